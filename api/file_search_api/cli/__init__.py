@@ -1,0 +1,20 @@
+"""The `file-search` command. Its modules import the node inside their commands, so `--help` is instant."""
+
+import typer
+
+from file_search_api.cli import ask, mcp, navigate, search, server
+
+app = typer.Typer(
+    help="Search files as an agent does: ranked lines, with file and line number. "
+    "Exit status: 0 found, 1 nothing found, 2 error.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (search, navigate, ask, server, mcp):
+    app.add_typer(module.commands)
+
+
+def main() -> None:
+    app(prog_name="file-search")

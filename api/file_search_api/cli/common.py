@@ -1,0 +1,102 @@
+"""What the commands share: options, the run with its progress bar, and how errors end a command."""
+
+from __future__ import annotations
+
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from file_search.errors import FileSearchError
+
+if TYPE_CHECKING:
+    from file_search import Notice, Run
+    from file_search.tools.replies import Reply
+
+NOTHING_FOUND = 1
+FAILED = 2
+_PROGRESS_DELAY_SECONDS = 0.4
+
+Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders.", readable=False)]
+WholeFiles = Annotated[
+    bool, typer.Option("--whole-files", "-w", help="Read past the first 200 KB of text and 20 PDF pages.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the reply that a model would get.")]
+
+
+@contextmanager
+def reporting_errors(as_json: bool = False) -> Iterator[None]:
+    """End the command with status 2 and the cause, as the tools' error reply under `--json`."""
+    try:
+        yield
+    except FileSearchError as error:
+        if as_json:
+            from file_search.tools.replies import ErrorReply
+
+            print_json(ErrorReply.of(error))
+        else:
+            print(f"file-search: {printable(error.message)}", file=sys.stderr)
+        raise typer.Exit(FAILED) from error
+
+
+@contextmanager
+def loaded_run(paths: Sequence[Path], *, whole_files: bool) -> Iterator[Run]:
+    """A run over `paths` with its files read, behind a progress bar if that takes long in a terminal."""
+    from file_search import FileSearch
+
+    if not any(path.exists() for path in paths):
+        raise FileSearchError("unknown_file", f"No such file or folder: {', '.join(map(str, paths))}")
+    with FileSearch(paths, whole_files=whole_files).run() as run:
+        if sys.stderr.isatty():
+            _load_with_progress(run)
+        else:
+            run.load()
+        yield run
+
+
+def _load_with_progress(run: Run) -> None:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn
+
+    bar = Progress(
+        SpinnerColumn(),
+        "Reading files",
+        BarColumn(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        transient=True,
+    )
+    task = bar.add_task("", total=None)
+    delayed_start = threading.Timer(_PROGRESS_DELAY_SECONDS, bar.start)
+    delayed_start.start()
+    try:
+        run.load(lambda done, total: bar.update(task, completed=done, total=total))
+    finally:
+        delayed_start.cancel()
+        delayed_start.join()
+        if bar.live.is_started:
+            bar.stop()
+
+
+def print_json(reply: Reply) -> None:
+    """JSON is UTF-8, whatever the terminal's encoding."""
+    typer.echo(reply.model_dump_json().encode())
+
+
+def print_notices(notices: Sequence[Notice]) -> None:
+    """On standard error, so that a pipe gets hits alone and a person still sees them."""
+    for notice in notices:
+        subject = f"{notice.file}: " if notice.file else ""
+        typer.secho(printable(f"{notice.code}: {subject}{notice.message}"), fg="yellow", err=True)
+
+
+_CONTROLS = {code: "\ufffd" for code in (*range(32), *range(127, 160)) if chr(code) not in "\t\n"} | {12: " "}
+
+
+def printable(text: str) -> str:
+    """The same length of text, without the control characters by which a file could drive the terminal."""
+    return text.translate(_CONTROLS)

@@ -1,0 +1,111 @@
+"""From what a programmer attaches (paths, folders, bytes) to a flat list of named sources."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from file_search.errors import FileSearchError
+from file_search.folders import walk
+
+MAX_NAME_CHARACTERS = 255
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A file held in memory. `name` is only a label, never opened; `id` comes back as `file_id`."""
+
+    name: str
+    data: bytes = field(repr=False)
+    id: str | None = None
+
+    def __post_init__(self) -> None:
+        data: object = self.data
+        if isinstance(data, str):
+            object.__setattr__(self, "data", data.encode(errors="replace"))
+        elif isinstance(data, bytearray | memoryview):
+            object.__setattr__(self, "data", bytes(data))
+        elif not isinstance(data, bytes):
+            raise FileSearchError(
+                "invalid_file", f"An Attachment's data must be bytes or text, not {type(data).__name__}."
+            )
+        if not isinstance(self.name, str) or not isinstance(self.id, str | None):
+            raise FileSearchError("invalid_file", "An Attachment's name and id must be strings.")
+        if self.id is not None and len(self.id) > MAX_NAME_CHARACTERS:
+            raise FileSearchError(
+                "invalid_file", f"An Attachment's id has at most {MAX_NAME_CHARACTERS} characters."
+            )
+
+
+FileInput: TypeAlias = Attachment | str | os.PathLike[str]
+Files: TypeAlias = FileInput | Iterable[FileInput] | None
+
+
+@dataclass(frozen=True)
+class DiskFile:
+    """A path to read when the run starts. It may turn out to be missing."""
+
+    name: str
+    path: str
+
+
+Source: TypeAlias = Attachment | DiskFile
+
+
+def as_inputs(files: Files) -> list[Attachment | str]:
+    """Check `files` and make its paths absolute, so that a later `chdir` changes nothing."""
+    if files is None:
+        return []
+    if isinstance(files, str | bytes | os.PathLike) or not isinstance(files, Iterable):
+        files = [files]
+    inputs: list[Attachment | str] = []
+    for file in files:
+        if isinstance(file, Attachment):
+            inputs.append(file)
+        elif isinstance(file, str | os.PathLike) and os.fspath(file):
+            inputs.append(os.path.abspath(os.path.expanduser(file)))
+        else:
+            found = "an empty path" if file == "" else type(file).__name__
+            raise FileSearchError(
+                "invalid_file", f"A file is a path, a folder or an Attachment(name, data), not {found}."
+            )
+    return inputs
+
+
+def sources(inputs: Iterable[Attachment | str]) -> Iterator[Source]:
+    """Each input in order, a folder giving its files as they are now."""
+    for file in inputs:
+        if isinstance(file, Attachment):
+            yield file
+        elif os.path.isdir(file):
+            yield from (DiskFile(name, path) for name, path in walk(file))
+        else:
+            yield DiskFile(os.path.basename(file), file)
+
+
+def clean_name(name: str) -> str:
+    """A name that is safe to show and short enough for a reply. Its end, with the extension, is kept."""
+    name = _UNPRINTABLE.sub("\ufffd", name).strip() or "unnamed"
+    return name if len(name) <= MAX_NAME_CHARACTERS else "…" + name[1 - MAX_NAME_CHARACTERS :]
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """Clean names, a repeated one becoming `name (2).ext`. No file loses its name to a renamed one."""
+    wanted = [clean_name(name) for name in names]
+    taken = set(wanted)
+    copies: dict[str, int] = {}
+    unique = []
+    for name in wanted:
+        candidate = name
+        if name in copies:
+            stem, extension = os.path.splitext(name)
+            while candidate in taken:
+                copies[name] += 1
+                candidate = f"{stem} ({copies[name]}){extension}"
+            taken.add(candidate)
+        else:
+            copies[name] = 1
+        unique.append(candidate)
+    return unique

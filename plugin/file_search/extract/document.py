@@ -1,0 +1,147 @@
+"""What every extractor returns: numbered lines, and what is known about them.
+
+A Document is immutable and knows nothing of its file's name, so that one copy serves every run that
+attaches the same bytes. Text is held as UTF-8: a Python string takes up to four bytes a character as soon
+as one character needs them, and the index works on bytes.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+FILLER = "\0"
+"""Pads `Document.readable` where markup was. Search text drops it, so `caf<b>é</b>` reads `café`."""
+
+RemarkCode = Literal["truncated", "skipped", "unreadable", "needs_password", "needs_ocr", "encoding_guessed"]
+
+
+@dataclass(frozen=True)
+class Remark:
+    """What was cut, skipped or guessed. A reply shows it as a notice, beside the file's name."""
+
+    code: RemarkCode
+    message: str
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A heading that the format itself declares: a Word style, an HTML tag, a PDF bookmark."""
+
+    line_number: int
+    level: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """Lines that are the records of one table. `header` is written as its records are."""
+
+    first_line: int
+    last_line: int
+    header: str | None = None
+    sheet: str | None = None
+    rows: tuple[int, ...] = ()
+    """In a workbook, the row number of each line from `first_line` on."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    """One file's text. Line numbers start at 1, and every tuple is in line order."""
+
+    text: bytes = b""
+    """The lines that are quoted: valid UTF-8, each ended by LF, with no CR."""
+    readable: bytes | None = None
+    """The lines as a person reads them, where escapes or markup make that differ from `text`.
+
+    It has as many lines as `text`, and keeps each character at its column by padding with FILLER.
+    """
+    format: str = "text"
+    wraps: bool = False
+    """Whether a sentence may run on to the next line, as in prose and unlike in a log or a table."""
+    records: tuple[tuple[int, int], ...] = ()
+    """First and last line of each record that spans several lines. It is matched as one."""
+    hyphenated_lines: tuple[int, ...] = ()
+    """Lines whose last word ends on the next line. `readable` has it whole here, and FILLER there."""
+    page_starts: tuple[int, ...] = ()
+    """The first line of each page read. A page with no text starts where the next one does."""
+    total_pages: int | None = None
+    ocr_pages: tuple[int, ...] = ()
+    tables: tuple[Table, ...] = ()
+    headings: tuple[Heading, ...] = ()
+    title: str | None = None
+    remarks: tuple[Remark, ...] = ()
+    transient: bool = False
+    """Another try might read more (the parser timed out or died), so no cache may keep this."""
+
+    @cached_property
+    def line_count(self) -> int:
+        return self.text.count(b"\n")
+
+    @cached_property
+    def line_offsets(self) -> NDArray[np.intp]:
+        """Line `n` is `text[offsets[n - 1] : offsets[n] - 1]`."""
+        return _line_offsets(self.text)
+
+    @cached_property
+    def _readable_offsets(self) -> NDArray[np.intp]:
+        return _line_offsets(self.readable or b"")
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly the memory held, for caches that are bounded in bytes."""
+        rows = sum(len(table.rows) for table in self.tables)
+        details = len(self.records) + len(self.headings) + len(self.tables) + len(self.page_starts)
+        return 1_000 + len(self.text) * 9 // 8 + len(self.readable or b"") + 40 * rows + 150 * details
+
+    def lines(self, first: int, last: int | None = None) -> str:
+        """Line `first`, or the lines through `last` joined by LF."""
+        offsets = self.line_offsets
+        return self.text[offsets[first - 1] : offsets[last or first] - 1].decode()
+
+    def readable_lines(self, first: int, last: int | None = None) -> str:
+        """The same lines from `readable`, FILLER included."""
+        if self.readable is None:
+            return self.lines(first, last)
+        offsets = self._readable_offsets
+        return self.readable[offsets[first - 1] : offsets[last or first] - 1].decode()
+
+    def page_of(self, line_number: int) -> int | None:
+        return bisect_right(self.page_starts, line_number) or None
+
+    def table_of(self, line_number: int) -> Table | None:
+        position = bisect_right(self.tables, line_number, key=lambda table: table.first_line)
+        if position and line_number <= self.tables[position - 1].last_line:
+            return self.tables[position - 1]
+        return None
+
+    def record_of(self, line_number: int) -> tuple[int, int]:
+        """First and last line of the record that holds this line: usually the line alone."""
+        records: Sequence[tuple[int, int]] = self.records
+        position = bisect_right(records, line_number, key=lambda record: record[0])
+        if position and line_number <= records[position - 1][1]:
+            return records[position - 1]
+        return line_number, line_number
+
+
+def encode_lines(lines: Iterable[str]) -> bytes:
+    """Lines in the form of `Document.text`. A line break inside one becomes a space."""
+    return "".join(line.replace("\r", " ").replace("\n", " ") + "\n" for line in lines).encode(
+        errors="replace"
+    )
+
+
+def _line_offsets(text: bytes) -> NDArray[np.intp]:
+    import numpy as np  # The parser worker builds Documents too, and starts faster without it.
+
+    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == 10)
+    offsets = np.zeros(len(ends) + 1, np.intp)
+    np.add(ends, 1, out=offsets[1:])
+    return offsets
