@@ -1,0 +1,1 @@
+"""file_search beside its peers. `docs/en/benchmarks.md` gives the method and the figures."""

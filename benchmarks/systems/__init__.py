@@ -1,0 +1,39 @@
+"""The contenders behind one interface. Each is imported when asked for, so ours runs with no peer installed."""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+TOP_K = 5
+MAX_SNIPPET_CHARACTERS = 420
+OURS = "file_search"
+
+LABELS = {
+    OURS: "file_search",
+    "fts5": "SQLite FTS5",
+    "bm25s": "bm25s",
+    "tantivy": "Tantivy",
+    "difflib": "difflib",
+    "minilm": "MiniLM",
+    "ripgrep": "ripgrep",
+}
+
+
+class Hit(NamedTuple):
+    file: str
+    line_number: int
+    snippet: str
+
+
+class Searcher(Protocol):
+    def search(self, query: str) -> list[Hit]:
+        """The five best lines, with their text."""
+
+    def count(self, query: str) -> int:
+        """How many lines match, by the system's own idea of a match. Never timed."""
+
+
+def searcher_class(system: str) -> Callable[[Sequence[Path], str], Searcher]:
+    """Imports a system. Call the result with files and a language code to read and index them."""
+    return import_module(f"{__name__}.with_{system}").Searcher  # type: ignore[no-any-return]

@@ -1,0 +1,28 @@
+"""Ours, as an agent meets it: default settings on whole files, and the full JSON reply. It is told no language."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from benchmarks.systems import TOP_K, Hit
+from file_search import FileSearch
+
+
+class Searcher:
+    def __init__(self, files: Sequence[Path], language: str) -> None:
+        self._run = FileSearch(files=list(files), whole_files=True).run()
+        self.last_reply = ""
+
+    def search(self, query: str) -> list[Hit]:
+        return [Hit(hit["file"], hit["line_number"], hit["snippet"]) for hit in self._ask(query)["matches"]]
+
+    def count(self, query: str) -> int:
+        return int(self._ask(query)["total_keyword_matches"])
+
+    def _ask(self, query: str) -> Any:
+        self.last_reply = self._run.call("file_search", {"query": query, "top_k": TOP_K, "mode": "both"})
+        reply = json.loads(self.last_reply)
+        if "error" in reply:
+            raise RuntimeError(f"{query!r} gave {self.last_reply}")
+        return reply
