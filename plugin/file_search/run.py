@@ -17,6 +17,9 @@ from file_search.loading import Progress, load
 from file_search.settings import Mode, NodeSettings
 from file_search.tools import find_tool
 from file_search.tools.base import Context, RawArguments, ReplyT, Tool
+from file_search.tools.grep import GREP_FILES, GrepReply
+from file_search.tools.listing import LIST_FILES, ListReply
+from file_search.tools.reading import READ_FILE, ReadReply
 from file_search.tools.replies import ErrorReply
 from file_search.tools.search import FILE_SEARCH, SearchReply
 
@@ -69,6 +72,40 @@ class Run:
                 "context_lines": context_lines,
                 "offset": offset,
             },
+        )
+
+    def list_files(self, pattern: str | None = None, offset: int | None = 0) -> ListReply:
+        """Preview every file, or those that fit `pattern`. A single file comes with its full outline."""
+        return self._invoke(LIST_FILES, {"pattern": pattern, "offset": offset})
+
+    def read_file(
+        self,
+        file: str,
+        start_line: int | None = None,
+        end_line: int | None = None,
+        page: int | None = None,
+        section: str | None = None,
+        column: int | None = None,
+    ) -> ReadReply:
+        """Numbered lines of `file`, or of a page or section of it. `next_start_line` says where to go on."""
+        return self._invoke(
+            READ_FILE,
+            {
+                "file": file,
+                "start_line": start_line,
+                "end_line": end_line,
+                "page": page,
+                "section": section,
+                "column": column,
+            },
+        )
+
+    def grep_files(
+        self, pattern: str, file: str | None = None, ignore_case: bool | None = False, offset: int | None = 0
+    ) -> GrepReply:
+        """The lines that the regular expression `pattern` matches, in file order. The syntax is RE2's."""
+        return self._invoke(
+            GREP_FILES, {"pattern": pattern, "file": file, "ignore_case": ignore_case, "offset": offset}
         )
 
     def call(self, name: str, arguments: RawArguments = None) -> str:

@@ -5,9 +5,14 @@ from typing import Any
 from file_search.errors import FileSearchError
 from file_search.settings import NodeSettings
 from file_search.tools.base import Tool
+from file_search.tools.grep import GREP_FILES
+from file_search.tools.listing import LIST_FILES
+from file_search.tools.reading import READ_FILE
 from file_search.tools.search import FILE_SEARCH
 
-TOOLS: dict[str, Tool[Any, Any]] = {tool.name: tool for tool in (FILE_SEARCH,)}
+TOOLS: dict[str, Tool[Any, Any]] = {
+    tool.name: tool for tool in (FILE_SEARCH, LIST_FILES, READ_FILE, GREP_FILES)
+}
 
 
 def find_tool(name: str) -> Tool[Any, Any]:
