@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -23,6 +24,17 @@ def parser_for(description: str | None, needs: str) -> argparse.ArgumentParser:
     parser.add_argument("--data", type=data_folder, required=True, metavar="DIR", help=f"holds {needs}/")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the results there")
     return parser
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def show_progress(text: str) -> None:
+    if sys.stderr.isatty():
+        print(f"{text}\x1b[K", end="\r", file=sys.stderr)
 
 
 def choose(parser: argparse.ArgumentParser, patterns: str, names: Iterable[str]) -> list[str]:

@@ -16,7 +16,7 @@ _DISTRIBUTIONS = {OURS: "file-search-tool", "minilm": "onnxruntime"}
 def version_of(system: str) -> str:
     if system == "fts5":
         return sqlite3.sqlite_version
-    if system == "difflib":
+    if system.startswith("difflib"):
         return platform.python_version()
     if system == "ripgrep":
         return subprocess.run(["rg", "--version"], capture_output=True, text=True, check=True).stdout.split()[

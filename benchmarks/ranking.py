@@ -6,12 +6,11 @@ python -m benchmarks.ranking --data DIR --sets 'fr-*' --misses    with what we m
 """
 
 import json
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from benchmarks.common import choose, markdown_table, parser_for, write_json
+from benchmarks.common import choose, markdown_table, parser_for, positive, show_progress, write_json
 from benchmarks.scoring import Outcome, Score, outcomes, peer_score, sample
 from benchmarks.sets import OWN_CASES, CaseSet, read_sets
 from benchmarks.systems import LABELS, OURS, TOP_K
@@ -92,7 +91,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser = parser_for(__doc__, needs="retrieval")
     parser.add_argument("--sets", default="all", help="names or globs, with commas (default: all)")
     parser.add_argument("--systems", default=OURS, help=f"all, or some of {','.join(SYSTEMS)}")
-    parser.add_argument("--sample", type=int, metavar="N", help="a seeded sample of each set")
+    parser.add_argument("--sample", type=positive, metavar="N", help="a seeded sample of each set")
     parser.add_argument(
         "--misses",
         type=int,
@@ -106,8 +105,6 @@ def main(arguments: list[str] | None = None) -> None:
         "--dump", type=Path, metavar="FILE", help="write those cases there instead, as JSON lines"
     )
     options = parser.parse_args(arguments)
-    if options.sample is not None and options.sample < 1:
-        parser.error("--sample must be at least 1")
     sets = all_sets(options.data)
     systems = choose(parser, options.systems, SYSTEMS)
 
@@ -117,8 +114,7 @@ def main(arguments: list[str] | None = None) -> None:
         case_set = sample(sets[name], options.sample)
         scores[name] = {}
         for system in systems:
-            if sys.stderr.isatty():
-                print(f"{name}: {system}\x1b[K", end="\r", file=sys.stderr)
+            show_progress(f"{name}: {system}")
             if system == OURS:
                 ours = list(outcomes(OURS, case_set))
                 scores[name][OURS] = Score.of(ours)
@@ -128,6 +124,7 @@ def main(arguments: list[str] | None = None) -> None:
             elif score := peer_score(system, case_set):
                 scores[name][system] = score
 
+    show_progress("")
     if options.dump:
         lines = (json.dumps(miss, ensure_ascii=False) + "\n" for miss in misses)
         options.dump.write_text("".join(lines), encoding="utf-8")

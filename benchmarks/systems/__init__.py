@@ -15,8 +15,10 @@ LABELS = {
     "bm25s": "bm25s",
     "tantivy": "Tantivy",
     "difflib": "difflib",
+    "difflib_pruned": "difflib + quick_ratio",
     "minilm": "MiniLM",
     "ripgrep": "ripgrep",
+    "pypdf": "pypdf",
 }
 
 
@@ -29,9 +31,6 @@ class Hit(NamedTuple):
 class Searcher(Protocol):
     def search(self, query: str) -> list[Hit]:
         """The five best lines, with their text."""
-
-    def count(self, query: str) -> int:
-        """How many lines match, by the system's own idea of a match. Never timed."""
 
 
 def searcher_class(system: str) -> Callable[[Sequence[Path], str], Searcher]:

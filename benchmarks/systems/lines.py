@@ -1,5 +1,6 @@
 """Files as the peers index them: each non-blank line is a document."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -14,13 +15,18 @@ def read_lines(path: Path) -> list[str]:
 class Lines:
     def __init__(self, files: Sequence[Path]) -> None:
         self.texts: list[str] = []
-        self._places: list[tuple[str, int]] = []
+        self._numbers: list[int] = []
+        self._names = [path.name for path in files]
+        self._first_rows = []
         for path in files:
-            name = path.name
-            for number, text in enumerate(read_lines(path), 1):
-                if text and not text.isspace():
-                    self.texts.append(text)
-                    self._places.append((name, number))
+            lines = read_lines(path)
+            numbers = [number for number, text in enumerate(lines, 1) if text and not text.isspace()]
+            self._first_rows.append(len(self.texts))
+            self._numbers += numbers
+            self.texts += [lines[number - 1] for number in numbers]
 
     def hits(self, rows: Iterable[int]) -> list[Hit]:
-        return [Hit(*self._places[row], self.texts[row]) for row in rows]
+        return [
+            Hit(self._names[bisect_right(self._first_rows, row) - 1], self._numbers[row], self.texts[row])
+            for row in rows
+        ]

@@ -39,9 +39,6 @@ class Searcher:
             rows = rows[scores[rows] >= np.partition(scores[rows], -TOP_K)[-TOP_K]]
         return self._lines.hits(rows[np.argsort(-scores[rows], kind="stable")[:TOP_K]].tolist())
 
-    def count(self, query: str) -> int:
-        return int(np.count_nonzero(self._scores(query)))
-
     def _scores(self, query: str) -> NDArray[np.float32]:
         stems = self._stemmer.stemWords(self._language.query_words(query))
         known = self._index.get_tokens_ids(list(dict.fromkeys(stems)))

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from benchmarks.systems import TOP_K, Hit
 from file_search import FileSearch
@@ -15,14 +14,8 @@ class Searcher:
         self.last_reply = ""
 
     def search(self, query: str) -> list[Hit]:
-        return [Hit(hit["file"], hit["line_number"], hit["snippet"]) for hit in self._ask(query)["matches"]]
-
-    def count(self, query: str) -> int:
-        return int(self._ask(query)["total_keyword_matches"])
-
-    def _ask(self, query: str) -> Any:
         self.last_reply = self._run.call("file_search", {"query": query, "top_k": TOP_K, "mode": "both"})
         reply = json.loads(self.last_reply)
         if "error" in reply:
             raise RuntimeError(f"{query!r} gave {self.last_reply}")
-        return reply
+        return [Hit(hit["file"], hit["line_number"], hit["snippet"]) for hit in reply["matches"]]

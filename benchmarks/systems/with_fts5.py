@@ -1,6 +1,6 @@
 """SQLite FTS5 in memory: Porter stems, accents folded, any query word, ranked by its BM25.
 
-The table is contentless and filled in one transaction, which is its quickest way to build.
+The table is contentless and filled in one transaction through a large buffer, its quickest way to build.
 """
 
 import sqlite3
@@ -10,6 +10,8 @@ from pathlib import Path
 from benchmarks.systems import TOP_K, Hit
 from benchmarks.systems.languages import LANGUAGES
 from benchmarks.systems.lines import Lines
+
+BUFFER_BYTES = 64 * 2**20
 
 
 class Searcher:
@@ -22,6 +24,7 @@ class Searcher:
                 "CREATE VIRTUAL TABLE lines USING fts5"
                 "(text, content='', tokenize='porter unicode61 remove_diacritics 2')"
             )
+            self._database.execute("INSERT INTO lines(lines, rank) VALUES ('hashsize', ?)", (BUFFER_BYTES,))
             self._database.executemany(
                 "INSERT INTO lines(rowid, text) VALUES (?, ?)",
                 enumerate(self._language.prepare(self._lines.texts)),
@@ -33,10 +36,6 @@ class Searcher:
             (self._any_word(query), TOP_K),
         )
         return self._lines.hits(row for (row,) in rows)
-
-    def count(self, query: str) -> int:
-        sql = "SELECT count(*) FROM lines WHERE lines MATCH ?"
-        return int(self._database.execute(sql, (self._any_word(query),)).fetchone()[0])
 
     def _any_word(self, query: str) -> str:
         return " OR ".join(f'"{word}"' for word in self._language.query_words(query)) or '""'

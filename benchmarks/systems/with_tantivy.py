@@ -56,9 +56,6 @@ class Searcher:
         rows = self._searcher.fast_field_values("row", [address for _, address in found])
         return self._lines.hits(int(row) for row in rows if row is not None)
 
-    def count(self, query: str) -> int:
-        return int(self._searcher.search(self._any_word(query), 1).count)  # type: ignore[attr-defined]
-
     def _any_word(self, query: str) -> Query:
         stems = dict.fromkeys(self._analyzer.analyze(self._language.prepare([query])[0]))
         return Query.boolean_query([(Occur.Should, self._term(stem)) for stem in stems])

@@ -1,0 +1,1 @@
+"""Time and memory, beside the peers. Run `python -m benchmarks.speed --help`."""

@@ -1,0 +1,63 @@
+"""Speed results as tables, for the terminal and for the docs."""
+
+from collections.abc import Callable
+
+from benchmarks.common import markdown_table
+from benchmarks.speed.corpora import MANY, PDF, SMALL, TENFOLD, WHOLE
+from benchmarks.speed.targets import TARGETS, Results
+from benchmarks.systems import LABELS
+from benchmarks.wording import Wording
+
+
+def corpus_label(corpus: str, say: Wording) -> str:
+    return {
+        WHOLE: say("13 MB", "13 Mo"),
+        SMALL: say("1 MB", "1 Mo"),
+        TENFOLD: say("130 MB", "130 Mo"),
+        MANY: say("10,000 files", "10 000 fichiers"),
+        PDF: "PDF",
+    }[corpus]
+
+
+def ratio_label(ratio: float, say: Wording) -> str:
+    return f"1/{say.number(1 / ratio)}" if 0 < ratio < 0.01 else say.figure(ratio)
+
+
+def columns(say: Wording) -> dict[str, tuple[str, Callable[[float], str]]]:
+    """Each figure's heading and format."""
+    return {
+        "first_seconds": (say("First answer", "Première réponse"), say.duration),
+        "next_run_seconds": (say("Next run", "Exécution suivante"), say.duration),
+        "later_seconds": (say("Later query", "Requête suivante"), say.duration),
+        "later_p95_seconds": ("p95", say.duration),
+        "lines_per_query": (say("Lines", "Lignes"), lambda lines: say.number(lines, 1)),
+        "complete_share": (say("All 3 words", "Les 3 mots"), say.percent),
+        "held_bytes": (say("Memory held", "Mémoire conservée"), say.size),
+        "peak_bytes": (say("Peak memory", "Pic de mémoire"), say.size),
+    }
+
+
+def figures_table(results: Results, say: Wording) -> str:
+    shown = columns(say)
+    rows = [[say("Text", "Texte"), say("System", "Système"), *(heading for heading, _ in shown.values())]]
+    for corpus, by_system in results["figures"].items():
+        for system, figures in by_system.items():
+            cells = (show(figures[name]) if name in figures else "" for name, (_, show) in shown.items())
+            rows.append([corpus_label(corpus, say), LABELS[system], *cells])
+    return markdown_table(rows, text_columns=2)
+
+
+def targets_table(results: Results, say: Wording) -> str:
+    rows = [say("Text,Ratio,Measured,At most,Result", "Texte,Rapport,Mesuré,Au plus,Résultat").split(",")]
+    for target in TARGETS:
+        if target.row in results["rows"] and (ratio := target.ratio(results)) is not None:
+            rows.append(
+                [
+                    corpus_label(target.corpus, say),
+                    say(*target.wording),
+                    ratio_label(ratio, say),
+                    say.number(target.limit) if target.limit >= 1 else f"1/{say.number(1 / target.limit)}",
+                    say("met", "atteint") if ratio <= target.limit else say("**missed**", "**manqué**"),
+                ]
+            )
+    return markdown_table(rows, text_columns=2)
