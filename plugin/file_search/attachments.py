@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from file_search.errors import FileSearchError
 from file_search.folders import walk
@@ -39,10 +39,6 @@ class Attachment:
             )
 
 
-FileInput: TypeAlias = Attachment | str | os.PathLike[str]
-Files: TypeAlias = FileInput | Iterable[FileInput] | None
-
-
 @dataclass(frozen=True)
 class DiskFile:
     """A path to read when the run starts. It may turn out to be missing."""
@@ -51,18 +47,29 @@ class DiskFile:
     path: str
 
 
-Source: TypeAlias = Attachment | DiskFile
+@dataclass(frozen=True)
+class UnreadFile:
+    """A file that its host could not hand over. Replies name it, with this reason."""
+
+    name: str
+    code: Literal["skipped", "unreadable"]
+    message: str
 
 
-def as_inputs(files: Files) -> list[Attachment | str]:
+Source: TypeAlias = Attachment | DiskFile | UnreadFile
+FileInput: TypeAlias = Source | str | os.PathLike[str]
+Files: TypeAlias = FileInput | Iterable[FileInput] | None
+
+
+def as_inputs(files: Files) -> list[Source | str]:
     """Check `files` and make its paths absolute, so that a later `chdir` changes nothing."""
     if files is None:
         return []
     if isinstance(files, str | bytes | os.PathLike) or not isinstance(files, Iterable):
         files = [files]
-    inputs: list[Attachment | str] = []
+    inputs: list[Source | str] = []
     for file in files:
-        if isinstance(file, Attachment):
+        if isinstance(file, Source):
             inputs.append(file)
         elif isinstance(file, str | os.PathLike) and os.fspath(file):
             inputs.append(os.path.abspath(os.path.expanduser(file)))
@@ -74,10 +81,10 @@ def as_inputs(files: Files) -> list[Attachment | str]:
     return inputs
 
 
-def sources(inputs: Iterable[Attachment | str]) -> Iterator[Source]:
+def sources(inputs: Iterable[Source | str]) -> Iterator[Source]:
     """Each input in order, a folder giving its files as they are now."""
     for file in inputs:
-        if isinstance(file, Attachment):
+        if isinstance(file, Source):
             yield file
         elif os.path.isdir(file):
             yield from (DiskFile(name, path) for name, path in walk(file))

@@ -14,6 +14,7 @@ from file_search.errors import FileSearchError
 from file_search.extract import Document, Remark
 from file_search.index import Index
 from file_search.limits import MEGABYTE
+from file_search.structure import Structure
 
 _INDEXES: SharedCache[Index] = SharedCache(512 * MEGABYTE, lambda index: index.nbytes)
 
@@ -54,6 +55,10 @@ class Corpus:
                 else:
                     self._index = Index(documents)
             return self._index
+
+    @cached_property
+    def structure(self) -> Structure:
+        return Structure([(file.name, file.document) for file in self.files])
 
     @cached_property
     def remarks(self) -> tuple[tuple[int, Remark], ...]:

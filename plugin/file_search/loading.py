@@ -14,7 +14,7 @@ from dataclasses import replace
 from hashlib import sha256
 from typing import TypeAlias
 
-from file_search.attachments import Attachment, DiskFile, Source, unique_names
+from file_search.attachments import Attachment, DiskFile, Source, UnreadFile, unique_names
 from file_search.cache import SharedCache
 from file_search.corpus import File
 from file_search.extract import Document, ExtractOptions, Remark, cache_key, extract, needs_worker
@@ -82,6 +82,8 @@ class RunAllowance:
 def _start(
     name: str, source: Source, options: ExtractOptions, pool: ThreadPoolExecutor
 ) -> File | Future[File]:
+    if isinstance(source, UnreadFile):
+        return _unread(name, Remark(source.code, source.message))
     if isinstance(source, Attachment):
         data, file_id = source.data, source.id
         if len(data) > options.limits.max_file_bytes:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from time import monotonic
 from typing import Any, Self
 
-from file_search.attachments import Attachment, Files, as_inputs, clean_name, sources
+from file_search.attachments import Files, Source, as_inputs, clean_name, sources
 from file_search.corpus import Corpus
 from file_search.errors import FileSearchError
 from file_search.limits import Limits
@@ -33,7 +33,7 @@ class Run:
     def __init__(
         self,
         run_id: str,
-        pinned: Sequence[Attachment | str],
+        pinned: Sequence[Source | str],
         settings: NodeSettings,
         limits: Limits,
         on_end: Callable[["Run", bool], None],
@@ -43,7 +43,7 @@ class Run:
         self._settings = settings
         self._limits = limits
         self._on_end = on_end
-        self._own: list[Attachment | str] = []
+        self._own: list[Source | str] = []
         self._late: tuple[str, ...] = ()
         self._context: Context | None = None
         self._started = self._ended = False
@@ -133,9 +133,7 @@ class Run:
             known = set(self._own)
             new = [file for file in inputs if file not in known]
             if self._started:
-                names = (
-                    file.name if isinstance(file, Attachment) else os.path.basename(file) for file in new
-                )
+                names = (file.name if isinstance(file, Source) else os.path.basename(file) for file in new)
                 self._late = tuple(dict.fromkeys((*self._late, *map(clean_name, names))))
             else:
                 self._own += new

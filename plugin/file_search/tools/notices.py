@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from file_search.tools.base import Context
 from file_search.tools.replies import Notice
+from file_search.tools.sizes import json_size
 
 # With seven codes, these keep all the notices of a reply under 10,000 characters.
 _MAX_CHARACTERS_IN_FULL = 800
@@ -44,13 +45,13 @@ def _summarise(code: str, entries: list[tuple[str, str]]) -> list[Notice]:
     in_full = [(name, message[:_MAX_MESSAGE_CHARACTERS]) for name, message in entries[:_MAX_IN_FULL]]
     if len(entries) > _MAX_IN_FULL:
         del in_full[1:]
-    while len(in_full) > 1 and sum(len(name + text) for name, text in in_full) > _MAX_CHARACTERS_IN_FULL:
+    while len(in_full) > 1 and json_size(in_full) > _MAX_CHARACTERS_IN_FULL:
         in_full.pop()
     notices = [Notice.model_validate({"file": name, "code": code, "message": text}) for name, text in in_full]
     if rest := [name for name, _ in entries[len(in_full) :]]:
         named, room = [], _MAX_NAMES_CHARACTERS
         for name in rest:
-            room -= len(name) + 2
+            room -= json_size(name)
             if room < 0:
                 break
             named.append(name)

@@ -1,14 +1,30 @@
 """The `file_search` tool: its arguments, its reply, and the way from one to the other."""
 
+from typing import Any
+
 from pydantic import Field, field_validator
 
+from file_search.corpus import Corpus
+from file_search.index import Hit, Results
 from file_search.settings import Mode
 from file_search.tools.base import Arguments, Context, Tool
+from file_search.tools.context_lines import lines_after, lines_before
 from file_search.tools.locations import Location, locate
 from file_search.tools.notices import notices_for
-from file_search.tools.replies import NO_FILES_MESSAGE, Notice, Reply, optional, optional_list
+from file_search.tools.references import add_structure
+from file_search.tools.replies import (
+    MAX_REPLY_CHARACTERS,
+    MAX_SNIPPET_CHARACTERS,
+    NO_FILES_MESSAGE,
+    Notice,
+    Reply,
+    optional,
+    optional_list,
+)
 
 MAX_TOP_K = 25
+_MAX_WORDS_NAMED = 25
+_MAX_WORD_CHARACTERS = 60
 
 DESCRIPTION = """\
 Search the attached files. Returns the best lines, verbatim, each with its file and line number to cite.
@@ -81,21 +97,87 @@ class SearchReply(Reply):
 
 def _search(context: Context, arguments: SearchArguments) -> SearchReply:
     context.check_length("query", arguments.query)
-    pieces = arguments.query.casefold().split()
-    matches = [
-        Match(**locate(file, number, line, 0, 420), score=2.5, keyword_hits=1, fuzzy_ratio=1)
-        for file in context.corpus.files
-        for number, line in enumerate(file.document.text.decode().split("\n"), 1)
-        if all(piece in line.casefold() for piece in pieces)
-    ]
-    return SearchReply(
-        query=arguments.query,
-        mode=arguments.mode or context.settings.mode,
-        total_keyword_matches=len(matches),
-        matches=matches[: arguments.top_k],
-        notices=notices_for(context),
-        message=None if context.corpus.files else NO_FILES_MESSAGE,
+    corpus, mode = context.corpus, arguments.mode or context.settings.mode
+    positions = corpus.select(arguments.file) if arguments.file and corpus.files else None
+    results = corpus.index.search(
+        arguments.query,
+        keyword=mode != "fuzzy",
+        fuzzy=mode != "keyword",
+        threshold=context.settings.fuzzy_threshold,
+        width=MAX_SNIPPET_CHARACTERS,
+        offset=arguments.offset,
+        limit=arguments.top_k,
+        positions=positions,
     )
+    notices = notices_for(context, positions)
+    reply = SearchReply.model_validate(
+        {
+            "query": arguments.query,
+            "mode": mode,
+            "total_keyword_matches": results.total_keyword_matches,
+            "matches": [_match(corpus, hit, arguments.context_lines) for hit in results.hits],
+            "corrections": dict(list(results.corrections.items())[:_MAX_WORDS_NAMED]),
+            "unmatched_words": [
+                word[:_MAX_WORD_CHARACTERS] for word in results.unmatched_words[:_MAX_WORDS_NAMED]
+            ],
+            "next_offset": arguments.offset + len(results.hits) if results.has_more else None,
+            "notices": notices,
+            "message": None if results.hits else _why_nothing(corpus, arguments, mode, results, notices),
+        }
+    )
+    if not _fits(reply):
+        _shorten(reply, arguments.offset)
+    return reply
+
+
+def _match(corpus: Corpus, hit: Hit, context_lines: int) -> dict[str, Any]:
+    file = corpus.files[hit.position]
+    fields = locate(file, hit.line_number, hit.text, hit.start, hit.end)
+    add_structure(corpus, hit.position, fields)
+    fields.update(score=hit.score, keyword_hits=hit.keyword_hits, fuzzy_ratio=hit.fuzzy_ratio)
+    if context_lines:
+        first = fields["line_number"]
+        fields["before"] = lines_before(file.document, first, context_lines)
+        fields["after"] = lines_after(file.document, fields.get("end_line_number", first), context_lines)
+    return fields
+
+
+def _why_nothing(
+    corpus: Corpus, arguments: SearchArguments, mode: Mode, results: Results, notices: list[Notice]
+) -> str:
+    if not any(file.document.text for file in corpus.files):
+        return f"{NO_FILES_MESSAGE}: see notices for why." if notices else f"{NO_FILES_MESSAGE}."
+    if results.line_count:
+        return f"There are only {results.line_count} matches: offset {arguments.offset} is past the last."
+    if mode == "keyword":
+        message = 'No line holds every word of the query. Try fewer words, or mode "both".'
+    else:
+        message = "No line matches. Try other words for the same thing, in the files' language."
+    if any(notice.code != "encoding_guessed" for notice in notices):
+        message += " Some text was not searched: see notices."
+    return message
+
+
+def _fits(reply: SearchReply) -> bool:
+    return len(reply.model_dump_json()) <= MAX_REPLY_CHARACTERS
+
+
+def _shorten(reply: SearchReply, offset: int) -> None:
+    """Drop context, from the last hit up, then the last hits. One hit always stays, so that paging moves on."""
+    limit = f"To stay within {MAX_REPLY_CHARACTERS:,} characters"
+    notice = Notice(code="reply_shortened", message=f"{limit}, some context lines were left out.")
+    reply.notices.append(notice)
+    for match in reversed(reply.matches):
+        if _fits(reply):
+            return
+        match.before, match.after = [], []
+    while len(reply.matches) > 1 and not _fits(reply):
+        reply.matches.pop()
+        reply.next_offset = offset + len(reply.matches)
+        notice.message = f"{limit}, context lines and the last hits were left out. Go on from next_offset."
+    if not _fits(reply):
+        reply.query = reply.query[:_MAX_WORD_CHARACTERS]
+        notice.message += " The query is not repeated in full."
 
 
 FILE_SEARCH = Tool(

@@ -1,0 +1,55 @@
+"""Array types, and the few idioms that the index uses throughout."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+
+
+def ranges(starts: Ints, counts: Ints) -> Ints:
+    """`arange(start, start + count)` for each pair, end to end."""
+    ends = counts.cumsum()
+    values: Ints = (starts - ends + counts).repeat(counts)
+    values += np.arange(len(values))
+    return values
+
+
+def run_starts(values: Ints) -> Flags:
+    """Whether each value differs from the one before it."""
+    flags = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=flags[1:])
+    return flags
+
+
+def distinct(values: Ints) -> Ints:
+    """The values in order, once each. Several times faster than `np.unique`, which hashes."""
+    values = np.sort(values)
+    return values[run_starts(values)]
+
+
+def gaps(starts: Ints, end: int) -> Ints:
+    """The distance from each start to the next, and from the last to `end`."""
+    sizes = np.empty(len(starts), np.int64)
+    np.subtract(starts[1:], starts[:-1], out=sizes[:-1])
+    sizes[-1:] = end - starts[-1:].astype(np.int64)
+    return sizes
+
+
+def slices(text: bytes, starts: Ints, ends: Ints) -> list[bytes]:
+    return list(map(text.__getitem__, map(slice, starts.tolist(), ends.tolist())))
+
+
+def eight_bytes(text: bytes, starts: Ints, lengths: Ints) -> NDArray[np.uint64]:
+    """The first eight bytes of each span as a number, zero past its end. `text` ends in PADDING."""
+    everywhere = np.ndarray((len(text) - 7,), "V8", text, strides=(1,))
+    loaded: NDArray[np.uint64] = everywhere[starts].view("<u8")
+    loaded &= _MASKS.take(lengths, mode="clip")
+    return loaded
+
+
+PADDING = b"\n" * 8
+_MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)

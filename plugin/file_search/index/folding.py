@@ -1,0 +1,125 @@
+"""Search text: NFKC, case-folded, apostrophes and spaces unified, invisible characters dropped.
+
+`fold` is the definition. `fold_bytes` gives the same result on large UTF-8 text several times faster, by
+working only on the characters outside ASCII.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+import numpy as np
+
+from file_search.extract import FILLER
+from file_search.index.arrays import distinct
+
+# Soft hyphen, zero-width spaces and joiners, direction marks, byte order mark, Arabic stretching.
+_INVISIBLE = FILLER + "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u0640"
+_UNIFIED = {
+    **dict.fromkeys(_INVISIBLE, ""),
+    **dict.fromkeys("‘’‛ʼ´", "'"),
+    **dict.fromkeys("‐‑", "-"),
+    **dict.fromkeys("\t\v\f\x1c\x1d\x1e\x1f\x85\u1680\u2028\u2029", " "),
+}
+_TO_UNIFY = re.compile(f"[{''.join(_UNIFIED)}]")
+_ASCII_SPACES = [character.encode() for character in _UNIFIED if character < "\x80" and _UNIFIED[character]]
+# Each replacement is a pass over the text: beyond this many, normalising it whole is faster.
+_MAX_REPLACEMENTS = 24
+
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0670]")
+_LETTERS = {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ى": "ي", "ة": "ه"}
+_TO_RESPELL = re.compile(f"[{''.join(_LETTERS)}]")
+
+
+def normalise(text: str) -> str:
+    """Search text, but for case."""
+    if text.isascii():
+        return _unify(text)
+    return _unify(unicodedata.normalize("NFKC", _unify(text)))
+
+
+def fold(text: str) -> str:
+    return normalise(text).casefold()
+
+
+def plain(folded: str) -> str:
+    """Search text without its accents, as a hurried person types it."""
+    if folded.isascii():
+        return folded
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", folded))
+    return _TO_RESPELL.sub(lambda match: _LETTERS[match[0]], unicodedata.normalize("NFC", bare))
+
+
+def fold_bytes(text: bytes) -> tuple[bytes, bytes]:
+    """The search text, and the same with its ASCII capitals kept, byte for byte in step."""
+    if b"\0" in text:
+        text = text.translate(None, b"\0")
+    for space in _ASCII_SPACES:
+        text = text.replace(space, b" ")
+    if text.isascii():
+        return text.lower(), text
+    characters = _outside_ascii(text)
+    changed = [character for character in characters if _reshape(character) != character]
+    if len(changed) > _MAX_REPLACEMENTS or any(map(_may_compose, characters)):
+        text = normalise(text.decode()).encode()
+        changed = [character for character in _outside_ascii(text) if _resize(character) != character]
+        for character in changed:
+            text = text.replace(character.encode(), _resize(character).encode())
+    else:
+        for character in changed:
+            text = text.replace(character.encode(), _reshape(character).encode())
+    folded = np.frombuffer(text.lower(), np.uint8)
+    high = folded >= 0x80
+    others = folded[high].tobytes().decode()
+    if (lowered := others.casefold()) != others:
+        folded = folded.copy()
+        folded[high] = np.frombuffer(lowered.encode(), np.uint8)
+    return folded.tobytes(), text
+
+
+def source_column(readable: str, folded_column: int) -> int:
+    """The position in `readable` of the character at `folded_column` of its search text."""
+    low, high = 0, len(readable)
+    while high - low > 1:
+        middle = (low + high) // 2
+        # A mark folds together with the letter before it, so a cut stays clear of marks where it can.
+        nearby = range(middle, min(high, middle + 8))
+        middle = next((cut for cut in nearby if not _may_compose(readable[cut])), middle)
+        size = len(fold(readable[low:middle]))
+        if size <= folded_column:
+            low, folded_column = middle, folded_column - size
+        else:
+            high = middle
+    return low
+
+
+def _unify(text: str) -> str:
+    return _TO_UNIFY.sub(lambda match: _UNIFIED[match[0]], text)
+
+
+def _outside_ascii(text: bytes) -> list[str]:
+    codes = np.frombuffer(text, np.uint8)
+    points = np.frombuffer(codes[codes >= 0x80].tobytes().decode().encode("utf-32-le"), "<u4")
+    return list(map(chr, distinct(points).tolist()))
+
+
+@lru_cache(maxsize=1 << 16)
+def _reshape(character: str) -> str:
+    return "".join(map(_resize, normalise(character)))
+
+
+def _resize(character: str) -> str:
+    """Case-folded now if that changes its size in bytes, so that folding the rest moves nothing."""
+    folded = character.casefold()
+    return character if len(folded.encode()) == len(character.encode()) else folded
+
+
+@lru_cache(maxsize=1 << 16)
+def _may_compose(character: str) -> bool:
+    """Whether NFKC may join it to its neighbour: marks, Hangul jamo, and Kirat Rai vowels."""
+    return any(
+        unicodedata.category(part)[0] == "M"
+        or "\u1100" <= part <= "\u11ff"
+        or "\U00016d63" <= part <= "\U00016d6a"
+        for part in unicodedata.normalize("NFKC", character)
+    )

@@ -1,0 +1,133 @@
+"""Function words and stemmers, and how a file's language is told without a setting.
+
+The lists are written without accents. They leave out words that carry meaning in English or French
+(`car`, `son`, `war`), since one run often holds both languages.
+"""
+
+import threading
+from dataclasses import dataclass
+
+import Stemmer
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    snowball: str
+    markers: tuple[str, ...]
+    """Frequent words that the other languages seldom use, spelt as in search text."""
+    function_words: frozenset[str]
+    compounds: bool = False
+    """Whether words are commonly joined, so that one has to be sought inside others."""
+
+
+def _language(snowball: str, markers: str, function_words: str, *, compounds: bool = False) -> Language:
+    return Language(snowball, tuple(markers.split()), frozenset(function_words.split()), compounds)
+
+
+ENGLISH = _language(
+    "english",
+    "the and of with that this",
+    """a about an and any are as at be been being but by can could did do does for from had has have he her him
+    his how i if in into is it its many me much my of on or our s she should so some such t than that the their
+    them then there these they this those to was we were what when where whether which who whom whose why will
+    with would you your""",
+)
+FRENCH = _language(
+    "french",
+    "le les et du une est dans pour",
+    """a au aux avait avec c ce ces cet cette combien comme comment d dans de des donc dont du elle elles en
+    entre est et etaient etait ete etre fait fut il ils j je l la laquelle le lequel les lesquels leur leurs lui
+    m ma mais mes mon n ne nous on ont ou par pas peut pour pourquoi qu quand que quel quelle quelles quels qui
+    quoi s sa se ses si sont sur t un une vous y""",
+)
+LANGUAGES = (
+    ENGLISH,
+    FRENCH,
+    _language(
+        "german",
+        "der und das ist nicht mit für",
+        """aber als am an auch auf aus bei das dass dem den der des die ein eine einem einen einer eines er es fur
+        gibt haben hat ich im in ist kann man mit nach oder sich sie sind um und viel viele vom von wann warum was
+        welche welchem welchen welcher welches wer werden wie wir wird wo wurde wurden zu zum zur""",
+        compounds=True,
+    ),
+    _language(
+        "spanish",
+        "el los las del y",
+        """a al como con cual cuales cuando cuanta cuantas cuanto cuantos de del donde el en es esta este fue ha
+        hay la las le lo los o para pero por que quien se su sus un una y""",
+    ),
+    _language(
+        "italian",
+        "di che della è gli",
+        """a al alla che chi con cosa da dei del della di e gli i il in la le lo ma nel nella o perche qual quale
+        quali quando quanti quanto si sono su un una uno""",
+    ),
+    _language(
+        "portuguese",
+        "não uma são ao dos em",
+        """a ao as com como da das de do dos e em foi na no o onde os ou para por qual quais quando quantos que
+        quem sao se um uma""",
+    ),
+    _language(
+        "dutch",
+        "het een zijn voor niet",
+        """aan als bij dat de die dit een en er het hoe hoeveel in is naar of om op te van voor waar waarom wanneer
+        wat welke werd wie wordt zijn""",
+        compounds=True,
+    ),
+)
+
+# These are told by their script, word by word.
+_BY_SCRIPT = (
+    (
+        ("\u0400", "\u04ff"),
+        _language(
+            "russian",
+            "",
+            """а бы был была были было в во вы где для до его ее если же за и из или их к как какая какие каким
+            каких какое какои какую когда кто ли мы на но о об он она они от по почему при с сколько со у чем что
+            это я""",
+        ),
+    ),
+    (
+        ("\u0600", "\u06ff"),
+        _language(
+            "arabic",
+            "",
+            """الي ان او اي اين التي الذي ثم ذلك علي عن في قد كان كانت كم كيف لماذا ما ماذا متي مع من هذا هذه هل
+            هو هي و""",
+        ),
+    ),
+    (
+        ("\u0370", "\u03ff"),
+        _language("greek", "", "απο για ειναι η και με να ο οι σε τα την τησ τι το του των"),
+    ),
+    (("\u0900", "\u097f"), _language("hindi", "", "और का कि की के को क्या ने पर में से है हैं")),
+)
+FUNCTION_CHARACTERS = frozenset("的了是在和与吗呢什么哪谁怎")
+"""Chinese characters that make no hit alone."""
+
+
+def by_script(word: str) -> Language | None:
+    if word < "\u0370":
+        return None
+    return next((language for (first, last), language in _BY_SCRIPT if first <= word[0] <= last), None)
+
+
+class _Stemmers(threading.local):
+    """A stemmer keeps state between calls, so each thread has its own."""
+
+    def __init__(self) -> None:
+        self.by_name: dict[str, Stemmer.Stemmer] = {}
+
+
+_STEMMERS = _Stemmers()
+
+
+def stems(language: Language, words: list[str]) -> list[str]:
+    stemmer = _STEMMERS.by_name.get(language.snowball)
+    if stemmer is None:
+        stemmer = _STEMMERS.by_name[language.snowball] = Stemmer.Stemmer(language.snowball, 0)
+    found: list[str] = stemmer.stemWords(words)
+    return found

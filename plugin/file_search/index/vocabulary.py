@@ -1,0 +1,153 @@
+"""The distinct words of an index, and the look-ups over them: exact, by prefix, by substring, by typo.
+
+Words are numbered in the order of their first eight unaccented bytes and held as one string of bytes, since
+a log can have a million of them. Words with a digit come last and match only as they are written: 2024 is
+no misspelling of 2025.
+"""
+
+from bisect import bisect_left, bisect_right
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from file_search.index.arrays import PADDING, Ints, distinct, eight_bytes, slices
+from file_search.index.folding import plain
+
+_CODE_MARK = b"\xff"  # Sorts after every byte of UTF-8.
+_DIGITS = frozenset("0123456789")
+MAX_WORD_CHARACTERS = 48
+"""Anything longer is data rather than a word, and has no other forms."""
+# After this many occurrences of a substring, numpy finds the rest faster than a loop.
+_FEW_OCCURRENCES = 64
+
+
+class _WordList:
+    """Words end to end, each between two line ends."""
+
+    def __init__(self, joined: bytes) -> None:
+        self.text = b"\n" + joined + b"\n" if joined else b"\n"
+        self.bounds: Ints = (np.frombuffer(self.text, np.uint8) == 10).nonzero()[0]
+        self.at = self.bounds.data  # Indexing a memoryview gives plain integers, and quickly.
+
+    def __getitem__(self, number: int) -> str:
+        return self.text[self.at[number] + 1 : self.at[number + 1]].decode()
+
+    def between(self, first: int, end: int) -> list[str]:
+        return self.text[self.at[first] + 1 : self.at[end]].decode().split("\n") if end > first else []
+
+
+class Vocabulary:
+    def __init__(self, spelled: _WordList, unaccented: _WordList, keys: Ints) -> None:
+        self._spelled = spelled
+        self._plain = unaccented
+        self._keys = keys.data
+        self._word_count = bisect_left(self._keys, _key(_CODE_MARK))
+
+        # For typos: the words by length, each with the set of its letters.
+        text = unaccented.text[: unaccented.at[self._word_count]]
+        points = np.frombuffer(text, np.uint8) if text.isascii() else _code_points(text.decode())
+        starts = (points == 10).nonzero()[0]
+        bits = np.uint32(1) << (points & 31)
+        bits[starts] = 0
+        lengths = np.minimum(np.diff(starts, append=len(points)) - 1, 255).astype(np.uint8)
+        self._by_length = lengths.argsort(kind="stable").astype(np.int32)
+        self._length_starts: list[int] = lengths[self._by_length].searchsorted(np.arange(257)).tolist()
+        self._letters = np.bitwise_or.reduceat(bits, starts)[self._by_length]
+
+    @property
+    def nbytes(self) -> int:
+        lists = sum(len(words.text) + words.bounds.nbytes for words in {self._spelled, self._plain})
+        return lists + self._keys.nbytes + self._by_length.nbytes + self._letters.nbytes
+
+    def __getitem__(self, word: int) -> str:
+        return self._spelled[word]
+
+    def find(self, spelling: str) -> int | None:
+        """The number of the word that is spelt just so."""
+        key = _key((_CODE_MARK if is_code(spelling) else b"") + plain(spelling).encode())
+        first = bisect_left(self._keys, key)
+        end = bisect_right(self._keys, key, first)
+        bounds = self._spelled.at
+        found = self._spelled.text.find(f"\n{spelling}\n".encode(), bounds[first], bounds[end] + 1)
+        return None if found < 0 else bisect_left(bounds, found, first, end)
+
+    def starting_with(self, prefix: str) -> tuple[range, list[str], list[str]]:
+        """Numbers, spellings and plain spellings of the words that share `prefix`, as far as its eighth byte."""
+        start = prefix.encode()
+        first = bisect_left(self._keys, _key(start))
+        end = bisect_right(self._keys, _key(start + _CODE_MARK * 8), first, self._word_count)
+        spellings = self._spelled.between(first, end)
+        plains = spellings if self._plain is self._spelled else self._plain.between(first, end)
+        return range(first, end), spellings, plains
+
+    def containing(self, part: str) -> Ints:
+        """The words that have `part` in them."""
+        text, needle = self._spelled.text, part.encode()
+        found: list[int] = []
+        position = text.find(needle)
+        while position >= 0 and len(found) < _FEW_OCCURRENCES:
+            found.append(position)
+            position = text.find(needle, text.find(b"\n", position))
+        if position < 0:
+            return self._spelled.bounds.searchsorted(found) - 1
+        codes = np.frombuffer(text, np.uint8)
+        positions = (codes[: len(codes) - len(needle)] == needle[0]).nonzero()[0]
+        for step, code in enumerate(needle[1:], 1):
+            positions = positions[codes[positions + step] == code]
+        return distinct(self._spelled.bounds.searchsorted(positions) - 1)
+
+    def within(self, unaccented: str, edits: int) -> list[tuple[int, str, int]]:
+        """Number, plain spelling and distance of the words at most `edits` typing slips away."""
+        first = self._length_starts[max(len(unaccented) - edits, 1)]
+        end = self._length_starts[len(unaccented) + edits + 1]
+        ours = 0
+        for character in unaccented:
+            ours |= 1 << (ord(character) & 31)
+        # A slip adds one letter to the set and removes one, at most. This leaves about a hundredth.
+        differences = self._letters[first:end] ^ np.uint32(ours)
+        near = (np.bitwise_count(differences) <= 2 * edits).nonzero()[0]
+        if edits > 1:
+            differences = differences[near]
+            lost = np.bitwise_count(differences & np.uint32(ours))
+            near = near[np.maximum(lost, np.bitwise_count(differences) - lost) <= edits]
+        if not len(near):
+            return []
+        numbers = self._by_length[first:end][near]
+        bounds = self._plain.bounds
+        spellings = b"".join(slices(self._plain.text, bounds[numbers], bounds[numbers + 1])).decode()
+        found = process.extract(
+            unaccented, spellings[1:].split("\n"), scorer=OSA.distance, score_cutoff=edits, limit=None
+        )
+        return [(int(numbers[position]), spelling, int(distance)) for spelling, distance, position in found]
+
+
+def is_code(spelling: str) -> bool:
+    return not _DIGITS.isdisjoint(spelling)
+
+
+def arrange(words: list[bytes]) -> tuple[Vocabulary, Ints]:
+    """The vocabulary of these distinct words, and for each of its numbers the position in `words`."""
+    joined = b"\n".join(words)
+    unaccented = joined if joined.isascii() else plain(joined.decode()).encode()
+    padded = b"\n" + unaccented + PADDING
+    codes = np.frombuffer(padded, np.uint8)
+    bounds = (codes == 10).nonzero()[0][: len(words) + 1]
+    keys = eight_bytes(padded, bounds[:-1] + 1, np.diff(bounds) - 1).byteswap()
+    with_digit = np.logical_or.reduceat(codes - np.uint8(ord("0")) < 10, bounds[:-1])
+    keys[with_digit] = keys[with_digit] >> np.uint64(8) | np.uint64(_key(_CODE_MARK))
+    ranking = keys.argsort()
+    positions = ranking.tolist()
+    spelled = plain_list = _WordList(b"\n".join(map(words.__getitem__, positions)))
+    if unaccented != joined:
+        # A lone word made of accents alone still needs its place.
+        plain_list = _WordList(b"\n".join(map(unaccented.split(b"\n").__getitem__, positions)) or b" ")
+    return Vocabulary(spelled, plain_list, keys[ranking]), ranking
+
+
+def _key(start: bytes) -> int:
+    return int.from_bytes(start[:8].ljust(8, b"\0"))
+
+
+def _code_points(text: str) -> Ints:
+    return np.frombuffer(text.encode("utf-32-le"), "<u4")

@@ -1,0 +1,41 @@
+class Weights:
+    character = 0.5
+    compound = 0.5
+    accent = 0.97
+    inflection = 0.85
+    near = 0.7
+    near_share = 0.6
+    near_share_short = 0.75
+    slip = 0.3
+    two_edits = 6
+    three_edits = 10
+    first_letter = 0.5
+    sound = 0.4
+    frequency = 0.1
+    typo = 0.9
+    typo_beside_inflection = 0.7
+    typo_decay = 0.7
+    runner_up = 0.5
+    typo_spread = 1.5
+    repeat = 0.1
+    length = 0.15
+    sentence = 0.8
+    nearby = 0.3
+    nearby_bytes = 200
+    paragraph = 0.3
+    across = 0.3
+    file = 0.25
+    file_half = 2.0
+    topic = 0.1
+    adjacent = 0.15
+    close = 0.1
+    close_words = 4
+    echo = 0.85
+    idf_power = 1.0
+    idf_file = 0.0
+    pool = 128
+    lead = 0.5
+    name = 0.5
+
+
+WEIGHTS = Weights()
