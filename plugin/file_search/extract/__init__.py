@@ -1,35 +1,47 @@
-"""Bytes in, an immutable Document out."""
+"""Bytes in, an immutable Document out.
 
-from pathlib import PurePath
+A third party's extractor is a function `(data: bytes, options: ExtractOptions) -> Document`, declared under
+the entry point group `file_search.extractors` with its extension as the name.
+"""
 
-from file_search.extract.document import FILLER, Document, Heading, Remark, Table, encode_lines
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from file_search.extract.document import (
+    ASIDE,
+    FILLER,
+    Document,
+    ExtractionError,
+    Heading,
+    Remark,
+    Table,
+    encode_lines,
+)
 from file_search.extract.options import ExtractOptions
 
+if TYPE_CHECKING:
+    from file_search.extract.reading import cache_key, extract, extract_path, needs_worker
+
 __all__ = [
+    "ASIDE",
     "FILLER",
     "Document",
     "ExtractOptions",
+    "ExtractionError",
     "Heading",
     "Remark",
     "Table",
     "cache_key",
     "encode_lines",
     "extract",
+    "extract_path",
     "needs_worker",
 ]
 
 
-def extract(name: str, data: bytes, options: ExtractOptions) -> Document:
-    """Read one file. Thread-safe; whatever goes wrong becomes a remark, never an exception."""
-    text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n").encode()
-    return Document(text=text if text.endswith(b"\n") or not text else text + b"\n", wraps=True)
-
-
-def needs_worker(name: str, data: bytes) -> bool:
-    """Whether `extract` would wait on a worker process, and so gains from a thread of its own."""
-    return data.startswith(b"%PDF")
-
-
-def cache_key(name: str, sha256: str, options: ExtractOptions) -> str:
-    """Equal for two files only if `extract` gives both the same Document. Safe as a file name."""
-    return f"{sha256}-{PurePath(name).suffix.encode().hex()}-{options.max_text_bytes}-{options.max_pdf_pages}"
+def __getattr__(name: str) -> Any:
+    # The functions load on first use: a worker needs neither the registry nor a pool of its own.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(f"{__name__}.reading"), name)
+    return value

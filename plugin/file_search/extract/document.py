@@ -20,6 +20,13 @@ if TYPE_CHECKING:
 FILLER = "\0"
 """Pads `Document.readable` where markup was. Search text drops it, so `caf<b>é</b>` reads `café`."""
 
+ASIDE = "\ufdd0"
+"""In a line of `Document.readable`, what follows this is to be found but is no part of the sentence.
+
+It is a link's address, or the other spelling of a hyphenated word. It lies past the end of the source line,
+and a phrase that wraps steps over it.
+"""
+
 RemarkCode = Literal["truncated", "skipped", "unreadable", "needs_password", "needs_ocr", "encoding_guessed"]
 
 
@@ -29,6 +36,14 @@ class Remark:
 
     code: RemarkCode
     message: str
+
+
+class ExtractionError(Exception):
+    """Raised by an extractor to give up on a file. The reply shows `message` as a notice."""
+
+    def __init__(self, code: RemarkCode, message: str) -> None:
+        super().__init__(message)
+        self.remark = Remark(code, message)
 
 
 @dataclass(frozen=True)
@@ -62,6 +77,7 @@ class Document:
     """The lines as a person reads them, where escapes or markup make that differ from `text`.
 
     It has as many lines as `text`, and keeps each character at its column by padding with FILLER.
+    A line may be longer than its source: see `hyphenated_lines` and ASIDE.
     """
     format: str = "text"
     wraps: bool = False
@@ -100,6 +116,19 @@ class Document:
         rows = sum(len(table.rows) for table in self.tables)
         details = len(self.records) + len(self.headings) + len(self.tables) + len(self.page_starts)
         return 1_000 + len(self.text) * 9 // 8 + len(self.readable or b"") + 40 * rows + 150 * details
+
+    def to_bytes(self) -> bytes:
+        """This Document in a versioned form, to store or to send."""
+        from file_search.extract.serial import pack
+
+        return pack(self)
+
+    @staticmethod
+    def from_bytes(data: bytes) -> Document:
+        """The reverse of `to_bytes`. Raises ValueError on damage, or on another version's form."""
+        from file_search.extract.serial import unpack
+
+        return unpack(data)
 
     def lines(self, first: int, last: int | None = None) -> str:
         """Line `first`, or the lines through `last` joined by LF."""

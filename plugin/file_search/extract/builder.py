@@ -1,0 +1,76 @@
+"""Collects the lines of a format that has none of its own, such as a Word file or a workbook."""
+
+from collections.abc import Iterable, Sequence
+
+from file_search.extract.document import Document, Heading, Remark, Table, encode_lines
+from file_search.extract.options import ExtractOptions
+
+CELL_SEPARATOR = " | "
+
+
+def one_line(text: str) -> str:
+    """`text` without line breaks or outer space."""
+    return " ".join(filter(None, map(str.strip, text.splitlines())))
+
+
+def join_cells(cells: Iterable[str]) -> str:
+    """A table row as a line. Empty cells keep their place, so that values line up with the header."""
+    values = [one_line(cell) for cell in cells]
+    while values and not values[-1]:
+        values.pop()
+    return CELL_SEPARATOR.join(values).strip()
+
+
+class Builder:
+    def __init__(self, options: ExtractOptions) -> None:
+        self.lines: list[str] = []
+        self.headings: list[Heading] = []
+        self.tables: list[Table] = []
+        self.page_starts: list[int] = []
+        self.remarks: list[Remark] = []
+        self._limit = options.max_text_bytes
+        self._characters = 0
+
+    @property
+    def next_line(self) -> int:
+        return len(self.lines) + 1
+
+    @property
+    def is_full(self) -> bool:
+        """Whether the text is past the cut, so that reading on would be wasted."""
+        return self._limit is not None and self._characters > self._limit + 1
+
+    def add(self, text: str, heading_level: int | None = None) -> None:
+        """Add each line of `text` that is not blank."""
+        lines = [line for line in map(str.strip, text.splitlines()) if line]
+        if lines and heading_level:
+            self.headings.append(Heading(self.next_line, heading_level, " ".join(" ".join(lines).split())))
+        self.extend(lines)
+
+    def extend(self, lines: Sequence[str]) -> None:
+        """Add lines as they are."""
+        self.lines += lines
+        self._characters += sum(map(len, lines)) + len(lines)
+
+    def add_table(self, rows: Iterable[Sequence[str]], *, has_header: bool = True) -> None:
+        """Add a row a line, the first being the header of the others."""
+        first = self.next_line
+        lines = [line for line in map(join_cells, rows) if line]
+        self.extend(lines)
+        if has_header and len(lines) > 1 and CELL_SEPARATOR in lines[0]:
+            self.tables.append(Table(first + 1, len(self.lines), header=lines[0]))
+
+    def start_page(self) -> None:
+        self.page_starts.append(self.next_line)
+
+    def build(self, format: str, *, title: str | None = None, total_pages: int | None = None) -> Document:
+        return Document(
+            text=encode_lines(self.lines),
+            format=format,
+            page_starts=tuple(self.page_starts),
+            total_pages=total_pages,
+            tables=tuple(self.tables),
+            headings=tuple(sorted(self.headings, key=lambda heading: heading.line_number)),
+            title=one_line(title or "") or None,
+            remarks=tuple(self.remarks),
+        )

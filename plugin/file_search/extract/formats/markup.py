@@ -1,0 +1,158 @@
+"""HTML and XML as a person reads them, at their source lines.
+
+They are scanned, not parsed: every pattern here consumes what it looks at, so the time is linear, broken
+markup reads as far as it goes, and no entity is ever fetched or expanded.
+"""
+
+import html
+import re
+from dataclasses import replace
+from html.entities import html5
+
+from file_search.extract.document import ASIDE, FILLER, Document, Heading
+from file_search.extract.formats.escapes import blank, padded, unescape_json, with_readable, without_data_uris
+from file_search.extract.options import ExtractOptions
+
+_ENTITY = r"&(?:#[0-9]{1,8};?|#[xX][0-9a-fA-F]{1,8};?|[A-Za-z][A-Za-z0-9]{1,31};)"
+_ENTITIES = re.compile(_ENTITY)
+_XML_TOKEN = re.compile(rf"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|{_ENTITY}", re.S)
+_HTML_TOKEN = re.compile(
+    rf"""<!--(?P<comment>.*?)(?:-->|\Z)
+    |<(?P<closing>/)?(?P<name>[A-Za-z][\w:.-]*+|!(?i:doctype)|\?xml)
+        (?P<attributes>(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+)(?P<end>>)?
+    |{_ENTITY.replace("#", "[#]")}""",
+    re.S | re.X,
+)
+_ATTRIBUTE = re.compile(r"""([^\s=]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++)))?""")
+_RAW_ENDS = {name: re.compile(rf"</{name}|\Z", re.I) for name in ("script", "style")}
+_INLINE = frozenset(
+    "a abbr b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q s samp small span strike strong "
+    "sub time tt u var wbr".split()
+)
+# A word ends at these, but the sentence goes on.
+_SPACED = frozenset(("img", "sup", "br", "input", "label", "button"))
+_PRESENTATION = frozenset(
+    "class style width height align valign bgcolor color border cellpadding cellspacing colspan rowspan face "
+    "size sizes srcset rel target type role lang dir charset integrity crossorigin loading decoding tabindex "
+    "xmlns d points viewbox transform fill stroke aria-hidden".split()
+)
+_LEVELS = {"title": 0, "h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6}
+_MAX_HEADING_CHARACTERS = 300
+
+
+def read_xml(data: bytes, options: ExtractOptions) -> Document:
+    """Element and attribute names say what the values mean, so they stay."""
+
+    def unescape(token: re.Match[str]) -> str:
+        if token[1] is None:
+            return _entity(token)
+        return (FILLER * len("<![CDATA[") + _unescape(token[1])).ljust(len(token[0]), FILLER)
+
+    return with_readable(data, without_data_uris(_XML_TOKEN.sub(unescape, data.decode())))
+
+
+def read_html(data: bytes, options: ExtractOptions) -> Document:
+    page = _Page(without_data_uris(data.decode()))
+    headings = tuple(heading for heading in page.headings if heading.level)
+    title = next((heading.text for heading in page.headings if heading.level <= 1), None)
+    return replace(with_readable(data, page.readable()), headings=headings, title=title)
+
+
+def _entity(match: re.Match[str]) -> str:
+    source = match[0]
+    return padded(html.unescape(source) if source[1] == "#" else html5.get(source[1:], source), source)
+
+
+def _unescape(text: str) -> str:
+    return _ENTITIES.sub(_entity, text) if "&" in text else text
+
+
+def _gap(source: str) -> str:
+    """As `blank`, but it parts the words on either side."""
+    return " " + blank(source[1:]) if source[:1].strip("\n") else blank(source)
+
+
+class _Page:
+    def __init__(self, source: str) -> None:
+        self.headings: list[Heading] = []
+        self._pieces: list[str] = []
+        self._asides: dict[int, list[str]] = {}
+        self._open_heading: tuple[int, int, int] | None = None
+        self._line = 1
+        position = 0
+        while token := _HTML_TOKEN.search(source, position):
+            self._write(source[position : token.start()])
+            position = token.end()
+            if token["end"]:
+                name = token["name"].lower()
+                self._tag(token, name)
+                if name in _RAW_ENDS and not token["closing"] and not token[0].endswith("/>"):
+                    end = _RAW_ENDS[name].search(source, position)
+                    assert end
+                    content, position = source[position : end.start()], end.start()
+                    self._write(unescape_json(content) if name == "script" else blank(content))
+            elif token["comment"] is not None:
+                self._comment(token)
+            else:
+                self._write(_unescape(token[0]))
+        self._write(source[position:])
+
+    def readable(self) -> str:
+        lines = "".join(self._pieces).split("\n")
+        for number, values in self._asides.items():
+            lines[number - 1] += f" {ASIDE} " + " ".join(values)
+        return "\n".join(lines)
+
+    def _write(self, piece: str) -> None:
+        self._pieces.append(piece)
+        self._line += piece.count("\n")
+
+    def _set_aside(self, value: str, lines_down: int = 0) -> None:
+        if value := _unescape(value).replace(FILLER, "").strip():
+            self._asides.setdefault(self._line + lines_down, []).append(value)
+
+    def _comment(self, token: re.Match[str]) -> None:
+        if "\n" in token[0]:
+            self._write(("    " + _unescape(token["comment"])).ljust(len(token[0])))
+        else:
+            self._set_aside(token["comment"])
+            self._write(blank(token[0]))
+
+    def _tag(self, token: re.Match[str], name: str) -> None:
+        source = token[0]
+        in_sentence = name in _INLINE or name in _SPACED
+        if name in _LEVELS:
+            self._close_heading()
+        readable = blank(source) if name in _INLINE else _gap(source)
+        if "=" in source and name[0].isalpha():
+            offset = token.start("attributes") - token.start()
+            parts, written, seen, lines_down = [], 0, 0, 0
+            for attribute in _ATTRIBUTE.finditer(source, offset, len(source) - 1):
+                if (group := attribute.lastindex or 1) == 1 or attribute[1].lower() in _PRESENTATION:
+                    continue
+                start, end = attribute.span(group)
+                if in_sentence and "\n" not in attribute[group]:
+                    lines_down += source.count("\n", seen, start)
+                    seen = start
+                    self._set_aside(attribute[group], lines_down)
+                else:
+                    parts += (
+                        readable[written : start - 1],
+                        _gap(source[start - 1]),
+                        _unescape(source[start:end]),
+                    )
+                    parts.append(_gap(source[end]))
+                    written = end + 1
+            readable = "".join(parts) + readable[written:]
+        self._write(readable)
+        if name in _LEVELS and not token["closing"]:
+            self._open_heading = (len(self._pieces), self._line, _LEVELS[name])
+
+    def _close_heading(self) -> None:
+        if self._open_heading:
+            first_piece, line, level = self._open_heading
+            written = "".join(self._pieces[first_piece:]).replace(FILLER, "").replace("\u200b", "")
+            if text := " ".join(written.split()).rstrip("¶#").rstrip():
+                line += written.count("\n", 0, len(written) - len(written.lstrip()))
+                self.headings.append(Heading(line, level, text[:_MAX_HEADING_CHARACTERS]))
+        self._open_heading = None

@@ -1,0 +1,49 @@
+"""Jupyter notebooks: JSON whose pictures are left out and whose Markdown cells give headings."""
+
+import re
+from dataclasses import replace
+
+from file_search.extract.document import FILLER, Document, Heading
+from file_search.extract.formats.escapes import blank, unescape_json, with_readable, without_data_uris
+from file_search.extract.options import ExtractOptions
+
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+_PICTURE = re.compile(
+    r'("(?:image/(?:png|jpeg|gif|webp|bmp)|application/pdf)"\s*+:)([\s\[]*+(?:"[\w+/=\\]*+"?[\s,]*+(?=["\]}]|\Z))?'
+    r'(?:"[\w+/=\\]{60,}+"[\s,]*+)*+)'
+)
+_CELL_PART = re.compile(
+    rf'"cell_type"\s*+:\s*+"(\w+)"|"source"\s*+:[\s\[]*+((?:{_STRING}(?!\s*+:)[\s,]*+)*+)'
+)
+_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
+_COLOUR = re.compile(r"\\u001[bB]\[[0-9;]{0,40}m")
+
+
+def read(data: bytes, options: ExtractOptions) -> Document:
+    text = data.decode()
+    readable = _PICTURE.sub(lambda match: match[1] + blank(match[2]), text)
+    readable = without_data_uris(unescape_json(_COLOUR.sub(lambda code: blank(code[0]), readable)))
+    headings = _headings(text)
+    title = headings[0].text if headings and headings[0].level == 1 else None
+    return replace(with_readable(data, readable), headings=headings, title=title)
+
+
+def _headings(text: str) -> tuple[Heading, ...]:
+    parts = list(_CELL_PART.finditer(text))
+    # A cell has one of each, in either order.
+    kinds = [part[1] for part in parts if part[1]]
+    sources = [part for part in parts if not part[1]]
+    headings = []
+    line, position = 1, 0
+    for kind, source in zip(kinds, sources, strict=False):
+        if kind != "markdown":
+            continue
+        fenced = False
+        for string in re.compile(_STRING).finditer(text, *source.span(2)):
+            line += text.count("\n", position, string.start())
+            position = string.start()
+            for written in re.findall(r"((?:[^\\]++|\\[^n])*+)(?:\\n|$)", string[0][1:-1]):
+                fenced ^= written.startswith("```")
+                if not fenced and (heading := _HEADING.match(unescape_json(written).replace(FILLER, ""))):
+                    headings.append(Heading(line, len(heading[1]), heading[2].strip()))
+    return tuple(headings)

@@ -1,0 +1,89 @@
+"""Collects the pages of a PDF or a picture into a Document, and reports those that could not be read."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from file_search.extract.builder import Builder
+from file_search.extract.cuts import pages_remark
+from file_search.extract.document import Document, Remark, encode_lines
+from file_search.extract.formats.hyphens import mend
+from file_search.extract.options import ExtractOptions
+from file_search.extract.worker import clock
+
+_RANGES_SHOWN = 30
+
+
+class Pages(Builder):
+    def __init__(self, options: ExtractOptions, total: int) -> None:
+        super().__init__(options)
+        self.options = options
+        self.total = total
+        self.recognised: list[int] = []
+        self.scanned: list[int] = []
+        """Pages that need OCR, which is not installed."""
+        self.illegible: list[int] = []
+        """Pages on which OCR failed."""
+        self.damaged: list[int] = []
+        self._late = False
+
+    def next_page(self) -> int | None:
+        """Start a page and return its number, or None if reading is to stop."""
+        read = len(self.page_starts)
+        if read >= min(self.total, self.options.max_pdf_pages or self.total) or self.is_full:
+            return None
+        if read and clock.seconds_left <= 0:
+            self._late = True
+            return None
+        self.start_page()
+        return read + 1
+
+    def finish(self, format: str, title: str | None = None) -> Document:
+        read = len(self.page_starts)
+        if self._late:
+            message = (
+                f"Only pages 1-{read} of {self.total} were searched: time ran out (parse_timeout_seconds). "
+                "Split the file."
+            )
+            self.remarks.append(Remark("truncated", message))
+        elif read < self.total:
+            self.remarks.append(pages_remark(read, self.total))
+        if self.scanned:
+            message = f"Text that is only a picture was not searched{self._on(self.scanned)}. {_get_ocr()}"
+            self.remarks.append(Remark("needs_ocr", message))
+        if self.illegible:
+            message = (
+                f"OCR failed or ran out of time{self._on(self.illegible)}. Check that Tesseract has the "
+                f"languages {self.options.ocr_languages}, or attach a copy with a text layer."
+            )
+            self.remarks.append(Remark("needs_ocr", message))
+        if self.damaged:
+            message = f"Damage kept text from being read{self._on(self.damaged)}. Export the file again."
+            self.remarks.append(Remark("unreadable", message))
+        readable, hyphenated = mend(self.lines)
+        return replace(
+            self.build(format, title=title, total_pages=self.total),
+            wraps=True,
+            readable=encode_lines(readable) if hyphenated else None,
+            hyphenated_lines=hyphenated,
+            ocr_pages=tuple(self.recognised),
+            transient=self._late or bool(self.illegible),
+        )
+
+    def _on(self, pages: Sequence[int]) -> str:
+        runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda at: at[1] - at[0])]
+        ranges = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:_RANGES_SHOWN]]
+        more = sum(map(len, runs[_RANGES_SHOWN:]))
+        listed = ", ".join(ranges) + (f" and {more} more" if more else "")
+        return f" on page{'s' * (len(pages) > 1)} {listed}"
+
+
+def _get_ocr() -> str:
+    from importlib.util import find_spec
+
+    from file_search.extras import install_command
+
+    steps = "install Tesseract (apt-get install tesseract-ocr tesseract-ocr-fra)"
+    if find_spec("PIL") is None:
+        steps += f" and the extra: {install_command('ocr')}"
+    return f"To read it by OCR, {steps}."

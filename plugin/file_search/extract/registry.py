@@ -1,0 +1,107 @@
+"""Which extractor reads which format. Built-in and installed extractors are entries of one table.
+
+An extractor is a function `(data, options) -> Document`, named as `module:function` and imported only where
+it runs. An installed one always runs in the worker, so the host never loads its code.
+"""
+
+import sys
+from hashlib import sha256
+from importlib.metadata import entry_points
+from typing import NamedTuple
+
+ENTRY_POINT_GROUP = "file_search.extractors"
+VERSION = 1
+"""Raise it whenever a built-in extractor's output changes: it retires stored text."""
+
+
+class Extractor(NamedTuple):
+    format: str
+    target: str | None = None
+    """None for text that is read as it stands."""
+    is_text: bool = False
+    """Whether it is given decoded lines, may be given only the first ones, and runs in linear time."""
+    wraps: bool = False
+    is_installed: bool = False
+
+
+def _text(format: str, target: str | None = None, *, wraps: bool = False) -> Extractor:
+    return Extractor(format, target and f"file_search.extract.formats.{target}", True, wraps)
+
+
+def _binary(format: str, target: str) -> Extractor:
+    return Extractor(format, f"file_search.extract.formats.{target}")
+
+
+PLAIN = _text("text", wraps=True)
+UNLISTED = _text("text")
+
+_BUILT_IN = {
+    PLAIN: "txt text rst adoc asciidoc org tex srt vtt readme license licence changelog",
+    _text("markdown", wraps=True): "md markdown mdx mdown rmd qmd",
+    _text("log"): "log out err",
+    _text("code"): (
+        "py pyi js mjs cjs ts tsx jsx vue svelte css scss less c h cc cpp hpp cs java kt scala go rs swift "
+        "rb php pl lua r sql sh bash zsh ps1 bat ini cfg conf env tf proto graphql diff patch mk cmake "
+        "gradle makefile dockerfile"
+    ),
+    _text("csv", "delimited:read"): "csv tsv tab psv",
+    _text("json", "escapes:read_json"): "json jsonl ndjson geojson jsonc har",
+    _text("notebook", "notebook:read"): "ipynb",
+    _text("yaml", "escapes:read_yaml"): "yaml yml",
+    _text("code", "escapes:read_settings"): "toml properties",
+    _text("html", "markup:read_html", wraps=True): "html htm xhtml",
+    _text("xml", "markup:read_xml"): "xml svg xsd xsl xslt rss atom xlf xliff plist kml gpx",
+    _binary("pdf", "pdf:read"): "pdf",
+    _binary("docx", "word:read"): "docx docm dotx",
+    _binary("pptx", "slides:read"): "pptx pptm ppsx potx",
+    _binary("xlsx", "workbook:read"): "xlsx xlsm xltx xlsb",
+    _binary("xls", "workbook:read"): "xls",
+    _binary("ods", "workbook:read"): "ods",
+    _binary("odt", "opendocument:read"): "odt",
+    _binary("odp", "opendocument:read"): "odp",
+    _binary("rtf", "rtf:read"): "rtf",
+    _binary("email", "mail:read"): "eml mht mhtml",
+    _binary("image", "image:read"): "png jpg jpeg tif tiff webp gif bmp",
+}
+
+
+class Registry:
+    """The extractors on one import path, by extension."""
+
+    def __init__(self) -> None:
+        self.path = list(sys.path)
+        self.extractors = {name: entry for entry, names in _BUILT_IN.items() for name in names.split()}
+        versions: list[object] = [VERSION]
+        for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.value):
+            extension = point.name.lower().lstrip(".")
+            target = f"{point.module}:{point.attr}"
+            self.extractors[extension] = Extractor(extension, target, is_installed=True)
+            versions.append((extension, target, point.dist and point.dist.version))
+        self._tags = {
+            extension: sha256(repr((extension, versions)).encode()).hexdigest()[:12]
+            for extension in (*self.extractors, "", "?")
+        }
+
+    def extension_of(self, name: str) -> str:
+        """A listed extension, or a listed name such as `makefile`; else "?", or "" if there is none."""
+        stem, dot, extension = name.rpartition("/")[2].lower().rpartition(".")
+        if extension in self.extractors and (dot or self.extractors[extension].is_text):
+            return extension
+        if extension.isdigit() and stem.endswith(".log"):
+            return "log"
+        return "?" if dot else ""
+
+    def tag_of(self, name: str) -> str:
+        """Differs wherever the name, or what is installed, could change how a file is read."""
+        return self._tags[self.extension_of(name)]
+
+
+_registry = Registry()
+
+
+def registry() -> Registry:
+    """Entry points are scanned once, and again only if the import path changes."""
+    global _registry
+    if _registry.path != sys.path:
+        _registry = Registry()
+    return _registry
