@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.common import choose, markdown_table, parser_for, positive, show_progress, write_json
+from benchmarks.known_items import known_item_sets
 from benchmarks.scoring import Outcome, Score, outcomes, peer_score, sample
 from benchmarks.sets import OWN_CASES, CaseSet, read_sets
 from benchmarks.systems import LABELS, OURS, TOP_K
@@ -36,7 +37,8 @@ Scores = dict[str, dict[str, Score]]
 
 
 def all_sets(data: Path) -> dict[str, CaseSet]:
-    sets = {one.name: one for one in (*read_sets(data / "retrieval"), *read_sets(OWN_CASES))}
+    found = (*read_sets(data / "retrieval"), *read_sets(OWN_CASES), *known_item_sets(data))
+    sets = {one.name: one for one in found}
     return {name: sets[name] for name in TARGETS if name in sets} | sets
 
 

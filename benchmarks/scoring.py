@@ -17,6 +17,7 @@ from benchmarks.systems import OURS, Hit, searcher_class
 DIFFLIB_SAMPLE = 50
 """difflib takes a good part of a second for each query, so it gets a seeded sample of each set."""
 
+_QUICKER_TWIN = {"difflib": "difflib_pruned"}
 _SLOW_PEERS = ("difflib", "minilm")
 
 
@@ -98,14 +99,24 @@ def _ask_ours(files: Sequence[Path], cases: Sequence[Case]) -> Iterator[Outcome]
 def _ask_peer(system: str, files: Sequence[Path], language: str, cases: Sequence[Case]) -> Iterator[Outcome]:
     from benchmarks.systems.windows import Windows
 
-    searcher, windows = searcher_class(system)(files, language), Windows(files, language)
+    searcher, windows = (
+        searcher_class(_QUICKER_TWIN.get(system, system))(files, language),
+        Windows(files, language),
+    )
     for case in cases:
         yield Outcome(case, [windows.cut(hit, case.query) for hit in searcher.search(case.query)], 0)
 
 
 def _fingerprint(system: str, case_set: CaseSet) -> str:
     here = Path(__file__).parent
-    modules = ("__init__", "languages", "lines", "windows", f"with_{system}")
+    modules = (
+        "__init__",
+        "languages",
+        "lines",
+        "windows",
+        f"with_{system}",
+        *map("with_{}".format, _QUICKER_TWIN.values()),
+    )
     code = [here / "sets.py", here / "scoring.py", *(here / "systems" / f"{name}.py" for name in modules)]
     digest = hashlib.sha256(repr((version_of(system), case_set.cases)).encode())
     for path in (*code, *case_set.files):

@@ -58,7 +58,8 @@ def measure(system: str, files: list[str], queries: list[Any], cpu_time: bool) -
         }
 
     # After the queries, so that whatever is built lazily counts.
-    if after := _settled_memory():
+    # ripgrep works in another process.
+    if system != "ripgrep" and (after := _settled_memory()):
         figures["held_bytes"] = after["RssAnon"] - before["RssAnon"]
         figures["peak_bytes"] = after["VmHWM"] - after["RssFile"] - before["RssAnon"]
 

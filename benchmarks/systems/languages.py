@@ -21,6 +21,11 @@ def _bigrams(text: str) -> str:
     return _HAN.sub(pairs, text)
 
 
+def _unvowelled(text: str) -> str:
+    """Arabic without its optional marks, at which the tokenizers would break words."""
+    return re.sub("[\u064b-\u0652]", "", text)
+
+
 def _humps(text: str) -> str:
     """`maxRetries` as `max Retries`, so that it meets `max_retries` and `max retries`."""
     return _CAMEL_CASE.sub(lambda name: _HUMP.sub(" ", name[0]), text)
@@ -58,7 +63,9 @@ LANGUAGES = {
         _stop(stopwords.STOPWORDS_SPANISH, "cómo cuál cuándo cuánta cuántas cuánto cuántos dónde quién"),
     ),
     "ru": Language("russian", _stop(stopwords.STOPWORDS_RUSSIAN, "какие каким какое какую почему сколько")),
-    "ar": Language("arabic", _stop((), "أين أي إلى التي الذي على عن في كم كيف لماذا ما ماذا متى مع من هل")),
+    "ar": Language(
+        "arabic", _stop((), "أين أي إلى التي الذي على عن في كم كيف لماذا ما ماذا متى مع من هل"), _unvowelled
+    ),
     "zh": Language("english", _stop(stopwords.STOPWORDS_CHINESE), _bigrams),
     "agent": Language("english", frozenset(), _humps),
 }
