@@ -2,7 +2,7 @@
 
 A query is four words of a random line, shuffled. One takes another ending that the documents use, and one is
 misspelt. Any line of that file with all four original words answers it. No stemmer has a say in the query.
-Every word is on the answer's own line, so these sets show what credit from nearby lines costs, not what it gains.
+All four are on the answer's line, so these sets show what credit from nearby lines costs, not what it gains.
 """
 
 import random

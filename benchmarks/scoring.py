@@ -15,7 +15,7 @@ from benchmarks.sets import Case, CaseSet
 from benchmarks.systems import OURS, Hit, searcher_class
 
 DIFFLIB_SAMPLE = 50
-"""difflib takes a good part of a second for each query, so it gets a seeded sample of each set."""
+"""difflib is hundreds of times slower than the rest, so it gets a seeded sample of each set."""
 
 _QUICKER_TWIN = {"difflib": "difflib_pruned"}
 _SLOW_PEERS = ("difflib", "minilm")
@@ -97,8 +97,11 @@ def _ask_ours(files: Sequence[Path], cases: Sequence[Case]) -> Iterator[Outcome]
 
 
 def _ask_peer(system: str, files: Sequence[Path], language: str, cases: Sequence[Case]) -> Iterator[Outcome]:
+    from benchmarks.systems.languages import LANGUAGES
     from benchmarks.systems.windows import Windows
 
+    if language not in LANGUAGES:
+        raise SystemExit(f"The peers need a set's name to start with one of: {', '.join(LANGUAGES)}.")
     searcher, windows = (
         searcher_class(_QUICKER_TWIN.get(system, system))(files, language),
         Windows(files, language),
@@ -109,15 +112,7 @@ def _ask_peer(system: str, files: Sequence[Path], language: str, cases: Sequence
 
 def _fingerprint(system: str, case_set: CaseSet) -> str:
     here = Path(__file__).parent
-    modules = (
-        "__init__",
-        "languages",
-        "lines",
-        "windows",
-        f"with_{system}",
-        *map("with_{}".format, _QUICKER_TWIN.values()),
-    )
-    code = [here / "sets.py", here / "scoring.py", *(here / "systems" / f"{name}.py" for name in modules)]
+    code = [here / "sets.py", here / "scoring.py", *sorted(here.glob("systems/*.py"))]
     digest = hashlib.sha256(repr((version_of(system), case_set.cases)).encode())
     for path in (*code, *case_set.files):
         digest.update(path.name.encode() + path.read_bytes())

@@ -6,7 +6,7 @@ from collections.abc import Container
 
 
 def misspell(word: str, taken: Container[str], rng: random.Random) -> str:
-    """`word`, of three letters or more, with one letter dropped, added, replaced or swapped. Not in `taken`."""
+    """`word`, of 3 letters or more, with a letter dropped, added, replaced or swapped. Not in `taken`."""
     while True:
         at = rng.randrange(1, len(word) - 1)
         letter = rng.choice(string.ascii_lowercase)

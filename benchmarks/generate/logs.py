@@ -1,4 +1,4 @@
-"""Logs in which most lines share most words, and ids, versions and addresses differ by a digit or an order."""
+"""Logs whose lines share most words, and whose ids, versions and addresses differ by a digit or an order."""
 
 import random
 from datetime import datetime, timedelta

@@ -25,8 +25,8 @@ NOTES = ("",) * 14 + (
 )
 UNACCENTED = str.maketrans("éèüçö", "eeuco")
 
-# Each is a query about a row, and the values that a row needs to be asked about. Rows that give the same query
-# answer it.
+# Each is a query about a row, and the values that a row needs to be asked about.
+# Rows that give the same query answer it.
 ORDER_QUERIES: tuple[tuple[Callable[[Row], str], Row], ...] = (
     (lambda row: f"order {row['order_id']}", {}),
     (lambda row: f"{row['order_id'].replace('-', ' ')} status", {}),

@@ -1,7 +1,7 @@
 """Measures one system on one corpus, in a process of its own: a job on standard input, figures on output.
 
 The clock starts once the system is imported. Memory is the growth of the process's resident set, without the
-pages of shared libraries, so it counts what C and Rust allocate too. It needs Linux, and is left out elsewhere.
+pages of shared libraries, so it counts what C and Rust allocate too. It is measured on Linux only.
 """
 
 import ctypes

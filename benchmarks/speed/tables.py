@@ -23,6 +23,10 @@ def ratio_label(ratio: float, say: Wording) -> str:
     return f"1/{say.number(1 / ratio)}" if 0 < ratio < 0.01 else say.figure(ratio)
 
 
+def limit_label(limit: float, say: Wording) -> str:
+    return say.number(limit) if limit >= 1 else f"1/{say.number(1 / limit)}"
+
+
 def columns(say: Wording) -> dict[str, tuple[str, Callable[[float], str]]]:
     """Each figure's heading and format."""
     return {
@@ -56,7 +60,7 @@ def targets_table(results: Results, say: Wording) -> str:
                     corpus_label(target.corpus, say),
                     say(*target.wording),
                     ratio_label(ratio, say),
-                    say.number(target.limit) if target.limit >= 1 else f"1/{say.number(1 / target.limit)}",
+                    limit_label(target.limit, say),
                     say("met", "atteint") if ratio <= target.limit else say("**missed**", "**manqué**"),
                 ]
             )

@@ -1,4 +1,4 @@
-"""The contenders behind one interface. Each is imported when asked for, so ours runs with no peer installed."""
+"""The contenders behind one interface. Each is imported when asked for, so ours runs without the peers."""
 
 from collections.abc import Callable, Sequence
 from importlib import import_module

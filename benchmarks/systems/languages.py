@@ -1,10 +1,10 @@
-"""What a builder who knew the files' language would give a search engine: stop words, stems and word edges."""
+"""What a builder who knew the files' language would give an engine: stop words, stems and word edges."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bm25s import stopwords
+from bm25s import stopwords  # type: ignore[import-untyped]
 
 WORD = re.compile(r"[^\W_]+")
 _HAN = re.compile("[\u4e00-\u9fff]+")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import bm25s
+import bm25s  # type: ignore[import-untyped]
 import numpy as np
 import Stemmer
 from numpy.typing import NDArray

@@ -1,4 +1,4 @@
-"""The same hits as the difflib scan, sooner: it skips lines whose cheap upper bounds are below the fifth best."""
+"""The difflib scan's hits, sooner: it skips lines whose cheap upper bounds are below the fifth best."""
 
 from difflib import SequenceMatcher
 

@@ -1,4 +1,4 @@
-"""Ours, as an agent meets it: default settings on whole files, and the full JSON reply. It is told no language."""
+"""Ours, as an agent meets it: default settings on whole files, no language, the full JSON reply."""
 
 import json
 from collections.abc import Sequence

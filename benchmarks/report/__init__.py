@@ -1,0 +1,1 @@
+"""Writes the results into the docs. Run `python -m benchmarks.report --help`."""

@@ -1,0 +1,73 @@
+"""One picture of the results: answers found on the public sets, and time on 13 MB."""
+
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from benchmarks.ranking import TARGETS, Scores
+from benchmarks.report.blocks import best_peer
+from benchmarks.speed.corpora import WHOLE
+from benchmarks.speed.targets import Results
+from benchmarks.systems import LABELS, OURS
+from benchmarks.wording import Wording
+
+OUR_COLOUR, PEER_COLOUR = "#1f5fbf", "#b4bac4"
+
+
+def draw(scores: Scores, speed: Results, say: Wording, path: Path) -> None:
+    figure = Figure(figsize=(11, 5.6), layout="constrained")
+    axes = figure.subplot_mosaic([["found", "first"], ["found", "later"]], width_ratios=(1.3, 1))
+    _answers_found(axes["found"], scores, say)
+    title = say("Read, index and answer once, 13 MB", "Lire, indexer et répondre une fois, 13 Mo")
+    _times(axes["first"], speed, "first_seconds", title, say)
+    title = say("A later query with a typo, 13 MB", "Une requête suivante avec une faute, 13 Mo")
+    _times(axes["later"], speed, "later_seconds", title, say)
+    for one in axes.values():
+        one.invert_yaxis()
+        one.set_xticks([])
+        one.tick_params(length=0)
+        one.spines[["top", "right", "bottom"]].set_visible(False)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    figure.savefig(path, dpi=120, metadata={"Software": None})
+
+
+def _answers_found(axes: Axes, scores: Scores, say: Wording) -> None:
+    names = [name for name in scores if name in TARGETS]
+    ours = [scores[name][OURS].hit_at_5 for name in names]
+    peers = [best_peer(scores[name], "hit_at_5") for name in names]
+    rows = range(len(names))
+    bars = axes.barh([row - 0.2 for row in rows], ours, 0.38, color=OUR_COLOUR, label=LABELS[OURS])
+    axes.bar_label(bars, [say.number(value, 1) for value in ours], padding=3, fontsize=9, weight="bold")
+    label = say("The best peer on that set", "Le meilleur concurrent sur ce jeu")
+    bars = axes.barh(
+        [row + 0.2 for row in rows], [value for _, value in peers], 0.38, color=PEER_COLOUR, label=label
+    )
+    axes.bar_label(
+        bars, [f"{say.number(value, 1)}  {LABELS[peer]}" for peer, value in peers], padding=3, fontsize=9
+    )
+    axes.set_yticks(rows, names)
+    axes.set_xlim(0, 122)
+    axes.margins(y=0.01)
+    axes.legend(loc="upper left", bbox_to_anchor=(0, 0), ncols=2, frameon=False)
+    title = say("Answer in the first five hits, %", "Réponse dans les cinq premiers résultats, %")
+    axes.set_title(title, loc="left", weight="bold", fontsize=11)
+
+
+def _times(axes: Axes, speed: Results, figure: str, title: str, say: Wording) -> None:
+    seconds = {system: figures[figure] for system, figures in speed["figures"][WHOLE].items()}
+    systems = sorted(seconds, key=seconds.__getitem__)
+    notes = {
+        "ripgrep": say("\n(no ranking, no typos)", "\n(sans tri ni fautes)"),
+        **dict.fromkeys(("fts5", "bm25s"), say("\n(no typos)", "\n(ignore le mot fautif)")),
+    }
+    bars = axes.barh(
+        [LABELS[system] + notes.get(system, "") for system in systems],
+        [seconds[system] for system in systems],
+        0.6,
+        color=[OUR_COLOUR if system == OURS else PEER_COLOUR for system in systems],
+    )
+    axes.bar_label(bars, [say.duration(seconds[system]) for system in systems], padding=3, fontsize=9)
+    axes.tick_params(labelsize=9)
+    axes.margins(x=0.2)
+    axes.set_title(title, loc="left", weight="bold", fontsize=11)
