@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from file_search.extract.document import Document, Heading, Remark, Table, encode_lines
+from file_search.extract.document import Document, ExtractionError, Heading, Remark, Table, encode_lines
 from file_search.extract.options import ExtractOptions
 
 CELL_SEPARATOR = " | "
+
+
+def needs_password() -> ExtractionError:
+    return ExtractionError("needs_password", "It needs a password. Attach an unlocked copy.")
 
 
 def one_line(text: str) -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from file_search.extract.document import Document, ExtractionError, Remark
 from file_search.extract.formats.ocr import MAX_PIXELS, recognise
-from file_search.extract.formats.pages import Pages
+from file_search.extract.formats.pages import Pages, how_to_get_ocr
 from file_search.extract.options import ExtractOptions
 
 if TYPE_CHECKING:
@@ -18,13 +18,7 @@ _SMALL_SIDE = 1_400
 
 def read(data: bytes, options: ExtractOptions) -> Document:
     if not options.tesseract:
-        pages = Pages(options, 1)
-        pages.next_page()
-        pages.scanned.append(1)
-        remark = pages.finish("image").remarks[0]
-        return Document(
-            format="image", remarks=(Remark(remark.code, remark.message.replace(" on page 1", "")),)
-        )
+        raise ExtractionError("needs_ocr", f"It is a picture, and was not searched. {how_to_get_ocr()}")
 
     from PIL import Image
 

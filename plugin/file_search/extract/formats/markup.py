@@ -26,15 +26,10 @@ _HTML_TOKEN = re.compile(
 _ATTRIBUTE = re.compile(r"""([^\s=]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++)))?""")
 _RAW_ENDS = {name: re.compile(rf"</{name}|\Z", re.I) for name in ("script", "style")}
 _INLINE = frozenset(
-    "a abbr b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q s samp small span strike strong "
-    "sub time tt u var wbr".split()
+    ["a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "ins", "kbd", "mark", "nobr", "q", "s", "samp", "small", "span", "strike", "strong", "sub", "time", "tt", "u", "var", "wbr"]
 )
-# A word ends at these, but the sentence goes on.
-_SPACED = frozenset(("img", "sup", "br", "input", "label", "button"))
 _PRESENTATION = frozenset(
-    "class style width height align valign bgcolor color border cellpadding cellspacing colspan rowspan face "
-    "size sizes srcset rel target type role lang dir charset integrity crossorigin loading decoding tabindex "
-    "xmlns d points viewbox transform fill stroke aria-hidden".split()
+    ["class", "style", "width", "height", "align", "valign", "bgcolor", "color", "border", "cellpadding", "cellspacing", "colspan", "rowspan", "face", "size", "sizes", "srcset", "rel", "target", "type", "role", "lang", "dir", "charset", "integrity", "crossorigin", "loading", "decoding", "tabindex", "xmlns", "d", "points", "viewbox", "transform", "fill", "stroke", "aria-hidden"]
 )
 _LEVELS = {"title": 0, "h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6}
 _MAX_HEADING_CHARACTERS = 300
@@ -67,11 +62,6 @@ def _unescape(text: str) -> str:
     return _ENTITIES.sub(_entity, text) if "&" in text else text
 
 
-def _gap(source: str) -> str:
-    """As `blank`, but it parts the words on either side."""
-    return " " + blank(source[1:]) if source[:1].strip("\n") else blank(source)
-
-
 class _Page:
     def __init__(self, source: str) -> None:
         self.headings: list[Heading] = []
@@ -100,7 +90,7 @@ class _Page:
     def readable(self) -> str:
         lines = "".join(self._pieces).split("\n")
         for number, values in self._asides.items():
-            lines[number - 1] += f" {ASIDE} " + " ".join(values)
+            lines[number - 1] += f" {ASIDE} " + " ".join(dict.fromkeys(values))
         return "\n".join(lines)
 
     def _write(self, piece: str) -> None:
@@ -108,8 +98,9 @@ class _Page:
         self._line += piece.count("\n")
 
     def _set_aside(self, value: str, lines_down: int = 0) -> None:
-        if value := _unescape(value).replace(FILLER, "").strip():
-            self._asides.setdefault(self._line + lines_down, []).append(value)
+        for number, part in enumerate(value.split("\n"), self._line + lines_down):
+            if part := _unescape(part).replace(FILLER, "").strip():
+                self._asides.setdefault(number, []).append(part)
 
     def _comment(self, token: re.Match[str]) -> None:
         if "\n" in token[0]:
@@ -120,31 +111,16 @@ class _Page:
 
     def _tag(self, token: re.Match[str], name: str) -> None:
         source = token[0]
-        in_sentence = name in _INLINE or name in _SPACED
         if name in _LEVELS:
             self._close_heading()
-        readable = blank(source) if name in _INLINE else _gap(source)
         if "=" in source and name[0].isalpha():
-            offset = token.start("attributes") - token.start()
-            parts, written, seen, lines_down = [], 0, 0, 0
-            for attribute in _ATTRIBUTE.finditer(source, offset, len(source) - 1):
-                if (group := attribute.lastindex or 1) == 1 or attribute[1].lower() in _PRESENTATION:
-                    continue
-                start, end = attribute.span(group)
-                if in_sentence and "\n" not in attribute[group]:
-                    lines_down += source.count("\n", seen, start)
-                    seen = start
+            seen, lines_down = 0, 0
+            for attribute in _ATTRIBUTE.finditer(source, 1, len(source) - 1):
+                if (group := attribute.lastindex or 1) > 1 and attribute[1].lower() not in _PRESENTATION:
+                    lines_down += source.count("\n", seen, attribute.start(group))
+                    seen = attribute.start(group)
                     self._set_aside(attribute[group], lines_down)
-                else:
-                    parts += (
-                        readable[written : start - 1],
-                        _gap(source[start - 1]),
-                        _unescape(source[start:end]),
-                    )
-                    parts.append(_gap(source[end]))
-                    written = end + 1
-            readable = "".join(parts) + readable[written:]
-        self._write(readable)
+        self._write(blank(source) if name in _INLINE else " " + blank(source[1:]))
         if name in _LEVELS and not token["closing"]:
             self._open_heading = (len(self._pieces), self._line, _LEVELS[name])
 

@@ -49,16 +49,18 @@ class Pages(Builder):
         elif read < self.total:
             self.remarks.append(pages_remark(read, self.total))
         if self.scanned:
-            message = f"Text that is only a picture was not searched{self._on(self.scanned)}. {_get_ocr()}"
+            message = (
+                f"Text that is only a picture was not searched{on_pages(self.scanned)}. {how_to_get_ocr()}"
+            )
             self.remarks.append(Remark("needs_ocr", message))
         if self.illegible:
             message = (
-                f"OCR failed or ran out of time{self._on(self.illegible)}. Check that Tesseract has the "
+                f"OCR failed or ran out of time{on_pages(self.illegible)}. Check that Tesseract has the "
                 f"languages {self.options.ocr_languages}, or attach a copy with a text layer."
             )
             self.remarks.append(Remark("needs_ocr", message))
         if self.damaged:
-            message = f"Damage kept text from being read{self._on(self.damaged)}. Export the file again."
+            message = f"Damage kept text from being read{on_pages(self.damaged)}. Export the file again."
             self.remarks.append(Remark("unreadable", message))
         readable, hyphenated = mend(self.lines)
         return replace(
@@ -70,15 +72,16 @@ class Pages(Builder):
             transient=self._late or bool(self.illegible),
         )
 
-    def _on(self, pages: Sequence[int]) -> str:
-        runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda at: at[1] - at[0])]
-        ranges = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:_RANGES_SHOWN]]
-        more = sum(map(len, runs[_RANGES_SHOWN:]))
-        listed = ", ".join(ranges) + (f" and {more} more" if more else "")
-        return f" on page{'s' * (len(pages) > 1)} {listed}"
+
+def on_pages(pages: Sequence[int], unit: str = "page") -> str:
+    """Such as " on pages 2-4, 9"."""
+    runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda at: at[1] - at[0])]
+    ranges = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:_RANGES_SHOWN]]
+    more = sum(map(len, runs[_RANGES_SHOWN:]))
+    return f" on {unit}{'s' * (len(pages) > 1)} {', '.join(ranges)}" + (f" and {more} more" if more else "")
 
 
-def _get_ocr() -> str:
+def how_to_get_ocr() -> str:
     from importlib.util import find_spec
 
     from file_search.extras import install_command

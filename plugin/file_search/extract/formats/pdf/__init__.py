@@ -3,7 +3,8 @@
 import re
 from contextlib import ExitStack
 
-from file_search.extract.document import Document, ExtractionError, Remark
+from file_search.extract.builder import needs_password
+from file_search.extract.document import Document, Remark
 from file_search.extract.formats.pages import Pages
 from file_search.extract.formats.pdf.bookmarks import headings
 from file_search.extract.formats.pdf.forms import with_annotations, xfa_values
@@ -14,7 +15,9 @@ from file_search.extract.formats.pdf.scans import is_garbled, is_scan, render
 from file_search.extract.options import ExtractOptions
 
 # What programs write when the author gave no title.
-_NO_TITLE = re.compile(r"^(untitled|sans titre|microsoft \w+ - |document\d*$)|\.\w{2,4}$|[\\/]\w+[\\/]", re.I)
+_NO_TITLE = re.compile(
+    r"^(untitled|\(anonymous|sans titre|microsoft \w+ - |document\d*$)|\.\w{2,4}$|[\\/]\w+[\\/]", re.I
+)
 
 
 def read(data: bytes, options: ExtractOptions) -> Document:
@@ -23,7 +26,7 @@ def read(data: bytes, options: ExtractOptions) -> Document:
             closing(c.FPDF_LoadMemDocument64(data, len(data), None), c.FPDF_CloseDocument)
         )
         if not pdf and c.FPDF_GetLastError() in (c.FPDF_ERR_PASSWORD, c.FPDF_ERR_SECURITY):
-            raise ExtractionError("needs_password", "It needs a password. Attach an unlocked copy.")
+            raise needs_password()
         if pdf and c.FPDF_GetPageCount(pdf) > 0:
             form, settings = None, c.FPDF_FORMFILLINFO(version=2)
             if c.FPDF_GetFormType(pdf) != c.FORMTYPE_NONE:

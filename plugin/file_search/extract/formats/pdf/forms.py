@@ -18,7 +18,7 @@ def with_annotations(lines: list[Line], page: Handle, form: Handle) -> list[Line
     added: dict[int, list[Line]] = {}
     for text, box in sorted(_annotations(page, form), key=lambda found: (-found[1].top, found[1].left)):
         middle = (box.top + box.bottom) / 2
-        nearest = min(range(len(lines)), key=lambda at: _distance(lines[at], box), default=-1)  # noqa: B023
+        nearest = min(range(len(lines)), key=lambda at: _distance(lines[at], box), default=-1)
         # Coming between two lines of a sentence would hide a phrase that wraps there.
         while 0 <= nearest < len(lines) - 1 and lines[nearest + 1].text[:1].islower():
             nearest += 1
