@@ -1,0 +1,147 @@
+"""The node's manifest: what a platform needs to draw its form, and to offer its tools to a model."""
+
+from importlib.metadata import version
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from file_search.extras import DISTRIBUTION
+from file_search.settings import NodeSettings
+from file_search.tools import TOOLS, offered_tools
+from file_search.tools.replies import optional
+from file_search_api.settings import ServerSettings
+
+VERSION = version(DISTRIBUTION)
+
+
+class Words(BaseModel):
+    en: str
+    fr: str
+
+
+class Option(BaseModel):
+    value: str
+    label: Words
+
+
+class FormField(BaseModel):
+    """One field of a tool, by the name that `POST /api/v1/tools` takes."""
+
+    name: str
+    type: Literal["files", "select", "integer", "number", "boolean"]
+    label: Words
+    help: Words
+    default: Any
+    minimum: int | float | None = optional("The lowest value.")
+    maximum: int | float | None = optional("The highest value.")
+    options: list[Option] | None = optional("The choices of a select.")
+
+
+class ToolSchema(BaseModel):
+    name: str
+    description: str
+    parameters: dict[str, Any] = Field(description="The JSON Schema of its arguments.")
+    reply: dict[str, Any] = Field(description="The JSON Schema of its reply.")
+    navigation: bool = Field(description="Whether a model is offered it only under the setting `navigation`.")
+
+
+class ServerLimits(BaseModel):
+    max_file_bytes: int
+    max_upload_bytes: int
+    max_run_files: int
+    max_run_text_bytes: int
+    max_query_characters: int
+    quota_bytes: int
+
+
+class Manifest(BaseModel):
+    name: str
+    version: str
+    label: Words
+    description: Words
+    fields: list[FormField]
+    tools: list[ToolSchema]
+    limits: ServerLimits
+    ask: bool = Field(description="Whether the server has a model that answers questions.")
+
+
+# For each field: its English label, its French label, and its help in French. English help is the node's own.
+_WORDS = {
+    "mode": (
+        "Match mode",
+        "Mode de recherche",
+        "Comment les lignes sont comparées. Un appel peut en changer.",
+    ),
+    "max_text_bytes": (
+        "Text per file (bytes)",
+        "Texte par fichier (octets)",
+        "Texte UTF-8 conservé de chaque fichier, coupé en fin de ligne.",
+    ),
+    "max_pdf_pages": ("Pages per PDF", "Pages par PDF", "Premières pages lues dans chaque PDF."),
+    "whole_files": ("Whole files", "Fichiers entiers", "Lève les deux coupes."),
+    "fuzzy_threshold": (
+        "Fuzzy threshold",
+        "Seuil de similarité",
+        "Similarité minimale pour qu’un mot corresponde à un autre.",
+    ),
+    "navigation": (
+        "Navigation tools",
+        "Outils de navigation",
+        "Propose aussi au modèle list_files, read_file et grep_files.",
+    ),
+}
+_OPTIONS = {
+    "keyword": Words(en="Keyword", fr="Mots-clés"),
+    "fuzzy": Words(en="Fuzzy", fr="Approximatif"),
+    "both": Words(en="Both", fr="Les deux"),
+}
+_FILES = FormField(
+    name="file_ids",
+    type="files",
+    label=Words(en="Pinned files", fr="Fichiers épinglés"),
+    help=Words(
+        en="Searched in every run, beside the run's own files.",
+        fr="Parcourus à chaque exécution, en plus des fichiers de celle-ci.",
+    ),
+    default=[],
+)
+
+
+def manifest(settings: ServerSettings) -> Manifest:
+    always = {tool.name for tool in offered_tools(NodeSettings())}
+    properties = NodeSettings.model_json_schema()["properties"]
+    return Manifest(
+        name="file_search",
+        version=VERSION,
+        label=Words(en="File search", fr="Recherche dans les fichiers"),
+        description=Words(
+            en="Searches the attached files and returns ranked lines that an agent can quote.",
+            fr="Cherche dans les fichiers joints et renvoie des lignes classées qu’un agent peut citer.",
+        ),
+        fields=[_FILES, *(_field(name, schema) for name, schema in properties.items())],
+        tools=[
+            ToolSchema(
+                **tool.schema(),
+                reply=tool.reply.model_json_schema(mode="serialization"),
+                navigation=tool.name not in always,
+            )
+            for tool in TOOLS.values()
+        ],
+        limits=ServerLimits.model_validate(settings, from_attributes=True),
+        ask=settings.model is not None,
+    )
+
+
+def _field(name: str, schema: dict[str, Any]) -> FormField:
+    english, french, french_help = _WORDS[name]
+    options = [Option(value=value, label=_OPTIONS[value]) for value in schema.get("enum", [])]
+    return FormField(
+        name=name,
+        type="select" if options else schema["type"],
+        label=Words(en=english, fr=french),
+        help=Words(en=schema["description"], fr=french_help),
+        default=schema["default"],
+        minimum=schema.get("minimum"),
+        maximum=schema.get("maximum"),
+        options=options or None,
+    )

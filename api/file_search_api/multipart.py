@@ -1,0 +1,179 @@
+"""Streams the files of a multipart body to scratch files, hashing them and holding them to their limits.
+
+Starlette's form parser is not used: it bounds no single file, keeps no path that a parser process could
+open, and drops a last part that was cut short without a word.
+"""
+
+import asyncio
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import IO
+
+from python_multipart.exceptions import FormParserError
+from python_multipart.multipart import MultipartParser, parse_options_header
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+
+from file_search.attachments import clean_name
+from file_search.errors import FileSearchError
+from file_search.limits import MEGABYTE
+from file_search_api.store import Store
+from file_search_api.store.faults import disk_faults
+from file_search_api.store.files import Upload
+
+MAX_FILES = 1_000
+STALL_SECONDS = 60
+
+_HOW = "Send multipart/form-data with a file in the field `file`, as in: curl -F file=@notes.txt"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Received(Upload):
+    path: Path
+
+
+def is_multipart(request: Request) -> bool:
+    return parse_options_header(request.headers.get("content-type"))[0] == b"multipart/form-data"
+
+
+class Receiver:
+    """Reads one request. `discard` removes whatever it wrote."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._received: list[Received] = []
+        self._paths: list[Path] = []
+        self._complete = False
+        self._output: IO[bytes] | None = None
+        self._begin_part()
+
+    async def receive(self, request: Request) -> list[Received]:
+        boundary = parse_options_header(request.headers.get("content-type"))[1].get(b"boundary")
+        if not is_multipart(request) or not boundary:
+            raise _invalid(f"The body is not multipart, or names no boundary. {_HOW}")
+        declared = request.headers.get("content-length", "")
+        self._check_total(int(declared) if declared.isdecimal() else 0)
+        try:
+            await self._read(request, self._parser(boundary))
+        except FormParserError as error:
+            raise _invalid(f"The multipart body is malformed. {_HOW}") from error
+        except TimeoutError as error:
+            raise FileSearchError(
+                "request_timeout",
+                f"It stalled for {STALL_SECONDS} s or outlasted upload_timeout_seconds. Send it again.",
+            ) from error
+        if not self._complete:
+            raise _invalid("The multipart body ends before its closing boundary: it was cut short.")
+        if not self._received:
+            raise _invalid(f"The body holds no file. {_HOW}")
+        return self._received
+
+    def discard(self) -> None:
+        for path in self._paths:
+            path.unlink(missing_ok=True)
+        if self._output:
+            try:
+                self._output.close()
+            except OSError:  # On a full disk, closing fails to flush what nobody wants any more.
+                return
+
+    async def _read(self, request: Request, parser: MultipartParser) -> None:
+        def write(data: bytes) -> None:
+            with disk_faults():
+                parser.write(data)
+
+        clock = asyncio.get_running_loop().time
+        deadline = clock() + self._store.settings.upload_timeout_seconds
+        total, buffer = 0, bytearray()
+        chunks = request.stream()
+        while True:
+            async with asyncio.timeout_at(min(clock() + STALL_SECONDS, deadline)):
+                chunk = await anext(chunks, None)
+            buffer += chunk or b""
+            self._check_total(total := total + len(chunk or b""))
+            if chunk is None or len(buffer) >= MEGABYTE // 2:
+                await run_in_threadpool(write, bytes(buffer))
+                buffer.clear()
+            if chunk is None:
+                return
+
+    def _check_total(self, size: int) -> None:
+        if size > (limit := self._store.settings.max_upload_bytes):
+            raise _too_large(f"One request may carry {limit:,} bytes (max_upload_bytes), and this has more.")
+
+    def _parser(self, boundary: bytes) -> MultipartParser:
+        return MultipartParser(
+            boundary,
+            {
+                "on_part_begin": self._begin_part,
+                "on_header_field": lambda data, start, end: self._header.extend(data[start:end]),
+                "on_header_value": lambda data, start, end: self._value.extend(data[start:end]),
+                "on_header_end": self._end_header,
+                "on_headers_finished": self._open,
+                "on_part_data": self._write,
+                "on_part_end": self._end_part,
+                "on_end": self._end,
+            },
+        )
+
+    def _begin_part(self) -> None:
+        self._header, self._value, self._disposition = bytearray(), bytearray(), b""
+        self._name, self._size, self._digest = "", 0, sha256()
+
+    def _end_header(self) -> None:
+        if self._header.lower() == b"content-disposition":
+            self._disposition = bytes(self._value)
+        self._header.clear()
+        self._value.clear()
+
+    def _open(self) -> None:
+        _, options = parse_options_header(self._disposition)
+        is_named, is_file = b"filename" in options, options.get(b"name") == b"file"
+        if is_named != is_file:
+            raise _invalid(f"A file must be in the field `file`, and have a filename. {_HOW}")
+        if is_file:
+            if len(self._received) == MAX_FILES:
+                raise _too_large(f"One request may carry {MAX_FILES:,} files. Send the rest in another.")
+            self._name = _file_name(options[b"filename"])
+            self._output = self._store.scratch_file()
+            self._paths.append(Path(self._output.name))
+
+    def _write(self, data: bytes, start: int, end: int) -> None:
+        if self._output:
+            self._size += end - start
+            if self._size > (limit := self._store.settings.max_file_bytes):
+                raise _too_large(f"{self._name} is over the limit of {limit:,} bytes (max_file_bytes).")
+            part = memoryview(data)[start:end]
+            self._digest.update(part)
+            self._output.write(part)
+
+    def _end_part(self) -> None:
+        if self._output:
+            self._output.close()
+            self._output = None
+            digest = self._digest.hexdigest()
+            self._received.append(
+                Received(name=self._name, size=self._size, sha256=digest, path=self._paths[-1])
+            )
+
+    def _end(self) -> None:
+        self._complete = True
+
+
+def _file_name(raw: bytes) -> str:
+    """A label, never opened. Its folders stay, less whatever would climb out of them if a client saved it."""
+    try:
+        name = raw.decode()
+    except UnicodeDecodeError:
+        name = raw.decode("latin-1")
+    parts = name.replace("%22", '"').replace("\\", "/").split("/")  # Browsers escape the quote so.
+    return clean_name("/".join(part for part in parts if part.strip() not in ("", ".", "..")))
+
+
+def _invalid(message: str) -> FileSearchError:
+    return FileSearchError("invalid_request", message)
+
+
+def _too_large(message: str) -> FileSearchError:
+    return FileSearchError("limit_exceeded", f"{message} Nothing was stored.")

@@ -1,0 +1,44 @@
+"""Everything that outlives a process: rows in a database, and bytes in a blob store.
+
+Bytes are written before the row that lists them, and a row names bytes as trash before they are removed,
+so a crash at any moment leaves nothing listed that is not whole, and nothing stored that is not tracked.
+Every function here blocks: callers run them off the event loop.
+"""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from file_search_api.settings import ServerSettings
+from file_search_api.store.blobs import Blobs, open_blobs
+from file_search_api.store.database import Database
+from file_search_api.store.migrations import migrate
+
+DATABASE_FILE = "store.sqlite3"
+
+
+@dataclass(frozen=True)
+class Store:
+    database: Database
+    blobs: Blobs
+    settings: ServerSettings
+    scratch: Path
+    """Holds files while they arrive or are parsed. Nothing in it is needed after a restart."""
+
+    def scratch_file(self) -> IO[bytes]:
+        """An open file in `scratch`, whose `name` is its path. The caller removes it."""
+        self.scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return tempfile.NamedTemporaryFile(dir=self.scratch, prefix="upload-", delete=False)
+
+
+def open_store(settings: ServerSettings) -> Store:
+    """Open the store, creating or upgrading it as needed. Raises FileSearchError."""
+    database = Database(settings.database_url or settings.data_dir / DATABASE_FILE)
+    try:
+        migrate(database)
+        blobs = open_blobs(settings.blob_url or settings.data_dir / "blobs", settings.blob_options)
+    except BaseException:
+        database.close()
+        raise
+    return Store(database, blobs, settings, settings.data_dir.absolute() / "scratch")

@@ -1,0 +1,160 @@
+"""Bytes, behind obstore. A blob is a folder: a file's `original`, and a `text-HASH` for each way it was read.
+
+A write is atomic, and durable when it returns. An object's name fixes its content, so writing one twice
+is harmless, and mends it.
+"""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from obstore.exceptions import BaseError, NotFoundError
+from obstore.store import LocalStore, ObjectStore, from_url
+
+from file_search.errors import FileSearchError
+from file_search.limits import MEGABYTE
+from file_search_api.store.faults import disk_faults, unavailable
+
+ORIGINAL = "original"
+
+
+class MissingObjectError(Exception):
+    """The store answered, and does not hold that object."""
+
+
+def text_object(sha256: str) -> str:
+    return f"text-{sha256}"
+
+
+class Blobs:
+    def __init__(self, objects: ObjectStore) -> None:
+        self._objects = objects
+
+    def put(self, blob: str, name: str, content: Path | bytes) -> None:
+        with _faults():
+            self._objects.put(f"{_folder(blob)}/{name}", content, max_concurrency=2)
+
+    def stream(self, blob: str, name: str) -> Iterator[bytes]:
+        """The object's bytes, a megabyte at a time. Raises MissingObjectError at once, not when iterated."""
+        with _faults():
+            try:
+                result = self._objects.get(f"{_folder(blob)}/{name}")
+            except (FileNotFoundError, NotFoundError) as error:
+                raise MissingObjectError from error
+
+        def chunks() -> Iterator[bytes]:
+            with _faults():
+                yield from map(bytes, result.stream(MEGABYTE))
+
+        return chunks()
+
+    def remove(self, blob: str) -> None:
+        with _faults():
+            for batch in self._objects.list(_folder(blob)):
+                with suppress(FileNotFoundError, NotFoundError):  # Another replica was quicker.
+                    self._objects.delete([entry["path"] for entry in batch])
+
+    def listing(self) -> Iterator[tuple[str, str]]:
+        """The blob and the name of every object."""
+        with _faults():
+            for batch in self._objects.list(chunk_size=1_000):
+                for entry in batch:
+                    if len(parts := entry["path"].split("/")) == 3:
+                        yield parts[1], parts[2]
+
+    def ping(self) -> None:
+        with _faults():
+            self._objects.list_with_delimiter("ping")
+
+
+class FolderBlobs(Blobs):
+    """obstore's local store neither syncs what it writes nor sees what a killed writer left, so this does."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root.absolute()
+        with disk_faults():
+            self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            _sync_folder(self._root.parent)
+        super().__init__(LocalStore(self._root))
+
+    def put(self, blob: str, name: str, content: Path | bytes) -> None:
+        folder = self._root / _folder(blob)
+        partial = folder / f"partial-{secrets.token_hex(8)}"
+        with disk_faults():
+            folder.mkdir(parents=True, exist_ok=True)
+            try:
+                if isinstance(content, Path):
+                    shutil.copyfile(content, partial)
+                else:
+                    partial.write_bytes(content)
+                with partial.open("r+b") as written:
+                    os.fsync(written.fileno())
+                partial.replace(folder / name)
+            finally:
+                partial.unlink(missing_ok=True)
+            for changed in (folder, folder.parent, self._root):
+                _sync_folder(changed)
+
+    def remove(self, blob: str) -> None:
+        folder = self._root / _folder(blob)
+        with disk_faults(), suppress(FileNotFoundError):
+            for path in folder.iterdir():
+                path.unlink(missing_ok=True)
+            folder.rmdir()
+
+
+def open_blobs(location: str | Path, options: Mapping[str, str]) -> Blobs:
+    """`location` is a folder or a URL. `options` are obstore's, and win over its environment variables."""
+    if isinstance(location, Path) or "://" not in location:
+        return FolderBlobs(Path(location))
+    url = urlsplit(location)
+    if url.scheme == "file":
+        return FolderBlobs(Path(url2pathname(url.netloc + url.path)))
+    if url.scheme != "s3":
+        raise FileSearchError("invalid_settings", "blob_url must be s3://BUCKET/PREFIX or a folder.")
+    config: Any = dict(options)
+    try:
+        # obstore would retry for three minutes. A caller is better served by a prompt 503.
+        objects = from_url(
+            location,
+            config=config,
+            client_options={
+                "allow_http": True,
+                "connect_timeout": "3s",
+                "timeout": "10m",
+                "read_timeout": "15s",
+            },
+            retry_config={"max_retries": 3, "retry_timeout": timedelta(seconds=10)},
+        )
+    except (BaseError, ValueError) as error:
+        problem = str(error).partition("\n")[0]
+        raise FileSearchError("invalid_settings", f"blob_url or blob_options is wrong: {problem}") from error
+    return Blobs(objects)
+
+
+def _folder(blob: str) -> str:
+    return f"{blob[:2]}/{blob}"
+
+
+def _sync_folder(folder: Path) -> None:
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+@contextmanager
+def _faults() -> Iterator[None]:
+    try:
+        yield
+    except (BaseError, OSError) as error:
+        raise unavailable("blob store") from error

@@ -1,0 +1,109 @@
+"""For operators: check a store's blobs, and copy a store into an empty one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Literal
+
+from sqlalchemy import select
+
+from file_search.errors import FileSearchError
+from file_search_api.store import Store
+from file_search_api.store.blobs import ORIGINAL, MissingObjectError, text_object
+from file_search_api.store.files import held
+from file_search_api.store.schema import files, metadata, run_files, runs, texts, trash
+from file_search_api.store.texts import local_copy
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: Literal["missing", "damaged", "orphaned"]
+    blob: str
+    name: str
+    """The object in the blob."""
+    files: tuple[tuple[str, str], ...] = ()
+    """The account and id of each file that it belongs to."""
+
+
+def check(store: Store) -> tuple[int, list[Problem]]:
+    """Read and hash every object that a row names. Returns their number and the problems. Writes nothing."""
+    present = set(store.blobs.listing())
+    expected = _expected(store)
+    suspects = [
+        (kind, *where) for where, digest in expected.items() if (kind := _verify(store, *where, digest))
+    ]
+    # Asked again, since a running server may have deleted a file meanwhile.
+    with store.database.read() as connection:
+        owners: dict[str, tuple[tuple[str, str], ...]] = {}
+        for row in connection.execute(select(files.c.blob, files.c.account, files.c.id)):
+            owners[row.blob] = (*owners.get(row.blob, ()), (row.account, row.id))
+        known = {*owners, *connection.scalars(select(trash.c.blob))}
+    problems = [Problem(kind, blob, name, owners[blob]) for kind, blob, name in suspects if blob in owners]
+    if strays := {where for where in present if where[0] not in known}:
+        problems += [
+            Problem("orphaned", *where) for where in sorted(strays.intersection(store.blobs.listing()))
+        ]
+    return len(expected), problems
+
+
+def copy_store(source: Store, target: Store) -> tuple[int, list[Problem]]:
+    """Copy every object, then every row in one transaction. The source is only read.
+
+    A copy that is cut short leaves the target without rows, so it can be run again.
+    """
+    with target.database.read() as connection:
+        if any(connection.execute(select(table).limit(1)).first() for table in metadata.sorted_tables):
+            raise FileSearchError("conflict", "The target database already holds a store. Give an empty one.")
+    expected, problems = _expected(source), []
+    for (blob, name), digest in expected.items():
+        try:
+            with local_copy(source, blob, name) as (path, found):
+                target.blobs.put(blob, name, path)
+            if _verify(target, blob, name, found):
+                raise FileSearchError(
+                    "storage_unavailable", f"{blob}/{name} did not arrive intact. Try again."
+                )
+            if found != digest:
+                problems.append(Problem("damaged", blob, name))
+        except MissingObjectError:
+            problems.append(Problem("missing", blob, name))
+    with source.database.transaction() as origin, target.database.transaction() as destination:
+        if _expected(source).keys() - expected.keys():
+            raise FileSearchError(
+                "conflict", "The store changed during the copy. Stop its server, and try again."
+            )
+        for table in metadata.sorted_tables:
+            for rows in origin.execute(select(table)).mappings().partitions(1_000):
+                destination.execute(table.insert(), [dict(row) for row in rows])
+    return len(expected), problems
+
+
+def _expected(store: Store) -> dict[tuple[str, str], str]:
+    """The hash that each object must have, by blob and name."""
+    with store.database.read() as connection:
+        originals = connection.execute(select(files.c.blob, files.c.sha256).where(files.c.state != "pending"))
+        expected = {(row.blob, ORIGINAL): row.sha256 for row in originals.all()}
+        current = connection.execute(select(texts.c.blob, texts.c.sha256)).all()
+    for blob, digest in (*current, *_pinned_texts(store)):
+        expected[blob, text_object(digest)] = digest
+    return expected
+
+
+def _pinned_texts(store: Store) -> Iterator[tuple[str, str]]:
+    """A run may have pinned a text that a later parse has replaced."""
+    with store.database.read() as connection:
+        for run in connection.execute(
+            select(runs.c.key, runs.c.texts).where(runs.c.texts.is_not(None))
+        ).all():
+            held_files = held(connection, run_files, run_files.c.run == run.key)
+            yield from ((file.blob, digest) for file, (digest, _) in zip(held_files, run.texts, strict=False))
+
+
+def _verify(store: Store, blob: str, name: str, expected: str) -> Literal["missing", "damaged"] | None:
+    digest = sha256()
+    try:
+        for chunk in store.blobs.stream(blob, name):
+            digest.update(chunk)
+    except MissingObjectError:
+        return "missing"
+    return None if digest.hexdigest() == expected else "damaged"

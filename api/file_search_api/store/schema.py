@@ -1,0 +1,133 @@
+"""The tables. Their names share a prefix, so that they can live in a platform's own database.
+
+Times are seconds since the epoch. A change here needs a migration: a test compares the two.
+"""
+
+import secrets
+import time
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData()
+
+# Every write locks its account's row first. That one rule orders quotas, pins, deletions and clean-ups.
+accounts = Table("file_search_accounts", metadata, Column("name", Text, primary_key=True))
+
+keys = Table(
+    "file_search_keys",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("account", Text, ForeignKey(accounts.c.name), nullable=False),
+    Column("sha256", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("revoked_at", Double),
+)
+
+files = Table(
+    "file_search_files",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("account", Text, ForeignKey(accounts.c.name), nullable=False),
+    Column("name", Text, nullable=False),
+    Column("size", BigInteger, nullable=False),
+    Column("sha256", Text, nullable=False),
+    # The content's hash and a random suffix. Bytes that are uploaded again while their last copy is
+    # being removed get a new suffix, so a removal never races with an upload.
+    Column("blob", Text, nullable=False),
+    # pending (being uploaded), listed, or deleted (kept for the runs that have it).
+    Column("state", Text, nullable=False),
+    Column("temporary", Boolean, nullable=False),
+    Column("summary", JSON(none_as_null=True)),
+    Column("created_at", Double, nullable=False),
+    Index("file_search_files_listing", "account", "state", "id"),
+    Index("file_search_files_content", "account", "sha256"),
+    Index("file_search_files_blob", "blob"),
+    Index("file_search_files_state", "state", "created_at"),
+)
+
+texts = Table(
+    "file_search_texts",
+    metadata,
+    Column("blob", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("sha256", Text, nullable=False),
+    Column("summary", JSON, nullable=False),
+    Column("transient", Boolean, nullable=False),
+    Column("created_at", Double, nullable=False),
+)
+
+trash = Table("file_search_trash", metadata, Column("blob", Text, primary_key=True))
+
+tools = Table(
+    "file_search_tools",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("account", Text, ForeignKey(accounts.c.name), nullable=False),
+    Column("name", Text, nullable=False),
+    Column("settings", JSON, nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("updated_at", Double, nullable=False),
+    Index("file_search_tools_listing", "account", "id"),
+)
+
+tool_files = Table(
+    "file_search_tool_files",
+    metadata,
+    Column("tool", Text, ForeignKey(tools.c.id), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("file", Text, ForeignKey(files.c.id), nullable=False),
+    Index("file_search_tool_files_file", "file"),
+)
+
+runs = Table(
+    "file_search_runs",
+    metadata,
+    # A caller's id can be used again after its run has ended; a key cannot.
+    Column("key", Text, primary_key=True),
+    Column("account", Text, ForeignKey(accounts.c.name), nullable=False),
+    Column("id", Text, nullable=False),
+    Column("tool_id", Text),
+    Column("settings", JSON, nullable=False),
+    Column("pinned_count", Integer, nullable=False),
+    Column("file_count", Integer, nullable=False),
+    # Set by the first call: how many files are searched, then which text of each, and a hash of it all.
+    Column("fixed_count", Integer),
+    Column("texts", JSON(none_as_null=True)),
+    Column("corpus_key", Text),
+    Column("ended", Boolean, nullable=False),
+    Column("expires_at", Double, nullable=False),
+    UniqueConstraint("account", "id", name="file_search_runs_id"),
+    Index("file_search_runs_expiry", "ended", "expires_at"),
+)
+
+run_files = Table(
+    "file_search_run_files",
+    metadata,
+    Column("run", Text, ForeignKey(runs.c.key), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("file", Text, ForeignKey(files.c.id), nullable=False),
+    Index("file_search_run_files_file", "file"),
+)
+
+
+def now() -> float:
+    return time.time()
+
+
+def new_id(kind: str) -> str:
+    """Ids sort by age, so that a list is paged by its last id."""
+    return f"{kind}_{time.time_ns():016x}{secrets.token_hex(8)}"
