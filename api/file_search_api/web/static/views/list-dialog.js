@@ -1,0 +1,61 @@
+// A dialog on one of the account's lists, with its loading, empty and failed states, a filter, and deletion.
+
+import { button, confirm, emptyState, iconButton, showDialog, spinner } from "./controls.js";
+import { fill, h } from "./dom.js";
+import { errorCallout } from "./messages.js";
+
+const MAX_ROWS = 200;
+const FILTER_FROM = 8;
+
+/**
+ * `words` is the list's strings; `load()` resolves to items with a `name`; `choice(item)` gives a row's main
+ * control; `remove(item)` deletes one; `actions` go in the header.
+ */
+export function showList(ui, { words, picture, load, choice, remove, actions }) {
+  const { t } = ui;
+  const rows = h("div.stack", null, h("p.waiting", null, spinner(), t.loading));
+  const filter = h("input.input", { type: "search", hidden: true, placeholder: t.filter, "aria-label": t.filter, oninput: () => render() });
+  const close = iconButton("close", t.close, () => dialog.close());
+  const head = h("div.dialog-head", null, h("h2.title", null, words.title), actions, close);
+  const dialog = showDialog(ui, ".sheet", words.title, head, h("div.dialog-body.stack", null, filter, rows));
+  let items = [];
+
+  async function confirmAndRemove(item) {
+    if (!(await confirm(ui, words.deleteTitle(item.name), words.deleteText, t.delete))) return;
+    try {
+      await remove(item);
+      items = items.filter((other) => other !== item);
+      render();
+    } catch (error) {
+      render(error);
+    }
+    close.focus();
+  }
+
+  function render(error) {
+    const wanted = filter.value.toLowerCase();
+    const found = items.filter((item) => item.name.toLowerCase().includes(wanted));
+    const shown = found.slice(0, MAX_ROWS).map((item) =>
+      h("li.choice", null, choice(item), iconButton("trash", t.deleteNamed(item.name), () => confirmAndRemove(item))),
+    );
+    fill(
+      rows,
+      error && errorCallout(ui, error),
+      items.length ? h("ul", null, shown) : emptyState(picture, words.emptyTitle, h("p", null, words.emptyText)),
+      shown.length < items.length && h("p.hint", null, t.shownOf(shown.length, items.length)),
+    );
+  }
+
+  async function start() {
+    try {
+      items = await load();
+      filter.hidden = items.length < FILTER_FROM;
+      render();
+    } catch (error) {
+      fill(rows, errorCallout(ui, error, button("link", t.retry, start)));
+    }
+  }
+
+  start();
+  return dialog;
+}

@@ -1,0 +1,102 @@
+// The Test tab: a query on a run of the pinned and the trigger files, shown as hits or as the model's JSON.
+
+import { finder } from "../text/highlight.js";
+import { button, callout, codeBlock, emptyState, segmented, spinner } from "./controls.js";
+import { fill, form, h } from "./dom.js";
+import { triggerFiles } from "./files-panel.js";
+import { hitCard } from "./hit.js";
+import { icon } from "./icons.js";
+import { errorCallout, replyNotices } from "./messages.js";
+
+function hitList(ui, { pages }) {
+  const { t } = ui;
+  const find = finder(pages[0].reply);
+  const cards = pages.flatMap(({ reply }) => reply.matches).map((match) => {
+    const badges = [
+      match.ocr && h("span.badge.warning", { title: t.test.ocrHelp }, "OCR"),
+      match.keyword_hits ? h("span.badge.accent", null, t.test.keyword) : h("span.badge", null, t.test.fuzzy),
+      h("span.score", { title: t.test.score }, h("span.unseen", null, `${t.test.score} `), t.format.score(match.score)),
+    ];
+    return h("li", null, hitCard(ui, match, { find, badges }));
+  });
+  return h("ol.hits.stack", { "aria-label": t.test.hits }, cards);
+}
+
+function wordRemarks({ t }, { corrections = {}, unmatched_words: unmatched = [] }) {
+  const remarks = Object.entries(corrections).map(([typed, used]) => t.test.corrected(typed, used));
+  if (unmatched.length) remarks.push(t.test.unmatched(unmatched));
+  return remarks.length > 0 && callout("info", remarks.join(" "));
+}
+
+function noMatch({ t, run }, reply) {
+  if (!run.fileIds.length) return emptyState("file", t.test.noFilesTitle, h("p", null, t.test.noFilesText));
+  const advice = reply.mode === "keyword" ? t.test.noMatchKeyword : t.test.noMatchText;
+  return emptyState("search", t.test.noMatchTitle, h("p", null, advice));
+}
+
+function exactJson(ui, { json, reply }) {
+  return codeBlock(ui, ui.t.test.jsonCaption([...json].length), JSON.stringify(reply, null, 2), json);
+}
+
+export function testPanel(ui) {
+  const { t, search, run, choices } = ui;
+  const outcome = h("div.outcome");
+  const uploading = h("div.stack");
+  const box = h("input.input", {
+    type: "search",
+    value: search.text,
+    placeholder: t.test.placeholder,
+    "aria-label": t.test.query,
+    autocomplete: "off",
+    enterkeyhint: "search",
+    oninput: () => (search.text = box.value),
+  });
+  let shown = { pages: search.pages, count: 0 };
+
+  function choose(view) {
+    choices.view = view;
+    render();
+  }
+
+  function results() {
+    const { reply } = search.pages[0];
+    const count = search.pages.reduce((sum, page) => sum + page.reply.matches.length, 0);
+    const facts = [reply.mode !== "fuzzy" && t.test.keywordTotal(reply.total_keyword_matches), t.test.time(search.milliseconds)];
+    const head = h(
+      "div.spread",
+      null,
+      h("p.summary.hint", null, h("strong", null, t.test.count(count)), ` · ${facts.filter(Boolean).join(" · ")}`),
+      segmented("view", t.test.view, { hits: t.test.hits, json: "JSON" }, choices.view, choose),
+    );
+    if (choices.view === "json") return [head, search.pages.map((page) => exactJson(ui, page))];
+    const last = search.pages.at(-1).reply;
+    return [
+      head,
+      wordRemarks(ui, reply),
+      replyNotices(ui, last.notices),
+      count ? hitList(ui, search) : noMatch(ui, reply),
+      last.next_offset && button("button.small", t.test.more, () => search.more(), { "data-focus": "more" }),
+    ];
+  }
+
+  function content() {
+    if (search.pages.length) return results();
+    if (search.busy) return h("p.waiting", null, spinner(), t.test.searching);
+    return !search.error && emptyState("search", t.test.emptyTitle, h("p", null, t.test.emptyText));
+  }
+
+  function render() {
+    outcome.setAttribute("aria-busy", search.busy);
+    fill(outcome, search.error && errorCallout(ui, search.error), content());
+    if (search.pages === shown.pages) return;
+    const count = search.pages.reduce((sum, page) => sum + page.reply.matches.length, 0);
+    if (search.pages.length) ui.announce(t.test.count(count));
+    if (search.pages.length > 1) outcome.querySelectorAll(".hit-open")[shown.count]?.focus();
+    shown = { pages: search.pages, count };
+  }
+
+  ui.watch([search], render);
+  ui.watch([search, run], () => fill(uploading, !run.settled && search.pages.length > 0 && callout("info", t.test.uploading)));
+  const submit = h("button.button.primary", null, t.test.submit);
+  return [form(".query", () => search.submit(), icon("search"), box, submit), triggerFiles(ui), uploading, outcome];
+}

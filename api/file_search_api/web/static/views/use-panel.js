@@ -1,0 +1,38 @@
+// The "Use it" tab: code that calls the saved tool. It never holds the API key.
+
+import { curl, mcp, openApiUrl, python } from "../text/snippets.js";
+import { button, callout, codeBlock, emptyState, segmented } from "./controls.js";
+import { fill, h } from "./dom.js";
+
+const WAYS = { python: "Python", curl: "curl", mcp: "MCP", openapi: "OpenAPI" };
+const WRITERS = { python, curl, mcp, openapi: openApiUrl };
+
+export function usePanel(ui) {
+  const { t, api, draft, search, choices } = ui;
+  const panel = h("div.outcome");
+
+  function choose(way) {
+    choices.way = way;
+    render();
+  }
+
+  function render() {
+    if (!draft.id) {
+      fill(panel, emptyState("code", t.use.emptyTitle, h("p", null, t.use.emptyText), button("button", t.use.saveNow, ui.save)));
+      return;
+    }
+    const { way } = choices;
+    const query = search.pages[0]?.reply.query ?? t.use.sampleQuery;
+    const code = WRITERS[way]({ baseUrl: api.baseUrl, toolId: draft.id, needsKey: Boolean(api.key), query });
+    fill(
+      panel,
+      segmented("way", t.use.way, WAYS, way, choose),
+      h("p.hint", null, t.use.help[way], api.key && ` ${t.use.key[way]}`),
+      draft.dirty && callout("warning", t.use.unsaved),
+      codeBlock(ui, t.use.caption[way], code),
+    );
+  }
+
+  ui.watch([draft, search], render);
+  return panel;
+}
