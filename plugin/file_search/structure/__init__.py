@@ -1,60 +1,72 @@
-"""Outlines, titles, dates and cross-references, worked out on demand."""
+"""Outlines, titles, dates and cross-references, worked out on demand for the files and lines asked about.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+Nothing here takes a lock. Every result depends only on immutable Documents, so two threads that race compute
+the same value, and `dict.setdefault` keeps one.
+"""
+
+import weakref
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
 
 from file_search.extract import Document
+from file_search.structure.catalogue import Catalogue
+from file_search.structure.dates import date_of
+from file_search.structure.links import Link, Linker
+from file_search.structure.outline import Outline, Section
+from file_search.structure.titles import opening, title_of
 
-__all__ = ["Link", "Outline", "Section", "Structure"]
+__all__ = ["Link", "Outline", "Section", "Structure", "opening"]
 
+_REMEMBERED_LINES = 4_096
 
-@dataclass(frozen=True)
-class Section:
-    line_number: int
-    level: int
-    text: str
-
-
-@dataclass(frozen=True)
-class Link:
-    text: str
-    line_number: int
-    start: int
-    end: int
-    target: tuple[int, int] | None
+Value = TypeVar("Value")
 
 
-class Outline:
-    def __init__(self, document: Document) -> None:
-        self.sections = [Section(h.line_number, h.level, h.text[:120]) for h in document.headings]
-        self._line_count = document.line_count
+class _PerDocument(Generic[Value]):
+    """Values kept as long as their Documents live, and so shared by all runs that the text cache serves."""
 
-    def at(self, line_number: int) -> Section | None:
-        return next((s for s in reversed(self.sections) if s.line_number <= line_number), None)
+    def __init__(self, build: Callable[[Document], Value]) -> None:
+        self._build = build
+        # By identity: hashing a Document would read all its text.
+        self._values: dict[int, tuple[Value, object]] = {}
 
-    def find(self, name: str) -> list[Section]:
-        return [s for s in self.sections if s.text.casefold() == name.casefold()]
+    def __call__(self, document: Document) -> Value:
+        key, values = id(document), self._values
+        if (known := values.get(key)) is None:
+            watcher = weakref.ref(document, lambda _: values.pop(key, None))
+            known = values.setdefault(key, (self._build(document), watcher))
+        return known[0]
 
-    def nearest(self, name: str) -> list[Section]:
-        return self.sections[:8]
 
-    def last_line(self, section: Section) -> int:
-        later = (s for s in self.sections if s.line_number > section.line_number and s.level <= section.level)
-        return next((s.line_number - 1 for s in later), self._line_count)
+_outline_of = _PerDocument(Outline)
+_title_of = _PerDocument(title_of)
 
 
 class Structure:
+    """The structure of one set of files, each a name and a Document, addressed by position. Thread-safe."""
+
     def __init__(self, files: Sequence[tuple[str, Document]]) -> None:
-        self._files = files
+        documents = self._documents = [document for _, document in files]
+        # No part refers back to this object, so a closed run's text is freed at once, not by the collector.
+        catalogue = Catalogue([name for name, _ in files], lambda position: _title_of(documents[position]))
+        self._linker = Linker(documents, catalogue, lambda position: _outline_of(documents[position]))
+        self._links: dict[tuple[int, int, int, int | None], list[Link]] = {}
 
     def outline(self, position: int) -> Outline:
-        return Outline(self._files[position][1])
+        return _outline_of(self._documents[position])
 
     def title(self, position: int) -> str | None:
-        return (self._files[position][1].title or "")[:150] or None
+        return _title_of(self._documents[position])
 
     def date(self, position: int) -> str | None:
-        return None
+        """The date that the file's opening states, as YYYY-MM-DD or YYYY-MM."""
+        return date_of(self._documents[position], self.title(position))
 
     def links(self, position: int, line_number: int, start: int = 0, end: int | None = None) -> list[Link]:
-        return []
+        """The references that touch columns `start` to `end` of a line, counted from 0, in order."""
+        key = (position, line_number, start, end)
+        if (links := self._links.get(key)) is None:
+            if len(self._links) >= _REMEMBERED_LINES:
+                self._links.clear()
+            links = self._links[key] = self._linker.links(position, line_number, start, end)
+        return links

@@ -7,11 +7,10 @@ from functools import cached_property
 from pydantic import BaseModel, Field
 
 from file_search.corpus import Corpus
-from file_search.extract import FILLER, Document
-from file_search.structure import Section
+from file_search.extract import Document
+from file_search.structure import Section, opening
 from file_search.tools.base import Arguments, Context, Tool
 from file_search.tools.notices import notices_for
-from file_search.tools.references import structure_of
 from file_search.tools.replies import NO_FILES_MESSAGE, Notice, Reply, optional, optional_list
 from file_search.tools.sizes import json_size, room_in
 
@@ -85,7 +84,7 @@ class _Summary:
     def __init__(self, corpus: Corpus, position: int) -> None:
         self._position = position
         self._file = corpus.files[position]
-        self._structure = structure_of(corpus)
+        self._structure = corpus.structure
         self._opening = _opening(self._file.document)
 
     @cached_property
@@ -129,15 +128,14 @@ class _Summary:
 def _opening(document: Document) -> str:
     """More of the text's start than any preview needs, if the file has it."""
     limit = 16 * _SINGLE_PREVIEW_CHARACTERS
-    text = document.readable or document.text
     lines, length = [], 0
-    for line in text[:limit].decode(errors="ignore").replace(FILLER, "").split("\n"):
+    for line in opening(document, limit).split("\n"):
         if line := " ".join(line.split()):
             lines.append(line)
             length += len(line) + 1
             if length > _SINGLE_PREVIEW_CHARACTERS + 1:
                 return "\n".join(lines)
-    return "\n".join(lines) + ("…" if len(text) > limit else "")
+    return "\n".join(lines) + ("…" if len(document.readable or document.text) > limit else "")
 
 
 def _list(context: Context, arguments: ListArguments) -> ListReply:

@@ -11,7 +11,7 @@ from file_search.extract import Document
 from file_search.structure import Link, Outline, Section
 from file_search.tools.base import Arguments, Context, Tool
 from file_search.tools.notices import notices_for
-from file_search.tools.references import as_reference, structure_of
+from file_search.tools.references import as_reference
 from file_search.tools.replies import (
     MAX_SNIPPET_CHARACTERS,
     Notice,
@@ -85,7 +85,7 @@ def _read(context: Context, arguments: ReadArguments) -> ReadReply:
     if not document.line_count:
         reply.message = "The file has no text." + (" The notices say why." if document.remarks else "")
         return reply
-    outline = structure_of(corpus).outline(position)
+    outline = corpus.structure.outline(position)
     first, last = 1, document.line_count
     if arguments.page is not None:
         first, last = _page_lines(document, arguments.page)
@@ -94,7 +94,7 @@ def _read(context: Context, arguments: ReadArguments) -> ReadReply:
             return reply
     if arguments.section is not None:
         section, reply.message = _section(outline, document, arguments, first, last)
-        first, last = max(first, section.line_number), min(last, outline.last_line(section))
+        first, last = max(first, section.line_number), min(last, section.last_line)
         reply.section = section.text
     first, last = _narrow(document, arguments, first, last)
 
@@ -145,8 +145,8 @@ def _section(
             "unknown_section", f"This file has no section {name[:200]!r}. {advice}{_cut(document)}"
         )
     first = max(first, arguments.start_line or 1)
-    chosen = next((section for section in found if outline.last_line(section) >= first), found[-1])
-    if arguments.page is not None and (chosen.line_number > last or outline.last_line(chosen) < first):
+    chosen = next((section for section in found if section.last_line >= first), found[-1])
+    if arguments.page is not None and (chosen.line_number > last or chosen.last_line < first):
         raise _invalid(f"That section starts on page {document.page_of(chosen.line_number)}. Leave page out.")
     others = [str(section.line_number) for section in found if section is not chosen][:10]
     if not others:
@@ -168,7 +168,7 @@ def _narrow(document: Document, arguments: ReadArguments, first: int, last: int)
 
 def _fill(reply: ReadReply, corpus: Corpus, position: int, last: int, skipped: int) -> None:
     """Add lines from `reply.start_line`, less its first `skipped` characters, while they fit."""
-    document, structure = corpus.files[position].document, structure_of(corpus)
+    document, structure = corpus.files[position].document, corpus.structure
     room = room_in(reply)
     lines: list[str] = []
     for number in range(reply.start_line, last + 1):

@@ -3,17 +3,11 @@
 from typing import Any
 
 from file_search.corpus import Corpus
-from file_search.structure import Link, Structure
+from file_search.structure import Link
 from file_search.tools.replies import Reference
 
 MAX_REFERENCES_PER_HIT = 8
 _MAX_LINES_SCANNED = 12
-
-
-def structure_of(corpus: Corpus) -> Structure:
-    return corpus.__dict__.get("structure") or corpus.__dict__.setdefault(  # type: ignore[no-any-return]
-        "structure", Structure([(file.name, file.document) for file in corpus.files])
-    )
 
 
 def add_structure(corpus: Corpus, position: int, fields: dict[str, Any]) -> None:
@@ -21,11 +15,13 @@ def add_structure(corpus: Corpus, position: int, fields: dict[str, Any]) -> None
 
     Only references that touch the snippet count. Of too many, those that lead somewhere are kept first.
     """
-    structure = structure_of(corpus)
+    structure = corpus.structure
     line_number = fields["line_number"]
-    if section := structure.outline(position).at(line_number):
-        fields["section"] = section.text
     start = (fields.get("column") or 1) - 1
+    # A window of a long line is centred on its hit, and may start in the clause before.
+    centre = start + len(fields["snippet"]) // 2 if start else 0
+    if section := structure.outline(position).at(line_number, centre):
+        fields["section"] = section.text
     links: dict[object, Link] = {}
     for piece in fields["snippet"].split("\n", _MAX_LINES_SCANNED)[:_MAX_LINES_SCANNED]:
         for link in structure.links(position, line_number, start, start + len(piece)):

@@ -1,0 +1,164 @@
+"""The names by which one file may cite another: its title, its label, its file name.
+
+Each table is built on first use and then answers in constant time, however many files there are.
+"""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+from unicodedata import normalize
+
+from file_search.structure.dates import MONTH
+from file_search.structure.labels import ATTACHMENTS, KINDS, Label, leading_label
+from file_search.structure.words import DOCUMENT_WORDS, FUNCTION_WORDS, fold
+
+_MAX_TITLE_WORDS = 40
+_DATED_ACT = re.compile(
+    rf"(?:accord|avenant|convention|contrat|protocole)[a-z ]{{0,40}} du \d\d?(?:er)? {MONTH} \d{{4}}"
+)
+_TITLE_PARTS = re.compile(r" [-–—:|] |: ")
+_SORTING_PREFIX = re.compile(r"^\d{1,3}[ _.-]+")
+_BUNDLE_WORDS = {"exhibits", "schedules", "annexes", "appendices", "attachments", "avenants"}
+_DEPENDENT = re.compile(r"(?:\w+ ){0,3}?(?:amendment|addendum|avenant)\b")
+
+
+def stem_of(name: str) -> str:
+    """`deal/09_escrow_agreement.pdf` gives `escrow agreement`."""
+    stem = posixpath.splitext(posixpath.basename(normalize("NFC", name)))[0]
+    return _SORTING_PREFIX.sub("", stem).replace("_", " ")
+
+
+def loose(name: str) -> str:
+    return normalize("NFC", name).casefold()
+
+
+class Catalogue:
+    def __init__(self, names: Sequence[str], title: Callable[[int], str | None]) -> None:
+        self.names = names
+        self._title = title
+
+    def titles_in(self, words: list[str]) -> Iterator[tuple[int, int, list[int]]]:
+        """The longest titles among folded `words`: first word, word after the last, and files so called."""
+        titles, lengths = self._titles
+        if lengths.keys().isdisjoint(pairwise(words)):
+            return
+        end = 0
+        for start, pair in enumerate(pairwise(words)):
+            if start >= end and pair in lengths:
+                for length in sorted(lengths[pair], reverse=True):
+                    if start + length <= len(words) and (
+                        files := titles.get(" ".join(words[start : start + length]))
+                    ):
+                        end = start + length
+                        yield start, end, files
+                        break
+
+    @cached_property
+    def _titles(self) -> tuple[dict[str, list[int]], dict[tuple[str, str], set[int]]]:
+        """Files by folded title, and the lengths of the titles that start with each pair of words."""
+        titles: dict[str, list[int]] = {}
+        lengths: dict[tuple[str, str], set[int]] = {}
+        for position in range(len(self.names)):
+            for words in map(str.split, self._aliases(position)):
+                if 2 <= len(words) <= _MAX_TITLE_WORDS and _is_distinctive(words):
+                    files = titles.setdefault(" ".join(words), [])
+                    if position not in files[-1:]:
+                        files.append(position)
+                    lengths.setdefault((words[0], words[1]), set()).add(len(words))
+        return titles, lengths
+
+    def _aliases(self, position: int) -> Iterator[str]:
+        if title := self._title(position):
+            folded = fold(title)
+            yield folded
+            if len(parts := _TITLE_PARTS.split(title)) > 1:
+                yield from (part for part in map(fold, parts) if DOCUMENT_WORDS.search(part))
+            if " du " in folded and (dated := _DATED_ACT.match(" ".join(folded.split()))):
+                yield dated[0]
+        name = self.names[position]
+        if (" " in name or "_" in name or "-" in name) and DOCUMENT_WORDS.search(stem := fold(stem_of(name))):
+            yield stem
+
+    def own_labels(self, position: int) -> list[Label]:
+        """What the whole file is: "Annexe IV", by the start or the end of its title, or by its name."""
+        title = self._title(position) or ""
+        stem = stem_of(self.names[position])
+        candidates = (title, _TITLE_PARTS.split(title)[-1], stem.upper().replace("-", " "))
+        found = (leading_label(candidate) for candidate in candidates)
+        labels = [label[0] for label in found if label and label[0].kind in ATTACHMENTS]
+        return labels[:1]
+
+    def labelled(self, label: Label) -> list[int]:
+        return self._by_label.get(label.key, [])
+
+    @cached_property
+    def _by_label(self) -> dict[str, list[int]]:
+        files: dict[str, list[int]] = {}
+        for position in range(len(self.names)):
+            for label in self.own_labels(position):
+                files.setdefault(label.key, []).append(position)
+        return files
+
+    def bundles(self, kind: str) -> list[int]:
+        """Files that gather attachments of this kind, such as "Schedules to the Agreement"."""
+        return self._bundles.get(kind, [])
+
+    @cached_property
+    def _bundles(self) -> dict[str, list[int]]:
+        files: dict[str, list[int]] = {}
+        for position, name in enumerate(self.names):
+            words = fold(self._title(position) or "").split()[:3] + fold(stem_of(name)).split()[:3]
+            for kind in {KINDS[word] for word in _BUNDLE_WORDS.intersection(words)}:
+                files.setdefault(kind, []).append(position)
+        return files
+
+    def is_amendment(self, position: int) -> bool:
+        """Its clause numbers are mostly those of the text that it amends."""
+        return bool(_DEPENDENT.match(" ".join(fold(self._title(position) or "").split())))
+
+    def is_called(self, position: int, folded_title: str) -> bool:
+        """Whether the file's own title holds these words."""
+        return f" {folded_title} " in f" {' '.join(fold(self._title(position) or '').split())} "
+
+    def at_path(self, source: int, path: str) -> int | None:
+        """The file at `path`, from the folder of `source` or else from the top."""
+        folder = "" if path.startswith("/") else posixpath.dirname(self.names[source])
+        for candidate in (posixpath.join(folder, path.lstrip("/")), path.lstrip("/")):
+            files = self._by_path.get(loose(posixpath.normpath(candidate)), [])
+            if len(files) == 1:
+                return files[0]
+        return None
+
+    def with_base_name(self, name: str) -> list[int]:
+        return self._by_base_name.get(loose(name), [])
+
+    @cached_property
+    def extensions(self) -> set[str]:
+        return {"." + name.rpartition(".")[2].casefold() for name in self.names}
+
+    @cached_property
+    def has_folders(self) -> bool:
+        return any("/" in name for name in self.names)
+
+    @cached_property
+    def _by_path(self) -> dict[str, list[int]]:
+        files: dict[str, list[int]] = {}
+        for position, name in enumerate(self.names):
+            files.setdefault(loose(name), []).append(position)
+        return files
+
+    @cached_property
+    def _by_base_name(self) -> dict[str, list[int]]:
+        files: dict[str, list[int]] = {}
+        for path, positions in self._by_path.items():
+            files.setdefault(path.rpartition("/")[2], []).extend(positions)
+        return files
+
+
+def _is_distinctive(words: list[str]) -> bool:
+    """Not "The Agreement" nor "Exhibit A", which is found as a label."""
+    content = (word for word in words if len(word) > 1 and word not in FUNCTION_WORDS)
+    first, second = next(content, None), next(content, None)
+    return second is not None and not (first in KINDS and len(words) <= 3 and not second.isalpha())

@@ -1,0 +1,182 @@
+"""Decides which marks open a section, and how deep, by reading them in order.
+
+A number alone proves little: `2.5` may be a price, and `3.` an item in a list. What makes it a clause is
+its place in a sequence, or a caption.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+from operator import attrgetter
+
+from file_search.structure import marks as find
+from file_search.structure.contents import without_contents
+from file_search.structure.labels import ATTACHMENTS, CLAUSES, Label
+from file_search.structure.marks import MAX_MARKS, Mark
+
+# Declared headings rank by their level, 1 to 9, and what is found in the text nests under them.
+_RANKS = {"part": 11, "title": 12, "chapter": 13, "article": 15, "section": 16, "clause": 17, "paragraph": 18}
+_ATTACHMENT_RANK = 10
+_SECTION_OF_ARTICLES_RANK = 14
+_BARE_RANK = 19
+_CAPITALS_RANK = 30
+_OWN_LABEL_CHARACTERS = 300
+
+
+def headings(text: str, declared: list[Mark], verbatim: Sequence[tuple[int, int]]) -> tuple[list[Mark], int]:
+    """Ranked marks in order, and how far into `text` they can be relied on."""
+    found = [*islice(find.line_starts(text), MAX_MARKS + 1)]
+    run_in = [*islice(find.run_ins(text), MAX_MARKS + 1)]
+    cut = [marks[MAX_MARKS].start for marks in (declared, found, run_in) if len(marks) > MAX_MARKS]
+    reach = min(cut, default=len(text))
+    taken = {mark.start for mark in declared}
+    marks = [mark for mark in (*found, *run_in) if mark.start not in taken]
+    if verbatim:
+        marks = [mark for mark in marks if not find.is_inside(mark.start, verbatim)]
+    marks = sorted((mark for mark in (*declared, *marks) if mark.start < reach), key=attrgetter("start"))
+    labelled = without_contents(text, [mark for mark in marks if mark.label])
+    unlabelled = [mark for mark in marks if not mark.label and mark.level]
+    if not declared:
+        unlabelled = _captions_in_capitals(text, [mark for mark in marks if not mark.label])
+    marks = sorted(labelled + unlabelled, key=attrgetter("start"))
+    return _Reading(marks, has_declared=len(declared) > 1).accepted(), reach
+
+
+def _captions_in_capitals(text: str, marks: list[Mark]) -> list[Mark]:
+    """Those that stand between a finished sentence and new prose, and are not a running header."""
+    counts = Counter(mark.rest for mark in marks)
+    kept = []
+    for mark in marks:
+        before = text[max(mark.start - 20, 0) : mark.start].rstrip(" ")
+        after = text[mark.end : mark.end + 200].lstrip().partition("\n")[0]
+        finished = before.endswith("\n\n") or before.rstrip()[-1:] in ".!?"
+        is_prose = after[:1].isupper() and not after.isupper() and after.count(" ") >= 3
+        if finished and is_prose and counts[mark.rest] == 1 and not mark.rest.rstrip().endswith(","):
+            kept.append(mark)
+    return kept
+
+
+def _comes_next(previous: tuple[int, ...], parts: tuple[int, ...], skip: int) -> bool:
+    """Whether `parts` follows `previous`, as 4.3, 4.2.1, 5 and 5.1 follow 4.2, missing at most `skip`."""
+    for depth, part in enumerate(parts):
+        step = part - (previous[depth] if depth < len(previous) else 0)
+        if step:
+            return 0 < step <= 1 + skip and max(parts[depth + 1 :], default=0) <= 1 + skip
+    return False
+
+
+class _Reading:
+    """One pass over the marks, remembering the last clause and any list inside it."""
+
+    def __init__(self, marks: list[Mark], *, has_declared: bool) -> None:
+        self._marks = marks
+        self._has_declared = has_declared
+        self._last: tuple[int, ...] = ()
+        self._top_kind = ""
+        self._list_item = 0
+        self._section_rank = 0
+
+    def accepted(self) -> list[Mark]:
+        return [mark for place, mark in enumerate(self._marks) if self._accepts(place, mark)]
+
+    def _accepts(self, place: int, mark: Mark) -> bool:
+        label = mark.label
+        if mark.level:
+            mark.rank = min(mark.level, _ATTACHMENT_RANK - 1)
+            if label and label.kind in CLAUSES:
+                self._open(label)
+            elif label or not self._last:
+                self._start_afresh()
+            self._list_item = 0
+            return True
+        if label is None:
+            mark.rank = _CAPITALS_RANK
+            return not self._last
+        if label.kind in ATTACHMENTS:
+            return self._accepts_attachment(place, mark, label)
+        if label.kind not in CLAUSES:
+            mark.rank = _RANKS[label.kind]
+            return not mark.rest.strip() or bool(mark.caption())
+        if not label.parts:
+            return False
+        if mark.run_in:
+            accepted = self._accepts_run_in(mark, label)
+        elif label.kind:
+            accepted = True
+        elif len(label.parts) > 1:
+            accepted = True
+            mark.minor = not self._is_in_sequence(place, label) and not self._is_lone_clause(mark)
+        else:
+            accepted = self._accepts_bare(place, mark, label.parts[0])
+        if accepted:
+            mark.rank = self._rank(label)
+            if not mark.minor:
+                self._open(label)
+        return accepted
+
+    def _accepts_attachment(self, place: int, mark: Mark, label: Label) -> bool:
+        mark.rank = 1 if self._has_declared else _ATTACHMENT_RANK
+        if place < 2 and mark.start < _OWN_LABEL_CHARACTERS and not self._last:
+            # The file's own label, such as a filing's "Exhibit 10.3", unless it is the first of a series.
+            later = (other.label for other in self._marks[place + 1 :] if other.label)
+            mark.minor = not any(
+                other.kind == label.kind and other.parts[:-1] == label.parts[:-1] and other.key != label.key
+                for other in later
+            )
+            return True
+        if label.kind == "amendment" or (mark.rest.startswith(". ") and not mark.caption()):
+            return False
+        self._start_afresh()
+        return True
+
+    def _accepts_run_in(self, mark: Mark, label: Label) -> bool:
+        if len(label.parts) > 1:
+            return _comes_next(self._last, label.parts, skip=1 if self._last else 0)
+        if label.kind:
+            return _comes_next(self._last, label.parts, skip=0) or not mark.rest
+        return not self._top_kind and _comes_next(self._last, label.parts, skip=0) and bool(mark.caption())
+
+    def _is_in_sequence(self, place: int, label: Label) -> bool:
+        if self._last and self._last < label.parts and label.parts[0] <= self._last[0] + 1:
+            return True
+        following = (mark.label for mark in self._marks[place + 1 : place + 4] if mark.label)
+        return any(_comes_next(label.parts, other.parts, skip=1) for other in following)
+
+    @staticmethod
+    def _is_lone_clause(mark: Mark) -> bool:
+        caption = mark.caption()
+        return bool(caption) and not any(character.isdigit() for character in caption)
+
+    def _accepts_bare(self, place: int, mark: Mark, number: int) -> bool:
+        """A number alone: the next top-level clause, an item of a list, or nothing."""
+        continues_list = number == self._list_item + 1
+        following = self._marks[place + 1].label if place + 1 < len(self._marks) else None
+        has_subclause = following is not None and following.parts[:2] == (number, 1)
+        if has_subclause or (not self._top_kind and not self._has_declared and mark.caption()):
+            top = self._last[0] if self._last else 0
+            is_next = 0 < number - top <= 3 and not (continues_list and self._list_item)
+            if has_subclause or is_next or (top == 0 and not continues_list):
+                return True
+        elif self._last and not self._top_kind and number == self._last[0] + 1 and not continues_list:
+            return not self._has_declared
+        self._list_item = number if continues_list or number == 1 else 0
+        mark.minor = True
+        return not self._last and not self._has_declared and bool(self._list_item)
+
+    def _rank(self, label: Label) -> float:
+        if len(label.parts) > 1:
+            return _BARE_RANK + len(label.parts)
+        if not label.kind:
+            return _BARE_RANK
+        if not self._section_rank:
+            # Sections hold articles in French codes, and articles hold sections in American contracts.
+            self._section_rank = _SECTION_OF_ARTICLES_RANK if label.kind == "section" else _RANKS["section"]
+        return self._section_rank if label.kind == "section" else _RANKS[label.kind]
+
+    def _open(self, label: Label) -> None:
+        self._last, self._list_item = label.parts, 0
+        if len(label.parts) == 1:
+            self._top_kind = label.kind
+
+    def _start_afresh(self) -> None:
+        self._last, self._top_kind, self._list_item = (), "", 0

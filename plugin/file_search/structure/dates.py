@@ -1,0 +1,96 @@
+"""The date that a file states for itself, by which an agent tells an update from what it replaces.
+
+A date counts if it is in the title, follows a word like "dated" or "effective", or has a line to itself near
+the top. Any other is about something else. So is left out 03/04/2025, unless French text says how to read it.
+"""
+
+import re
+from datetime import date
+
+from file_search.extract import Document
+from file_search.structure.formats import is_prose
+from file_search.structure.labels import any_of
+from file_search.structure.titles import opening
+from file_search.structure.words import fold
+
+_OPENING_BYTES = 2_500
+_TOP_CHARACTERS = 500
+_MONTH_NAMES = (
+    "january jan janvier janv",
+    "february feb fevrier fevr",
+    "march mar mars",
+    "april apr avril",
+    "may mai",
+    "june jun juin",
+    "july jul juillet",
+    "august aug aout",
+    "september sep sept septembre",
+    "october oct octobre",
+    "november nov novembre",
+    "december dec decembre",
+)
+_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+MONTH = any_of(list(_MONTHS))
+"""A pattern for a month's name in folded text."""
+
+_YEAR = re.compile(r"(?:19|20)\d\d(?<![\da-z]....)(?!\d)")
+_DAY = r"(\d\d?)(?:st|nd|rd|th|er)?"
+_DAY_MONTH = re.compile(rf"\b{_DAY} +(?:day +)?(?:of +)?({MONTH}) +$")
+_MONTH_DAY = re.compile(rf"\b({MONTH}) +(?:{_DAY} +)?$")
+_NUMERIC = re.compile(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2$")
+_ISO = re.compile(r"-(\d\d)-(\d\d)(?!\d)")
+_FRENCH_CUE = (
+    r"en date du|(?:fait|signee?|conclue?|publiee?|mise? a jour|en vigueur)(?: \w+){0,3} (?:le|du|au)|a jour"
+)
+_CUE = re.compile(
+    rf"\b(?:dated?|effective|as of|updated|revised|issued|published|adopted|approved|made|entered into|"
+    rf"executed|signed|version|{_FRENCH_CUE}|d effet|a compter du)(?: (?:on|from|this|the|as|of|le))* ?$"
+)
+_FRENCH = re.compile(r" (?:le|les|des|du|et) ")
+
+
+def date_of(document: Document, title: str | None) -> str | None:
+    """YYYY-MM-DD, or YYYY-MM where no day is given."""
+    if not is_prose(document) and not document.headings:
+        return None
+    heading = title or ""
+    text = f"{heading}\n{opening(document, _OPENING_BYTES)}"
+    folded = fold(text)
+    for year in _YEAR.finditer(folded):
+        if not (found := _date_at(text, folded, year.start())):
+            continue
+        stated, start, end = found
+        before = " ".join(folded[max(start - 60, 0) : start].split())
+        line = text[text.rfind("\n", 0, start) + 1 : start] + text[end:].partition("\n")[0]
+        stands_alone = start < _TOP_CHARACTERS + len(heading) and len(line.split()) <= 2
+        if start < len(heading) or stands_alone or _CUE.search(before):
+            return stated
+    return None
+
+
+def _date_at(text: str, folded: str, year_start: int) -> tuple[str, int, int] | None:
+    """The date whose year is at `year_start`, with its start and end."""
+    start, end = year_start, year_start + 4
+    window = max(year_start - 40, 0)
+    day: str | None
+    if match := _ISO.match(text, end):
+        month, day, end = int(match[1]), match[2], match.end()
+    elif match := _DAY_MONTH.search(folded, window, year_start):
+        month, day, start = _MONTHS[match[2]], match[1], match.start()
+    elif match := _MONTH_DAY.search(folded, window, year_start):
+        month, day, start = _MONTHS[match[1]], match[2], match.start()
+    elif match := _NUMERIC.search(text, window, year_start):
+        first, second, start = int(match[1]), int(match[3]), match.start()
+        if first > 12 or first == second or (second <= 12 and _FRENCH.search(folded)):
+            month, day = second, str(first)
+        elif second > 12:
+            month, day = first, str(second)
+        else:
+            return None
+    else:
+        return None
+    try:
+        stated = date(int(text[year_start : year_start + 4]), month, int(day or 1)).isoformat()
+    except ValueError:
+        return None
+    return stated if day else stated[:7], start, end

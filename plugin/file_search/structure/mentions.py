@@ -1,0 +1,177 @@
+"""Reads numbered references out of a sentence: what they name, and whose numbering they use.
+
+In "Sections 13 and 16 of the Exchange Act" the last words decide for both numbers, so a mention is the whole
+chain, with its owner.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from file_search.structure.labels import (
+    ATTACHMENTS,
+    CLAUSES,
+    KINDS,
+    NUMBER,
+    NUMBER_SIGN,
+    Label,
+    any_of,
+    label_of,
+)
+from file_search.structure.words import DOCUMENT_WORDS, FUNCTION_WORDS, fold
+
+KIND_WORDS = frozenset(fold(word).strip() for word in KINDS) - {""}
+"""Folded text without any of these has no mention, but for a § sign."""
+
+_WORD = rf"(?P<word>(?ai:{any_of(list(KINDS))}))\s*+(?:{NUMBER_SIGN}\s*+)?"
+# L. 1234-5 is an article of a French code, and 1.704-1 or 409A may be anyone's.
+_ITEM = (
+    rf"""(?P<quote>["“])?(?<![a-zA-Z])(?:(?P<code>[LRD]\.?\s?\d{{1,4}}(?:-\d{{1,3}}){{0,4}})|(?P<number>{NUMBER}))"""
+    r"""(?:\(\w{1,4}\)){0,6}(?(quote)[.,]?["”]|)"""
+)
+_FIRST = re.compile(_WORD + _ITEM)
+_KIND_IN_FOLDED = re.compile(rf" {any_of(list(KIND_WORDS))}(?![a-z])")
+_ASIDE = (
+    r"""(?:\s*+(?:\([^()]{1,80}\)|\[[^\[\]]{1,20}\]|«[^»]{1,80}»|["“][^"“”]{1,80}["“”]|[A-Z]\b(?!['’])))"""
+)
+_JOIN = r"(?:\s*+,)?\s*+(?:(?:and/or|and|or|through|to|et|ou|à)\s++|[&–]\s*+|(?<=,\s))(?:l['’]\s*+)?"
+_NEXT = re.compile(rf"{_ASIDE}{{0,2}}{_JOIN}(?P<item>(?:{_WORD})?{_ITEM})")
+_TAIL = re.compile(
+    rf"""(?:{_ASIDE}|(?:\s*+,)?\s*+(?:and|or|through|et|ou)(?=\s++\()|,(?=\s*+\()|,?\s++et\s++s(?:eq\.?|uivants|\.)
+        |,?\s++(?:alinéa|al\.|paragraph|point)\s++\w{{1,3}}\b,?|,?\s++inclusive,?){{0,6}}\s*+
+    (?: (?P<here>here(?:of|in|to|under|inabove|inbelow)\b|above\b|below\b|attached\b|ci-\w+|
+          (?:of|to|in)\s++(?:this|these)\b|(?:du|des|de\s++la|au|à\s++la)\s++présente?s?\b|de\s++ce(?:tte|t)?\b)
+      | (?P<there>there(?:of|in|to|under)\b|(?:dudit|de\s++ladite)\b|,\s*+(?:code|title)\b)
+      | (?P<of>of\s++(?:the\s++)?|d[eu]s?\s++(?:la\s++|l['’]\s*+)?|d['’])
+      | (?P<to>(?:to|in|under)\s++the\s++|à\s++(?:la\s++|l['’]\s*+)|au\s++)
+    )?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_MAIN_DOCUMENT = re.compile(
+    r"(?i:agreement|contract|contrat|accord|convention(?:\s++collective)?|policy)\b"
+    r"(?!\s++(?:[A-Z][a-z]|dated|between|du\s|de\s++\d|national|interprof))"
+)
+_DATE = re.compile(r"\d{1,2}(?:er)?\s++[^\W\d]{3,9}\s++\d{4}")
+_LAW = re.compile(
+    r"(?:[A-Z][a-z]{1,20}\s++){0,3}(?:Act|Code)\b|(?:GDPR|RGPD|ECHR|TFEU|TFUE|CEDH|CGI|ERISA|UCC|IRC)\b"
+)
+_LAW_BEFORE = re.compile(
+    r"(?:\b(?:act|code|law|statutes?|regulations?|regs?|rules?|directive|stat|ann|u\.?s\.?c|c\.?f\.?r|gdpr|rgpd|irc|"
+    r"such|said|ledit)\.?,?|\b(?:loi|décret|arrêté|ordonnance)\s[^.;()]{1,45},)\s*+(?:l['’])?$",
+    re.IGNORECASE,
+)
+_CAPITALISED = re.compile(r"(?:[A-Z][\w-]*+\s*+){1,6}")
+_THIS = frozenset({"this", "present", "presente"})
+
+Owner = Literal["unsaid", "here", "main", "named", "foreign"]
+
+
+@dataclass(slots=True)
+class Item:
+    start: int
+    end: int
+    label: Label | None
+    """None for an article of a code."""
+
+
+@dataclass(slots=True)
+class Mention:
+    items: list[Item]
+    owner: Owner
+    """`here`: "of this Agreement". `main`: "of the Agreement". `named`: by the words at `owner_start`."""
+    owner_start: int
+    after_name: bool = False
+    """A capitalised word comes just before, as in "Revenue Procedure Section 4", and may be the owner."""
+
+
+def mentions(text: str, folded: str) -> Iterator[Mention]:
+    starts = [match.start() for match in _KIND_IN_FOLDED.finditer(" " + folded)]
+    if "§" in text:
+        starts = sorted(starts + [match.start() for match in re.finditer("§+", text)])
+    end = 0
+    for start in starts:
+        if start >= end and (match := _FIRST.match(text, start)) and _is_reference(match):
+            items = _chain(text, match)
+            end = items[-1].end
+            yield _with_owner(text, folded, items, KINDS[match["word"].lower()])
+
+
+def _is_reference(match: re.Match[str]) -> bool:
+    """Not "the part I played", "schedule 3 meetings" or "THIS SECTION A PARTY"."""
+    word, number = match["word"], match["number"] or ""
+    if word.islower() and word.rstrip("s") in (
+        "part",
+        "partie",
+        "title",
+        "schedule",
+        "exhibit",
+        "attachment",
+    ):
+        return "." in number or (word[0] in "sea" and number.isupper() and number != "I")
+    return not (KINDS[word.lower()] in CLAUSES and word.isupper() and number == "A")
+
+
+def _chain(text: str, first: re.Match[str]) -> list[Item]:
+    word = first["word"]
+    items = [Item(first.start(), first.end(), label_of(word, first["number"]) if first["number"] else None)]
+    shape = _shape(first)
+    while match := _NEXT.match(text, items[-1].end):
+        if match["word"]:
+            if (KINDS[match["word"].lower()] in CLAUSES) != (KINDS[word.lower()] in CLAUSES):
+                break
+            word, shape = match["word"], _shape(match)
+        # After a singular, "Section 4 and 30 days" is likelier than a list.
+        elif _shape(match) != shape and not (word[-1] in "sS§" and match["item"][0].isdigit()):
+            break
+        elif word[-1] not in "sS§" and shape not in ("dotted", "code"):
+            break
+        label = label_of(word, match["number"]) if match["number"] else None
+        items.append(Item(match.start("item"), match.end(), label))
+    return items
+
+
+def _shape(match: re.Match[str]) -> str:
+    number = match["number"]
+    return (
+        "code" if not number else "dotted" if "." in number else "digits" if number[0].isdigit() else "letter"
+    )
+
+
+def _with_owner(text: str, folded: str, items: list[Item], kind: str) -> Mention:
+    tail = _TAIL.match(text, items[-1].end)
+    assert tail is not None  # All of it is optional.
+    start, end = items[0].start, tail.end()
+    before = text[max(start - 60, 0) : start]
+    last_word = (folded[max(start - 12, 0) : start].split() or [""])[-1]
+    if tail["here"] or last_word in _THIS:
+        return Mention(items, "here", end)
+    if (
+        tail["there"]
+        or _LAW.match(text, end)
+        or (last_word not in FUNCTION_WORDS and _LAW_BEFORE.search(before))
+    ):
+        return Mention(items, "named" if tail["of"] else "foreign", end, after_name=True)
+    if tail["of"] or tail["to"]:
+        if _MAIN_DOCUMENT.match(text, end):
+            return Mention(items, "main", end)
+        if tail["of"] and not (kind in ATTACHMENTS and _DATE.match(text, end)):
+            return Mention(items, "named", end)
+        if tail["to"] and _names_a_document(text[end : end + 80]):
+            return Mention(items, "named", end)
+    return Mention(items, "unsaid", end, after_name=last_word not in FUNCTION_WORDS and _ends_in_name(before))
+
+
+def _names_a_document(text: str) -> bool:
+    """After "to the": "Exhibit A to the Lease", but not "send Exhibit A to the Buyer"."""
+    name = _CAPITALISED.match(text)
+    return bool(name and DOCUMENT_WORDS.search(fold(name[0])))
+
+
+def _ends_in_name(before: str) -> bool:
+    words = before.split()
+    if len(words) < 2 or before.rstrip(" ").endswith("\n"):
+        return False
+    return (
+        words[-1].isalpha() and words[-1][0].isupper() and words[-2][-1].isalpha() and not words[-2].isupper()
+    )

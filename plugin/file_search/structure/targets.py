@@ -1,0 +1,111 @@
+"""Where a label or a title leads. Whenever two places fit equally well, the answer is none."""
+
+import posixpath
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from file_search.extract import Document
+from file_search.structure.catalogue import Catalogue
+from file_search.structure.labels import ATTACHMENTS, Label
+from file_search.structure.mentions import Owner
+from file_search.structure.outline import Outline, Section
+from file_search.structure.parties import Parties
+
+# Past this many namesakes none is a sure target, and weighing them would only cost time.
+_MAX_NAMESAKES = 30
+
+
+class Place(NamedTuple):
+    """A file, or a section of it."""
+
+    position: int
+    section: Section | None = None
+
+    @property
+    def line_number(self) -> int:
+        return self.section.line_number if self.section else 1
+
+
+class Targets:
+    def __init__(
+        self, documents: Sequence[Document], catalogue: Catalogue, outline: Callable[[int], Outline]
+    ) -> None:
+        self._catalogue = catalogue
+        self._outline = outline
+        self._parties = Parties(documents)
+
+    def file_among(self, source: int, files: list[int], *, needs_same_parties: bool = True) -> Place | None:
+        """The one of `files` that `source` can mean: of the same deal and, if that leaves several, folder."""
+        if len(files) > _MAX_NAMESAKES:
+            return None
+        files = [file for file in files if file != source]
+        if needs_same_parties:
+            files = [file for file in files if self._parties.are_related(source, file)]
+        if len(files) > 1:
+            names = self._catalogue.names
+            files = [
+                file for file in files if posixpath.dirname(names[file]) == posixpath.dirname(names[source])
+            ]
+        return Place(files[0]) if len(files) == 1 else None
+
+    def inside(self, container: Place, label: Label) -> Place | None:
+        """`label` in a file or a section that the reference names."""
+        found = self._sections(container.position, label)
+        if container.section and not container.section.mark.minor:
+            found = [section for section in found if _is_within(section, container.section)]
+        elif label.kind in ATTACHMENTS and not found:
+            return self._attachment_elsewhere(container.position, label)
+        elif len(found) > 1:
+            found = [section for section in found if section.attachment is None]
+        return Place(container.position, found[0]) if len(found) == 1 else None
+
+    def seen_from(self, source: int, here: Section | None, label: Label, owner: Owner) -> Place | None:
+        """`label` in a reference that names no other document."""
+        found = self._sections(source, label)
+        if label.kind in ATTACHMENTS:
+            if not found or (owner != "here" and self._catalogue.is_amendment(source)):
+                elsewhere = self._attachment_elsewhere(source, label)
+                if elsewhere or not found or owner == "main":
+                    return elsewhere
+            if len(found) > 1 and _are_one_attachment(found):
+                return Place(source, found[0])
+        elif not found or (owner != "here" and self._catalogue.is_amendment(source)):
+            return None
+        elif owner == "main":
+            if self._catalogue.own_labels(source):
+                return None
+            found = [section for section in found if section.attachment is None]
+        else:
+            scope = here.attachment if here else None
+            # An exhibit may cite the main text without saying so, but never the other way round.
+            found = [s for s in found if s.attachment is scope] or [s for s in found if s.attachment is None]
+        while len(found) > 1 and here:
+            found, here = [section for section in found if _is_within(section, here)] or found, here.parent
+        return Place(source, found[0]) if len(found) == 1 else None
+
+    def _sections(self, position: int, label: Label) -> list[Section]:
+        found = self._outline(position).labelled(label)
+        return found if len(found) <= _MAX_NAMESAKES else []
+
+    def _attachment_elsewhere(self, source: int, label: Label) -> Place | None:
+        """A file that is this attachment, or one that gathers such attachments and has it."""
+        if files := self._catalogue.labelled(label):
+            return self.file_among(source, files)
+        bundles = self._catalogue.bundles(label.kind)
+        if len(bundles) > _MAX_NAMESAKES:
+            return None
+        bundle = self.file_among(source, [file for file in bundles if self._sections(file, label)])
+        found = self._sections(bundle.position, label) if bundle else []
+        return Place(bundle.position, found[0]) if bundle and _are_one_attachment(found) else None
+
+
+def _is_within(section: Section | None, container: Section) -> bool:
+    while section and section is not container:
+        section = section.parent
+    return section is not None
+
+
+def _are_one_attachment(sections: list[Section]) -> bool:
+    """An exhibit often repeats its label at the top of each page."""
+    return all(one.last_line + 1 >= other.line_number for one, other in pairwise(sections))

@@ -1,0 +1,98 @@
+"""The title that a file gives itself. Every file's is needed to follow a reference by title, so it is cheap."""
+
+import re
+
+from file_search.extract import ASIDE, FILLER, Document
+from file_search.structure.formats import is_markdown, is_prose
+from file_search.structure.labels import ATTACHMENTS, leading_label
+from file_search.structure.marks import without_markup
+from file_search.structure.words import FUNCTION_WORDS, is_capitalised
+
+MAX_TITLE_CHARACTERS = 250
+_OPENING_BYTES = 1_500
+_OPENING_LINES = 8
+
+# What authoring programs leave in a file's properties.
+_PLACEHOLDER = re.compile(
+    r"^\W*(?:anonymous|untitled|unknown|unspecified|sans titre|title|titre|(?:word )?document|slide|"
+    r"(?:powerpoint )?pr[ée]sentation(?: powerpoint)?)[\W\d]*$|^microsoft \w+ - |\.[a-z]{3,4}$",
+    re.IGNORECASE,
+)
+_MARKDOWN_TITLE = re.compile(r"^(?:# +|title: +[\"']?)([^\n]*[^\s\"'])", re.MULTILINE)
+_COVER_NOTE = re.compile(
+    r"\W*+(?:\d+\W*$|$|page \d|(?:\d )?ex(?:hibit)?\W{0,2}\d|execution |table of contents|draft\W*$|"
+    r"(?:strictly |private (?:and|&) )?confidenti[ae]l(?:\W*$| treatment| portions)|certain |source:)",
+    re.IGNORECASE,
+)
+_ASIDE = re.compile(f"{ASIDE}.*")
+_CONTRACT_WORD = re.compile(r" (?:AGREEMENT|CONTRACT)\b")
+
+
+def opening(document: Document, size: int) -> str:
+    """The first `size` bytes, as a person reads them."""
+    if document.readable is None:
+        return document.text[:size].decode(errors="ignore")
+    return _ASIDE.sub("", document.readable[:size].decode(errors="ignore").replace(FILLER, ""))
+
+
+def title_of(document: Document) -> str | None:
+    """Its declared title, else a heading at its top, else a first line that reads like a title."""
+    title = (document.title or "")[:MAX_TITLE_CHARACTERS].strip()
+    if not title or _PLACEHOLDER.search(title):
+        title = _written_title(document)
+    return " ".join(title[:MAX_TITLE_CHARACTERS].split()) or None
+
+
+def _written_title(document: Document) -> str:
+    if document.headings and document.headings[0].line_number == 1 and not document.page_starts:
+        return document.headings[0].text
+    if not is_prose(document):
+        return ""
+    text = opening(document, _OPENING_BYTES)
+    if is_markdown(document) and (match := _MARKDOWN_TITLE.search(text.partition("```")[0])):
+        return without_markup(match[1])
+    lines = [line for piece in text.split("\n", 4 * _OPENING_LINES)[:-1] if (line := piece.strip())] or [text]
+    for place, line in enumerate(lines[:_OPENING_LINES]):
+        if _COVER_NOTE.match(line):
+            continue
+        if not _reads_as_title(line):
+            break
+        following = lines[place + 1] if place + 1 < len(lines) else ""
+        if following[:1].islower() and document.wraps and not is_capitalised(line) and len(line) > 50:
+            break
+        label = leading_label(line)
+        if label and label[0].kind not in ATTACHMENTS:
+            break
+        if label and label[1] == len(line) and _reads_as_title(following) and not leading_label(following):
+            return f"{line} - {following}"
+        if place and not _CONTRACT_WORD.search(line.upper()):
+            return _contract_title(text) or line
+        return without_markup(line.lstrip("# ")) if is_markdown(document) else line
+    first = lines[0]
+    is_label = len(first) < 100 and (label := leading_label(first)) and label[0].kind in ATTACHMENTS
+    return _contract_title(text) or (first if is_label else "")
+
+
+def _reads_as_title(line: str) -> bool:
+    if not line or line[0].islower() or line[-1] in ",;:" or not (line[0].isalnum() or line[0] in '#*"“«'):
+        return False
+    if line[-1] in ".!?。" and not (len(line) < 80 and line.isupper()):
+        return False
+    limit = 120 if line.isupper() or ". " in line else MAX_TITLE_CHARACTERS
+    if len(line) > limit or line.rpartition(" ")[2] in FUNCTION_WORDS:
+        return False
+    return ". " not in line or is_capitalised(line)
+
+
+def _contract_title(text: str) -> str:
+    """The capitals that end in AGREEMENT or CONTRACT, where a title is run into its first paragraph."""
+    for match in _CONTRACT_WORD.finditer(text):
+        words = text[max(match.start() - 150, 0) : match.start()].rpartition("\n")[2].split()
+        title: list[str] = []
+        while (
+            words and words[-1].isupper() and words[-1] not in ("THIS", "THE") and words[-1][-1] not in ".)]"
+        ):
+            title.insert(0, words.pop())
+        if title:
+            return " ".join(title) + match[0]
+    return ""

@@ -1,0 +1,56 @@
+"""Comparing headings and titles with the text that names them, whatever their case, accents or punctuation."""
+
+import re
+import unicodedata
+
+FUNCTION_WORDS = frozenset(
+    re.findall(
+        r"\S+",
+        """a an and any as at between but by each for from if in into its no nor not of on or per see than that
+        the their these this to under upon when where with within without
+        à au aux avec ce ces cet cette d dans de des du en et l la le les ou par pour selon sous sur un une voir""",
+    )
+)
+DOCUMENT_WORDS = re.compile(
+    r"\b(?:accord|addendum|agreement|amendment|avenant|bylaws|charte|contract|contrat|convention|guide|"
+    r"handbook|lease|letter|lettre|licen[cs]e|manual|manuel|memo|plan|policy|politique|procedure|protocole?|"
+    r"rapport|reglement|report|statement)s?\b"
+)
+"""Finds, in folded text, a word for a kind of document."""
+
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+def _folded_byte(code: int) -> int:
+    letter = unicodedata.normalize("NFD", chr(code).lower())[0]
+    return ord(letter) if letter.isascii() and letter.isalnum() else ord(" ")
+
+
+_FOLDED = bytes(map(_folded_byte, range(256)))
+
+
+def fold(text: str) -> str:
+    """The same length of text: lower-case Latin letters without accents, digits, and spaces for the rest."""
+    return text.encode("latin-1", "replace").translate(_FOLDED).decode("ascii")
+
+
+def plain(text: str) -> str:
+    """The words of `text` in any script, without case or accents, joined by spaces."""
+    bare = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    return " ".join(re.findall(r"[^\W_]+", bare))
+
+
+def is_capitalised(text: str) -> bool:
+    """Whether `text` has words, and a capital on each but the little ones, as headings do."""
+    words = _WORD.findall(text)
+    return bool(words) and all(
+        not word.islower() or len(word) < 3 or word in FUNCTION_WORDS for word in words
+    )
+
+
+def shortened(text: str, limit: int) -> str:
+    """`text` on one line, cut after a word if it is longer than `limit`."""
+    text = " ".join(text.split())
+    if len(text) <= limit:
+        return text
+    return (text[:limit].rpartition(" ")[0] or text[: limit - 1]) + "…"
