@@ -12,7 +12,7 @@ from rapidfuzz import fuzz, process
 from file_search.cache import SharedCache
 from file_search.errors import FileSearchError
 from file_search.extract import Document, Remark
-from file_search.index import Index
+from file_search.index import FileNames, Index
 from file_search.limits import MEGABYTE
 from file_search.structure import Structure
 
@@ -55,6 +55,10 @@ class Corpus:
                 else:
                     self._index = Index(documents)
             return self._index
+
+    @cached_property
+    def names(self) -> FileNames:
+        return FileNames([file.name for file in self.files])
 
     @cached_property
     def structure(self) -> Structure:

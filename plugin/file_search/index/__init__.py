@@ -1,5 +1,6 @@
 """Documents in, an immutable Index out; a query in, ranked lines out. No I/O."""
 
 from file_search.index.index import Hit, Index, Results
+from file_search.index.names import FileNames
 
-__all__ = ["Hit", "Index", "Results"]
+__all__ = ["FileNames", "Hit", "Index", "Results"]

@@ -9,6 +9,7 @@ from file_search.extract import Document
 from file_search.index.arrays import Flags
 from file_search.index.building import build
 from file_search.index.keyword import KeywordMatches, keyword_matches
+from file_search.index.names import FileNames
 from file_search.index.query import Piece, parse
 from file_search.index.ranking import Evidence, Ranked, rank
 from file_search.index.terms import Expander, file_languages, languages_among
@@ -67,6 +68,7 @@ class Index:
         width: int,
         offset: int,
         limit: int,
+        names: FileNames,
         positions: Sequence[int] | None = None,
     ) -> Results:
         """`limit` hits from `offset` on, in the documents at `positions`, each at most `width` characters."""
@@ -82,7 +84,7 @@ class Index:
         query = parse(text)
         matches = keyword_matches(tables, query.pieces, scope) if keyword else KeywordMatches()
         terms = Expander(tables, languages, scope, threshold, typos=fuzzy).terms(query.words)
-        evidence = Evidence(tables, terms, scope)
+        evidence = Evidence(tables, terms, scope, names)
         ranked = rank(tables, evidence, matches.lines, fuzzy=fuzzy, count=offset + limit + 1, total=total)
         hits = self._hits(
             ranked, slice(offset, offset + limit), evidence, matches, query.pieces, width, fuzzy

@@ -6,6 +6,7 @@ import numpy as np
 
 from file_search.index.arrays import Flags, Floats, Ints, gaps, ranges, run_starts
 from file_search.index.building import Tables
+from file_search.index.names import FileNames
 from file_search.index.passages import MAX_WORDS, PLACE_BITS
 from file_search.index.terms import Term
 from file_search.index.weights import WEIGHTS as W
@@ -20,8 +21,9 @@ _PASSAGE_MASK = (1 << _PASSAGE_BITS) - 1
 class Evidence:
     """Where a query's terms occur. A cell is one term in one passage; cells are in order of term, then passage."""
 
-    def __init__(self, tables: Tables, terms: list[Term], scope: Flags | None) -> None:
+    def __init__(self, tables: Tables, terms: list[Term], scope: Flags | None, names: FileNames) -> None:
         self.terms = terms
+        self.in_names = [names.holding(term.correction or term.word.text) for term in terms]
         room = (1 << _FORM_BITS) // max(len(terms), 1)
         forms = [(row, *form) for row, term in enumerate(terms) for form in list(term.forms.items())[-room:]]
         self.numbers = [number for _, number, _ in forms]
@@ -136,6 +138,9 @@ def _in_context(tables: Tables, evidence: Evidence, pool: Ints, own: Floats, wei
     context += spread * (1 - context)
     context[passages.sentences[others] == passages.sentences[pool]] = W.sentence
     context = (context * exists * evidence.credits.take(neighbours, mode="clip")).max(axis=0)
+    for row, in_name in zip(context, evidence.in_names, strict=True):
+        if in_name is not None:
+            row += W.name * (1 - row) * in_name[files]
     mine = own.take(at, mode="clip") * has
     scores: Floats = weights @ (np.maximum(mine, context) + W.topic * np.minimum(mine, context))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from rapidfuzz.distance import OSA
 
-from file_search.index.arrays import Flags
+from file_search.index.arrays import Flags, Ints
 from file_search.index.building import Tables
 from file_search.index.folding import plain
 from file_search.index.languages import (
@@ -23,6 +23,7 @@ from file_search.index.vocabulary import MAX_WORD_CHARACTERS, is_code
 from file_search.index.weights import WEIGHTS as W
 
 MAX_FORMS = 48
+_MIN_PART = 3
 _ACCENT_SIMILARITY = 0.95
 _INFLECTION_SIMILARITY = 0.9
 # Fewer marker words than this say nothing of a file's language: it may be a table or a list.
@@ -91,7 +92,13 @@ class Expander:
         terms: dict[str, Term] = {}
         for word, unaccented in content or zip(words, plains, strict=True):
             if word.text not in terms:
-                terms[word.text] = self._term(word, unaccented, asked_in)
+                term = self._term(word, unaccented, asked_in)
+                is_doubtful = self.typos and term.weight and max(term.forms.values(), default=(0,))[0] < W.doubt
+                parts = self._parts(word.text, None) if is_doubtful and self.threshold <= _ACCENT_SIMILARITY else []
+                for place, (part, number) in enumerate(parts, word.place):
+                    terms.setdefault(part, Term(Word(word.typed, part, place), 1 / len(parts))).offer(number, W.accent, _ACCENT_SIMILARITY)
+                if not parts:
+                    terms[word.text] = term
         self._offer_joined(words, terms)
         kept = [term for term in terms.values() if term.weight] or list(terms.values())
         for term in kept:
@@ -222,6 +229,21 @@ class Expander:
                             terms[part.text].offer(
                                 number, 1 if is_exact else W.accent, 1 if is_exact else _ACCENT_SIMILARITY
                             )
+
+    def _parts(self, joined: str, after: Ints | None) -> list[tuple[str, int]]:
+        """`realtime` as `real` and `time`, if the files have these in a row, right `after` those postings."""
+        longest = len(joined) if after is not None else len(joined) - _MIN_PART
+        for size in range(longest if len(joined) <= MAX_WORD_CHARACTERS else 0, _MIN_PART - 1, -1):
+            if (number := self.tables.vocabulary.find(joined[:size])) is None:
+                continue
+            postings = self.tables.occurrences(number)
+            if after is not None:
+                postings = postings[np.isin(postings, after + 1)]
+            if len(postings) and self._count(number):
+                rest = self._parts(joined[size:], postings)
+                if rest or size == len(joined):
+                    return [(joined[:size], number), *rest]
+        return []
 
     def _languages_of(self, spelling: str) -> tuple[Language, ...]:
         language = by_script(spelling)

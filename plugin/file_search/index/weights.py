@@ -36,6 +36,7 @@ class Weights:
     pool = 128
     lead = 0.5
     name = 0.5
+    doubt = 0.6
 
 
 WEIGHTS = Weights()

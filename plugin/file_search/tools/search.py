@@ -107,6 +107,7 @@ def _search(context: Context, arguments: SearchArguments) -> SearchReply:
         width=MAX_SNIPPET_CHARACTERS,
         offset=arguments.offset,
         limit=arguments.top_k,
+        names=corpus.names,
         positions=positions,
     )
     notices = notices_for(context, positions)

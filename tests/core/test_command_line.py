@@ -1,0 +1,82 @@
+"""`file-search search`, as a process."""
+
+import json
+import os
+import pty
+import subprocess
+import sys
+from pathlib import Path
+
+from file_search import FileSearch
+from tests.core.helpers import EXAMPLES
+
+COMMAND = str(Path(sys.executable).with_name("file-search"))
+
+
+def piped(*arguments, **options):
+    return subprocess.run([COMMAND, *map(str, arguments)], capture_output=True, encoding="utf-8", **options)
+
+
+def in_terminal(*arguments):
+    ours, theirs = pty.openpty()
+    environment = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
+    environment |= {"TERM": "xterm", "COLUMNS": "120"}
+    with subprocess.Popen([COMMAND, *map(str, arguments)], stdout=theirs, stderr=theirs, env=environment):
+        os.close(theirs)
+        output = b""
+        try:
+            while chunk := os.read(ours, 4096):
+                output += chunk
+        except OSError:  # How Linux reports that the other end has closed.
+            pass
+    os.close(ours)
+    return output.decode()
+
+
+def test_a_pipe_gets_plain_hits_and_the_rest_goes_to_stderr():
+    result = piped("search", "Acme pricng", EXAMPLES / "market", "-k", "1", "missing.txt")
+    assert result.returncode == 0
+    assert result.stdout == "competitors.txt:7:Acme now has per-seat pricing, at $29 per agent per month.\n"
+    assert '"pricing" for "pricng"' in result.stderr
+    assert "unreadable: missing.txt" in result.stderr
+
+
+def test_json_is_the_tool_s_reply_in_utf8_whatever_the_locale():
+    result = piped("search", "marché", EXAMPLES, "--json", env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert result.stdout.strip() == FileSearch(EXAMPLES).run().call("file_search", {"query": "marché"})
+
+
+def test_exit_status_tells_nothing_found_from_an_error(tmp_path):
+    nothing = piped("search", "zxqvw", EXAMPLES)
+    assert (nothing.returncode, nothing.stdout, "zxqvw" in nothing.stderr) == (1, "", True)
+    missing = piped("search", "acme", tmp_path / "nowhere")
+    assert (missing.returncode, "No such file" in missing.stderr) == (2, True)
+    wrong = piped("search", "acme", EXAMPLES, "--mode", "vector", "--json")
+    assert (wrong.returncode, json.loads(wrong.stdout)["error"]) == (2, "invalid_arguments")
+
+
+def test_a_terminal_gets_highlights_and_no_markup_or_escape_from_a_file(tmp_path):
+    (tmp_path / "[red]a.log").write_text(
+        "A plain first line of text.\n" * 9 + "[bold]ﬁne Prices\x1b]0;title\x07 rose\n"
+    )
+    output = in_terminal("search", "pricing", tmp_path)
+    assert "\x1b[1;31mPrices\x1b[0m" in output
+    assert "[red]a.log" in output
+    assert "[bold]" in output
+    assert "\x1b]0;" not in output
+
+
+def test_help_loads_no_heavy_library():
+    result = piped("--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.split("|")[-1].strip().split(".")[0] for line in result.stderr.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {
+        "numpy",
+        "pydantic",
+        "rapidfuzz",
+        "fastapi",
+        "sqlalchemy",
+        "pypdfium2",
+        "pypdf",
+        "mcp",
+    }

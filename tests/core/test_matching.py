@@ -1,0 +1,169 @@
+"""What matches, and what comes first."""
+
+import json
+
+import pytest
+
+from file_search import FileSearch
+from tests.core.helpers import EXAMPLES, lines_of, places, run_on, search
+
+
+@pytest.mark.parametrize("query", ["Acme pricing", "Acme pricng", "acme PRICES", "What is Acme's pricing?"])
+def test_the_pricing_line_comes_first_in_the_examples(query):
+    best = FileSearch(EXAMPLES).run().file_search(query).matches[0]
+    assert best.snippet.startswith("Acme now has per-seat pricing")
+
+
+def test_nonsense_finds_nothing_and_names_its_words():
+    reply = FileSearch(EXAMPLES).run().file_search("the zxqvw of blorptang")
+    assert reply.matches == []
+    assert reply.unmatched_words == ["zxqvw", "blorptang"]
+    assert reply.message.startswith("No line matches")
+
+
+def test_a_correction_is_reported():
+    reply = search("Acme now has per-seat pricing.", "Acme pricng")
+    assert reply.corrections == {"pricng": "pricing"}
+    assert reply.total_keyword_matches == 0
+    assert reply.matches[0].fuzzy_ratio == round((1 + 6 / 7) / 2, 2)
+
+
+def test_a_missing_word_lowers_the_rank_and_keeps_the_hit():
+    reply = search("Acme is large.\n\nAcme raised its prices.", "acme prices zeppelin", mode="fuzzy")
+    assert lines_of(reply) == [3, 1]
+    assert [match.fuzzy_ratio for match in reply.matches] == [0.67, 0.33]
+    assert reply.unmatched_words == ["zeppelin"]
+
+
+def test_scores_by_mode():
+    text = "acme pricing, acme pricing, acme\n\nacme prices"
+    both = search(text, "acme pricing").matches
+    assert [(m.score >= 2, m.keyword_hits) for m in both] == [(True, 2), (False, 0)]
+    (keyword,) = search(text, "acme pricing", mode="keyword").matches
+    assert (keyword.keyword_hits, keyword.fuzzy_ratio) == (2, 0)
+    assert [(m.score <= 1, m.keyword_hits) for m in search(text, "acme pricing", mode="fuzzy").matches] == [
+        (True, 0)
+    ] * 2
+
+
+def test_keyword_mode_names_the_piece_that_is_nowhere():
+    reply = search("Acme sells C.\nPricing is low.", "acme C++ pricing", mode="keyword")
+    assert (reply.matches, reply.unmatched_words) == ([], ["c++"])
+
+
+@pytest.mark.parametrize("literal", ["C++", "$29/seat", "v2.4.1", '5"', "a.*b", "--"])
+def test_symbols_are_literal(literal):
+    text = f"C is 29 a seat in v2 4 1, 5 axb -\nhere {literal} there"
+    assert lines_of(search(text, literal, mode="keyword")) == [2]
+
+
+def test_function_words_alone_make_no_hit_unless_they_are_all():
+    text = "The cat is on the mat.\n\nAcme grows."
+    assert lines_of(search(text, "what is the acme", mode="fuzzy")) == [3]
+    assert lines_of(search(text, "is the", mode="fuzzy")) == [1]
+
+
+def test_capitals_make_a_function_word_count():
+    assert lines_of(search("The sales budget.\n\nThe IT budget is low.", "IT budget", mode="fuzzy")) == [3, 1]
+
+
+@pytest.mark.parametrize(
+    ("line", "query"),
+    [
+        ("Le préavis est de deux mois.", "preavis"),
+        ("Le preavis est de deux mois.", "préavis"),
+        ("Les salariés licenciés reçoivent une indemnité.", "licenciement"),
+        ("Des travaux sont prévus dans les locaux.", "local"),
+        ("La main-d’œuvre manque.", "oeuvre"),
+        ("The company terminated it.", "termination"),
+        ("Both companies agreed.", "company"),
+        ("The agreemnet is void.", "agreement"),
+        ("set max_retry_count to 3", "maxRetryCount"),
+        ("set maxRetryCount to 3", "max_retry_count"),
+        ("set maxRetryCount to 3", "retry"),
+        ("set max_retry_count to 3", "maxretrycount"),
+        ("class HTTPServer:", "server"),
+        ("It works in realtime.", "real-time"),
+        ("It works in real time.", "realtime"),
+        ("Die Krankenversicherung ist nicht mit der Rente verbunden, und das ist gut.", "Versicherungen"),
+        ("Los trabajadores del turno y las horas.", "trabajador"),
+        ("Работники получают отпуска.", "отпуск работника"),
+        ("يحصل الموظفون على الإجازة", "اجازة"),
+        ("員工每年享有十五天帶薪年假。", "年假多少天"),
+        ("東京都の人口は多い。", "人口"),
+        ("พนักงานได้รับวันหยุดสิบวัน", "วันหยุด"),
+        ("직원은 휴가를 받습니다", "휴가는"),
+        ("The ﬁnal of\u00adfice", "final office"),
+    ],
+)
+def test_fuzzy_finds_other_forms(line, query):
+    reply = search(f"Nothing here.\n\n{line}\n", query, mode="fuzzy")
+    assert [match.snippet for match in reply.matches] == [line]
+
+
+def test_numbers_are_not_misspellings():
+    reply = search("Invoice 20250 is paid.", "20251", mode="fuzzy")
+    assert (reply.matches, reply.unmatched_words) == ([], ["20251"])
+
+
+def test_the_threshold_bounds_similarity():
+    text = "per-seat pricing"
+    assert run_on(text, fuzzy_threshold=0.85).file_search("pricng").matches
+    strict = run_on(text, fuzzy_threshold=0.9).file_search("pricng")
+    assert (strict.matches, strict.corrections) == ([], {})
+    assert not run_on(text, fuzzy_threshold=1).file_search("prices").matches
+
+
+def test_words_in_the_query_s_order_rank_higher():
+    text = (
+        "Convenience is no ground here for termination.\n\nEither has a right of termination for convenience."
+    )
+    assert lines_of(search(text, "terminaton for convenience")) == [3, 1]
+
+
+def test_the_lines_around_decide_between_equals():
+    text = "Corvid is small.\nIt costs $15 a seat.\n\nAcme is large.\nIt costs $29 a seat.\n"
+    assert search(text, "acme seat cost").matches[0].line_number == 5
+
+
+def test_a_file_s_name_decides_between_equals():
+    files = {"corvid.txt": "It costs $15 a seat.", "acme.txt": "It costs $29 a seat."}
+    reply = search(files, "acme seat cost")
+    assert places(reply) == [("acme.txt", 1), ("corvid.txt", 1)]
+
+
+def test_ties_break_by_file_then_line():
+    text = "same line\n\nsame line\n"
+    reply = search({"a.txt": text, "b.txt": text}, "same")
+    assert places(reply) == [("a.txt", 1), ("a.txt", 3), ("b.txt", 1), ("b.txt", 3)]
+
+
+def test_a_phrase_may_wrap_in_prose_but_not_over_a_blank_line_or_a_file():
+    files = {
+        "a.txt": "notice of\n  termination\n\nnotice of\n\ntermination notice of",
+        "b.txt": "termination",
+    }
+    reply = search(files, '"notice of termination"', mode="keyword")
+    (match,) = reply.matches
+    assert (match.line_number, match.end_line_number, match.snippet) == (1, 2, "notice of\n  termination")
+
+
+@pytest.mark.parametrize("filler", ["padding ", "é…ﬁ\u00ad ", "東京", "x"])
+@pytest.mark.parametrize("query", ["needle haystack", "needel haystack", '"needle in"', "eedl"])
+def test_a_long_line_gives_a_window_that_holds_the_match(filler, query):
+    line = filler * (40_000 // len(filler)) + " a Needle in the haystack " + filler * 900
+    (match,) = search(line, query).matches
+    assert "Needle in the haystack" in match.snippet
+    assert line[match.column - 1 :].startswith(match.snippet)
+    assert 380 <= len(match.snippet) <= 420
+
+
+def test_a_window_maps_back_through_escapes():
+    line = json.dumps({"a": ["été " * 5] * 900, "b": "café crème", "c": ["été " * 5] * 90})
+    (match,) = search({"one.json": line}, "café").matches
+    assert "caf\\u00e9 cr\\u00e8me" in match.snippet
+
+
+def test_the_window_is_where_the_words_meet():
+    line = "Acme is old. " + "Nothing to see. " * 60 + "Acme cut its pricing. " + "Nothing to see. " * 60
+    assert "Acme cut its pricing." in search(line, "acme pricing").matches[0].snippet

@@ -1,0 +1,157 @@
+"""A run sees one fixed set of files, its own."""
+
+import json
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from file_search import Attachment, FileSearch, FileSearchError, Limits, clear_caches, corpus, loading
+from tests.core.helpers import codes, places
+
+
+@pytest.fixture
+def builds(monkeypatch):
+    """One entry for each index that is built."""
+    clear_caches()
+    built, real = [], corpus.Index
+    monkeypatch.setattr(corpus, "Index", lambda documents: built.append(1) or real(documents))
+    return built
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    now = [0.0]
+    for module in ("file_search.run", "file_search.node"):
+        monkeypatch.setattr(f"{module}.monotonic", lambda: now[0])
+    return now
+
+
+def test_pinned_and_run_files_are_searched_together(tmp_path):
+    (tmp_path / "notes.txt").write_text("acme pinned")
+    picked = [Attachment("notes.txt", b"acme picked", id="f1"), Attachment("notes (2).txt", b"acme third")]
+    reply = FileSearch([tmp_path]).run(files=picked).file_search("acme")
+    assert [(match.file, match.file_id, match.snippet) for match in reply.matches] == [
+        ("notes.txt", None, "acme pinned"),
+        ("notes (3).txt", "f1", "acme picked"),
+        ("notes (2).txt", None, "acme third"),
+    ]
+
+
+@pytest.mark.parametrize("one_run", [True, False])
+def test_eight_threads_making_the_first_call_build_one_index(builds, one_run):
+    node = FileSearch([Attachment("big.txt", "acme pricing line\n" * 50_000)], whole_files=True)
+    barrier = threading.Barrier(8)
+
+    def first_call(number):
+        barrier.wait()
+        return node.run("shared" if one_run else f"run-{number}").call("file_search", {"query": "acme"})
+
+    with ThreadPoolExecutor(8) as pool:
+        (reply,) = set(pool.map(first_call, range(8)))
+    assert (len(builds), json.loads(reply)["total_keyword_matches"]) == (1, 50_000)
+
+
+def test_the_next_run_on_unchanged_files_builds_nothing(builds):
+    for name in ("first.txt", "renamed.txt"):
+        assert places(FileSearch([Attachment(name, "acme")]).run().file_search("acme")) == [(name, 1)]
+    assert len(builds) == 1
+
+
+def test_a_file_added_later_shows_only_in_the_next_run(tmp_path):
+    (tmp_path / "a.txt").write_text("acme one")
+    node, late = FileSearch(tmp_path), Attachment("late.txt", "acme three")
+    run = node.run("first")
+    run.add_files([Attachment("early.txt", "acme early")])
+    before = places(run.file_search("acme"))
+    (tmp_path / "b.txt").write_text("acme two")
+    node.run("first", files=[late])
+    after = run.file_search("acme")
+    assert places(after) == before == [("a.txt", 1), ("early.txt", 1)]
+    assert codes(after) == [("late.txt", "added_after_start")]
+    assert places(node.run("second", [late]).file_search("acme")) == [
+        ("a.txt", 1),
+        ("b.txt", 1),
+        ("late.txt", 1),
+    ]
+
+
+def test_a_host_may_repeat_its_files_on_every_call():
+    node = FileSearch()
+    for _ in range(2):
+        reply = node.run("turn", files=[Attachment("a.txt", "acme")]).file_search("acme")
+        assert (places(reply), reply.notices) == ([("a.txt", 1)], [])
+
+
+def test_two_runs_never_see_each_other_s_files():
+    node = FileSearch()
+    runs = {word: node.run(word, [Attachment("same.txt", f"secret {word}")]) for word in ("alpha", "omega")}
+    for word, run in runs.items():
+        assert [match.snippet for match in run.file_search("secret alpha omega").matches] == [
+            f"secret {word}"
+        ]
+    assert node.run().file_search("secret").matches == []
+    assert FileSearch().run("alpha").file_search("secret").matches == []
+
+
+def test_eviction_and_edits_change_nothing_mid_run(tmp_path):
+    path = tmp_path / "a.txt"
+    path.write_text("acme old")
+    run = FileSearch(path).run()
+    run.load()
+    path.unlink()
+    clear_caches()
+    assert run.file_search("acme").matches[0].snippet == "acme old"
+
+
+def test_a_change_that_keeps_size_and_date_is_not_stale(tmp_path, monkeypatch):
+    path = tmp_path / "a.txt"
+    path.write_text("acme old")
+    node, status = FileSearch(path), path.stat()
+    monkeypatch.setattr(loading, "_SETTLED_NANOSECONDS", -1)
+    assert node.run().file_search("acme").matches[0].snippet == "acme old"
+    while path.stat().st_ctime_ns == status.st_ctime_ns:
+        path.write_text("acme new")
+        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert node.run().file_search("acme").matches[0].snippet == "acme new"
+
+
+def test_a_closed_run_has_expired_until_it_gets_its_files_again():
+    node, files = FileSearch(), [Attachment("a.txt", "acme")]
+    with node.run("r", files) as run:
+        assert node.run("r") is run
+    assert json.loads(run.call("file_search", {"query": "acme"}))["error"] == "run_expired"
+    for attempt in (lambda: run.file_search("acme"), lambda: run.add_files(files), lambda: node.run("r")):
+        with pytest.raises(FileSearchError, match="has ended"):
+            attempt()
+    assert node.run("r", files).file_search("acme").matches
+
+
+def test_a_run_ends_after_an_idle_hour(clock):
+    node = FileSearch()
+    run = node.run("r", [Attachment("a.txt", "acme")])
+    for _ in range(3):
+        clock[0] += 3_599
+        assert run.file_search("acme").matches
+    clock[0] += 3_601
+    with pytest.raises(FileSearchError, match="has ended"):
+        node.run("r")
+    assert json.loads(run.call("file_search", {"query": "acme"}))["error"] == "run_expired"
+
+
+@pytest.mark.parametrize(
+    ("make", "code"),
+    [
+        (lambda: FileSearch(mode="vector"), "invalid_settings"),
+        (lambda: FileSearch(fuzzy_threshold=55), "invalid_settings"),
+        (lambda: Limits(max_run_files=0), "invalid_settings"),
+        (lambda: FileSearch([b"bytes"]), "invalid_file"),
+        (lambda: FileSearch([""]), "invalid_file"),
+        (lambda: Attachment("a.txt", None), "invalid_file"),
+    ],
+)
+def test_a_programmer_s_mistake_is_refused_at_once(make, code):
+    with pytest.raises(FileSearchError) as raised:
+        make()
+    assert raised.value.code == code
