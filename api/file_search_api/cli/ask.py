@@ -1,3 +1,122 @@
+"""`file-search ask`. Steps go to standard error as they happen, and the answer to standard output."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from file_search.errors import FileSearchError
+from file_search_api.cli.common import (
+    FAILED,
+    NOTHING_FOUND,
+    Paths,
+    WholeFiles,
+    loaded_run,
+    print_json,
+    print_notices,
+    printable,
+    reporting_errors,
+)
+
+if TYPE_CHECKING:
+    from file_search.explorer import Answer, Evidence, Step
+
 commands = typer.Typer()
+
+_COLOURS = {"backtrack": "cyan", "mistake": "yellow", "rejected": "red", "retry": "yellow", "limit": "yellow"}
+
+
+@commands.command()
+def ask(
+    question: Annotated[
+        str, typer.Argument(metavar="QUESTION", help="In any language that the model knows.")
+    ],
+    paths: Paths,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--model",
+            "-m",
+            metavar="PROVIDER:NAME",
+            envvar="FILE_SEARCH_MODEL",
+            help="PROVIDER is openai, anthropic or google; its key comes from the environment.",
+        ),
+    ] = None,
+    base_url: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL",
+            envvar="FILE_SEARCH_MODEL_BASE_URL",
+            help="The model's server. With openai:NAME, any OpenAI-compatible one.",
+        ),
+    ] = None,
+    max_turns: Annotated[int, typer.Option(help="Replies from the model.")] = 20,
+    max_tokens: Annotated[int, typer.Option(help="Input and output, over all turns.")] = 500_000,
+    timeout_seconds: Annotated[float, typer.Option(help="From the moment the files are read.")] = 300,
+    whole_files: WholeFiles = False,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Do not show the steps.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False,
+) -> None:
+    """Have a model explore the files and answer, with citations that are checked against them."""
+    with reporting_errors(as_json):
+        if not model:
+            raise FileSearchError("no_model", "Name a model: --model PROVIDER:NAME, or FILE_SEARCH_MODEL.")
+        from file_search.explorer import Explorer
+
+        explorer = Explorer(
+            model,
+            base_url=base_url,
+            max_turns=max_turns,
+            max_tokens=max_tokens,
+            timeout_seconds=timeout_seconds,
+        )
+        with loaded_run(paths, whole_files=whole_files) as run:
+            answer = explorer.ask(question, run, on_step=None if quiet else _print_step)
+    if as_json:
+        print_json(answer)
+    else:
+        _print_answer(answer)
+    if not (answer.found and any(evidence.verified for evidence in answer.evidence)):
+        raise typer.Exit(FAILED if answer.stopped == "model_error" else NOTHING_FOUND)
+
+
+def _print_step(step: Step) -> None:
+    tokens = step.usage.input_tokens + step.usage.output_tokens
+    totals = typer.style(f"{step.usage.turns:>2} {tokens:>7,} tokens", dim=True)
+    kind = typer.style(f"{step.kind:<9}", fg=_COLOURS.get(step.kind))
+    typer.echo(f"{totals}  {kind} {printable(step.text)}", err=True)
+
+
+def _print_answer(answer: Answer) -> None:
+    typer.echo(err=True)
+    typer.secho(printable(answer.answer), bold=True)
+    if answer.message:
+        typer.secho(printable(answer.message), fg="yellow")
+    if answer.evidence:
+        typer.echo("\nEvidence")
+    for evidence in answer.evidence:
+        _print_evidence(evidence)
+    typer.echo(printable(f"\nFiles consulted: {', '.join(answer.files_consulted) or 'none'}"))
+    print_notices(answer.notices)
+    usage = answer.usage
+    totals = f"Turns: {usage.turns}. Tokens: {usage.input_tokens:,} in, {usage.output_tokens:,} out."
+    typer.secho(f"{totals} Time: {usage.seconds:.1f} s.", dim=True, err=True)
+
+
+def _print_evidence(evidence: Evidence) -> None:
+    last = f"-{evidence.end_line_number}" if evidence.end_line_number else ""
+    page = f", page {evidence.page}" if evidence.page else ""
+    place = _one_line(f"{evidence.file}:{evidence.line_number}{last}{page}")
+    if evidence.verified:
+        citation = typer.style(f"[{place}]", fg="green")
+    else:
+        citation = typer.style(f"[UNVERIFIED {place}]", fg="red", bold=True)
+    typer.echo(" ".join(filter(None, ("-", _one_line(evidence.claim), citation))))
+    typer.echo(f'  "{_one_line(evidence.quote)}"')
+    if evidence.problem:
+        typer.secho(f"  {_one_line(evidence.problem)}", fg="red")
+
+
+def _one_line(text: str) -> str:
+    return printable(" ".join(text.split()))

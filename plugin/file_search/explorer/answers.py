@@ -1,0 +1,63 @@
+"""What the explorer gives back: steps while it works, then an answer."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from file_search.tools.replies import Notice, Reply, optional, optional_list
+
+StepKind = Literal["call", "backtrack", "mistake", "thought", "rejected", "retry", "limit"]
+Stop = Literal["max_turns", "max_tokens", "timeout_seconds", "model_error"]
+
+
+class Usage(BaseModel):
+    """What a question has cost so far. Tokens are estimated where the model's server counts none."""
+
+    turns: int = Field(description="Replies from the model.")
+    input_tokens: int = Field(description="Tokens sent over all turns, cached ones included.")
+    output_tokens: int = Field(description="Tokens that the model wrote.")
+    seconds: float = Field(description="Time since the files were read.")
+
+
+class Step(BaseModel):
+    """One thing that the explorer did."""
+
+    type: Literal["step"] = "step"
+    kind: StepKind = Field(
+        description="call: a tool ran. backtrack: it went back for a cross-reference. mistake: a faulty call "
+        "or reply went back to the model. thought: the model's own words. rejected: a false citation went "
+        "back. retry: the request is made again. limit: the model must answer now."
+    )
+    text: str = Field(description="One line for a person to read.")
+    tool: str | None = optional("The tool that was called.")
+    arguments: dict[str, Any] | None = optional("Its arguments, if they could be parsed.")
+    usage: Usage = Field(description="Running totals.")
+
+
+class Evidence(BaseModel):
+    """A claim and its citation. Code checks that the quote is there, not that it supports the claim."""
+
+    claim: str = Field(description="What the model takes from the quote.")
+    file: str = Field(description="The file's name, as every tool knows it.")
+    file_id: str | None = optional("The id that the file was attached with.")
+    line_number: int = Field(description="The line where the quote starts.")
+    end_line_number: int | None = optional("The line where it ends, if that is another.")
+    page: int | None = optional("The page or slide, from 1.")
+    quote: str = Field(description="The file's own text if verified, else what the model wrote.")
+    verified: bool = Field(description="Whether the quote is in that file, at that line.")
+    problem: str | None = optional("Why it is not verified.")
+
+
+class Answer(Reply):
+    """The direct answer, the evidence for it, and the files consulted."""
+
+    type: Literal["answer"] = "answer"
+    question: str
+    answer: str = Field(description="The direct answer, as plain text.")
+    found: bool = Field(description="False if the files do not hold the answer, or none was reached.")
+    evidence: list[Evidence]
+    files_consulted: list[str] = Field(description="Files that gave hits, were read or are cited.")
+    notices: list[Notice] = optional_list("Whatever was cut, skipped or unreadable in the files.")
+    stopped: Stop | None = optional("The limit or the failure that cut the exploration short.")
+    message: str | None = optional("Why the answer may be incomplete, or rests on nothing verified.")
+    usage: Usage

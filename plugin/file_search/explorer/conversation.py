@@ -1,0 +1,165 @@
+"""The messages exchanged with the model, and the requests that carry them.
+
+It uses pydantic-ai's models without its Agent, which meets a limit or a bad answer with an exception where we
+want a last turn and a partial result. File text travels in tool results only.
+"""
+
+import asyncio
+import json
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from time import monotonic
+from typing import Any
+
+from file_search.errors import FileSearchError
+from file_search.explorer.answers import StepKind
+from file_search.explorer.budget import Budget
+from file_search.explorer.drafts import ANSWER_SCHEMA, INSTRUCTIONS
+from file_search.explorer.models import describe_failure
+from file_search.extras import needs_extra
+from file_search.tools import TOOLS
+
+with needs_extra("agent"):
+    from pydantic_ai import exceptions
+    from pydantic_ai.direct import model_request
+    from pydantic_ai.messages import (
+        ModelMessage,
+        ModelRequest,
+        ModelRequestPart,
+        ModelResponse,
+        ToolCallPart,
+        ToolReturnPart,
+        UserPromptPart,
+    )
+    from pydantic_ai.models import Model, ModelRequestParameters
+    from pydantic_ai.settings import ModelSettings
+    from pydantic_ai.tools import ToolDefinition
+
+_MAX_RETRIES = 5
+_FIRST_WAIT_SECONDS = 1.0
+_PASSING = (
+    exceptions.ModelRateLimitError,
+    exceptions.ModelUnavailableError,
+    exceptions.ModelServerError,
+    exceptions.ModelConnectionError,
+    exceptions.ModelEmptyResponseError,
+)
+# Retries are ours, so that they show as steps and keep to the time limit.
+_SETTINGS = ModelSettings(max_retries=0, cache=True)
+# Prose takes about four bytes a token; JSON with line numbers takes fewer.
+_BYTES_PER_TOKEN = 3
+_DROPPED = json.dumps({"message": "This result was dropped for lack of room. Ask for fewer lines at a time."})
+
+
+@dataclass(frozen=True)
+class Turn:
+    text: str
+    calls: list[ToolCallPart]
+
+
+class Conversation:
+    def __init__(self, model: Model, budget: Budget, report: Callable[[StepKind, str], None]) -> None:
+        self._model = model
+        self._budget = budget
+        self._report = report
+        self._messages: list[ModelMessage] = []
+        self._unsent: list[ModelRequestPart] = []
+        self._results: list[ToolReturnPart] = []
+        schemas = [tool.schema() for tool in TOOLS.values()]
+        self._tools = list(map(_definition, schemas))
+        self.tokens = _estimate(INSTRUCTIONS + json.dumps([*schemas, ANSWER_SCHEMA]))
+        """The next request's size: the server's count of the last, plus an estimate of what came since."""
+
+    def say(self, text: str) -> None:
+        self._unsent.append(UserPromptPart(text))
+        self.tokens += _estimate(text)
+
+    def give_result(self, call: ToolCallPart, text: str) -> None:
+        result = ToolReturnPart(call.tool_name, text, call.tool_call_id)
+        self._unsent.append(result)
+        self._results.append(result)
+        self.tokens += _estimate(text)
+
+    def shrink_to(self, tokens: int) -> bool:
+        """Drop tool results, the longest first, until the next request is that small. Whether any went."""
+        before = self.tokens
+        for result in sorted(self._results, key=lambda result: -len(str(result.content))):
+            saved = _estimate(str(result.content)) - _estimate(_DROPPED)
+            if self.tokens <= tokens or saved <= 0:
+                break
+            result.content = _DROPPED
+            self.tokens -= saved
+        return self.tokens < before
+
+    async def next_turn(self, *, must_answer: bool) -> Turn:
+        """Send what is unsent. Raises `model_error`."""
+        self._messages.append(ModelRequest(self._unsent, instructions=INSTRUCTIONS))
+        self._unsent = []
+        # To force the answer, the other tools go: some local servers refuse a tool_choice that names a tool.
+        parameters = ModelRequestParameters(
+            function_tools=[] if must_answer else self._tools,
+            output_mode="tool",
+            output_tools=[_definition(ANSWER_SCHEMA, kind="output")],
+            allow_text_output=not must_answer,
+        )
+        response, seconds = await self._request(parameters)
+        turn = Turn((response.text or "").strip(), response.tool_calls)
+        if turn.text or turn.calls:
+            self._messages.append(response)
+        written = turn.text + "".join(call.args_as_json_str() for call in turn.calls)
+        input_tokens = response.usage.input_tokens or self.tokens
+        output_tokens = response.usage.output_tokens or _estimate(written)
+        self._budget.spend(input_tokens, output_tokens, seconds)
+        self.tokens = input_tokens + output_tokens
+        return turn
+
+    async def _request(self, parameters: ModelRequestParameters) -> tuple[ModelResponse, float]:
+        retries = 0
+        while True:
+            start = monotonic()
+            try:
+                # This step, which an Agent would take, defuses file text that imitates the framework's tags.
+                messages = self._model.prepare_messages(self._messages, parameters)
+                response = await model_request(
+                    self._model, messages, model_settings=_SETTINGS, model_request_parameters=parameters
+                )
+            except Exception as error:
+                # Clients also let their own errors through, as when a URL leads to something else.
+                if retries == _MAX_RETRIES or not await self._recover(error, retries):
+                    raise FileSearchError("model_error", describe_failure(error)) from error
+                retries += 1
+            else:
+                return response, monotonic() - start
+
+    async def _recover(self, error: Exception, retries: int) -> bool:
+        """Do what gives the request another chance, if anything does."""
+        if isinstance(error, exceptions.ModelContextWindowExceededError):
+            if shrunk := self.shrink_to(self.tokens * 2 // 3):
+                self._report("retry", "The model's context is full. The longest results were dropped.")
+            return shrunk
+        # A server that has never replied is more likely misnamed than down for a moment.
+        never_reached = isinstance(error, exceptions.ModelConnectionError) and not self._budget.turns
+        if not isinstance(error, _PASSING) or (never_reached and retries):
+            return False
+        wait = error.retry_after
+        if wait is None:
+            wait = _FIRST_WAIT_SECONDS * 2**retries * random.uniform(0.75, 1.25)
+        if wait >= self._budget.seconds_left:
+            return False
+        self._report("retry", f"{describe_failure(error)} Trying again in {wait:.0f} s.")
+        await asyncio.sleep(wait)
+        return True
+
+
+def _definition(schema: dict[str, Any], kind: Any = "function") -> ToolDefinition:
+    return ToolDefinition(
+        name=schema["name"],
+        description=schema["description"],
+        parameters_json_schema=schema["parameters"],
+        kind=kind,
+    )
+
+
+def _estimate(text: str) -> int:
+    return len(text.encode(errors="replace")) // _BYTES_PER_TOKEN
