@@ -1,0 +1,1 @@
+"""Adapters for agent platforms, one module a host. They only translate: the node does the work."""

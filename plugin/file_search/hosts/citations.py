@@ -1,0 +1,48 @@
+"""Replies in words, for where a host shows them to a person or puts them in a prompt."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+_BACKTICKS = re.compile("`+")
+
+
+def describe_place(match: Mapping[str, Any]) -> str:
+    """Such as `deal.pdf, line 42, page 3`."""
+    first = match["line_number"]
+    last = match.get("end_line_number", first)
+    parts = [match["file"], f"lines {first}-{last}" if last > first else f"line {first}"]
+    parts += (f"{key} {match[key]}" for key in ("page", "sheet", "row") if key in match)
+    parts += (f"{key}: {match[key]}" for key in ("section", "header") if key in match)
+    if match.get("ocr"):
+        parts.append("read by OCR")
+    return ", ".join(parts)
+
+
+def as_markdown(reply: Mapping[str, Any]) -> str:
+    """A `file_search` reply: each hit marked by `>` among its context, then whatever qualifies the hits.
+
+    It is all one fenced block, so that a chat window shows a file's text and never renders it.
+    """
+    paragraphs = [
+        "\n".join(
+            [
+                describe_place(match),
+                *(f"  {line}" for line in match.get("before", ())),
+                *(f"> {line}" for line in match["snippet"].split("\n")),
+                *(f"  {line}" for line in match.get("after", ())),
+            ]
+        )
+        for match in reply["matches"]
+    ]
+    notes = [] if paragraphs and "message" not in reply else [reply.get("message", "No match.")]
+    if reply["total_keyword_matches"] > len(paragraphs):
+        notes.append(f"{reply['total_keyword_matches']:,} lines hold every word of the query.")
+    notes += (f"Searched {found} for {typed}." for typed, found in reply.get("corrections", {}).items())
+    if "unmatched_words" in reply:
+        notes.append(f"Not in the files: {', '.join(reply['unmatched_words'])}.")
+    for notice in reply.get("notices", ()):
+        notes.append(f"{notice['file']}: {notice['message']}" if "file" in notice else notice["message"])
+    text = "\n\n".join([*paragraphs, "\n".join(notes)]).rstrip()
+    fence = "`" * max([3, *(len(run) + 1 for run in _BACKTICKS.findall(text))])
+    return f"{fence}text\n{text}\n{fence}"
