@@ -122,6 +122,19 @@ class Catalogue:
         """Whether the file's own title holds these words."""
         return f" {folded_title} " in f" {' '.join(fold(self._title(position) or '').split())} "
 
+    def may_be_a(self, position: int, noun: str) -> bool:
+        """Whether "the convention" may be this file. Not if it calls itself an accord, or is an annex."""
+        title = fold(self._title(position) or "")
+        kinds = DOCUMENT_WORDS.findall(title)
+        # The kind ends an English title ("License Agreement") and starts a French one ("Accord sur…").
+        if kinds and noun != kinds[-1 if noun in ("agreement", "contract", "policy") else 0]:
+            return False
+        return not self.is_attachment(position)
+
+    def is_attachment(self, position: int) -> bool:
+        """An annex or an exhibit. A filing's "Exhibit 10.3" is not: it is the agreement itself."""
+        return any(label.kind != "exhibit" or len(label.parts) < 2 for label in self.own_labels(position))
+
     def at_path(self, source: int, path: str) -> int | None:
         """The file at `path`, from the folder of `source` or else from the top."""
         folder = "" if path.startswith("/") else posixpath.dirname(self.names[source])

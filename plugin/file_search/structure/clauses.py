@@ -100,14 +100,14 @@ class _Reading:
         if not label.parts:
             return False
         if mark.run_in:
-            accepted = self._accepts_run_in(mark, label)
+            accepted = self._accepts_run_in(place, mark, label)
         elif label.kind:
             accepted = True
         elif len(label.parts) > 1:
             accepted = True
             mark.minor = not self._is_in_sequence(place, label) and not self._is_lone_clause(mark)
         else:
-            accepted = self._accepts_bare(place, mark, label.parts[0])
+            accepted = self._accepts_bare(place, mark, label)
         if accepted:
             mark.rank = self._rank(label)
             if not mark.minor:
@@ -124,44 +124,60 @@ class _Reading:
                 for other in later
             )
             return True
+        if mark.run_in and mark.rest.strip() and not mark.caption():
+            return False
         if label.kind == "amendment" or (mark.rest.startswith(". ") and not mark.caption()):
             return False
         self._start_afresh()
         return True
 
-    def _accepts_run_in(self, mark: Mark, label: Label) -> bool:
-        if len(label.parts) > 1:
-            return _comes_next(self._last, label.parts, skip=1 if self._last else 0)
-        if label.kind:
-            return _comes_next(self._last, label.parts, skip=0) or not mark.rest
-        return not self._top_kind and _comes_next(self._last, label.parts, skip=0) and bool(mark.caption())
+    def _accepts_run_in(self, place: int, mark: Mark, label: Label) -> bool:
+        if label.kind and not mark.rest.strip():
+            return True
+        # A clause that was missed must not lose all those after it.
+        in_sequence = _comes_next(self._last, label.parts, skip=1 if self._last else 0) or (
+            label.parts > self._last and self._is_followed(place, label)
+        )
+        if len(label.parts) > 1 or label.kind:
+            return in_sequence
+        return in_sequence and (self._has_subclause(place) or (not self._top_kind and bool(mark.caption())))
 
     def _is_in_sequence(self, place: int, label: Label) -> bool:
         if self._last and self._last < label.parts and label.parts[0] <= self._last[0] + 1:
             return True
+        return self._is_followed(place, label)
+
+    def _is_followed(self, place: int, label: Label) -> bool:
         following = (mark.label for mark in self._marks[place + 1 : place + 4] if mark.label)
-        return any(_comes_next(label.parts, other.parts, skip=1) for other in following)
+        return any(_comes_next(label.parts, other.parts, skip=0) for other in following)
+
+    def _has_subclause(self, place: int) -> bool:
+        label, *following = (mark.label for mark in self._marks[place : place + 2])
+        return any(label and other and other.parts[:2] == (*label.parts, 1) for other in following)
 
     @staticmethod
     def _is_lone_clause(mark: Mark) -> bool:
         caption = mark.caption()
         return bool(caption) and not any(character.isdigit() for character in caption)
 
-    def _accepts_bare(self, place: int, mark: Mark, number: int) -> bool:
+    def _accepts_bare(self, place: int, mark: Mark, label: Label) -> bool:
         """A number alone: the next top-level clause, an item of a list, or nothing."""
-        continues_list = number == self._list_item + 1
-        following = self._marks[place + 1].label if place + 1 < len(self._marks) else None
-        has_subclause = following is not None and following.parts[:2] == (number, 1)
-        if has_subclause or (not self._top_kind and not self._has_declared and mark.caption()):
-            top = self._last[0] if self._last else 0
-            is_next = 0 < number - top <= 3 and not (continues_list and self._list_item)
-            if has_subclause or is_next or (top == 0 and not continues_list):
+        if self._has_subclause(place):
+            return True
+        number, top = label.parts[0], self._last[0] if self._last else 0
+        if mark.stopless:
+            in_sequence = number == top + 1 and (top > 0 or self._is_followed(place, label))
+            return in_sequence and not self._top_kind and mark.caption().isupper()
+        in_list = self._list_item > 0 and number == self._list_item + 1
+        has_caption = bool(mark.caption())
+        if not self._top_kind and not self._has_declared and not in_list:
+            if has_caption and number > top and (number <= top + 3 or self._is_followed(place, label)):
                 return True
-        elif self._last and not self._top_kind and number == self._last[0] + 1 and not continues_list:
-            return not self._has_declared
-        self._list_item = number if continues_list or number == 1 else 0
+            if top and number == top + 1:
+                return True
+        self._list_item = number if in_list or number == 1 else 0
         mark.minor = True
-        return not self._last and not self._has_declared and bool(self._list_item)
+        return not self._last and self._list_item > 0 and (has_caption or not self._has_declared)
 
     def _rank(self, label: Label) -> float:
         if len(label.parts) > 1:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from file_search.structure.labels import ATTACHMENTS
+from file_search.structure.labels import ATTACHMENTS, CLAUSES
 from file_search.structure.marks import REST_CHARACTERS, Mark
 
 _LEADER = re.compile(r"(?:\. ?){4}[. ]*+(?:[Pp]age )?[\divx]|…[… ]*+\d")
@@ -24,6 +24,12 @@ def without_contents(text: str, marks: list[Mark]) -> list[Mark]:
     for place in paged:
         beside = (other for other in (place - 1, place + 1) if other in paged)
         if recurs[place] or any(abs(marks[o].start - marks[place].start) < _PAGED_ENTRY_GAP for o in beside):
+            entries.add(place)
+    for place, mark in enumerate(marks):
+        # An exhibit named before the first clause, and again later, is only announced.
+        if mark.label and mark.label.kind in CLAUSES and not recurs[place]:
+            break
+        if place and mark.label and mark.label.kind in ATTACHMENTS and recurs[place]:
             entries.add(place)
     for run in _stacks(text, marks):
         entries.update(_listed(marks, run, recurs))

@@ -63,7 +63,12 @@ def date_of(document: Document, title: str | None) -> str | None:
         before = " ".join(folded[max(start - 60, 0) : start].split())
         line = text[text.rfind("\n", 0, start) + 1 : start] + text[end:].partition("\n")[0]
         stands_alone = start < _TOP_CHARACTERS + len(heading) and len(line.split()) <= 2
-        if start < len(heading) or stands_alone or _CUE.search(before):
+        if (
+            start < len(heading)
+            or stands_alone
+            or _CUE.search(before)
+            or (before.endswith("this") and " day " in folded[start:end])
+        ):
             return stated
     return None
 

@@ -3,6 +3,8 @@
 from file_search.extract import Document
 
 _PROSE = frozenset({"text", "markdown", "pdf", "image", "docx", "odt", "rtf", "html", "email"})
+LINKING = frozenset({"markdown", "notebook", "text"})
+"""Formats whose `[text](path)` is a link."""
 
 
 def is_prose(document: Document) -> bool:

@@ -63,6 +63,8 @@ class Label(NamedTuple):
 def label_of(word: str | None, number: str) -> Label:
     """The label that `word`, one of KINDS in any case or None, makes with `number`, which fits NUMBER."""
     kind = KINDS[word.lower()] if word else ""
+    if kind not in ATTACHMENTS:  # Section 4.2(b) is in 4.2, but Schedule 4.2(b) is not Schedule 4.2(a).
+        number = number.partition("(")[0]
     number = re.sub(r"(?<=[\dI])(?:er|ER)", "", number)
     if number.lower() in _IN_WORDS:
         number = str(_IN_WORDS[number.lower()])
@@ -76,7 +78,7 @@ def label_of(word: str | None, number: str) -> Label:
 
 _LEADING = re.compile(
     rf"""[\s*_]*+(?:(?P<word>(?ai:{any_of(list(KINDS))}))[\s_-]*+(?:{NUMBER_SIGN}[\s_]*+)?
-    ["“']?(?<![a-zA-Z])(?P<number>{NUMBER})["”']?
+    ["“']?(?<![a-zA-Z])(?P<number>{NUMBER}(?:\([a-z]\))?)["”']?
     |(?P<bare>\d{{1,3}}(?:\.\d{{1,3}}){{0,5}}|[IVX]{{1,7}}(?=[.)]))[.)]?(?=\s|$))""",
     re.VERBOSE,
 )

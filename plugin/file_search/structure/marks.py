@@ -10,7 +10,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from file_search.structure.labels import KINDS, NUMBER, NUMBER_SIGN, Label, any_of, label_of, leading_label
+from file_search.structure.labels import (
+    ATTACHMENTS,
+    KINDS,
+    NUMBER,
+    NUMBER_SIGN,
+    Label,
+    any_of,
+    label_of,
+    leading_label,
+)
 from file_search.structure.words import FUNCTION_WORDS, is_capitalised, shortened
 
 MAX_MARKS = 50_000
@@ -24,15 +33,20 @@ _LINE_START = re.compile(
     rf"""\n{_BLANK}*+(?:\*\*|__)?+(?=[\dA-Z§É])
     (?: (?P<bare>\d{{1,3}}+(?:\.\d{{1,3}}+){{0,5}}+|[IVX]{{1,7}}+(?=\.))(?P<stop>[.)]?+)(?![\d,%/])
       | (?P<word>{_WORD}){_BLANK}*+(?:{NUMBER_SIGN}{_BLANK}*+)?["“]?(?<![a-zA-Z])
-        (?P<number>{NUMBER})(?:\([a-z]\))?["”]?
+        (?P<number>{NUMBER}(?:\([a-z]\))?)["”]?
       | (?P<capitals>[A-ZÉ][A-ZÀ-Ý][A-ZÀ-Ý &'’/,-]{{3,58}}+)(?=\n)
     )(?=(?P<rest>[^\n]{{0,{REST_CHARACTERS}}}))""",
     re.VERBOSE,
 )
 # Text taken from a page often runs its clauses together. This finds the first dot of their numbers.
 _RUN_IN_DOT = re.compile(r"\.(?<=\d\.)(?:\d{1,2}(?:\.\d{1,2}){0,3}\.?)?+(?=[ \xa0]{0,9}+[\"“]?[A-Z])")
+_RUN_IN_LABEL = re.compile(
+    rf"\.[\"”)]? ++(?:-?\d{{1,3}}-? ++)?(ARTICLE|SECTION|Article|EXHIBIT|SCHEDULE|APPENDIX|ANNEXE?) ++"
+    rf"({NUMBER})(?=[ .:–—-]*+(?:[A-Z]|\n))"
+)
 # Légifrance puts the caption first: "Maternité Article 19".
 _CAPTION_FIRST = re.compile(r" Article (\d{1,3}(?:er)?(?: bis| ter)?) ?(?=\n)")
+_BELOW = re.compile(rf"\s{{1,200}}+(?!{_WORD} )([A-ZÀ-Ý][^\n]{{0,100}}+)")
 _UNDERLINE = re.compile(r"\n(?:={3,}+|-{3,}+|~{3,}+) *+(?=\n)")
 _MARKDOWN = re.compile(r"\n {0,3}+(?:(?P<fence>`{3,}+|~{3,}+)|(?P<hashes>#{1,6}+)[ \t])(?P<rest>[^\n]*+)")
 _FRONT_MATTER = re.compile(r"\n---\n\w.{0,4000}?\n---(?=\n)", re.DOTALL)
@@ -55,6 +69,10 @@ class Mark:
     level: int = 0
     """From 1, if markup or the format declares it a heading."""
     run_in: bool = False
+    below: str = ""
+    """The next line with text, if the number has its own to itself."""
+    stopless: bool = False
+    """A number with no dot at all, as any quantity is written."""
     rank: float = 0
     """How deep it nests: under the last mark of a lower rank."""
     minor: bool = False
@@ -62,6 +80,9 @@ class Mark:
 
     def caption(self) -> str:
         """The name that follows the number, if it has one rather than a sentence."""
+        if self.below:
+            is_caption = len(self.below) <= 90 and self.below[-1] not in ".,;:"
+            return self.below if is_caption and (self.below.isupper() or _is_phrase(self.below)) else ""
         rest = self.rest.lstrip(_SEPARATORS)
         end = _CAPTION_END.search(rest)
         caption = rest[: end.start()] if end else rest
@@ -85,7 +106,8 @@ def heading_text(opening: str, mark: Mark) -> str:
     if mark.level or mark.label is None:
         return shortened(mark.rest, MAX_HEADING_CHARACTERS)
     if caption := mark.caption():
-        text = opening + mark.rest[: mark.rest.index(caption) + len(caption)]
+        lead = f"{mark.rest} " if mark.below else mark.rest[: mark.rest.index(caption)]
+        text = opening + lead + caption
         return shortened(text.replace("**", ""), MAX_HEADING_CHARACTERS)
     return shortened((opening + mark.rest).replace("**", ""), 60)
 
@@ -148,10 +170,13 @@ def line_starts(text: str) -> Iterator[Mark]:
         first = rest.lstrip(_SEPARATORS)[:1]
         if first and (first.islower() or first in ",;)" or rest[0] in "(/"):
             continue
-        if bare and not stop and "." not in bare and not rest[:12].isupper():
+        stopless = bool(bare) and not stop and "." not in bare
+        if stopless and not (first.isalpha() and (len(rest) < 60 or rest[:12].isupper())):
             continue
         if not _continues_sentence(text, start):
-            yield Mark(start, match.end(), label_of(word, number or bare), rest)
+            end, label = match.end(), label_of(word, number or bare)
+            below = None if first else _BELOW.match(text, end + len(rest))
+            yield Mark(start, end, label, rest, below=below[1].rstrip() if below else "", stopless=stopless)
 
 
 def _continues_sentence(text: str, start: int) -> bool:
@@ -186,6 +211,12 @@ def run_ins(text: str) -> Iterator[Mark]:
         if words and _may_end_a_passage(words[-1]):
             rest = text[end : end + REST_CHARACTERS].partition("\n")[0]
             yield Mark(start, end, label_of(word, first + match[0].rstrip(".")), rest, run_in=True)
+    for match in _RUN_IN_LABEL.finditer(text):
+        label, end = label_of(match[1], match[2]), match.end()
+        # Numbers with a dot in or after them were found above.
+        if label.kind in ATTACHMENTS or not (match[2][0].isdigit() and "." in text[match.start(2) : end + 1]):
+            rest = text[end : end + REST_CHARACTERS].partition("\n")[0]
+            yield Mark(match.start(1), end, label, rest, run_in=True)
     for match in _CAPTION_FIRST.finditer(text):
         before, newline, caption = text[max(match.start() - 90, 0) : match.start()].rpartition("\n")
         if newline and before[-1:] in "\n.:" and caption[:1].isupper() and _is_phrase(caption):

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from file_search.extract import Document
 from file_search.structure.labels import (
     ATTACHMENTS,
     CLAUSES,
@@ -27,7 +28,7 @@ KIND_WORDS = frozenset(fold(word).strip() for word in KINDS) - {""}
 _WORD = rf"(?P<word>(?ai:{any_of(list(KINDS))}))\s*+(?:{NUMBER_SIGN}\s*+)?"
 # L. 1234-5 is an article of a French code, and 1.704-1 or 409A may be anyone's.
 _ITEM = (
-    rf"""(?P<quote>["“])?(?<![a-zA-Z])(?:(?P<code>[LRD]\.?\s?\d{{1,4}}(?:-\d{{1,3}}){{0,4}})|(?P<number>{NUMBER}))"""
+    rf"""(?P<quote>["“])?(?<![a-zA-Z])(?:(?P<code>[LRD]\.?\s?\d{{1,4}}(?:-\d{{1,3}}){{0,4}})|(?P<number>{NUMBER}(?:\([a-z]\))?))"""
     r"""(?:\(\w{1,4}\)){0,6}(?(quote)[.,]?["”]|)"""
 )
 _FIRST = re.compile(_WORD + _ITEM)
@@ -39,7 +40,8 @@ _JOIN = r"(?:\s*+,)?\s*+(?:(?:and/or|and|or|through|to|et|ou|à)\s++|[&–]\s*+|
 _NEXT = re.compile(rf"{_ASIDE}{{0,2}}{_JOIN}(?P<item>(?:{_WORD})?{_ITEM})")
 _TAIL = re.compile(
     rf"""(?:{_ASIDE}|(?:\s*+,)?\s*+(?:and|or|through|et|ou)(?=\s++\()|,(?=\s*+\()|,?\s++et\s++s(?:eq\.?|uivants|\.)
-        |,?\s++(?:alinéa|al\.|paragraph|point)\s++\w{{1,3}}\b,?|,?\s++inclusive,?){{0,6}}\s*+
+        |,?\s++(?:alinéa|al\.|paragraph|point)\s++\w{{1,3}}\b,?|,?\s++inclusive,?
+        |[.-](?-i:[IVX]{{1,4}}|[A-Z]|[a-z](?:\.(?=\sof))?)(?!\w)|,?\s++[a-h](?=\s++d[eu]\b)|,\s++\d\w{{1,2}}\s++alinéa\b,?){{0,6}}\s*+
     (?: (?P<here>here(?:of|in|to|under|inabove|inbelow)\b|above\b|below\b|attached\b|ci-\w+|
           (?:of|to|in)\s++(?:this|these)\b|(?:du|des|de\s++la|au|à\s++la)\s++présente?s?\b|de\s++ce(?:tte|t)?\b)
       | (?P<there>there(?:of|in|to|under)\b|(?:dudit|de\s++ladite)\b|,\s*+(?:code|title)\b)
@@ -49,8 +51,8 @@ _TAIL = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _MAIN_DOCUMENT = re.compile(
-    r"(?i:agreement|contract|contrat|accord|convention(?:\s++collective)?|policy)\b"
-    r"(?!\s++(?:[A-Z][a-z]|dated|between|du\s|de\s++\d|national|interprof))"
+    r"(?i:(agreement|contract|contrat|accord|convention|policy)(?:\s++collective)?+)\b"
+    r"(?!\s++(?:[A-Z][a-z]|dated|between|d[eu]s?\s|d['’]|national|interprof))"
 )
 _DATE = re.compile(r"\d{1,2}(?:er)?\s++[^\W\d]{3,9}\s++\d{4}")
 _LAW = re.compile(
@@ -58,11 +60,14 @@ _LAW = re.compile(
 )
 _LAW_BEFORE = re.compile(
     r"(?:\b(?:act|code|law|statutes?|regulations?|regs?|rules?|directive|stat|ann|u\.?s\.?c|c\.?f\.?r|gdpr|rgpd|irc|"
-    r"such|said|ledit)\.?,?|\b(?:loi|décret|arrêté|ordonnance)\s[^.;()]{1,45},)\s*+(?:l['’])?$",
+    r"such|said|ledit|its|their|son|ses|leurs?|former|ancien(?:ne)?s?)\.?,?|\b(?:loi|décret|arrêté|ordonnance)\s[^.;()]{1,45}[,-])\s*+(?:l['’])?$",
     re.IGNORECASE,
 )
 _CAPITALISED = re.compile(r"(?:[A-Z][\w-]*+\s*+){1,6}")
-_THIS = frozenset({"this", "present", "presente"})
+_STATUTE = re.compile(
+    rb"ection\s++(\d{1,3})(?:\(\w{1,4}\)){0,4}\s++of\s++the\s++(?:[A-Z\d][\w.]{0,20}\s++){0,5}?(?:Act|Code)\b"
+)
+THIS = frozenset({"this", "present", "presente"})
 
 Owner = Literal["unsaid", "here", "main", "named", "foreign"]
 
@@ -83,6 +88,13 @@ class Mention:
     owner_start: int
     after_name: bool = False
     """A capitalised word comes just before, as in "Revenue Procedure Section 4", and may be the owner."""
+    noun: str = ""
+    """What a `main` owner is called: agreement, convention."""
+
+
+def statutes_cited(document: Document) -> set[str]:
+    """Keys of the numbers cited as "Section 16 of the Exchange Act". A bare "Section 16" may then be either."""
+    return {label_of(None, match[1].decode()).key for match in _STATUTE.finditer(document.text)}
 
 
 def mentions(text: str, folded: str) -> Iterator[Mention]:
@@ -99,7 +111,7 @@ def mentions(text: str, folded: str) -> Iterator[Mention]:
 
 def _is_reference(match: re.Match[str]) -> bool:
     """Not "the part I played", "schedule 3 meetings" or "THIS SECTION A PARTY"."""
-    word, number = match["word"], match["number"] or ""
+    word, number = match["word"], (match["number"] or "").partition("(")[0]
     if word.islower() and word.rstrip("s") in (
         "part",
         "partie",
@@ -108,7 +120,10 @@ def _is_reference(match: re.Match[str]) -> bool:
         "exhibit",
         "attachment",
     ):
-        return "." in number or (word[0] in "sea" and number.isupper() and number != "I")
+        is_attachment = KINDS[word] in ATTACHMENTS
+        return "." in number or (is_attachment and number.isupper() and number != "I")
+    if number[:4].isdigit() and number[4:5] == "-" and KINDS[word.lower()] in ATTACHMENTS:  # A date.
+        return False
     return not (KINDS[word.lower()] in CLAUSES and word.isupper() and number == "A")
 
 
@@ -132,7 +147,7 @@ def _chain(text: str, first: re.Match[str]) -> list[Item]:
 
 
 def _shape(match: re.Match[str]) -> str:
-    number = match["number"]
+    number = (match["number"] or "").partition("(")[0]
     return (
         "code" if not number else "dotted" if "." in number else "digits" if number[0].isdigit() else "letter"
     )
@@ -144,7 +159,7 @@ def _with_owner(text: str, folded: str, items: list[Item], kind: str) -> Mention
     start, end = items[0].start, tail.end()
     before = text[max(start - 60, 0) : start]
     last_word = (folded[max(start - 12, 0) : start].split() or [""])[-1]
-    if tail["here"] or last_word in _THIS:
+    if tail["here"] or last_word in THIS:
         return Mention(items, "here", end)
     if (
         tail["there"]
@@ -153,13 +168,13 @@ def _with_owner(text: str, folded: str, items: list[Item], kind: str) -> Mention
     ):
         return Mention(items, "named" if tail["of"] else "foreign", end, after_name=True)
     if tail["of"] or tail["to"]:
-        if _MAIN_DOCUMENT.match(text, end):
-            return Mention(items, "main", end)
+        if main := _MAIN_DOCUMENT.match(text, end):
+            return Mention(items, "main", end, noun=main[1].lower())
         if tail["of"] and not (kind in ATTACHMENTS and _DATE.match(text, end)):
             return Mention(items, "named", end)
         if tail["to"] and _names_a_document(text[end : end + 80]):
             return Mention(items, "named", end)
-    return Mention(items, "unsaid", end, after_name=last_word not in FUNCTION_WORDS and _ends_in_name(before))
+    return Mention(items, "unsaid", end, after_name=last_word not in FUNCTION_WORDS and ends_in_name(before))
 
 
 def _names_a_document(text: str) -> bool:
@@ -168,7 +183,8 @@ def _names_a_document(text: str) -> bool:
     return bool(name and DOCUMENT_WORDS.search(fold(name[0])))
 
 
-def _ends_in_name(before: str) -> bool:
+def ends_in_name(before: str) -> bool:
+    """Whether the last word has a capital that the start of a sentence does not explain."""
     words = before.split()
     if len(words) < 2 or before.rstrip(" ").endswith("\n"):
         return False

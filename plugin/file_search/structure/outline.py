@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import groupby
 from operator import attrgetter
 
 from rapidfuzz import fuzz, process
@@ -48,12 +48,12 @@ class Section:
         return self.mark.label.kind if self.mark.label else None
 
     @property
-    def attachment(self) -> "Section | None":
-        """The exhibit or annex that this is, or is in."""
+    def attachment(self) -> str:
+        """The key of the exhibit or annex that this is, or is in. Empty in the main text."""
         section: Section | None = self
         while section and section.kind not in ATTACHMENTS:
             section = section.parent
-        return section
+        return section.mark.label.key if section and section.mark.label else ""
 
 
 class Outline:
@@ -66,10 +66,12 @@ class Outline:
         if is_prose(document) or document.headings:
             self._read(document)
         else:
-            sheets = (table for table in document.tables if table.sheet)
-            for table in islice(sheets, MAX_MARKS):
-                mark = Mark(0, 0, None, table.sheet or "", level=1)
-                self.sections.append(Section(table.first_line, 0, 1, table.last_line, None, mark, ""))
+            for sheet, group in groupby(document.tables, attrgetter("sheet")):
+                if sheet:
+                    tables, mark = list(group), Mark(0, 0, None, sheet, level=1)
+                    self.sections.append(
+                        Section(tables[0].first_line, 0, 1, tables[-1].last_line, None, mark, "")
+                    )
         self._starts = [(section.line_number, section.column) for section in self.sections]
 
     def _read(self, document: Document) -> None:

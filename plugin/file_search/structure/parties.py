@@ -7,6 +7,7 @@ not lead from one to another.
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Literal
 
 from file_search.extract import Document
 from file_search.structure.titles import opening
@@ -19,6 +20,12 @@ _LEGAL_FORM = re.compile(
     r"[BN]\.V|S\.A|SAS?U?|SARL)\b"
 )
 _NOT_A_NAME = FUNCTION_WORDS | {"agreement", "among", "contract", "entre", "societe", "source", "whereas"}
+_GENERIC = frozenset(
+    {"co", "company", "delaware", "group", "holdings", "international", "services", "systems", "technologies"}
+)
+
+Kind = Literal["contract", "document", "unknown"]
+"""What a title says that its file is."""
 
 
 def _companies(document: Document) -> set[str]:
@@ -33,7 +40,7 @@ def _companies(document: Document) -> set[str]:
             name.insert(0, words.pop())
         if name and words[-1:] not in (["a"], ["an"]):  # Not "a Delaware Corporation".
             names.add(" ".join(fold(" ".join(name)).split()))
-    return names - {""}
+    return {name for name in names if len(name) > 2 and not _GENERIC.issuperset(name.split())}
 
 
 class Parties:
@@ -41,11 +48,17 @@ class Parties:
         self._documents = documents
         self._names: dict[int, set[str]] = {}
 
-    def are_related(self, source: int, target: int) -> bool:
-        """Yes if one names a company of the other. Where either names none, yes unless the set is a mixed lot."""
-        if self._of(source) and self._of(target):
-            return self._share_a_name(source, target)
-        return self._share_a_name(source, target) or not self._is_mixed
+    def may_cite(self, source: int, target: int, kind: Kind) -> bool:
+        """A policy or a report is everyone's, but a contract or an exhibit belongs to its parties.
+
+        Where a file names no company, it passes unless the set is a mixed lot.
+        """
+        if kind == "document":
+            return True
+        ours, theirs = self._of(source), self._of(target)
+        if kind == "unknown" and not ours and not theirs:
+            return True
+        return self._share_a_name(source, target) or not ((ours and theirs) or self._is_mixed)
 
     def _of(self, position: int) -> set[str]:
         if position not in self._names:
@@ -53,11 +66,18 @@ class Parties:
         return self._names[position]
 
     def _share_a_name(self, one: int, other: int) -> bool:
-        for named, naming in ((one, other), (other, one)):
-            text = " ".join(fold(opening(self._documents[naming], _OPENING_BYTES)).split())
-            if any(f" {name} " in f" {text} " for name in self._of(named)):
-                return True
-        return False
+        if not self._of(one).isdisjoint(self._of(other)):
+            return True
+        # One word without its Inc. may be any word.
+        return any(
+            f" {name} " in self._words(naming)
+            for named, naming in ((one, other), (other, one))
+            for name in self._of(named)
+            if " " in name
+        )
+
+    def _words(self, position: int) -> str:
+        return f" {' '.join(fold(opening(self._documents[position], _OPENING_BYTES)).split())} "
 
     @cached_property
     def _is_mixed(self) -> bool:

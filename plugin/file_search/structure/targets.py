@@ -2,18 +2,19 @@
 
 import posixpath
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from file_search.extract import Document
 from file_search.structure.catalogue import Catalogue
 from file_search.structure.labels import ATTACHMENTS, Label
-from file_search.structure.mentions import Owner
+from file_search.structure.mentions import Owner, statutes_cited
 from file_search.structure.outline import Outline, Section
-from file_search.structure.parties import Parties
+from file_search.structure.parties import Kind, Parties
 
 # Past this many namesakes none is a sure target, and weighing them would only cost time.
-_MAX_NAMESAKES = 30
+MAX_NAMESAKES = 30
 
 
 class Place(NamedTuple):
@@ -34,14 +35,14 @@ class Targets:
         self._catalogue = catalogue
         self._outline = outline
         self._parties = Parties(documents)
+        self._statutes = cache(lambda position: statutes_cited(documents[position]))
 
-    def file_among(self, source: int, files: list[int], *, needs_same_parties: bool = True) -> Place | None:
+    def file_among(self, source: int, files: list[int], kind: Kind = "contract") -> Place | None:
         """The one of `files` that `source` can mean: of the same deal and, if that leaves several, folder."""
-        if len(files) > _MAX_NAMESAKES:
+        if len(files) > MAX_NAMESAKES:
             return None
         files = [file for file in files if file != source]
-        if needs_same_parties:
-            files = [file for file in files if self._parties.are_related(source, file)]
+        files = [file for file in files if self._parties.may_cite(source, file, kind)]
         if len(files) > 1:
             names = self._catalogue.names
             files = [
@@ -57,7 +58,7 @@ class Targets:
         elif label.kind in ATTACHMENTS and not found:
             return self._attachment_elsewhere(container.position, label)
         elif len(found) > 1:
-            found = [section for section in found if section.attachment is None]
+            found = [section for section in found if not section.attachment]
         return Place(container.position, found[0]) if len(found) == 1 else None
 
     def seen_from(self, source: int, here: Section | None, label: Label, owner: Owner) -> Place | None:
@@ -73,27 +74,27 @@ class Targets:
         elif not found or (owner != "here" and self._catalogue.is_amendment(source)):
             return None
         elif owner == "main":
-            if self._catalogue.own_labels(source):
-                return None
-            found = [section for section in found if section.attachment is None]
+            found = [section for section in found if not section.attachment]
+        elif owner == "unsaid" and len(label.parts) == 1 and label.key in self._statutes(source):
+            return None
         else:
-            scope = here.attachment if here else None
+            scope = here.attachment if here else ""
             # An exhibit may cite the main text without saying so, but never the other way round.
-            found = [s for s in found if s.attachment is scope] or [s for s in found if s.attachment is None]
+            found = [s for s in found if s.attachment == scope] or [s for s in found if not s.attachment]
         while len(found) > 1 and here:
             found, here = [section for section in found if _is_within(section, here)] or found, here.parent
         return Place(source, found[0]) if len(found) == 1 else None
 
     def _sections(self, position: int, label: Label) -> list[Section]:
         found = self._outline(position).labelled(label)
-        return found if len(found) <= _MAX_NAMESAKES else []
+        return found if len(found) <= MAX_NAMESAKES else []
 
     def _attachment_elsewhere(self, source: int, label: Label) -> Place | None:
         """A file that is this attachment, or one that gathers such attachments and has it."""
         if files := self._catalogue.labelled(label):
             return self.file_among(source, files)
         bundles = self._catalogue.bundles(label.kind)
-        if len(bundles) > _MAX_NAMESAKES:
+        if len(bundles) > MAX_NAMESAKES:
             return None
         bundle = self.file_among(source, [file for file in bundles if self._sections(file, label)])
         found = self._sections(bundle.position, label) if bundle else []

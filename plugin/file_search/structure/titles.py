@@ -15,12 +15,12 @@ _OPENING_LINES = 8
 # What authoring programs leave in a file's properties.
 _PLACEHOLDER = re.compile(
     r"^\W*(?:anonymous|untitled|unknown|unspecified|sans titre|title|titre|(?:word )?document|slide|"
-    r"(?:powerpoint )?pr[ée]sentation(?: powerpoint)?)[\W\d]*$|^microsoft \w+ - |\.[a-z]{3,4}$",
+    r"(?:powerpoint )?pr[ée]sentation(?: powerpoint)?)[\W\d]*$|^microsoft \w+ - |\.[a-z]{3,4}$|^[^\s_]*_\S*$",
     re.IGNORECASE,
 )
 _MARKDOWN_TITLE = re.compile(r"^(?:# +|title: +[\"']?)([^\n]*[^\s\"'])", re.MULTILINE)
 _COVER_NOTE = re.compile(
-    r"\W*+(?:\d+\W*$|$|page \d|(?:\d )?ex(?:hibit)?\W{0,2}\d|execution |table of contents|draft\W*$|"
+    r"\W*+(?:\d+\W*$|$|page \d|(?:\d )?ex(?:hibit)?\W{0,2}\d|execution |(?:table of )?contents|sommaire|table des mati|draft\W*$|"
     r"(?:strictly |private (?:and|&) )?confidenti[ae]l(?:\W*$| treatment| portions)|certain |source:)",
     re.IGNORECASE,
 )
@@ -74,7 +74,9 @@ def _written_title(document: Document) -> str:
 
 
 def _reads_as_title(line: str) -> bool:
-    if not line or line[0].islower() or line[-1] in ",;:" or not (line[0].isalnum() or line[0] in '#*"“«'):
+    if not line or line[0].islower() or line[-1] in ",;:" or not (line[0].isalnum() or line[0] in '#*"“'):
+        return False
+    if line.startswith(("This ", "THIS ")) and len(line) > 40:
         return False
     if line[-1] in ".!?。" and not (len(line) < 80 and line.isupper()):
         return False
