@@ -4,6 +4,9 @@ from dataclasses import replace
 
 from file_search.extract.document import FILLER, Document, Remark, Table
 
+MOSTLY_MARKUP = ("html", "notebook")
+"""Formats whose tags and pictures do not count toward the cut."""
+
 _ADVICE = "Turn on whole_files to read the rest."
 # Rather than drop this much of a line that straddles the cut (minified JSON, say), keep its start.
 _LONG_LINE_BYTES = 16_384
@@ -23,7 +26,7 @@ def cut(document: Document, limit: int | None, *, partial: bool = False) -> Docu
     if limit is None or (len(document.text) <= limit and not partial):
         return document
     measured = document.text
-    if document.readable is not None and document.format in ("html", "notebook"):
+    if document.readable is not None and document.format in MOSTLY_MARKUP:
         measured = document.readable
         end = _offset_without_filler(measured, limit)
     else:

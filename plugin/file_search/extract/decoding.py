@@ -65,14 +65,12 @@ def decode(data: bytes, *, partial: bool = False) -> tuple[bytes, tuple[Remark, 
 
 
 def _is_utf8(data: bytes) -> bool:
+    # In pieces, which stay in the processor's cache: the whole string could be four times the file.
+    view, position = memoryview(data), 0
     try:
-        if len(data) <= 16 * _SAMPLE_BYTES:
-            data.decode()
-        else:  # In pieces: one emoji would make the whole string four times the size of the file.
-            decoder = codecs.getincrementaldecoder("utf-8")()
-            for start in range(0, len(data), _SAMPLE_BYTES):
-                decoder.decode(data[start : start + _SAMPLE_BYTES])
-            decoder.decode(b"", final=True)
+        while position < len(data):
+            end = position + 16_384
+            position += codecs.utf_8_decode(view[position:end], "strict", end >= len(data))[1]
     except UnicodeDecodeError:
         return False
     return True
@@ -100,8 +98,8 @@ def _decode_other(data: bytes) -> tuple[str, str | None]:
         return data.decode(declared, "replace"), None
     if _TYPICAL_UTF8.search(sample) and _is_western(_repair_utf8(sample)[0]):
         return _repair_utf8(data)
-    encoding = next((name for name in _WESTERN if _is_western(sample.decode(name, "replace"))), None)
-    encoding = encoding or _detect(sample)
+    western = next((name for name in _WESTERN if _is_western(sample.decode(name, "replace"))), None)
+    encoding = western or _detect(sample)
     label = _WESTERN.get(encoding) or encoding.upper().replace("CP125", "Windows-125")
     return data.decode(encoding, "replace"), _guessed(label.replace("CP932", "Shift-JIS"))
 

@@ -8,7 +8,7 @@ import os
 from dataclasses import replace
 
 from file_search.extract import pool
-from file_search.extract.cuts import cut
+from file_search.extract.cuts import MOSTLY_MARKUP, cut
 from file_search.extract.decoding import decode
 from file_search.extract.document import Document, ExtractionError, Remark
 from file_search.extract.jobs import Job, failure, run
@@ -79,7 +79,7 @@ def _read(name: str, data: bytes, path: str | None, options: ExtractOptions) -> 
 def _read_text(named: Extractor, data: bytes, path: str | None, options: ExtractOptions) -> Document:
     limit = options.max_text_bytes
     # UTF-32 takes four bytes a character. Markup and pictures do not count toward the cut, within reason.
-    window = limit and limit * (32 if named.format in ("html", "notebook") else 4) + _HEAD_BYTES
+    window = limit and limit * (32 if named.format in MOSTLY_MARKUP else 4) + _HEAD_BYTES
     if path:
         with open(path, "rb") as stream:
             data = stream.read(min(window or 2**62, os.fstat(stream.fileno()).st_size) + 1)
@@ -102,7 +102,7 @@ def _read_text(named: Extractor, data: bytes, path: str | None, options: Extract
     if target is None:
         plain = Document(text=text, format=extractor.format, wraps=extractor.wraps, remarks=remarks)
         return cut(plain, limit, partial=partial)
-    if limit and extractor.format not in ("html", "notebook") and len(text) > limit + _HEAD_BYTES:
+    if limit and extractor.format not in MOSTLY_MARKUP and len(text) > limit + _HEAD_BYTES:
         text, partial = text[: limit + _HEAD_BYTES].decode(errors="ignore").encode() + b"\n", True
     job = Job(target, extractor.format, options, partial=partial)
     document = pool.run(job, text) if len(text) > _IN_PROCESS_BYTES else run(job, text)

@@ -15,12 +15,12 @@ from file_search.extract.document import Document, Heading, Remark, RemarkCode, 
 
 _TAG = b"FSDOC1"
 _PREFIX = struct.Struct("<6sIQQ")
-_NUMBER_LISTS = ("hyphenated_lines", "page_starts", "ocr_pages")
+_TUPLES = ("records", "hyphenated_lines", "page_starts", "ocr_pages")
 _SCALARS = ("format", "wraps", "total_pages", "title", "transient")
 
 
 def pack(document: Document) -> bytes:
-    details = {name: getattr(document, name) for name in (*_SCALARS, *_NUMBER_LISTS, "records")}
+    details = {name: getattr(document, name) for name in (*_SCALARS, *_TUPLES)}
     details["readable"] = document.readable is not None
     for name in ("tables", "headings", "remarks"):
         details[name] = [vars(item) for item in getattr(document, name)]
@@ -51,7 +51,9 @@ def unpack(data: bytes) -> Document:
             tables=tuple(Table(**{**table, "rows": tuple(table["rows"])}) for table in details["tables"]),
             headings=tuple(Heading(**heading) for heading in details["headings"]),
             remarks=tuple(Remark(**remark) for remark in details["remarks"]),
-            **{name: tuple(details[name]) for name in _NUMBER_LISTS},
+            hyphenated_lines=tuple(details["hyphenated_lines"]),
+            page_starts=tuple(details["page_starts"]),
+            ocr_pages=tuple(details["ocr_pages"]),
             **{name: details[name] for name in _SCALARS},
         )
         _check(document)

@@ -31,7 +31,8 @@ UNSUPPORTED = {
 
 _TEXT_SIGNATURES = re.compile(
     rb"""\s{0,200}+(?:
-    (?P<html>(?:<\?xml[^>]{0,200}>\s*+)?(?:<!--.{0,500}?-->\s*+)?<(?i:!doctype\ html|html|head|body|table)[\s>])
+    (?P<html>(?:<\?xml[^>]{0,200}>\s*+)?(?:<!--.{0,500}?-->\s*+)?
+        <(?i:!doctype\ html|html|head|body|table)[\s>])
     |(?P<xml><\?xml\s)
     |(?P<ipynb>\{\s*+"cells"\s*+:\s*+\[)
     |(?P<json>(?:\[\s*+){0,3}\{\s*+"[^"\n]{0,200}"\s*+:|\[\s*+"[^\n]{0,200}?"\s*+[,\]])

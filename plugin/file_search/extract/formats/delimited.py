@@ -1,4 +1,4 @@
-"""CSV and its kin. Lines stay as they are; this finds the delimiter, the header, and records that span lines."""
+"""CSV and its kin. Lines stay as they are; this finds the header, and the records that span lines."""
 
 import re
 from collections import Counter

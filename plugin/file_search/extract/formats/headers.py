@@ -21,9 +21,10 @@ def find_header(rows: Sequence[Sequence[str]]) -> int | None:
         below = next((later for later in filled[position + 1 :] if later), [])
         names = _are_names(cells)
         # A line such as `Exported on;2026-01-05` is narrower than the header that follows it.
-        if len(cells) < usual and (not names or (len(below) > len(cells) and _are_names(below, strict=True))):
-            if any(len(later) >= usual and _are_names(later) for later in filled[position + 1 :][:6]):
-                continue
+        preamble = not names or (len(below) > len(cells) and _are_names(below, strict=True))
+        candidates = (later for later in filled[position + 1 : position + 7] if len(later) >= usual)
+        if len(cells) < usual and preamble and any(map(_are_names, candidates)):
+            continue
         return position if names else None
     return None
 

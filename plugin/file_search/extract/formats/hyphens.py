@@ -1,13 +1,14 @@
-"""Words that a line end breaks in two: `termi-` `nation` is one word, but `non-` `exclusive` keeps its hyphen.
+"""Words broken by a line end: `termi-` `nation` is one word, but `non-` `exclusive` keeps its hyphen.
 
-The document itself is the dictionary, so no language has to be known.
+The document itself is the dictionary, so no language has to be known. Where it does not settle the
+question, both spellings can be found.
 """
 
 import re
 import string
 from collections.abc import Sequence
 
-from file_search.extract.document import FILLER
+from file_search.extract.document import ASIDE, FILLER
 
 _HYPHENS = ("-", "\u2010", "\xad")
 _HEAD = re.compile(r"[^\W_]{1,40}(?=.$)")
@@ -19,11 +20,11 @@ _PREFIXES = {"non", "self", "well", "third", "cross", "half", "anti", "quasi", "
 def mend(lines: Sequence[str]) -> tuple[list[str], tuple[int, ...]]:
     """The readable lines, and the numbers of those whose last word was made whole."""
     breaks = {
-        position: (head[0], tail)
+        position: (last_word[0], first_word)
         for position, line in enumerate(lines[:-1])
         if line.endswith(_HYPHENS)
-        and (head := _HEAD.search(line[-41:]))
-        and (tail := _TAIL.match(lines[position + 1]))
+        and (last_word := _HEAD.search(line[-41:]))
+        and (first_word := _TAIL.match(lines[position + 1]))
     }
     if not breaks:
         return [], ()
@@ -34,8 +35,10 @@ def mend(lines: Sequence[str]) -> tuple[list[str], tuple[int, ...]]:
         line = readable[position]
         if not line.endswith(_HYPHENS):  # All of this line went to the one before.
             continue
-        hyphen = "-" if line[-1] != "\xad" and _keeps_hyphen(head, tail[1], words) else ""
-        readable[position] = line[:-1] + hyphen + tail[0]
+        likelier, *other = ("",) if line[-1] == "\xad" else _joints(head, tail[1], words)
+        readable[position] = line[:-1] + likelier + tail[0]
+        if other:
+            readable[position] += f" {ASIDE} {line[:-1].rsplit(None, 1)[-1].strip(FILLER)}{other[0]}{tail[0]}"
         readable[position + 1] = FILLER * tail.end() + lines[position + 1][tail.end() :]
         mended.append(position + 1)
     return readable, tuple(mended)
@@ -51,15 +54,14 @@ def _vocabulary(lines: Sequence[str], breaks: dict[int, tuple[str, re.Match[str]
     return {piece.strip(_PUNCTUATION) for piece in pieces}
 
 
-def _keeps_hyphen(head: str, tail: str, words: set[str]) -> bool:
+def _joints(head: str, tail: str, words: set[str]) -> tuple[str, ...]:
+    """What may stand between the halves, the likelier first: one thing only where the evidence is plain."""
     if not (head[-1].isalpha() and tail[0].isalpha()) or (tail[0].isupper() and not head.isupper()):
-        return True
+        return ("-",)
     head, tail = head.lower(), tail.lower()
-    if f"{head}-{tail}" in words:
-        return True
-    if head + tail in words:
-        return False
+    if seen := tuple(joint for joint in ("-", "") if head + joint + tail in words):
+        return seen
     # Typesetters leave at least two letters on each line.
     if head in _PREFIXES or len(head) < 2 or len(tail) < 2:
-        return True
-    return len(head) > 2 and len(tail) > 2 and head in words and tail in words
+        return "-", ""
+    return ("-", "") if min(len(head), len(tail)) > 2 and {head, tail} <= words else ("", "-")

@@ -18,7 +18,9 @@ _SMALL_SIDE = 1_400
 
 def read(data: bytes, options: ExtractOptions) -> Document:
     if not options.tesseract:
-        raise ExtractionError("needs_ocr", f"It is a picture, and was not searched. {how_to_get_ocr()}")
+        raise ExtractionError(
+            "needs_ocr", f"It is a picture, and was not searched. {how_to_get_ocr(options)}"
+        )
 
     from PIL import Image
 

@@ -25,11 +25,15 @@ _HTML_TOKEN = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""([^\s=]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++)))?""")
 _RAW_ENDS = {name: re.compile(rf"</{name}|\Z", re.I) for name in ("script", "style")}
-_INLINE = frozenset(
-    ["a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "ins", "kbd", "mark", "nobr", "q", "s", "samp", "small", "span", "strike", "strong", "sub", "time", "tt", "u", "var", "wbr"]
+_INLINE = re.compile(
+    "a|abbr|b|bdi|bdo|big|cite|code|data|del|dfn|em|font|i|ins|kbd|mark|nobr|q|s|samp|small|span|strike|"
+    "strong|sub|time|tt|u|var|wbr"
 )
-_PRESENTATION = frozenset(
-    ["class", "style", "width", "height", "align", "valign", "bgcolor", "color", "border", "cellpadding", "cellspacing", "colspan", "rowspan", "face", "size", "sizes", "srcset", "rel", "target", "type", "role", "lang", "dir", "charset", "integrity", "crossorigin", "loading", "decoding", "tabindex", "xmlns", "d", "points", "viewbox", "transform", "fill", "stroke", "aria-hidden"]
+_PRESENTATION = re.compile(
+    "class|style|width|height|v?align|(?:bg)?color|border|cell(?:padd|spac)ing|(?:col|row)span|face|sizes?|"
+    "srcset|rel|target|type|role|lang|dir|charset|integrity|crossorigin|loading|decoding|tabindex|xmlns.*|"
+    "d|points|viewbox|transform|fill.*|stroke.*|aria-hidden",
+    re.I,
 )
 _LEVELS = {"title": 0, "h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6}
 _MAX_HEADING_CHARACTERS = 300
@@ -50,7 +54,7 @@ def read_html(data: bytes, options: ExtractOptions) -> Document:
     page = _Page(without_data_uris(data.decode()))
     headings = tuple(heading for heading in page.headings if heading.level)
     title = next((heading.text for heading in page.headings if heading.level <= 1), None)
-    return replace(with_readable(data, page.readable()), headings=headings, title=title)
+    return replace(with_readable(data, page.readable()), format="html", headings=headings, title=title)
 
 
 def _entity(match: re.Match[str]) -> str:
@@ -116,11 +120,11 @@ class _Page:
         if "=" in source and name[0].isalpha():
             seen, lines_down = 0, 0
             for attribute in _ATTRIBUTE.finditer(source, 1, len(source) - 1):
-                if (group := attribute.lastindex or 1) > 1 and attribute[1].lower() not in _PRESENTATION:
+                if (group := attribute.lastindex or 1) > 1 and not _PRESENTATION.fullmatch(attribute[1]):
                     lines_down += source.count("\n", seen, attribute.start(group))
                     seen = attribute.start(group)
                     self._set_aside(attribute[group], lines_down)
-        self._write(blank(source) if name in _INLINE else " " + blank(source[1:]))
+        self._write(blank(source) if _INLINE.fullmatch(name) else " " + blank(source[1:]))
         if name in _LEVELS and not token["closing"]:
             self._open_heading = (len(self._pieces), self._line, _LEVELS[name])
 

@@ -9,8 +9,8 @@ from file_search.extract.options import ExtractOptions
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _PICTURE = re.compile(
-    r'("(?:image/(?:png|jpeg|gif|webp|bmp)|application/pdf)"\s*+:)([\s\[]*+(?:"[\w+/=\\]*+"?[\s,]*+(?=["\]}]|\Z))?'
-    r'(?:"[\w+/=\\]{60,}+"[\s,]*+)*+)'
+    r'("(?:image/(?:png|jpeg|gif|webp|bmp)|application/pdf)"\s*+:)'
+    r'([\s\[]*+(?:"[\w+/=\\]*+(?:"(?!\s*+:)|\n\Z)[\s,]*+)*+)'
 )
 _CELL_PART = re.compile(
     rf'"cell_type"\s*+:\s*+"(\w+)"|"source"\s*+:[\s\[]*+((?:{_STRING}(?!\s*+:)[\s,]*+)*+)'
@@ -25,7 +25,7 @@ def read(data: bytes, options: ExtractOptions) -> Document:
     readable = without_data_uris(unescape_json(_COLOUR.sub(lambda code: blank(code[0]), readable)))
     headings = _headings(text)
     title = headings[0].text if headings and headings[0].level == 1 else None
-    return replace(with_readable(data, readable), headings=headings, title=title)
+    return replace(with_readable(data, readable), format="notebook", headings=headings, title=title)
 
 
 def _headings(text: str) -> tuple[Heading, ...]:

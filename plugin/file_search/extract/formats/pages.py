@@ -49,10 +49,8 @@ class Pages(Builder):
         elif read < self.total:
             self.remarks.append(pages_remark(read, self.total))
         if self.scanned:
-            message = (
-                f"Text that is only a picture was not searched{on_pages(self.scanned)}. {how_to_get_ocr()}"
-            )
-            self.remarks.append(Remark("needs_ocr", message))
+            message = f"Text that is only a picture was not searched{on_pages(self.scanned)}."
+            self.remarks.append(Remark("needs_ocr", f"{message} {how_to_get_ocr(self.options)}"))
         if self.illegible:
             message = (
                 f"OCR failed or ran out of time{on_pages(self.illegible)}. Check that Tesseract has the "
@@ -60,7 +58,7 @@ class Pages(Builder):
             )
             self.remarks.append(Remark("needs_ocr", message))
         if self.damaged:
-            message = f"Damage kept text from being read{on_pages(self.damaged)}. Export the file again."
+            message = f"It is damaged, and was not searched{on_pages(self.damaged)}. Export the file again."
             self.remarks.append(Remark("unreadable", message))
         readable, hyphenated = mend(self.lines)
         return replace(
@@ -81,11 +79,13 @@ def on_pages(pages: Sequence[int], unit: str = "page") -> str:
     return f" on {unit}{'s' * (len(pages) > 1)} {', '.join(ranges)}" + (f" and {more} more" if more else "")
 
 
-def how_to_get_ocr() -> str:
+def how_to_get_ocr(options: ExtractOptions) -> str:
     from importlib.util import find_spec
 
     from file_search.extras import install_command
 
+    if options.ocr_languages.lower() == "none":
+        return "OCR is turned off by FILE_SEARCH_OCR_LANGUAGES."
     steps = "install Tesseract (apt-get install tesseract-ocr tesseract-ocr-fra)"
     if find_spec("PIL") is None:
         steps += f" and the extra: {install_command('ocr')}"

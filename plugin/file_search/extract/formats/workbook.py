@@ -15,6 +15,8 @@ from file_search.extract.formats.package import Package, relationship_id
 from file_search.extract.options import ExtractOptions
 
 _HEADER_ROWS = 40
+# As programs write a formula. A spreadsheet that has worked one out to an empty text adds t="str".
+_UNCALCULATED = re.compile(rb'(?<!t="str")><f>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>')
 _LONG_GAP = re.compile(r"(?: \| ){20,}")
 
 
@@ -26,6 +28,7 @@ def read(data: bytes, options: ExtractOptions) -> Document:
         raise needs_password() from error
     out = Builder(options)
     parts = _sheet_parts(package) if package else {}
+    uncalculated = []
     for sheet in workbook.sheets_metadata:
         if out.is_full:
             break
@@ -36,10 +39,17 @@ def read(data: bytes, options: ExtractOptions) -> Document:
             message = f"Its sheet {sheet.name[:60]!r} is damaged and was not searched. Save it again."
             out.remarks.append(Remark("unreadable", message))
         if package and sheet.name in parts and not out.is_full:
+            if parts[sheet.name].endswith(".xml") and _UNCALCULATED.search(package.read(parts[sheet.name])):
+                uncalculated.append(sheet.name)
             first = out.next_line
             out.add("\n".join(_floating_text(package, parts[sheet.name])))
             if out.next_line > first:
                 out.tables.append(Table(first, out.next_line - 1, sheet=sheet.name))
+    if uncalculated:
+        message = (
+            f"Formulas in its sheet {uncalculated[0][:60]!r} have no stored value, and were not searched."
+        )
+        out.remarks.append(Remark("skipped", f"{message} Open it in a spreadsheet and save it again."))
     format = "xls" if package is None else "ods" if "content.xml" in package else "xlsx"
     return out.build(format, title=package.title if package else None)
 

@@ -28,7 +28,7 @@ def headings(pdf: Handle, pages: Sequence[Sequence[Line]], page_starts: Sequence
 
 def _walk(pdf: Handle) -> Iterator[tuple[Handle, int]]:
     pending = [(c.FPDFBookmark_GetFirstChild(pdf, None), 1)]
-    seen = set()
+    seen: set[int] = set()
     while pending and len(seen) < _MAX_BOOKMARKS:
         bookmark, level = pending.pop()
         if bookmark and (address := ctypes.addressof(bookmark.contents)) not in seen:

@@ -64,7 +64,8 @@ def _field(widget: Handle, form: Handle) -> str:
             r"\[\d+\]", "", utf16(c.FPDFAnnot_GetFormFieldName, form, widget).split(".")[-1]
         )
         value = utf16(c.FPDFAnnot_GetFormFieldValue, form, widget)
-        if kind in _TICKED and not c.FPDFAnnot_IsChecked(form, widget):
+        # The buttons of a group share one value, and each shows in its own state whether it is the one.
+        if kind in _TICKED and (utf16(c.FPDFAnnot_GetStringValue, widget, b"AS") or value) == "Off":
             return ""
         if kind in _CHOSEN:
             value = ", ".join(_chosen_labels(widget, form)) or value

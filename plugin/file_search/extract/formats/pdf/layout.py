@@ -5,8 +5,8 @@ are taken apart, unless they look like a table, whose rows must stay whole.
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from itertools import groupby, pairwise
-from statistics import median
 
 from file_search.extract.formats.pdf.lines import Line, PageText
 
@@ -17,7 +17,7 @@ _PARAGRAPH_PITCH = 1.3
 
 
 def in_reading_order(lines: list[Line], page: PageText) -> list[Line]:
-    for gutter in _gutters(lines):
+    for gutter in () if page.has_right_to_left else _gutters(lines):
         ordered: list[Line] = []
         for crossing, group in groupby(lines, lambda line: _crosses(line, gutter)):  # noqa: B023
             zone = list(group)
@@ -58,7 +58,7 @@ def _by_column(zone: list[Line], gutter: float, page: PageText) -> list[Line]:
             left.append(before)
             right.append(after)
     widths = sorted((_prose_width(left), _prose_width(right)))
-    if widths[0] < max(_COLUMN_POINTS, widths[1] / 2) or median(len(line.spans) for line in left) > 1:
+    if widths[0] < max(_COLUMN_POINTS, widths[1] / 2) or _median(len(line.spans) for line in left) > 1:
         return zone
     return left + right
 
@@ -72,7 +72,12 @@ def _prose_width(lines: list[Line]) -> float:
     stretches = sum(len(line.spans) for line in lines)
     if not lines or words < _COLUMN_WORDS * stretches or sum(map(str.isdigit, text)) > 0.15 * len(text):
         return 0
-    return median(line.spans[0][1] - line.spans[0][0] for line in lines)
+    return _median(line.spans[0][1] - line.spans[0][0] for line in lines)
+
+
+def _median(values: Iterable[float]) -> float:
+    ordered = sorted(values)  # Importing `statistics` would add a tenth to a worker's start.
+    return ordered[len(ordered) // 2]
 
 
 def with_paragraphs(lines: list[Line]) -> list[Line]:

@@ -49,9 +49,8 @@ def is_scan(page: Handle, lines: list[Line]) -> bool:
             pictured += scale * _area(matrix) / max(width * height, 1)
         elif kind == c.FPDF_PAGEOBJ_PATH:
             segments += c.FPDFPath_CountSegments(item)
-        elif kind == c.FPDF_PAGEOBJ_TEXT and body:
-            if c.FPDFTextObj_GetTextRenderMode(item) == c.FPDF_TEXTRENDERMODE_INVISIBLE:
-                return False  # It has been through OCR already.
+        elif body and c.FPDFTextObj_GetTextRenderMode(item) == c.FPDF_TEXTRENDERMODE_INVISIBLE:
+            return False  # It has been through OCR already.
     if not body and segments > _OUTLINE_SEGMENTS:
         return True
     return pictured > (0.5 if body > 60 else 0.15 if characters else 0)

@@ -1,0 +1,172 @@
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import uuid
+from pathlib import Path
+
+import pytest
+
+import file_search
+from file_search import Attachment, FileSearch, Limits
+from tests.extract import makers
+from tests.extract.helpers import hit, notices
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc")
+
+PRELUDE = """
+import os, sys, uuid
+from file_search.extract import ExtractOptions, extract
+def worker():
+    return int(extract("a.fault", b"fine", ExtractOptions()).text.split()[1])
+"""
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    shutil.copy(Path(__file__).with_name("faulty.py"), folder)
+    (info := folder / "faulty-1.0.dist-info").mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: faulty\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text(
+        "[file_search.extractors]\nfault = faulty:read\ngone = absent:read\n"
+    )
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def installed(site, monkeypatch):
+    monkeypatch.syspath_prepend(site)
+    monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
+
+
+def fresh():
+    return f"fine {uuid.uuid4()}"
+
+
+def worker_id():
+    return int(hit("a.fault", fresh(), "worker")["snippet"].split()[1])
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_gone(process_id):
+    try:
+        return Path(f"/proc/{process_id}/stat").read_text().rpartition(") ")[2][0] == "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return True
+
+
+def script(code):
+    done = subprocess.run(
+        [sys.executable, "-W", "error", "-c", code], capture_output=True, text=True, timeout=120
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout.split()
+
+
+def test_an_installed_extractor_runs_in_a_worker_that_is_reused():
+    assert worker_id() == worker_id() != os.getpid()
+    assert "faulty" not in sys.modules
+    assert "truncated" in notices("a.fault", fresh(), max_text_bytes=20)
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "code", "cause"),
+    [
+        ("a.fault", "die", "unreadable", "crashed"),
+        ("a.fault", "exit", "unreadable", "crashed"),
+        ("a.fault", "grow", "unreadable", "parse_memory_bytes"),
+        ("a.fault", "raise", "unreadable", "KeyError"),
+        ("a.fault", "refuse", "needs_password", "Ask the sender"),
+        ("a.fault", "nonsense", "unreadable", "headings must name lines"),
+        ("a.fault", "nothing", "unreadable", "could not be read"),
+        ("a.gone", "text", "unreadable", "could not be loaded (ModuleNotFoundError: absent)"),
+    ],
+)
+def test_a_parser_that_fails_costs_only_its_file(name, data, code, cause):
+    files = [Attachment(name, data), Attachment("b.fault", fresh()), Attachment("c.txt", "worker")]
+    with FileSearch(files).run() as run:
+        reply = run.file_search("worker")
+    assert {match.file for match in reply.matches} == {"b.fault", "c.txt"}
+    (notice,) = reply.notices
+    assert (notice.file, notice.code) == (name, code)
+    assert cause in notice.message
+    assert "private" not in notice.message
+
+
+def test_a_parser_that_hangs_is_killed_with_its_children_and_tried_again_next_time(tmp_path):
+    marker = tmp_path / "processes"
+    files = [Attachment("a.fault", f"hang {marker}"), Attachment("b.txt", "The fee is due.")]
+    for _ in range(2):
+        with FileSearch(files, limits=Limits(parse_timeout_seconds=1)).run() as run:
+            reply = run.file_search("fee")
+        assert [match.file for match in reply.matches] == ["b.txt"]
+        assert "over 1 s (parse_timeout_seconds)" in reply.notices[0].message
+        eventually(lambda: all(map(is_gone, marker.read_text().split())))
+        marker.unlink()
+
+
+def test_a_worker_that_died_while_idle_is_replaced():
+    os.kill(first := worker_id(), signal.SIGKILL)
+    eventually(lambda: is_gone(first))
+    assert worker_id() != first
+
+
+def test_there_is_at_most_a_worker_a_core():
+    with FileSearch([Attachment(f"{number}.fault", fresh()) for number in range(25)]).run() as run:
+        matches = run.file_search("worker", top_k=25).matches
+    assert len(matches) == 25
+    assert len({match.snippet for match in matches}) <= len(os.sched_getaffinity(0))
+
+
+def test_a_stuck_worker_dies_with_a_host_that_is_killed(tmp_path):
+    marker = tmp_path / "processes"
+    code = f"{PRELUDE}extract('a.fault', b'hang {marker}', ExtractOptions())"
+    with subprocess.Popen([sys.executable, "-c", code]) as host:
+        try:
+            eventually(marker.exists)
+        finally:
+            host.kill()
+    eventually(lambda: all(map(is_gone, marker.read_text().split())))
+
+
+def test_a_host_that_exits_leaves_no_worker_and_no_warning():
+    (process_id,) = script(f"{PRELUDE}print(worker())")
+    assert not Path(f"/proc/{process_id}").exists()
+
+
+def test_a_forked_child_has_workers_of_its_own():
+    before, in_child, after = script(
+        f"{PRELUDE}import warnings; warnings.simplefilter('ignore', DeprecationWarning)\n"
+        "print(worker(), flush=True)\n"
+        "if os.fork() == 0: print(worker()); sys.exit()\n"
+        "os.wait(); print(worker())"
+    )
+    assert before == after != in_child
+
+
+def test_a_bundled_copy_needs_only_the_import_path(tmp_path):
+    shutil.copytree(Path(file_search.__file__).parent, tmp_path / "file_search")
+    reader = tmp_path / "file_search/extract/formats/rtf.py"
+    reader.write_text(reader.read_text().replace('build("rtf")', 'build("bundled")'))
+    code = f"import sys; sys.path.insert(0, {str(tmp_path)!r}){PRELUDE}"
+    assert script(code + r"print(extract('a', rb'{\rtf1 text}', ExtractOptions()).format)") == ["bundled"]
+
+
+def test_reading_a_pdf_loads_no_heavy_library(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(makers.pdf(["The fee is due."]))
+    loaded = script(
+        "import sys, pathlib; from file_search.extract import ExtractOptions, worker\n"
+        "from file_search.extract.formats import pdf\n"
+        f"assert pdf.read(pathlib.Path({str(tmp_path / 'a.pdf')!r}).read_bytes(), ExtractOptions()).text\n"
+        "print(*sys.modules)"
+    )
+    assert not {"numpy", "pydantic", "pypdf", "lxml", "PIL"} & set(loaded)
