@@ -21,6 +21,7 @@ _SECTION_OF_ARTICLES_RANK = 14
 _BARE_RANK = 19
 _CAPITALS_RANK = 30
 _OWN_LABEL_CHARACTERS = 300
+_START = attrgetter("start")
 
 
 def headings(text: str, declared: list[Mark], verbatim: Sequence[tuple[int, int]]) -> tuple[list[Mark], int]:
@@ -29,31 +30,30 @@ def headings(text: str, declared: list[Mark], verbatim: Sequence[tuple[int, int]
     run_in = [*islice(find.run_ins(text), MAX_MARKS + 1)]
     cut = [marks[MAX_MARKS].start for marks in (declared, found, run_in) if len(marks) > MAX_MARKS]
     reach = min(cut, default=len(text))
-    taken = {mark.start for mark in declared}
-    marks = [mark for mark in (*found, *run_in) if mark.start not in taken]
-    if verbatim:
-        marks = [mark for mark in marks if not find.is_inside(mark.start, verbatim)]
-    marks = sorted((mark for mark in (*declared, *marks) if mark.start < reach), key=attrgetter("start"))
-    labelled = without_contents(text, [mark for mark in marks if mark.label])
-    unlabelled = [mark for mark in marks if not mark.label and mark.level]
-    if not declared:
-        unlabelled = _captions_in_capitals(text, [mark for mark in marks if not mark.label])
-    marks = sorted(labelled + unlabelled, key=attrgetter("start"))
-    return _Reading(marks, has_declared=len(declared) > 1).accepted(), reach
+    marks = found + run_in
+    if declared or verbatim or cut:
+        taken = {mark.start for mark in declared}
+        marks = [
+            m for m in marks if m.label and m.start not in taken and not find.is_inside(m.start, verbatim)
+        ]
+        marks = [mark for mark in marks + declared if mark.start < reach]
+    marks.sort(key=_START)
+    unlabelled = [mark for mark in marks if not mark.label]
+    # Capitals that recur are a running header.
+    counts = Counter([mark.rest for mark in unlabelled])
+    marks = without_contents(text, [mark for mark in marks if mark.label])
+    marks += [mark for mark in unlabelled if mark.level or counts[mark.rest] == 1]
+    marks.sort(key=_START)
+    return _Reading(text, marks, has_declared=len(declared) > 1).accepted(), reach
 
 
-def _captions_in_capitals(text: str, marks: list[Mark]) -> list[Mark]:
-    """Those that stand between a finished sentence and new prose, and are not a running header."""
-    counts = Counter(mark.rest for mark in marks)
-    kept = []
-    for mark in marks:
-        before = text[max(mark.start - 20, 0) : mark.start].rstrip(" ")
-        after = text[mark.end : mark.end + 200].lstrip().partition("\n")[0]
-        finished = before.endswith("\n\n") or before.rstrip()[-1:] in ".!?"
-        is_prose = after[:1].isupper() and not after.isupper() and after.count(" ") >= 3
-        if finished and is_prose and counts[mark.rest] == 1 and not mark.rest.rstrip().endswith(","):
-            kept.append(mark)
-    return kept
+def _stands_over_prose(text: str, mark: Mark) -> bool:
+    """Whether a line of capitals comes between a finished sentence and a new one."""
+    before = text[max(mark.start - 20, 0) : mark.start].rstrip(" ")
+    after = text[mark.end : mark.end + 200].lstrip().partition("\n")[0]
+    finished = before.endswith("\n\n") or before.rstrip()[-1:] in ".!?"
+    is_prose = after[:1].isupper() and not after.isupper() and after.count(" ") >= 3
+    return finished and is_prose and not mark.rest.rstrip().endswith(",")
 
 
 def _comes_next(previous: tuple[int, ...], parts: tuple[int, ...], skip: int) -> bool:
@@ -68,7 +68,8 @@ def _comes_next(previous: tuple[int, ...], parts: tuple[int, ...], skip: int) ->
 class _Reading:
     """One pass over the marks, remembering the last clause and any list inside it."""
 
-    def __init__(self, marks: list[Mark], *, has_declared: bool) -> None:
+    def __init__(self, text: str, marks: list[Mark], *, has_declared: bool) -> None:
+        self._text = text
         self._marks = marks
         self._has_declared = has_declared
         self._last: tuple[int, ...] = ()
@@ -91,7 +92,7 @@ class _Reading:
             return True
         if label is None:
             mark.rank = _CAPITALS_RANK
-            return not self._last
+            return not self._last and _stands_over_prose(self._text, mark)
         if label.kind in ATTACHMENTS:
             return self._accepts_attachment(place, mark, label)
         if label.kind not in CLAUSES:
@@ -140,7 +141,9 @@ class _Reading:
         )
         if len(label.parts) > 1 or label.kind:
             return in_sequence
-        return in_sequence and (self._has_subclause(place) or (not self._top_kind and bool(mark.caption())))
+        return in_sequence and (
+            self._has_subclause(place, label) or (not self._top_kind and bool(mark.caption()))
+        )
 
     def _is_in_sequence(self, place: int, label: Label) -> bool:
         if self._last and self._last < label.parts and label.parts[0] <= self._last[0] + 1:
@@ -148,12 +151,14 @@ class _Reading:
         return self._is_followed(place, label)
 
     def _is_followed(self, place: int, label: Label) -> bool:
-        following = (mark.label for mark in self._marks[place + 1 : place + 4] if mark.label)
-        return any(_comes_next(label.parts, other.parts, skip=0) for other in following)
+        for mark in self._marks[place + 1 : place + 4]:
+            if mark.label and _comes_next(label.parts, mark.label.parts, skip=0):
+                return True
+        return False
 
-    def _has_subclause(self, place: int) -> bool:
-        label, *following = (mark.label for mark in self._marks[place : place + 2])
-        return any(label and other and other.parts[:2] == (*label.parts, 1) for other in following)
+    def _has_subclause(self, place: int, label: Label) -> bool:
+        following = self._marks[place + 1].label if place + 1 < len(self._marks) else None
+        return following is not None and following.parts[:2] == (label.parts[0], 1)
 
     @staticmethod
     def _is_lone_clause(mark: Mark) -> bool:
@@ -162,22 +167,21 @@ class _Reading:
 
     def _accepts_bare(self, place: int, mark: Mark, label: Label) -> bool:
         """A number alone: the next top-level clause, an item of a list, or nothing."""
-        if self._has_subclause(place):
+        if self._has_subclause(place, label):
             return True
         number, top = label.parts[0], self._last[0] if self._last else 0
         if mark.stopless:
             in_sequence = number == top + 1 and (top > 0 or self._is_followed(place, label))
             return in_sequence and not self._top_kind and mark.caption().isupper()
         in_list = self._list_item > 0 and number == self._list_item + 1
-        has_caption = bool(mark.caption())
-        if not self._top_kind and not self._has_declared and not in_list:
-            if has_caption and number > top and (number <= top + 3 or self._is_followed(place, label)):
-                return True
+        if not self._top_kind and not self._has_declared and not in_list and number > top:
             if top and number == top + 1:
+                return True
+            if mark.caption() and (number <= top + 3 or self._is_followed(place, label)):
                 return True
         self._list_item = number if in_list or number == 1 else 0
         mark.minor = True
-        return not self._last and self._list_item > 0 and (has_caption or not self._has_declared)
+        return not self._last and self._list_item > 0 and (not self._has_declared or bool(mark.caption()))
 
     def _rank(self, label: Label) -> float:
         if len(label.parts) > 1:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
-from file_search.structure.labels import ATTACHMENTS, CLAUSES
+from file_search.structure.labels import ATTACHMENTS, CLAUSES, Label
 from file_search.structure.marks import REST_CHARACTERS, Mark
 
 _LEADER = re.compile(r"(?:\. ?){4}[. ]*+(?:[Pp]age )?[\divx]|…[… ]*+\d")
@@ -17,56 +18,61 @@ _PAGED_ENTRY_GAP = 400
 
 def without_contents(text: str, marks: list[Mark]) -> list[Mark]:
     """`marks`, all labelled and in order, less the entries that only announce a section."""
-    last_of = {mark.label.key: place for place, mark in enumerate(marks) if mark.label}
-    recurs = [mark.label is not None and last_of[mark.label.key] > place for place, mark in enumerate(marks)]
-    entries = set()
-    paged = {place for place, mark in enumerate(marks) if not mark.level and _PAGE_NUMBER.match(mark.rest)}
-    for place in paged:
-        beside = (other for other in (place - 1, place + 1) if other in paged)
-        if recurs[place] or any(abs(marks[o].start - marks[place].start) < _PAGED_ENTRY_GAP for o in beside):
-            entries.add(place)
-    for place, mark in enumerate(marks):
-        # An exhibit named before the first clause, and again later, is only announced.
-        if mark.label and mark.label.kind in CLAUSES and not recurs[place]:
-            break
-        if place and mark.label and mark.label.kind in ATTACHMENTS and recurs[place]:
-            entries.add(place)
+    labels = [mark.label for mark in marks if mark.label]
+    last_of = {label.key: place for place, label in enumerate(labels)}
+    recurs = [last_of[label.key] > place for place, label in enumerate(labels)]
+    entries = {*_paged(marks, recurs), *_announced(labels, recurs)}
     for run in _stacks(text, marks):
-        entries.update(_listed(marks, run, recurs))
-    return [
-        mark
-        for place, mark in enumerate(marks)
-        if mark.level
-        or not (
-            place in entries
-            or ((".." in mark.rest or ". ." in mark.rest or "…" in mark.rest) and _LEADER.search(mark.rest))
-        )
-    ]
+        entries.update(_listed(marks, labels, run, recurs))
+    if not entries:
+        return marks
+    return [mark for place, mark in enumerate(marks) if mark.level or place not in entries]
+
+
+def _paged(marks: list[Mark], recurs: list[bool]) -> Iterator[int]:
+    """Entries with a page number. Without dots that lead to it, one alone may be "Exhibit A Phase 1"."""
+    paged = {place for place, mark in enumerate(marks) if _PAGE_NUMBER.match(mark.rest)}
+    for place in paged:
+        beside = (marks[other].start for other in (place - 1, place + 1) if other in paged)
+        if recurs[place] or any(abs(start - marks[place].start) < _PAGED_ENTRY_GAP for start in beside):
+            yield place
+    for place, mark in enumerate(marks):
+        if (".." in mark.rest or ". ." in mark.rest or "…" in mark.rest) and _LEADER.search(mark.rest):
+            yield place
+
+
+def _announced(labels: list[Label], recurs: list[bool]) -> Iterator[int]:
+    """Exhibits that are named before the first clause, and again later."""
+    for place, label in enumerate(labels):
+        if label.kind in CLAUSES and not recurs[place]:
+            return
+        if place and label.kind in ATTACHMENTS and recurs[place]:
+            yield place
 
 
 def _stacks(text: str, marks: list[Mark]) -> Iterator[range]:
     """Runs of short marks with nothing between them but, at most, a page number."""
     first = 0
-    for place, mark in enumerate(marks):
-        if place + 1 < len(marks) and not mark.level and len(mark.rest) < REST_CHARACTERS:
-            gap = text[mark.end + len(mark.rest) : min(marks[place + 1].start, mark.end + 300)]
-            if len(gap) < 100 and not gap.strip("0123456789 \t\n\xa0"):
-                continue
+    for place, (mark, following) in enumerate(pairwise(marks)):
+        end = mark.end + len(mark.rest)
+        is_close = following.start - end < 100 and len(mark.rest) < REST_CHARACTERS and not mark.level
+        if is_close and not text[end : following.start].strip("0123456789 \t\n\xa0"):
+            continue
         if place > first:
             yield range(first, place + 1)
         first = place + 1
+    if len(marks) - 1 > first:
+        yield range(first, len(marks))
 
 
-def _listed(marks: list[Mark], run: range, recurs: list[bool]) -> Iterator[int]:
-    """The entries among a stack. Its last mark may be the first real heading, and so must recur to be one."""
-    labels = {place: label for place in run if (label := marks[place].label)}
-    attached = [place for place, label in labels.items() if label.kind in ATTACHMENTS]
-    for place in attached:
+def _listed(marks: list[Mark], labels: list[Label], run: range, recurs: list[bool]) -> Iterator[int]:
+    """The entries among a stack. Its last mark may be the first real heading, so must recur to be one."""
+    for place in run[1:]:
         # Exhibits are listed even when they are not there.
-        if any(
-            other in labels and labels[other].kind == labels[place].kind for other in (place - 1, place + 1)
-        ):
-            yield place
+        if labels[place].kind in ATTACHMENTS and labels[place].kind == labels[place - 1].kind:
+            yield from (place - 1, place)
+    if not any(recurs[run.start : run.stop]):
+        return
     named = [place for place in run if not marks[place].rest.rstrip().endswith((".", ";", ":", ","))]
     depths = [(labels[place].kind, len(labels[place].parts)) for place in named if recurs[place]]
     if len(set(depths)) < len(depths) and 2 * len(named) >= len(run):

@@ -50,6 +50,7 @@ NUMBER = (
     r"(?>(?>\d{1,4}|[IVX]{1,7}|[A-Z])(?:[.-]\d{1,4}){0,5}+(?:er|ER|(?<=\d)[A-Za-z](?!\w))?"
     rf"(?:[ \xa0](?:bis|ter)\b)?(?!\w)|{_SPELT}(?![\w-]))"
 )
+_PIECE = re.compile(r"(\d+|I(?=er|ER)|[^\W\d]+)(?:er|ER)?")
 
 
 class Label(NamedTuple):
@@ -65,15 +66,14 @@ def label_of(word: str | None, number: str) -> Label:
     kind = KINDS[word.lower()] if word else ""
     if kind not in ATTACHMENTS:  # Section 4.2(b) is in 4.2, but Schedule 4.2(b) is not Schedule 4.2(a).
         number = number.partition("(")[0]
-    number = re.sub(r"(?<=[\dI])(?:er|ER)", "", number)
-    if number.lower() in _IN_WORDS:
-        number = str(_IN_WORDS[number.lower()])
-    pieces = [str(_ROMAN.get(piece, piece)) for piece in re.findall(r"\d+|[^\W\d]+", number)]
-    pieces = [str(int(piece)) if piece.isdecimal() else piece.lower() for piece in pieces]
-    if len(pieces) == 2 and pieces[1] == "0":
+    pieces = [
+        int(piece) if piece.isdecimal() else _ROMAN.get(piece) or _IN_WORDS.get(piece.lower(), piece.lower())
+        for piece in _PIECE.findall(number)
+    ]
+    if pieces[1:] == [0]:
         del pieces[1]
-    parts = tuple(int(piece) for piece in pieces if piece.isdecimal())
-    return Label(kind, parts, f"{'' if kind in CLAUSES else kind} {'.'.join(pieces)}")
+    parts = tuple([piece for piece in pieces if isinstance(piece, int)])
+    return Label(kind, parts, f"{'' if kind in CLAUSES else kind} {'.'.join(map(str, pieces))}")
 
 
 _LEADING = re.compile(

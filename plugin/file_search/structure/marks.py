@@ -38,14 +38,17 @@ _LINE_START = re.compile(
     )(?=(?P<rest>[^\n]{{0,{REST_CHARACTERS}}}))""",
     re.VERBOSE,
 )
-# Text taken from a page often runs its clauses together. This finds the first dot of their numbers.
-_RUN_IN_DOT = re.compile(r"\.(?<=\d\.)(?:\d{1,2}(?:\.\d{1,2}){0,3}\.?)?+(?=[ \xa0]{0,9}+[\"“]?[A-Z])")
+# Text taken from a page often runs its clauses together. This finds the first dot of such a number.
+_RUN_IN_DOT = re.compile(
+    r"\.(?<=\d\.)(?:(?<=[^\n] \d\.)|(?<=[^\n] \d\d\.))"
+    r"(?:\d{1,2}(?:\.\d{1,2}){0,3}\.?)?+(?=[ \xa0]{0,9}+[\"“]?[A-Z])"
+)
 _RUN_IN_LABEL = re.compile(
     rf"\.[\"”)]? ++(?:-?\d{{1,3}}-? ++)?(ARTICLE|SECTION|Article|EXHIBIT|SCHEDULE|APPENDIX|ANNEXE?) ++"
     rf"({NUMBER})(?=[ .:–—-]*+(?:[A-Z]|\n))"
 )
 # Légifrance puts the caption first: "Maternité Article 19".
-_CAPTION_FIRST = re.compile(r" Article (\d{1,3}(?:er)?(?: bis| ter)?) ?(?=\n)")
+_CAPTION_FIRST = re.compile(r"Article (?<= Article )(\d{1,3}(?:er)?(?: bis| ter)?) ?(?=\n)")
 _BELOW = re.compile(rf"\s{{1,200}}+(?!{_WORD} )([A-ZÀ-Ý][^\n]{{0,100}}+)")
 _UNDERLINE = re.compile(r"\n(?:={3,}+|-{3,}+|~{3,}+) *+(?=\n)")
 _MARKDOWN = re.compile(r"\n {0,3}+(?:(?P<fence>`{3,}+|~{3,}+)|(?P<hashes>#{1,6}+)[ \t])(?P<rest>[^\n]*+)")
@@ -218,9 +221,9 @@ def run_ins(text: str) -> Iterator[Mark]:
             rest = text[end : end + REST_CHARACTERS].partition("\n")[0]
             yield Mark(match.start(1), end, label, rest, run_in=True)
     for match in _CAPTION_FIRST.finditer(text):
-        before, newline, caption = text[max(match.start() - 90, 0) : match.start()].rpartition("\n")
+        before, newline, caption = text[max(match.start() - 90, 0) : match.start() - 1].rpartition("\n")
         if newline and before[-1:] in "\n.:" and caption[:1].isupper() and _is_phrase(caption):
-            start = match.start() - len(caption)
+            start = match.start() - 1 - len(caption)
             yield Mark(start, match.end(), label_of("Article", match[1]), "", run_in=True)
 
 

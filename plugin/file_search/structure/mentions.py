@@ -93,7 +93,7 @@ class Mention:
 
 
 def statutes_cited(document: Document) -> set[str]:
-    """Keys of the numbers cited as "Section 16 of the Exchange Act". A bare "Section 16" may then be either."""
+    """Keys cited as in "Section 16 of the Exchange Act". A bare "Section 16" may then be either."""
     return {label_of(None, match[1].decode()).key for match in _STATUTE.finditer(document.text)}
 
 
@@ -137,9 +137,9 @@ def _chain(text: str, first: re.Match[str]) -> list[Item]:
                 break
             word, shape = match["word"], _shape(match)
         # After a singular, "Section 4 and 30 days" is likelier than a list.
-        elif _shape(match) != shape and not (word[-1] in "sS§" and match["item"][0].isdigit()):
-            break
-        elif word[-1] not in "sS§" and shape not in ("dotted", "code"):
+        elif (_shape(match) != shape and not (word[-1] in "sS§" and match["item"][0].isdigit())) or (
+            word[-1] not in "sS§" and shape not in ("dotted", "code")
+        ):
             break
         label = label_of(word, match["number"]) if match["number"] else None
         items.append(Item(match.start("item"), match.end(), label))

@@ -81,19 +81,19 @@ class Outline:
         minor: Section | None = None
         line_number, line_start, offset = 0, 0, 0
         for mark in marks:
-            if lines := text.count("\n", offset, mark.start):
-                line_number, line_start = line_number + lines, text.rfind("\n", offset, mark.start) + 1
-            offset = mark.start
-            column = offset - line_start
-            line_before = line_number if column else line_number - 1
+            start = mark.start
+            if lines := text.count("\n", offset, start):
+                line_number += lines
+                line_start = text.rfind("\n", offset, start) + 1
+            offset, column = start, start - line_start
+            line_before = line_number - 1 if lines and not column else line_number
             if minor and (minor.kind not in ATTACHMENTS or mark.rank <= minor.mark.rank):
-                minor.last_line, minor = max(line_before, minor.line_number), None
-            while not mark.minor and open_sections and open_sections[-1].mark.rank >= mark.rank:
-                closed = open_sections.pop()
-                closed.last_line = max(line_before, closed.line_number)
+                minor.last_line, minor = line_before, None
+            while open_sections and open_sections[-1].mark.rank >= mark.rank and not mark.minor:
+                open_sections.pop().last_line = line_before
             parent = open_sections[-1] if open_sections else None
-            opening = text[max(offset, mark.end - 130) : mark.end]
-            section = Section(line_number, column, len(open_sections) + 1, self._reach, parent, mark, opening)
+            level, opening = len(open_sections) + 1, text[start : mark.end]
+            section = Section(line_number, column, level, self._reach, parent, mark, opening)
             if mark.minor:
                 minor = section
             else:
@@ -129,7 +129,7 @@ class Outline:
         return {label.kind for label in labels if label and len(label.parts) == 1}
 
     def find(self, name: str) -> list[Section]:
-        """The sections that a person means by `name`: a heading in full, a label, a caption, or part of one."""
+        """The sections meant by `name`: a heading in full, a label, a caption, or part of one."""
         wanted = plain(name)
         if not wanted:
             return [section for section in self.sections if section.text == name.strip()]

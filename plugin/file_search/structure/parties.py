@@ -16,8 +16,8 @@ from file_search.structure.words import FUNCTION_WORDS, fold
 _OPENING_BYTES = 3_000
 _SAMPLED_FILES = 12
 _LEGAL_FORM = re.compile(
-    r" (?:Inc|INC|L\.?L\.?C|Ltd|LTD|Limited|LIMITED|Corp(?:oration)?|CORP(?:ORATION)?|L\.?L?\.?P|PLC|plc|GmbH|AG|"
-    r"[BN]\.V|S\.A|SAS?U?|SARL)\b"
+    r" (?:Inc|INC|L\.?L\.?C|Ltd|LTD|Limited|LIMITED|Corp(?:oration)?|CORP(?:ORATION)?|L\.?L?\.?P|"
+    r"PLC|plc|GmbH|AG|[BN]\.V|S\.A|SAS?U?|SARL)\b"
 )
 _NOT_A_NAME = FUNCTION_WORDS | {"agreement", "among", "contract", "entre", "societe", "source", "whereas"}
 _GENERIC = frozenset(

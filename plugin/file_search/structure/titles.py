@@ -1,4 +1,4 @@
-"""The title that a file gives itself. Every file's is needed to follow a reference by title, so it is cheap."""
+"""The title that a file gives itself. It must be cheap: following a title takes every file's."""
 
 import re
 
@@ -20,7 +20,8 @@ _PLACEHOLDER = re.compile(
 )
 _MARKDOWN_TITLE = re.compile(r"^(?:# +|title: +[\"']?)([^\n]*[^\s\"'])", re.MULTILINE)
 _COVER_NOTE = re.compile(
-    r"\W*+(?:\d+\W*$|$|page \d|(?:\d )?ex(?:hibit)?\W{0,2}\d|execution |(?:table of )?contents|sommaire|table des mati|draft\W*$|"
+    r"\W*+(?:\d+\W*$|$|page \d|(?:\d )?ex(?:hibit)?\W{0,2}\d|execution |(?:table of )?contents|"
+    r"sommaire|table des mati|draft\W*$|"
     r"(?:strictly |private (?:and|&) )?confidenti[ae]l(?:\W*$| treatment| portions)|certain |source:)",
     re.IGNORECASE,
 )

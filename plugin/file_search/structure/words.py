@@ -1,4 +1,4 @@
-"""Comparing headings and titles with the text that names them, whatever their case, accents or punctuation."""
+"""Comparing headings and titles with the text that names them, whatever the case or the accents."""
 
 import re
 import unicodedata
@@ -6,9 +6,10 @@ import unicodedata
 FUNCTION_WORDS = frozenset(
     re.findall(
         r"\S+",
-        """a an and any as at between but by each for from if in into its no nor not of on or per see than that
-        the their these this to under upon when where with within without
-        à au aux avec ce ces cet cette d dans de des du en et l la le les ou par pour selon sous sur un une voir""",
+        """a an and any as at between but by each for from if in into its no nor not of on or per see than
+        that the their these this to under upon when where with within without
+        à au aux avec ce ces cet cette d dans de des du en et l la le les ou par pour
+        selon sous sur un une voir""",
     )
 )
 DOCUMENT_WORDS = re.compile(

@@ -15,7 +15,7 @@ from pydantic import Field
 from file_search.cache import SharedCache
 from file_search.corpus import Corpus
 from file_search.errors import FileSearchError
-from file_search.extract import FILLER, Document
+from file_search.extract import ASIDE, FILLER, Document
 from file_search.limits import MEGABYTE
 from file_search.tools.base import Arguments, Context, Tool
 from file_search.tools.locations import Location, locate
@@ -128,10 +128,14 @@ def _blocks(document: Document) -> Iterator[tuple[int, bytes]]:
         while start < len(text):
             end = text.find(b"\n", start + _BLOCK_BYTES) + 1 or len(text)
             block = text[start:end]
-            yield line_number, block if text is document.text else block.replace(FILLER.encode(), b"")
+            yield line_number, block if text is document.text else _as_read(block)
             if end < len(text):
                 line_number += block.count(b"\n")
             start = end
+
+
+def _as_read(readable: bytes) -> bytes:
+    return readable.replace(FILLER.encode(), b"").replace(ASIDE.encode(), b" ")
 
 
 def _located(pattern: Pattern, corpus: Corpus, position: int, line_number: int) -> Location:
@@ -149,7 +153,7 @@ def _located(pattern: Pattern, corpus: Corpus, position: int, line_number: int) 
 
 def _span_as_read(pattern: Pattern, readable: str) -> tuple[int, int]:
     """The columns of the source that a match in the decoded line stands for."""
-    first, last = pattern.span(readable.replace(FILLER, "")) or (0, 0)
+    first, last = pattern.span(_as_read(readable.encode()).decode()) or (0, 0)
     columns = np.flatnonzero(np.frombuffer((readable + " ").encode("utf-32-le"), "<u4"))
     return int(columns[first]), int(columns[last])
 

@@ -1,0 +1,111 @@
+"""How `list`, `read` and `grep` print. In a pipe: one record a line, verbatim, in UTF-8."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+
+import typer
+from rich.filesize import decimal
+
+from file_search import FileEntry, Location, ReadReply, Reference
+from file_search_api.cli.common import printable
+
+
+def _styled(text: object, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> str:
+    return typer.style(printable(str(text)), fg=colour, bold=bold or None, dim=dim or None)
+
+
+def _show(*parts: str) -> None:
+    typer.echo("".join(parts), color=not os.environ.get("NO_COLOR"))
+
+
+def print_entries(entries: Sequence[FileEntry], *, with_outline: bool) -> None:
+    """In a pipe: name, size, pages, lines, date and title, between tabs."""
+    for entry in entries:
+        if not sys.stdout.isatty():
+            cells = (entry.file, entry.size, entry.pages, entry.lines, entry.date, entry.title)
+            typer.echo("\t".join("" if cell is None else str(cell) for cell in cells).encode())
+            for heading in entry.headings if with_outline else ():
+                typer.echo(f"\t{heading.line_number}\t{heading.level}\t{heading.text}".encode())
+            continue
+        facts = (
+            entry.date,
+            _count(entry.pages, "page") if entry.pages else None,
+            _count(entry.lines, "line"),
+            decimal(entry.size),
+        )
+        _show(
+            _styled(entry.file, "magenta", bold=True),
+            "  ",
+            _styled(" · ".join(filter(None, facts)), dim=True),
+        )
+        if entry.title:
+            _show("  ", _styled(entry.title))
+        elif entry.preview:
+            preview = entry.preview.replace("\n", " ")
+            _show("  ", _styled(preview if len(preview) <= 76 else preview[:75] + "…", dim=True))
+        for heading in entry.headings if with_outline else ():
+            _show(
+                _number(heading.line_number, entry.lines), "  " * (heading.level - 1), _styled(heading.text)
+            )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _number(line_number: int, highest: int) -> str:
+    return _styled(f"{line_number:>{len(str(highest)) + 2}}  ", "green")
+
+
+def print_lines(replies: Iterable[ReadReply]) -> None:
+    """In a pipe: number, tab, line. A line that came in several replies is printed whole."""
+    started = ""
+    references: list[Reference] = []
+    for reply in replies:
+        lines = reply.text.split("\n") if reply.text else []
+        if started:
+            lines[0] = started + lines[0].partition("\t")[2]
+        started = lines.pop() if reply.next_column else ""
+        if not sys.stdout.isatty():
+            typer.echo("".join(f"{line}\n" for line in lines).encode(), nl=False)
+            continue
+        references += reply.references
+        for line in lines:
+            number, _, text = line.partition("\t")
+            _show(_number(int(number), reply.total_lines), printable(text))
+            _print_references(
+                [one for one in references if one.from_line <= int(number)], reply.file, reply.total_lines
+            )
+            references = [one for one in references if one.from_line > int(number)]
+
+
+def _print_references(references: Iterable[Reference], file: str, highest: int) -> None:
+    targets = {(one.text, one.file, one.line_number): None for one in references if one.file}
+    for text, target, line_number in targets:
+        place = f"line {line_number}" if target == file else f"{target}:{line_number}"
+        _show(" " * (len(str(highest)) + 4), _styled(f"→ {text}: {place}", "cyan", dim=True))
+
+
+def print_matches(matches: Iterable[Location], span: Callable[[str], tuple[int, int] | None]) -> None:
+    """In a pipe: `file:line:text`. In a terminal `span` finds what to highlight."""
+    if not sys.stdout.isatty():
+        for match in matches:
+            typer.echo(f"{match.file}:{match.line_number}:{match.snippet}".encode())
+        return
+    for name, group in groupby(matches, key=lambda match: match.file):
+        hits = list(group)
+        highest, last_place = hits[-1].line_number, ""
+        _show(_styled(name, "magenta", bold=True))
+        for match in hits:
+            parts = (match.page and f"page {match.page}", match.sheet or match.section)
+            place = " · ".join(part for part in parts if part)
+            if place != last_place and place not in ("", match.snippet.strip("# ")):
+                _show(" " * (len(str(highest)) + 4), _styled(place, "cyan", dim=True))
+            last_place, text = place, printable(match.snippet)
+            start, end = span(match.snippet) or (0, 0)
+            cut = _styled("…", dim=True) if (match.column or 1) > 1 else ""
+            marked = _styled(text[start:end], "red", bold=True)
+            _show(_number(match.line_number, highest), cut, text[:start], marked, text[end:])
+        _show()
