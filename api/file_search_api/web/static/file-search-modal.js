@@ -5,7 +5,7 @@ import { languageOf } from "./text/language.js";
 import { showFrame } from "./views/frame.js";
 import { h } from "./views/dom.js";
 
-const STYLES = ["base", "frame", "files", "results"];
+const STYLES = ["base", "controls", "messages", "frame", "files", "results"];
 
 class FileSearchModal extends HTMLElement {
   static observedAttributes = ["base-url", "api-key", "tool-id", "lang", "closable", "with-credentials"];
@@ -17,7 +17,9 @@ class FileSearchModal extends HTMLElement {
 
   constructor() {
     super();
-    const links = STYLES.map((name) => h("link", { rel: "stylesheet", href: new URL(`styles/${name}.css`, import.meta.url) }));
+    const links = STYLES.map((name) =>
+      h("link", { rel: "stylesheet", href: new URL(`styles/${name}.css`, import.meta.url) }),
+    );
     const loaded = links.map((link) => new Promise((resolve) => (link.onload = link.onerror = resolve)));
     Promise.all(loaded).then(() => (this.#root.hidden = false));
     this.attachShadow({ mode: "open" }).append(...links, this.#root);
@@ -65,8 +67,14 @@ class FileSearchModal extends HTMLElement {
   #start() {
     this.#stop();
     const given = this.getAttribute("base-url");
-    const baseUrl = given ? new URL(given.replace(/\/*$/, "/"), document.baseURI) : new URL("..", import.meta.url);
-    this.#session = new Session(baseUrl.href, (name, detail) => this.#emit(name, detail));
+    const baseUrl = given
+      ? new URL(given.replace(/\/*$/, "/"), document.baseURI)
+      : new URL("..", import.meta.url);
+    const session = new Session(
+      baseUrl.href,
+      (name, detail) => session === this.#session && this.#emit(name, detail),
+    );
+    this.#session = session;
     this.#session.api.withCredentials = this.hasAttribute("with-credentials");
     this.#session.connect(this.#key, this.getAttribute("tool-id") || null);
     addEventListener("pagehide", this.#onPageHide);
@@ -83,7 +91,9 @@ class FileSearchModal extends HTMLElement {
   #show() {
     this.#view.abort();
     this.#view = new AbortController();
-    const language = languageOf(this.closest("[lang]")?.lang || document.documentElement.lang || navigator.language);
+    const language = languageOf(
+      this.closest("[lang]")?.lang || document.documentElement.lang || navigator.language,
+    );
     const close = this.hasAttribute("closable") && (() => this.#emit("close", {}));
     showFrame(this.#root, this.#session, { language, close, signal: this.#view.signal });
   }
@@ -91,7 +101,7 @@ class FileSearchModal extends HTMLElement {
   #emit(name, detail) {
     if (name === "key") this.#key = detail.key;
     if (name === "open" || name === "save") {
-      const id = this.#session?.parts.draft.id;
+      const id = this.#session.parts.draft.id;
       if (id) this.setAttribute("tool-id", id);
       else this.removeAttribute("tool-id");
     }

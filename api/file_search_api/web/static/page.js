@@ -12,7 +12,9 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const actions = h("div", { slot: "actions" });
 const heading = h("h1");
 const modal = h("file-search-modal", { "tool-id": address.searchParams.get("tool") }, actions);
-let language = languageOf(address.searchParams.get("lang") ?? recall("localStorage", "file-search-lang") ?? navigator.language);
+let language = languageOf(
+  address.searchParams.get("lang") ?? recall("localStorage", "file-search-lang") ?? navigator.language,
+);
 let theme = recall("localStorage", "file-search-theme");
 
 // Even naming a store throws where the user has blocked site data. The page then works without memory.
@@ -39,7 +41,11 @@ function setParameter(name, value) {
 }
 
 function action(name, label, content, onclick, lang) {
-  return h("button", { type: "button", "data-focus": name, "aria-label": label, title: label, lang, onclick }, content);
+  return h(
+    "button",
+    { type: "button", "data-focus": name, "aria-label": label, title: label, lang, onclick },
+    content,
+  );
 }
 
 function render() {

@@ -30,8 +30,11 @@ export class Api {
   /** Every item of a paged list, such as `tools`. */
   async all(kind) {
     const items = [];
-    for (let cursor = ""; cursor !== null; ) {
-      const page = await this.json("GET", `${kind}?limit=100${cursor && `&cursor=${encodeURIComponent(cursor)}`}`);
+    for (let cursor = ""; cursor !== null;) {
+      const page = await this.json(
+        "GET",
+        `${kind}?limit=100${cursor && `&cursor=${encodeURIComponent(cursor)}`}`,
+      );
       items.push(...page[kind]);
       cursor = page.next_cursor;
     }
@@ -48,7 +51,7 @@ export class Api {
     const response = await this.#send("POST", path, body, { signal });
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let rest = "";
-    for (let chunk; !(chunk = await connected(reader.read())).done; ) {
+    for (let chunk; !(chunk = await connected(reader.read())).done;) {
       const lines = (rest + chunk.value).split("\n");
       rest = lines.pop();
       for (const line of lines) if (line.startsWith("data:")) onEvent(parse(line.slice(5)));

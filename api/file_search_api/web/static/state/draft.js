@@ -10,6 +10,7 @@ export class Draft extends Model {
   #api;
   #defaults;
   #saved;
+  #shown = 0;
 
   constructor(api, limits, defaults) {
     super();
@@ -31,8 +32,11 @@ export class Draft extends Model {
 
   /** Start from a tool's record, or from nothing. */
   show(tool) {
-    const settings = Object.fromEntries(Object.entries(this.#defaults).map(([name, value]) => [name, tool?.[name] ?? value]));
+    const settings = Object.fromEntries(
+      Object.entries(this.#defaults).map(([name, value]) => [name, tool?.[name] ?? value]),
+    );
     this.update({ id: tool?.id ?? null, name: tool?.name ?? "", settings });
+    this.#shown += 1;
     this.files.clear();
     this.files.readWith(settings);
     this.files.addStored(tool?.files ?? [], settings);
@@ -43,12 +47,16 @@ export class Draft extends Model {
   async save(fallbackName) {
     this.update({ name: this.name.trim() || fallbackName, saving: true });
     const definition = this.#definition();
-    const saved = this.#saved;
+    const shown = this.#shown;
     this.files.keep();
     try {
-      const tool = await this.#api.json(this.id ? "PATCH" : "POST", this.id ? `tools/${this.id}` : "tools", definition);
-      const stillShown = saved === this.#saved;
-      if (stillShown) {
+      const tool = await this.#api.json(
+        this.id ? "PATCH" : "POST",
+        this.id ? `tools/${this.id}` : "tools",
+        definition,
+      );
+      // Another tool may have been opened meanwhile.
+      if (shown === this.#shown) {
         this.id = tool.id;
         this.#saved = JSON.stringify(definition);
       }

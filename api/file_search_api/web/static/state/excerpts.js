@@ -15,13 +15,21 @@ export function precedes(one, other) {
  */
 export async function excerpt(run, file, from, until) {
   const lastLine = Math.min(until.column > 1 ? until.line : until.line - 1, from.line + LINES_AT_A_TIME - 1);
-  const range = { start_line: from.line, end_line: lastLine, column: from.column > 1 ? from.column : undefined };
+  const range = {
+    start_line: from.line,
+    end_line: lastLine,
+    column: from.column > 1 ? from.column : undefined,
+  };
   const reply = JSON.parse(await run.call("read_file", { file, ...range }));
   const lines = (reply.text ? reply.text.split("\n") : []).map((row, position) => {
     const number = reply.start_line + position;
     const column = position ? 1 : from.column;
     const text = row.slice(row.indexOf("\t") + 1);
-    return { number, column, text: number === until.line ? [...text].slice(0, until.column - column).join("") : text };
+    return {
+      number,
+      column,
+      text: number === until.line ? [...text].slice(0, until.column - column).join("") : text,
+    };
   });
   const next = { line: reply.next_start_line ?? reply.end_line + 1, column: reply.next_column ?? 1 };
   return { lines, next: next.line <= reply.total_lines && precedes(next, until) ? next : null, reply };

@@ -59,7 +59,15 @@ export class FileSet extends Model {
   addStored(records, settings = this.#defaults) {
     const cuts = cutsOf(settings);
     const added = records.map((record) => {
-      return { key: ++lastKey, name: record.name, size: record.size, status: "ready", record, cuts, kept: true };
+      return {
+        key: ++lastKey,
+        name: record.name,
+        size: record.size,
+        status: "ready",
+        record,
+        cuts,
+        kept: true,
+      };
     });
     this.update({ entries: [...this.entries, ...added] });
     this.describe();
@@ -99,11 +107,16 @@ export class FileSet extends Model {
     const stale = stored.filter((entry) => entry.status === "reading");
     if (this.#describing || !stale.length) return;
     this.#describing = true;
-    const run = new RemoteRun(this.#api, this.#settings, stale.map((entry) => entry.record.id));
+    const run = new RemoteRun(
+      this.#api,
+      this.#settings,
+      stale.map((entry) => entry.record.id),
+    );
     try {
       const { files } = await run.use((path) => this.#api.json("GET", path));
       const records = new Map(files.map((record) => [record.id, record]));
-      for (const entry of stale) Object.assign(entry, { record: records.get(entry.record.id) ?? entry.record, cuts });
+      for (const entry of stale)
+        Object.assign(entry, { record: records.get(entry.record.id) ?? entry.record, cuts });
     } catch (error) {
       if (stale.every((entry) => !entry.removed)) return this.update({ error });
     } finally {
@@ -135,7 +148,8 @@ export class FileSet extends Model {
   async #upload(entry) {
     this.#active += 1;
     this.#change(entry, { status: "uploading", progress: 0, request: new AbortController() });
-    const onProgress = (progress) => this.#change(entry, { progress, status: progress < 1 ? "uploading" : "reading" });
+    const onProgress = (progress) =>
+      this.#change(entry, { progress, status: progress < 1 ? "uploading" : "reading" });
     try {
       this.#accept(entry, await this.#api.upload(entry.file, entry.name, entry.request.signal, onProgress));
     } catch (error) {
@@ -146,7 +160,9 @@ export class FileSet extends Model {
   }
 
   #accept(entry, record) {
-    const repeated = this.entries.some((other) => other.name === entry.name && other.record?.sha256 === record.sha256);
+    const repeated = this.entries.some(
+      (other) => other.name === entry.name && other.record?.sha256 === record.sha256,
+    );
     this.#change(entry, { record, cuts: cutsOf(this.#defaults), file: null, status: "ready" });
     if (entry.removed || repeated) this.remove(entry);
     else this.describe();

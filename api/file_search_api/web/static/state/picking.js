@@ -5,7 +5,10 @@ const isHidden = (path) => path.split("/").some((part) => part.startsWith("."));
 const byName = (one, other) => one.name.localeCompare(other.name, undefined, { numeric: true });
 
 export function fromInput(files) {
-  const all = Array.from(files, (file) => ({ file, name: file.webkitRelativePath.replace(/^[^/]*\//, "") || file.name }));
+  const all = Array.from(files, (file) => ({
+    file,
+    name: file.webkitRelativePath.replace(/^[^/]*\//, "") || file.name,
+  }));
   const picked = all.filter(({ file, name }) => !(file.webkitRelativePath && isHidden(name)));
   if (files[0]?.webkitRelativePath) picked.sort(byName);
   return { picked, hidden: all.length - picked.length, failed: [] };

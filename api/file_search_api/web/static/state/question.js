@@ -32,7 +32,9 @@ export class Question extends Model {
   /** Not done at the start, because the server loads its model's client to answer. */
   async probe() {
     if (this.explorer?.available) return;
-    const explorer = await this.#api.json("GET", "ask").catch(({ code, message }) => ({ error: code, message }));
+    const explorer = await this.#api
+      .json("GET", "ask")
+      .catch(({ code, message }) => ({ error: code, message }));
     this.update({ explorer });
   }
 
@@ -45,7 +47,8 @@ export class Question extends Model {
       await this.#run.ask(this.text.trim(), signal, (event) => {
         if (event.type === "step") this.update({ steps: [...this.steps, event] });
         else if (event.type === "answer") this.update({ answer: event });
-        else if (event.type === "error") this.update({ error: { code: event.error, message: event.message } });
+        else if (event.type === "error")
+          this.update({ error: { code: event.error, message: event.message } });
       });
       if (!this.answer && !this.error) this.update({ error: { code: "offline" } });
     } catch (error) {

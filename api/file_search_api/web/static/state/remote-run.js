@@ -38,7 +38,10 @@ export class RemoteRun {
   close() {
     this.#closed = true;
     if (this.#users) return;
-    this.#path?.then((path) => this.#api.discard(path), () => {});
+    this.#path?.then(
+      (path) => this.#api.discard(path),
+      () => {},
+    );
     this.#path = null;
   }
 

@@ -23,6 +23,10 @@ export class Search extends Model {
     });
   }
 
+  get matches() {
+    return this.pages.flatMap(({ reply }) => reply.matches);
+  }
+
   submit() {
     this.#query = this.text.trim();
     if (this.#query) this.#ask(0);
@@ -46,7 +50,11 @@ export class Search extends Model {
     this.update({ busy: true, error: null });
     const start = performance.now();
     try {
-      const json = await this.#run.call("file_search", { query: this.#query, offset: offset || undefined }, signal);
+      const json = await this.#run.call(
+        "file_search",
+        { query: this.#query, offset: offset || undefined },
+        signal,
+      );
       if (signal.aborted) return;
       const pages = [...(offset ? this.pages : []), { reply: JSON.parse(json), json }];
       this.update({ pages, busy: false, milliseconds: performance.now() - start });

@@ -42,7 +42,8 @@ export class Session extends Model {
       }
       this.update({ phase: "ready" });
     } catch (error) {
-      if (attempt === this.#attempt) this.update({ phase: error.code === "unauthorized" ? "locked" : "failed", error });
+      if (attempt === this.#attempt)
+        this.update({ phase: error.code === "unauthorized" ? "locked" : "failed", error });
     }
   }
 
@@ -67,7 +68,9 @@ export class Session extends Model {
   }
 
   save(fallbackName) {
-    return this.#reporting(async () => this.#emit("save", { tool: await this.parts.draft.save(fallbackName) }));
+    return this.#reporting(async () =>
+      this.#emit("save", { tool: await this.parts.draft.save(fallbackName) }),
+    );
   }
 
   async deleteTool(id) {
@@ -102,6 +105,14 @@ export class Session extends Model {
     let followed = draft.settings;
     draft.watch(() => draft.settings !== followed && triggerFiles.readWith((followed = draft.settings)));
     const run = new TestRun(this.api, draft, triggerFiles);
-    return { manifest, fields, draft, triggerFiles, run, search: new Search(run), question: new Question(this.api, run) };
+    return {
+      manifest,
+      fields,
+      draft,
+      triggerFiles,
+      run,
+      search: new Search(run),
+      question: new Question(this.api, run),
+    };
   }
 }

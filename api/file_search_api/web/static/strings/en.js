@@ -7,7 +7,13 @@ const { bytes, count, number } = format;
 
 export default {
   format,
-  site: { title: "File Search", language: "English", light: "Light theme", dark: "Dark theme", forgetKey: "Forget the API key" },
+  site: {
+    title: "File Search",
+    language: "English",
+    light: "Light theme",
+    dark: "Dark theme",
+    forgetKey: "Forget the API key",
+  },
   tagline: "Gives your agent lines it can quote",
   tabs: "Try the tool",
   advanced: "More settings",
@@ -27,11 +33,11 @@ export default {
   lineRange: (first, last) => (last ? `lines ${first}–${last}` : `line ${first}`),
   page: (page) => `page ${page}`,
   row: (row) => `row ${row}`,
-  name: { label: "Tool name", placeholder: "Market research", fallback: "Untitled tool" },
+  name: { label: "Tool name", placeholder: "For example, Market research", fallback: "Untitled tool" },
   modes: {
     keyword: "Only lines that hold every word, exactly as typed.",
     fuzzy: "Forgives typos, accents, word forms and missing words.",
-    both: "Exact matches first, then close ones. Best for most agents.",
+    both: "Exact matches first, then close ones. The usual choice.",
   },
   cuts: (size, pages) => `Read past ${bytes(size)} of text and ${count(pages, "PDF page")} per file.`,
   key: {
@@ -50,12 +56,16 @@ export default {
     saving: "Saving…",
     saved: "Saved",
   },
-  discard: { title: "Discard your changes?", text: "This tool has changes that are not saved.", action: "Discard" },
+  discard: {
+    title: "Discard your changes?",
+    text: "This tool has changes that are not saved.",
+    action: "Discard",
+  },
   tools: {
     open: "My tools",
     title: "My tools",
     new: "New tool",
-    current: "Open",
+    current: "Editing",
     facts: (files, date) => `${count(files, "file")} · ${format.date(date)}`,
     emptyTitle: "No saved tool yet",
     emptyText: "Save a tool, and you will find it here.",
@@ -81,23 +91,35 @@ export default {
     reading: "Reading…",
     failed: "Not uploaded",
     lines: (lines) => (lines ? count(lines, "line") : "no text"),
-    pages: (read, total) => (read < total ? `${number(read)} of ${count(total, "page")}` : count(total, "page")),
+    pages: (read, total) =>
+      read < total ? `${number(read)} of ${count(total, "page")}` : count(total, "page"),
     remove: (name) => `Remove ${name}`,
     more: "Show more files",
     showAll: "Show all files",
-    attention: (files) => `Show the ${files > 1 ? count(files, "file") : "file"} to check`,
+    attention: (files) => `${count(files, "file needs", "files need")} attention`,
     done: (ready, flagged) => `${count(ready, "file")} uploaded, ${number(flagged)} to check.`,
-    tooLarge: (limit) => `It is over the limit of ${bytes(limit)} for one file. Split it, or raise max_file_bytes on the server.`,
+    tooLarge: (limit) =>
+      `It is over the limit of ${bytes(limit)} for one file. Split it, or raise max_file_bytes on the server.`,
     hidden: (items) => `${count(items, "hidden item")} left out.`,
     repeated: (files) => `${count(files, "file")} already in the list.`,
-    excess: (files, limit) => `${count(files, "file")} not added: a run holds at most ${number(limit)} (max_run_files).`,
+    excess: (files, limit) =>
+      `${count(files, "file")} not added: a run holds at most ${number(limit)} (max_run_files).`,
     unopened: (names) => `The browser could not open: ${names.join(", ")}.`,
   },
-  trigger: { title: "Trigger files", add: "Add trigger files", help: "For this test only, as a file_picker would send them." },
+  trigger: {
+    title: "Trigger files",
+    add: "Add trigger files",
+    help: "For this test only, as a file_picker would send them.",
+  },
   notices: {
     lift: "Read whole files",
-    firstPages: (read, total) => `Only the first ${read > 1 ? count(read, "page") : "page"} of ${number(total)} can be searched.`,
-    firstLines: (lines) => (lines > 1 ? `Only the first ${count(lines, "line")} can be searched.` : "Only its start can be searched."),
+    count: (notices) => `${count(notices, "notice")} on what was searched`,
+    firstPages: (read, total) =>
+      `Only the first ${read > 1 ? count(read, "page") : "page"} of ${number(total)} can be searched.`,
+    firstLines: (lines) =>
+      lines > 1
+        ? `Only the first ${count(lines, "line")} can be searched.`
+        : "Only its start can be searched.",
     codes: {
       truncated: "Only part of the text was searched.",
       skipped: "Skipped, so not searched.",
@@ -117,7 +139,8 @@ export default {
     searching: "Searching…",
     uploading: "Some files are still uploading. The search will run again when they are in.",
     emptyTitle: "See what your agent will find",
-    emptyText: "Add files, then type a few words or a question. Each hit is a line from your files, word for word.",
+    emptyText:
+      "Add files, then type a few words or a question. Each hit is a line from your files, word for word.",
     view: "Show the reply as",
     hits: "Hits",
     count: (hits) => (hits ? count(hits, "hit") : "No hit"),
@@ -127,7 +150,7 @@ export default {
     fuzzy: "Fuzzy",
     score: "Score",
     ocrHelp: "Recognised from an image: it may hold misreadings",
-    corrected: (typed, used) => `Searched “${used}” for “${typed}”.`,
+    corrected: (typed, used) => `Searched for “${used}” instead of “${typed}”.`,
     unmatched: (words) => `Found nowhere: ${words.map((word) => `“${word}”`).join(", ")}.`,
     more: "More hits",
     jsonCaption: (characters) => `What the model gets: ${count(characters, "character")}, indented here`,
@@ -151,10 +174,12 @@ export default {
     submit: "Ask",
     stop: "Stop",
     emptyTitle: "Get an answer you can check",
-    emptyText: "A model searches, reads and follows cross-references. Each quotation is then checked against its file and line.",
+    emptyText:
+      "A model searches, reads and follows cross-references. Each quotation is then checked against its file and line.",
     offTitle: "Ask needs a model",
     off: {
-      no_model: "Search works without one. For answers with checked citations, start the server with a model and its provider’s key.",
+      no_model:
+        "Search works without one. For answers with checked citations, start the server with a model and its provider’s key.",
       missing_extra: "The server lacks the packages that talk to a model.",
       invalid_model: "The server’s model is not set up correctly.",
     },
@@ -169,7 +194,8 @@ export default {
     unverifiedText: "This quotation was not found at that place. Do not rely on it.",
     consulted: (names) => `Files consulted: ${names.join(", ")}`,
     stepCount: (steps) => count(steps, "step"),
-    usage: (usage) => `${count(usage.input_tokens + usage.output_tokens, "token")} · ${format.duration(usage.seconds * 1000)}`,
+    usage: (usage) =>
+      `${count(usage.input_tokens + usage.output_tokens, "token")} · ${format.duration(usage.seconds * 1000)}`,
     steps: {
       call: "Looked",
       backtrack: "Followed a reference",
@@ -199,7 +225,8 @@ export default {
       python: "Searches the pinned files in one request. It needs the package httpx.",
       curl: "Prints the JSON that a model gets.",
       mcp: "For any MCP client that speaks HTTP. The server needs the extra “mcp”.",
-      openapi: "For platforms that import tools from an OpenAPI description. It lists only this tool’s calls.",
+      openapi:
+        "For platforms that import tools from an OpenAPI description. It lists only this tool’s calls.",
     },
     key: {
       python: "Put your key in the variable FILE_SEARCH_API_KEY.",

@@ -7,7 +7,13 @@ const { bytes, count, number } = format;
 
 export default {
   format,
-  site: { title: "Recherche dans les fichiers", language: "Français", light: "Thème clair", dark: "Thème sombre", forgetKey: "Oublier la clé d’API" },
+  site: {
+    title: "Recherche dans les fichiers",
+    language: "Français",
+    light: "Thème clair",
+    dark: "Thème sombre",
+    forgetKey: "Oublier la clé d’API",
+  },
   tagline: "Donne à votre agent des lignes à citer",
   tabs: "Essayer l’outil",
   advanced: "Autres réglages",
@@ -27,7 +33,7 @@ export default {
   lineRange: (first, last) => (last ? `lignes ${first} à ${last}` : `ligne ${first}`),
   page: (page) => `page ${page}`,
   row: (row) => `rangée ${row}`,
-  name: { label: "Nom de l’outil", placeholder: "Étude de marché", fallback: "Outil sans nom" },
+  name: { label: "Nom de l’outil", placeholder: "Par exemple, Étude de marché", fallback: "Outil sans nom" },
   modes: {
     keyword: "Seules les lignes qui contiennent chaque mot, tel quel.",
     fuzzy: "Tolère fautes, accents, flexions et mots manquants.",
@@ -50,7 +56,11 @@ export default {
     saving: "Enregistrement…",
     saved: "Enregistré",
   },
-  discard: { title: "Abandonner vos modifications ?", text: "Cet outil a des modifications non enregistrées.", action: "Abandonner" },
+  discard: {
+    title: "Abandonner vos modifications ?",
+    text: "Cet outil a des modifications non enregistrées.",
+    action: "Abandonner",
+  },
   tools: {
     open: "Mes outils",
     title: "Mes outils",
@@ -81,13 +91,16 @@ export default {
     reading: "Lecture…",
     failed: "Non envoyé",
     lines: (lines) => (lines ? count(lines, "ligne") : "aucun texte"),
-    pages: (read, total) => (read < total ? `${count(read, "page")} sur ${number(total)}` : count(total, "page")),
+    pages: (read, total) =>
+      read < total ? `${count(read, "page")} sur ${number(total)}` : count(total, "page"),
     remove: (name) => `Retirer ${name}`,
     more: "Afficher plus de fichiers",
     showAll: "Afficher tous les fichiers",
-    attention: (files) => `Afficher ${files > 1 ? `les ${count(files, "fichier")}` : "le fichier"} à vérifier`,
-    done: (ready, flagged) => `${count(ready, "fichier envoyé", "fichiers envoyés")}, ${number(flagged)} à vérifier.`,
-    tooLarge: (limit) => `Il dépasse la limite de ${bytes(limit)} par fichier. Scindez-le, ou relevez max_file_bytes sur le serveur.`,
+    attention: (files) => `${count(files, "fichier")} à vérifier`,
+    done: (ready, flagged) =>
+      `${count(ready, "fichier envoyé", "fichiers envoyés")}, ${number(flagged)} à vérifier.`,
+    tooLarge: (limit) =>
+      `Il dépasse la limite de ${bytes(limit)} par fichier. Scindez-le, ou relevez max_file_bytes sur le serveur.`,
     hidden: (items) => `${count(items, "élément caché ignoré", "éléments cachés ignorés")}.`,
     repeated: (files) => `${count(files, "fichier")} déjà dans la liste.`,
     excess: (files, limit) =>
@@ -101,15 +114,18 @@ export default {
   },
   notices: {
     lift: "Lire les fichiers en entier",
+    count: (notices) => `${number(notices)} avis sur ce qui a été cherché`,
     firstPages: (read, total) =>
       `La recherche ne couvre que ${read > 1 ? `les ${number(read)} premières pages` : "la première page"} sur ${number(total)}.`,
-    firstLines: (lines) => `La recherche ne couvre que ${lines > 1 ? `les ${number(lines)} premières lignes` : "le début"}.`,
+    firstLines: (lines) =>
+      `La recherche ne couvre que ${lines > 1 ? `les ${number(lines)} premières lignes` : "le début"}.`,
     codes: {
       truncated: "La recherche n’a couvert qu’une partie du texte.",
       skipped: "Ignoré, donc exclu de la recherche.",
       unreadable: "Illisible, en tout ou en partie.",
       needs_password: "Protégé par un mot de passe. Envoyez une copie déverrouillée.",
-      needs_ocr: "Des pages numérisées n’ont pas été lues. Installez l’OCR sur le serveur, ou envoyez une copie avec du texte.",
+      needs_ocr:
+        "Des pages numérisées n’ont pas été lues. Installez l’OCR sur le serveur, ou envoyez une copie avec du texte.",
       encoding_guessed: "L’encodage a été deviné. Si les accents sont faux, envoyez une copie en UTF-8.",
       added_after_start: "Ajouté après le début de l’exécution : il attend la suivante.",
       reply_shortened: "La réponse a été raccourcie pour tenir dans le contexte d’un modèle.",
@@ -123,7 +139,8 @@ export default {
     searching: "Recherche…",
     uploading: "Des fichiers sont en cours d’envoi. La recherche sera relancée à leur arrivée.",
     emptyTitle: "Voyez ce que trouvera votre agent",
-    emptyText: "Ajoutez des fichiers, puis tapez quelques mots ou une question. Chaque résultat est une ligne de vos fichiers, mot pour mot.",
+    emptyText:
+      "Ajoutez des fichiers, puis tapez quelques mots ou une question. Chaque résultat est une ligne de vos fichiers, mot pour mot.",
     view: "Présentation de la réponse",
     hits: "Résultats",
     count: (hits) => (hits ? count(hits, "résultat") : "Aucun résultat"),
@@ -133,15 +150,18 @@ export default {
     fuzzy: "Approximatif",
     score: "Score",
     ocrHelp: "Reconnu dans une image : des erreurs de lecture sont possibles",
-    corrected: (typed, used) => `« ${used} » a été cherché pour « ${typed} ».`,
-    unmatched: (words) => `${words.length > 1 ? "Introuvables" : "Introuvable"} : ${words.map((word) => `« ${word} »`).join(", ")}.`,
+    corrected: (typed, used) => `« ${used} » a été cherché à la place de « ${typed} ».`,
+    unmatched: (words) =>
+      `${words.length > 1 ? "Introuvables" : "Introuvable"} : ${words.map((word) => `« ${word} »`).join(", ")}.`,
     more: "Plus de résultats",
     jsonCaption: (characters) => `Ce que reçoit le modèle : ${count(characters, "caractère")}, indentés ici`,
     noFilesTitle: "Rien à chercher pour l’instant",
     noFilesText: "Épinglez un fichier à l’outil, ou ajoutez un fichier d’essai.",
     noMatchTitle: "Aucune ligne ne correspond",
-    noMatchText: "Essayez les mots que contiendrait la ligne cherchée. Les fautes sont tolérées, pas les synonymes.",
-    noMatchKeyword: "Ce mode exige tous les mots sur une même ligne. Essayez moins de mots, ou un autre mode.",
+    noMatchText:
+      "Essayez les mots que contiendrait la ligne cherchée. Les fautes sont tolérées, pas les synonymes.",
+    noMatchKeyword:
+      "Ce mode exige tous les mots sur une même ligne. Essayez moins de mots, ou un autre mode.",
   },
   viewer: {
     text: "Texte du fichier",
@@ -153,14 +173,16 @@ export default {
   ask: {
     tab: "Demander",
     question: "Question",
-    placeholder: "Posez une question sur les fichiers",
+    placeholder: "Posez votre question",
     submit: "Demander",
     stop: "Arrêter",
     emptyTitle: "Obtenez une réponse vérifiable",
-    emptyText: "Un modèle cherche, lit et suit les renvois. Chaque citation est ensuite comparée à son fichier et à sa ligne.",
+    emptyText:
+      "Un modèle cherche, lit et suit les renvois. Chaque citation est ensuite comparée à son fichier et à sa ligne.",
     offTitle: "Il faut un modèle pour répondre",
     off: {
-      no_model: "La recherche s’en passe. Pour des réponses aux citations vérifiées, démarrez le serveur avec un modèle et la clé de son fournisseur.",
+      no_model:
+        "La recherche s’en passe. Pour des réponses aux citations vérifiées, démarrez le serveur avec un modèle et la clé de son fournisseur.",
       missing_extra: "Il manque au serveur les paquets qui dialoguent avec un modèle.",
       invalid_model: "Le modèle du serveur est mal configuré.",
     },
@@ -175,7 +197,8 @@ export default {
     unverifiedText: "Cette citation ne figure pas à cet endroit. Ne vous y fiez pas.",
     consulted: (names) => `Fichiers consultés : ${names.join(", ")}`,
     stepCount: (steps) => count(steps, "étape"),
-    usage: (usage) => `${count(usage.input_tokens + usage.output_tokens, "jeton")} · ${format.duration(usage.seconds * 1000)}`,
+    usage: (usage) =>
+      `${count(usage.input_tokens + usage.output_tokens, "jeton")} · ${format.duration(usage.seconds * 1000)}`,
     steps: {
       call: "Consultation",
       backtrack: "Renvoi suivi",
@@ -198,14 +221,16 @@ export default {
     emptyTitle: "Enregistrez l’outil pour l’appeler",
     emptyText: "Vous obtiendrez du Python, du curl et une configuration MCP prêts à coller.",
     saveNow: "Enregistrer et voir le code",
-    unsaved: "Ce code appelle l’outil tel qu’il a été enregistré. Enregistrez pour inclure vos modifications.",
+    unsaved:
+      "Ce code appelle l’outil tel qu’il a été enregistré. Enregistrez pour inclure vos modifications.",
     sampleQuery: "vos mots ici",
     caption: { python: "Python", curl: "Shell", mcp: "mcp.json", openapi: "URL" },
     help: {
       python: "Cherche dans les fichiers épinglés en une seule requête. Il faut le paquet httpx.",
       curl: "Affiche le JSON que reçoit un modèle.",
       mcp: "Pour tout client MCP qui parle HTTP. Le serveur a besoin de l’extra « mcp ».",
-      openapi: "Pour les plateformes qui importent des outils depuis une description OpenAPI. Elle ne liste que les appels de cet outil.",
+      openapi:
+        "Pour les plateformes qui importent des outils depuis une description OpenAPI. Elle ne liste que les appels de cet outil.",
     },
     key: {
       python: "Mettez votre clé dans la variable FILE_SEARCH_API_KEY.",

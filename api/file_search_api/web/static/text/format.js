@@ -12,8 +12,10 @@ export function formats(language, byteUnits) {
     score: decimals(2, 2),
     percent: new Intl.NumberFormat(language, { style: "percent" }).format,
     date: (iso) => dates.format(new Date(iso)),
-    count: (count, one, many = `${one}s`) => `${number(count)} ${plurals.select(count) === "one" ? one : many}`,
-    duration: (milliseconds) => (milliseconds < 1000 ? `${number(milliseconds)}\u00a0ms` : `${tenths(milliseconds / 1000)}\u00a0s`),
+    count: (count, one, many = `${one}s`) =>
+      `${number(count)} ${plurals.select(count) === "one" ? one : many}`,
+    duration: (milliseconds) =>
+      milliseconds < 1000 ? `${number(milliseconds)}\u00a0ms` : `${tenths(milliseconds / 1000)}\u00a0s`,
     /** In steps of 1,024, like the server's limits. */
     bytes(size) {
       const power = Math.min(Math.floor(Math.log2(size || 1) / 10), byteUnits.length - 1);

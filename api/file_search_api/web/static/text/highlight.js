@@ -6,7 +6,9 @@ const FUNCTION_WORDS = new Set(
   `a an and are as at be by can did do does for from had has have how i if in is it its many may much my of on
   or our s that the their there this to was we were what when where which who why will with you your
   au aux avec c ce ces cette combien comment d dans de des du elle en est et il j je l la le les leur mon ne
-  nous ou par pas peut pour qu quand que quel quelle quelles quels qui sa se ses son sont sur un une`.split(/\s+/),
+  nous ou par pas peut pour qu quand que quel quelle quelles quels qui sa se ses son sont sur un une`.split(
+    /\s+/,
+  ),
 );
 // English and French endings, without their accents. At least three letters stay.
 const ENDING =
@@ -17,7 +19,10 @@ function fold(text) {
     .normalize("NFKD")
     .replace(/\p{M}/gu, "")
     .toLowerCase()
-    .replace(/[’ʼœæßς]|\s/gu, (letter) => ({ "’": "'", "ʼ": "'", œ: "oe", æ: "ae", ß: "ss", ς: "σ" })[letter] ?? " ");
+    .replace(
+      /[’ʼœæßς]|\s/gu,
+      (letter) => ({ "’": "'", ʼ: "'", œ: "oe", æ: "ae", ß: "ss", ς: "σ" })[letter] ?? " ",
+    );
 }
 
 function stem(word) {
@@ -62,7 +67,9 @@ function merge(ranges, text) {
 /** For a search reply, a function from a text to the ordered `[start, end]` ranges to mark in it. */
 export function finder({ query, mode, corrections = {} }) {
   const pieces = Array.from(query.matchAll(/["“«]([^"”»]+)["”»]|\S+/g), ([whole, quoted]) =>
-    fold(quoted ?? whole).trim().replace(/ +/g, " "),
+    fold(quoted ?? whole)
+      .trim()
+      .replace(/ +/g, " "),
   ).filter(Boolean);
   if (mode === "keyword") return (text) => merge(literalRanges(text, pieces), text);
 

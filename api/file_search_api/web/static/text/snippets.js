@@ -19,11 +19,16 @@ export function openApiUrl({ baseUrl, toolId }) {
 }
 
 export function python(tool) {
-  const headers = tool.needsKey ? `\n    headers={"Authorization": "Bearer " + os.environ["FILE_SEARCH_API_KEY"]},` : "";
+  const headers = tool.needsKey
+    ? `\n    headers={"Authorization": "Bearer " + os.environ["FILE_SEARCH_API_KEY"]},`
+    : "";
   return `${tool.needsKey ? "import os\n\n" : ""}import httpx
 
+API = ${literal(`${tool.baseUrl}api/v1`)}
+TOOL = ${literal(tool.toolId)}
+
 response = httpx.post(
-    ${literal(callUrl(tool))},${headers}
+    f"{API}/tools/{TOOL}/calls/file_search",${headers}
     json={"query": ${literal(tool.query)}, "top_k": 5},
     timeout=120,
 )

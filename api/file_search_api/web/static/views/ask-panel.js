@@ -10,14 +10,31 @@ import { errorCallout, original, replyNotices } from "./messages.js";
 function unavailable(ui, { error, message }) {
   const { t } = ui;
   if (!t.ask.off[error]) return errorCallout(ui, { code: error, message });
-  if (error !== "no_model") return emptyState("ask", t.ask.offTitle, h("p", null, t.ask.off[error]), h("p.hint", { lang: "en" }, message));
+  if (error !== "no_model")
+    return emptyState(
+      "ask",
+      t.ask.offTitle,
+      h("p", null, t.ask.off[error]),
+      h("p.hint", { lang: "en" }, message),
+    );
   const command = "FILE_SEARCH_MODEL=openai:gpt-5 file-search serve";
-  return emptyState("ask", t.ask.offTitle, h("p", null, t.ask.off.no_model), codeBlock(ui, t.use.caption.curl, command));
+  return emptyState(
+    "ask",
+    t.ask.offTitle,
+    h("p", null, t.ask.off.no_model),
+    codeBlock(ui, t.use.caption.curl, command),
+  );
 }
 
 function stepList({ t }, steps) {
   const items = steps.map(({ kind, text }) =>
-    h("li", { class: kind }, h("strong", null, t.ask.steps[kind] ?? kind), " ", h("span", { lang: "en" }, text)),
+    h(
+      "li",
+      { class: kind },
+      h("strong", null, t.ask.steps[kind] ?? kind),
+      " ",
+      h("span", { lang: "en" }, text),
+    ),
   );
   return h("ol.steps", null, items);
 }
@@ -28,7 +45,11 @@ function evidence(ui, { claim, quote, verified, problem, ...where }, position) {
     ? h("span.badge.good", null, icon("check"), t.ask.verified)
     : h("span.badge.error", null, icon("close"), t.ask.unverified);
   const note = !verified && callout("warning", t.ask.unverifiedText, original(problem));
-  const card = hitCard(ui, { ...where, snippet: quote }, { find: quoteFinder(quote), badges, note, plain: true });
+  const card = hitCard(
+    ui,
+    { ...where, snippet: quote },
+    { find: quoteFinder(quote), badges, note, plain: true },
+  );
   return h("li", null, h("p.claim", null, h("strong", null, `${position + 1}. `), claim), card);
 }
 
@@ -37,13 +58,22 @@ function answered(ui, { answer, steps, outdated }) {
   return [
     outdated && callout("info", t.ask.outdated),
     answer.stopped && callout("warning", t.ask.stopped[answer.stopped] ?? answer.message),
-    h("div.spread", null, h("h3", null, t.ask.answer), !answer.found && h("span.badge.warning", null, t.ask.notFound)),
+    h(
+      "div.spread",
+      null,
+      h("h3", null, t.ask.answer),
+      !answer.found && h("span.badge.warning", null, t.ask.notFound),
+    ),
     h("p.answer", { dir: "auto" }, answer.answer),
     answer.evidence.length > 0 && [
       h("h3", null, t.ask.evidence),
-      h("ol.stack", null, answer.evidence.map((item, position) => evidence(ui, item, position))),
+      h(
+        "ol.stack",
+        null,
+        answer.evidence.map((item, position) => evidence(ui, item, position)),
+      ),
     ],
-    replyNotices(ui, answer.notices),
+    replyNotices(ui, answer.notices, answer.found),
     answer.files_consulted.length > 0 && h("p.hint.claim", null, t.ask.consulted(answer.files_consulted)),
     h(
       "details.disclosure",
@@ -77,7 +107,12 @@ export function askPanel(ui) {
     if (!explorer.available) return unavailable(ui, explorer);
     if (question.answer) return answered(ui, question);
     if (!busy && !error && !stopped) {
-      return emptyState("ask", t.ask.emptyTitle, h("p", null, t.ask.emptyText), h("span.badge", null, explorer.model));
+      return emptyState(
+        "ask",
+        t.ask.emptyTitle,
+        h("p", null, t.ask.emptyText),
+        h("span.badge", null, explorer.model),
+      );
     }
     const usage = steps.length ? ` · ${t.ask.usage(steps.at(-1).usage)}` : "";
     return [

@@ -4,7 +4,11 @@ import { fill, h, marked } from "./dom.js";
 import { icon } from "./icons.js";
 
 export function iconButton(name, label, onclick, attributes) {
-  return h("button.icon-button", { type: "button", "aria-label": label, title: label, onclick, ...attributes }, icon(name));
+  return h(
+    "button.icon-button",
+    { type: "button", "aria-label": label, title: label, onclick, ...attributes },
+    icon(name),
+  );
 }
 
 export function button(kind, label, onclick, attributes) {
@@ -28,15 +32,30 @@ export function emptyState(name, title, ...children) {
 /** Radio buttons drawn as one control. `options` maps each value to its label. */
 export function segmented(name, label, options, chosen, choose) {
   const radios = Object.entries(options).map(([value, text]) => {
-    const attributes = { type: "radio", name, value, checked: value === chosen, "data-focus": `${name}-${value}` };
-    return h("label", null, h("input", { ...attributes, onchange: () => choose(value) }), h("span", null, text));
+    const attributes = {
+      type: "radio",
+      name,
+      value,
+      checked: value === chosen,
+      "data-focus": `${name}-${value}`,
+    };
+    return h(
+      "label",
+      null,
+      h("input", { ...attributes, onchange: () => choose(value) }),
+      h("span", null, text),
+    );
   });
   return h("div.segmented", { role: "radiogroup", "aria-label": label }, radios);
 }
 
 /** Show a native dialog beside the card, until it closes. The browser keeps focus inside, then gives it back. */
 export function showDialog(ui, selector, label, ...children) {
-  const dialog = h(`dialog${selector}`, { "aria-label": label, closedby: "any", onclose: () => dialog.remove() }, children);
+  const dialog = h(
+    `dialog${selector}`,
+    { "aria-label": label, closedby: "any", onclose: () => dialog.remove() },
+    children,
+  );
   ui.layer.append(dialog);
   dialog.showModal();
   return dialog;
@@ -57,10 +76,13 @@ export function confirm(ui, title, text, action) {
       button("button.danger", action, () => dialog.close("yes")),
     ),
   );
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")),
+  );
 }
 
-const TOKEN = /(?<key>"(?:[^"\\]|\\.)*"(?=:))|(?<string>"(?:[^"\\]|\\.)*"|'[^']*')|(?<comment>^ *#.*)|(?<literal>\b(?:\d+(?:\.\d+)?|true|false|import|from|with|as|for|in|if)\b)/gm;
+const TOKEN =
+  /(?<key>"(?:[^"\\]|\\.)*"(?=:))|(?<string>"(?:[^"\\]|\\.)*"|'[^']*')|(?<comment>^ *#.*)|(?<literal>\b(?:\d+(?:\.\d+)?|true|false|import|from|with|as|for|in|if)\b)/gm;
 
 /** Coloured code under a caption, with a button that copies `copied`. */
 export function codeBlock({ t, announce }, caption, code, copied = code) {
@@ -83,5 +105,10 @@ export function codeBlock({ t, announce }, caption, code, copied = code) {
     fill(copy, icon("check"), t.copied);
     setTimeout(() => fill(copy, icon("copy"), t.copy), 2000);
   });
-  return h("div.code", null, h("div.code-head", null, h("span", null, caption), copy), h("pre", { tabindex: 0 }, text));
+  return h(
+    "div.code",
+    null,
+    h("div.code-head", null, h("span", null, caption), copy),
+    h("pre", { tabindex: 0 }, text),
+  );
 }

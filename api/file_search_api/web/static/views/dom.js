@@ -15,7 +15,9 @@ export function h(selector, attributes, ...children) {
 }
 
 function present(children) {
-  return children.flat(Infinity).filter((child) => child instanceof Node || (child && typeof child === "string"));
+  return children
+    .flat(Infinity)
+    .filter((child) => child instanceof Node || (child && typeof child === "string"));
 }
 
 /** Replace an element's children. Focus returns to the new element that has the same `data-focus`. */

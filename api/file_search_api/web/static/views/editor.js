@@ -60,5 +60,8 @@ export function editor(base) {
     { id: "use", label: t.use.tab, picture: "code", panel: usePanel(ui) },
   ];
   const bench = h("div.bench", null, tabbed(t.tabs, tabs, choices.tab, choose));
-  return [acceptDrops(h("div.columns", null, setup, bench), draft.files), footer(ui)];
+  const columns = h("div.columns", null, setup, bench);
+  // In one column, the outcome of a query would be out of sight, below the form.
+  bench.addEventListener("submit", () => columns.scrollTo(0, bench.offsetTop));
+  return [acceptDrops(columns, draft.files), footer(ui)];
 }

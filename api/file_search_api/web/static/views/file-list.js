@@ -6,9 +6,15 @@ import { errorCallout, fileNotice } from "./messages.js";
 import { openStoredFile } from "./viewer.js";
 
 const ROWS_AT_A_TIME = 100;
-const KINDS = { pdf: /^pdf$/, table: /^(csv|tsv|xls[xmb]?|ods)$/, prose: /^(docx?|odt|rtf|md|html?)$/, slides: /^(pptx?|odp)$/ };
+const KINDS = {
+  pdf: /^pdf$/,
+  table: /^(csv|tsv|xls[xmb]?|ods)$/,
+  prose: /^(docx?|odt|rtf|md|html?)$/,
+  slides: /^(pptx?|odp)$/,
+};
 
-const needsAttention = ({ status, record }) => status === "failed" || (status === "ready" && record.notices.length > 0);
+const needsAttention = ({ status, record }) =>
+  status === "failed" || (status === "ready" && record.notices.length > 0);
 
 export function kindBadge(name) {
   const extension = /\.([a-z0-9]{1,4})$/i.exec(name)?.[1].toLowerCase() ?? "";
@@ -36,7 +42,9 @@ function row(ui, files, entry, remove) {
     h(
       "div",
       null,
-      readable ? button("file-name.clip", name, () => openStoredFile(ui, record), named) : h("span.file-name.clip", named, name),
+      readable
+        ? button("file-name.clip", name, () => openStoredFile(ui, record), named)
+        : h("span.file-name.clip", named, name),
       status === "uploading" && h("progress", { "aria-label": name }),
       h("p.hint"),
     ),
@@ -66,7 +74,11 @@ export function fileList(ui, files, fallback) {
   let onlyAttention = false;
   let wasUploading = false;
   let noted;
-  const more = h("li.more", null, button("button.quiet.small", t.files.more, () => render((limit += ROWS_AT_A_TIME))));
+  const more = h(
+    "li.more",
+    null,
+    button("button.quiet.small", t.files.more, () => render((limit += ROWS_AT_A_TIME))),
+  );
   const filter = button("link.hint", "", () => render((onlyAttention = !onlyAttention)));
 
   function rowOf(entry) {
@@ -76,7 +88,10 @@ export function fileList(ui, files, fallback) {
       files.remove(entry);
     };
     const kept = rows.get(entry);
-    const element = kept?.status === entry.status && kept.record === entry.record ? kept.element : row(ui, files, entry, remove);
+    const element =
+      kept?.status === entry.status && kept.record === entry.record
+        ? kept.element
+        : row(ui, files, entry, remove);
     rows.set(entry, { status: entry.status, record: entry.record, element });
     element.querySelector(".hint").textContent = details(ui, entry);
     element.querySelector("progress")?.setAttribute("value", entry.progress);
@@ -87,7 +102,10 @@ export function fileList(ui, files, fallback) {
     const { activeElement } = list.getRootNode();
     const focused = list.contains(activeElement) && activeElement;
     for (const child of [...list.children]) if (!wanted.includes(child)) child.remove();
-    wanted.forEach((element, position) => list.children[position] === element || list.insertBefore(element, list.children[position]));
+    wanted.forEach(
+      (element, position) =>
+        list.children[position] === element || list.insertBefore(element, list.children[position]),
+    );
     if (focused && !focused.isConnected) {
       const key = focused.closest("li").querySelector(".icon-button")?.dataset.focus;
       (list.querySelector(`[data-focus="${key}"]`) ?? fallback).focus({ preventScroll: true });
@@ -108,7 +126,11 @@ export function fileList(ui, files, fallback) {
     if (state === noted) return;
     noted = state;
     const retry = button("link", t.retry, () => files.describe());
-    fill(notes, files.passedOver && passedOver(ui, files.passedOver), files.error && errorCallout(ui, files.error, retry));
+    fill(
+      notes,
+      files.passedOver && passedOver(ui, files.passedOver),
+      files.error && errorCallout(ui, files.error, retry),
+    );
   }
 
   ui.watch([files], render);

@@ -16,10 +16,16 @@ export function acceptDrops(element, files) {
     handle(event);
   };
   const leave = () => element.classList.remove("dragging");
-  element.addEventListener("dragover", claim(() => element.classList.add("dragging")));
+  element.addEventListener(
+    "dragover",
+    claim(() => element.classList.add("dragging")),
+  );
   element.addEventListener("dragleave", leave);
   element.addEventListener("drop", leave);
-  element.addEventListener("drop", claim(async (event) => files.add(await fromDrop(event.dataTransfer))));
+  element.addEventListener(
+    "drop",
+    claim(async (event) => files.add(await fromDrop(event.dataTransfer))),
+  );
   return element;
 }
 
@@ -35,7 +41,7 @@ function browse(kind, label, files, attributes) {
 export function pinnedFiles(ui) {
   const { t, draft, fields, language, manifest } = ui;
   const { files } = draft;
-  const total = h("span.hint");
+  const total = h("span.total.hint");
   const pickers = [
     browse("button.small", t.files.browse, files),
     browse("button.small", t.files.browseFolder, files, { webkitdirectory: true }),
@@ -51,12 +57,23 @@ export function pinnedFiles(ui) {
   ui.watch([files], () => {
     const stored = files.entries.filter((entry) => entry.record);
     drop.classList.toggle("compact", files.entries.length > 0);
-    fill(total, stored.length > 0 && t.files.total(stored.length, stored.reduce((sum, entry) => sum + entry.size, 0)));
+    fill(
+      total,
+      stored.length > 0 &&
+        t.files.total(
+          stored.length,
+          stored.reduce((sum, entry) => sum + entry.size, 0),
+        ),
+    );
   });
-  const title = h("h3", { id: "pinned", title: fields.file_ids.help[language] }, fields.file_ids.label[language]);
+  const title = h(
+    "h3",
+    { id: "pinned", title: fields.file_ids.help[language] },
+    fields.file_ids.label[language],
+  );
   const reuse = button("link.hint", t.stored.open, () => openStoredFiles(ui), { "aria-haspopup": "dialog" });
   return h(
-    "div.files.stack",
+    "div.files",
     { role: "group", "aria-labelledby": "pinned" },
     h("div.spread", null, h("div.actions", null, title, total), reuse),
     drop,

@@ -12,7 +12,13 @@ import { openToolList } from "./tool-list.js";
 
 function keyForm({ t, session }) {
   const refused = Boolean(session.api.key);
-  const box = h("input.input", { id: "key", type: "password", autocomplete: "off", required: true, "aria-invalid": refused });
+  const box = h("input.input", {
+    id: "key",
+    type: "password",
+    autocomplete: "off",
+    required: true,
+    "aria-invalid": refused,
+  });
   return emptyState(
     "key",
     t.key.title,
@@ -35,9 +41,24 @@ function body(ui) {
   if (session.phase === "loading") return h("p.waiting", { role: "status" }, spinner(), t.loading);
   const retry = button("button", t.retry, () => session.connect(session.api.key));
   // A browser does not tell a refusal across origins from an outage.
-  const elsewhere = session.error.code === "offline" && new URL(session.api.baseUrl).origin !== location.origin;
-  const advice = elsewhere && h("p.hint", null, t.otherOrigin, h("br"), h("code", null, `FILE_SEARCH_ALLOWED_ORIGINS=${location.origin}`));
-  return emptyState("error", t.failedTitle, h("p", { role: "alert" }, errorText(ui, session.error)), advice, retry);
+  const elsewhere =
+    session.error.code === "offline" && new URL(session.api.baseUrl).origin !== location.origin;
+  const advice =
+    elsewhere &&
+    h(
+      "p.hint",
+      null,
+      t.otherOrigin,
+      h("br"),
+      h("code", null, `FILE_SEARCH_ALLOWED_ORIGINS=${location.origin}`),
+    );
+  return emptyState(
+    "error",
+    t.failedTitle,
+    h("p", { role: "alert" }, errorText(ui, session.error)),
+    advice,
+    retry,
+  );
 }
 
 function header(ui, close) {
@@ -48,7 +69,8 @@ function header(ui, close) {
     null,
     h("span.logo", null, icon("logo")),
     h("div.title", null, h("h2.clip", null, t.site.title), h("p.hint.clip", null, t.tagline)),
-    session.phase === "ready" && button("button.small", tools, () => openToolList(ui), { "aria-haspopup": "dialog" }),
+    session.phase === "ready" &&
+      button("button.small", tools, () => openToolList(ui), { "aria-haspopup": "dialog" }),
     h("slot", { name: "actions" }),
     close && iconButton("close", t.close, close),
   );

@@ -46,7 +46,11 @@ export function hitCard(ui, hit, { find, badges, note, plain = false }) {
       "div.hit-text",
       { onclick: openUnlessSelecting },
       context(hit.header ? [hit.header] : hit.before),
-      h("blockquote", { dir: "auto", class: hit.column > 1 && "windowed" }, plain ? hit.snippet : marked(hit.snippet, find(hit.snippet))),
+      h(
+        "blockquote",
+        { dir: "auto", class: hit.column > 1 && "windowed" },
+        plain ? hit.snippet : marked(hit.snippet, find(hit.snippet)),
+      ),
       !hit.header && context(hit.after),
     ),
     note,

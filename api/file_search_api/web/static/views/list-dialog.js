@@ -14,7 +14,13 @@ const FILTER_FROM = 8;
 export function showList(ui, { words, picture, load, choice, remove, actions }) {
   const { t } = ui;
   const rows = h("div.stack", null, h("p.waiting", null, spinner(), t.loading));
-  const filter = h("input.input", { type: "search", hidden: true, placeholder: t.filter, "aria-label": t.filter, oninput: () => render() });
+  const filter = h("input.input", {
+    type: "search",
+    hidden: true,
+    placeholder: t.filter,
+    "aria-label": t.filter,
+    oninput: () => render(),
+  });
   const close = iconButton("close", t.close, () => dialog.close());
   const head = h("div.dialog-head", null, h("h2.title", null, words.title), actions, close);
   const dialog = showDialog(ui, ".sheet", words.title, head, h("div.dialog-body.stack", null, filter, rows));
@@ -36,12 +42,19 @@ export function showList(ui, { words, picture, load, choice, remove, actions }) 
     const wanted = filter.value.toLowerCase();
     const found = items.filter((item) => item.name.toLowerCase().includes(wanted));
     const shown = found.slice(0, MAX_ROWS).map((item) =>
-      h("li.choice", null, choice(item), iconButton("trash", t.deleteNamed(item.name), () => confirmAndRemove(item))),
+      h(
+        "li.choice",
+        null,
+        choice(item),
+        iconButton("trash", t.deleteNamed(item.name), () => confirmAndRemove(item)),
+      ),
     );
     fill(
       rows,
       error && errorCallout(ui, error),
-      items.length ? h("ul", null, shown) : emptyState(picture, words.emptyTitle, h("p", null, words.emptyText)),
+      items.length
+        ? h("ul", null, shown)
+        : emptyState(picture, words.emptyTitle, h("p", null, words.emptyText)),
       shown.length < items.length && h("p.hint", null, t.shownOf(shown.length, items.length)),
     );
   }

@@ -33,19 +33,27 @@ export function fileNotice(ui, { code, message }, record) {
   const { t, draft } = ui;
   if (code === "truncated" && !draft.settings.whole_files) {
     const byPages = record.pages < record.total_pages;
-    const text = byPages ? t.notices.firstPages(record.pages, record.total_pages) : t.notices.firstLines(record.lines);
+    const text = byPages
+      ? t.notices.firstPages(record.pages, record.total_pages)
+      : t.notices.firstLines(record.lines);
     return callout("warning", text, " ", liftCuts(ui));
   }
   const tone = code === "encoding_guessed" ? "info" : "warning";
   return callout(tone, translated(ui, t.notices.codes[code], message));
 }
 
-/** The notices of a reply, where one may cover several files. */
-export function replyNotices(ui, notices = []) {
-  return notices.map(({ file, code, message }) => {
+/** The notices of a reply, where one may cover several files. With `folded`, several take one line until opened. */
+export function replyNotices(ui, notices = [], folded = false) {
+  const items = notices.map(({ file, code, message }) => {
     const cut = code === "truncated" && liftCuts(ui);
     const ours = ui.t.notices.codes[code];
     const text = cut && file ? ours : translated(ui, ours, message);
-    return callout(code === "encoding_guessed" ? "info" : "warning", file && h("strong", null, file, " · "), text, " ", cut);
+    return h("li", null, file && h("strong", null, file, " · "), text, " ", cut);
   });
+  const list = h("ul.notices", null, items);
+  const summary = h("summary.link", null, ui.t.notices.count(items.length));
+  return (
+    items.length > 0 &&
+    callout("warning", folded && items.length > 1 ? h("details", null, summary, list) : list)
+  );
 }

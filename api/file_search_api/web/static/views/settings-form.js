@@ -43,11 +43,16 @@ function select(ui, field) {
 
 function checkbox(ui, field) {
   const { attributes, label, help } = labelled(ui, field);
-  const box = h("input", { ...attributes, type: "checkbox", onchange: () => ui.draft.set(field.name, box.checked) });
+  const box = h("input", {
+    ...attributes,
+    type: "checkbox",
+    onchange: () => ui.draft.set(field.name, box.checked),
+  });
   ui.watch([ui.draft], () => {
     const { settings } = ui.draft;
     box.checked = settings[field.name];
-    if (field.name === "whole_files") help.textContent = ui.t.cuts(settings.max_text_bytes, settings.max_pdf_pages);
+    if (field.name === "whole_files")
+      help.textContent = ui.t.cuts(settings.max_text_bytes, settings.max_pdf_pages);
   });
   return h("div.check", null, box, label, help);
 }
@@ -74,7 +79,9 @@ const CONTROLS = { select, boolean: checkbox, integer: number, number };
 export function settingsFields(ui) {
   const fields = ui.manifest.fields.filter((field) => CONTROLS[field.type]);
   const controls = (upFront) =>
-    fields.filter(({ name }) => UP_FRONT.includes(name) === upFront).map((field) => CONTROLS[field.type](ui, field));
+    fields
+      .filter(({ name }) => UP_FRONT.includes(name) === upFront)
+      .map((field) => CONTROLS[field.type](ui, field));
   const summary = h("summary", null, icon("chevron"), ui.t.advanced);
   return [controls(true), h("details.disclosure", null, summary, controls(false))];
 }

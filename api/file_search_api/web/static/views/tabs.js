@@ -8,7 +8,13 @@ export function tabbed(label, tabs, chosen, choose) {
   const buttons = tabs.map(({ id, label, picture }, position) =>
     h(
       "button",
-      { type: "button", role: "tab", id: `tab-${id}`, "aria-controls": `panel-${id}`, onclick: () => show(position) },
+      {
+        type: "button",
+        role: "tab",
+        id: `tab-${id}`,
+        "aria-controls": `panel-${id}`,
+        onclick: () => show(position),
+      },
       icon(picture),
       label,
     ),

@@ -8,14 +8,19 @@ import { hitCard } from "./hit.js";
 import { icon } from "./icons.js";
 import { errorCallout, replyNotices } from "./messages.js";
 
-function hitList(ui, { pages }) {
+function hitList(ui, { pages, matches }) {
   const { t } = ui;
   const find = finder(pages[0].reply);
-  const cards = pages.flatMap(({ reply }) => reply.matches).map((match) => {
+  const cards = matches.map((match) => {
     const badges = [
       match.ocr && h("span.badge.warning", { title: t.test.ocrHelp }, "OCR"),
       match.keyword_hits ? h("span.badge.accent", null, t.test.keyword) : h("span.badge", null, t.test.fuzzy),
-      h("span.score", { title: t.test.score }, h("span.unseen", null, `${t.test.score} `), t.format.score(match.score)),
+      h(
+        "span.score",
+        { title: t.test.score },
+        h("span.unseen", null, `${t.test.score} `),
+        t.format.score(match.score),
+      ),
     ];
     return h("li", null, hitCard(ui, match, { find, badges }));
   });
@@ -25,7 +30,7 @@ function hitList(ui, { pages }) {
 function wordRemarks({ t }, { corrections = {}, unmatched_words: unmatched = [] }) {
   const remarks = Object.entries(corrections).map(([typed, used]) => t.test.corrected(typed, used));
   if (unmatched.length) remarks.push(t.test.unmatched(unmatched));
-  return remarks.length > 0 && callout("info", remarks.join(" "));
+  return remarks.length > 0 && h("p.hint", null, remarks.join(" "));
 }
 
 function noMatch({ t, run }, reply) {
@@ -49,7 +54,10 @@ export function testPanel(ui) {
     "aria-label": t.test.query,
     autocomplete: "off",
     enterkeyhint: "search",
-    oninput: () => (search.text = box.value),
+    oninput: () => {
+      search.text = box.value;
+      if (!box.value) search.clear();
+    },
   });
   let shown = { pages: search.pages, count: 0 };
 
@@ -60,20 +68,27 @@ export function testPanel(ui) {
 
   function results() {
     const { reply } = search.pages[0];
-    const count = search.pages.reduce((sum, page) => sum + page.reply.matches.length, 0);
-    const facts = [reply.mode !== "fuzzy" && t.test.keywordTotal(reply.total_keyword_matches), t.test.time(search.milliseconds)];
+    const count = search.matches.length;
+    const facts = [
+      reply.total_keyword_matches && t.test.keywordTotal(reply.total_keyword_matches),
+      t.test.time(search.milliseconds),
+    ];
     const head = h(
       "div.spread",
       null,
-      h("p.summary.hint", null, h("strong", null, t.test.count(count)), ` · ${facts.filter(Boolean).join(" · ")}`),
+      h(
+        "div.summary",
+        null,
+        h("p.hint", null, h("strong", null, t.test.count(count)), ` · ${facts.filter(Boolean).join(" · ")}`),
+        wordRemarks(ui, reply),
+      ),
       segmented("view", t.test.view, { hits: t.test.hits, json: "JSON" }, choices.view, choose),
     );
     if (choices.view === "json") return [head, search.pages.map((page) => exactJson(ui, page))];
     const last = search.pages.at(-1).reply;
     return [
       head,
-      wordRemarks(ui, reply),
-      replyNotices(ui, last.notices),
+      replyNotices(ui, last.notices, count > 0),
       count ? hitList(ui, search) : noMatch(ui, reply),
       last.next_offset && button("button.small", t.test.more, () => search.more(), { "data-focus": "more" }),
     ];
@@ -89,14 +104,21 @@ export function testPanel(ui) {
     outcome.setAttribute("aria-busy", search.busy);
     fill(outcome, search.error && errorCallout(ui, search.error), content());
     if (search.pages === shown.pages) return;
-    const count = search.pages.reduce((sum, page) => sum + page.reply.matches.length, 0);
+    const count = search.matches.length;
     if (search.pages.length) ui.announce(t.test.count(count));
     if (search.pages.length > 1) outcome.querySelectorAll(".hit-open")[shown.count]?.focus();
     shown = { pages: search.pages, count };
   }
 
   ui.watch([search], render);
-  ui.watch([search, run], () => fill(uploading, !run.settled && search.pages.length > 0 && callout("info", t.test.uploading)));
+  ui.watch([search, run], () =>
+    fill(uploading, !run.settled && search.pages.length > 0 && callout("info", t.test.uploading)),
+  );
   const submit = h("button.button.primary", null, t.test.submit);
-  return [form(".query", () => search.submit(), icon("search"), box, submit), triggerFiles(ui), uploading, outcome];
+  return [
+    form(".query", () => search.submit(), icon("search"), box, submit),
+    triggerFiles(ui),
+    uploading,
+    outcome,
+  ];
 }

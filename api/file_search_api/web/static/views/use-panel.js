@@ -18,7 +18,15 @@ export function usePanel(ui) {
 
   function render() {
     if (!draft.id) {
-      fill(panel, emptyState("code", t.use.emptyTitle, h("p", null, t.use.emptyText), button("button", t.use.saveNow, ui.save)));
+      fill(
+        panel,
+        emptyState(
+          "code",
+          t.use.emptyTitle,
+          h("p", null, t.use.emptyText),
+          button("button", t.use.saveNow, ui.save),
+        ),
+      );
       return;
     }
     const { way } = choices;

@@ -24,9 +24,19 @@ export function openViewer(ui, hit, find = () => []) {
   const last = hit.end_line_number ?? first;
   const target = { line: first || 1, column: Math.max(1, (hit.column ?? 1) - CHARACTERS_BEFORE) };
   const facts = h("p.hint.clip");
-  const text = h("div.dialog-body", { tabindex: 0, role: "region", "aria-label": t.viewer.text, autofocus: true });
+  const text = h("div.dialog-body", {
+    tabindex: 0,
+    role: "region",
+    "aria-label": t.viewer.text,
+    autofocus: true,
+  });
   const close = iconButton("close", t.close, () => dialog.close());
-  const head = h("div.dialog-head", null, h("div.title", null, h("h2.clip", { dir: "auto", title }, title), facts), close);
+  const head = h(
+    "div.dialog-head",
+    null,
+    h("div.title", null, h("h2.clip", { dir: "auto", title }, title), facts),
+    close,
+  );
   const dialog = showDialog(ui, ".sheet.viewer", title, head, text);
 
   function row({ number, column, text: line }) {
@@ -74,18 +84,26 @@ export function openViewer(ui, hit, find = () => []) {
 
   function reveal(rows) {
     const marks = [...rows[0].querySelectorAll("mark")];
-    const place = marks.find((mark) => mark.offsetTop - rows[0].offsetTop > text.clientHeight / 2 && hit.column > 1) ?? rows[0];
+    const place =
+      marks.find((mark) => mark.offsetTop - rows[0].offsetTop > text.clientHeight / 2 && hit.column > 1) ??
+      rows[0];
     text.scrollTop = first ? place.offsetTop - text.clientHeight / 3 : 0;
   }
 
   async function start() {
     fill(text, h("p.waiting", null, spinner(), t.loading));
     try {
-      const [above, found] = await Promise.all([backward(target, LINES_ABOVE), excerpt(run, hit.file, target, END)]);
+      const [above, found] = await Promise.all([
+        backward(target, LINES_ABOVE),
+        excerpt(run, hit.file, target, END),
+      ]);
       const { total_lines: total, page, notices = [] } = found.reply;
       const rows = rowsOf(found, END);
       const cut = notices.some(({ code }) => code === "truncated");
-      fill(facts, first ? [t.viewer.lineOf(first, total), page && ` · ${t.page(page)}`] : t.files.lines(total));
+      fill(
+        facts,
+        first ? [t.viewer.lineOf(first, total), page && ` · ${t.page(page)}`] : t.files.lines(total),
+      );
       text.style.setProperty("--gutter", `${String(total).length + 2}ch`);
       fill(text, above, rows, cut && callout("warning", t.viewer.cut));
       if (rows.length) reveal(rows);

@@ -1,0 +1,169 @@
+"""Drives the modal in Chromium as a person would: by roles and by the words on the screen."""
+
+import io
+import os
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+
+playwright = pytest.importorskip("playwright.sync_api", reason="make test-browser installs Playwright")
+expect = playwright.expect
+expect.set_options(timeout=20_000)
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+PHONE = {"width": 360, "height": 740}
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+_FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", *_QUIET]
+_WORDS = {
+    "name": ("Tool name", "Nom de l’outil"),
+    "add": ("Add files", "Parcourir"),
+    "add_folder": ("Add folder", "Un dossier"),
+    "add_trigger": ("Add trigger files", "Ajouter des fichiers d’essai"),
+    "save": ("Save tool", "Enregistrer l’outil"),
+    "saved": ("Saved", "Enregistré"),
+    "tools": ("My tools", "Mes outils"),
+    "new": ("New tool", "Nouvel outil"),
+    "lift": ("Read whole files", "Lire les fichiers en entier"),
+    "query": ("Query", "Requête"),
+    "question": ("Question", "Question"),
+    "close": ("Close", "Fermer"),
+    "copy": ("Copy", "Copier"),
+    "test": ("Test", "Tester"),
+    "ask": ("Ask", "Demander"),
+    "use": ("Use it", "Utiliser"),
+    "more": ("More settings", "Autres réglages"),
+}
+
+
+@contextmanager
+def chromium():
+    """The browser named by CHROMIUM, or the one on the PATH."""
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    assert path, "Install Chromium (apt-get install chromium), or set CHROMIUM to its path."
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=path, args=_FLAGS)
+        yield browser
+        browser.close()
+
+
+def pdf(pages):
+    """A PDF with the given lines on each page."""
+    output = io.BytesIO()
+    canvas = Canvas(output)
+    for lines in pages:
+        for position, line in enumerate(lines):
+            canvas.drawString(60, 780 - 16 * position, line)
+        canvas.showPage()
+    canvas.save()
+    return output.getvalue()
+
+
+def examples(folder):
+    return {path.name: path.read_bytes() for path in sorted((EXAMPLES / folder).iterdir())}
+
+
+class Modal:
+    def __init__(self, page, language="en"):
+        self.page, self.language = page, language
+        self.hits = page.locator(".hits .hit")
+        self.rows = page.locator(".files .file")
+        self.dialog = page.get_by_role("dialog").last
+        self.panel = page.get_by_role("tabpanel")
+
+    def word(self, key):
+        return _WORDS[key][self.language == "fr"]
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=self.word(name) if name in _WORDS else name, exact=True)
+
+    def field(self, key):
+        return self.page.get_by_label(self.word(key), exact=True)
+
+    def row(self, name):
+        return self.page.locator(".file").filter(has=self.page.get_by_text(name, exact=True))
+
+    def tab(self, key):
+        self.page.get_by_role("tab", name=self.word(key)).click()
+
+    def choose(self, label):
+        self.page.get_by_role("radio", name=label, exact=True).check()
+
+    def pick(self, files, button="add"):
+        """Browse for a folder, or for `{name: content}`."""
+        with self.page.expect_file_chooser() as chooser:
+            self.button(button).click()
+        if isinstance(files, dict):
+            files = [
+                {"name": name, "mimeType": "", "buffer": data.encode() if isinstance(data, str) else data}
+                for name, data in files.items()
+            ]
+        chooser.value.set_files(files)
+
+    def add(self, files, button="add"):
+        self.pick(files, button)
+        expect(self.row(list(files)[-1]).first).to_be_attached()
+        self.settle()
+
+    def settle(self):
+        expect(self.page.locator(".file:not([data-status=ready], [data-status=failed])")).to_have_count(0)
+
+    def drop(self, *paths, on=".drop"):
+        """Drag real files and folders from the desktop."""
+        box = self.page.locator(on).bounding_box()
+        data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
+        session = self.page.context.new_cdp_session(self.page)
+        for kind in ("dragEnter", "dragOver", "drop"):
+            event = {"type": kind, "x": box["x"] + 20, "y": box["y"] + 10, "data": data}
+            session.send("Input.dispatchDragEvent", event)
+
+    def search(self, query):
+        """The response that the page got."""
+        self.field("query").fill(query)
+        with self.page.expect_response(lambda got: got.url.endswith("/calls/file_search")) as response:
+            self.field("query").press("Enter")
+        expect(self.page.locator("[aria-busy=true]")).to_have_count(0)
+        return response.value
+
+    def ask(self, question):
+        self.tab("ask")
+        self.field("question").fill(question)
+        self.field("question").press("Enter")
+
+    def save(self, name=None):
+        """The tool's id."""
+        if name:
+            self.field("name").fill(name)
+        self.button("save").click()
+        expect(self.page.locator(".save-state")).to_have_text(self.word("saved"))
+        return self.page.locator("file-search-modal").get_attribute("tool-id")
+
+    def unlock(self, key):
+        self.page.get_by_label("API key", exact=True).fill(key)
+        self.button("Continue").click()
+
+    def copied(self):
+        self.panel.get_by_role("button", name=self.word("copy")).click()
+        expect(self.panel.get_by_role("button", name=self.word("copy"), exact=True)).to_have_count(0)
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def assert_accessible(self):
+        from axe_playwright_python.sync_playwright import Axe
+
+        self.page.mouse.move(0, 0)
+        # To preload style sheets, axe would copy them inline, which the page's policy forbids.
+        results = Axe().run(self.page, options={"resultTypes": ["violations"], "preload": False})
+        assert results.violations_count == 0, results.generate_report()
+
+    def assert_fits(self):
+        """Nothing scrolls sideways, and no control lies outside the screen."""
+        spilling = self.page.locator("html, .card, .columns, .panel, .top, .dialog-body, .file-list, button")
+        assert not spilling.evaluate_all(
+            """all => all.filter(one => one.checkVisibility() && (
+                one.getBoundingClientRect().right > innerWidth + 1
+                || one.tagName != "BUTTON" && one.scrollWidth > one.clientWidth + 1
+            )).map(one => one.className || one.tagName)"""
+        )

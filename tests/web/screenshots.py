@@ -1,0 +1,41 @@
+"""Retakes the docs' pictures of the modal: `python -m tests.web.screenshots FOLDER`."""
+
+import io
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from tests.server.process import serve
+from tests.web.driver import Modal, chromium, examples, expect
+
+SCENES = {
+    "modal.png": ("en", "light", "Market research", "Acme pricing"),
+    "modal-fr.png": ("fr", "dark", "Étude de marché", "resiliation abonement annuel"),
+}
+
+
+def retake(folder):
+    with tempfile.TemporaryDirectory() as scratch, serve(scratch) as server, chromium() as browser:
+        for name, (language, scheme, tool, query) in SCENES.items():
+            page = browser.new_page(
+                locale=language,
+                color_scheme=scheme,
+                viewport={"width": 1200, "height": 880},
+                device_scale_factor=1.5,
+            )
+            page.goto(server.url)
+            modal = Modal(page, language)
+            modal.add(examples("market"))
+            modal.search(query)
+            modal.search(query)  # The first search of a process also loads its libraries.
+            expect(modal.hits.first).to_be_visible()
+            modal.save(tool)
+            page.mouse.move(0, 0)
+            picture = Image.open(io.BytesIO(page.screenshot(animations="disabled"))).convert("RGB")
+            picture.save(folder / name, optimize=True)
+
+
+if __name__ == "__main__":
+    retake(Path(sys.argv[1]))
