@@ -95,14 +95,14 @@ async def _explorer(settings: ServerSettings) -> Explorer:
     )
 
 
-async def _inquiry(id: str, body: Question, account: Account, service: Services) -> _Inquiry:
+async def _inquiry(run_id: str, body: Question, account: Account, service: Services) -> _Inquiry:
     """What can be refused before the stream starts, while there is still a status to give."""
     limit = service.settings.max_query_characters
     if len(body.question) > limit:
         message = f"The question has {len(body.question):,} characters; the limit is {limit:,}"
         raise FileSearchError("limit_exceeded", f"{message} (max_query_characters).")
-    await service.node_settings(account, run_id=id)
-    return _Inquiry(await _explorer(service.settings), body.question, _StoredRun(service, account, id))
+    await service.node_settings(account, run_id=run_id)
+    return _Inquiry(await _explorer(service.settings), body.question, _StoredRun(service, account, run_id))
 
 
 @router.get("/ask")
@@ -115,7 +115,7 @@ async def ask_status(service: Services) -> AskStatus:
     return AskStatus(available=True, model=service.settings.model)
 
 
-@router.post("/runs/{id}/ask", response_class=EventSourceResponse, responses=_REFUSALS)
+@router.post("/runs/{run_id}/ask", response_class=EventSourceResponse, responses=_REFUSALS)
 async def ask(inquiry: Annotated[_Inquiry, Depends(_inquiry)]) -> AsyncIterable[Step | Answer | AskFailure]:
     """Have the server's model answer from a run's files.
 

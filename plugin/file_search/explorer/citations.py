@@ -89,7 +89,7 @@ async def _elsewhere(run: Caller, citation: Citation) -> int | None:
         return None
     query = " ".join(citation.quote.replace('"', " ").split()[:12])
     reply = await fetch(run, "file_search", query=query, file=citation.file, mode="both", context_lines=0)
-    hits = (match["line_number"] for match in reply["matches"])
+    hits = (int(match["line_number"]) for match in reply["matches"])
     for line_number in dict.fromkeys(line for hit in hits for line in (hit, hit - 1) if line):
         if await _at_line(run, citation, line_number):
             return line_number

@@ -104,7 +104,7 @@ class Conversation:
             allow_text_output=not must_answer,
         )
         response, seconds = await self._request(parameters)
-        turn = Turn((response.text or "").strip(), response.tool_calls)
+        turn = Turn((response.text or "").strip().encode(errors="replace").decode(), response.tool_calls)
         if turn.text or turn.calls:
             self._messages.append(response)
         written = turn.text + "".join(call.args_as_json_str() for call in turn.calls)

@@ -1,11 +1,13 @@
 """One question, from the first request to the answer. Whatever ends it, the result says how far it got."""
 
+from __future__ import annotations
+
 import asyncio
 import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from file_search.errors import FileSearchError
 from file_search.explorer.answers import Answer, Evidence, Step, StepKind, Stop
@@ -13,12 +15,14 @@ from file_search.explorer.budget import ANSWER_TOKENS, Allowance, Budget
 from file_search.explorer.callers import Caller, fetch, is_mistake
 from file_search.explorer.conversation import Conversation, Turn
 from file_search.explorer.drafts import ANSWER, Draft, draft_in, parse_draft
-from file_search.explorer.models import Model
 from file_search.explorer.review import Review
 from file_search.explorer.trail import Trail
 from file_search.tools import find_tool
 from file_search.tools.base import RawArguments
 from file_search.tools.replies import NO_FILES_MESSAGE, ErrorReply, Notice
+
+if TYPE_CHECKING:
+    from pydantic_ai.models import Model
 
 _MAX_CALLS_IN_A_TURN = 16
 _MAX_REPLIES_WITHOUT_A_CALL = 3
