@@ -1,0 +1,129 @@
+"""Whatever stops the explorer, it says so and gives what it has."""
+
+from dataclasses import replace
+
+import pytest
+
+from file_search import Attachment, FileSearchError
+from file_search.explorer import Explorer, budget
+from tests.explorer.scripted import (
+    ANSWER,
+    NEW_CAP,
+    OLD_CAP,
+    Turn,
+    answer,
+    call,
+    cite,
+    http_error,
+    kinds,
+)
+
+LOG = Attachment("log.txt", "an ordinary line of the log\n" * 2_000)
+FROM_LOG = answer("Ordinary.", cite("log.txt", 1, "an ordinary line"))
+
+
+def test_model_that_never_answers_leaves_search_hits_marked_as_unjudged(explore, model):
+    result, steps = explore(*[call("list_files")] * 9, question="hotel stays", max_turns=3)
+    assert (kinds(steps), len(model.requests)) == (["call", "call", "limit"], 3)
+    assert (result.answer, result.found, result.stopped) == ("No answer was reached.", False, "max_turns")
+    hit = result.evidence[0]
+    assert (hit.file, hit.line_number) == ("travel.md", 22)
+    assert "no model has judged" in hit.claim
+
+
+def test_rejected_answer_is_kept_when_no_better_one_comes(explore):
+    first = answer(ANSWER, OLD_CAP, NEW_CAP | {"line_number": 1})
+    result, _ = explore(first, call("list_files"), max_turns=2)
+    assert (result.answer, result.stopped) == (ANSWER, "max_turns")
+    assert [evidence.verified for evidence in result.evidence] == [True, False]
+
+
+def test_token_limit_leaves_room_for_an_answer(explore, model):
+    costly = replace(call("grep_files", pattern="zebra"), tokens=(8_000, 100))
+    result, steps = explore(
+        costly, costly, replace(answer(ANSWER, NEW_CAP), tokens=(9_000, 100)), max_tokens=30_000
+    )
+    assert (kinds(steps), model.offered()) == (["call", "call", "limit"], ["answer"])
+    assert (result.answer, result.stopped) == (ANSWER, "max_tokens")
+    assert "30,000 tokens (max_tokens)" in result.message
+
+
+def test_result_that_would_pass_the_token_limit_is_dropped_and_the_model_told(explore, model):
+    reads = Turn([("read_file", {"file": "log.txt"}), ("read_file", {"file": "log.txt", "end_line": 1})])
+    result, _ = explore(reads, FROM_LOG, files=LOG, max_tokens=9_000)
+    long, short = model.results()
+    assert "dropped" in long["message"]
+    assert (short["end_line"], result.stopped, result.found) == (1, "max_tokens", True)
+
+
+def test_token_limit_too_low_for_one_request_sends_none(explore, model):
+    result, _ = explore(max_tokens=500)
+    assert (model.requests, result.stopped, result.found) == ([], "max_tokens", False)
+
+
+def test_token_limit_holds_when_the_server_counts_none(explore):
+    result, _ = explore(*[replace(call("list_files"), tokens=(0, 0))] * 20, max_tokens=20_000)
+    assert result.stopped == "max_tokens"
+    assert 10_000 < result.usage.input_tokens + result.usage.output_tokens <= 20_000
+
+
+def test_time_limit_leaves_room_for_an_answer(explore, model, monkeypatch):
+    monkeypatch.setattr(budget, "monotonic", lambda: 125.0 * len(model.requests))
+    result, steps = explore(call("list_files"), call("list_files"), answer(ANSWER, NEW_CAP))
+    assert (kinds(steps), model.offered()) == (["call", "call", "limit"], ["answer"])
+    assert (result.answer, result.stopped) == (ANSWER, "timeout_seconds")
+
+
+def test_model_that_hangs_is_left_at_the_time_limit(explore):
+    result, _ = explore(Turn(hangs=True), question="hotel", timeout_seconds=0.5)
+    assert (result.found, result.stopped) == (False, "timeout_seconds")
+    assert "0.5 seconds (timeout_seconds)" in result.message
+    assert result.evidence
+
+
+@pytest.mark.parametrize("status", [429, 500, 503])
+def test_passing_failure_is_retried_and_costs_no_turn(explore, status):
+    result, steps = explore(http_error(status), http_error(status), answer(ANSWER, NEW_CAP))
+    assert (kinds(steps), result.usage.turns, result.stopped) == (["retry", "retry"], 1, None)
+
+
+def test_retries_run_out(explore, model):
+    result, steps = explore(call("list_files"), *[http_error(429, "Slow down")] * 9)
+    assert kinds(steps) == ["call"] + ["retry"] * 5
+    assert (result.stopped, result.message) == ("model_error", "The model's server replied 429: Slow down.")
+
+
+@pytest.mark.parametrize(
+    ("failure", "message"),
+    [
+        (http_error(429, retry_after="3600"), "replied 429"),
+        (http_error(429, "No credit left.", "insufficient_quota"), "No credit left"),
+        (http_error(404, "No such model.", "model_not_found"), "404: No such model"),
+        (http_error(401, "Wrong key: dummy", "invalid_api_key"), r"refused the API key\.$"),
+        (Turn(error={"hello": "I am some other service"}), "could not be used"),
+    ],
+)
+def test_failure_that_waiting_cannot_mend_is_raised_at_once(explore, model, failure, message):
+    with pytest.raises(FileSearchError, match=message) as caught:
+        explore(*[failure] * 3)
+    assert (caught.value.code, len(model.requests)) == ("model_error", 1)
+
+
+def test_server_that_was_never_reached_is_tried_twice(explore, model):
+    with pytest.raises(FileSearchError, match="could not be reached"):
+        explore(*[Turn(drops=True)] * 5)
+    assert len(model.requests) == 2
+
+
+def test_full_context_drops_the_longest_result_and_goes_on(explore, model):
+    full = http_error(400, "This model's maximum context length is 8192 tokens.", "context_length_exceeded")
+    result, steps = explore(call("read_file", file="log.txt"), full, FROM_LOG, files=LOG)
+    assert (kinds(steps), result.found, result.stopped) == (["call", "retry"], True, None)
+    assert "dropped" in model.results()[0]["message"]
+
+
+@pytest.mark.parametrize("limit", ["max_turns", "max_tokens", "timeout_seconds"])
+@pytest.mark.parametrize("value", [0, -1, "5", float("nan")])
+def test_wrong_limit_is_named(model, limit, value):
+    with pytest.raises(FileSearchError, match=limit):
+        Explorer("openai:scripted", base_url=model.base_url, **{limit: value})
