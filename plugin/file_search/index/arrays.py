@@ -18,10 +18,11 @@ def ranges(starts: Ints, counts: Ints) -> Ints:
     return values
 
 
-def run_starts(values: Ints) -> Flags:
-    """Whether each value differs from the one before it."""
-    flags = np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=flags[1:])
+def run_starts(values: Ints, *, closed: bool = False) -> Flags:
+    """Whether each value differs from the one before it; with `closed`, one more True follows."""
+    flags = np.empty(len(values) + closed, bool)
+    flags[:1] = flags[-1:] = True
+    np.not_equal(values[1:], values[:-1], out=flags[1 : len(values)])
     return flags
 
 

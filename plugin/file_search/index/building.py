@@ -78,7 +78,7 @@ def build(documents: Sequence[Document]) -> Tables:
     destinations[order] = ends[:-1]
     posting_starts = ends[np.concatenate([[0], list_counts.cumsum()])]
 
-    passages = Passages(_join_cuts([batch.cuts for batch in batches], bases), int(bases[-1]), documents)
+    passages = Passages(_join_cuts([batch.cuts for batch in batches], bases), text, documents)
     postings = np.empty(ends[-1], np.uint32 if passages.count < 1 << (32 - PLACE_BITS) else np.int64)
     first_list = first_passage = 0
     while batches:

@@ -8,10 +8,11 @@ import numpy as np
 from file_search.extract import Document
 from file_search.index.arrays import Flags
 from file_search.index.building import build
+from file_search.index.evidence import Evidence
 from file_search.index.keyword import KeywordMatches, keyword_matches
 from file_search.index.names import FileNames
 from file_search.index.query import Piece, parse
-from file_search.index.ranking import Evidence, Ranked, rank
+from file_search.index.ranking import Ranked, rank
 from file_search.index.terms import Expander, file_languages, languages_among
 from file_search.index.windows import window
 
@@ -84,15 +85,13 @@ class Index:
         query = parse(text)
         matches = keyword_matches(tables, query.pieces, scope) if keyword else KeywordMatches()
         terms = Expander(tables, languages, scope, threshold, typos=fuzzy).terms(query.words)
-        evidence = Evidence(tables, terms, scope, names)
-        ranked = rank(tables, evidence, matches.lines, fuzzy=fuzzy, count=offset + limit + 1, total=total)
+        evidence = Evidence(tables, terms, scope)
+        ranked = rank(tables, evidence, query, names, matches.lines, fuzzy=fuzzy, count=offset + limit + 1, passage_count=total)
         hits = self._hits(
             ranked, slice(offset, offset + limit), evidence, matches, query.pieces, width, fuzzy
         )
 
-        found = {
-            term.word.typed for term, size in zip(terms, evidence.row_sizes.tolist(), strict=True) if size
-        }
+        found = {term.word.typed for term, start, end in zip(terms, evidence.row_starts, evidence.row_starts[1:]) if end > start}
         if len(matches.lines):
             unmatched = []
         elif fuzzy:
@@ -139,9 +138,8 @@ class Index:
             at = matches.lines.searchsorted(lines).clip(0, len(matches.lines) - 1)
             lasts = np.where(matches.lines[at] == lines, matches.last_lines[at], lines)
         ends = passages.line_ends[lasts]
-        lows, highs = (bounds.T.tolist() for bounds in evidence.cells_in(lines, ends))
         hits = []
-        for position, number, last_number, start, end, score, passage, low, high in zip(
+        for position, number, last_number, start, end, score, passage, forms in zip(
             passages.files[lines].tolist(),
             passages.line_numbers[lines].tolist(),
             passages.line_numbers[lasts].tolist(),
@@ -149,16 +147,14 @@ class Index:
             passages.offsets[ends].tolist(),
             ranked.scores[page],
             ranked.best_passages[page],
-            lows,
-            highs,
+            evidence.best_forms(lines, ends),
             strict=True,
         ):
             document = self._documents[position]
             while tables.text[end - 1] == 10 and end > start:
                 end -= 1
-            forms = [evidence.forms[a:b].tolist() for a, b in zip(low, high, strict=True) if b > a]
-            ratio = sum(max(map(evidence.similarities.__getitem__, row)) for row in forms) / max(len(low), 1)
-            words = [tables.vocabulary[evidence.numbers[max(row)]] for row in forms]
+            ratio = sum(similarity for similarity, _ in forms) / max(len(evidence.terms), 1)
+            words = [tables.vocabulary[number] for _, number in forms]
             held = pieces if score >= 2 else ()
             if document.records:
                 last_number = document.record_of(last_number)[1]
@@ -167,7 +163,7 @@ class Index:
             if len(text) > width:
                 readable = text if document.readable is None else document.readable_lines(number, last_number)
                 columns = window(
-                    tables, readable, (start, end), passage, ranked.passage_scores, held, words, width
+                    tables, readable, (start, end), passage, ranked.relevances, held, words, width
                 )
             elif last_number in document.hyphenated_lines:
                 tail = tables.text[start:end].rsplit(None, 1)[-1].decode()

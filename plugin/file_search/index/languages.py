@@ -105,6 +105,16 @@ _BY_SCRIPT = (
     ),
     (("\u0900", "\u097f"), _language("hindi", "", "और का कि की के को क्या ने पर में से है हैं")),
 )
+LIGHT_WORDS = frozenset(
+    """above after again against all also although among another before below between both called certain during
+    each either else even ever few get got however just kind like made make may might more most must name named no
+    nor not off often once one only other others out over own per same shall since still though through too type
+    under until up upon used very via while within without year yet
+    ainsi alors annee apres appelle aussi autre autres avant avoir cela celle celui ceux chaque chez contre deja
+    depuis devient doit encore faire font lors lorsque meme moins nom nomme parmi passe pendant peu plus puis sans
+    selon sera sous surtout tous tout toute toutes tres trouve vers""".split()
+)
+"""English and French words that say little even where they are rare."""
 FUNCTION_CHARACTERS = frozenset("的了是在和与吗呢什么哪谁怎")
 """Chinese characters that make no hit alone."""
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from file_search.extract import Document
-from file_search.index.arrays import Flags, Ints, gaps, ranges, run_starts
+from file_search.index.arrays import PADDING, Flags, Ints, gaps, ranges, run_starts
 from file_search.index.words import Words
 
 PLACE_BITS = 6
@@ -21,6 +21,7 @@ RECORD_BREAK = b"\r"
 
 # A shorter line is a heading or a list item more often than a part of a wrapped sentence.
 _MIN_WRAPPED_BYTES = 45
+_MAX_HEADING_WORDS = 14
 
 
 def _table(characters: bytes) -> Flags:
@@ -31,6 +32,7 @@ def _table(characters: bytes) -> Flags:
 
 _STOPS = _table(b".?!")
 _CLOSERS = _table(b")]\"'%")
+_ENDS_CLAUSE = _table(b".,;")
 _SPACES = _table(b" \n")
 _CONTINUES = _table(bytes(range(ord("a"), ord("z") + 1)) + b"0123456789")
 _IDEOGRAPHIC_STOP = "。".encode()
@@ -120,11 +122,9 @@ class Passages:
     A line, or a record of several lines, goes by the number of its first passage.
     """
 
-    def __init__(self, cuts: Cuts, text_size: int, documents: Sequence[Document]) -> None:
+    def __init__(self, cuts: Cuts, text: bytes, documents: Sequence[Document]) -> None:
         self.count = len(cuts.offsets)
-        self.offsets = np.append(cuts.offsets, text_size)
-        self.sizes = cuts.sizes
-        self.mean_size = max(1.0, float(cuts.sizes.sum()) / max(1, np.count_nonzero(cuts.sizes)))
+        self.offsets = np.append(cuts.offsets, len(text) - len(PADDING))
 
         first_lines = np.cumsum([0, *(document.line_count for document in documents)])
         self.file_starts: Ints = cuts.lines.searchsorted(first_lines)
@@ -140,16 +140,28 @@ class Passages:
 
         opens_paragraph = run_starts(self.files)
         opens_paragraph[1:] |= cuts.opens_line[1:] & ((np.diff(cuts.lines) > 1) | (cuts.sizes[:-1] == 0))
+        last_characters = np.frombuffer(text, np.uint8).take(self.offsets[self.line_ends] - 2)
+        is_short = (self.line_ends - self.lines == 1) & (cuts.sizes > 0) & (cuts.sizes <= _MAX_HEADING_WORDS)
+        is_heading = is_short & opens_paragraph & ~_ENDS_CLAUSE[last_characters]
+        is_heading[:-1] &= opens_paragraph[1:]
         for position, document in enumerate(documents):
             for table in document.tables:
                 rows = self._between(position, table.first_line, table.last_line)
                 opens_paragraph[rows] |= cuts.opens_line[rows]
-        self.paragraphs = opens_paragraph.cumsum(dtype=np.int32)
+                is_heading[rows] = False
+                is_heading[rows][:1] = table.header is not None
+            for heading in document.headings:
+                is_heading[self._between(position, heading.line_number, heading.line_number)][:1] = True
+        self.paragraphs, self.paragraph_starts = _numbered(opens_paragraph)
+        self.headings = np.maximum.accumulate(np.where(is_heading, np.arange(self.count, dtype=np.int32), -1))
+        """The nearest heading or table header, at or above each passage."""
+        is_titled = np.append(is_heading, False)[self.file_starts[:-1]]
+        self.title_ends = self.file_starts[:-1] + (is_titled & (counts > 1))
 
         is_wrapped = self.wraps.repeat(counts)
         is_wrapped[1:] &= self.offsets[1:-1] - self.offsets[self.lines[:-1]] >= _MIN_WRAPPED_BYTES
         opens_sentence = opens_paragraph | cuts.after_stop | (cuts.opens_line & ~is_wrapped)
-        self.sentences = opens_sentence.cumsum(dtype=np.int32)
+        self.sentences, self.sentence_starts = _numbered(opens_sentence)
 
     @property
     def nbytes(self) -> int:
@@ -158,3 +170,8 @@ class Passages:
     def _between(self, position: int, first_line: int, last_line: int) -> slice:
         start, end = self.file_starts[position : position + 2]
         return slice(*(start + self.line_numbers[start:end].searchsorted([first_line, last_line + 1])))
+
+
+def _numbered(opens: Flags) -> tuple[Ints, Ints]:
+    """The group that each passage is in, and where each group starts, with the end of the last."""
+    return opens.cumsum(dtype=np.int32) - 1, np.append(opens, True).nonzero()[0].astype(np.int32)

@@ -4,10 +4,16 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from file_search.extract import ASIDE
 from file_search.index.folding import normalise
 from file_search.index.words import humps, runs
 
+_GAP = rb"(?=[ \n]) *+(?:" + ASIDE.encode() + rb"[^\n]*+(?=\n))?\n? *+"
 _PIECE = re.compile(r'"([^"]+)"|“([^“”]+)”|«([^«»]+)»|(\S+)')
+_ASKS_WHEN = re.compile(r"\b(when|quand|year|années?|date|decade|century|siècle)\b", re.IGNORECASE)
+_ASKS_AMOUNT = re.compile(r"\b(how (many|much|long|old|far)|combien|percentage|pourcentage|nombre)\b", re.IGNORECASE)
+_YEAR = re.compile(rb"[12](?<![0-9].)[0-9]{3}\b")
+_NUMBER = re.compile(rb"\b(?![12][0-9]{3}\b)[0-9]")
 
 
 @dataclass(frozen=True)
@@ -21,7 +27,7 @@ class Piece:
         """Group 1 ends where the piece does. Only the first part is consumed, so phrases may overlap."""
         first, *others = (re.escape(part.encode()) for part in self.parts)
         return re.compile(
-            first + b"(?=(" + b"".join(rb"(?=[ \n]) *+\n? *+" + part for part in others) + b"))"
+            first + b"(?=(" + b"".join(_GAP + part for part in others) + b"))"
         )
 
     def spans(self, text: bytes, start: int, end: int, limit: int) -> list[tuple[int, int]]:
@@ -59,6 +65,8 @@ class Word:
 class Query:
     pieces: tuple[Piece, ...]
     words: tuple[Word, ...]
+    expects: re.Pattern[bytes] | None
+    """What the answer probably holds, where the query asks for a date or an amount."""
 
 
 def parse(query: str) -> Query:
@@ -75,4 +83,5 @@ def parse(query: str) -> Query:
             for part in (run,) if run.islower() else humps(run):
                 words.append(Word(run, part.casefold(), place))
                 place += 1
-    return Query(tuple(Piece(parts) for parts in dict.fromkeys(quoted) if parts), tuple(words))
+    expects = _YEAR if _ASKS_WHEN.search(text) else _NUMBER if _ASKS_AMOUNT.search(text) else None
+    return Query(tuple(Piece(parts) for parts in dict.fromkeys(quoted) if parts), tuple(words), expects)

@@ -13,6 +13,7 @@ from file_search.index.languages import (
     FRENCH,
     FUNCTION_CHARACTERS,
     LANGUAGES,
+    LIGHT_WORDS,
     Language,
     by_script,
     stems,
@@ -109,6 +110,8 @@ class Expander:
 
     def _term(self, word: Word, unaccented: str, asked_in: Language) -> Term:
         term = Term(word, W.character if word.unspaced and len(word.text) == 1 < len(word.typed) else 1.0)
+        if unaccented in LIGHT_WORDS:
+            term.weight = W.light
         if word.unspaced or is_code(word.text) or not 2 < len(unaccented) <= MAX_WORD_CHARACTERS:
             if (number := self.tables.vocabulary.find(word.text)) is not None:
                 term.offer(number, 1, 1)
@@ -119,8 +122,10 @@ class Expander:
         if self.typos:
             self._offer_typos(term, unaccented, is_present, asked_in)
         if len(unaccented) >= 5 and any(language.compounds for language in self._languages_of(word.text)):
-            for number in self.tables.vocabulary.containing(word.text)[:MAX_FORMS].tolist():
-                term.offer(number, W.compound, max(0.6, len(word.text) / len(self.tables.vocabulary[number])))
+            stem = min((stems(language, [word.text])[0] for language in self.languages), key=len)
+            root = word.text[: max(len(stem), 5)]
+            for number in self.tables.vocabulary.containing(root)[:MAX_FORMS].tolist():
+                term.offer(number, W.compound, max(0.6, len(root) / len(self.tables.vocabulary[number])))
         return term
 
     def _offer_relatives(self, term: Term, spelling: str, credit: float, similarity: float) -> bool:
@@ -134,8 +139,8 @@ class Expander:
         own_stems = [plain(stems(language, [spelling])[0]) for language in languages]
         shortest = min(own_stems, key=len)
         keep = min(max(_shared_start(shortest, unaccented) - 1, 3), 5)
-        if languages[0].snowball == "arabic":  # Its stems drop prefixes too.
-            numbers = self.tables.vocabulary.containing(shortest).tolist()
+        if is_arabic := languages[0].snowball == "arabic":  # Its stems drop prefixes too.
+            numbers = self.tables.vocabulary.containing(shortest, unaccented=True).tolist()
             spellings = [self.tables.vocabulary[number] for number in numbers]
             plains = list(map(plain, spellings))
         else:
@@ -159,6 +164,8 @@ class Expander:
                 is_present = is_present or self._count(numbers[at]) > 0
             elif at in related and len(unaccented) > 2:
                 term.offer(numbers[at], credit * W.inflection, similarity * _INFLECTION_SIMILARITY)
+            elif is_arabic and len(shortest) > 2:
+                term.offer(numbers[at], credit * W.compound, similarity * max(0.6, len(shortest) / len(other)))
             elif len(unaccented) >= 4 and (shared := _shared_start(unaccented, other)) >= 4:
                 share = 2 * shared / (len(unaccented) + len(other))
                 if share >= W.near_share and (shared > 4 or share >= W.near_share_short):
@@ -190,6 +197,7 @@ class Expander:
                     + W.sound * min(OSA.distance(_skeleton(other), _skeleton(unaccented)), 2)
                 )
                 guesses.append((cost - W.frequency * float(np.log(count)), similarity, number, other, cost))
+        guesses = [guess for guess in guesses if guess[4] <= W.max_cost]
         if not guesses:
             return
         guesses.sort()

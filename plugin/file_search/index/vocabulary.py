@@ -81,21 +81,22 @@ class Vocabulary:
         plains = spellings if self._plain is self._spelled else self._plain.between(first, end)
         return range(first, end), spellings, plains
 
-    def containing(self, part: str) -> Ints:
-        """The words that have `part` in them."""
-        text, needle = self._spelled.text, part.encode()
+    def containing(self, part: str, *, unaccented: bool = False) -> Ints:
+        """The words that have `part` in their spelling, or in their plain spelling."""
+        words = self._plain if unaccented else self._spelled
+        text, needle = words.text, part.encode()
         found: list[int] = []
         position = text.find(needle)
         while position >= 0 and len(found) < _FEW_OCCURRENCES:
             found.append(position)
             position = text.find(needle, text.find(b"\n", position))
         if position < 0:
-            return self._spelled.bounds.searchsorted(found) - 1
+            return words.bounds.searchsorted(found) - 1
         codes = np.frombuffer(text, np.uint8)
         positions = (codes[: len(codes) - len(needle)] == needle[0]).nonzero()[0]
         for step, code in enumerate(needle[1:], 1):
             positions = positions[codes[positions + step] == code]
-        return distinct(self._spelled.bounds.searchsorted(positions) - 1)
+        return distinct(words.bounds.searchsorted(positions) - 1)
 
     def within(self, unaccented: str, edits: int) -> list[tuple[int, str, int]]:
         """Number, plain spelling and distance of the words at most `edits` typing slips away."""
