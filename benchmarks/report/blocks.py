@@ -53,11 +53,13 @@ def headline(scores: Scores, speed: Results, say: Wording) -> str:
         return [say.duration(speed["figures"][WHOLE][system][figure]) for system in (OURS, "fts5", "tantivy")]
 
     return say(
-        "The answer's line is among the first five hits for {}% of English questions (best peer: {}%) "
+        "On Wikipedia articles with a sentence a line, "
+        "the answer's line is among the first five hits for {}% of English questions (best peer: {}%) "
         "and {}% of French ones (best peer: {}%). "
         "On 13 MB of contracts, reading, indexing and a first answer take {} (SQLite FTS5: {}, Tantivy: {}), "
         "and a later query with a typo takes {} (SQLite FTS5: {}, Tantivy: {}).",
-        "La ligne de la réponse figure parmi les cinq premiers résultats pour {} % des questions en anglais "
+        "Sur des articles de Wikipédia à une phrase par ligne, "
+        "la ligne de la réponse figure parmi les cinq premiers résultats pour {} % des questions en anglais "
         "(meilleur concurrent : {} %) et {} % des questions en français (meilleur concurrent : {} %). "
         "Sur 13 Mo de contrats, lire, indexer et donner une première réponse prend {} "
         "(SQLite FTS5 : {}, Tantivy : {}), et une requête suivante avec une faute de frappe prend {} "
@@ -92,10 +94,16 @@ def machine(speed: Results, say: Wording) -> str:
     )
     return say(
         "{processor}, {cores} cores, {memory_gib} GiB, {system}, Python {python}. {versions}. "
-        "Up to {rounds} rounds of {queries} later queries.",
+        "Rounds: {rounds}, of {queries} later queries. Load average at the start: {load}.",
         "{processor}, {cores} cœurs, {memory_gib} Gio, {system}, Python {python}. {versions}. "
-        "Jusqu'à {rounds} tours de {queries} requêtes suivantes.",
-    ).format(**speed["machine"], versions=versions, rounds=speed["rounds"], queries=speed["queries"])
+        "Tours : {rounds}, de {queries} requêtes suivantes. Charge moyenne au départ : {load}.",
+    ).format(
+        **speed["machine"],
+        load=say.number(speed["load"], 1),
+        versions=versions,
+        rounds=speed["rounds"],
+        queries=speed["queries"],
+    )
 
 
 def _hits(by_system: dict[str, Score], system: str, say: Wording) -> str:

@@ -19,9 +19,9 @@ def draw(scores: Scores, speed: Results, say: Wording, path: Path) -> None:
     figure = Figure(figsize=(11, 5.6), layout="constrained")
     axes = figure.subplot_mosaic([["found", "first"], ["found", "later"]], width_ratios=(1.3, 1))
     _answers_found(axes["found"], scores, say)
-    title = say("Read, index and answer once, 13 MB", "Lire, indexer et répondre une fois, 13 Mo")
+    title = say("Read, index and answer once, 13 MB", "Lire, indexer et répondre, 13 Mo")
     _times(axes["first"], speed, "first_seconds", title, say)
-    title = say("A later query with a typo, 13 MB", "Une requête suivante avec une faute, 13 Mo")
+    title = say("A later query with a typo, 13 MB", "Requête suivante avec faute, 13 Mo")
     _times(axes["later"], speed, "later_seconds", title, say)
     for one in axes.values():
         one.invert_yaxis()
@@ -58,8 +58,8 @@ def _times(axes: Axes, speed: Results, figure: str, title: str, say: Wording) ->
     seconds = {system: figures[figure] for system, figures in speed["figures"][WHOLE].items()}
     systems = sorted(seconds, key=seconds.__getitem__)
     notes = {
-        "ripgrep": say("\n(no ranking, no typos)", "\n(sans tri ni fautes)"),
-        **dict.fromkeys(("fts5", "bm25s"), say("\n(no typos)", "\n(ignore le mot fautif)")),
+        "ripgrep": say("\n(no ranking)", "\n(sans classement)"),
+        **dict.fromkeys(("fts5", "bm25s"), say("\n(ignores the typo)", "\n(ignore le mot fautif)")),
     }
     bars = axes.barh(
         [LABELS[system] + notes.get(system, "") for system in systems],

@@ -5,6 +5,7 @@ python -m benchmarks.speed --data DIR --rows later --rounds 1      one row, ours
 """
 
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -112,9 +113,11 @@ def main(arguments: list[str] | None = None) -> None:
     if not pairs:
         parser.error("those rows, corpora and systems have nothing in common")
 
+    load = os.getloadavg()[0]
     results = measure(options.data, pairs, options.rounds, options.queries, options.cpu_time)
     results |= {
         "rows": rows,
+        "load": load,
         "machine": describe_machine(),
         "versions": {system: version_of(system) for system in systems},
     }

@@ -20,7 +20,7 @@ def corpus_label(corpus: str, say: Wording) -> str:
 
 
 def ratio_label(ratio: float, say: Wording) -> str:
-    return f"1/{say.number(1 / ratio)}" if 0 < ratio < 0.01 else say.figure(ratio)
+    return f"1/{say.figure(1 / ratio)}" if 0 < ratio < 0.3 else say.figure(ratio)
 
 
 def limit_label(limit: float, say: Wording) -> str:

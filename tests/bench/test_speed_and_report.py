@@ -69,6 +69,7 @@ SPEED = {
     "corpora": {"13mb": {"files": 255, "bytes": 13_000_000}},
     "rows": ["first", "later"],
     "rounds": 1,
+    "load": 0.1,
     "queries": 10,
     "versions": {"fts5": "3"},
     "machine": dict.fromkeys(("processor", "cores", "memory_gib", "system", "python"), "x"),
