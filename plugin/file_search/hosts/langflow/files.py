@@ -74,8 +74,10 @@ class Reader:
                 raise FileNotFoundError
         except LocalFileAccessError:
             return UnreadFile(name, "skipped", "Langflow does not let this flow read it. Upload it instead.")
-        except (OSError, ValueError):
+        except FileNotFoundError:
             return UnreadFile(name, "unreadable", "It is not in Langflow's storage. Upload it again.")
+        except Exception as error:  # noqa: BLE001 - each storage backend has exceptions of its own
+            return UnreadFile(name, "unreadable", f"Langflow's storage failed ({type(error).__name__}).")
         return DiskFile(name, str(allowed))
 
     async def _download(self, name: str, path: str, storage: Any) -> Source:

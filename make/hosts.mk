@@ -1,0 +1,42 @@
+# Langflow's pins, Dify's and the newest releases cannot share an environment, so each has its own.
+UV := .venv-uv/bin/uv
+UV_INSTALL := $(UV) --native-tls --quiet pip install
+# Dify's SDK needs Python 3.12 or later. Without one on the PATH, micromamba installs it.
+DIFY_PYTHON ?= $(shell for p in python3.12 python3.13 python3.14 .venv-python312/bin/python; do \
+	$$p -c '' 2>/dev/null && command -v $$p && break; done)
+
+.PHONY: test-hosts test-langflow dify-package
+
+test-hosts: .venv-lfx/.installed .venv-dify/.installed
+	.venv-lfx/bin/pytest -n auto -m "host_env or ($(QUICK))" \
+		tests/hosts/langflow tests/hosts/dify tests/hosts/test_frameworks.py \
+		tests/core tests/extract tests/navigation
+
+test-langflow: .venv-langflow/.installed
+	$(UV) --native-tls --quiet build --wheel --clear --python .venv-langflow --out-dir build/langflow
+	$(UV_INSTALL) --python .venv-langflow --reinstall-package file-search-tool build/langflow/*.whl
+	.venv-langflow/bin/pytest tests/hosts/langflow_server
+
+dify-package: $(VENV)/.core
+	$(BIN)/python plugin/dify/build.py
+
+$(UV):
+	$(PYTHON) -m venv .venv-uv
+	.venv-uv/bin/python -m pip install --quiet uv
+
+.venv-lfx/.installed: pyproject.toml | $(UV)
+	$(UV) --quiet venv --allow-existing --python $(PYTHON) $(@D)
+	$(UV_INSTALL) --python $(@D) --editable ".[langflow,ocr]" --group test
+	@touch $@
+
+.venv-langflow/.installed: pyproject.toml | $(UV)
+	$(UV) --quiet venv --allow-existing --python $(PYTHON) $(@D)
+	$(UV_INSTALL) --python $(@D) "langflow-base>=1.13" playwright --group test
+	@touch $@
+
+# Only what the package declares, so that a dependency it lacks fails here as it would in Dify.
+.venv-dify/.installed: plugin/dify/requirements.txt | $(UV)
+	$(if $(DIFY_PYTHON),,micromamba create --quiet --yes -p $(CURDIR)/.venv-python312 -c conda-forge python=3.12)
+	$(UV) --quiet venv --clear --python $(or $(DIFY_PYTHON),.venv-python312/bin/python) $(@D)
+	$(UV_INSTALL) --python $(@D) -r $<
+	@touch $@
