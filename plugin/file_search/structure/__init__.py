@@ -1,13 +1,13 @@
 """Outlines, titles, dates and cross-references, worked out on demand for the files and lines asked about.
 
-Nothing here takes a lock. Every result depends only on immutable Documents, so two threads that race compute
-the same value, and `dict.setdefault` keeps one.
+Every result depends only on immutable Documents, so two threads that race compute the same value.
 """
 
 import weakref
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
+from file_search.cache import SharedCache
 from file_search.extract import Document
 from file_search.structure.catalogue import Catalogue
 from file_search.structure.dates import date_of
@@ -38,8 +38,14 @@ class _PerDocument(Generic[Value]):
         return known[0]
 
 
-_outline_of = _PerDocument(Outline)
 _title_of = _PerDocument(title_of)
+_key_of = _PerDocument(lambda _: object())
+# An outline can outweigh its text many times over, so outlines have a budget of their own.
+_OUTLINES: SharedCache[Outline] = SharedCache(128 * 1024 * 1024, lambda outline: outline.nbytes)
+
+
+def _outline_of(document: Document) -> Outline:
+    return _OUTLINES.get_or_build(_key_of(document), lambda: Outline(document))
 
 
 class Structure:

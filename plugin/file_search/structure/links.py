@@ -120,10 +120,13 @@ class Linker:
                 before = text[max(start - 20, 0) : start]
                 container = ending.get(start - len(before) + len(before.rstrip(", \n")))
             here = outline.at(passage.line_number, passage.column_at(start))
+            # In "Section 1 and Section 2 of Exhibit A", the first may or may not be the exhibit's.
+            owned_from = max(item.start for item in mention.items if item.has_word)
             for item in mention.items:
                 place = None
                 if item.label and container:
-                    place = self._targets.inside(container, item.label)
+                    if item.start >= owned_from or container == Place(source):
+                        place = self._targets.inside(container, item.label)
                 elif item.label and self._is_ours(source, mention, item.label):
                     place = self._targets.seen_from(source, here, item.label, mention.owner)
                 found.append(

@@ -78,6 +78,8 @@ class Item:
     end: int
     label: Label | None
     """None for an article of a code."""
+    has_word: bool = True
+    """Not so for the 5 of "Sections 4 and 5"."""
 
 
 @dataclass(slots=True)
@@ -128,22 +130,23 @@ def _is_reference(match: re.Match[str]) -> bool:
 
 
 def _chain(text: str, first: re.Match[str]) -> list[Item]:
-    word = first["word"]
-    items = [Item(first.start(), first.end(), label_of(word, first["number"]) if first["number"] else None)]
-    shape = _shape(first)
-    while match := _NEXT.match(text, items[-1].end):
+    word, shape = first["word"], _shape(first)
+    items = [Item(*first.span(), label_of(word, first["number"]) if first["number"] else None)]
+    while (match := _NEXT.match(text, items[-1].end)) and _goes_on(match, word, shape):
         if match["word"]:
-            if (KINDS[match["word"].lower()] in CLAUSES) != (KINDS[word.lower()] in CLAUSES):
-                break
             word, shape = match["word"], _shape(match)
-        # After a singular, "Section 4 and 30 days" is likelier than a list.
-        elif (_shape(match) != shape and not (word[-1] in "sS§" and match["item"][0].isdigit())) or (
-            word[-1] not in "sS§" and shape not in ("dotted", "code")
-        ):
-            break
         label = label_of(word, match["number"]) if match["number"] else None
-        items.append(Item(match.start("item"), match.end(), label))
+        items.append(Item(match.start("item"), match.end(), label, has_word=bool(match["word"])))
     return items
+
+
+def _goes_on(match: re.Match[str], word: str, shape: str) -> bool:
+    if match["word"]:
+        return (KINDS[match["word"].lower()] in CLAUSES) == (KINDS[word.lower()] in CLAUSES)
+    if word[-1] in "sS§":
+        return _shape(match) == shape or match["item"][0].isdigit()
+    # After a singular, "Section 4 and 30 days" is likelier than a list.
+    return _shape(match) == shape and shape in ("dotted", "code")
 
 
 def _shape(match: re.Match[str]) -> str:

@@ -18,6 +18,7 @@ from file_search.structure.labels import ATTACHMENTS, CLAUSES, Label, leading_la
 from file_search.structure.marks import MAX_MARKS, Mark
 from file_search.structure.words import plain
 
+_MAX_SIFTED = 200
 _BARE_NUMBER = re.compile(r"(?:\d+(?:\.\d+)*|[IVX]+)\.?")
 _FRENCH_ARTICLE = re.compile(r"^(?:l['’]\s*|(?:the|la|le)\s+)", re.IGNORECASE)
 
@@ -57,7 +58,7 @@ class Section:
 
 
 class Outline:
-    """Immutable. It keeps no reference to the Document, so a cache may tie it to the Document's life."""
+    """Immutable. It keeps no reference to the Document, so caching it does not keep the text alive."""
 
     def __init__(self, document: Document) -> None:
         self.sections: list[Section] = []
@@ -73,6 +74,11 @@ class Outline:
                         Section(tables[0].first_line, 0, 1, tables[-1].last_line, None, mark, "")
                     )
         self._starts = [(section.line_number, section.column) for section in self.sections]
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly the memory held once it has been searched by name."""
+        return 1_000 + 800 * max(len(self.sections), sum(map(len, self._by_key.values())))
 
     def _read(self, document: Document) -> None:
         text = "\n" + document.text.decode()
@@ -114,6 +120,8 @@ class Outline:
     def labelled(self, label: Label) -> list[Section]:
         """The sections that `label` may mean. `Section 4` is `ARTICLE 4` only in a file without sections."""
         found = self._by_key.get(label.key, [])
+        if len(found) > _MAX_SIFTED:
+            return found
         if found and label.kind and label.kind in CLAUSES and len(label.parts) == 1:
             if label.kind in self._numbered_kinds:
                 found = [section for section in found if section.kind == label.kind]

@@ -102,7 +102,7 @@ class Targets:
 
 
 def _is_within(section: Section | None, container: Section) -> bool:
-    while section and section is not container:
+    while section and section.mark.start != container.mark.start:
         section = section.parent
     return section is not None
 

@@ -3,12 +3,16 @@
 A reply ends where the next line and its references no longer fit, so going on from there loses nothing.
 """
 
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
 from pydantic import Field
 
 from file_search.corpus import Corpus
 from file_search.errors import FileSearchError
 from file_search.extract import Document
-from file_search.structure import Link, Outline, Section
+from file_search.structure import Outline, Section
 from file_search.tools.base import Arguments, Context, Tool
 from file_search.tools.notices import notices_for
 from file_search.tools.references import as_reference
@@ -20,7 +24,9 @@ from file_search.tools.replies import (
     optional,
     optional_list,
 )
-from file_search.tools.sizes import fitting_start, json_size, room_in
+from file_search.tools.sizes import json_size, room_in
+
+_FIRST_TRY_CHARACTERS = 2_000
 
 DESCRIPTION = """\
 Read one attached file: whole, or a range of lines, a page or a section. Each line of text is its number, \
@@ -168,7 +174,7 @@ def _narrow(document: Document, arguments: ReadArguments, first: int, last: int)
 
 def _fill(reply: ReadReply, corpus: Corpus, position: int, last: int, skipped: int) -> None:
     """Add lines from `reply.start_line`, less its first `skipped` characters, while they fit."""
-    document, structure = corpus.files[position].document, corpus.structure
+    document = corpus.files[position].document
     room = room_in(reply)
     lines: list[str] = []
     for number in range(reply.start_line, last + 1):
@@ -177,22 +183,17 @@ def _fill(reply: ReadReply, corpus: Corpus, position: int, last: int, skipped: i
             if skipped >= len(line):
                 raise _invalid(f"column is past the end: line {number} has {len(line):,} characters.")
             reply.column = skipped + 1
-        piece = line[skipped : skipped + max(room, 1)]
-        while True:
-            links = structure.links(position, number, skipped, skipped + len(piece))
-            references = [as_reference(corpus, link) for link in links if _is_new(link, number, reply)]
-            size = json_size(f"{number}\t{piece}") - 1 + sum(map(json_size, references))
-            if size <= room or lines or len(piece) <= 1:
-                break
-            piece = fitting_start(piece[: len(piece) * 9 // 10], (room - 20) * json_size(piece) // size)
-        if size > room and lines:
+        measure = partial(_measure, corpus, position, number, skipped, is_first=not lines)
+        piece = _longest_piece(line[skipped : skipped + max(room, 1)], room, measure)
+        is_whole = skipped + len(piece.text) == len(line)
+        if lines and (piece.size > room or not is_whole):
             reply.next_start_line = number
             break
-        lines.append(f"{number}\t{piece}")
-        reply.references += references
-        reply.end_line, room = number, room - size
-        if skipped + len(piece) < len(line):
-            reply.next_start_line, reply.next_column = number, skipped + len(piece) + 1
+        lines.append(f"{number}\t{piece.text}")
+        reply.references += piece.references
+        reply.end_line, room = number, room - piece.size
+        if not is_whole:
+            reply.next_start_line, reply.next_column = number, skipped + len(piece.text) + 1
             break
         skipped = 0
     reply.text = "\n".join(lines)
@@ -202,9 +203,27 @@ def _fill(reply: ReadReply, corpus: Corpus, position: int, last: int, skipped: i
         reply.notices.append(Notice(code="reply_shortened", message=f"{message}{column}."))
 
 
-def _is_new(link: Link, line_number: int, reply: ReadReply) -> bool:
-    """A reference wrapped over two lines comes with both, and is listed once."""
-    return link.line_number == line_number or line_number == reply.start_line
+class _Piece(NamedTuple):
+    text: str
+    references: list[Reference]
+    size: int
+
+
+def _measure(corpus: Corpus, position: int, number: int, start: int, text: str, *, is_first: bool) -> _Piece:
+    links = corpus.structure.links(position, number, start, start + len(text))
+    # A reference wrapped over two lines comes with both, and is listed once.
+    references = [as_reference(corpus, link) for link in links if is_first or link.line_number == number]
+    return _Piece(text, references, json_size(f"{number}\t{text}") - 1 + sum(map(json_size, references)))
+
+
+def _longest_piece(text: str, room: int, measure: Callable[[str], _Piece]) -> _Piece:
+    """About as much of `text` as fits. It is tried in growing lengths, since references may outweigh it."""
+    piece = measure(text[:_FIRST_TRY_CHARACTERS])
+    while piece.size <= room and len(piece.text) < len(text):
+        piece = measure(text[: 4 * len(piece.text)])
+    while piece.size > room and len(piece.text) > 1:
+        piece = measure(text[: max(len(piece.text) * room * 49 // (50 * piece.size), 1)])
+    return piece
 
 
 def _cut(document: Document) -> str:

@@ -1,7 +1,5 @@
 """How much of a reply's budget a value takes. It is measured as JSON, where one character may take six."""
 
-from bisect import bisect_right
-
 from pydantic_core import to_json
 
 from file_search.tools.replies import MAX_REPLY_CHARACTERS, Reply
@@ -18,9 +16,3 @@ def json_size(value: object) -> int:
 def room_in(reply: Reply) -> int:
     """The characters that may still be added to `reply`."""
     return MAX_REPLY_CHARACTERS - _RESERVED_CHARACTERS - len(reply.model_dump_json())
-
-
-def fitting_start(text: str, room: int) -> str:
-    """The longest start of `text` that fits in `room`, and never less than a character."""
-    lengths = range(1, min(len(text), room) + 1)
-    return text[: bisect_right(lengths, room, key=lambda length: json_size(text[:length])) or 1]

@@ -1,0 +1,142 @@
+import itertools
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from file_search import FileSearchError
+from tests.navigation.helpers import run_over
+
+
+def lines_matching(pattern, text, name="a.txt", **options):
+    return [match.line_number for match in run_over({name: text}).grep_files(pattern, **options).matches]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text", "expected"),
+    [
+        (r"\bété\b", "un été chaud\nla société\nétés\n(été)", [1, 4]),
+        (r"\bcaf\b", "café\ncaf’s", [2]),
+        (r"\Bté\b", "été\nté", [1]),
+        (r"^\w+$", "œuvre\ne\u0301te\u0301\nдом\na b", [1, 2, 3]),
+        (r"^[^\W\d]+$", "été\nété2", [1]),
+        (r"\d\s€", "10\u202f€\n10\xa0€\n10€", [1, 2]),
+        (r"a\s+b|a[^x]b|(?s)a.b", "a\nb", []),
+        (r"\Ab\Z", "a\nb\nbb", [2]),
+        (r"^$", "a\n\nb\n", [2]),
+        (r"x*", "a\nb\n", [1, 2]),
+        (r"\Qa.b\E\b", "a.b é\naxb é", [1]),
+        (r"^a{,2}$", "aa\naaa", [1]),
+        (r"caf\u00e9", "café", [1]),
+        (r"[]\w]\\w", "]\\w\n-\\w", [1]),
+    ],
+)
+def test_patterns(pattern, text, expected):
+    assert lines_matching(pattern, text) == expected
+
+
+ATOMS = ["a", "é", "w", "-", " ", "’", ".", r"\w", r"\W", r"\d", r"\s", r"\S", "[aé]", r"[^\w]", r"[\W1]"]
+PIECES = st.one_of(
+    st.sampled_from([r"\b", r"\b", r"\B", "^", "$"]),
+    st.tuples(st.sampled_from([*ATOMS, r"(a|\bé)"]), st.sampled_from(["", "", "*", "+", "?", "{2}"])).map(
+        "".join
+    ),
+)
+
+
+@settings(max_examples=150)
+@given(
+    pattern=st.lists(PIECES, min_size=1, max_size=4).map("".join),
+    lines=st.lists(st.text("aAéÉw- ’1_語", min_size=1, max_size=6), min_size=1, max_size=12),
+    ignore_case=st.booleans(),
+)
+def test_lines_match_as_in_pythons_own_unicode_engine(pattern, lines, ignore_case):
+    flags = re.IGNORECASE if ignore_case else 0
+    expected = [number for number, line in enumerate(lines, 1) if re.search(pattern, line, flags)]
+    assert lines_matching(pattern, "\n".join(lines), ignore_case=ignore_case) == expected
+
+
+def test_nested_repetition_on_a_long_line_returns():
+    assert lines_matching("(a+)+$", "a" * 150_000 + "!\naaa") == [2]
+
+
+@pytest.mark.parametrize("pattern", ["aiguille", r"\baiguille\b"])
+@pytest.mark.parametrize("before", [0, 100, 5_000])
+def test_the_window_of_a_long_line_holds_the_match(pattern, before):
+    line = "é" * before + " aiguille " + "語" * (5_000 - before)
+    match = run_over({"a.txt": line}).grep_files(pattern).matches[0]
+    assert "aiguille" in match.snippet
+    assert match.snippet == line[match.column - 1 :][:420]
+    assert len(match.snippet) == 420
+
+
+@pytest.mark.parametrize(
+    ("name", "template", "spelling"),
+    [("a.json", '{{"a": "{}"}}', r"caf\u00e9"), ("a.html", "<p>{}</p>", "caf&eacute;")],
+)
+def test_escaped_text_is_found_as_it_reads_and_as_it_is_written(name, template, spelling):
+    text = template.format((spelling.replace("caf", "th") + " ") * 200 + spelling + " x" * 400)
+    run = run_over({name: text})
+    for pattern in (r"\bcafé\b", re.escape(spelling), "caf"):
+        reply = run.grep_files(pattern)
+        assert reply.total_matches == 1
+        assert spelling in reply.matches[0].snippet
+
+
+def test_paging_gives_each_line_once_in_file_order():
+    text = "".join(f"{'hit' if n % 97 == 0 else 'miss'} {'é' * 20}\n" for n in range(4_000))
+    run = run_over({"b.txt": text, "a.txt": text})
+    found, offset = [], 0
+    while offset is not None:
+        reply = run.grep_files(r"\bhit\b", offset=offset)
+        found += [(match.file, match.line_number) for match in reply.matches]
+        offset = reply.next_offset
+    assert found == [(name, n + 1) for name in ("b.txt", "a.txt") for n in range(0, 4_000, 97)]
+    assert reply.total_matches == len(found)
+    assert run.grep_files("hit", file="a.*").total_matches == len(found) // 2
+    assert "past the last" in run.grep_files("hit", offset=999).message
+
+
+def test_no_match_names_what_was_not_searched():
+    reply = run_over({"a.txt": "one\n" * 100 + "needle"}, max_text_bytes=40).grep_files("needle")
+    assert (reply.matches, [notice.code for notice in reply.notices]) == ([], ["truncated"])
+    assert "ignore_case" in reply.message
+    assert run_over({}).grep_files("a", file="x").message.startswith("No indexable files attached")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "words"),
+    [
+        ("a(?=b)", "Look-ahead"),
+        ("(?<!a)b", "look-behind"),
+        (r"(a)\1", "Backreferences"),
+        ("(?P<x>a)(?P=x)", "Backreferences"),
+        ("f(x", "missing )"),
+        ("[a", "missing ]"),
+        ("*.txt", "backslash"),
+        ("a\\", "trailing"),
+        (r"a\nb", "span lines"),
+        ("a{2000}", "repeats too much"),
+        (r"\w{1000}", "repeats too much"),
+        (r"\C", "single byte"),
+        ("", "pattern"),
+    ],
+)
+def test_unsupported_syntax_is_explained(pattern, words, capfd):
+    reply = json.loads(run_over({"a.txt": "a"}).call("grep_files", {"pattern": pattern}))
+    assert reply["error"] == "invalid_arguments"
+    assert words in reply["message"]
+    assert capfd.readouterr().err == ""
+
+
+def test_limits_of_length_and_time(monkeypatch):
+    run = run_over({"a.txt": "slow"})
+    with pytest.raises(FileSearchError, match="max_query_characters"):
+        run.grep_files("a" * 2_001)
+    monkeypatch.setattr("file_search.tools.grep.monotonic", itertools.count(step=60).__next__)
+    with pytest.raises(FileSearchError, match="30 seconds"):
+        run.grep_files("slow")
+    monkeypatch.undo()
+    assert run.grep_files("slow").total_matches == 1

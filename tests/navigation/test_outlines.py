@@ -1,0 +1,136 @@
+from io import BytesIO
+
+import docx
+import openpyxl
+import pytest
+
+from tests.navigation.helpers import CONTRACT, outline, pdf, run_over
+
+BODY = "The parties agree to what follows here."
+
+
+def test_numbered_clauses_nest_and_the_table_of_contents_is_not_among_them():
+    entry = run_over({"a.txt": CONTRACT}).list_files().files[0]
+    assert [(one.line_number, one.level, one.text) for one in entry.headings if one.line_number > 5] == [
+        (11, 1, "ARTICLE I - DEFINITIONS"),
+        (13, 2, "1.1 Goods"),
+        (15, 1, "ARTICLE II - PAYMENT"),
+        (17, 2, "2.1 Price"),
+        (20, 2, "2.2 Late Payment"),
+        (24, 1, "EXHIBIT B PRICE LIST"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        "1. Term 2\n2. Fees 3\n3. Notices 5",
+        "1. Term\n2. Fees\n3. Notices",
+        "1. Term\t2\n\n2. Fees\t3\n\n3. Notices\t5",
+        "1. Term . . . . . 2\n2. Fees . . . . . 3\n3. Notices . . . . . 5",
+        "1. Term\n2\n2. Fees\n3\n3. Notices\n5",
+        "1. Term 2 2. Fees 3 3. Notices 5",
+    ],
+)
+@pytest.mark.parametrize("preamble", ["", f"{BODY}\n\n"])
+def test_a_table_of_contents_in_any_layout_is_not_the_section(contents, preamble):
+    text = f"Contents\n{contents}\n\n{preamble}1. Term\n{BODY}\n2. Fees\nTen euros.\n3. Notices\n{BODY}\n"
+    assert outline(text) == [(1, "1. Term"), (1, "2. Fees"), (1, "3. Notices")]
+    assert "Ten euros." in run_over({"a.txt": text}).read_file("a.txt", section="Section 2").text
+
+
+def test_a_list_of_exhibits_is_not_the_exhibits():
+    assert outline(f"1. Term\n{BODY}\n\nExhibit A - Prices\nExhibit B - Sites\n") == [(1, "1. Term")]
+
+
+def test_lists_and_quantities_are_not_clauses():
+    assert (
+        outline("Things to do:\n1. Buy more of the blue paper today.\n2. Call the bank about the loan.\n")
+        == []
+    )
+    assert (
+        outline("Sales\n2.5 Million units were sold in the first quarter.\n12 Angry customers wrote.\n") == []
+    )
+
+
+def test_a_list_inside_a_clause_does_not_end_it():
+    items = "".join(f"{number}. Send the signed form to the office.\n" for number in (1, 2, 3))
+    text = f"1. Term\n{BODY}\n2. Fees\n{items}3. Notices\n{BODY}\n"
+    assert outline(text) == [(1, "1. Term"), (1, "2. Fees"), (1, "3. Notices")]
+
+
+def test_clauses_run_together_on_one_line_each_get_their_hits():
+    filler = "Nothing more is said. " * 30
+    text = f"1.1 Term. {filler}1.2 Fees. {filler}The walrus pays. {filler}1.3 Notices. {filler}\n"
+    run = run_over({"a.txt": text})
+    assert run.grep_files("walrus").matches[0].section == "1.2 Fees"
+    assert run.file_search("walrus").matches[0].section == "1.2 Fees"
+
+
+def test_french_headings():
+    text = (
+        "TITRE Ier\nDispositions générales\n\nArticle 1er\nObjet\nLe texte s'applique à tous.\n"
+        "Champ d'application Article 1 bis\nIl couvre tout.\n\nANNEXE II - Salaires\nVoici la grille.\n"
+    )
+    assert outline(text) == [
+        (1, "TITRE Ier Dispositions générales"),
+        (2, "Article 1er Objet"),
+        (2, "Champ d'application Article 1 bis"),
+        (1, "ANNEXE II - Salaires"),
+    ]
+
+
+def test_markdown_headings_leave_out_code_front_matter_and_markup():
+    text = (
+        "---\ntitle: Guide\n---\n# Using **it**\n```sh\n# a comment\n1.1 Not This\n```\n"
+        "## [Install](x.md) `max_size` ##\n1. First Step\n2. Second Step\n\nUnderlined\n---\n#hashtag\n"
+    )
+    assert outline(text, "a.md") == [(1, "Using it"), (2, "Install max_size"), (2, "Underlined")]
+
+
+@pytest.mark.parametrize("name", ["a.py", "a.log", "a.csv"])
+def test_code_and_data_have_no_clauses(name):
+    assert outline("# Comment\n1.1 First Value\n1.2 Second Value\n", name) == []
+
+
+def test_html_headings():
+    page = "<html><body>\n<h1>Caf&eacute;</h1>\n<p>Text</p>\n<h2>Prices</h2>\n<p>Ten</p>\n</body></html>"
+    assert outline(page, "a.html") == [(1, "Café"), (2, "Prices")]
+
+
+def test_word_headings_hold_the_clauses_typed_under_them():
+    document, buffer = docx.Document(), BytesIO()
+    document.add_heading("Fees", 1)
+    document.add_paragraph("1.1 Price. It is ten euros.")
+    document.add_heading("Term", 1)
+    document.add_paragraph("2.1 Start. See Section 1.1.")
+    document.save(buffer)
+    assert outline(buffer.getvalue(), "a.docx") == [
+        (1, "Fees"),
+        (2, "1.1 Price"),
+        (1, "Term"),
+        (2, "2.1 Start"),
+    ]
+
+
+def test_pdf_bookmarks():
+    data = pdf(["Overview", BODY], ["Budget", "It is ten euros."], bookmarks=[("Overview", 1), ("Budget", 2)])
+    assert outline(data, "a.pdf") == [(1, "Overview"), (1, "Budget")]
+    assert run_over({"a.pdf": data}).file_search("euros").matches[0].section == "Budget"
+
+
+def test_sheets_are_sections():
+    book, buffer = openpyxl.Workbook(), BytesIO()
+    book.active.title = "Costs"
+    book.active.append(["rent", 10])
+    book.create_sheet("Sales").append(["hammers", 12])
+    book.save(buffer)
+    assert outline(buffer.getvalue(), "a.xlsx") == [(1, "Costs"), (1, "Sales")]
+    text = run_over({"a.xlsx": buffer.getvalue()}).read_file("a.xlsx", section="sales").text
+    assert "hammers" in text
+    assert "rent" not in text
+
+
+def test_capitals_head_sections_unless_they_are_a_running_header():
+    text = f"ACME REPORT\n{BODY}\n\nOVERVIEW\n{BODY}\n\nACME REPORT\n{BODY}\n\nOUTLOOK\n{BODY}\n"
+    assert outline(text) == [(1, "OVERVIEW"), (1, "OUTLOOK")]
