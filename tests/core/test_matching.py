@@ -123,7 +123,14 @@ def test_words_in_the_query_s_order_rank_higher():
 
 def test_the_lines_around_decide_between_equals():
     text = "Corvid is small.\nIt costs $15 a seat.\n\nAcme is large.\nIt costs $29 a seat.\n"
-    assert search(text, "acme seat cost").matches[0].line_number == 5
+    assert [line for line in lines_of(search(text, "acme seat cost")) if line != 4] == [5, 2]
+
+
+def test_a_heading_decides_between_equals():
+    filler = "Nothing to note.\n\n" * 6
+    text = f"Notes.\n\n## Corvid\n\n{filler}Seats cost $15.\n\n{filler}## Acme\n\n{filler}Seats cost $29."
+    prices = [match.snippet for match in search(text, "acme seat cost").matches if "$" in match.snippet]
+    assert prices == ["Seats cost $29.", "Seats cost $15."]
 
 
 def test_a_file_s_name_decides_between_equals():

@@ -21,7 +21,7 @@ NOTHING_FOUND = 1
 FAILED = 2
 _PROGRESS_DELAY_SECONDS = 0.4
 
-Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders.", readable=False)]
+Paths = Annotated[list[Path], typer.Argument(metavar="PATH", help="Files and folders.", readable=False)]
 WholeFiles = Annotated[
     bool, typer.Option("--whole-files", "-w", help="Read past the first 200 KB of text and 20 PDF pages.")
 ]

@@ -38,6 +38,11 @@ class Tables:
     """For each word in turn, its occurrences: the passage's number, then the place in it."""
     posting_starts: Ints
 
+    @property
+    def nbytes(self) -> int:
+        parts = (self.passages, self.vocabulary, self.postings, self.posting_starts)
+        return len(self.text) + sum(part.nbytes for part in parts)
+
     def occurrences(self, word: int) -> Ints:
         return self.postings[self.posting_starts[word] : self.posting_starts[word + 1]]
 
@@ -78,7 +83,7 @@ def build(documents: Sequence[Document]) -> Tables:
     destinations[order] = ends[:-1]
     posting_starts = ends[np.concatenate([[0], list_counts.cumsum()])]
 
-    passages = Passages(_join_cuts([batch.cuts for batch in batches], bases), text, documents)
+    passages = Passages(_join_cuts([batch.cuts for batch in batches], bases), int(bases[-1]), documents)
     postings = np.empty(ends[-1], np.uint32 if passages.count < 1 << (32 - PLACE_BITS) else np.int64)
     first_list = first_passage = 0
     while batches:
@@ -148,5 +153,6 @@ def _join_cuts(cuts: list[Cuts], bases: Ints) -> Cuts:
         sizes=np.concatenate([part.sizes for part in cuts]),
         opens_line=np.concatenate([part.opens_line for part in cuts]),
         after_stop=np.concatenate([part.after_stop for part in cuts]),
+        is_label=np.concatenate([part.is_label for part in cuts]),
         line_count=int(line_bases[-1]),
     )

@@ -61,9 +61,18 @@ class Evidence:
         _PLACE_BITS.take(self._keys >> _FORM_BITS & MAX_WORDS - 1).cumsum(out=running[1:])
         return running.take(self._firsts.take(ends)) - running.take(self._firsts.take(cells))
 
-    def best_forms(self, starts: Ints, ends: Ints) -> list[list[tuple[float, int]]]:
-        """For each stretch of passages, the similarity and word number of each term's best form in it."""
-        bounds = self._firsts.take(self.cells_from(np.concatenate([starts, ends]))).T.tolist()
+    def unmatched(self) -> list[str]:
+        """What was typed, and of which no term occurs."""
+        sizes = zip(self.terms, self.row_starts, self.row_starts[1:], strict=False)
+        found = {term.word.typed for term, start, end in sizes if end > start}
+        return list(dict.fromkeys(term.word.typed for term in self.terms if term.word.typed not in found))
+
+    def best_forms(self, edges: Ints) -> list[list[tuple[float, int]]]:
+        """For each stretch of passages, the similarity and word number of each term's best form in it.
+
+        `edges` has every stretch's start, then every stretch's end.
+        """
+        bounds = self._firsts.take(self.cells_from(edges)).T.tolist()
         keys, forms = self._keys.data, self._forms
         return [
             [
@@ -71,7 +80,7 @@ class Evidence:
                 for low, high in zip(lows, highs, strict=True)
                 if high > low
             ]
-            for lows, highs in zip(bounds, bounds[len(starts) :], strict=False)
+            for lows, highs in zip(bounds, bounds[len(edges) // 2 :], strict=False)
         ]
 
     def _best_form(self, low: int, high: int) -> tuple[float, int]:

@@ -13,7 +13,9 @@ from file_search.index.words import runs
 _MAX_OCCURRENCES = 100
 
 
-def highlights(snippets: Sequence[tuple[str, bool]], query: str, *, fuzzy: bool) -> list[list[tuple[int, int]]]:
+def highlights(
+    snippets: Sequence[tuple[str, bool]], query: str, *, fuzzy: bool
+) -> list[list[tuple[int, int]]]:
     """For each snippet, and whether it is a keyword match, the spans of columns that answer `query`."""
     parsed = parse(query)
     words: set[str] = set()
@@ -38,7 +40,10 @@ def highlights(snippets: Sequence[tuple[str, bool]], query: str, *, fuzzy: bool)
                 spans.append((start, end))
             elif unspaced:
                 spans += [
-                    (at, at + size) for size in (1, 2) for at in range(start, end) if folded[at : at + size] in words
+                    (at, at + size)
+                    for size in (1, 2)
+                    for at in range(start, end)
+                    if folded[at : at + size] in words
                 ]
         columns = {at: source_column(snippet + " ", at) for span in spans for at in span}
         found.append(sorted((columns[start], columns[end]) for start, end in spans))

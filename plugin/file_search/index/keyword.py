@@ -4,7 +4,7 @@ The vocabulary narrows the lines down, and settles any piece that is made of let
 pieces are then sought in the text of the lines that remain. A phrase may wrap where the file's lines do.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -21,16 +21,22 @@ _NO_LINES = np.empty(0, np.int64)
 
 @dataclass(frozen=True)
 class KeywordMatches:
-    lines: Ints = field(default_factory=lambda: _NO_LINES)
+    lines: Ints
     """In order. A match that wraps counts at its first line."""
-    last_lines: Ints = field(default_factory=lambda: _NO_LINES)
+    last_lines: Ints
+
+    def last_line(self, line: int) -> int:
+        return line if self.last_lines is self.lines else int(self.last_lines[self.lines.searchsorted(line)])
+
+
+NO_MATCHES = KeywordMatches(_NO_LINES, _NO_LINES)
 
 
 def keyword_matches(tables: Tables, pieces: tuple[Piece, ...], scope: Flags | None) -> KeywordMatches:
     """The matching lines, of the files that `scope` allows."""
     passages = tables.passages
     if not pieces:
-        return KeywordMatches()
+        return NO_MATCHES
     reach = max(len(piece.parts) for piece in pieces) - 1
     clues = {clue for piece in pieces for part in piece.parts for clue in _clues(part)}
     # An absent word ends the search soonest, and a long one is the likeliest to be rare.
@@ -123,7 +129,7 @@ def _read(tables: Tables, lines: Ints, pieces: list[Piece]) -> KeywordMatches:
     for piece in pieces:
         firsts, lasts = _occurrences(piece, text)
         if not len(firsts):
-            return KeywordMatches()
+            return NO_MATCHES
         occurrences.append((bounds.searchsorted(firsts, "right"), bounds.searchsorted(lasts - 1, "right")))
 
     # A match is one line, or the lines of one wrapped phrase, holding an occurrence of every piece.

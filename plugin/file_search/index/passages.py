@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from file_search.extract import Document
-from file_search.index.arrays import PADDING, Flags, Ints, gaps, ranges, run_starts
+from file_search.index.arrays import Flags, Ints, gaps, ranges, run_starts
 from file_search.index.words import Words
 
 PLACE_BITS = 6
@@ -49,6 +49,8 @@ class Cuts:
     """In words."""
     opens_line: Flags
     after_stop: Flags
+    is_label: Flags
+    """Whether it is a whole short line with no closing punctuation, as a heading is."""
     line_count: int
 
 
@@ -59,6 +61,7 @@ def cut(cased: bytes, size: int, words: Words, *, continues_line: bool) -> Cuts:
     line_starts = np.concatenate([[0], line_ends + 1])
     lines = (codes[line_starts] != 10).nonzero()[0]
     line_starts = line_starts[lines]
+    last_characters = codes[np.append(line_ends, size)[lines] - 1]
     line_count = len(line_ends)
     if RECORD_BREAK in cased:
         inner_breaks = (codes == ord(RECORD_BREAK)).nonzero()[0]
@@ -84,6 +87,8 @@ def cut(cased: bytes, size: int, words: Words, *, continues_line: bool) -> Cuts:
 
     line_of = line_starts.searchsorted(offsets, "right") - 1
     opens_line = run_starts(line_of)
+    is_label = opens_line & run_starts(line_of, closed=True)[1:] & ~_ENDS_CLAUSE[last_characters[line_of]]
+    is_label &= (sizes > 0) & (sizes <= _MAX_HEADING_WORDS)
     if continues_line and len(offsets) and offsets[0] == 0:
         opens_line[0] = False
     return Cuts(
@@ -92,6 +97,7 @@ def cut(cased: bytes, size: int, words: Words, *, continues_line: bool) -> Cuts:
         sizes=sizes.astype(np.uint8),
         opens_line=opens_line,
         after_stop=follows_stop[firsts],
+        is_label=is_label,
         line_count=line_count,
     )
 
@@ -122,9 +128,9 @@ class Passages:
     A line, or a record of several lines, goes by the number of its first passage.
     """
 
-    def __init__(self, cuts: Cuts, text: bytes, documents: Sequence[Document]) -> None:
+    def __init__(self, cuts: Cuts, text_size: int, documents: Sequence[Document]) -> None:
         self.count = len(cuts.offsets)
-        self.offsets = np.append(cuts.offsets, len(text) - len(PADDING))
+        self.offsets = np.append(cuts.offsets, text_size)
 
         first_lines = np.cumsum([0, *(document.line_count for document in documents)])
         self.file_starts: Ints = cuts.lines.searchsorted(first_lines)
@@ -140,9 +146,7 @@ class Passages:
 
         opens_paragraph = run_starts(self.files)
         opens_paragraph[1:] |= cuts.opens_line[1:] & ((np.diff(cuts.lines) > 1) | (cuts.sizes[:-1] == 0))
-        last_characters = np.frombuffer(text, np.uint8).take(self.offsets[self.line_ends] - 2)
-        is_short = (self.line_ends - self.lines == 1) & (cuts.sizes > 0) & (cuts.sizes <= _MAX_HEADING_WORDS)
-        is_heading = is_short & opens_paragraph & ~_ENDS_CLAUSE[last_characters]
+        is_heading = cuts.is_label & opens_paragraph
         is_heading[:-1] &= opens_paragraph[1:]
         for position, document in enumerate(documents):
             for table in document.tables:

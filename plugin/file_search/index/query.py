@@ -1,6 +1,7 @@
 """A query taken apart: the pieces that `keyword` seeks, and the words that are ranked."""
 
 import re
+import sys
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +12,9 @@ from file_search.index.words import humps, runs
 _GAP = rb"(?=[ \n]) *+(?:" + ASIDE.encode() + rb"[^\n]*+(?=\n))?\n? *+"
 _PIECE = re.compile(r'"([^"]+)"|“([^“”]+)”|«([^«»]+)»|(\S+)')
 _ASKS_WHEN = re.compile(r"\b(when|quand|year|années?|date|decade|century|siècle)\b", re.IGNORECASE)
-_ASKS_AMOUNT = re.compile(r"\b(how (many|much|long|old|far)|combien|percentage|pourcentage|nombre)\b", re.IGNORECASE)
+_ASKS_AMOUNT = re.compile(
+    r"\b(how (many|much|long|old|far)|combien|percentage|pourcentage|nombre)\b", re.IGNORECASE
+)
 _YEAR = re.compile(rb"[12](?<![0-9].)[0-9]{3}\b")
 _NUMBER = re.compile(rb"\b(?![12][0-9]{3}\b)[0-9]")
 
@@ -26,9 +29,7 @@ class Piece:
     def pattern(self) -> re.Pattern[bytes]:
         """Group 1 ends where the piece does. Only the first part is consumed, so phrases may overlap."""
         first, *others = (re.escape(part.encode()) for part in self.parts)
-        return re.compile(
-            first + b"(?=(" + b"".join(_GAP + part for part in others) + b"))"
-        )
+        return re.compile(first + b"(?=(" + b"".join(_GAP + part for part in others) + b"))")
 
     def spans(self, text: bytes, start: int, end: int, limit: int) -> list[tuple[int, int]]:
         """Its first `limit` occurrences in `text[start:end]`."""
@@ -42,7 +43,7 @@ class Piece:
             found.append((at, start))
         return found
 
-    def count(self, text: bytes, start: int, end: int) -> int:
+    def count(self, text: bytes, start: int = 0, end: int = sys.maxsize) -> int:
         if len(self.parts) == 1:
             return text.count(self.parts[0].encode(), start, end)
         count = 0
@@ -59,6 +60,11 @@ class Word:
     text: str
     place: int
     unspaced: bool = False
+
+    @property
+    def shown(self) -> str:
+        """As typed, unless it is only a part of what was typed."""
+        return self.typed if self.typed.casefold() == self.text else self.text
 
 
 @dataclass(frozen=True)

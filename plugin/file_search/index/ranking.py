@@ -23,15 +23,22 @@ _SCALE = 1000  # Scores are shown, and so compared, to three decimals.
 
 @dataclass(frozen=True)
 class Ranked:
-    lines: list[int]
-    scores: list[float]
-    best_passages: list[int]
+    lines: list[tuple[int, float, int]]
+    """Each line, its score and its best passage."""
     relevances: dict[int, float]
     """Of the passages in the pool."""
 
 
 def rank(
-    tables: Tables, evidence: Evidence, query: Query, names: FileNames, keyword_lines: Ints, *, fuzzy: bool, count: int, passage_count: int
+    tables: Tables,
+    evidence: Evidence,
+    query: Query,
+    names: FileNames,
+    keyword_lines: Ints,
+    *,
+    fuzzy: bool,
+    count: int,
+    passage_count: int,
 ) -> Ranked:
     """The best `count` lines. Without `fuzzy`, only `keyword_lines` are eligible."""
     passages = tables.passages
@@ -62,19 +69,22 @@ def rank(
     best = _best_lines(passages.lines, pooled, refined, bonuses.take(pool), count)
     if runner_up is not None:
         floor = (W.own + W.sentence) / W.total * W.echo
-        if len(best) < count or best[-1][1] <= bonuses[runner_up] + relevances[runner_up] * floor + 1 / _SCALE:
+        if (
+            len(best) < count
+            or best[-1][1] <= bonuses[runner_up] + relevances[runner_up] * floor + 1 / _SCALE
+        ):
             relevances *= floor
             relevances[pool] = refined
             best = _best_lines(passages.lines, candidates, relevances, bonuses, count)
     return Ranked(
-        [line for line, _, _ in best],
-        [score for _, score, _ in best],
-        [passage for _, _, passage in best],
+        best,
         dict(zip(pooled.tolist(), refined.tolist(), strict=True)),
     )
 
 
-def _best_lines(lines: Ints, candidates: Ints, relevances: Floats, bonuses: Ints, count: int) -> list[tuple[int, float, int]]:
+def _best_lines(
+    lines: Ints, candidates: Ints, relevances: Floats, bonuses: Ints, count: int
+) -> list[tuple[int, float, int]]:
     """Line, score and best passage of the first `count` lines."""
     points = np.minimum(np.ceil(relevances * _SCALE), _SCALE) + bonuses * _SCALE
     order = (-points).argsort(kind="stable")

@@ -45,7 +45,9 @@ def alone(evidence: Evidence, weights: list[float]) -> Floats:
     return shares
 
 
-def features(tables: Tables, evidence: Evidence, query: Query, names: FileNames, pool: Ints, weights: list[float]) -> Floats:
+def features(
+    tables: Tables, evidence: Evidence, query: Query, names: FileNames, pool: Ints, weights: list[float]
+) -> Floats:
     passages = tables.passages
     files = passages.files.take(pool)
     file_bounds = passages.file_starts.take(files + _PAIR)
@@ -54,10 +56,24 @@ def features(tables: Tables, evidence: Evidence, query: Query, names: FileNames,
     heading = np.maximum(passages.headings.take(pool), file_bounds[0])
     bounds = np.concatenate(
         [
-            pool, sentence_bounds[1], np.maximum(sentence_bounds[0], paragraph_bounds[0]), np.maximum(sentence_bounds[3], file_bounds[0]),
-            heading, file_bounds[0], file_bounds[0], passages.lines.take(pool), paragraph_bounds[0],
-            pool + 1, sentence_bounds[2], sentence_bounds[1], np.minimum(sentence_bounds[4], file_bounds[1]),
-            heading + (passages.headings.take(pool) >= file_bounds[0]), passages.title_ends.take(files), file_bounds[1], passages.line_ends.take(pool), paragraph_bounds[1],
+            pool,
+            sentence_bounds[1],
+            np.maximum(sentence_bounds[0], paragraph_bounds[0]),
+            np.maximum(sentence_bounds[3], file_bounds[0]),
+            heading,
+            file_bounds[0],
+            file_bounds[0],
+            passages.lines.take(pool),
+            paragraph_bounds[0],
+            pool + 1,
+            sentence_bounds[2],
+            sentence_bounds[1],
+            np.minimum(sentence_bounds[4], file_bounds[1]),
+            heading + (passages.headings.take(pool) >= file_bounds[0]),
+            passages.title_ends.take(files),
+            file_bounds[1],
+            passages.line_ends.take(pool),
+            paragraph_bounds[1],
         ]
     )
     size = len(pool)
@@ -69,7 +85,9 @@ def features(tables: Tables, evidence: Evidence, query: Query, names: FileNames,
         if (named := names.holding(term.correction or term.word.text)) is not None:
             row[5] = np.maximum(row[5], named.take(files))
     own = present[:, 0]
-    length = (passages.offsets.take(paragraph_bounds[1]) - passages.offsets.take(paragraph_bounds[0])) / W.paragraph_bytes
+    length = (
+        passages.offsets.take(paragraph_bounds[1]) - passages.offsets.take(paragraph_bounds[0])
+    ) / W.paragraph_bytes
     present[:, 4] *= 1 - present[:, 5]
     present[:, 6] = counts[:, 6] / (counts[:, 6] + W.file_half)
     present[:, 7] = counts[:, 7] / (counts[:, 7] + W.line_half)
@@ -82,7 +100,9 @@ def features(tables: Tables, evidence: Evidence, query: Query, names: FileNames,
     if len(weights) > 1:
         places = evidence.places(cells[:, 0, 0], cells[:, 1, 0])
         terms = evidence.terms
-        steps = np.array([[min(abs(b.word.place - a.word.place), 63)] for a, b in zip(terms, terms[1:])], np.uint64)
+        steps = np.array(
+            [[min(abs(b.word.place - a.word.place), 63)] for a, b in zip(terms, terms[1:])], np.uint64
+        )
         ahead = places * np.uint64(31)
         pairs = np.minimum(shares[:-1], shares[1:])
         both = np.minimum(own[:-1], own[1:])
@@ -90,13 +110,35 @@ def features(tables: Tables, evidence: Evidence, query: Query, names: FileNames,
         out[11] = pairs @ (both * (ahead[:-1] & places[1:] | ahead[1:] & places[:-1] != 0))
     if query.expects is not None:
         text, offsets = tables.text, passages.offsets
-        out[12 + (query.expects.pattern[:3] == rb"\b(")] = [bool(query.expects.search(text, a, b)) for a, b in zip(offsets.take(pool).tolist(), offsets.take(pool + 1).tolist())]
+        out[12 + (query.expects.pattern[:3] == rb"\b(")] = [
+            bool(query.expects.search(text, a, b))
+            for a, b in zip(offsets.take(pool).tolist(), offsets.take(pool + 1).tolist())
+        ]
     return out
 
 
-def in_context(tables: Tables, evidence: Evidence, query: Query, names: FileNames, pool: Ints, weights: list[float]) -> Floats:
+def in_context(
+    tables: Tables, evidence: Evidence, query: Query, names: FileNames, pool: Ints, weights: list[float]
+) -> Floats:
     passages = tables.passages
-    vector = np.array([W.own, W.sentence, W.previous, W.around, W.heading, W.title, W.file, W.line, W.paragraph, W.repeat, W.adjacent, W.close, W.year, W.number])
+    vector = np.array(
+        [
+            W.own,
+            W.sentence,
+            W.previous,
+            W.around,
+            W.heading,
+            W.title,
+            W.file,
+            W.line,
+            W.paragraph,
+            W.repeat,
+            W.adjacent,
+            W.close,
+            W.year,
+            W.number,
+        ]
+    )
     f = features(tables, evidence, query, names, pool, weights)
     scores: Floats = vector @ f / W.total
     firsts = run_starts(passages.sentences.take(pool)).nonzero()[0]

@@ -94,10 +94,18 @@ class Expander:
         for word, unaccented in content or zip(words, plains, strict=True):
             if word.text not in terms:
                 term = self._term(word, unaccented, asked_in)
-                is_doubtful = self.typos and term.weight and max(term.forms.values(), default=(0,))[0] < W.doubt
-                parts = self._parts(word.text, None) if is_doubtful and self.threshold <= _ACCENT_SIMILARITY else []
+                is_doubtful = (
+                    self.typos and term.weight and max(term.forms.values(), default=(0,))[0] < W.doubt
+                )
+                parts = (
+                    self._parts(word.text, None)
+                    if is_doubtful and self.threshold <= _ACCENT_SIMILARITY
+                    else []
+                )
                 for place, (part, number) in enumerate(parts, word.place):
-                    terms.setdefault(part, Term(Word(word.typed, part, place), 1 / len(parts))).offer(number, W.accent, _ACCENT_SIMILARITY)
+                    terms.setdefault(part, Term(Word(word.typed, part, place), 1 / len(parts))).offer(
+                        number, W.accent, _ACCENT_SIMILARITY
+                    )
                 if not parts:
                     terms[word.text] = term
         self._offer_joined(words, terms)
@@ -165,7 +173,9 @@ class Expander:
             elif at in related and len(unaccented) > 2:
                 term.offer(numbers[at], credit * W.inflection, similarity * _INFLECTION_SIMILARITY)
             elif is_arabic and len(shortest) > 2:
-                term.offer(numbers[at], credit * W.compound, similarity * max(0.6, len(shortest) / len(other)))
+                term.offer(
+                    numbers[at], credit * W.compound, similarity * max(0.6, len(shortest) / len(other))
+                )
             elif len(unaccented) >= 4 and (shared := _shared_start(unaccented, other)) >= 4:
                 share = 2 * shared / (len(unaccented) + len(other))
                 if share >= W.near_share and (shared > 4 or share >= W.near_share_short):

@@ -48,6 +48,9 @@ class Weights:
     total = 2.0
     echo = 0.8
     pool = 96
+    w_floor = 0.4
+    w_power = 2
+    w_left = 1.0
 
 
 WEIGHTS = Weights()

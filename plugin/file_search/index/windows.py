@@ -1,118 +1,137 @@
-"""Which part of a long line to show. Spans are bytes of search text until `window` maps them to the source."""
+"""Which part of a long line to show. Spans are bytes of search text, until they are mapped to columns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TypeAlias
 
-from file_search.index.building import Tables
 from file_search.index.folding import fold, source_column
 from file_search.index.query import Piece
+from file_search.index.weights import WEIGHTS as W
 
 Span: TypeAlias = tuple[int, int]
 
 _MAX_OCCURRENCES = 200
 _MAX_SNAP = 20
+_LEAD = 0.4
+"""The share of spare room that goes before what is shown."""
 
 
-def window(
-    tables: Tables,
-    readable: str,
-    extent: Span,
-    passage: int,
-    passage_scores: Mapping[int, float],
-    pieces: Sequence[Piece],
-    words: Sequence[str],
-    width: int,
-) -> Span:
-    """The columns of the best `width` characters of `readable`, whose search text lies at `extent`.
+@dataclass(frozen=True, slots=True)
+class LongLine:
+    source: str
+    readable: str
+    """In step with `source`, and longer where it has an aside."""
+    text: bytes
+    extent: Span
+    """Where its search text lies in `text`."""
+    width: int
 
-    They hold the best `passage`, or as much of it as surrounds the first of `words` in it, unless that
-    would leave out keyword `pieces` that could be shown.
-    """
-    text, offsets = tables.text, tables.passages.offsets.data
-    bytes_per_character = max(1.0, (extent[1] - extent[0]) / len(readable))
-    room = int(width * bytes_per_character)
-    core = (offsets[passage], min(offsets[passage + 1], extent[1]))
-    foci = [_grow(offsets, passage, passage_scores, extent, room), core]
-    sought = [*pieces, *(Piece((word,)) for word in words)]
-    if pieces and not all(piece.count(text, *foci[0]) for piece in pieces):
-        cluster = _cluster(text, pieces, extent, core[0] - room)
-        if cluster[1] - cluster[0] <= room or not any(piece.count(text, *core) for piece in pieces):
-            foci = [cluster]
-    for focus in foci:
-        start, end = (_column(text, readable, extent, offset) for offset in focus)
-        if end - start <= width:
-            if not pieces or any(piece.count(text, *focus) for piece in pieces):
-                lean = 0.5 if focus is not foci[0] else _lean(offsets, passage, passage_scores, focus, extent)
-                return _pad(readable, start, end, width, lean)
-    spots = (piece.spans(text, *within, 1) for within in (foci[-1], extent) for piece in sought)
-    spot = next((spans[0] for spans in spots if spans), (core[0], core[0]))
-    start, end = (_column(text, readable, extent, offset) for offset in spot)
-    return _pad(readable, start, min(end, start + width), width, 0.4)
+    def around(self, passage: int, offsets: Sequence[int], relevances: Mapping[int, float]) -> Span:
+        """The best passage, widened toward whichever neighbours are more relevant for their length."""
+        low, high = self.extent
+        start, end = offsets[passage], min(offsets[passage + 1], high)
+        room = self._room() - (end - start)
+        first = last = passage
+        floor = relevances.get(passage, 0) * W.w_floor or 1
+        while room > 0 and (start > low or end < high):
+            before = offsets[first] - offsets[first - 1] if start > low else 0
+            after = min(offsets[last + 2], high) - end if end < high else 0
+            left = max(relevances.get(first - 1, 0), floor) ** W.w_power / before if before else 0
+            right = max(relevances.get(last + 1, 0), floor) ** W.w_power / after if after else 0
+            if left * W.w_left > right or not after:
+                first, start, room = first - 1, start - min(before, room), room - before
+            else:
+                last, end, room = last + 1, end + min(after, room), room - after
+        return start, end
 
+    def window(self, wide: Span, core: Span, pieces: Sequence[Piece], words: Sequence[str]) -> Span:
+        """The columns to show: `wide` if it fits, else `core`, else what surrounds one of `words`.
 
-def _grow(offsets: Sequence[int], passage: int, scores: Mapping[int, float], extent: Span, room: int) -> Span:
-    """The passage, and its better neighbours as long as they fit whole."""
-    first = last = passage
-    while True:
-        left = scores.get(first - 1, 0) if offsets[first] > extent[0] else -1
-        right = scores.get(last + 1, 0) if offsets[last + 1] < extent[1] else -1
-        wider = (first - 1, last) if left > right else (first, last + 1)
-        if max(left, right) <= 0 or offsets[wider[1] + 1] - offsets[wider[0]] > room:
-            return offsets[first], min(offsets[last + 1], extent[1])
-        first, last = wider
+        Keyword `pieces` come first: the window holds all of them if any can, and one of them always.
+        """
+        for focus in self._foci(wide, core, pieces, words):
+            start, end = self._columns(focus)
+            if end - start > self.width + _MAX_SNAP:
+                continue
+            if focus is wide:
+                start, end = self._snap(start, min(end, start + self.width), self._columns(core))
+            else:
+                start, end = self._pad(start, min(end, start + self.width))
+            shown = fold(self.readable[start:end]).encode() if pieces else b""
+            if end - start > self.width // 2 and (not pieces or any(piece.count(shown) for piece in pieces)):
+                return start, end
+        return self._pad(*self._spot(core, pieces or [Piece((word,)) for word in words]))
 
+    def _foci(self, wide: Span, core: Span, pieces: Sequence[Piece], words: Sequence[str]) -> Iterator[Span]:
+        if not all(piece.count(self.text, *wide) for piece in pieces):
+            yield self._cluster(pieces, core[0] - self._room())
+        if core[1] - core[0] <= self._room():
+            yield wide
+            yield core
+        elif words and (cluster := self._within(core)._cluster([Piece((word,)) for word in words], core[0])):
+            yield cluster
 
-def _lean(
-    offsets: Sequence[int], passage: int, scores: Mapping[int, float], focus: Span, extent: Span
-) -> float:
-    """The share of the spare room that goes before `focus`."""
-    first = last = passage
-    while offsets[first] > focus[0] and passage - first < 64:
-        first -= 1
-    while offsets[last + 1] < focus[1] and last - passage < 64:
-        last += 1
-    left, right = scores.get(first - 1, 0), scores.get(last + 1, 0)
-    return 0.3 if left == right else 0.0 if right > left else 1.0
+    def _within(self, span: Span) -> "LongLine":
+        return LongLine(self.source, self.readable, self.text, span, self.width)
 
+    def _room(self) -> int:
+        return self.width * max(self.extent[1] - self.extent[0], len(self.readable)) // len(self.readable)
 
-def _cluster(text: bytes, pieces: Sequence[Piece], extent: Span, near: int) -> Span:
-    """The shortest span that holds every piece, among their first occurrences and those from `near` on."""
-    found = sorted(
-        {
+    def _cluster(self, pieces: Sequence[Piece], near: int) -> Span:
+        """The shortest span that holds every piece, among their first occurrences and those from `near` on."""
+        low, high = best = self.extent
+        found = {
             (span, number)
             for number, piece in enumerate(pieces)
-            for start in (extent[0], max(near, extent[0]))
-            for span in piece.spans(text, start, extent[1], _MAX_OCCURRENCES)
+            for start in {low, max(near, low)}
+            for span in piece.spans(self.text, start, high, _MAX_OCCURRENCES)
         }
-    )
-    latest: dict[int, Span] = {}
-    best = extent
-    for span, number in found:
-        latest[number] = span
-        if len(latest) == len(pieces):
-            start, end = min(latest.values())[0], max(end for _, end in latest.values())
-            if end - start < best[1] - best[0]:
-                best = start, end
-    return best
+        latest: dict[int, Span] = {}
+        for span, number in sorted(found):
+            latest[number] = span
+            if len(latest) == len(pieces):
+                start, end = min(latest.values())[0], max(end for _, end in latest.values())
+                if end - start < best[1] - best[0]:
+                    best = start, end
+        return best
 
+    def _spot(self, core: Span, sought: Sequence[Piece]) -> Span:
+        """The columns of the longest piece, in `core` if it is there."""
+        ordered = sorted(sought, key=lambda piece: -len("".join(piece.parts)))
+        found = (piece.spans(self.text, *within, 1) for within in (core, self.extent) for piece in ordered)
+        span = next((spans[0] for spans in found if spans), (core[0], core[0]))
+        start, end = (source_column(self.readable + " ", self._characters_before(at)) for at in span)
+        if start >= len(self.source):  # In an aside, which the source has elsewhere: a link's address.
+            start = max(self.source.find(self.readable[start:end]), 0)
+            return start, start
+        return start, min(end, start + self.width, len(self.source))
 
-def _column(text: bytes, readable: str, extent: Span, offset: int) -> int:
-    if extent[1] - extent[0] == len(readable) and readable.isascii():
-        return offset - extent[0]
-    if offset >= extent[1]:
-        return len(readable)
-    before = text[extent[0] : offset].decode()
-    column = len(before)
-    return column if len(fold(readable[:column])) == column else source_column(readable, column)
+    def _characters_before(self, offset: int) -> int:
+        return len(self.text[self.extent[0] : offset].decode(errors="ignore"))
 
+    def _columns(self, span: Span) -> Span:
+        low, high = self.extent
+        if high - low == len(self.readable) and self.readable.isascii():
+            return span[0] - low, span[1] - low
+        start, end = map(self._characters_before, span)
+        head = self.text[span[0] : span[0] + 24].decode(errors="ignore")[:6].partition("\n")[0]
+        if self._characters_before(high) != len(self.readable) or not fold(
+            self.readable[start : start + 8]
+        ).startswith(head):
+            start, end = (source_column(self.readable + " ", column) for column in (start, end))
+        # What lies in an aside has no columns, so it never fits.
+        return (start, min(end, len(self.source))) if start < len(self.source) else (0, 2 * self.width)
 
-def _pad(line: str, start: int, end: int, width: int, lean: float) -> Span:
-    """Widen to `width`, then give up a few characters at either end rather than cut a word."""
-    left = max(0, min(start - int((width - (end - start)) * lean), len(line) - width))
-    right = min(left + width, len(line))
-    if 0 < left < start and line[left - 1] != " ":
-        left = line.find(" ", left, min(start, left + _MAX_SNAP)) + 1 or left
-    if end < right < len(line) and line[right] != " ":
-        space = line.rfind(" ", max(end - 1, right - _MAX_SNAP), right)
-        right = space if space > left else right
-    return left, right
+    def _pad(self, start: int, end: int) -> Span:
+        left = max(0, min(start - int((self.width - (end - start)) * _LEAD), len(self.source) - self.width))
+        return self._snap(left, min(left + self.width, len(self.source)), (start, end))
+
+    def _snap(self, left: int, right: int, kept: Span) -> Span:
+        """Give up a few characters at either end, outside `kept`, rather than cut a word."""
+        line = self.source
+        if 0 < left < kept[0] and line[left - 1] != " ":
+            left = line.find(" ", left, min(kept[0], left + _MAX_SNAP)) + 1 or left
+        if kept[1] <= right < len(line) and line[right] != " ":
+            space = line.rfind(" ", max(kept[1] - 1, right - _MAX_SNAP), right)
+            right = space if space > left else right
+        return left, right

@@ -116,12 +116,14 @@ def _search(context: Context, arguments: SearchArguments) -> SearchReply:
             "query": arguments.query,
             "mode": mode,
             "total_keyword_matches": results.total_keyword_matches,
-            "matches": [_match(corpus, hit, arguments.context_lines) for hit in results.hits],
+            "matches": [_match(corpus, hit, mode, arguments.context_lines) for hit in results.hits],
             "corrections": dict(list(results.corrections.items())[:_MAX_WORDS_NAMED]),
             "unmatched_words": [
                 word[:_MAX_WORD_CHARACTERS] for word in results.unmatched_words[:_MAX_WORDS_NAMED]
             ],
-            "next_offset": arguments.offset + len(results.hits) if results.has_more else None,
+            "next_offset": arguments.offset + len(results.hits)
+            if results.line_count > arguments.offset + arguments.top_k
+            else None,
             "notices": notices,
             "message": None if results.hits else _why_nothing(corpus, arguments, mode, results, notices),
         }
@@ -131,11 +133,12 @@ def _search(context: Context, arguments: SearchArguments) -> SearchReply:
     return reply
 
 
-def _match(corpus: Corpus, hit: Hit, context_lines: int) -> dict[str, Any]:
+def _match(corpus: Corpus, hit: Hit, mode: Mode, context_lines: int) -> dict[str, Any]:
     file = corpus.files[hit.position]
     fields = locate(file, hit.line_number, hit.text, hit.start, hit.end)
     add_structure(corpus, hit.position, fields)
-    fields.update(score=hit.score, keyword_hits=hit.keyword_hits, fuzzy_ratio=hit.fuzzy_ratio)
+    fields["score"], fields["keyword_hits"] = hit.score, hit.keyword_hits
+    fields["fuzzy_ratio"] = 0.0 if mode == "keyword" else hit.fuzzy_ratio
     if context_lines:
         first = fields["line_number"]
         fields["before"] = lines_before(file.document, first, context_lines)
