@@ -18,8 +18,10 @@ from file_search_api.store import Store
 from file_search_api.store.files import StoredFile
 from file_search_api.store.texts import StoredText, load_document
 
-# Documents and an index being built over them peak at about this many times the documents' own size.
+# Measured on 15 MB of contracts: the documents and their index peak at 4 times the documents' size while it
+# is built, and settle at 2.7. Searches then add outlines, which no `nbytes` counts: a tenth, and 32 kB.
 _BUILD_PEAK = 4
+_UNCOUNTED_SHARE, _UNCOUNTED_BYTES = 0.1, 32_000
 _FETCHED_AT_ONCE = 8
 
 
@@ -60,7 +62,8 @@ class Corpora:
             self._memory.reserve(slot, _BUILD_PEAK * text_bytes)
             files, exact = self._load(account, snapshot, options)
             corpus = Corpus(files, share_index=False)
-            self._memory.resize(slot, corpus.index.nbytes + sum(file.document.nbytes for file in files))
+            counted = corpus.index.nbytes + sum(file.document.nbytes for file in files)
+            self._memory.resize(slot, round(counted * (1 + _UNCOUNTED_SHARE)) + _UNCOUNTED_BYTES)
             slot.corpus, slot.keep = corpus, exact
             return corpus
 

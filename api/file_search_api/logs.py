@@ -7,23 +7,20 @@ import traceback
 from datetime import UTC, datetime
 from typing import Any
 
+from file_search_api.store.faults import StorageError
+
 _STANDARD = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message"}
 
 
 def describe(error: BaseException) -> dict[str, Any]:
-    """An exception's kinds and where it was raised. Its message is left out, as it may quote a file."""
-    kinds = []
-    cause: BaseException | None = error
-    while cause is not None and len(kinds) < 5:
-        number = getattr(cause, "errno", None) or getattr(cause, "sqlstate", None)
-        number = number or getattr(cause, "sqlite_errorname", None)
-        kinds.append(type(cause).__name__ + (f" {number}" if number else ""))
-        cause = cause.__cause__
+    """An exception's kind and where it was raised. Its message is left out, as it may quote a file."""
+    if isinstance(error, StorageError):
+        return {"cause": error.detail}
     frames = [
         f"{frame.f_globals.get('__name__')}:{line} {frame.f_code.co_name}"
         for frame, line in traceback.walk_tb(error.__traceback__)
     ]
-    return {"causes": kinds, "stack": frames[-8:]}
+    return {"cause": type(error).__name__, "stack": frames[-8:]}
 
 
 class Formatter(logging.Formatter):

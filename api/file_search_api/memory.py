@@ -51,6 +51,7 @@ class MemoryBudget:
                 if not slot.holders:
                     if not slot.keep:
                         self._drop(key)
+                    self._make_room(0)
                     self._changed.notify_all()
 
     def reserve(self, slot: Slot, nbytes: int) -> None:

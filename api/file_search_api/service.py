@@ -51,7 +51,7 @@ class Service:
         self.database = lane("the database", 8, 4)
         self.storage = lane("the blob store", 16, 8)
         self.searching = lane("a search thread", 2 * cores, cores)
-        self.indexing = lane("an indexer", 4, 2)
+        self.indexing = lane("an indexer", 8, 2)
         # Whoever waits for a parser must be able to outlast the files that are ahead.
         workers = settings.parse_workers
         self.parsing = lane("a parser", workers, workers - 1, longer=4 * settings.parse_timeout_seconds)

@@ -2,9 +2,11 @@
 
 import logging
 import os
+import signal
 import socket
 import sys
 from contextlib import suppress
+from typing import NoReturn
 
 import uvicorn
 
@@ -18,7 +20,7 @@ from file_search_api.store.keys import any_key
 _log = logging.getLogger(__name__)
 
 
-def serve(settings: ServerSettings, host: str, port: int) -> None:
+def serve(settings: ServerSettings, host: str, port: int) -> NoReturn:
     """Serve until SIGINT or SIGTERM, then let requests in progress finish, for `shutdown_seconds` at most."""
     log_to_stderr(settings.log_format)
     app = create_app(settings)
@@ -28,6 +30,8 @@ def serve(settings: ServerSettings, host: str, port: int) -> None:
             "invalid_settings",
             f"With no key, anyone who reaches {host} could read every file. First {CREATE_A_KEY}.",
         )
+    if not app.state.service.store.database.is_sqlite and not settings.blob_url:
+        _log.warning("blobs_are_local", extra={"advice": "Replicas must share a blob_url as well."})
     listener = _listen(host, port)
     url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     _log.info("listening", extra={"url": url, "needs_key": has_keys})
@@ -42,8 +46,13 @@ def serve(settings: ServerSettings, host: str, port: int) -> None:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=settings.shutdown_seconds,
     )
+    # uvicorn raises the signal again once it has shut down.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
+    _log.info("stopped")
+    logging.shutdown()
+    os._exit(0)  # A plain exit would wait for threads whose requests were given up. The store needs none.
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -6,7 +6,6 @@ import re
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import httpx2
@@ -72,7 +71,7 @@ class Server(Api):
             )
         self.env |= env or {}
         self.port, self.key, self.process = 0, None, None
-        self._log = self.folder / f"server-{time.time_ns()}.log"
+        self.log_path = self.folder / f"server-{time.time_ns()}.log"
 
     @property
     def url(self):
@@ -80,7 +79,7 @@ class Server(Api):
 
     @property
     def log(self):
-        return self._log.read_text()
+        return self.log_path.read_text()
 
     def command(self, *arguments):
         """Run another `file-search` command under this server's settings."""
@@ -95,8 +94,8 @@ class Server(Api):
 
     def launch(self):
         """Start the process, on the port that it had before, without waiting for it."""
-        with self._log.open("ab") as log:
-            self._log_start = log.tell()
+        with self.log_path.open("ab") as log:
+            self.log_start = log.tell()
             self.process = subprocess.Popen(
                 [*COMMAND, "serve", "--port", str(self.port)], env=self.env, stdout=log, stderr=log
             )
@@ -104,7 +103,7 @@ class Server(Api):
     def wait(self):
         deadline = time.monotonic() + 120
         while not (
-            found := re.search(rb"http://127\.0\.0\.1:(\d+)", self._log.read_bytes()[self._log_start :])
+            found := re.search(rb"http://127\.0\.0\.1:(\d+)", self.log_path.read_bytes()[self.log_start :])
         ):
             assert self.process.poll() is None, self.log
             assert time.monotonic() < deadline, self.log
@@ -126,17 +125,32 @@ class Server(Api):
             self.process.kill()
             self.process.wait()
 
+    def __enter__(self):
+        try:
+            self.start()
+        except BaseException:
+            self.kill()
+            raise
+        return self
 
-@contextmanager
+    def __exit__(self, *exception):
+        self.kill()
+        self.client.close()
+
+
 def serve(folder, account=None, env=None, **settings):
-    """A running Server. `account` makes a key first; `settings` become FILE_SEARCH_ variables."""
+    """A Server that runs within a `with`. `account` makes a key; `settings` become FILE_SEARCH_ variables."""
     server = Server(folder, env, **settings)
     if account:
         server.key = server.create_key(account)
-    try:
-        server.start()
-        yield server
-    finally:
-        server.kill()
-        if server.client:
-            server.client.close()
+    return server
+
+
+def serve_here(env, port, log_path):
+    """Make this process the server."""
+    from file_search_api.cli import app
+
+    os.environ.clear()
+    os.environ.update(env)
+    os.dup2(os.open(log_path, os.O_WRONLY | os.O_APPEND), 2)
+    app(["serve", "--port", str(port)])

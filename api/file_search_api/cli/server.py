@@ -47,7 +47,7 @@ def serve(
     from file_search_api import serving
     from file_search_api.settings import load_settings
 
-    with reporting_errors():
+    with _reporting_causes():
         serving.serve(load_settings(data_dir=data_dir, model=model, model_base_url=base_url), host, port)
 
 
@@ -116,11 +116,25 @@ def move_store(
 
 
 @contextmanager
+def _reporting_causes() -> Iterator[None]:
+    """An operator, unlike a caller, is told what the database or the blob store said."""
+    from file_search_api.store.faults import StorageError
+
+    with reporting_errors():
+        try:
+            yield
+        except StorageError as error:
+            raise FileSearchError(
+                error.code, f"{error.message.partition('. ')[0]}: {error.detail}"
+            ) from error
+
+
+@contextmanager
 def _opened(data_dir: Path | None, *, create: bool = False, embedded: bool = False) -> Iterator[Store]:
     from file_search_api.settings import load_settings
     from file_search_api.store import DATABASE_FILE, open_store
 
-    with reporting_errors():
+    with _reporting_causes():
         settings = load_settings(data_dir=data_dir)
         if embedded:
             settings = settings.model_copy(update={"database_url": None, "blob_url": None})

@@ -10,7 +10,7 @@ from pydantic.json_schema import models_json_schema
 
 from file_search.tools import TOOLS, offered_tools
 from file_search.tools.base import Tool
-from file_search.tools.replies import ErrorReply
+from file_search.tools.replies import ErrorReply, Reply
 from file_search_api.manifest import VERSION
 from file_search_api.routes.base import PREFIX, SECURITY_SCHEMES, Account, Services, api_router, errors
 from file_search_api.service import service_of
@@ -69,12 +69,13 @@ async def describe_tool(
     """An OpenAPI description of only the calls that this tool offers, for a host to hand to a model."""
     stored = await service.query(account, tools.get_tool, account, tool_id)
     offered = offered_tools(stored.settings)
+    models: list[type[Reply]] = [ErrorReply, *(tool.reply for tool in offered)]
     references, definitions = models_json_schema(
-        [(model, "serialization") for model in (ErrorReply, *(tool.reply for tool in offered))],
+        [(model, "serialization") for model in models],
         ref_template="#/components/schemas/{model}",
     )
 
-    def response(model: type[Any], description: str) -> dict[str, Any]:
+    def response(model: type[Reply], description: str) -> dict[str, Any]:
         schema = references[model, "serialization"]
         return {"description": description, "content": {"application/json": {"schema": schema}}}
 

@@ -131,9 +131,11 @@ def _sqlite_engine(url: URL) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
-        # The rollback journal is kept: before SQLite 3.51.3, which few Pythons link, two processes that
-        # write to a WAL can corrupt it. EXTRA also syncs the journal's removal, which is the commit.
-        connection.execute("PRAGMA synchronous = EXTRA")
+        # No WAL: before SQLite 3.51.3, which few Pythons link, two processes that write to one can corrupt
+        # it. A journal that persists keeps its room on the disk, so files can be deleted from a full one.
+        if connection.execute("PRAGMA journal_mode").fetchone() == ("delete",):
+            connection.execute("PRAGMA journal_mode = PERSIST")
+        connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA foreign_keys = ON")
 
     return engine

@@ -1,4 +1,4 @@
-"""What a failing disk or service is called in a reply. The cause is left out: it may hold a path."""
+"""What a failing disk or service is called. A caller gets the kind of fault, and an operator its cause."""
 
 import errno
 from collections.abc import Iterator
@@ -7,14 +7,24 @@ from contextlib import contextmanager
 from file_search.errors import FileSearchError
 
 
-def storage_full() -> FileSearchError:
-    return FileSearchError(
+class StorageError(FileSearchError):
+    """Always raised from the error of the system or the driver."""
+
+    @property
+    def detail(self) -> str:
+        """The cause in its own words, less the statement or the path that comes with them."""
+        cause = getattr(self.__cause__, "orig", self.__cause__)
+        return str(getattr(cause, "strerror", None) or cause).partition("\n")[0][:500]
+
+
+def storage_full() -> StorageError:
+    return StorageError(
         "storage_full", "The server's disk is full. Try again once its operator has freed some space."
     )
 
 
-def unavailable(what: str) -> FileSearchError:
-    return FileSearchError("storage_unavailable", f"The server cannot use its {what}. Try again shortly.")
+def unavailable(what: str) -> StorageError:
+    return StorageError("storage_unavailable", f"The server cannot use its {what}. Try again shortly.")
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any
 
-from sqlalchemy import Row, bindparam, select
+from sqlalchemy import bindparam, select
 
 from file_search.errors import FileSearchError
 from file_search_api.store import Store, schema
@@ -53,7 +53,7 @@ def any_key(store: Store) -> bool:
         return connection.execute(select(keys.c.id).limit(1)).first() is not None
 
 
-def list_keys(store: Store) -> Sequence[Row[*tuple[Any, ...]]]:
+def list_keys(store: Store) -> Sequence[Any]:
     with store.database.read() as connection:
         return connection.execute(select(keys).order_by(keys.c.account, keys.c.created_at)).all()
 

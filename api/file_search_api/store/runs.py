@@ -5,6 +5,7 @@ are searched, then pins the text of each. An ended run leaves its row for a whil
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -14,6 +15,7 @@ from file_search.errors import FileSearchError
 from file_search.run import run_expired
 from file_search.settings import NodeSettings
 from file_search_api.store import Store, files, schema, tools
+from file_search_api.store.faults import StorageError
 from file_search_api.store.files import StoredFile
 from file_search_api.store.ids import checked, not_found
 from file_search_api.store.schema import run_files, runs
@@ -97,7 +99,8 @@ def use_run(store: Store, account: str, run_id: str) -> StoredRun:
     with store.database.read() as connection:
         run = _live(connection, account, run_id)
     if run.expires_at < schema.now() + store.settings.run_idle_seconds:
-        with store.database.write(account) as connection:
+        # A store that takes no writes still answers, and the next call tries the renewal again.
+        with suppress(StorageError), store.database.write(account) as connection:
             _update(connection, _same(connection, run), expires_at=_expiry(store))
     return run
 

@@ -64,6 +64,7 @@ texts = Table(
     Column("blob", Text, primary_key=True),
     Column("key", Text, primary_key=True),
     Column("sha256", Text, nullable=False),
+    Column("size", BigInteger, nullable=False),
     Column("summary", JSON, nullable=False),
     Column("transient", Boolean, nullable=False),
     Column("created_at", Double, nullable=False),

@@ -12,9 +12,10 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from file_search.cache import SharedCache
+from file_search.errors import FileSearchError
 from file_search.extract import Document, ExtractOptions, Remark, cache_key, extract_path
 from file_search_api.store import Store, schema
 from file_search_api.store.blobs import ORIGINAL, MissingObjectError, text_object
@@ -23,7 +24,8 @@ from file_search_api.store.faults import disk_faults
 from file_search_api.store.files import StoredFile, discard_unused
 from file_search_api.store.schema import texts
 
-RETRY_TRANSIENT_SECONDS = 600
+_FIRST_RETRY_SECONDS = 600
+_FREE_TEXTS = 3
 
 _log = logging.getLogger(__name__)
 _DAMAGED = Document(
@@ -46,7 +48,7 @@ _PARSES: SharedCache[StoredText] = SharedCache(1, lambda _: 2)
 def find_texts(store: Store, files: Sequence[StoredFile], options: ExtractOptions) -> list[StoredText | None]:
     """Each file's text under those cuts, or None where it has to be parsed."""
     with store.database.read() as connection:
-        return _find(connection, files, options, schema.now() - RETRY_TRANSIENT_SECONDS)
+        return _find(connection, files, options)
 
 
 def read_text(
@@ -56,8 +58,7 @@ def read_text(
 
     def find_or_parse() -> StoredText:
         with store.database.read() as connection:
-            since = schema.now() - (0 if upload else RETRY_TRANSIENT_SECONDS)
-            (text,) = _find(connection, [file], options, since)
+            (text,) = _find(connection, [file], options, final_only=bool(upload))
         if text and not (upload and _fetch(store, file, text.sha256) is None):
             return text
         return _save(store, account, file, options, _parse(store, file, options, upload))
@@ -86,15 +87,24 @@ def _key(file: StoredFile, options: ExtractOptions) -> str:
 
 
 def _find(
-    connection: Connection, files: Sequence[StoredFile], options: ExtractOptions, transient_since: float
+    connection: Connection, files: Sequence[StoredFile], options: ExtractOptions, *, final_only: bool = False
 ) -> list[StoredText | None]:
-    usable = ~texts.c.transient | (texts.c.created_at > transient_since)
-    found = {
-        (row.blob, row.key): StoredText(row.sha256, row.summary)
+    rows = {
+        (row.blob, row.key): row
         for batch in batches([file.blob for file in files])
-        for row in connection.execute(select(texts).where(texts.c.blob.in_(batch), usable))
+        for row in connection.execute(select(texts).where(texts.c.blob.in_(batch)))
     }
-    return [found.get((file.blob, _key(file, options))) for file in files]
+
+    def usable(file: StoredFile) -> StoredText | None:
+        if (row := rows.get((file.blob, _key(file, options)))) is None:
+            return None
+        # The wait is as long as the file was old, so it doubles: a hopeless file soon stops costing time.
+        retry_at = row.created_at + max(_FIRST_RETRY_SECONDS, row.created_at - file.created_at)
+        if row.transient and (final_only or schema.now() > retry_at):
+            return None
+        return StoredText(row.sha256, row.summary)
+
+    return [usable(file) for file in files]
 
 
 def _fetch(store: Store, file: StoredFile, text_sha256: str) -> bytes | None:
@@ -151,16 +161,38 @@ def _save(
         "memory_bytes": document.nbytes,
     }
     text, key = StoredText(sha256(data).hexdigest(), summary), _key(file, options)
+    _check_room(store, account, file, len(data))
     store.blobs.put(file.blob, text_object(text.sha256), data)
     with store.database.write(account) as connection:
         if discard_unused(connection, [file.blob]):  # The file was deleted while it was parsed.
             return text
-        if document.transient and (better := _find(connection, [file], options, float("inf"))[0]):
+        if document.transient and (better := _find(connection, [file], options, final_only=True)[0]):
             return better
         connection.execute(texts.delete().where(texts.c.blob == file.blob, texts.c.key == key))
         connection.execute(
             texts.insert().values(
-                blob=file.blob, key=key, transient=document.transient, created_at=schema.now(), **vars(text)
+                blob=file.blob,
+                key=key,
+                size=len(data),
+                transient=document.transient,
+                created_at=schema.now(),
+                **vars(text),
             )
         )
     return text
+
+
+def _check_room(store: Store, account: str, file: StoredFile, size: int) -> None:
+    """Each new cut of a file is another text. The first few are free; past them, text has a quota too."""
+    distinct = select(texts.c.blob, texts.c.sha256, texts.c.size).distinct()
+    owned = select(schema.files.c.blob).where(schema.files.c.account == account)
+    with store.database.read() as connection:
+        if len(connection.execute(distinct.where(texts.c.blob == file.blob)).all()) < _FREE_TEXTS:
+            return
+        used = connection.scalar(select(func.sum(distinct.where(texts.c.blob.in_(owned)).subquery().c.size)))
+    if (used or 0) + size > (quota := store.settings.quota_bytes):
+        raise FileSearchError(
+            "quota_exceeded",
+            f"{file.name} has been read under so many cuts that this account's stored text would pass "
+            f"{quota:,} bytes (quota_bytes). Use cuts that it was read under before, or delete files.",
+        )

@@ -119,5 +119,5 @@ def _create(connection: Connection, account: str) -> str:
 
 
 def _tool(row: RowMapping) -> StoredTool:
-    values: dict[str, Any] = {**row, "settings": NodeSettings(**row["settings"])}  # type: ignore[dict-item]
+    values: dict[str, Any] = {**row, "settings": NodeSettings(**row["settings"])}
     return StoredTool(**values)

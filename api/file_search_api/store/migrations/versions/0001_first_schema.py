@@ -42,6 +42,7 @@ def upgrade() -> None:
         sa.Column("blob", sa.Text, primary_key=True),
         sa.Column("key", sa.Text, primary_key=True),
         *required(sa.Text, "sha256"),
+        *required(sa.BigInteger, "size"),
         *required(sa.JSON, "summary"),
         *required(sa.Boolean, "transient"),
         *required(sa.Double, "created_at"),

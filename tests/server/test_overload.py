@@ -1,0 +1,134 @@
+import gc
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.server.helpers import MARKET, eventually, refusal
+from tests.server.process import parts
+
+TEXT = b"".join(b"clause %d of the supply agreement\n" % (number % 50) for number in range(3_000))
+
+
+@pytest.fixture
+def pool(parser):
+    with ThreadPoolExecutor(16) as threads:
+        yield threads
+        parser.release.set()
+
+
+def send(api, name):
+    return api.client.post("/api/v1/files/upload", files=parts({name: name.encode()}))
+
+
+def metric(api, name):
+    lines = api.client.get("/metrics").text.splitlines()
+    return next(float(line.split()[-1]) for line in lines if line.startswith(f"file_search_{name} "))
+
+
+def queued(api, count):
+    eventually(lambda: metric(api, 'queued{lane="parsing"}') == count)
+
+
+def test_one_accounts_stuck_parses_stall_nobody(start, parser, pool):
+    app = start(parse_workers=2)
+    heavy, light = app.account("heavy"), app.account("light")
+    own_run = heavy.run({"a.txt": b"needle"})
+    uploads = [pool.submit(send, heavy, f"stuck-{number}.txt") for number in range(8)]
+    queued(light, 7)
+
+    assert light.found(light.run({"b.txt": b"needle"}), "needle") == ["b.txt"]
+    assert heavy.found(own_run, "needle") == ["a.txt"]
+    assert app.client.get("/ready").is_success
+
+    assert not any(upload.done() for upload in uploads)
+    parser.release.set()
+    assert [upload.result().status_code for upload in uploads] == [200] * 8
+
+
+@pytest.mark.parametrize(("limit", "each"), [({"max_queued": 4}, 3), ({"max_uploads": 4}, 2)])
+def test_work_waits_within_a_bound_then_is_told_when_to_retry(start, parser, pool, limit, each):
+    app = start(parse_workers=2, **limit)
+    first, second, third = map(app.account, ("first", "second", "third"))
+    uploads = []
+    for turn, api in enumerate((first, second), 1):
+        for number in range(each):
+            uploads.append(pool.submit(send, api, f"stuck-{number}.txt"))
+            eventually(lambda turn=turn: len(parser.names) == turn)
+            queued(third, len(uploads) - turn)
+    refused = [send(first, "more.txt"), send(third, "more.txt")]
+    assert list(map(refusal, refused)) == [(429, "too_many_requests"), (503, "busy")]
+    assert all(int(response.headers["retry-after"]) > 0 for response in refused)
+
+    parser.release.set()
+    assert all(upload.result().is_success for upload in uploads)
+    assert app.originals() == len(uploads)
+    assert send(third, "more.txt").is_success
+
+
+def test_a_wait_has_an_end(start, parser, pool):
+    api = start(parse_workers=2, queue_timeout_seconds=0.5, parse_timeout_seconds=0.01)
+    stuck = pool.submit(send, api, "stuck.txt")
+    eventually(lambda: parser.names)
+    assert refusal(send(api, "next.txt")) == (503, "busy")
+    parser.release.set()
+    assert stuck.result().is_success
+    assert (parser.names, api.originals()) == (["stuck.txt"], 1)
+
+
+def test_runs_on_the_same_files_share_one_index(start):
+    api = start()
+    tool_id = api.tool({"a.txt": TEXT})
+    api.post(f"/tools/{tool_id}/calls/file_search", {"query": "clause"})
+    used = metric(api, "memory_bytes")
+    assert used > len(TEXT)
+    for mode in ("keyword", "fuzzy"):
+        api.search(api.run(tool_id=tool_id, settings={"mode": mode}), "clause")
+    assert metric(api, "memory_bytes") == used
+
+
+def test_indexes_are_dropped_to_fit_the_budget_and_answer_the_same_when_rebuilt(start):
+    api = start(memory_budget_bytes=1_000_000)
+    runs = [api.run({f"{number}.txt": TEXT + b"mark %d" % number}) for number in range(8)]
+    answers = []
+    for run_id in runs * 2:
+        answers.append(api.search(run_id, "mark"))
+        assert 0 < metric(api, "memory_bytes") <= 1_000_000
+    assert answers[:8] == answers[8:]
+    assert [answer["matches"][0]["snippet"] for answer in answers[:8]] == [f"mark {n}" for n in range(8)]
+
+
+def test_a_dropped_index_is_really_freed(start):
+    api = start(memory_budget_bytes=1_000_000)
+    run_id = api.run({path.name: path.read_bytes() for path in MARKET.iterdir()})
+
+    async def watch():
+        async with api.service.context("local", run_id=run_id) as context:
+            return [weakref.ref(context.corpus.index), weakref.ref(context.corpus.files[0].document)]
+
+    gc.disable()  # A full collection may be hours away in a server.
+    try:
+        watched = api.client.portal.call(watch)
+        api.search(run_id, "Section 4.2")
+        api.post(f"/runs/{run_id}/calls/list_files")
+        for number in range(6):
+            api.search(api.run({"a.txt": TEXT + b"%d" % number}), "clause")
+        assert [reference() for reference in watched] == [None, None]
+    finally:
+        gc.enable()
+
+
+def test_memory_that_calls_hold_makes_new_work_busy(start):
+    api = start(memory_budget_bytes=600_000, queue_timeout_seconds=0.5)
+    held, waiting = api.run({"a.txt": TEXT}), api.run({"b.txt": TEXT})
+    too_large = api.run({"a.txt": TEXT, "b.txt": TEXT + b"."})
+
+    def call(run_id):
+        return api.client.post(f"/api/v1/runs/{run_id}/calls/file_search", json={"query": "clause"})
+
+    with api.client.portal.wrap_async_context_manager(api.service.context("local", run_id=held)):
+        assert refusal(call(waiting)) == (503, "busy")
+        assert call(held).is_success
+    assert call(waiting).is_success
+    assert refusal(response := call(too_large)) == (413, "limit_exceeded")
+    assert "memory_budget_bytes" in response.json()["message"]
