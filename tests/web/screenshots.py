@@ -34,7 +34,9 @@ def retake(folder):
             modal.save(tool)
             page.mouse.move(0, 0)
             picture = Image.open(io.BytesIO(page.screenshot(animations="disabled"))).convert("RGB")
-            picture.save(folder / name, optimize=True)
+            picture.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(
+                folder / name, optimize=True
+            )
 
 
 if __name__ == "__main__":

@@ -60,6 +60,8 @@ def test_false_citation_is_flagged_and_the_models_markup_stays_text(visit, askin
     modal.ask("What?")
     expect(modal.panel.locator(".answer")).to_have_text(markup)
     expect(modal.panel.locator(".hit")).to_contain_text("Unverified")
+    expect(modal.panel).to_contain_text("Has unverified evidence")
+    modal.assert_accessible()
     expect(modal.panel.locator("img")).to_have_count(0)
     modal.choose("Keyword")
     expect(modal.panel).to_contain_text("have changed since this answer")

@@ -54,7 +54,7 @@ def test_file_dropped_on_the_trigger_is_not_pinned(modal, folder):
 
 
 def test_upload_shows_progress_holds_back_saving_and_can_be_cancelled(modal, server):
-    expect(modal.field("name")).to_be_visible()
+    modal.add({f"{number}.txt": "a\n" for number in range(9)})
     network = modal.page.context.new_cdp_session(modal.page)
     slow = {"offline": False, "latency": 0, "downloadThroughput": -1, "uploadThroughput": 50_000}
     network.send("Network.enable")
@@ -63,6 +63,8 @@ def test_upload_shows_progress_holds_back_saving_and_can_be_cancelled(modal, ser
     expect(modal.row("slow.txt").get_by_role("progressbar")).to_have_attribute(
         "value", re.compile(r"^0\.\d+")
     )
+    expect(modal.row("slow.txt")).to_be_in_viewport()
+    expect(modal.page.locator(".save-state")).to_contain_text("9 / 10")
     expect(modal.button("save")).to_be_disabled()
     modal.button("Remove slow.txt").click()
     expect(modal.button("save")).to_be_enabled()

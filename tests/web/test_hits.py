@@ -75,7 +75,7 @@ def test_expired_test_run_is_replaced_unseen(modal, server):
 def test_reference_opens_its_target(modal):
     modal.add({"deal.md": "# Deal\n\nThe walrus is paid as Exhibit B says.\n\n## Exhibit B\n\nIn fish.\n"})
     modal.search("walrus")
-    modal.button("Exhibit B line 5").click()
+    modal.button("Exhibit B · line 5").click()
     expect(modal.dialog.locator("[aria-current]")).to_have_text("5## Exhibit B")
 
 

@@ -75,6 +75,7 @@ export default {
   stored: {
     open: "Earlier uploads",
     title: "Earlier uploads",
+    help: "Tick a file to pin it to this tool.",
     emptyTitle: "No earlier upload",
     emptyText: "The files of your saved tools appear here, ready to be pinned again.",
     deleteTitle: (name) => `Delete “${name}”?`,
@@ -188,6 +189,7 @@ export default {
     outdated: "The files or settings have changed since this answer.",
     answer: "Answer",
     notFound: "Not found in the files",
+    doubtful: "Has unverified evidence",
     evidence: "Evidence",
     verified: "Verified",
     unverified: "Unverified",
@@ -197,7 +199,7 @@ export default {
     usage: (usage) =>
       `${count(usage.input_tokens + usage.output_tokens, "token")} · ${format.duration(usage.seconds * 1000)}`,
     steps: {
-      call: "Looked",
+      call: "Called",
       backtrack: "Followed a reference",
       mistake: "Made a wrong call",
       thought: "Noted",

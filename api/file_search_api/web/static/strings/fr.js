@@ -75,6 +75,7 @@ export default {
   stored: {
     open: "Déjà envoyés",
     title: "Fichiers déjà envoyés",
+    help: "Cochez un fichier pour l’épingler à cet outil.",
     emptyTitle: "Aucun fichier déjà envoyé",
     emptyText: "Les fichiers de vos outils enregistrés figurent ici, prêts à être épinglés de nouveau.",
     deleteTitle: (name) => `Supprimer « ${name} » ?`,
@@ -191,6 +192,7 @@ export default {
     outdated: "Les fichiers ou les réglages ont changé depuis cette réponse.",
     answer: "Réponse",
     notFound: "Absent des fichiers",
+    doubtful: "Preuves non vérifiées",
     evidence: "Preuves",
     verified: "Vérifiée",
     unverified: "Non vérifiée",
@@ -200,7 +202,7 @@ export default {
     usage: (usage) =>
       `${count(usage.input_tokens + usage.output_tokens, "jeton")} · ${format.duration(usage.seconds * 1000)}`,
     steps: {
-      call: "Consultation",
+      call: "Appel",
       backtrack: "Renvoi suivi",
       mistake: "Appel erroné",
       thought: "Remarque",

@@ -63,6 +63,7 @@ function answered(ui, { answer, steps, outdated }) {
       null,
       h("h3", null, t.ask.answer),
       !answer.found && h("span.badge.warning", null, t.ask.notFound),
+      answer.evidence.some((item) => !item.verified) && h("span.badge.error", null, t.ask.doubtful),
     ),
     h("p.answer", { dir: "auto" }, answer.answer),
     answer.evidence.length > 0 && [

@@ -23,15 +23,18 @@ function footer(ui) {
   const banner = h("div.banner");
   const state = h("p", { role: "status" });
   const save = button("button.primary", t.save.action, ui.save);
+  const left = h("span", { "aria-hidden": true });
   let shown;
   ui.watch([session], () => fill(banner, session.error && errorCallout(ui, session.error)));
   ui.watch([draft], () => {
     const [tone, ...content] = saveState(ui);
     save.setAttribute("aria-disabled", draft.saving || draft.files.uploading);
+    const { ids, entries, uploading } = draft.files;
+    fill(left, uploading && `${t.format.number(ids.length)} / ${t.format.number(entries.length)}`);
     // A live region is read out again whenever it is written.
     if (content.at(-1) === shown) return;
     shown = content.at(-1);
-    fill(state, content).className = `save-state ${tone}`;
+    fill(state, content, left).className = `save-state ${tone}`;
   });
   return [banner, h("div.bottom", null, state, save)];
 }

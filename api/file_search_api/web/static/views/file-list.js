@@ -73,6 +73,7 @@ export function fileList(ui, files, fallback) {
   let limit = ROWS_AT_A_TIME;
   let onlyAttention = false;
   let wasUploading = false;
+  let newest = files.entries.at(-1)?.key ?? 0;
   let noted;
   const more = h(
     "li.more",
@@ -112,11 +113,17 @@ export function fileList(ui, files, fallback) {
     }
   }
 
+  function reveal(entry) {
+    if (entry) list.scrollTop = rows.get(entry).element.offsetTop;
+  }
+
   function render() {
     const flagged = files.entries.filter(needsAttention);
     onlyAttention &&= flagged.length > 0;
     const entries = onlyAttention ? flagged : files.entries;
     place([...entries.slice(0, limit).map(rowOf), ...(entries.length > limit ? [more] : [])]);
+    reveal(entries.slice(0, limit).find((entry) => entry.key > newest && !entry.kept));
+    newest = Math.max(newest, files.entries.at(-1)?.key ?? 0);
     filter.hidden = !flagged.length || (files.entries.length < 5 && !onlyAttention);
     filter.textContent = onlyAttention ? t.files.showAll : t.files.attention(flagged.length);
     if (wasUploading && !files.uploading) ui.announce(t.files.done(files.ids.length, flagged.length));

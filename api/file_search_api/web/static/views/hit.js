@@ -17,7 +17,7 @@ function references(ui, hit) {
       "button",
       { type: "button", onclick: () => openViewer(ui, reference) },
       icon("link"),
-      h("span.clip", null, reference.text, " ", h("span.hint", null, target.filter(Boolean).join(", "))),
+      h("span.clip", null, reference.text, h("span.hint", null, ` · ${target.filter(Boolean).join(", ")}`)),
     );
   });
   return links.length > 0 && h("div.references", null, links);

@@ -22,7 +22,13 @@ export function showList(ui, { words, picture, load, choice, remove, actions }) 
     oninput: () => render(),
   });
   const close = iconButton("close", t.close, () => dialog.close());
-  const head = h("div.dialog-head", null, h("h2.title", null, words.title), actions, close);
+  const head = h(
+    "div.dialog-head",
+    null,
+    h("div.title", null, h("h2", null, words.title), words.help && h("p.hint", null, words.help)),
+    actions,
+    close,
+  );
   const dialog = showDialog(ui, ".sheet", words.title, head, h("div.dialog-body.stack", null, filter, rows));
   let items = [];
 
