@@ -16,6 +16,8 @@ from file_search.extract.document import Document
 from file_search.extract.jobs import Job, failure, receive, send
 
 _START_SECONDS = 30
+# Allocators seldom give memory back, so a worker that has grown makes way for a new one.
+_RETIRE_BYTES = 300 * 1024 * 1024
 _BOOT = (
     "import sys; sys.path[:] = sys.argv[2:]; "
     "from file_search.extract.worker import main; main(int(sys.argv[1]))"
@@ -29,8 +31,8 @@ class _Worker:
         self.accepted = self.timed_out = False
         watched, held = os.pipe()
         self._lifeline = open(held, "wb", 0)  # noqa: SIM115 - held for the worker's life
-        paths = [os.path.abspath(entry) for entry in self.path if isinstance(entry, str)]
         try:
+            paths = [os.path.abspath(entry) for entry in self.path if isinstance(entry, str)]
             self._process = subprocess.Popen(
                 [_python(), "-c", _BOOT, str(watched), *paths, _PACKAGE_ROOT],
                 bufsize=0,
@@ -75,6 +77,14 @@ class _Worker:
         self.timed_out = True
         self.kill()
 
+    @property
+    def resident_bytes(self) -> int:
+        try:
+            with open(f"/proc/{self._process.pid}/statm", "rb") as status:
+                return int(status.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        except OSError:
+            return 0
+
     def kill(self) -> None:
         if self._process.returncode is None:  # Once it is reaped, its id may be another's.
             with suppress(OSError):
@@ -110,19 +120,20 @@ class _Pool:
             while True:
                 try:
                     worker, reused = self._take()
-                except OSError as error:
-                    return _not_started(error.strerror or type(error).__name__)
-                reply = None
+                except (OSError, TypeError) as error:  # gevent raises the second on a native thread.
+                    return _not_started(getattr(error, "strerror", None) or type(error).__name__)
+                document = None
                 try:
                     with suppress(EOFError, OSError):
-                        reply = worker.ask(job, data)
+                        document = _unpack(worker.ask(job, data), job)
                 finally:
-                    if reply is None or worker.timed_out:
-                        self._retire(worker)
-                    else:
+                    sound = document and not document.transient and not worker.timed_out
+                    if sound and worker.resident_bytes < _RETIRE_BYTES:
                         self.idle.append(worker)
-                if reply is not None:
-                    return _unpack(reply, job)
+                    else:
+                        self._retire(worker)
+                if document:
+                    return document
                 # A worker that left while it was idle is no fault of this file.
                 if worker.accepted or not reused:
                     return _lost(worker, job)
@@ -192,6 +203,11 @@ def run(job: Job, data: bytes) -> Document:
     return _pool.run(job, data)
 
 
+def stop_workers() -> None:
+    """End every worker now. A file being read gets a transient remark, and later files get new workers."""
+    _pool.close()
+
+
 def _start_afresh() -> None:
     """A forked child must neither talk to its parent's workers nor keep them alive."""
     global _pool
@@ -200,6 +216,6 @@ def _start_afresh() -> None:
         worker.disown()
 
 
-atexit.register(lambda: _pool.close())
+atexit.register(stop_workers)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_start_afresh)

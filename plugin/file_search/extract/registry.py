@@ -74,7 +74,7 @@ class Registry:
         versions: list[object] = [VERSION]
         for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.value):
             extension = point.name.lower().lstrip(".")
-            target = f"{point.module}:{point.attr}"
+            target = point.value.partition("[")[0].replace(" ", "")
             self.extractors[extension] = Extractor(extension, target, is_installed=True)
             versions.append((extension, target, point.dist and point.dist.version))
         self._tags = {

@@ -12,8 +12,6 @@ from typing import IO
 
 from file_search.extract.jobs import Job, failure, receive, run, send
 
-# Allocators seldom give memory back, so a worker that has grown makes way for a new one.
-_RETIRE_BYTES = 300 * 1024 * 1024
 _GRACE_SECONDS = 5
 
 
@@ -50,13 +48,12 @@ def main(lifeline: int) -> None:
         clock.replies = replies
         _die_with_host(lifeline)
         with suppress(EOFError, BrokenPipeError):
-            while _serve(requests, replies):
-                pass
+            while True:
+                _serve(requests, replies)
     os._exit(0)
 
 
-def _serve(requests: IO[bytes], replies: IO[bytes]) -> bool:
-    """Do one job, and say whether to take another."""
+def _serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     job, data = Job.from_bytes(receive(requests)), receive(requests)
     clock.seconds = job.options.limits.parse_timeout_seconds
     clock.restart()
@@ -69,7 +66,6 @@ def _serve(requests: IO[bytes], replies: IO[bytes]) -> bool:
         reply = failure("unreadable", f"The reader of {job.format} files returned no valid text.").to_bytes()
     faulthandler.cancel_dump_traceback_later()
     send(replies, reply)
-    return not document.transient and _resident_bytes() < _RETIRE_BYTES
 
 
 def _die_with_host(lifeline: int) -> None:
@@ -97,11 +93,3 @@ def _limit_memory(size: int | None) -> None:
         _, hard = resource.getrlimit(resource.RLIMIT_DATA)
         with suppress(ValueError, OSError, OverflowError):  # The host's own limit is lower, and stands.
             resource.setrlimit(resource.RLIMIT_DATA, (size or hard, hard))
-
-
-def _resident_bytes() -> int:
-    try:
-        with open("/proc/self/statm") as status:
-            return int(status.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-    except OSError:
-        return 0

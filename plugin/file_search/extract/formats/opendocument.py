@@ -1,6 +1,7 @@
 """OpenDocument text and slides, laid out as Word and PowerPoint files are."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from file_search.extract.builder import Builder, one_line
 from file_search.extract.document import Document
@@ -36,6 +37,12 @@ def read(data: bytes, options: ExtractOptions) -> Document:
     return out.build("odt", title=package.title)
 
 
+class _List(NamedTuple):
+    style: str | None
+    counters: list[int]
+    depth: int
+
+
 class _Reader:
     def __init__(self, roots: list[Element], options: ExtractOptions) -> None:
         self._options = options
@@ -44,23 +51,18 @@ class _Reader:
             for root in roots
             for style in root.iter("{*}list-style", "{*}outline-style")
         }
-        self._counters: dict[str | None, list[int]] = {}
+        self._counters: dict[str | None, list[int]] = {"Outline": []}
         self._label = ""
 
-    def add(self, container: Element, out: Builder, style: str | None = None, depth: int = 0) -> None:
+    def add(self, container: Element, out: Builder, within: _List | None = None) -> None:
         for child in container:
             name = local_name(child)
             if out.is_full or name in _UNSEEN:
                 continue
             if name in ("p", "h"):
-                self._add_paragraph(child, out, in_list=depth > 0)
+                self._add_paragraph(child, out, in_list=within is not None)
             elif name == "list":
-                inner = attribute(child, "style-name") or style
-                if not depth and not (
-                    attribute(child, "continue-numbering") or attribute(child, "continue-list")
-                ):
-                    self._counters.pop(inner, None)
-                self.add(child, out, inner, depth + 1)
+                self.add(child, out, self._open_list(child, within))
             elif name == "table":
                 rows = (
                     row for row in child.iter("{*}table-row") if next(row.iterancestors(child.tag)) is child
@@ -69,9 +71,19 @@ class _Reader:
             elif attribute(child, "class") == "title":
                 out.add(" ".join(self._lines_of(child)), heading_level=1)
             else:
-                if name == "list-item" and len(child) and local_name(child[0]) != "list":
-                    self._label = self._next_label(style, depth, attribute(child, "start-value"))
-                self.add(child, out, style, depth)
+                if within and name == "list-item" and len(child) and local_name(child[0]) != "list":
+                    self._label = self._next_label(within, attribute(child, "start-value"))
+                self.add(child, out, within)
+
+    def _open_list(self, element: Element, within: _List | None) -> _List:
+        """A list counts on from the one that holds it, one that it names, or the last of its style."""
+        style = attribute(element, "style-name")
+        if within:
+            return _List(style or within.style, within.counters, within.depth + 1)
+        earlier = style if attribute(element, "continue-numbering") == "true" else None
+        counters = self._counters.get(attribute(element, "continue-list") or earlier or "", [])
+        self._counters[style] = self._counters[attribute(element, "id")] = counters
+        return _List(style, counters, 1)
 
     def _lines_of(self, container: Element) -> list[str]:
         self.add(container, out := Builder(self._options))
@@ -85,7 +97,7 @@ class _Reader:
         )
         label, self._label = self._label, ""
         if level and not in_list and attribute(paragraph, "is-list-header") != "true":
-            label = self._next_label("Outline", level, None)
+            label = self._next_label(_List("Outline", self._counters["Outline"], level), None)
         anchored: list[str] = []
         if text := one_line("".join(self._inline(paragraph, anchored))):
             out.add(f"{label} {text}", level)
@@ -103,14 +115,14 @@ class _Reader:
                 yield from self._inline(child, anchored)
             yield child.tail or ""
 
-    def _next_label(self, style: str | None, depth: int, start: str | None) -> str:
+    def _next_label(self, within: _List, start: str | None) -> str:
+        style, counters, depth = within
         levels = list(self._list_styles.get(style, ()))
         if not 0 < depth <= len(levels):
             return ""
         level = levels[depth - 1]
         if (format := attribute(level, "num-format")) is None:
             return "•"
-        counters = self._counters.setdefault(style, [])
         del counters[depth:]
         if len(counters) == depth:
             counters[-1] += 1

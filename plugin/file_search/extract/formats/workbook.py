@@ -17,7 +17,7 @@ from file_search.extract.options import ExtractOptions
 _HEADER_ROWS = 40
 # As programs write a formula. A spreadsheet that has worked one out to an empty text adds t="str".
 _UNCALCULATED = re.compile(rb'(?<!t="str")><f>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>')
-_LONG_GAP = re.compile(r"(?: \| ){20,}")
+_LONG_GAP = re.compile(r"(?:\|  ){20,}\| ")
 
 
 def read(data: bytes, options: ExtractOptions) -> Document:
@@ -69,7 +69,7 @@ def _add_rows(rows: Iterator[tuple[int, list[str]]], sheet: str, out: Builder) -
     top: list[list[str]] = []
     for number, cells in rows:
         if line := join_cells(cells):
-            out.extend([_LONG_GAP.sub(" | … | ", line)])
+            out.extend([_LONG_GAP.sub("| … | ", line)])
             numbers.append(number)
             if len(top) < _HEADER_ROWS:
                 top.append(cells)
