@@ -172,6 +172,16 @@ def test_nothing_leads_into_an_unrelated_contract():
     assert found == [None, "exhibit.txt", "license.txt"]
 
 
+def test_among_unrelated_contracts_only_general_documents_are_everyones():
+    files = {f"{n}.txt": f"NDA\nwith {n} Inc.\n" for n in ("Alder", "Birch", "Cedar")}
+    files |= {
+        "form.txt": "CONFIDENTIAL INFORMATION\n\nA form.\n",
+        "policy.txt": "Travel Policy\n\nGo by train.\n",
+    }
+    files["a.txt"] = "Keep all Confidential Information safe, and follow the Travel Policy.\n"
+    assert targets(run_over(files).read_file("a.txt")) == [("Travel Policy", "policy.txt", 1)]
+
+
 def test_namesakes_are_told_apart_by_folder_or_not_at_all():
     files = dict.fromkeys(("x/a.txt", "y/a.txt"), "EXHIBIT A\nPrices.\n")
     run = run_over(files | dict.fromkeys(("x/main.txt", "main.txt"), "See Exhibit A.\n"))

@@ -11,7 +11,7 @@ from itertools import pairwise
 from unicodedata import normalize
 
 from file_search.structure.dates import MONTH
-from file_search.structure.labels import ATTACHMENTS, KINDS, Label, leading_label
+from file_search.structure.labels import ATTACHMENTS, KINDS, Label, any_of, leading_label
 from file_search.structure.words import DOCUMENT_WORDS, FUNCTION_WORDS, fold
 
 _MAX_TITLE_WORDS = 40
@@ -21,6 +21,7 @@ _DATED_ACT = re.compile(
 _TITLE_PARTS = re.compile(r" [-–—:|] |: ")
 _SORTING_PREFIX = re.compile(r"^\d{1,3}[ _.-]+")
 _BUNDLE_WORDS = {"exhibits", "schedules", "annexes", "appendices", "attachments", "avenants"}
+_ATTACHMENT_WORD = re.compile(any_of([word for word, kind in KINDS.items() if kind in ATTACHMENTS]))
 _DEPENDENT = re.compile(r"(?:\w+ ){0,3}?(?:amendment|addendum|avenant)\b")
 
 
@@ -78,8 +79,10 @@ class Catalogue:
             if " du " in folded and (dated := _DATED_ACT.match(" ".join(folded.split()))):
                 yield dated[0]
         name = self.names[position]
-        if (" " in name or "_" in name or "-" in name) and DOCUMENT_WORDS.search(stem := fold(stem_of(name))):
-            yield stem
+        if DOCUMENT_WORDS.search(fold(name.rpartition("/")[2])) or not name.isascii():
+            stem = fold(stem_of(name))
+            if DOCUMENT_WORDS.search(stem):
+                yield stem
 
     def own_labels(self, position: int) -> list[Label]:
         """What the whole file is: "Annexe IV", by the start or the end of its title, or by its name."""
@@ -90,13 +93,22 @@ class Catalogue:
         labels = [label[0] for label in found if label and label[0].kind in ATTACHMENTS]
         return labels[:1]
 
+    @cached_property
+    def _maybe_attachments(self) -> list[int]:
+        """The few files worth a closer look."""
+        return [
+            position
+            for position, name in enumerate(self.names)
+            if _ATTACHMENT_WORD.search(fold(f"{name} {self._title(position) or ''}"))
+        ]
+
     def labelled(self, label: Label) -> list[int]:
         return self._by_label.get(label.key, [])
 
     @cached_property
     def _by_label(self) -> dict[str, list[int]]:
         files: dict[str, list[int]] = {}
-        for position in range(len(self.names)):
+        for position in self._maybe_attachments:
             for label in self.own_labels(position):
                 files.setdefault(label.key, []).append(position)
         return files
@@ -108,8 +120,9 @@ class Catalogue:
     @cached_property
     def _bundles(self) -> dict[str, list[int]]:
         files: dict[str, list[int]] = {}
-        for position, name in enumerate(self.names):
-            words = fold(self._title(position) or "").split()[:3] + fold(stem_of(name)).split()[:3]
+        for position in self._maybe_attachments:
+            title, stem = self._title(position) or "", stem_of(self.names[position])
+            words = fold(title).split()[:3] + fold(stem).split()[:3]
             for kind in {KINDS[word] for word in _BUNDLE_WORDS.intersection(words)}:
                 files.setdefault(kind, []).append(position)
         return files

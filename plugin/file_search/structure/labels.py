@@ -39,7 +39,7 @@ _ROMAN = {
 }
 
 
-def any_of(words: "list[str] | tuple[str, ...]") -> str:
+def any_of(words: list[str]) -> str:
     """A pattern for any of `words`, the longest first."""
     return "(?:" + "|".join(map(re.escape, sorted(words, key=lambda word: (-len(word), word)))) + ")"
 

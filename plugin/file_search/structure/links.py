@@ -14,7 +14,6 @@ from file_search.structure.formats import LINKING
 from file_search.structure.labels import ATTACHMENTS, Label
 from file_search.structure.mentions import KIND_WORDS, THIS, Item, Mention, ends_in_name, mentions
 from file_search.structure.outline import Outline
-from file_search.structure.parties import Kind
 from file_search.structure.passages import Passage
 from file_search.structure.paths import file_names, link_definitions, markdown_links
 from file_search.structure.targets import MAX_NAMESAKES, Place, Targets
@@ -89,8 +88,8 @@ class Linker:
         for first, after, files in self._catalogue.titles_in(passage.words):
             start, end = passage.spans[first][0], passage.spans[after - 1][1]
             title = " ".join(passage.words[first:after])
-            kind = _kind_of(title)
-            if kind == "unknown" and (not text[start].isupper() or _SENTENCE_END.search(text, start, end)):
+            is_document = bool(DOCUMENT_WORDS.search(title))
+            if not is_document and (not text[start].isupper() or _SENTENCE_END.search(text, start, end)):
                 continue
             if source in files[:MAX_NAMESAKES] or self._catalogue.is_called(source, title):
                 # A file's own title is no reference, but may own one: "Section 5 of the Lease Agreement".
@@ -101,7 +100,9 @@ class Linker:
                     yield _Found(start, end, Place(source), "")
                     continue
             if not _is_part_of_a_longer_name(text, start, passage.words[first - 1] if first else "") and (
-                place := self._targets.file_among(source, files, kind)
+                place := self._targets.file_among(
+                    source, files, is_general=is_document and not _CONTRACTUAL.search(title)
+                )
             ):
                 yield _Found(start, end, place)
 
@@ -145,12 +146,6 @@ class Linker:
         if mention.owner == "main":
             return self._catalogue.may_be_a(source, mention.noun)
         return not mention.after_name
-
-
-def _kind_of(folded_title: str) -> Kind:
-    if _CONTRACTUAL.search(folded_title):
-        return "contract"
-    return "document" if DOCUMENT_WORDS.search(folded_title) else "unknown"
 
 
 def _is_heading(outline: Outline, passage: Passage, item: Item) -> bool:

@@ -85,7 +85,8 @@ class Mark:
         """The name that follows the number, if it has one rather than a sentence."""
         if self.below:
             is_caption = len(self.below) <= 90 and self.below[-1] not in ".,;:"
-            return self.below if is_caption and (self.below.isupper() or _is_phrase(self.below)) else ""
+            is_phrase = _is_phrase(self.below) and not any(map(str.isdigit, self.below))
+            return self.below if is_caption and (self.below.isupper() or is_phrase) else ""
         rest = self.rest.lstrip(_SEPARATORS)
         end = _CAPTION_END.search(rest)
         caption = rest[: end.start()] if end else rest

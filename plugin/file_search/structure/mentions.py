@@ -60,7 +60,8 @@ _LAW = re.compile(
 )
 _LAW_BEFORE = re.compile(
     r"(?:\b(?:act|code|law|statutes?|regulations?|regs?|rules?|directive|stat|ann|u\.?s\.?c|c\.?f\.?r|gdpr|rgpd|irc|"
-    r"such|said|ledit|its|their|son|ses|leurs?|former|ancien(?:ne)?s?)\.?,?|\b(?:loi|décret|arrêté|ordonnance)\s[^.;()]{1,45}[,-])\s*+(?:l['’])?$",
+    r"such|said|ledit|its|their|son|ses|leurs?|former|ancien(?:ne)?s?)\.?,?|"
+    r"\b(?:loi|décret|arrêté|ordonnance|(?:modifié|créé) par)\s[^.;()]{1,45}[,-])\s*+(?:l['’])?$",
     re.IGNORECASE,
 )
 _CAPITALISED = re.compile(r"(?:[A-Z][\w-]*+\s*+){1,6}")

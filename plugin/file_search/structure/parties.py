@@ -7,14 +7,13 @@ not lead from one to another.
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Literal
 
 from file_search.extract import Document
 from file_search.structure.titles import opening
 from file_search.structure.words import FUNCTION_WORDS, fold
 
 _OPENING_BYTES = 3_000
-_SAMPLED_FILES = 12
+_SAMPLED_FILES = 30
 _LEGAL_FORM = re.compile(
     r" (?:Inc|INC|L\.?L\.?C|Ltd|LTD|Limited|LIMITED|Corp(?:oration)?|CORP(?:ORATION)?|L\.?L?\.?P|"
     r"PLC|plc|GmbH|AG|[BN]\.V|S\.A|SAS?U?|SARL)\b"
@@ -24,9 +23,6 @@ _GENERIC = frozenset(
     {"co", "company", "delaware", "group", "holdings", "international", "services", "systems", "technologies"}
 )
 
-Kind = Literal["contract", "document", "unknown"]
-"""What a title says that its file is."""
-
 
 def _companies(document: Document) -> set[str]:
     """The capitalised words before each Inc., Ltd or SARL, folded."""
@@ -34,13 +30,16 @@ def _companies(document: Document) -> set[str]:
     for match in _LEGAL_FORM.finditer(text):
         name: list[str] = []
         words = text[max(match.start() - 60, 0) : match.start()].split()
-        while (
-            words and len(name) < 3 and words[-1][0].isupper() and fold(words[-1]).strip() not in _NOT_A_NAME
-        ):
+        while words and len(name) < 3 and _may_be_in_a_name(words[-1]):
             name.insert(0, words.pop())
         if name and words[-1:] not in (["a"], ["an"]):  # Not "a Delaware Corporation".
             names.add(" ".join(fold(" ".join(name)).split()))
     return {name for name in names if len(name) > 2 and not _GENERIC.issuperset(name.split())}
+
+
+def _may_be_in_a_name(word: str) -> bool:
+    ends_sentence = word[-1] in ".:;)" and len(word) > 4
+    return word[0].isupper() and not ends_sentence and fold(word).strip() not in _NOT_A_NAME
 
 
 class Parties:
@@ -48,17 +47,9 @@ class Parties:
         self._documents = documents
         self._names: dict[int, set[str]] = {}
 
-    def may_cite(self, source: int, target: int, kind: Kind) -> bool:
-        """A policy or a report is everyone's, but a contract or an exhibit belongs to its parties.
-
-        Where a file names no company, it passes unless the set is a mixed lot.
-        """
-        if kind == "document":
-            return True
-        ours, theirs = self._of(source), self._of(target)
-        if kind == "unknown" and not ours and not theirs:
-            return True
-        return self._share_a_name(source, target) or not ((ours and theirs) or self._is_mixed)
+    def are_related(self, one: int, other: int) -> bool:
+        """Yes if they share a company. Where either names none, yes unless the set is a mixed lot."""
+        return self._share_a_name(one, other) or not ((self._of(one) and self._of(other)) or self._is_mixed)
 
     def _of(self, position: int) -> set[str]:
         if position not in self._names:
@@ -88,4 +79,6 @@ class Parties:
             names = self._of(position)
             strangers += bool(names) and names.isdisjoint(seen)
             seen |= names
-        return strangers >= 3
+            if strangers >= 3:
+                return True
+        return False

@@ -11,7 +11,7 @@ from file_search.structure.catalogue import Catalogue
 from file_search.structure.labels import ATTACHMENTS, Label
 from file_search.structure.mentions import Owner, statutes_cited
 from file_search.structure.outline import Outline, Section
-from file_search.structure.parties import Kind, Parties
+from file_search.structure.parties import Parties
 
 # Past this many namesakes none is a sure target, and weighing them would only cost time.
 MAX_NAMESAKES = 30
@@ -37,12 +37,15 @@ class Targets:
         self._parties = Parties(documents)
         self._statutes = cache(lambda position: statutes_cited(documents[position]))
 
-    def file_among(self, source: int, files: list[int], kind: Kind = "contract") -> Place | None:
-        """The one of `files` that `source` can mean: of the same deal and, if that leaves several, folder."""
+    def file_among(self, source: int, files: list[int], *, is_general: bool = False) -> Place | None:
+        """The one of `files` that `source` can mean: of the same deal and, if that leaves several, folder.
+
+        A general document, such as a policy or a manual, belongs to no deal.
+        """
         if len(files) > MAX_NAMESAKES:
             return None
         files = [file for file in files if file != source]
-        files = [file for file in files if self._parties.may_cite(source, file, kind)]
+        files = [file for file in files if is_general or self._parties.are_related(source, file)]
         if len(files) > 1:
             names = self._catalogue.names
             files = [

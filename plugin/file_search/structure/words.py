@@ -13,9 +13,9 @@ FUNCTION_WORDS = frozenset(
     )
 )
 DOCUMENT_WORDS = re.compile(
-    r"\b(?:accord|addendum|agreement|amendment|avenant|bylaws|charte|contract|contrat|convention|guide|"
-    r"handbook|lease|letter|lettre|licen[cs]e|manual|manuel|memo|plan|policy|politique|procedure|protocole?|"
-    r"rapport|reglement|report|statement)s?\b"
+    r"\b(?:accord|addendum|agreement|amendment|avenant|bylaws|charte|checklist|contract|contrat|convention|"
+    r"guide|guideline|handbook|lease|letter|lettre|licen[cs]e|manual|manuel|memo|plan|policy|politique|"
+    r"procedure|protocole?|rapport|reglement|report|runbook|statement)s?\b"
 )
 """Finds, in folded text, a word for a kind of document."""
 
