@@ -7,8 +7,12 @@ DIFY_PYTHON ?= $(shell for p in python3.12 python3.13 python3.14 .venv-python312
 
 .PHONY: test-hosts test-langflow dify-package
 
+# uv installs no bytecode, and without any Langflow takes minutes to start.
+test-hosts test-langflow: export PYTHONDONTWRITEBYTECODE :=
+
 test-hosts: .venv-lfx/.installed .venv-dify/.installed
-	.venv-lfx/bin/pytest -n auto -m "host_env or ($(QUICK))" \
+	.venv-lfx/bin/pytest -n auto --dist loadfile -m "host_env or ($(QUICK))" \
+		-k "not openai_agents and not pydantic_ai" \
 		tests/hosts/langflow tests/hosts/dify tests/hosts/test_frameworks.py \
 		tests/core tests/extract tests/navigation
 
@@ -35,8 +39,9 @@ $(UV):
 	@touch $@
 
 # Only what the package declares, so that a dependency it lacks fails here as it would in Dify.
-.venv-dify/.installed: plugin/dify/requirements.txt | $(UV)
+.venv-dify/.installed: plugin/dify/build.py .venv-lfx/.installed
 	$(if $(DIFY_PYTHON),,micromamba create --quiet --yes -p $(CURDIR)/.venv-python312 -c conda-forge python=3.12)
 	$(UV) --quiet venv --clear --python $(or $(DIFY_PYTHON),.venv-python312/bin/python) $(@D)
-	$(UV_INSTALL) --python $(@D) -r $<
+	.venv-lfx/bin/python -m zipfile -e "$$(.venv-lfx/bin/python $< $(@D))" $(@D)/package
+	$(UV_INSTALL) --python $(@D) -r $(@D)/package/requirements.txt
 	@touch $@

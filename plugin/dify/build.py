@@ -17,8 +17,9 @@ from file_search.settings import NodeSettings
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 AUTHOR = "file-search"
+SDK = "dify-plugin>=0.10.2,<1"
 
-_COPIED = ("main.py", "provider.py", "invocation.py", "requirements.txt", "_assets/icon.svg")
+_COPIED = ("main.py", "provider.py", "invocation.py", "_assets/icon.svg")
 _LEFT_OUT = {"hosts", "explorer", "__pycache__"}
 _SETTINGS = ("whole_files", "max_text_bytes", "max_pdf_pages")
 _SEARCH_SETTINGS = ("fuzzy_threshold",)
@@ -37,10 +38,11 @@ class Tool(invocation.FileTool):
 
 def build(folder: Path) -> Path:
     """Write the package into `folder`, and return its path."""
-    version = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+    pyproject = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
+    version = tomllib.loads(pyproject)["project"]["version"]
     contents = {name: (HERE / name).read_bytes() for name in _COPIED} | _core() | _declarations()
     contents["manifest.yaml"] = f"version: {version}\n".encode() + (HERE / "manifest.yaml").read_bytes()
-    contents["README.md"] = (ROOT / "docs/en/dify.md").read_bytes()
+    contents["requirements.txt"] = _requirements(pyproject)
     contents["LICENSE"] = (ROOT / "LICENSE").read_bytes()
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"file_search-{version}.difypkg"
@@ -50,6 +52,13 @@ def build(folder: Path) -> Path:
             entry.external_attr = 0o100644 << 16
             package.writestr(entry, contents[name], zipfile.ZIP_DEFLATED)
     return path
+
+
+def _requirements(pyproject: str) -> bytes:
+    """The SDK, and the dependencies that pyproject.toml lists before the command line's and the server's."""
+    above = pyproject[: pyproject.index("# The command line")]
+    nodes = [one for one in tomllib.loads(pyproject)["project"]["dependencies"] if f'"{one}"' in above]
+    return "".join(f"{requirement}\n" for requirement in (SDK, *nodes)).encode()
 
 
 def _core() -> dict[str, bytes]:

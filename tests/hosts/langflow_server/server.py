@@ -13,7 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import httpx
 
 USER = "builder"
-_START_SECONDS = 280
+_START_SECONDS = 600
 
 
 class Langflow:
@@ -31,7 +31,10 @@ class Langflow:
         return response.json()
 
     def pin(self, path):
-        """Upload a file as the node's dialog does."""
+        """Upload a file as the node's dialog does. Langflow would rename a second copy."""
+        for file in self.client.get("/api/v2/files").json():
+            if file["path"].endswith(f"/{path.name}"):
+                return file["path"]
         return self.post("/api/v2/files", files={"file": (path.name, path.read_bytes())})["path"]
 
     def attach(self, flow_id, file):

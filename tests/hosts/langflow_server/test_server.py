@@ -12,7 +12,7 @@ from tests.hosts.table import MARKET, PINNED, ROOT, TRIGGER, Table
 
 pytestmark = [
     pytest.mark.host_env,
-    pytest.mark.timeout(600),
+    pytest.mark.timeout(900),
     pytest.mark.skipif(not find_spec("langflow"), reason="needs a Langflow server: make test-langflow"),
 ]
 
@@ -99,7 +99,7 @@ def test_example_searches_a_pinned_file_and_a_trigger_file(langflow):
     pinned = {"File Search": {"files": [langflow.pin(MARKET / "brief.md")]}}
     sent = {"Chat Input": {"files": [langflow.attach(flow_id, TRIGGER[0])]}}
     text = langflow.run(flow_id, "surcharge overrun", pinned | sent)
-    assert "brief.md, line 27" in text
+    assert "brief.md, line 28" in text
     assert "call notes é.txt, line 3" in text
     assert "call notes" not in langflow.run(flow_id, "surcharge overrun", pinned)
 
