@@ -150,6 +150,13 @@ def test_titles_labels_and_bundles_lead_to_other_files():
     ]
 
 
+@pytest.mark.parametrize(("owner", "expected"), [("Master Agreement", "a.txt"), ("Escrow Agreement", None)])
+def test_an_exhibit_in_its_own_file_is_only_its_owners(owner, expected):
+    files = {"m.txt": "MASTER AGREEMENT\n", "e.txt": "ESCROW AGREEMENT\n"}
+    files |= {"a.txt": "EXHIBIT A\nto the Master Agreement\n", "note.txt": f"See Exhibit A of the {owner}.\n"}
+    assert run_over(files).read_file("note.txt").references[0].file == expected
+
+
 def test_schedules_that_differ_by_a_letter_are_different():
     text = "1. Terms\nSee Schedule 2(b) and Schedule 2(c).\n\nSchedule 2(a)\nOne.\n\nSchedule 2(b)\nTwo.\n"
     assert [line for _, _, line in targets(run_over({"a.txt": text}).read_file("a.txt"))] == [7, None]

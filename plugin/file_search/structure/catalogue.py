@@ -127,13 +127,16 @@ class Catalogue:
                 files.setdefault(kind, []).append(position)
         return files
 
+    def title_words(self, position: int) -> list[str]:
+        return fold(self._title(position) or "").split()
+
     def is_amendment(self, position: int) -> bool:
         """Its clause numbers are mostly those of the text that it amends."""
-        return bool(_DEPENDENT.match(" ".join(fold(self._title(position) or "").split())))
+        return bool(_DEPENDENT.match(" ".join(self.title_words(position))))
 
     def is_called(self, position: int, folded_title: str) -> bool:
         """Whether the file's own title holds these words."""
-        return f" {folded_title} " in f" {' '.join(fold(self._title(position) or '').split())} "
+        return f" {folded_title} " in f" {' '.join(self.title_words(position))} "
 
     def may_be_a(self, position: int, noun: str) -> bool:
         """Whether "the convention" may be this file. Not if it calls itself an accord, or is an annex."""

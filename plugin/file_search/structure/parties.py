@@ -61,14 +61,16 @@ class Parties:
             return True
         # One word without its Inc. may be any word.
         return any(
-            f" {name} " in self._words(naming)
+            self.mentions(naming, name.split())
             for named, naming in ((one, other), (other, one))
             for name in self._of(named)
             if " " in name
         )
 
-    def _words(self, position: int) -> str:
-        return f" {' '.join(fold(opening(self._documents[position], _OPENING_BYTES)).split())} "
+    def mentions(self, position: int, words: list[str]) -> bool:
+        """Whether the file's opening has these folded words in a row."""
+        text = " ".join(fold(opening(self._documents[position], _OPENING_BYTES)).split())
+        return f" {' '.join(words)} " in f" {text} "
 
     @cached_property
     def _is_mixed(self) -> bool:

@@ -59,7 +59,10 @@ class Targets:
         if container.section and not container.section.mark.minor:
             found = [section for section in found if _is_within(section, container.section)]
         elif label.kind in ATTACHMENTS and not found:
-            return self._attachment_elsewhere(container.position, label)
+            # A set may hold several documents with an Exhibit A, so the exhibit must say whose it is.
+            place = self._attachment_elsewhere(container.position, label)
+            title = self._catalogue.title_words(container.position)[:3]
+            return place if place and title and self._parties.mentions(place.position, title) else None
         elif len(found) > 1:
             found = [section for section in found if not section.attachment]
         return Place(container.position, found[0]) if len(found) == 1 else None
