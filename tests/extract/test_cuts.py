@@ -29,6 +29,10 @@ def test_a_file_that_just_fits_is_not_cut(data):
     assert "truncated" in notices("fits.txt", data + "\nx", max_text_bytes=10)
 
 
+def test_a_cut_that_leaves_nothing_is_only_a_cut():
+    assert list(notices("a.csv", "é,b", max_text_bytes=1)) == ["truncated"]
+
+
 @pytest.mark.parametrize("limit", range(1, 9))
 def test_a_cut_inside_the_only_line_keeps_whole_characters(limit):
     text = extract("one.txt", "aé語😀".encode() * 3000, ExtractOptions(max_text_bytes=limit)).text

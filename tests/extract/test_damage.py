@@ -87,6 +87,11 @@ def damaged(data, generator):
 def check_damaged_copies(name, data, count):
     generator = random.Random(name)
     files = [Attachment(f"{number}-{name}", damaged(data, generator)) for number in range(count)]
+    for start in range(0, count, 50):
+        check_run(files[start : start + 50])
+
+
+def check_run(files):
     with FileSearch([*files, Attachment("good.txt", "zebra")]).run() as run:
         assert "good.txt" in [match.file for match in run.file_search("zebra").matches]
         run.file_search("fee café", top_k=25)

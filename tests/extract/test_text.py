@@ -51,7 +51,7 @@ def test_markup_is_recognised_under_another_name(name, data):
 
 def test_an_error_page_saved_as_a_pdf_is_searched_and_named():
     assert hits("report.pdf", "Access denied", "denied")
-    assert "not the pdf file" in notices("report.pdf", "Access denied")["unreadable"]
+    assert "not PDF" in notices("report.pdf", "Access denied")["unreadable"]
 
 
 @pytest.mark.parametrize(

@@ -170,3 +170,13 @@ def test_reading_a_pdf_loads_no_heavy_library(tmp_path):
         "print(*sys.modules)"
     )
     assert not {"numpy", "pydantic", "pypdf", "lxml", "PIL"} & set(loaded)
+
+
+def test_a_long_pdf_stops_at_the_page_where_time_runs_out(monkeypatch):
+    from file_search.extract import ExtractOptions, worker
+    from file_search.extract.formats import pdf
+
+    monkeypatch.setattr(worker.clock, "seconds", 0)
+    document = pdf.read(makers.pdf(["First page"], ["Second page"]), ExtractOptions())
+    assert (document.text, document.transient) == (b"First page\n", True)
+    assert "time ran out" in document.remarks[0].message

@@ -29,10 +29,11 @@ _ALPHABETS = [
     frozenset(letters)
     for letters in ("àâæçéèêëîïôœùûüÿ", "äöüßé", "áéíóúüñ", "áàâãçéêíóôõú", "àèéìòóù", "åäöæøé", "àçèéíïòóúü")
 ]
-_SIGNS = frozenset("\xa0\xad’‘“”„«»–—…•·°€£¥¢§©®™±×÷²³¼½¾¿¡ºªµ")
+_SIGNS = frozenset("\xa0\xad’‘“”„«»–—…•·°€£¥¢§©®™±×÷²³¼½¾¿¡ºªµ‰¶†‹›´")
 # What no Western word has: a sign or a capital inside it, four accents in a row, or accents alone.
 _MISSPELT = re.compile(
-    r"[a-z][£¥¢§©±×÷²³¼½¾¿¡ºª][a-z]|[a-z][À-ÖØ-ÞŒŸ]|[À-ÖØ-öø-ÿ]{4}|(?<!\w)(?!çà)[À-ÖØ-öø-ÿ]{2,3}(?!\w)"
+    r"[^\W\d][£¥¢§©±×÷²³¼½¾¿¡ºª][^\W\d]|[£¥][^\W\d]{2}|[a-z][À-ÖØ-ÞŒŸ]"
+    r"|[À-ÖØ-öø-ÿ]{4}|(?<!\w)(?!çà)[À-ÖØ-öø-ÿ]{2,3}(?!\w)"
 )
 _DETECTED = (
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258", "cp874"),
@@ -99,7 +100,7 @@ def _decode_other(data: bytes) -> tuple[str, str | None]:
     if _TYPICAL_UTF8.search(sample) and _is_western(_repair_utf8(sample)[0]):
         return _repair_utf8(data)
     western = next((name for name in _WESTERN if _is_western(sample.decode(name, "replace"))), None)
-    encoding = western or _detect(sample)
+    encoding = western or ("cp1252" if _has_western_words(sample) else _detect(sample))
     label = _WESTERN.get(encoding) or encoding.upper().replace("CP125", "Windows-125")
     return data.decode(encoding, "replace"), _guessed(label.replace("CP932", "Shift-JIS"))
 
@@ -203,11 +204,23 @@ def _is_western(text: str) -> bool:
     return any(letters <= alphabet for alphabet in _ALPHABETS) and not _MISSPELT.search(text)
 
 
+def _has_western_words(sample: bytes) -> bool:
+    """Whether nearly every word is Western on its own, as in a list of names from several countries."""
+    text = sample.decode("cp1252", "replace")
+    words = [word for word in set(re.split(r"[\s,;|/-]+", text)) if not word.isascii()]
+    # Hungarian alone passes for that, with its ő and ű read as õ and û.
+    hungarian = re.search("õ(?!e)|û", text) and "á" in text and not re.search("[àçèêãñ]", text)
+    return not hungarian and sum(map(_is_western, words)) >= 0.9 * len(words)
+
+
 def _detect(sample: bytes) -> str:
     import chardet
 
+    # These bytes are control characters in the ISO encodings, and no text has those.
+    windows = re.search(rb"[\x80-\x9f]", sample)
+    candidates = [name for name in _DETECTED if not (windows and name.startswith("iso"))]
     guesses = chardet.detect_all(
-        sample, ignore_threshold=True, compat_names=False, prefer_superset=False, include_encodings=_DETECTED
+        sample, ignore_threshold=True, compat_names=False, prefer_superset=False, include_encodings=candidates
     )
     ranked = {guess["encoding"]: guess["confidence"] for guess in reversed(guesses) if guess["encoding"]}
     best = guesses[0]["encoding"]

@@ -89,14 +89,15 @@ def _read_text(named: Extractor, data: bytes, path: str | None, options: Extract
     except ExtractionError as error:
         if named.is_text:
             return Document(remarks=(error.remark,))
-        return failure("unreadable", f"It is damaged, or not the {named.format} file that its name says.")
+        message = f"It is damaged, or not {named.format.upper()} as its name says. Download or save it again."
+        return failure("unreadable", message)
     if not partial and (not text or text.isspace()):
         return Document(text=text, remarks=(Remark("skipped", "The file is empty, but for blank space."),))
     extractor = named
     if named.format in ("text", "log", "json", "xml") or not named.is_text:
         extractor = _by_content(named, text)
         if named.format in _NEVER_TEXT:
-            message = f"It is not the {named.format} file that its name says, so it was searched as text."
+            message = f"It is text, not {named.format.upper()} as its name says, and was searched as text."
             remarks += (Remark("unreadable", message),)
     target = extractor.target or (_DECORATED if _is_decorated(text, extractor) else None)
     if target is None:
@@ -106,7 +107,8 @@ def _read_text(named: Extractor, data: bytes, path: str | None, options: Extract
         text, partial = text[: limit + _HEAD_BYTES].decode(errors="ignore").encode() + b"\n", True
     job = Job(target, extractor.format, options, partial=partial)
     document = pool.run(job, text) if len(text) > _IN_PROCESS_BYTES else run(job, text)
-    if not document.text:  # Its structure was too much for the parser, but it is still text.
+    if not document.text and document.remarks[0].code != "truncated":
+        # Its structure was too much for the parser, but it is still text.
         advice = Remark("unreadable", "Its structure could not be parsed, so it was searched as plain text.")
         document = cut(Document(text=text, remarks=(advice,), transient=True), limit, partial=partial)
     return replace(

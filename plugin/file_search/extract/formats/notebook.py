@@ -10,11 +10,9 @@ from file_search.extract.options import ExtractOptions
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _PICTURE = re.compile(
     r'("(?:image/(?:png|jpeg|gif|webp|bmp)|application/pdf)"\s*+:)'
-    r'([\s\[]*+(?:"[\w+/=\\]*+(?:"(?!\s*+:)|\n\Z)[\s,]*+)*+)'
+    r'([\s\[]*+(?:"[\w+/=\\]*+(?:"(?!\s*+:)|\n\Z)[\s,]*+)*)'
 )
-_CELL_PART = re.compile(
-    rf'"cell_type"\s*+:\s*+"(\w+)"|"source"\s*+:[\s\[]*+((?:{_STRING}(?!\s*+:)[\s,]*+)*+)'
-)
+_CELL_PART = re.compile(rf'"cell_type"\s*+:\s*+"(\w+)"|"source"\s*+:[\s\[]*+((?:{_STRING}(?!\s*+:)[\s,]*+)*)')
 _HEADING = re.compile(r"(#{1,6}) +(\S.*)")
 _COLOUR = re.compile(r"\\u001[bB]\[[0-9;]{0,40}m")
 

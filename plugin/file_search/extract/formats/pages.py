@@ -42,8 +42,8 @@ class Pages(Builder):
         read = len(self.page_starts)
         if self._late:
             message = (
-                f"Only pages 1-{read} of {self.total} were searched: time ran out (parse_timeout_seconds). "
-                "Split the file."
+                f"It was searched only up to page {read} of {self.total}: time ran out "
+                "(parse_timeout_seconds). Split the file."
             )
             self.remarks.append(Remark("truncated", message))
         elif read < self.total:

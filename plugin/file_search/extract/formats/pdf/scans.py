@@ -53,7 +53,8 @@ def is_scan(page: Handle, lines: list[Line]) -> bool:
             return False  # It has been through OCR already.
     if not body and segments > _OUTLINE_SEGMENTS:
         return True
-    return pictured > (0.5 if body > 60 else 0.15 if characters else 0)
+    # The less there is to read, the smaller the picture that may be the point of the page. A logo takes 1%.
+    return pictured > (0.5 if body > 60 else 0.15 if body else 0.04 if characters else 0)
 
 
 def _objects(
