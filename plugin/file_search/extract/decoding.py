@@ -35,11 +35,13 @@ _MISSPELT = re.compile(
     r"[^\W\d][£¥¢§©±×÷²³¼½¾¿¡ºª][^\W\d]|[£¥][^\W\d]{2}|[a-z][À-ÖØ-ÞŒŸ]"
     r"|[À-ÖØ-öø-ÿ]{4}|(?<!\w)(?!çà)[À-ÖØ-öø-ÿ]{2,3}(?!\w)"
 )
-_DETECTED = (
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258", "cp874"),
-    *("iso8859-2", "iso8859-5", "iso8859-6", "iso8859-7", "koi8-r", "koi8-u", "cp866", "mac-cyrillic"),
-    *("mac-roman", "cp850", "cp932", "euc-jp", "gb18030", "big5", "cp949"),
+_LATIN = ("cp1250", "cp1252", "cp1254", "cp1257", "cp1258", "iso8859-2", "mac-roman", "cp850")
+_EAST_ASIAN = ("cp932", "euc-jp", "gb18030", "big5", "cp949")
+_OTHER_ALPHABETS = (
+    *("cp1251", "cp1253", "cp1255", "cp1256", "cp874", "iso8859-5", "iso8859-6", "iso8859-7"),
+    *("koi8-r", "koi8-u", "cp866", "mac-cyrillic"),
 )
+_DETECTED = _LATIN + _EAST_ASIAN + _OTHER_ALPHABETS
 # Files labelled with these names are, in practice, written in their supersets.
 _SUPERSETS = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
 
@@ -218,7 +220,11 @@ def _detect(sample: bytes) -> str:
 
     # These bytes are control characters in the ISO encodings, and no text has those.
     windows = re.search(rb"[\x80-\x9f]", sample)
-    candidates = [name for name in _DETECTED if not (windows and name.startswith("iso"))]
+    # Other alphabets do not share their words with ASCII letters.
+    words = [word for word in re.findall(rb"[A-Za-z\x80-\xff]+", sample) if not word.isascii()]
+    mixed = sum(bool(word.translate(None, _HIGH_BYTES)) for word in words) > 0.7 * len(words)
+    possible = _LATIN + _EAST_ASIAN if mixed else _DETECTED
+    candidates = [name for name in possible if not (windows and name.startswith("iso"))]
     guesses = chardet.detect_all(
         sample, ignore_threshold=True, compat_names=False, prefer_superset=False, include_encodings=candidates
     )
