@@ -104,3 +104,8 @@ def test_a_picture_without_text_says_so():
     assert notices("sky.png", saved(picture(), format="PNG")) == {
         "skipped": "OCR found no text in the picture."
     }
+    assert "OCR found no text" in notices("sky.pdf", pdf(scan()))["skipped"]
+
+
+def test_a_pdf_of_blank_pages_says_so():
+    assert "blank" in notices("empty.pdf", pdf([], []))["unreadable"]

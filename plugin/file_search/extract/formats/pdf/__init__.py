@@ -56,8 +56,10 @@ def _read_pages(pdf: Handle, form: Handle, options: ExtractOptions) -> Document:
         message = f"Files embedded in it ({count}) were not searched. Save them out and attach them too."
         pages.remarks.append(Remark("skipped", message))
     if not pages.lines and not (pages.scanned or pages.illegible or pages.damaged):
-        cause = "OCR found no text in it." if pages.recognised else "Its pages are blank or damaged."
-        pages.remarks.append(Remark("unreadable", f"{cause} Nothing was searched."))
+        if pages.recognised:
+            pages.remarks.append(Remark("skipped", "It holds only pictures, in which OCR found no text."))
+        else:
+            pages.remarks.append(Remark("unreadable", "Its pages are blank or damaged: no text was found."))
     title = utf16(c.FPDF_GetMetaText, pdf, b"Title").strip("\0 ")
     return pages.finish("pdf", None if _NO_TITLE.search(title) else title)
 
@@ -81,7 +83,7 @@ def _read_page(page: Handle, number: int, pages: Pages) -> list[Line]:
     # OCR sees the typed text too, and reads it less well.
     typed = {"".join(line.text.split()) for line in lines if line.text}
     new = [Line(line, 0, []) for line in seen if "".join(line.split()) not in typed]
-    if not any(line.text for line in new):
+    if lines and not any(line.text for line in new):
         return lines
     pages.recognised.append(number)
     return new if garbled else lines + new
