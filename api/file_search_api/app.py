@@ -7,7 +7,7 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from file_search_api import ask
+from file_search_api import ask, manual
 from file_search_api.auth import Authenticate
 from file_search_api.errors import EXPECTED, error_response
 from file_search_api.janitor import Janitor
@@ -76,6 +76,7 @@ def create_app(
 def _add_parts(app: FastAPI) -> None:
     app.include_router(ask.router)
     app.include_router(mcp.router)
+    app.include_router(manual.router)
     add_page(app)
 
 

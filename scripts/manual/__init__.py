@@ -1,0 +1,1 @@
+"""Keeps the manual true to the code, and builds its site."""

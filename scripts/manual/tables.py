@@ -1,0 +1,129 @@
+"""The reference tables, taken from the models, the limits and the commands themselves."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import fields
+from typing import Any, TypeAlias
+
+from pydantic import BaseModel
+from typer.main import get_command
+
+from file_search import Limits, Match, SearchReply, corpus, loading, structure
+from file_search.limits import MEGABYTE
+from file_search.settings import NodeSettings
+from file_search.tools import grep
+from file_search.tools.search import SearchArguments
+from file_search_api import cli
+
+Translate: TypeAlias = Callable[[str], str]
+
+_LIMITS = {
+    "max_file_bytes": "The size of one file.",
+    "max_expanded_bytes": "The size of an Office file once unzipped.",
+    "parse_timeout_seconds": "The time to parse one file. OCR is timed by page.",
+    "parse_memory_bytes": "The memory to parse one file.",
+    "max_run_files": "The files of one run.",
+    "max_run_text_bytes": "The text of one run.",
+    "max_query_characters": "The length of a query or a pattern.",
+    "run_idle_seconds": "The time without a call after which a run ends.",
+}
+_CACHES = (
+    ("Extracted text", "Content, format, cuts, extractor version, OCR", loading._DOCUMENTS),
+    ("Indexes", "The texts of the run, in order", corpus._INDEXES),
+    ("Outlines", "The text of one file", structure._OUTLINES),
+    ("Lines found by `grep_files`", "The texts and the pattern", grep._FOUND),
+    ("Content digests", "Path, inode, size and change times", loading._DIGESTS),
+)
+
+
+def tables(say: Translate) -> dict[str, str]:
+    """Each table by its marker's name, with `say` applied to every English text."""
+    return {
+        "settings": _inputs(say, "Setting", NodeSettings),
+        "arguments": _inputs(say, "Argument", SearchArguments),
+        "reply": _outputs(say, SearchReply),
+        "match": _outputs(say, Match),
+        "limits": _table(
+            map(say, ("Limit", "Default", "Meaning")),
+            (
+                (f"`{limit.name}`", _amount(say, limit.name, limit.default), say(_LIMITS[limit.name]))
+                for limit in fields(Limits)
+            ),
+        ),
+        "caches": _table(
+            map(say, ("Cache", "Keyed by", "At most")),
+            ((say(name), say(key), _amount(say, "bytes", one._values.maxsize)) for name, key, one in _CACHES),
+        ),
+        **{f"command {name}": _command(say, name, command) for name, command in commands()},
+    }
+
+
+def commands(group: Any = None) -> Iterator[tuple[str, Any]]:
+    """Each command that does something, by its full name."""
+    for name, command in (group or get_command(cli.app)).commands.items():
+        if hasattr(command, "commands"):
+            yield from ((f"{name} {inner}", one) for inner, one in commands(command))
+        else:
+            yield name, command
+
+
+def _inputs(say: Translate, heading: str, model: type[BaseModel]) -> str:
+    rows = []
+    for name, schema in model.model_json_schema()["properties"].items():
+        meaning = say(schema["description"])
+        if "enum" in schema:
+            meaning = ", ".join(f"`{value}`" for value in schema["enum"]) + f". {meaning}"
+        if "maximum" in schema:
+            meaning += " " + say("From {minimum} to {maximum}.").format(**schema)
+        default = _default(schema["default"]) if "default" in schema else say("Required")
+        rows.append((f"`{name}`", default, meaning))
+    return _table(map(say, (heading, "Default", "Meaning")), rows)
+
+
+def _outputs(say: Translate, model: type[BaseModel]) -> str:
+    return _table(
+        map(say, ("Field", "Always there", "Meaning")),
+        (
+            (f"`{name}`", say("Yes") if field.is_required() else "", say(field.description or ""))
+            for name, field in model.model_fields.items()
+        ),
+    )
+
+
+def _command(say: Translate, name: str, command: Any) -> str:
+    usage, rows = [f"file-search {name}"], []
+    for parameter in command.params:
+        if parameter.param_type_name == "argument":
+            label = (parameter.metavar or parameter.name).upper()
+            if parameter.nargs < 0 and not label.endswith("..."):
+                label += "..."
+            usage.append(label)
+            names = f"`{label}`"
+        else:
+            names = ", ".join(f"`{option}`" for option in parameter.opts)
+        defaults = [f"`${parameter.envvar}`"] if parameter.envvar else []
+        if isinstance(parameter.show_default, str):
+            defaults.append(say(parameter.show_default))
+        elif parameter.default is not None and parameter.default is not False:
+            defaults.append(_default(parameter.default))
+        rows.append((names, ", ".join(defaults), say(parameter.help)))
+    table = _table(map(say, ("Argument", "Default", "Meaning")), rows)
+    return f"`{' '.join(usage)}`\n\n{say(command.help)}\n\n{table}"
+
+
+def _default(value: object) -> str:
+    return "" if value is None else f"`{value if isinstance(value, str) else json.dumps(value)}`"
+
+
+def _amount(say: Translate, name: str, value: Any) -> str:
+    if name.endswith("bytes"):
+        value, unit = value // MEGABYTE, f" {say('MiB')}"
+    else:
+        unit = " s" if name.endswith("seconds") else ""
+    return f"{value:,}".replace(",", say(",")) + unit
+
+
+def _table(headings: Iterable[str], rows: Iterable[Sequence[str]]) -> str:
+    head = list(headings)
+    lines = (head, ["---"] * len(head), *rows)
+    return "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines)
