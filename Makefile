@@ -1,11 +1,15 @@
-# Each target sets up what it needs, in a local virtual environment.
+# Each target sets up what it needs, in a local virtual environment. CONTRIBUTING.md lists them.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 EXTRAS := agent,langchain,mcp,ocr,openai-agents,postgres,pydantic-ai
-QUICK := not browser and not services and not host_env and not slow
+SELF_CONTAINED := not browser and not services and not host_env
+QUICK := $(SELF_CONTAINED) and not slow
 
-.PHONY: demo test lint serve
+# The targets share one environment, and pytest already uses every core.
+.NOTPARALLEL:
+.PHONY: demo serve test test-slow test-rest test-all lint docs docs-update surface dist
 
 demo: $(VENV)/.core
 	$(BIN)/file-search search "Acme pricing" examples
@@ -16,23 +20,54 @@ serve: $(VENV)/.core
 test: $(VENV)/.test
 	$(BIN)/pytest -n auto -m "$(QUICK)"
 
-lint: $(VENV)/.lint
+test-slow: $(VENV)/.test $(VENV)/.e2e
+	$(BIN)/pytest -n auto -m "$(SELF_CONTAINED) and slow"
+
+test-rest: test-slow test-browser test-services test-hosts test-langflow
+
+test-all: test test-rest
+
+# mypy reads the types of the optional dependencies, which come with the tests.
+lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
-$(VENV)/.pip:
+docs: $(VENV)/.core $(VENV)/.docs
+	$(BIN)/python -m scripts.manual site
+
+docs-update: $(VENV)/.core
+	$(BIN)/python -m scripts.manual update
+
+# After a deliberate addition to the public surface.
+surface: $(VENV)/.test
+	$(BIN)/python -m tests.release.surface
+
+dist: $(VENV)/.test
+	$(BIN)/hatchling build
+
+$(VENV)/.created:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet "pip>=25.1"
 	@touch $@
 
-$(VENV)/.core: pyproject.toml | $(VENV)/.pip
-	$(BIN)/python -m pip install --quiet --editable .
+$(VENV)/.core: pyproject.toml | $(VENV)/.created
+	$(PIP_INSTALL) --editable .
 	@touch $@
 
-# One stamp for each dependency group of pyproject.toml.
-$(addprefix $(VENV)/.,test lint e2e docs bench): $(VENV)/.%: pyproject.toml | $(VENV)/.pip
-	$(BIN)/python -m pip install --quiet --editable ".[$(EXTRAS)]" --group $*
+# Dependency groups came with pip 25.1.
+$(VENV)/.pip: | $(VENV)/.created
+	$(PIP_INSTALL) "pip>=25.1"
+	@touch $@
+
+$(VENV)/.test: pyproject.toml | $(VENV)/.pip
+	$(PIP_INSTALL) --editable ".[$(EXTRAS)]" --group test
+	@touch $@ $(VENV)/.core
+
+# One stamp for each other dependency group of pyproject.toml.
+$(addprefix $(VENV)/.,lint e2e docs bench): $(VENV)/.%: pyproject.toml | $(VENV)/.pip $(VENV)/.core
+	$(PIP_INSTALL) --group $*
 	@touch $@
 
 include $(wildcard make/*.mk)
