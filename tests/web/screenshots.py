@@ -1,11 +1,8 @@
 """Retakes the docs' pictures of the modal: `python -m tests.web.screenshots FOLDER`."""
 
-import io
 import sys
 import tempfile
 from pathlib import Path
-
-from PIL import Image
 
 from tests.server.process import serve
 from tests.web.driver import Modal, chromium, examples, expect
@@ -23,7 +20,7 @@ def retake(folder):
                 locale=language,
                 color_scheme=scheme,
                 viewport={"width": 1200, "height": 880},
-                device_scale_factor=1.5,
+                device_scale_factor=1.25,
             )
             page.goto(server.url)
             modal = Modal(page, language)
@@ -33,10 +30,7 @@ def retake(folder):
             expect(modal.hits.first).to_be_visible()
             modal.save(tool)
             page.mouse.move(0, 0)
-            picture = Image.open(io.BytesIO(page.screenshot(animations="disabled"))).convert("RGB")
-            picture.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(
-                folder / name, optimize=True
-            )
+            page.screenshot(path=folder / name, animations="disabled")
 
 
 if __name__ == "__main__":

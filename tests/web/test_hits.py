@@ -13,6 +13,8 @@ MARKS = [
     ("résilier le contrat", "fuzzy", {}, "Le [contrat] est [résilié], au contraire."),
     ("pricng", "both", {"pricng": "pricing"}, "Per-seat [pricing]."),
     ("What is the notice period?", "both", {}, "The [notice period] is in the contract."),
+    ("annuel", "both", {}, "The [annual] tunnel."),
+    ("price", "both", {}, "The [price] of pride."),
     ("the", "both", {}, "[The] other one."),
     ("C++ $29/seat", "keyword", {}, "Not C, but [C++] at [$29/seat]."),
     ("ice", "keyword", {}, "The pr[ice] of [Ice]."),

@@ -29,6 +29,16 @@ function stem(word) {
   return word.replace(ENDING, "").replace(/(\p{L})\1$/u, "$1");
 }
 
+/** Whether two words of five letters or more differ by one letter, or by a swap of two. */
+function oneEditApart(one, other) {
+  if (Math.min(one.length, other.length) < 5) return false;
+  let at = 0;
+  while (at < one.length && one[at] === other[at]) at += 1;
+  const [rest, otherRest] = [one.slice(at), other.slice(at)];
+  const swapped = rest[1] + rest[0] + rest.slice(2);
+  return [rest.slice(1), rest].includes(otherRest.slice(1)) || [rest.slice(1), swapped].includes(otherRest);
+}
+
 function wordsOf(text) {
   return fold(text).match(WORD) ?? [];
 }
@@ -85,12 +95,15 @@ export function finder({ query, mode, corrections = {} }) {
   const substrings = [...literals.filter((piece) => !isLoneSign(piece)), ...unspaced, ...pairs];
   return (text) => {
     const ranges = literalRanges(text, substrings);
+    const near = [];
     for (const { 0: written, index } of text.matchAll(WORD)) {
       const word = fold(written);
       if (content.length && FUNCTION_WORDS.has(word)) continue;
       if (stems.has(word) || stems.has(stem(word))) ranges.push([index, index + written.length]);
+      else if (wanted.some((one) => oneEditApart(one, word))) near.push([index, index + written.length]);
     }
-    return merge(ranges, text);
+    // A near word is only a guess at why the line matched, so it is marked where nothing else is.
+    return merge(ranges.length ? ranges : near, text);
   };
 }
 
