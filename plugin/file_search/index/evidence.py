@@ -11,8 +11,8 @@ from file_search.index.terms import Term
 _FORM_BITS = 16
 _FORM_MASK = (1 << _FORM_BITS) - 1
 _CELL_SHIFT = _FORM_BITS + PLACE_BITS
-PASSAGE_BITS = 28
-PASSAGE_MASK = (1 << PASSAGE_BITS) - 1
+_PASSAGE_BITS = 28
+_PASSAGE_MASK = (1 << _PASSAGE_BITS) - 1
 # Credits are summed as whole numbers, so that equal passages get exactly equal scores.
 FULL_CREDIT = 1024
 
@@ -26,28 +26,28 @@ class Evidence:
         lists, tags, credits = [tables.postings[:0]], [], []
         room = _FORM_MASK // max(len(terms), 1)
         for row, term in enumerate(terms):
-            for number, (credit, similarity) in list(term.forms.items())[-room:]:
+            for number, (credit, similarity) in list(term.forms.items())[:room]:
                 lists.append(tables.occurrences(number))
-                tags.append(row << PASSAGE_BITS + _CELL_SHIFT | len(credits))
+                tags.append(row << _PASSAGE_BITS + _CELL_SHIFT | len(credits))
                 credits.append(int(credit * FULL_CREDIT) or 1)
                 self._forms.append((similarity, number))
         keys = np.concatenate(lists, dtype=np.int64)
         keys <<= _FORM_BITS
         keys |= np.array(tags, np.int64).repeat(list(map(len, lists[1:])))
         if scope is not None:
-            keys = keys[scope[tables.passages.files[keys >> _CELL_SHIFT & PASSAGE_MASK]]]
+            keys = keys[scope[tables.passages.files[keys >> _CELL_SHIFT & _PASSAGE_MASK]]]
         keys.sort()
         self._keys = keys
 
         cells = keys >> _CELL_SHIFT
         self._firsts = run_starts(cells, closed=True).nonzero()[0]
         self._cells = cells.take(self._firsts[:-1])
-        self.passages = self._cells & PASSAGE_MASK
+        self.passages = self._cells & _PASSAGE_MASK
         running = np.zeros(len(keys) + 1, np.int64)
         np.array(credits, np.int64).take(keys & _FORM_MASK).cumsum(out=running[1:])
         self.credit_before: Ints = running.take(self._firsts)
         """The credit of all the cells before each, and of all of them."""
-        rows = np.arange(len(terms) + 1) << PASSAGE_BITS
+        rows = np.arange(len(terms) + 1) << _PASSAGE_BITS
         self._rows = rows[:-1, None]
         self.row_starts: list[int] = self._cells.searchsorted(rows).tolist()
 
@@ -56,7 +56,7 @@ class Evidence:
         return self._cells.searchsorted(self._rows + passages)
 
     def places(self, cells: Ints, ends: Ints) -> Ints:
-        """Where in its passage each cell's term stands, as a set of bits; empty where `ends` equals `cells`."""
+        """Where in its passage each cell's term stands, as bits: none where `ends` equals `cells`."""
         running = np.zeros(len(self._keys) + 1, np.uint64)
         _PLACE_BITS.take(self._keys >> _FORM_BITS & MAX_WORDS - 1).cumsum(out=running[1:])
         return running.take(self._firsts.take(ends)) - running.take(self._firsts.take(cells))

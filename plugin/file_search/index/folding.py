@@ -25,6 +25,9 @@ _TO_UNIFY = re.compile(f"[{''.join(_UNIFIED)}]")
 _ASCII_SPACES = [character.encode() for character in _UNIFIED if character < "\x80" and _UNIFIED[character]]
 # Each replacement is a pass over the text: beyond this many, normalising it whole is faster.
 _MAX_REPLACEMENTS = 24
+# One stray accent should not send a whole batch the slow way.
+_CHUNK_BYTES = 16_000
+_CHUNK = re.compile(rb"(?s).{1,%d}[^\n]*" % _CHUNK_BYTES)
 
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0670]")
 _LETTERS = {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ى": "ي", "ة": "ه"}
@@ -58,16 +61,7 @@ def fold_bytes(text: bytes) -> tuple[bytes, bytes]:
         text = text.replace(space, b" ")
     if text.isascii():
         return text.lower(), text
-    characters = _outside_ascii(text)
-    changed = [character for character in characters if _reshape(character) != character]
-    if len(changed) > _MAX_REPLACEMENTS or any(map(_may_compose, characters)):
-        text = normalise(text.decode()).encode()
-        changed = [character for character in _outside_ascii(text) if _resize(character) != character]
-        for character in changed:
-            text = text.replace(character.encode(), _resize(character).encode())
-    else:
-        for character in changed:
-            text = text.replace(character.encode(), _reshape(character).encode())
+    text = _reshaped(text)
     folded = np.frombuffer(text.lower(), np.uint8)
     high = folded >= 0x80
     others = folded[high].tobytes().decode()
@@ -75,6 +69,20 @@ def fold_bytes(text: bytes) -> tuple[bytes, bytes]:
         folded = folded.copy()
         folded[high] = np.frombuffer(lowered.encode(), np.uint8)
     return folded.tobytes(), text
+
+
+def _reshaped(text: bytes) -> bytes:
+    """Normalised, and case-folded where that changes a character's size."""
+    characters = [] if text.isascii() else _outside_ascii(text)
+    changes = {character: new for character in characters if (new := _reshape(character)) != character}
+    if len(changes) > _MAX_REPLACEMENTS or any(map(_may_compose, characters)):
+        if len(text) > 2 * _CHUNK_BYTES and len(chunks := _CHUNK.findall(text)) > 2:
+            return b"".join(map(_reshaped, chunks))
+        text = normalise(text.decode()).encode()
+        changes = {old: new for old in _outside_ascii(text) if (new := _resize(old)) != old}
+    for old, new in changes.items():
+        text = text.replace(old.encode(), new.encode())
+    return text
 
 
 def source_column(readable: str, folded_column: int) -> int:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from file_search.extract import Document, encode_lines
 from file_search.index.building import build
 from file_search.index.folding import fold, source_column
+from file_search.index.forms import Lexicon
 from file_search.index.languages import ENGLISH, FRENCH
 from file_search.index.query import parse
-from file_search.index.terms import Expander
+from file_search.index.terms import find_terms
 from file_search.index.words import runs
 
 _MAX_OCCURRENCES = 100
@@ -21,7 +22,7 @@ def highlights(
     words: set[str] = set()
     if fuzzy:
         tables = build([Document(text=encode_lines(snippet for snippet, _ in snippets))])
-        terms = Expander(tables, (ENGLISH, FRENCH), None, threshold=0.55, typos=True).terms(parsed.words)
+        terms = find_terms(Lexicon(tables, (ENGLISH, FRENCH), None), parsed.words, 0.55, typos=True)
         words = {tables.vocabulary[number] for term in terms for number in term.forms}
     found = []
     for snippet, is_keyword_match in snippets:

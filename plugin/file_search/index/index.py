@@ -9,12 +9,14 @@ from file_search.extract import Document
 from file_search.index.arrays import Flags
 from file_search.index.building import build
 from file_search.index.evidence import Evidence
+from file_search.index.forms import Lexicon
 from file_search.index.hits import Hit, make_hits
 from file_search.index.keyword import NO_MATCHES, keyword_matches
+from file_search.index.languages import file_languages, languages_among
 from file_search.index.names import FileNames
 from file_search.index.query import Query, parse
 from file_search.index.ranking import rank
-from file_search.index.terms import Expander, file_languages, languages_among
+from file_search.index.terms import find_terms
 
 
 @dataclass(slots=True)
@@ -62,7 +64,7 @@ class Index:
 
         query = parse(text)
         matches = keyword_matches(tables, query.pieces, scope) if keyword else NO_MATCHES
-        terms = Expander(tables, languages, scope, threshold, typos=fuzzy).terms(query.words)
+        terms = find_terms(Lexicon(tables, languages, scope), query.words, threshold, typos=fuzzy)
         evidence = Evidence(tables, terms, scope)
         page = slice(offset, offset + limit)
         ranked = rank(

@@ -37,7 +37,8 @@ def group(text: bytes, starts: Ints, lengths: Ints, depth: int = 0) -> tuple[Int
 
     is_first = _differs(heads, tails, order)
     if np.count_nonzero(is_first) != np.count_nonzero(run_starts(keys)):
-        shared = np.isin(keys, keys[is_first & ~run_starts(keys)]).nonzero()[0]
+        clashes = keys[is_first & ~run_starts(keys)]
+        shared = (clashes.take(clashes.searchsorted(keys), mode="clip") == keys).nonzero()[0]
         members = order[shared]
         order[shared] = members[np.lexsort((tails[members], heads[members], keys[shared]))]
         is_first = _differs(heads, tails, order)

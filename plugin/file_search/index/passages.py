@@ -5,6 +5,7 @@ line, wrapped, or a paragraph a line, and it tells which part of a long line to 
 64 words, so that a word's place in it takes six bits of a posting, and a set of places one 64-bit number.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -30,8 +31,7 @@ def _table(characters: bytes) -> Flags:
     return table
 
 
-_STOPS = _table(b".?!")
-_CLOSERS = _table(b")]\"'%")
+_CLOSERS = _table(b")]\"'")
 _ENDS_CLAUSE = _table(b".,;")
 _SPACES = _table(b" \n")
 _CONTINUES = _table(bytes(range(ord("a"), ord("z") + 1)) + b"0123456789")
@@ -105,20 +105,18 @@ def cut(cased: bytes, size: int, words: Words, *, continues_line: bool) -> Cuts:
 def _sentence_openers(cased: bytes, words: Words) -> Ints:
     """The words that follow the end of a sentence. `J. Doe`, `Mr. Doe` and `3.5` hold none."""
     codes = np.frombuffer(cased, np.uint8)
-    spaced = (words.starts[1:] - words.ends[:-1] > 1).nonzero()[0]
-    ends = words.ends[spaced]
-    stops = ends + _CLOSERS[codes[ends]]
-    is_end = _STOPS[codes[stops]] & _SPACES[codes[stops + 1 + _CLOSERS[codes[stops + 1]]]]
-    spaced, ends, others = spaced[is_end], ends[is_end], spaced[~is_end]
-    starts = words.starts[spaced]
-    is_abbreviation = (
-        (ends - starts < 3) & (codes[starts] > ord("9")) & ((ends - starts < 2) | (codes[starts] < 97))
-    )
-    openers = spaced[~is_abbreviation & ~_CONTINUES[codes[words.starts[spaced + 1]]]] + 1
-    if b"\xe3" in cased:
-        ends = words.ends[others]
-        found = np.logical_and.reduce([codes[ends + at] == code for at, code in enumerate(_IDEOGRAPHIC_STOP)])
-        openers = np.concatenate([openers, others[found] + 1])
+    stops = ((codes == ord(".")) | (codes == ord("?")) | (codes == ord("!"))).nonzero()[0]
+    stops = stops[_SPACES[codes[stops + 1 + _CLOSERS[codes[stops + 1]]]]]
+    openers = words.starts.searchsorted(stops)
+    inside = (openers > 0) & (openers < len(words.starts))
+    openers, stops = openers[inside], stops[inside]
+    starts = words.starts[openers - 1]
+    sizes, initials = stops - starts, codes[starts]
+    is_abbreviation = (initials > ord("9")) & ((sizes < 2) | ((sizes < 3) & (initials < ord("a"))))
+    openers = openers[~is_abbreviation & ~_CONTINUES[codes[words.starts[openers]]]]
+    if _IDEOGRAPHIC_STOP[:1] in cased:
+        stops = np.array([stop.start() for stop in re.finditer(_IDEOGRAPHIC_STOP, cased)], np.intp)
+        openers = np.concatenate([openers, words.starts.searchsorted(stops)])
     return openers
 
 

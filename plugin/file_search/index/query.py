@@ -4,19 +4,18 @@ import re
 import sys
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal, NamedTuple
 
 from file_search.extract import ASIDE
 from file_search.index.folding import normalise
 from file_search.index.words import humps, runs
 
-_GAP = rb"(?=[ \n]) *+(?:" + ASIDE.encode() + rb"[^\n]*+(?=\n))?\n? *+"
+_GAP = rb"(?: *(?:" + ASIDE.encode() + rb"[^\n]*)?\n *| +)"
 _PIECE = re.compile(r'"([^"]+)"|“([^“”]+)”|«([^«»]+)»|(\S+)')
 _ASKS_WHEN = re.compile(r"\b(when|quand|year|années?|date|decade|century|siècle)\b", re.IGNORECASE)
 _ASKS_AMOUNT = re.compile(
     r"\b(how (many|much|long|old|far)|combien|percentage|pourcentage|nombre)\b", re.IGNORECASE
 )
-_YEAR = re.compile(rb"[12](?<![0-9].)[0-9]{3}\b")
-_NUMBER = re.compile(rb"\b(?![12][0-9]{3}\b)[0-9]")
 
 
 @dataclass(frozen=True)
@@ -53,12 +52,12 @@ class Piece:
         return count
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
+class Word(NamedTuple):
     typed: str
     """The run of characters that it comes from, as the query has it."""
     text: str
     place: int
+    piece: int
     unspaced: bool = False
 
     @property
@@ -67,27 +66,31 @@ class Word:
         return self.typed if self.typed.casefold() == self.text else self.text
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(NamedTuple):
     pieces: tuple[Piece, ...]
     words: tuple[Word, ...]
-    expects: re.Pattern[bytes] | None
-    """What the answer probably holds, where the query asks for a date or an amount."""
+    asks_for: Literal["date", "amount"] | None
 
 
 def parse(query: str) -> Query:
     text = normalise(query)
-    quoted = (tuple("".join(groups).casefold().split()) for groups in _PIECE.findall(text))
+    typed_pieces = ["".join(groups) for groups in _PIECE.findall(text)]
     words: list[Word] = []
     place = 0
-    for run, unspaced in runs(text):
-        if unspaced:
-            words += [Word(run, character, place + at, True) for at, character in enumerate(run)]
-            words += [Word(run, run[at : at + 2], place + at, True) for at in range(len(run) - 1)]
-            place += len(run)
-        else:
-            for part in (run,) if run.islower() else humps(run):
-                words.append(Word(run, part.casefold(), place))
-                place += 1
-    expects = _YEAR if _ASKS_WHEN.search(text) else _NUMBER if _ASKS_AMOUNT.search(text) else None
-    return Query(tuple(Piece(parts) for parts in dict.fromkeys(quoted) if parts), tuple(words), expects)
+    for piece, typed in enumerate(typed_pieces):
+        for run, unspaced in runs(typed):
+            if unspaced:
+                for size in (1, 2):
+                    starts = range(len(run) - size + 1)
+                    words += [Word(run, run[at : at + size], place + at, piece, True) for at in starts]
+                place += len(run)
+            else:
+                for part in (run,) if run.islower() else humps(run):
+                    words.append(Word(run, part.casefold(), place, piece))
+                    place += 1
+    distinct_parts = dict.fromkeys(tuple(typed.casefold().split()) for typed in typed_pieces)
+    return Query(
+        tuple(Piece(parts) for parts in distinct_parts if parts),
+        tuple(words),
+        "date" if _ASKS_WHEN.search(text) else "amount" if _ASKS_AMOUNT.search(text) else None,
+    )

@@ -1,30 +1,36 @@
 """Orders lines: keyword matches first, then by their best passage's relevance, then by file and line.
 
 Every passage with a term is scored on its own words. The best of them, the pool, are scored again in their
-context, which can only add. The pool's size is fixed, so a line's score does not depend on the page asked for.
+context, which can only add. The pool depends on the query alone, so a line scores the same on every page.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from file_search.index.arrays import Flags, Floats, Ints, distinct
+from file_search.index.arrays import Floats, Ints, run_starts
 from file_search.index.building import Tables
-from file_search.index.evidence import FULL_CREDIT, PASSAGE_BITS, PASSAGE_MASK, Evidence
+from file_search.index.evidence import Evidence
 from file_search.index.names import FileNames
 from file_search.index.query import Query
-from file_search.index.relevance import alone, in_context, term_weights
-from file_search.index.weights import WEIGHTS as W
+from file_search.index.relevance import SHORT_QUERY_TERMS, held, in_context, term_shares, without_context
 
 KEYWORD_SCORE = 2
-_SCALE = 1000  # Scores are shown, and so compared, to three decimals.
+_POINTS = 1000  # Scores are shown, and so compared, to three decimals.
+_POOL_OF_SHORT_QUERY = 48
+_POOL = 128
+_POOL_OF_EQUALS = 512
+"""Where many passages hold the whole query, only their context can tell them apart."""
 
 
-@dataclass(frozen=True)
-class Ranked:
-    lines: list[tuple[int, float, int]]
-    """Each line, its score and its best passage."""
+class RankedLine(NamedTuple):
+    line: int
+    score: float
+    best_passage: int
+
+
+class Ranked(NamedTuple):
+    lines: list[RankedLine]
     relevances: dict[int, float]
     """Of the passages in the pool."""
 
@@ -42,60 +48,66 @@ def rank(
 ) -> Ranked:
     """The best `count` lines. Without `fuzzy`, only `keyword_lines` are eligible."""
     passages = tables.passages
-    weights = term_weights(tables, evidence, query, passage_count)
-    totals = np.bincount(evidence.passages, alone(evidence, weights), passages.count)
-    found = totals > 0
+    shares = term_shares(tables, evidence, query, passage_count)
+    shares_held = held(tables, evidence, shares)
+    found = shares_held > 0
     found[keyword_lines] = True
     candidates = found.nonzero()[0]
-    relevances = totals.take(candidates) / FULL_CREDIT
-    bonuses = np.zeros(len(candidates), np.int64)
+    bonuses = np.zeros(len(candidates), np.int8)
     if len(keyword_lines):
-        found[:] = False
-        found[keyword_lines] = True
-        bonuses = found.take(passages.lines.take(candidates)) * KEYWORD_SCORE
+        is_keyword_line = np.zeros(passages.count, np.int8)
+        is_keyword_line[keyword_lines] = KEYWORD_SCORE
+        bonuses = is_keyword_line.take(passages.lines.take(candidates))
     if not fuzzy:
-        kept = bonuses.nonzero()[0]
-        candidates, relevances, bonuses = candidates[kept], relevances[kept], bonuses[kept]
+        candidates, bonuses = candidates[bonuses > 0], bonuses[bonuses > 0]
+    if not len(candidates):
+        return Ranked([], {})
+    shares_held = shares_held.take(candidates)
 
-    pool, runner_up = np.arange(len(candidates)), None
-    if len(candidates) > W.pool:
-        keys = ((relevances + bonuses) * -(1 << 30)).astype(np.int64) << PASSAGE_BITS | pool
-        keys.partition(W.pool)
-        pool, runner_up = np.sort(keys[: W.pool] & PASSAGE_MASK), keys[W.pool] & PASSAGE_MASK
+    size = _POOL_OF_SHORT_QUERY if len(shares) <= SHORT_QUERY_TERMS else _POOL
+    pool, runner_up = _choose_pool(shares_held + bonuses, size)
     pooled = candidates.take(pool)
-    refined = relevances.take(pool)
-    if len(evidence.passages) and len(pool):
-        refined = in_context(tables, evidence, query, names, pooled, weights)
+    if len(evidence.passages):
+        refined = in_context(tables, evidence, query, names, pooled, shares)
+    else:
+        refined = np.zeros(len(pool))
     best = _best_lines(passages.lines, pooled, refined, bonuses.take(pool), count)
-    if runner_up is not None:
-        floor = (W.own + W.sentence) / W.total * W.echo
-        if (
-            len(best) < count
-            or best[-1][1] <= bonuses[runner_up] + relevances[runner_up] * floor + 1 / _SCALE
-        ):
-            relevances *= floor
-            relevances[pool] = refined
-            best = _best_lines(passages.lines, candidates, relevances, bonuses, count)
-    return Ranked(
-        best,
-        dict(zip(pooled.tolist(), refined.tolist(), strict=True)),
-    )
+    if runner_up is not None and (
+        len(best) < count
+        or best[-1].score <= bonuses[runner_up] + without_context(shares_held[runner_up]) + 1 / _POINTS
+    ):
+        relevances = without_context(shares_held)
+        relevances[pool] = refined
+        best = _best_lines(passages.lines, candidates, relevances, bonuses, count)
+    return Ranked(best, dict(zip(pooled.tolist(), refined.tolist(), strict=True)))
+
+
+def _choose_pool(values: Floats, size: int) -> tuple[Ints, int | None]:
+    """The positions of the best `size` values, the earlier of equals first, and the best of the others."""
+    if len(values) <= size:
+        return np.arange(len(values)), None
+    cut = np.partition(values, -size - 1)[-size - 1]
+    above, level = (values > cut).nonzero()[0], (values == cut).nonzero()[0]
+    room = min(size - len(above) if len(above) else _POOL_OF_EQUALS, len(level))
+    pool = np.concatenate([above, level[:room]])
+    pool.sort()
+    return pool, int(level[min(room, len(level) - 1)])
 
 
 def _best_lines(
     lines: Ints, candidates: Ints, relevances: Floats, bonuses: Ints, count: int
-) -> list[tuple[int, float, int]]:
-    """Line, score and best passage of the first `count` lines."""
-    points = np.minimum(np.ceil(relevances * _SCALE), _SCALE) + bonuses * _SCALE
+) -> list[RankedLine]:
+    points = np.ceil(relevances * _POINTS) + bonuses * float(_POINTS)
     order = (-points).argsort(kind="stable")
     line_of = lines.take(candidates.take(order))
-    if len(order) > W.pool:
-        firsts = np.sort(np.unique(line_of, return_index=True)[1])[:count]
+    if len(order) > _POOL_OF_EQUALS:
+        by_line = line_of.argsort(kind="stable")
+        firsts = np.sort(by_line[run_starts(line_of[by_line])])[:count]
         order, line_of = order[firsts], line_of[firsts]
-    best: dict[int, tuple[int, float, int]] = {}
+    best: dict[int, RankedLine] = {}
     for line, at in zip(line_of.tolist(), order.tolist(), strict=True):
         if line not in best:
-            best[line] = (line, points.item(at) / _SCALE, candidates.item(at))
+            best[line] = RankedLine(line, points.item(at) / _POINTS, candidates.item(at))
             if len(best) == count:
                 break
     return list(best.values())

@@ -1,149 +1,162 @@
-"""How well a passage answers a query, from 0 to 1. The docs page on ranking explains each part."""
+"""How well a passage answers a query. The docs page on ranking explains each part."""
 
 import re
+from itertools import pairwise
 from math import exp, log1p
 
 import numpy as np
 
-from file_search.index.arrays import Flags, Floats, Ints, gaps, run_starts
+from file_search.index import weights as w
+from file_search.index.arrays import Floats, Ints, run_starts
 from file_search.index.building import Tables
 from file_search.index.evidence import FULL_CREDIT, Evidence
 from file_search.index.names import FileNames
+from file_search.index.passages import MAX_WORDS, Passages
 from file_search.index.query import Query
-from file_search.index.weights import WEIGHTS as W
 
-_STEPS = np.array([[-1], [0], [1], [-4], [4]])
+SHORT_QUERY_TERMS = 4
+_ANSWERS = {
+    "date": (re.compile(rb"[12](?<![0-9].)[0-9]{3}\b"), w.HAS_YEAR),
+    "amount": (re.compile(rb"[0-9](?<!\w.)(?!(?<=[12])[0-9]{3}\b)"), w.HAS_NUMBER),
+}
+
+# The stretches of text around a passage in which a term is counted.
+_PASSAGE, _SENTENCE, _PREVIOUS, _NEARBY, _HEADING, _TITLE, _FILE, _LINE, _PARAGRAPH = range(9)
+_EARNINGS = np.array(
+    [
+        w.IN_PASSAGE,
+        w.IN_SENTENCE,
+        w.IN_PREVIOUS_SENTENCE,
+        w.IN_NEARBY_SENTENCES,
+        w.IN_HEADING,
+        w.IN_TITLE,
+        w.IN_FILE,
+        w.OFTEN_IN_LINE,
+        w.OFTEN_IN_PARAGRAPH,
+    ]
+)
+# The counts that earn half, in a file, a line and a paragraph. A paragraph needs one more for each 500 bytes.
+_HALF_COUNTS = np.array([[6], [1.5], [1]])
+_PARAGRAPH_BYTES = 500
+# Each stretch's start and end, as rows of `_edges`.
+_STARTS = np.array([0, 5, 4, 3, 12, 10, 10, 14, 8])
+_ENDS = np.array([1, 6, 5, 7, 13, 2, 11, 15, 9])
+_SENTENCE_STEPS = np.array([[-4], [-1], [0], [1], [4]])
 _PAIR = np.array([[0], [1]])
+_NEXT_FOUR_PLACES = np.uint64(0b11111)
 
 
-def term_weights(tables: Tables, evidence: Evidence, query: Query, passage_count: int) -> list[float]:
-    """Each term's share of the query."""
-    changes = run_starts(tables.passages.files.take(evidence.passages))
-    credits = evidence.credit_before.data
-    is_long = min(max(len(query.words) - 8, 0), 8) / 8
+def term_shares(tables: Tables, evidence: Evidence, query: Query, passage_count: int) -> list[float]:
+    """Each term's share of the query. One that occurs nowhere still takes a little."""
+    new_file = run_starts(tables.passages.files.take(evidence.passages))
+    credit = evidence.credit_before.data
+    length = min(max(len(query.words) - 8, 0), 8) / 8
     weights = []
-    for term, start, end in zip(evidence.terms, evidence.row_starts, evidence.row_starts[1:], strict=False):
+    for term, (start, end) in zip(evidence.terms, pairwise(evidence.row_starts), strict=True):
         weight = term.weight
         if end > start:
-            best = next(reversed(term.forms.values()))[0]
-            count = min(end - start, (credits[end] - credits[start]) / FULL_CREDIT / best)
-            files = 1 + np.count_nonzero(changes[start + 1 : end])
-            weight *= log1p((passage_count - count + 0.5) / (count + 0.5)) ** W.idf_power
-            weight *= 1 + W.burst * (1 - files / (end - start))
-            weight *= 1 + W.word_length * min(len(term.word.text) * (4 if term.word.unspaced else 1), 10) / 10
-            weight *= 1 - W.opening * is_long * exp(-term.word.place / W.opening_words)
+            best_credit = next(iter(term.forms.values()))[0]
+            count = min(end - start, (credit[end] - credit[start]) / FULL_CREDIT / best_credit)
+            files = 1 + np.count_nonzero(new_file[start + 1 : end])
+            weight *= log1p((passage_count - count + 0.5) / (count + 0.5)) ** w.RARITY_POWER  # BM25's IDF
+            weight *= 1 + w.BURST * (1 - files / (end - start))
+            weight *= 1 - w.OPENING * length * exp(-term.word.place / 4)
         weights.append(weight)
     total = sum(weights)
     return [weight / total for weight in weights]
 
 
-def alone(evidence: Evidence, weights: list[float]) -> Floats:
-    """For each cell, what it earns its passage without context."""
-    starts = evidence.row_starts
-    shares = np.array(weights).repeat([end - start for start, end in zip(starts, starts[1:])])
-    shares *= np.minimum(evidence.credit_before[1:] - evidence.credit_before[:-1], FULL_CREDIT)
-    return shares
+def held(tables: Tables, evidence: Evidence, shares: list[float]) -> Floats:
+    """The share of the query that each passage of the index holds itself."""
+    sizes = [end - start for start, end in pairwise(evidence.row_starts)]
+    credits = np.minimum(evidence.credit_before[1:] - evidence.credit_before[:-1], FULL_CREDIT)
+    earned = np.array([share / FULL_CREDIT for share in shares]).repeat(sizes) * credits
+    return np.bincount(evidence.passages, earned, tables.passages.count)
 
 
-def features(
-    tables: Tables, evidence: Evidence, query: Query, names: FileNames, pool: Ints, weights: list[float]
-) -> Floats:
-    passages = tables.passages
-    files = passages.files.take(pool)
-    file_bounds = passages.file_starts.take(files + _PAIR)
-    paragraph_bounds = passages.paragraph_starts.take(passages.paragraphs.take(pool) + _PAIR)
-    sentence_bounds = passages.sentence_starts.take(passages.sentences.take(pool) + _STEPS, mode="clip")
-    heading = np.maximum(passages.headings.take(pool), file_bounds[0])
-    bounds = np.concatenate(
-        [
-            pool,
-            sentence_bounds[1],
-            np.maximum(sentence_bounds[0], paragraph_bounds[0]),
-            np.maximum(sentence_bounds[3], file_bounds[0]),
-            heading,
-            file_bounds[0],
-            file_bounds[0],
-            passages.lines.take(pool),
-            paragraph_bounds[0],
-            pool + 1,
-            sentence_bounds[2],
-            sentence_bounds[1],
-            np.minimum(sentence_bounds[4], file_bounds[1]),
-            heading + (passages.headings.take(pool) >= file_bounds[0]),
-            passages.title_ends.take(files),
-            file_bounds[1],
-            passages.line_ends.take(pool),
-            paragraph_bounds[1],
-        ]
-    )
-    size = len(pool)
-    cells = evidence.cells_from(bounds).reshape(len(weights), 2, -1, size)
-    credit = evidence.credit_before.take(cells)
-    counts = (credit[:, 1] - credit[:, 0]) / FULL_CREDIT
-    present = np.minimum(counts, 1)
-    for row, term in zip(present, evidence.terms, strict=True):
-        if (named := names.holding(term.correction or term.word.text)) is not None:
-            row[5] = np.maximum(row[5], named.take(files))
-    own = present[:, 0]
-    length = (
-        passages.offsets.take(paragraph_bounds[1]) - passages.offsets.take(paragraph_bounds[0])
-    ) / W.paragraph_bytes
-    present[:, 4] *= 1 - present[:, 5]
-    present[:, 6] = counts[:, 6] / (counts[:, 6] + W.file_half)
-    present[:, 7] = counts[:, 7] / (counts[:, 7] + W.line_half)
-    present[:, 8] = counts[:, 8] / (counts[:, 8] + W.paragraph_half + length)
-    present[:, 2:7] *= 1 - present[:, 1:2]
-    shares = np.array(weights)
-    out = np.zeros((14, size))
-    out[:9] = (shares @ present.reshape(len(weights), -1)).reshape(9, size)
-    out[9] = shares @ (1 - 1 / np.maximum(counts[:, 0], 1))
-    if len(weights) > 1:
-        places = evidence.places(cells[:, 0, 0], cells[:, 1, 0])
-        terms = evidence.terms
-        steps = np.array(
-            [[min(abs(b.word.place - a.word.place), 63)] for a, b in zip(terms, terms[1:])], np.uint64
-        )
-        ahead = places * np.uint64(31)
-        pairs = np.minimum(shares[:-1], shares[1:])
-        both = np.minimum(own[:-1], own[1:])
-        out[10] = pairs @ (both * (places[:-1] << steps & places[1:] != 0))
-        out[11] = pairs @ (both * (ahead[:-1] & places[1:] | ahead[1:] & places[:-1] != 0))
-    if query.expects is not None:
-        text, offsets = tables.text, passages.offsets
-        out[12 + (query.expects.pattern[:3] == rb"\b(")] = [
-            bool(query.expects.search(text, a, b))
-            for a, b in zip(offsets.take(pool).tolist(), offsets.take(pool + 1).tolist())
-        ]
-    return out
+def without_context(shares_held: Floats) -> Floats:
+    """From 0 to 1, and never more than `in_context` would give."""
+    return _squash(shares_held * ((w.IN_PASSAGE + w.IN_SENTENCE) * w.ECHO))
 
 
 def in_context(
-    tables: Tables, evidence: Evidence, query: Query, names: FileNames, pool: Ints, weights: list[float]
+    tables: Tables, evidence: Evidence, query: Query, names: FileNames, pool: Ints, shares: list[float]
 ) -> Floats:
+    """From 0 to 1, for the passages of `pool`, which are in order."""
     passages = tables.passages
-    vector = np.array(
-        [
-            W.own,
-            W.sentence,
-            W.previous,
-            W.around,
-            W.heading,
-            W.title,
-            W.file,
-            W.line,
-            W.paragraph,
-            W.repeat,
-            W.adjacent,
-            W.close,
-            W.year,
-            W.number,
-        ]
-    )
-    f = features(tables, evidence, query, names, pool, weights)
-    scores: Floats = vector @ f / W.total
-    firsts = run_starts(passages.sentences.take(pool)).nonzero()[0]
-    echoes = (pool < passages.title_ends.take(passages.files.take(pool))) & (f[0] < 0.999)
-    if len(firsts) < len(pool):
-        echoes |= scores < np.maximum.reduceat(scores, firsts).repeat(gaps(firsts, len(pool)))
-    scores[echoes] *= W.echo
-    return scores
+    files, sentences = passages.files.take(pool), passages.sentences.take(pool)
+    edges = _edges(passages, pool, files, sentences)
+    cells = evidence.cells_from(edges.ravel()).reshape(len(shares), -1, len(pool))
+    credit = evidence.credit_before.take(cells)
+    counts = (credit.take(_ENDS, 1) - credit.take(_STARTS, 1)) / FULL_CREDIT  # By term, stretch and passage.
+
+    present = np.minimum(counts, 1)
+    for row, term in enumerate(evidence.terms):
+        if (named := names.holding(term.correction or term.word.text)) is not None:
+            present[row, _TITLE, named.take(files)] = 1
+    present[:, _HEADING] *= 1 - present[:, _TITLE]
+    halves = counts[:, _FILE:] + _HALF_COUNTS
+    paragraph_offsets = passages.offsets.take(edges[8:10])
+    halves[:, -1] += (paragraph_offsets[1] - paragraph_offsets[0]) / _PARAGRAPH_BYTES
+    np.divide(counts[:, _FILE:], halves, out=present[:, _FILE:])
+    present[:, _PREVIOUS:_LINE] *= 1 - present[:, _SENTENCE, None]
+    own = present[:, _PASSAGE]
+
+    # Sums of elements rather than matrix products, whose rounding varies with position and would break ties.
+    earned = (present * _EARNINGS[:, None]).sum(1)
+    earned += w.OFTEN_IN_PASSAGE - w.OFTEN_IN_PASSAGE / np.maximum(counts[:, _PASSAGE], 1)
+    earned *= np.array(shares)[:, None]
+    scores = earned.sum(0)
+    if len(shares) > 1:
+        scores += _order(evidence, evidence.places(cells[:, 0], cells[:, 1]), own, shares)
+    if query.asks_for:
+        pattern, bonus = _ANSWERS[query.asks_for]
+        spans = passages.offsets.take(edges[:2]).tolist()
+        scores += bonus * np.fromiter(map(pattern.search, [tables.text] * len(pool), *spans), bool, len(pool))
+
+    echoes = pool < edges[2]
+    if echoes.any():
+        echoes &= own.min(0) == 0
+    firsts = run_starts(sentences, closed=True).nonzero()[0]
+    if len(firsts) <= len(pool):
+        echoes |= scores < np.maximum.reduceat(scores, firsts[:-1]).repeat(firsts[1:] - firsts[:-1])
+    scores[echoes] *= w.ECHO
+    return _squash(scores)
+
+
+def _edges(passages: Passages, pool: Ints, files: Ints, sentences: Ints) -> Ints:
+    """The passages at which the stretches around `pool` start or end, a row for each kind of edge."""
+    edges = np.empty((16, len(pool)), np.int64)
+    edges[0:2] = pool + _PAIR
+    edges[2] = passages.title_ends.take(files)
+    edges[3:8] = passages.sentence_starts.take(sentences + _SENTENCE_STEPS, mode="clip")
+    edges[8:10] = passages.paragraph_starts.take(passages.paragraphs.take(pool) + _PAIR)
+    edges[10:12] = passages.file_starts.take(files + _PAIR)
+    edges[12:14] = passages.headings.take(pool) + _PAIR
+    edges[14], edges[15] = passages.lines.take(pool), passages.line_ends.take(pool)
+    np.maximum(edges[4], edges[8], out=edges[4])  # The previous sentence counts within the paragraph,
+    np.maximum(edges, edges[10], out=edges)  # and everything within the file.
+    np.minimum(edges[7], edges[11], out=edges[7])
+    return edges
+
+
+def _order(evidence: Evidence, places: Ints, own: Floats, shares: list[float]) -> Floats:
+    """What each pair of successive terms earns by how they stand in the passage."""
+    usual = w.IN_ORDER_IN_SHORT_QUERY if len(shares) <= SHORT_QUERY_TERMS else w.IN_ORDER
+    steps, earnings = [], []
+    for (first, second), pair in zip(pairwise(evidence.terms), pairwise(shares), strict=True):
+        steps.append([min(abs(second.word.place - first.word.place), MAX_WORDS - 1)])
+        is_bound = first.word.piece == second.word.piece and not first.word.unspaced
+        earnings.append([[min(pair) * (w.IN_ORDER_IF_BOUND if is_bound else usual)], [min(pair) * w.CLOSE]])
+    firsts, seconds, ahead = places[:-1], places[1:], places * _NEXT_FOUR_PLACES
+    by_order, by_closeness = np.array(earnings).swapaxes(0, 1)
+    earned = by_order * (firsts << np.array(steps, np.uint64) & seconds).astype(bool)
+    earned += by_closeness * (ahead[:-1] & seconds | ahead[1:] & firsts).astype(bool)
+    earned *= np.minimum(own[:-1], own[1:])
+    total: Floats = earned.sum(0)
+    return total
+
+
+def _squash(scores: Floats) -> Floats:
+    """Keeps the order. A line that holds the whole query comes to about 0.8."""
+    return np.tanh(scores / 1.5)

@@ -5,13 +5,14 @@ a log can have a million of them. Words with a digit come last and match only as
 no misspelling of 2025.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from file_search.index.arrays import PADDING, Ints, distinct, eight_bytes, slices
+from file_search.index.arrays import PADDING, Ints, distinct, eight_bytes
 from file_search.index.folding import plain
 
 _CODE_MARK = b"\xff"  # Sorts after every byte of UTF-8.
@@ -20,6 +21,7 @@ MAX_WORD_CHARACTERS = 48
 """Anything longer is data rather than a word, and has no other forms."""
 # After this many occurrences of a substring, numpy finds the rest faster than a loop.
 _FEW_OCCURRENCES = 64
+_FEW_WORDS = 60
 
 
 class _WordList:
@@ -73,7 +75,7 @@ class Vocabulary:
         return None if found < 0 else bisect_left(bounds, found, first, end)
 
     def starting_with(self, prefix: str) -> tuple[range, list[str], list[str]]:
-        """Numbers, spellings and plain spellings of the words that share `prefix`, as far as its eighth byte."""
+        """Numbers, spellings and plain spellings of the words that share the first 8 bytes of `prefix`."""
         start = prefix.encode()
         first = bisect_left(self._keys, _key(start))
         end = bisect_right(self._keys, _key(start + _CODE_MARK * 8), first, self._word_count)
@@ -98,29 +100,31 @@ class Vocabulary:
             positions = positions[codes[positions + step] == code]
         return distinct(words.bounds.searchsorted(positions) - 1)
 
-    def within(self, unaccented: str, edits: int) -> list[tuple[int, str, int]]:
-        """Number, plain spelling and distance of the words at most `edits` typing slips away."""
+    def matching(self, pattern: re.Pattern[bytes]) -> list[int]:
+        """The words in whose plain spelling `pattern` is found."""
+        starts = [match.start() for match in pattern.finditer(self._plain.text)]
+        numbers: list[int] = distinct(self._plain.bounds.searchsorted(starts) - 1).tolist()
+        return numbers
+
+    def within(self, unaccented: str, edits: int) -> list[tuple[int, str]]:
+        """Number and plain spelling of the words at most `edits` typing slips away."""
         first = self._length_starts[max(len(unaccented) - edits, 1)]
         end = self._length_starts[len(unaccented) + edits + 1]
-        ours = 0
-        for character in unaccented:
-            ours |= 1 << (ord(character) & 31)
-        # A slip adds one letter to the set and removes one, at most. This leaves about a hundredth.
-        differences = self._letters[first:end] ^ np.uint32(ours)
+        ours = np.uint32(sum({1 << (ord(character) & 31) for character in unaccented}))
+        # A slip adds one letter to the set and removes one, at most. Few words pass this test.
+        differences = self._letters[first:end] ^ ours
         near = (np.bitwise_count(differences) <= 2 * edits).nonzero()[0]
-        if edits > 1:
-            differences = differences[near]
-            lost = np.bitwise_count(differences & np.uint32(ours))
+        if len(near) > _FEW_WORDS:
+            differences = differences.take(near)
+            lost = np.bitwise_count(differences & ours)
             near = near[np.maximum(lost, np.bitwise_count(differences) - lost) <= edits]
-        if not len(near):
-            return []
-        numbers = self._by_length[first:end][near]
-        bounds = self._plain.bounds
-        spellings = b"".join(slices(self._plain.text, bounds[numbers], bounds[numbers + 1])).decode()
+        numbers = self._by_length[first:end].take(near).tolist()
+        text, at = self._plain.text, self._plain.at
+        spellings = b"".join([text[at[number] : at[number + 1]] for number in numbers]).decode().split("\n")
         found = process.extract(
-            unaccented, spellings[1:].split("\n"), scorer=OSA.distance, score_cutoff=edits, limit=None
+            unaccented, spellings[1:], scorer=OSA.distance, score_cutoff=edits, limit=None
         )
-        return [(int(numbers[position]), spelling, int(distance)) for spelling, distance, position in found]
+        return [(numbers[position], spelling) for spelling, _, position in found]
 
 
 def is_code(spelling: str) -> bool:

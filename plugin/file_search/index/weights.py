@@ -1,56 +1,68 @@
-class Weights:
-    character = 0.5
-    light = 0.35
-    compound = 0.5
-    accent = 0.97
-    inflection = 0.85
-    near = 0.8
-    near_share = 0.6
-    near_share_short = 0.75
-    slip = 0.3
-    two_edits = 6
-    three_edits = 10
-    first_letter = 0.5
-    sound = 0.4
-    frequency = 0.1
-    typo = 0.9
-    typo_beside_inflection = 0.7
-    typo_decay = 0.7
-    runner_up = 0.5
-    typo_spread = 1.5
-    max_cost = 9
-    doubt = 0.6
+"""Every number that the ranking depends on: one set, for all files and languages.
 
-    idf_power = 1.0
-    burst = 0.4
-    word_length = 0.4
-    opening = 0.4
-    opening_words = 4
-    paragraph_bytes = 1000
-    paragraph_half = 1.0
-    file_half = 2.0
-    line_half = 1.5
+They were fitted together on the public question sets of `benchmarks.ranking`, for the answer's line being in
+the top five, and then rounded. Most are flat near their value. Those marked "by judgement" concern what those
+sets lack, and are checked on the model-labelled ones.
+"""
 
-    own = 0.7
-    sentence = 0.3
-    previous = 0.15
-    around = 0.1
-    heading = 0.3
-    title = 0.55
-    file = 0.1
-    line = 0.15
-    paragraph = 0.5
-    repeat = 0.2
-    adjacent = 0.1
-    close = 0.05
-    year = 0.13
-    number = 0.06
-    total = 2.0
-    echo = 0.8
-    pool = 96
-    w_floor = 0.4
-    w_power = 2
-    w_left = 1.0
+# What a form of a word earns, where the word itself earns 1.
+INFLECTION = 0.8
+NEAR = 0.8
+"""Times the share of the two words that their common beginning makes up."""
+MIN_NEAR_SHARE = 0.5
+MIN_NEAR_SHARE_OF_FOUR_LETTERS = 0.75
+COMPOUND = 0.5
+"""By judgement."""
+SLIP = 0.3
+"""One edit from a word that the files also hold as it was typed."""
+GUESS = 0.9
+GUESS_DECAY = 0.85
+"""For each unit of a guess's cost beyond the first."""
+RUNNER_UP_DECAY = 0.5
+"""For each unit by which a guess costs more than the best."""
 
+# What a guess at a misspelt word costs, where an edit costs 1.
+FIRST_LETTER_COST = 0.7
+CONSONANT_COST = 0.4
+FREQUENCY_DISCOUNT = 0.04
+BUDGET_PER_LETTER = 0.38
 
-WEIGHTS = Weights()
+# A term's weight in the query.
+RARITY_POWER = 1.25
+BURST = 0.4
+"""Added for a word that gathers in few files, as names and subjects do."""
+OPENING = 0.7
+"""Taken from the first words of a long query, which tend to frame the question rather than ask it."""
+LIGHT_WORD = 0.25
+CHARACTER = 0.5
+"""A single Han character, beside the pairs that it is in. By judgement."""
+
+# What a term earns a passage, by where it is.
+IN_PASSAGE = 0.7
+IN_SENTENCE = 0.4
+# ... only if the sentence lacks it:
+IN_PREVIOUS_SENTENCE = 0.17
+IN_NEARBY_SENTENCES = 0.2
+IN_TITLE = 0.75
+IN_HEADING = 0.3
+"""By judgement."""
+IN_FILE = 0.16
+# ... and more the more often it is there:
+OFTEN_IN_LINE = 0.15
+OFTEN_IN_PARAGRAPH = 0.85
+OFTEN_IN_PASSAGE = 0.25
+
+# What two successive terms earn by standing as they do in the query, or close together.
+IN_ORDER = 0.05
+IN_ORDER_IN_SHORT_QUERY = 0.25
+"""By judgement."""
+IN_ORDER_IF_BOUND = 0.8
+"""Parts of one identifier, number or quoted phrase. By judgement."""
+CLOSE = 0.05
+
+# What a passage earns by holding the kind of answer that is asked for.
+HAS_YEAR = 0.18
+HAS_NUMBER = 0.09
+
+ECHO = 0.85
+"""What is kept by a passage that a better one already shows: of the same sentence, or the file's title."""

@@ -6,12 +6,15 @@ from typing import TypeAlias
 
 from file_search.index.folding import fold, source_column
 from file_search.index.query import Piece
-from file_search.index.weights import WEIGHTS as W
 
 Span: TypeAlias = tuple[int, int]
 
 _MAX_OCCURRENCES = 200
 _MAX_SNAP = 20
+_FLOOR = 0.4
+"""The relevance of a passage that holds no term, as a share of the best one's."""
+_POWER = 4
+"""How steeply the chance of holding the answer grows with relevance."""
 _LEAD = 0.4
 """The share of spare room that goes before what is shown."""
 
@@ -32,13 +35,13 @@ class LongLine:
         start, end = offsets[passage], min(offsets[passage + 1], high)
         room = self._room() - (end - start)
         first = last = passage
-        floor = relevances.get(passage, 0) * W.w_floor or 1
+        floor = relevances.get(passage, 0) * _FLOOR or 1
         while room > 0 and (start > low or end < high):
             before = offsets[first] - offsets[first - 1] if start > low else 0
             after = min(offsets[last + 2], high) - end if end < high else 0
-            left = max(relevances.get(first - 1, 0), floor) ** W.w_power / before if before else 0
-            right = max(relevances.get(last + 1, 0), floor) ** W.w_power / after if after else 0
-            if left * W.w_left > right or not after:
+            left = max(relevances.get(first - 1, 0), floor) ** _POWER / before if before else 0
+            right = max(relevances.get(last + 1, 0), floor) ** _POWER / after if after else 0
+            if left > right or not after:
                 first, start, room = first - 1, start - min(before, room), room - before
             else:
                 last, end, room = last + 1, end + min(after, room), room - after
@@ -78,7 +81,7 @@ class LongLine:
         return self.width * max(self.extent[1] - self.extent[0], len(self.readable)) // len(self.readable)
 
     def _cluster(self, pieces: Sequence[Piece], near: int) -> Span:
-        """The shortest span that holds every piece, among their first occurrences and those from `near` on."""
+        """The shortest span with every piece, among their first occurrences and those from `near` on."""
         low, high = best = self.extent
         found = {
             (span, number)

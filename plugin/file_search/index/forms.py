@@ -1,0 +1,184 @@
+"""The words of the files that may stand for one word of a query.
+
+Each form has a credit, which ranks, and a similarity, which is reported and held to the threshold.
+Only words that start like the query's are stemmed, so building an index stems nothing.
+"""
+
+import re
+from dataclasses import dataclass
+from math import log
+from typing import TypeAlias
+
+import numpy as np
+from rapidfuzz.distance import OSA, Prefix
+
+from file_search.index import weights as w
+from file_search.index.arrays import Flags, Ints
+from file_search.index.building import Tables
+from file_search.index.folding import plain
+from file_search.index.languages import ARABIC, Language, by_script, stems
+from file_search.index.passages import PLACE_BITS
+
+Form: TypeAlias = tuple[float, float]
+"""Credit and similarity."""
+Forms: TypeAlias = dict[int, Form]
+"""By word number."""
+
+EXACT: Form = (1.0, 1.0)
+RESPELT: Form = (0.97, 0.95)
+"""With other accents, or with its parts joined or apart."""
+INFLECTION_SIMILARITY = 0.9
+MAX_FORMS = 48
+_MIN_PART = 3
+_LONG_WORD = 7
+_ARABIC_PREFIX = re.compile("^(?:[وف]?(?:[بك]?ال|لل)|[يتن](?=...))")
+_ARABIC_VOWELS = "اوي"
+_SOUNDS = str.maketrans("kqzx", "ccss", "aeiouyh")
+
+
+def offer(forms: Forms, number: int, form: Form) -> None:
+    if number not in forms or form > forms[number]:
+        forms[number] = form
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    """A word that a misspelling may mean."""
+
+    number: int
+    unaccented: str
+    edits: int
+    form: Form
+
+
+@dataclass(frozen=True, slots=True)
+class Lexicon:
+    """The vocabulary of the files in `scope`, read in their `languages`."""
+
+    tables: Tables
+    languages: tuple[Language, ...]
+    scope: Flags | None
+
+    def count(self, number: int) -> int:
+        occurrences = self.tables.occurrences(number)
+        if self.scope is None:
+            return len(occurrences)
+        return int(np.count_nonzero(self.scope[self.tables.passages.files[occurrences >> PLACE_BITS]]))
+
+    def holds(self, number: int) -> bool:
+        return self.scope is None or self.count(number) > 0
+
+    def relatives(self, spelling: str, unaccented: str) -> Forms:
+        """The word itself, its accented and inflected forms, and words that begin much like it or hold it."""
+        vocabulary = self.tables.vocabulary
+        script = by_script(spelling)
+        languages = (script,) if script else self.languages
+        own_stems = [plain(stems(language, [spelling])[0]) for language in languages]
+        root = min(own_stems, key=len)
+        # Stemmers respell a stem's last letter: `copy` and `copied` both give `copi`.
+        kept = Prefix.similarity(root, unaccented) - root.endswith(("e", "i", "l", "y"))
+        numbers, spellings, plains = vocabulary.starting_with(unaccented[: min(max(kept, 3), 5)])
+        forms: Forms = {}
+        size = len(unaccented)
+        for at, shared in enumerate([Prefix.similarity(unaccented, other) for other in plains]):
+            if shared >= 4 or shared == size:
+                share = 2 * shared / (size + len(plains[at]))
+                if share == 1:
+                    forms[numbers[at]] = EXACT if spellings[at] == spelling else RESPELT
+                elif (
+                    share >= (w.MIN_NEAR_SHARE if shared > 4 else w.MIN_NEAR_SHARE_OF_FOUR_LETTERS)
+                    and shared >= 4
+                ):
+                    forms[numbers[at]] = (w.NEAR * share, share)
+        for language, own in zip(languages, own_stems, strict=True) if size > 2 and plains else ():
+            theirs = stems(language, spellings)
+            if spellings != plains:
+                theirs = plain("\n".join(theirs)).split("\n")
+            for at in [at for at, stem in enumerate(theirs) if stem == own]:
+                offer(forms, numbers[at], (w.INFLECTION, INFLECTION_SIMILARITY))
+        if script is ARABIC:
+            self._offer_same_root(forms, own_stems[0])
+        elif size >= 5 and any(language.compounds for language in languages):
+            # A participle's `ge` is no part of what other forms share.
+            inner = unaccented[: max(len(root), 5)].removeprefix("ge" if len(root) > 6 else "")
+            for number in vocabulary.containing(inner, unaccented=True)[:MAX_FORMS].tolist():
+                offer(forms, number, (w.COMPOUND, max(0.6, len(inner) / len(vocabulary[number]))))
+        return forms
+
+    def _offer_same_root(self, forms: Forms, stem: str) -> None:
+        """Arabic inflects with prefixes, and with vowels between the consonants of a root."""
+        vocabulary = self.tables.vocabulary
+        bare = _ARABIC_PREFIX.sub("", stem)
+        consonants = [letter for letter in bare if letter not in _ARABIC_VOWELS]
+        shape = f"(?:{'|'.join(_ARABIC_VOWELS)})?".join(consonants) if len(consonants) > 2 else bare
+        numbers = vocabulary.matching(re.compile(shape.encode())) if len(bare) > 1 else []
+        spellings = [vocabulary[number] for number in numbers]
+        for number, spelling, theirs in zip(numbers, spellings, stems(ARABIC, spellings), strict=True):
+            if plain(theirs) == stem:
+                offer(forms, number, (w.INFLECTION, INFLECTION_SIMILARITY))
+            elif len(bare) > 2:
+                offer(forms, number, (w.COMPOUND, max(0.6, min(len(bare) / len(spelling), 0.8))))
+
+    def slips(self, unaccented: str) -> Forms:
+        """What may be misspellings, in the files, of a word that they also hold as it is."""
+        found = self.tables.vocabulary.within(unaccented, 1) if len(unaccented) >= 5 else ()
+        return {number: (w.SLIP, 1 - 1 / max(len(unaccented), len(other))) for number, other in found}
+
+    def guesses(self, unaccented: str, threshold: float) -> list[Guess]:
+        """What a word that the files lack may mean, the likeliest first.
+
+        A guess costs its edits, and more if it changes the first letter or the consonants. The budget grows
+        with the word, so that `totle` may be `total` while `walrus` is not `wales`.
+        """
+        size, skeleton = len(unaccented), _skeleton(unaccented)
+        budget = max(size * w.BUDGET_PER_LETTER, 2 if size >= 5 else 0)
+        most = min(int(budget), 3)
+        # A long word seldom has a neighbour by chance, and the wider search is the slower.
+        for edits in (1, most) if size >= _LONG_WORD else (most,) if most else ():
+            costed = []
+            for number, other in self.tables.vocabulary.within(unaccented, edits):
+                distance = OSA.distance(other, unaccented)
+                cost = distance + w.FIRST_LETTER_COST * (other[0] != unaccented[0])
+                if cost <= budget:
+                    cost += w.CONSONANT_COST * OSA.distance(_skeleton(other), skeleton, score_cutoff=1)
+                similarity = 1 - distance / max(size, len(other))
+                if (
+                    (cost <= budget or distance == 1 < size - 3)
+                    and similarity >= threshold
+                    and (count := self.count(number))
+                ):
+                    costed.append(
+                        (cost - w.FREQUENCY_DISCOUNT * log(count), cost, number, other, distance, similarity)
+                    )
+            if costed:
+                costed.sort()
+                best, cost = costed[0][:2]
+                trust = w.GUESS * w.GUESS_DECAY ** (cost - 1)
+                return [
+                    Guess(number, other, distance, (trust * w.RUNNER_UP_DECAY ** (rank - best), similarity))
+                    for rank, _, number, other, distance, similarity in costed
+                ]
+        return []
+
+    def parts(self, joined: str, after: Ints | None = None) -> list[int]:
+        """`realtime` as `real` and `time`, if the files have these in a row, right `after` those postings."""
+        for size in range(len(joined) - (_MIN_PART if after is None else 0), _MIN_PART - 1, -1):
+            number = self.tables.vocabulary.find(joined[:size])
+            if number is None or not self.holds(number):
+                continue
+            postings = self.tables.occurrences(number)
+            if after is not None:
+                postings = postings[after.take(after.searchsorted(postings - 1), mode="clip") + 1 == postings]
+            if len(postings) and size == len(joined):
+                return [number]
+            if len(postings) and (rest := self.parts(joined[size:], np.sort(postings))):
+                return [number, *rest]
+        return []
+
+
+def _skeleton(word: str) -> str:
+    """The consonants, once each: what a misspelling by ear tends to keep."""
+    consonants = word.replace("ph", "f").translate(_SOUNDS)
+    return "".join(
+        [letter for letter, before in zip(consonants, " " + consonants, strict=False) if letter != before]
+    )
