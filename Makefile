@@ -3,9 +3,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# Compiling every module takes most of an install's time, and Python compiles those that it loads.
+ifndef PYTHONDONTWRITEBYTECODE
+PIP_INSTALL += --no-compile
+endif
 EXTRAS := agent,langchain,mcp,ocr,openai-agents,postgres,pydantic-ai
 SELF_CONTAINED := not browser and not services and not host_env
 QUICK := $(SELF_CONTAINED) and not slow
+
+# The tests start many processes, which would each compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
 
 # The targets share one environment, and pytest already uses every core.
 .NOTPARALLEL:

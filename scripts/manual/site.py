@@ -13,6 +13,7 @@ from scripts.manual.pages import DOCS, LANGUAGES, ROOT
 _HERE = Path(__file__).parent
 _HOME = {"en": "Overview", "fr": "Présentation"}
 _TWIN = re.compile(r"^\[(?:English|Français)\]\(\.\./\w+/[\w-]+\.md\)\n", re.MULTILINE)
+_TABLE_ROW = re.compile(r"^\|.*", re.MULTILINE)
 _FRONT_DOOR = """\
 <!doctype html>
 <html lang="en">
@@ -47,6 +48,7 @@ def _stage(language: str) -> Path:
     for page in (DOCS / language).glob("*.md"):
         text = _TWIN.sub("", page.read_text(encoding="utf-8"))
         text = relink(text, lambda target: target.removeprefix("../"))
+        text = _TABLE_ROW.sub(_with_bare_pipes, text)
         (project / "docs" / page.name).write_text(text, encoding="utf-8")
     sections = [
         {heading: [{entry.title: entry.file} for entry in entries]}
@@ -59,3 +61,8 @@ def _stage(language: str) -> Path:
     }
     (project / "mkdocs.yml").write_text(json.dumps(own, ensure_ascii=False), encoding="utf-8")
     return project
+
+
+def _with_bare_pipes(row: re.Match[str]) -> str:
+    """A repository's viewer needs a pipe escaped in a table's code. Zensical would show the backslash."""
+    return re.sub(r"`[^`]*`", lambda code: code[0].replace(r"\|", "|"), row[0])

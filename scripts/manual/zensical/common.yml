@@ -9,7 +9,9 @@ theme:
   # No request goes to a third party.
   font: false
   features: [content.code.copy, navigation.footer, navigation.sections, search.highlight]
+  # The first entry follows the system, by choosing between the other two.
   palette:
+    - media: "(prefers-color-scheme)"
     - media: "(prefers-color-scheme: light)"
       scheme: default
     - media: "(prefers-color-scheme: dark)"
