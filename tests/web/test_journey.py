@@ -1,4 +1,4 @@
-"""A builder's way through the modal, in each language, with axe-core on every screen."""
+"""A builder's way through the modal, in each language, with axe-core along the way."""
 
 import json
 
