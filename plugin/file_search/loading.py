@@ -18,6 +18,7 @@ from file_search.attachments import Attachment, DiskFile, Source, UnreadFile, un
 from file_search.cache import SharedCache
 from file_search.corpus import File
 from file_search.extract import Document, ExtractOptions, Remark, cache_key, extract, needs_worker
+from file_search.extract.pool import stop_workers
 from file_search.limits import MEGABYTE, Limits
 
 Progress: TypeAlias = Callable[[int, int], None]
@@ -45,13 +46,19 @@ def load(sources: Sequence[Source], options: ExtractOptions, progress: Progress 
             progress(len(files), len(sources))
 
     with ThreadPoolExecutor(threads, "file-search-load") as pool:
-        for position, (name, source) in enumerate(zip(names, sources, strict=True)):
-            pending.append(allowance.refusal(name, position) or _start(name, source, options, pool))
-            # Files that wait for a worker hold their bytes, so only a few may wait.
-            while pending and (isinstance(pending[0], File) or len(pending) > 4 * threads):
+        try:
+            for position, (name, source) in enumerate(zip(names, sources, strict=True)):
+                pending.append(allowance.refusal(name, position) or _start(name, source, options, pool))
+                # Files that wait for a worker hold their bytes, so only a few may wait.
+                while pending and (isinstance(pending[0], File) or len(pending) > 4 * threads):
+                    collect()
+            while pending:
                 collect()
-        while pending:
-            collect()
+        except KeyboardInterrupt:
+            # Ctrl-C does not reach the workers, and leaving the pool would wait for them.
+            pool.shutdown(wait=False, cancel_futures=True)
+            stop_workers()
+            raise
     return files
 
 

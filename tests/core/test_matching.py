@@ -76,6 +76,10 @@ def test_capitals_make_a_function_word_count():
         ("Des travaux sont prévus dans les locaux.", "local"),
         ("La main-d’œuvre manque.", "oeuvre"),
         ("The company terminated it.", "termination"),
+        ("The invoice was paid.", "pay"),
+        ("Within 30 days.", "thirty"),
+        ("Elle a reçu les lettres.", "recevoir"),
+        ("The sum is large in total.", "totle"),
         ("Both companies agreed.", "company"),
         ("The agreemnet is void.", "agreement"),
         ("set max_retry_count to 3", "maxRetryCount"),
@@ -104,6 +108,20 @@ def test_fuzzy_finds_other_forms(line, query):
 def test_numbers_are_not_misspellings():
     reply = search("Invoice 20250 is paid.", "20251", mode="fuzzy")
     assert (reply.matches, reply.unmatched_words) == ([], ["20251"])
+
+
+def test_a_word_is_not_taken_for_one_that_sounds_different():
+    assert search("The law of Wales.", "walrus").unmatched_words == ["walrus"]
+
+
+def test_an_identifier_s_parts_rank_best_together():
+    text = "token checked, not expired\n" * 60 + "request 12 was rejected at the gate: TOKEN_EXPIRED"
+    assert search({"a.log": text}, "tokenExpired").matches[0].line_number == 61
+
+
+def test_a_question_about_a_date_prefers_a_line_with_one():
+    text = "The plant opened in spring.\n\nThe plant opened in 1998."
+    assert lines_of(search(text, "When did the plant open?")) == [3, 1]
 
 
 def test_the_threshold_bounds_similarity():

@@ -23,7 +23,9 @@ class Evidence:
     def __init__(self, tables: Tables, terms: list[Term], scope: Flags | None) -> None:
         self.terms = terms
         self._forms: list[tuple[float, int]] = []
-        lists, tags, credits = [tables.postings[:0]], [], []
+        lists = [tables.postings[:0]]
+        tags: list[int] = []
+        credits: list[int] = []
         room = _FORM_MASK // max(len(terms), 1)
         for row, term in enumerate(terms):
             for number, (credit, similarity) in list(term.forms.items())[:room]:

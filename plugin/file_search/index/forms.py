@@ -16,6 +16,7 @@ from file_search.index import weights as w
 from file_search.index.arrays import Flags, Ints
 from file_search.index.building import Tables
 from file_search.index.folding import plain
+from file_search.index.irregular import OTHER_FORMS
 from file_search.index.languages import ARABIC, Language, by_script, stems
 from file_search.index.passages import PLACE_BITS
 
@@ -103,6 +104,21 @@ class Lexicon:
             inner = unaccented[: max(len(root), 5)].removeprefix("ge" if len(root) > 6 else "")
             for number in vocabulary.containing(inner, unaccented=True)[:MAX_FORMS].tolist():
                 offer(forms, number, (w.COMPOUND, max(0.6, len(inner) / len(vocabulary[number]))))
+        return forms
+
+    def irregulars(self, unaccented: str) -> Forms:
+        """`paid` for `pay`, `30` for `thirty`."""
+        forms: Forms = {}
+        for language in self.languages:
+            table = OTHER_FORMS.get(language.snowball, {})
+            for other in table.get(unaccented) or table.get(unaccented.removesuffix("s"), ()):
+                if other.isdigit():
+                    found = {} if (number := self.tables.vocabulary.find(other)) is None else {number: EXACT}
+                else:
+                    found = self.relatives(other, other)
+                for number, (_, similarity) in found.items():
+                    if similarity >= INFLECTION_SIMILARITY:
+                        forms[number] = (w.IRREGULAR, INFLECTION_SIMILARITY)
         return forms
 
     def _offer_same_root(self, forms: Forms, stem: str) -> None:

@@ -107,7 +107,7 @@ def _sentence_openers(cased: bytes, words: Words) -> Ints:
     codes = np.frombuffer(cased, np.uint8)
     stops = ((codes == ord(".")) | (codes == ord("?")) | (codes == ord("!"))).nonzero()[0]
     stops = stops[_SPACES[codes[stops + 1 + _CLOSERS[codes[stops + 1]]]]]
-    openers = words.starts.searchsorted(stops)
+    openers: Ints = words.starts.searchsorted(stops)
     inside = (openers > 0) & (openers < len(words.starts))
     openers, stops = openers[inside], stops[inside]
     starts = words.starts[openers - 1]

@@ -71,7 +71,7 @@ def held(tables: Tables, evidence: Evidence, shares: list[float]) -> Floats:
     sizes = [end - start for start, end in pairwise(evidence.row_starts)]
     credits = np.minimum(evidence.credit_before[1:] - evidence.credit_before[:-1], FULL_CREDIT)
     earned = np.array([share / FULL_CREDIT for share in shares]).repeat(sizes) * credits
-    return np.bincount(evidence.passages, earned, tables.passages.count)
+    return np.bincount(evidence.passages, earned, tables.passages.count).astype(np.float64, copy=False)
 
 
 def without_context(shares_held: Floats) -> Floats:
@@ -159,4 +159,5 @@ def _order(evidence: Evidence, places: Ints, own: Floats, shares: list[float]) -
 
 def _squash(scores: Floats) -> Floats:
     """Keeps the order. A line that holds the whole query comes to about 0.8."""
-    return np.tanh(scores / 1.5)
+    squashed: Floats = np.tanh(scores / 1.5)
+    return squashed

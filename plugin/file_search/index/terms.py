@@ -68,6 +68,8 @@ def _expand(
     term = Term(
         word, w.LIGHT_WORD if unaccented in LIGHT_WORDS else 1.0, lexicon.relatives(word.text, unaccented)
     )
+    for number, form in lexicon.irregulars(unaccented).items():
+        offer(term.forms, number, form)
     if threshold is None:
         return [term]
     nearest = max([form[1] for number, form in term.forms.items() if lexicon.holds(number)], default=0)

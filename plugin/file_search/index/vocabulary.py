@@ -60,7 +60,7 @@ class Vocabulary:
     @property
     def nbytes(self) -> int:
         lists = sum(len(words.text) + words.bounds.nbytes for words in {self._spelled, self._plain})
-        return lists + self._keys.nbytes + self._by_length.nbytes + self._letters.nbytes
+        return int(lists + self._keys.nbytes + self._by_length.nbytes + self._letters.nbytes)
 
     def __getitem__(self, word: int) -> str:
         return self._spelled[word]

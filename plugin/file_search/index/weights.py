@@ -7,6 +7,7 @@ sets lack, and are checked on the model-labelled ones.
 
 # What a form of a word earns, where the word itself earns 1.
 INFLECTION = 0.8
+IRREGULAR = 0.7
 NEAR = 0.8
 """Times the share of the two words that their common beginning makes up."""
 MIN_NEAR_SHARE = 0.5

@@ -65,7 +65,8 @@ def find_words(cased: bytes, folded: bytes) -> Words:
     np.less(codes - np.uint8(ord("0")), 10, out=in_word)
     in_word |= lower
     in_word |= upper
-    single_starts = single_ends = np.empty(0, np.intp)
+    none: Ints = np.empty(0, np.intp)
+    single_starts, single_ends = none, none
     if not folded.isascii():
         single_starts, single_ends = _class_the_rest(np.frombuffer(folded, np.uint8), in_word)
     edges = (padded[1:] != padded[:-1]).nonzero()[0]
