@@ -39,6 +39,7 @@ lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy plugin/dify
 	$(BIN)/lint-imports
 
 docs: $(VENV)/.core $(VENV)/.docs

@@ -17,6 +17,7 @@ from file_search_api import cli
 
 Translate: TypeAlias = Callable[[str], str]
 
+_COMMAND = get_command(cli.app)
 _LIMITS = {
     "max_file_bytes": "The size of one file.",
     "max_expanded_bytes": "The size of an Office file once unzipped.",
@@ -58,9 +59,9 @@ def tables(say: Translate) -> dict[str, str]:
     }
 
 
-def commands(group: Any = None) -> Iterator[tuple[str, Any]]:
+def commands(group: Any = _COMMAND) -> Iterator[tuple[str, Any]]:
     """Each command that does something, by its full name."""
-    for name, command in (group or get_command(cli.app)).commands.items():
+    for name, command in group.commands.items():
         if hasattr(command, "commands"):
             yield from ((f"{name} {inner}", one) for inner, one in commands(command))
         else:
