@@ -56,10 +56,11 @@ class Client:
         self._connection = HTTPConnection("127.0.0.1", port, timeout=120)
 
     def send(self, key: str, method: str, path: str, body: object = None) -> bytes:
-        kind, data = "application/json", json.dumps(body or {}).encode()
         if isinstance(body, Attachment):
             head = f'--EDGE\r\nContent-Disposition: form-data; name="file"; filename="{body.name}"\r\n\r\n'
             kind, data = "multipart/form-data; boundary=EDGE", head.encode() + body.data + b"\r\n--EDGE--\r\n"
+        else:
+            kind, data = "application/json", json.dumps(body or {}).encode()
         headers = {"Authorization": f"Bearer {key}", "Content-Type": kind}
         self._connection.request(method, f"/api/v1{path}", data, headers)
         response = self._connection.getresponse()

@@ -64,6 +64,7 @@ class Corpora:
             corpus = Corpus(files, share_index=False)
             counted = corpus.index.nbytes + sum(file.document.nbytes for file in files)
             self._memory.resize(slot, round(counted * (1 + _UNCOUNTED_SHARE)) + _UNCOUNTED_BYTES)
+            slot.file_ids = frozenset(file.id for file in snapshot.files)
             slot.corpus, slot.keep = corpus, exact
             return corpus
 

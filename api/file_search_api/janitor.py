@@ -6,6 +6,7 @@ import threading
 from file_search.errors import FileSearchError
 from file_search_api.service import Service
 from file_search_api.store.cleanup import sweep
+from file_search_api.store.files import gone
 
 _log = logging.getLogger(__name__)
 
@@ -32,11 +33,12 @@ class Janitor:
             self._thread.join(1)
 
     def _work(self) -> None:
-        settings = self._service.settings
+        settings, store, memory = self._service.settings, self._service.store, self._service.memory
         while not self._stopping.is_set():
-            self._service.memory.drop_idle(settings.run_idle_seconds)
+            memory.drop_idle(settings.run_idle_seconds)
             try:
-                sweep(self._service.store)
+                sweep(store)
+                memory.drop_files(gone(store, list(memory.file_ids())))  # Any replica may have freed them.
             except FileSearchError as error:
                 _log.warning("sweep_postponed", extra={"error": error.code})
             except Exception:  # noqa: BLE001 - One failure must not end all sweeping.

@@ -6,7 +6,7 @@ since the store rebuilds it exactly. Memory is reserved before a build, so the b
 
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from time import monotonic
@@ -21,6 +21,7 @@ class Slot:
     corpus: Corpus | None = None
     keep: bool = False
     """Whether the corpus may stay once the calls that hold it are over."""
+    file_ids: frozenset[str] = frozenset()
     nbytes: int = 0
     holders: int = 0
     last_used: float = 0
@@ -79,6 +80,19 @@ class MemoryBudget:
         with self._changed:
             for key, slot in list(self._slots.items()):
                 if not slot.holders and monotonic() - slot.last_used > seconds:
+                    self._drop(key)
+
+    def file_ids(self) -> set[str]:
+        with self._changed:
+            return {file_id for slot in self._slots.values() for file_id in slot.file_ids}
+
+    def drop_files(self, file_ids: Collection[str]) -> None:
+        """Drop the slots that hold a file that is gone: nothing can ask for them again."""
+        unwanted = set(file_ids)
+        with self._changed:
+            for key in [key for key, slot in self._slots.items() if not slot.file_ids.isdisjoint(unwanted)]:
+                self._slots[key].keep = False
+                if not self._slots[key].holders:
                     self._drop(key)
 
     def _make_room(self, nbytes: int) -> bool:

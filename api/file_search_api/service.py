@@ -26,7 +26,7 @@ from file_search_api.lanes import Gate, Lane
 from file_search_api.memory import MemoryBudget
 from file_search_api.settings import ServerSettings
 from file_search_api.store import Store, cleanup, open_store, runs, tools
-from file_search_api.store.files import StoredFile
+from file_search_api.store.files import Freed, StoredFile
 from file_search_api.store.runs import StoredRun
 from file_search_api.store.texts import StoredText, find_texts, read_text
 from file_search_api.store.tools import StoredTool
@@ -42,6 +42,7 @@ class Service:
         self.settings = settings
         self.limits = settings.limits
         self.store = open_store(settings)
+        self.store.database.reserve_journal()
 
         def lane(name: str, threads: int, share: int, longer: float = 0) -> Lane:
             wait = settings.queue_timeout_seconds + longer
@@ -137,11 +138,12 @@ class Service:
         )
         return [text or next(parsed) for text in found]
 
-    async def free(self, account: str, blobs: Sequence[str]) -> None:
-        """Remove trash now if that can be done. The next sweep does it otherwise."""
+    async def free(self, account: str, freed: Freed) -> None:
+        """Give back memory, and remove trash now if that can be done. The next sweep does it otherwise."""
+        self.memory.drop_files(freed.file_ids)
         try:
-            if blobs:
-                await self.storage.run(account, cleanup.empty_trash, self.store, blobs)
+            if freed.blobs:
+                await self.storage.run(account, cleanup.empty_trash, self.store, freed.blobs)
         except FileSearchError as error:
             _log.warning("removal_postponed", extra={"error": error.code})
 

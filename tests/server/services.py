@@ -1,4 +1,4 @@
-"""A real PostgreSQL and a real S3 server (SeaweedFS) on free loopback ports, which tests may stop and start."""
+"""A real PostgreSQL and S3 server (SeaweedFS) on free loopback ports, which tests may stop and start."""
 
 import json
 import os

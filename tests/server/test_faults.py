@@ -27,7 +27,9 @@ class ForkedServer(Server):
 
     def launch(self):
         context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload(["file_search_api.serving", "file_search_api.cli", "httpx2"])
+        context.set_forkserver_preload(
+            ["file_search_api.serving", "file_search_api.cli", "httpx2", "psycopg"]
+        )
         self.log_path.touch()
         self.log_start = self.log_path.stat().st_size
         self.process = process = context.Process(target=serve_here, args=(self.env, self.port, self.log_path))

@@ -87,6 +87,21 @@ def test_runs_on_the_same_files_share_one_index(start):
     assert metric(api, "memory_bytes") == used
 
 
+def test_an_index_leaves_every_replicas_memory_with_its_files(start):
+    here, there = start(), start(sweep_seconds=0.05)
+    tool_id = here.tool({"pinned.txt": b"clause"})
+    shared, own = here.run(tool_id=tool_id), here.run({"own.txt": TEXT}, tool_id=tool_id)
+    for replica in (here, there):
+        replica.search(shared, "clause")
+        for_the_tool = metric(replica, "memory_bytes")
+        replica.search(own, "clause")
+        assert metric(replica, "memory_bytes") > for_the_tool
+    for run_id in (shared, own):
+        here.delete(f"/runs/{run_id}")
+    assert metric(here, "memory_bytes") == for_the_tool
+    eventually(lambda: metric(there, "memory_bytes") == for_the_tool)
+
+
 def test_indexes_are_dropped_to_fit_the_budget_and_answer_the_same_when_rebuilt(start):
     api = start(memory_budget_bytes=1_000_000)
     runs = [api.run({f"{number}.txt": TEXT + b"mark %d" % number}) for number in range(8)]

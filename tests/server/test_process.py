@@ -71,7 +71,7 @@ def test_a_dropped_upload_leaves_nothing_and_a_shutdown_lets_one_finish(tmp_path
             connection.sendall(b"a" * 2 * MEGABYTE + TAIL)
             assert connection.recv(100).startswith(b"HTTP/1.1 200")
         assert server.process.wait(60) == 0
-    assert '"error"' not in server.log.splitlines()[-1]
+    assert [json.loads(line).get("status") for line in server.log.splitlines()[-2:]] == [200, None]
 
 
 def test_it_says_why_it_cannot_listen(tmp_path):
@@ -85,7 +85,7 @@ def test_it_says_why_it_cannot_listen(tmp_path):
 
 
 def test_the_public_names_load_on_first_use():
-    code = "import sys, file_search_api.cli as c, file_search_api as a; print(a.__all__, 'fastapi' in sys.modules)"
+    code = "import sys, file_search_api.cli; print(file_search_api.__all__, 'fastapi' in sys.modules)"
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert printed == "['ServerSettings', 'create_app'] False\n"
 

@@ -1,9 +1,10 @@
 """Connections and transactions, alike on SQLite and PostgreSQL. A failure becomes a FileSearchError."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,12 +13,13 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from file_search.errors import FileSearchError
 from file_search.extras import needs_extra
-from file_search_api.store.faults import disk_faults, storage_full, unavailable
+from file_search_api.store.faults import StorageError, disk_faults, storage_full, unavailable
 from file_search_api.store.schema import accounts
 
 Item = TypeVar("Item")
 
 _POOL = {"pool_size": 8, "max_overflow": 12, "pool_timeout": 10}
+_JOURNAL_BYTES = 512 * 1024
 _POSTGRESQL_DISK_FULL = "53100"
 _POSTGRESQL_CONNECTION = {
     "connect_timeout": "5",
@@ -74,6 +76,13 @@ class Database:
                 insert_missing(connection, accounts, [{"name": account}])
                 connection.execute(lock)
             yield connection
+
+    def reserve_journal(self) -> None:
+        """Give SQLite's journal its room now, where that can be done: deleting from a full disk needs it."""
+        if self.is_sqlite and hasattr(os, "posix_fallocate"):
+            path = f"{self._engine.url.database}-journal"
+            with suppress(OSError, StorageError), self.transaction(), open(path, "ab") as journal:
+                os.posix_fallocate(journal.fileno(), 0, _JOURNAL_BYTES)
 
     def close(self) -> None:
         """Drop idle connections. A later use opens new ones."""
@@ -132,7 +141,7 @@ def _sqlite_engine(url: URL) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
         # No WAL: before SQLite 3.51.3, which few Pythons link, two processes that write to one can corrupt
-        # it. A journal that persists keeps its room on the disk, so files can be deleted from a full one.
+        # it. A journal that persists keeps the room that `reserve_journal` gave it.
         if connection.execute("PRAGMA journal_mode").fetchone() == ("delete",):
             connection.execute("PRAGMA journal_mode = PERSIST")
         connection.execute("PRAGMA synchronous = FULL")

@@ -31,6 +31,14 @@ class StoredFile(Upload):
     """What was read at upload."""
 
 
+@dataclass(frozen=True)
+class Freed:
+    """Files whose rows are gone, and the blobs that became trash with them."""
+
+    file_ids: Sequence[str] = ()
+    blobs: Sequence[str] = ()
+
+
 _COLUMNS = select(*(files.c[field.name] for field in fields(StoredFile)))
 
 
@@ -77,8 +85,8 @@ def complete(store: Store, account: str, reserved: Sequence[StoredFile]) -> None
         publish(connection, reserved)
 
 
-def abandon(store: Store, account: str, file_ids: Sequence[str]) -> list[str]:
-    """Drop the reservations that are still pending. Returns the blobs that became trash."""
+def abandon(store: Store, account: str, file_ids: Sequence[str]) -> Freed:
+    """Drop the reservations that are still pending."""
     with store.database.write(account) as connection:
         return _drop(connection, file_ids, files.c.state == "pending")
 
@@ -98,6 +106,15 @@ def listed(connection: Connection, account: str, file_ids: Sequence[str]) -> lis
 def get_files(store: Store, account: str, file_ids: Sequence[str]) -> list[StoredFile]:
     with store.database.read() as connection:
         return listed(connection, account, file_ids)
+
+
+def gone(store: Store, file_ids: Sequence[str]) -> set[str]:
+    """Those of the files that no run or tool can have any more."""
+    missing = set(file_ids)
+    with store.database.read() as connection:
+        for batch in batches(file_ids):
+            missing.difference_update(connection.scalars(select(files.c.id).where(files.c.id.in_(batch))))
+    return missing
 
 
 def list_files(store: Store, account: str, limit: int, cursor: str | None) -> list[StoredFile]:
@@ -123,8 +140,8 @@ def keep(connection: Connection, pinned: Sequence[StoredFile]) -> list[StoredFil
     return [replace(file, temporary=False) for file in pinned]
 
 
-def delete_file(store: Store, account: str, file_id: str) -> list[str]:
-    """Unlist and unpin a file. Returns the blobs that became trash."""
+def delete_file(store: Store, account: str, file_id: str) -> Freed:
+    """Unlist and unpin a file."""
     with store.database.write(account) as connection:
         listed(connection, account, [file_id])
         pinning = select(tool_files.c.tool).where(tool_files.c.file == file_id)
@@ -138,8 +155,8 @@ def delete_file(store: Store, account: str, file_id: str) -> list[str]:
         return release(connection, [file_id])
 
 
-def release(connection: Connection, file_ids: Sequence[str]) -> list[str]:
-    """Drop those of the files that were only kept for a run, and that no run has. Returns new trash."""
+def release(connection: Connection, file_ids: Sequence[str]) -> Freed:
+    """Drop those of the files that were only kept for a run, and that no run has."""
     kept_for_runs = (files.c.state == "deleted") | files.c.temporary
     return _drop(connection, file_ids, kept_for_runs & ~exists().where(run_files.c.file == files.c.id))
 
@@ -149,10 +166,10 @@ def discard_unused(connection: Connection, blobs: Sequence[str]) -> list[str]:
     unused: list[str] = []
     for batch in batches(blobs):
         used: set[str] = set(connection.scalars(select(files.c.blob).where(files.c.blob.in_(batch))))
-        if gone := [blob for blob in batch if blob not in used]:
-            connection.execute(texts.delete().where(texts.c.blob.in_(gone)))
-            insert_missing(connection, trash, [{"blob": blob} for blob in gone])
-            unused += gone
+        if dropped := [blob for blob in batch if blob not in used]:
+            connection.execute(texts.delete().where(texts.c.blob.in_(dropped)))
+            insert_missing(connection, trash, [{"blob": blob} for blob in dropped])
+            unused += dropped
     return unused
 
 
@@ -163,13 +180,14 @@ def check_count(count: int, store: Store) -> None:
         )
 
 
-def _drop(connection: Connection, file_ids: Sequence[str], condition: ColumnElement[bool]) -> list[str]:
-    blobs: set[str] = set()
+def _drop(connection: Connection, file_ids: Sequence[str], condition: ColumnElement[bool]) -> Freed:
+    blobs: dict[str, str] = {}
     for batch in batches(file_ids):
         chosen = files.c.id.in_(batch) & condition
-        blobs.update(connection.scalars(select(files.c.blob).where(chosen)))
+        rows = connection.execute(select(files.c.id, files.c.blob).where(chosen))
+        blobs.update((row.id, row.blob) for row in rows)
         connection.execute(files.delete().where(chosen))
-    return discard_unused(connection, sorted(blobs))
+    return Freed(list(blobs), discard_unused(connection, sorted(set(blobs.values()))))
 
 
 def _check_quota(connection: Connection, account: str, size: int, quota: int) -> None:

@@ -16,7 +16,7 @@ from file_search.run import run_expired
 from file_search.settings import NodeSettings
 from file_search_api.store import Store, files, schema, tools
 from file_search_api.store.faults import StorageError
-from file_search_api.store.files import StoredFile
+from file_search_api.store.files import Freed, StoredFile
 from file_search_api.store.ids import checked, not_found
 from file_search_api.store.schema import run_files, runs
 
@@ -157,14 +157,14 @@ def pinned_texts(store: Store, run: StoredRun) -> list[Any]:
     return texts
 
 
-def end_run(store: Store, account: str, run_id: str, *, only_if_idle: bool = False) -> list[str]:
-    """End a run, which may have ended already. Returns the blobs that became trash."""
+def end_run(store: Store, account: str, run_id: str, *, only_if_idle: bool = False) -> Freed:
+    """End a run, which may have ended already."""
     with store.database.write(account) as connection:
         run = _find(connection, account, run_id)
         if run is None and not only_if_idle:
             raise not_found("run", run_id)
         if run is None or run.ended or (only_if_idle and run.is_live):
-            return []
+            return Freed()
         _update(connection, run, ended=True, texts=None, expires_at=schema.now() + _ENDED_REMEMBERED_SECONDS)
         return files.release(connection, _detach(connection, run.key))
 

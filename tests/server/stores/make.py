@@ -1,4 +1,4 @@
-"""Writes the small store of the current schema that every later version must open. Never remake an old one."""
+"""Writes the store of this schema that every later version must open. Never remake an old one."""
 
 import json
 import shutil
@@ -29,5 +29,6 @@ if __name__ == "__main__":
             "hits": sorted([match["file"], match["line_number"], match["snippet"]] for match in matches),
         }
         server.kill()
+        (server.data_dir / "store.sqlite3-journal").unlink()  # It holds nothing between transactions.
         (server.data_dir / "facts.json").write_text(json.dumps(facts))
         print(shutil.make_archive(str(Path(__file__).with_name(REVISIONS[-1])), "zip", server.data_dir))
