@@ -110,7 +110,7 @@ def large_files(seed):
 @pytest.mark.parametrize("trouble", ["none", "small batches", "colliding hashes"])
 def test_keyword_equals_the_reference_on_larger_files(trouble, monkeypatch):
     if trouble == "small batches":
-        monkeypatch.setattr(building, "_BATCH_BYTES", 300)
+        monkeypatch.setattr(building, "_MAX_BATCH_BYTES", 300)
     if trouble == "colliding hashes":
         monkeypatch.setattr(interning, "_HEAD_MULTIPLIER", np.uint64(1 << 62))
         monkeypatch.setattr(interning, "_TAIL_MULTIPLIER", np.uint64(0))
@@ -120,6 +120,23 @@ def test_keyword_equals_the_reference_on_larger_files(trouble, monkeypatch):
     for shape in ("{}", "{} {}", '"{} {}"', '"{} {}" {}', "{}{}") * 3:
         found += check_keyword(files, shape.format(*chance.choices(ATOMS, k=3)))
     assert found > 300
+
+
+@given(st.text("abcdeéfxyzж", min_size=5, max_size=12), st.data())
+def test_any_one_slip_is_forgiven(word, data):
+    at, letter = data.draw(st.integers(0, len(word) - 2)), data.draw(st.sampled_from("aqzя"))
+    head, (one, other), tail = word[:at], word[at : at + 2], word[at + 2 :]
+    middles = [
+        other + one,
+        one,
+        other,
+        letter + other,
+        one + letter,
+        letter + one + other,
+        one + other + letter,
+    ]
+    typo = head + data.draw(st.sampled_from(middles)) + tail
+    assert run_on(f"1 {word} 2").file_search(typo, mode="fuzzy").matches
 
 
 def test_pages_do_not_depend_on_their_size():

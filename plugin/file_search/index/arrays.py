@@ -32,6 +32,11 @@ def distinct(values: Ints) -> Ints:
     return values[run_starts(values)]
 
 
+def compact(offsets: Ints) -> Ints:
+    """Increasing offsets, in half the memory where they allow."""
+    return offsets.astype(np.int32) if offsets[-1] < 1 << 31 else offsets
+
+
 def gaps(starts: Ints, end: int) -> Ints:
     """The distance from each start to the next, and from the last to `end`."""
     sizes = np.empty(len(starts), np.int64)
@@ -46,8 +51,8 @@ def slices(text: bytes, starts: Ints, ends: Ints) -> list[bytes]:
 
 def eight_bytes(text: bytes, starts: Ints, lengths: Ints) -> NDArray[np.uint64]:
     """The first eight bytes of each span as a number, zero past its end. `text` ends in PADDING."""
-    everywhere = np.ndarray((len(text) - 7,), "V8", text, strides=(1,))
-    loaded: NDArray[np.uint64] = everywhere[starts].view("<u8")
+    everywhere = np.ndarray((len(text) - 7,), "<u8", text, strides=(1,))
+    loaded: NDArray[np.uint64] = everywhere[starts]
     loaded &= _MASKS.take(lengths, mode="clip")
     return loaded
 

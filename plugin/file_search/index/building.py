@@ -13,14 +13,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from file_search.extract import Document
-from file_search.index.arrays import PADDING, Ints, gaps, ranges, slices
+from file_search.index.arrays import PADDING, Ints, compact, gaps, ranges, slices
 from file_search.index.folding import fold_bytes
 from file_search.index.interning import group
 from file_search.index.passages import PLACE_BITS, RECORD_BREAK, Cuts, Passages, cut
 from file_search.index.vocabulary import Vocabulary, arrange
 from file_search.index.words import find_words
 
-_BATCH_BYTES = 384 * 1024
+_MAX_BATCH_BYTES = 256 * 1024
+_MIN_BATCH_BYTES = 96 * 1024
 _MAX_THREADS = 4
 # Where a very long line may be cut: after a character that ends a word and that no mark composes with.
 _SAFE_CUT = re.compile(rb"[\n !-/:;?@\[-`{-~]|\xe3\x80[\x81\x82]")
@@ -81,7 +82,7 @@ def build(documents: Sequence[Document]) -> Tables:
     ends = np.concatenate([[0], np.concatenate([batch.counts for batch in batches])[order].cumsum()])
     destinations = np.empty(len(order), np.int64)
     destinations[order] = ends[:-1]
-    posting_starts = ends[np.concatenate([[0], list_counts.cumsum()])]
+    posting_starts = compact(ends[np.concatenate([[0], list_counts.cumsum()])])
 
     passages = Passages(_join_cuts([batch.cuts for batch in batches], bases), int(bases[-1]), documents)
     postings = np.empty(ends[-1], np.uint32 if passages.count < 1 << (32 - PLACE_BITS) else np.int64)
@@ -98,17 +99,21 @@ def build(documents: Sequence[Document]) -> Tables:
 def _divide(documents: Sequence[Document]) -> Iterator[tuple[list[memoryview], bool]]:
     """The pieces of each batch, and whether it starts in the middle of a line."""
     pieces: list[memoryview] = []
-    room, continues_line = _BATCH_BYTES, False
+    # A batch takes some twenty times its size to index, so a small index is built in small batches.
+    size = min(
+        max(sum(len(document.text) for document in documents) // 16, _MIN_BATCH_BYTES), _MAX_BATCH_BYTES
+    )
+    room, continues_line = size, False
     for document in documents:
         text = _text_to_index(document)
         start = 0
         while len(text) - start > room:
-            end = text.find(b"\n", start + room, start + room + _BATCH_BYTES) + 1
+            end = text.find(b"\n", start + room, start + room + size) + 1
             if not end:
                 found = _SAFE_CUT.search(text, start + room)
                 end = found.end() if found else len(text)
             yield [*pieces, memoryview(text)[start:end]], continues_line
-            pieces, room, continues_line, start = [], _BATCH_BYTES, text[end - 1] != 10, end
+            pieces, room, continues_line, start = [], size, text[end - 1] != 10, end
         pieces.append(memoryview(text)[start:])
         room -= len(text) - start
     yield pieces, continues_line

@@ -38,7 +38,7 @@ class Evidence:
         keys |= np.array(tags, np.int64).repeat(list(map(len, lists[1:])))
         if scope is not None:
             keys = keys[scope[tables.passages.files[keys >> _CELL_SHIFT & _PASSAGE_MASK]]]
-        keys.sort()
+        keys.sort(kind="stable")  # Merges the lists, which are each nearly in order.
         self._keys = keys
 
         cells = keys >> _CELL_SHIFT

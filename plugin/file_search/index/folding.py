@@ -59,15 +59,12 @@ def fold_bytes(text: bytes) -> tuple[bytes, bytes]:
         text = text.translate(None, b"\0")
     for space in _ASCII_SPACES:
         text = text.replace(space, b" ")
-    if text.isascii():
-        return text.lower(), text
     text = _reshaped(text)
-    folded = np.frombuffer(text.lower(), np.uint8)
-    high = folded >= 0x80
-    others = folded[high].tobytes().decode()
-    if (lowered := others.casefold()) != others:
-        folded = folded.copy()
-        folded[high] = np.frombuffer(lowered.encode(), np.uint8)
+    codes = np.frombuffer(text, np.uint8)
+    folded = codes + (codes - np.uint8(ord("A")) < 26).view(np.uint8) * np.uint8(32)
+    if not text.isascii():
+        high = (codes >= 0x80).nonzero()[0]
+        folded[high] = np.frombuffer(codes[high].tobytes().decode().casefold().encode(), np.uint8)
     return folded.tobytes(), text
 
 

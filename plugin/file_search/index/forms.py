@@ -5,9 +5,10 @@ Only words that start like the query's are stemmed, so building an index stems n
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import log
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from rapidfuzz.distance import OSA, Prefix
@@ -31,6 +32,8 @@ RESPELT: Form = (0.97, 0.95)
 INFLECTION_SIMILARITY = 0.9
 MAX_FORMS = 48
 _MIN_PART = 3
+_FIVE_LETTERS = 5
+"""Most shorter words are one edit from several others."""
 _LONG_WORD = 7
 _ARABIC_PREFIX = re.compile("^(?:[وف]?(?:[بك]?ال|لل)|[يتن](?=...))")
 _ARABIC_VOWELS = "اوي"
@@ -42,14 +45,18 @@ def offer(forms: Forms, number: int, form: Form) -> None:
         forms[number] = form
 
 
-@dataclass(frozen=True, slots=True)
-class Guess:
+class Guess(NamedTuple):
     """A word that a misspelling may mean."""
 
     number: int
     unaccented: str
     edits: int
-    form: Form
+    similarity: float
+    credit: float = 0
+
+    @property
+    def form(self) -> Form:
+        return self.credit, self.similarity
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,7 +144,7 @@ class Lexicon:
 
     def slips(self, unaccented: str) -> Forms:
         """What may be misspellings, in the files, of a word that they also hold as it is."""
-        found = self.tables.vocabulary.within(unaccented, 1) if len(unaccented) >= 5 else ()
+        found = self.tables.vocabulary.within(unaccented, 1) if len(unaccented) >= _FIVE_LETTERS else ()
         return {number: (w.SLIP, 1 - 1 / max(len(unaccented), len(other))) for number, other in found}
 
     def guesses(self, unaccented: str, threshold: float) -> list[Guess]:
@@ -146,35 +153,34 @@ class Lexicon:
         A guess costs its edits, and more if it changes the first letter or the consonants. The budget grows
         with the word, so that `totle` may be `total` while `walrus` is not `wales`.
         """
-        size, skeleton = len(unaccented), _skeleton(unaccented)
-        budget = max(size * w.BUDGET_PER_LETTER, 2 if size >= 5 else 0)
+        size = len(unaccented)
+        budget = max(size * w.BUDGET_PER_LETTER, 2 if size >= _FIVE_LETTERS else 0)
         most = min(int(budget), 3)
         # A long word seldom has a neighbour by chance, and the wider search is the slower.
         for edits in (1, most) if size >= _LONG_WORD else (most,) if most else ():
-            costed = []
-            for number, other in self.tables.vocabulary.within(unaccented, edits):
-                distance = OSA.distance(other, unaccented)
-                cost = distance + w.FIRST_LETTER_COST * (other[0] != unaccented[0])
-                if cost <= budget:
-                    cost += w.CONSONANT_COST * OSA.distance(_skeleton(other), skeleton, score_cutoff=1)
-                similarity = 1 - distance / max(size, len(other))
-                if (
-                    (cost <= budget or distance == 1 < size - 3)
-                    and similarity >= threshold
-                    and (count := self.count(number))
-                ):
-                    costed.append(
-                        (cost - w.FREQUENCY_DISCOUNT * log(count), cost, number, other, distance, similarity)
-                    )
-            if costed:
-                costed.sort()
-                best, cost = costed[0][:2]
+            if costed := sorted(self._costed(unaccented, edits, budget, threshold)):
+                best, cost, _ = costed[0]
                 trust = w.GUESS * w.GUESS_DECAY ** (cost - 1)
                 return [
-                    Guess(number, other, distance, (trust * w.RUNNER_UP_DECAY ** (rank - best), similarity))
-                    for rank, _, number, other, distance, similarity in costed
+                    guess._replace(credit=trust * w.RUNNER_UP_DECAY ** (rank - best))
+                    for rank, _, guess in costed
                 ]
         return []
+
+    def _costed(
+        self, unaccented: str, edits: int, budget: float, threshold: float
+    ) -> Iterator[tuple[float, float, Guess]]:
+        """Each affordable guess, after its cost with and without the discount for being frequent."""
+        skeleton = _skeleton(unaccented)
+        for number, other in self.tables.vocabulary.within(unaccented, edits):
+            distance, longer = OSA.distance(other, unaccented), max(len(unaccented), len(other))
+            cost = distance + w.FIRST_LETTER_COST * (other[0] != unaccented[0])
+            if cost <= budget:
+                cost += w.CONSONANT_COST * OSA.distance(_skeleton(other), skeleton, score_cutoff=1)
+            is_affordable = cost <= budget or (distance == 1 and longer >= _FIVE_LETTERS)
+            if is_affordable and 1 - distance / longer >= threshold and (count := self.count(number)):
+                guess = Guess(number, other, distance, 1 - distance / longer)
+                yield cost - w.FREQUENCY_DISCOUNT * log(count), cost, guess
 
     def parts(self, joined: str, after: Ints | None = None) -> list[int]:
         """`realtime` as `real` and `time`, if the files have these in a row, right `after` those postings."""

@@ -27,11 +27,14 @@ def group(text: bytes, starts: Ints, lengths: Ints, depth: int = 0) -> tuple[Int
         tails[long] = numbers
         keys[long] += numbers.astype(np.uint64) * _TAIL_MULTIPLIER
 
-    # Sorting hash and position as one number is several times faster than an argsort.
+    # Sorting hash and position as one number is several times faster than an argsort. With 001 as their
+    # top bits they are also ordinary positive floats, in the same order, which AVX2 sorts faster still.
+    keys >>= np.uint64(3)
+    keys |= np.uint64(1 << 61)
     position_mask = np.uint64((1 << len(starts).bit_length()) - 1)
     keys &= ~position_mask
     keys |= np.arange(len(starts), dtype=np.uint64)
-    keys.sort()
+    keys.view(np.float64).sort()
     order = (keys & position_mask).view(np.int64)
     keys &= ~position_mask
 

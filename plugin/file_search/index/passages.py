@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from file_search.extract import Document
-from file_search.index.arrays import Flags, Ints, gaps, ranges, run_starts
+from file_search.index.arrays import Flags, Ints, compact, gaps, ranges, run_starts
 from file_search.index.words import Words
 
 PLACE_BITS = 6
@@ -128,9 +128,9 @@ class Passages:
 
     def __init__(self, cuts: Cuts, text_size: int, documents: Sequence[Document]) -> None:
         self.count = len(cuts.offsets)
-        self.offsets = np.append(cuts.offsets, text_size)
+        self.offsets = compact(np.append(cuts.offsets, text_size))
 
-        first_lines = np.cumsum([0, *(document.line_count for document in documents)])
+        first_lines = np.cumsum([0, *map(_line_count, documents)])
         self.file_starts: Ints = cuts.lines.searchsorted(first_lines)
         self.wraps: Flags = np.array([document.wraps for document in documents], bool)
         counts = np.diff(self.file_starts)
@@ -172,6 +172,13 @@ class Passages:
     def _between(self, position: int, first_line: int, last_line: int) -> slice:
         start, end = self.file_starts[position : position + 2]
         return slice(*(start + self.line_numbers[start:end].searchsorted([first_line, last_line + 1])))
+
+
+def _line_count(document: Document) -> int:
+    """numpy counts several times faster than `bytes`, once its own cost is small beside the text."""
+    if len(document.text) < 4_000:
+        return document.text.count(b"\n")
+    return int(np.count_nonzero(np.frombuffer(document.text, np.uint8) == 10))
 
 
 def _numbered(opens: Flags) -> tuple[Ints, Ints]:

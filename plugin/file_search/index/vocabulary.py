@@ -12,7 +12,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from file_search.index.arrays import PADDING, Ints, distinct, eight_bytes
+from file_search.index.arrays import PADDING, Ints, compact, distinct, eight_bytes
 from file_search.index.folding import plain
 
 _CODE_MARK = b"\xff"  # Sorts after every byte of UTF-8.
@@ -29,7 +29,7 @@ class _WordList:
 
     def __init__(self, joined: bytes) -> None:
         self.text = b"\n" + joined + b"\n" if joined else b"\n"
-        self.bounds: Ints = (np.frombuffer(self.text, np.uint8) == 10).nonzero()[0]
+        self.bounds: Ints = compact((np.frombuffer(self.text, np.uint8) == 10).nonzero()[0])
         self.at = self.bounds.data  # Indexing a memoryview gives plain integers, and quickly.
 
     def __getitem__(self, number: int) -> str:
@@ -46,7 +46,7 @@ class Vocabulary:
         self._keys = keys.data
         self._word_count = bisect_left(self._keys, _key(_CODE_MARK))
 
-        # For typos: the words by length, each with the set of its letters.
+        # For typos: the words by length, each with the set of its letters, its first two and its last two.
         text = unaccented.text[: unaccented.at[self._word_count]]
         points = np.frombuffer(text, np.uint8) if text.isascii() else _code_points(text.decode())
         starts = (points == 10).nonzero()[0]
@@ -56,11 +56,17 @@ class Vocabulary:
         self._by_length = lengths.argsort(kind="stable").astype(np.int32)
         self._length_starts: list[int] = lengths[self._by_length].searchsorted(np.arange(257)).tolist()
         self._letters = np.bitwise_or.reduceat(bits, starts)[self._by_length]
+        pairs = points.astype(np.uint16) << 8
+        pairs[:-1] += points[1:].astype(np.uint16)
+        starts = starts[self._by_length]
+        self._heads = pairs.take(starts + 1, mode="clip")
+        self._tails = pairs.take(starts + lengths[self._by_length] - 1, mode="clip")
 
     @property
     def nbytes(self) -> int:
         lists = sum(len(words.text) + words.bounds.nbytes for words in {self._spelled, self._plain})
-        return int(lists + self._keys.nbytes + self._by_length.nbytes + self._letters.nbytes)
+        arrays = (self._keys, self._by_length, self._letters, self._heads, self._tails)
+        return int(lists + sum(array.nbytes for array in arrays))
 
     def __getitem__(self, word: int) -> str:
         return self._spelled[word]
@@ -93,7 +99,7 @@ class Vocabulary:
             found.append(position)
             position = text.find(needle, text.find(b"\n", position))
         if position < 0:
-            return words.bounds.searchsorted(found) - 1
+            return words.bounds.searchsorted(np.array(found, words.bounds.dtype)) - 1
         codes = np.frombuffer(text, np.uint8)
         positions = (codes[: len(codes) - len(needle)] == needle[0]).nonzero()[0]
         for step, code in enumerate(needle[1:], 1):
@@ -113,7 +119,14 @@ class Vocabulary:
         ours = np.uint32(sum({1 << (ord(character) & 31) for character in unaccented}))
         # A slip adds one letter to the set and removes one, at most. Few words pass this test.
         differences = self._letters[first:end] ^ ours
-        near = (np.bitwise_count(differences) <= 2 * edits).nonzero()[0]
+        is_near = np.bitwise_count(differences) <= 2 * edits
+        if edits == 1 and len(unaccented) >= 5:  # One slip cannot reach both ends.
+            head, tail = (
+                (ord(one) << 8) + ord(other) & 0xFFFF
+                for one, other in ((unaccented[0], unaccented[1]), (unaccented[-2], unaccented[-1]))
+            )
+            is_near &= (self._heads[first:end] == head) | (self._tails[first:end] == tail)
+        near = is_near.nonzero()[0]
         if len(near) > _FEW_WORDS:
             differences = differences.take(near)
             lost = np.bitwise_count(differences & ours)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from file_search.index.arrays import Flags, Ints, distinct
+from file_search.index.arrays import Flags, Ints, distinct, run_starts
 
 SEPARATOR, LETTER, UNSPACED = 1, 2, 3
 
@@ -69,21 +69,20 @@ def find_words(cased: bytes, folded: bytes) -> Words:
     single_starts, single_ends = none, none
     if not folded.isascii():
         single_starts, single_ends = _class_the_rest(np.frombuffer(folded, np.uint8), in_word)
-    edges = (padded[1:] != padded[:-1]).nonzero()[0]
-
     is_hump = lower[:-3] | (upper[:-3] & lower[2:-1] & lower[3:])
     is_hump &= upper[1:-2]
     cuts = is_hump.nonzero()[0] + 1
-    if not len(cuts) and not len(single_starts):
-        return Words(edges[::2].copy(), edges[1::2].copy(), cuts, cuts)
+    is_start, is_end = padded[1:] > padded[:-1], padded[1:] < padded[:-1]
+    is_start[cuts] = is_end[cuts] = is_start[single_starts] = is_end[single_ends] = True
+    starts, ends = is_start.nonzero()[0], is_end.nonzero()[0]
 
-    humped = distinct(edges.searchsorted(cuts))
+    # A run of words that each follow a hump makes a compound with the word before it.
+    after_hump = starts.searchsorted(cuts)
+    runs_at = run_starts(after_hump - np.arange(len(cuts)), closed=True).nonzero()[0]
     is_pair = single_ends[:-1] == single_starts[1:]
-    compound_starts = np.concatenate([edges[humped - 1], single_starts[:-1][is_pair]])
-    compound_ends = np.concatenate([edges[humped], single_ends[1:][is_pair]])
-    starts = np.sort(np.concatenate([edges[::2], cuts, single_starts]), kind="stable")
-    ends = np.sort(np.concatenate([edges[1::2], cuts, single_ends]), kind="stable")
-    return Words(starts, ends, starts.searchsorted(compound_starts), compound_ends)
+    firsts = np.concatenate([after_hump[runs_at[:-1]] - 1, starts.searchsorted(single_starts[:-1][is_pair])])
+    compound_ends = np.concatenate([ends[after_hump[runs_at[1:] - 1]], single_ends[1:][is_pair]])
+    return Words(starts, ends, firsts, compound_ends)
 
 
 def _class_the_rest(codes: Ints, in_word: Flags) -> tuple[Ints, Ints]:
