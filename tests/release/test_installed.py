@@ -26,7 +26,7 @@ def test_it_searches_serves_and_says_how_to_add_an_extra(wheel, tmp_path, monkey
     monkeypatch.delenv("PYTHONPATH", raising=False)
     monkeypatch.setenv("PATH", f"{tmp_path}/venv/bin{os.pathsep}{os.environ['PATH']}")
     run(os.environ.get("INSTALL_PYTHON", sys.executable), "-m", "venv", "venv")
-    run("pip", "install", os.environ.get("INSTALL_FROM", wheel))
+    run("pip", "install", "--no-compile", os.environ.get("INSTALL_FROM", wheel))
 
     assert run("python", "-c", "import file_search; print(file_search.__file__)").startswith(str(tmp_path))
     assert run("file-search", "search", "Acme pricng", "examples").startswith("market/competitors.txt:7:")
@@ -35,7 +35,7 @@ def test_it_searches_serves_and_says_how_to_add_an_extra(wheel, tmp_path, monkey
     monkeypatch.setattr(process, "COMMAND", ["file-search"])
     with process.serve(tmp_path / "server") as server:
         assert server.found(server.run({"a.txt": b"A quokka."}), "quokka") == ["a.txt"]
-        assert "file-search-modal" in server.client.get("/").text
+        assert "static/page.js" in server.client.get("/").text
         assert "customElements" in server.client.get("/static/file-search-modal.js").text
         reached = crawl(server.client, "/llms.txt", "/llms-full.txt")
         assert {f"/docs-md/{page.parent.name}/{page.name}" for page in DOCS.glob("*/*.md")} <= {
