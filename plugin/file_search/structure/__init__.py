@@ -5,6 +5,7 @@ Every result depends only on immutable Documents, so two threads that race compu
 
 import weakref
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from file_search.cache import SharedCache
@@ -12,14 +13,24 @@ from file_search.extract import Document
 from file_search.structure.catalogue import Catalogue
 from file_search.structure.dates import date_of
 from file_search.structure.links import Link, Linker
-from file_search.structure.outline import Outline, Section
+from file_search.structure.outline import Outline
+from file_search.structure.sections import Section
 from file_search.structure.titles import opening, title_of
 
 __all__ = ["Link", "Outline", "Section", "Structure", "opening"]
 
 _REMEMBERED_LINES = 4_096
+_REMEMBERED_OUTLINES = 256
 
 Value = TypeVar("Value")
+
+
+class _Entry(weakref.ref[Document], Generic[Value]):
+    """A value and the watch on its Document in one object, since there is one for every file."""
+
+    __slots__ = ("key", "value")
+    key: int
+    value: Value
 
 
 class _PerDocument(Generic[Value]):
@@ -28,14 +39,18 @@ class _PerDocument(Generic[Value]):
     def __init__(self, build: Callable[[Document], Value]) -> None:
         self._build = build
         # By identity: hashing a Document would read all its text.
-        self._values: dict[int, tuple[Value, object]] = {}
+        entries: dict[int, _Entry[Value]] = {}
+        self._entries = entries
+        self._forget: Callable[[_Entry[Value]], object] = lambda entry: entries.pop(entry.key, None)
 
     def __call__(self, document: Document) -> Value:
-        key, values = id(document), self._values
-        if (known := values.get(key)) is None:
-            watcher = weakref.ref(document, lambda _: values.pop(key, None))
-            known = values.setdefault(key, (self._build(document), watcher))
-        return known[0]
+        key = id(document)
+        if (entry := self._entries.get(key)) is None:
+            value = self._build(document)
+            entry = _Entry(document, self._forget)
+            entry.key, entry.value = key, value
+            entry = self._entries.setdefault(key, entry)
+        return entry.value
 
 
 _title_of = _PerDocument(title_of)
@@ -55,11 +70,13 @@ class Structure:
         documents = self._documents = [document for _, document in files]
         # No part refers back to this object, so a closed run's text is freed at once, not by the collector.
         catalogue = Catalogue([name for name, _ in files], lambda position: _title_of(documents[position]))
-        self._linker = Linker(documents, catalogue, lambda position: _outline_of(documents[position]))
+        # A hit asks for its file's outline several times, and the shared cache takes a lock for each.
+        self._outline = lru_cache(_REMEMBERED_OUTLINES)(lambda position: _outline_of(documents[position]))
+        self._linker = Linker(documents, catalogue, self._outline)
         self._links: dict[tuple[int, int, int, int | None], list[Link]] = {}
 
     def outline(self, position: int) -> Outline:
-        return _outline_of(self._documents[position])
+        return self._outline(position)
 
     def title(self, position: int) -> str | None:
         return _title_of(self._documents[position])

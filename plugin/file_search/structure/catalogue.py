@@ -5,13 +5,15 @@ Each table is built on first use and then answers in constant time, however many
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, count, pairwise
+from typing import NamedTuple
 from unicodedata import normalize
 
 from file_search.structure.dates import MONTH
 from file_search.structure.labels import ATTACHMENTS, KINDS, Label, any_of, leading_label
+from file_search.structure.passages import Passage
 from file_search.structure.words import DOCUMENT_WORDS, FUNCTION_WORDS, fold
 
 _MAX_TITLE_WORDS = 40
@@ -24,6 +26,9 @@ _BUNDLE_WORDS = {"exhibits", "schedules", "annexes", "appendices", "attachments"
 _ATTACHMENT_WORD = re.compile(any_of([word for word, kind in KINDS.items() if kind in ATTACHMENTS]))
 _DEPENDENT = re.compile(r"(?:\w+ ){0,3}?(?:amendment|addendum|avenant)\b")
 
+_Pair = tuple[str, str]
+_Titles = tuple[dict[str, list[int]], list[int]]
+
 
 def stem_of(name: str) -> str:
     """`deal/09_escrow_agreement.pdf` gives `escrow agreement`."""
@@ -35,54 +40,66 @@ def loose(name: str) -> str:
     return normalize("NFC", name).casefold()
 
 
+class Cited(NamedTuple):
+    """A title where a passage has it. `title` and `word_before` are folded."""
+
+    start: int
+    end: int
+    title: str
+    word_before: str
+    files: list[int]
+
+
 class Catalogue:
     def __init__(self, names: Sequence[str], title: Callable[[int], str | None]) -> None:
         self.names = names
         self._title = title
+        self._titles: dict[_Pair, _Titles] = {}
 
-    def titles_in(self, words: list[str]) -> Iterator[tuple[int, int, list[int]]]:
-        """The longest titles among folded `words`: first word, word after the last, and files so called."""
-        titles, lengths = self._titles
-        if lengths.keys().isdisjoint(pairwise(words)):
-            return
-        end = 0
-        for start, pair in enumerate(pairwise(words)):
-            if start >= end and pair in lengths:
-                for length in sorted(lengths[pair], reverse=True):
-                    if start + length <= len(words) and (
-                        files := titles.get(" ".join(words[start : start + length]))
-                    ):
-                        end = start + length
-                        yield start, end, files
-                        break
+    def titles_in(self, passage: Passage) -> list[Cited]:
+        """The longest titles in the passage, in order."""
+        words, aliases = passage.words, self._aliases
+        if aliases.keys().isdisjoint(pairwise(words)):
+            return []
+        cited, after = [], 0
+        for first in compress(count(), map(aliases.__contains__, pairwise(words))):
+            if first < after:
+                continue
+            titles, lengths = self._starting_with((words[first], words[first + 1]))
+            for length in lengths:
+                if (
+                    first + length <= len(words)
+                    and (title := " ".join(words[first : first + length])) in titles
+                ):
+                    after, word_before = first + length, words[first - 1] if first else ""
+                    cited.append(Cited(*passage.span_of(first, after), title, word_before, titles[title]))
+                    break
+        return cited
 
     @cached_property
-    def _titles(self) -> tuple[dict[str, list[int]], dict[tuple[str, str], set[int]]]:
-        """Files by folded title, and the lengths of the titles that start with each pair of words."""
-        titles: dict[str, list[int]] = {}
-        lengths: dict[tuple[str, str], set[int]] = {}
-        for position in range(len(self.names)):
-            for words in map(str.split, self._aliases(position)):
-                if 2 <= len(words) <= _MAX_TITLE_WORDS and _is_distinctive(words):
+    def _aliases(self) -> dict[_Pair, list[tuple[str, int]]]:
+        """What each file may be called, folded, by the first two words. Every file pays for this much."""
+        aliases: dict[_Pair, list[tuple[str, int]]] = {}
+        for position, name in enumerate(self.names):
+            for alias in _aliases_of(name, self._title(position)):
+                if len(words := alias.split(None, 2)) > 1:
+                    aliases.setdefault((words[0], words[1]), []).append((alias, position))
+        return aliases
+
+    def _starting_with(self, pair: _Pair) -> _Titles:
+        """Files by title, for the titles that start so, and the lengths of those in words, longest first."""
+        if pair not in self._titles:
+            titles: dict[str, list[int]] = {}
+            lengths = set()
+            for alias, position in self._aliases[pair]:
+                words = alias.split()
+                if len(words) <= _MAX_TITLE_WORDS and _is_distinctive(words):
                     files = titles.setdefault(" ".join(words), [])
                     if position not in files[-1:]:
                         files.append(position)
-                    lengths.setdefault((words[0], words[1]), set()).add(len(words))
-        return titles, lengths
-
-    def _aliases(self, position: int) -> Iterator[str]:
-        if title := self._title(position):
-            folded = fold(title)
-            yield folded
-            if len(parts := _TITLE_PARTS.split(title)) > 1:
-                yield from (part for part in map(fold, parts) if DOCUMENT_WORDS.search(part))
-            if " du " in folded and (dated := _DATED_ACT.match(" ".join(folded.split()))):
-                yield dated[0]
-        name = self.names[position]
-        if DOCUMENT_WORDS.search(fold(name.rpartition("/")[2])) or not name.isascii():
-            stem = fold(stem_of(name))
-            if DOCUMENT_WORDS.search(stem):
-                yield stem
+                    lengths.add(len(words))
+            self._titles[pair] = titles, sorted(lengths, reverse=True)
+        return self._titles[pair]
 
     def own_labels(self, position: int) -> list[Label]:
         """What the whole file is: "Annexe IV", by the start or the end of its title, or by its name."""
@@ -184,6 +201,22 @@ class Catalogue:
         for path, positions in self._by_path.items():
             files.setdefault(path.rpartition("/")[2], []).extend(positions)
         return files
+
+
+def _aliases_of(name: str, title: str | None) -> list[str]:
+    aliases = []
+    if title:
+        folded = fold(title)
+        aliases.append(folded)
+        if len(parts := _TITLE_PARTS.split(title)) > 1:
+            aliases += filter(DOCUMENT_WORDS.search, map(fold, parts))
+        if " du " in folded and (dated := _DATED_ACT.match(" ".join(folded.split()))):
+            aliases.append(dated[0])
+    if not name.isascii() or DOCUMENT_WORDS.search(fold(name.rpartition("/")[2])):
+        stem = fold(stem_of(name))
+        if DOCUMENT_WORDS.search(stem):
+            aliases.append(stem)
+    return aliases
 
 
 def _is_distinctive(words: list[str]) -> bool:

@@ -30,7 +30,7 @@ _MONTH_NAMES = (
     "december dec decembre",
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-MONTH = any_of(list(_MONTHS))
+MONTH = any_of(_MONTHS)
 """A pattern for a month's name in folded text."""
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?<![\da-z]....)(?!\d)")

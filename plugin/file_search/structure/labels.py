@@ -4,6 +4,7 @@ A heading and a reference meet when their keys are equal: `ARTICLE IV`, `l'artic
 """
 
 import re
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -39,15 +40,22 @@ _ROMAN = {
 }
 
 
-def any_of(words: list[str]) -> str:
-    """A pattern for any of `words`, the longest first."""
-    return "(?:" + "|".join(map(re.escape, sorted(words, key=lambda word: (-len(word), word)))) + ")"
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for any of `words`, the longest first. They share their prefixes, so it fails fast."""
+    endings: dict[str, list[str]] = {}
+    for word in sorted(set(words)):
+        endings.setdefault(word[:1], []).append(word[1:])
+    is_optional = endings.pop("", None)
+    branches = [re.escape(first) + any_of(rest) for first, rest in endings.items()]
+    if is_optional and branches:
+        branches.append("")
+    return f"(?:{'|'.join(branches)})" if len(branches) > 1 else "".join(branches)
 
 
 _SPELT = any_of([spell(word) for word in _IN_WORDS for spell in (str.title, str.upper)] + ["premier"])
 NUMBER_SIGN = r"(?:[Nn][°ºoO]s?\.?|\#)"
 NUMBER = (
-    r"(?>(?>\d{1,4}|[IVX]{1,7}|[A-Z])(?:[.-]\d{1,4}){0,5}+(?:er|ER|(?<=\d)[A-Za-z](?!\w))?"
+    r"(?>(?>\d{1,4}|[IVX]{1,7}|[A-Z])(?>(?:[.-]\d{1,4}){0,5})(?:er|ER|(?<=\d)[A-Za-z](?!\w))?"
     rf"(?:[ \xa0](?:bis|ter)\b)?(?!\w)|{_SPELT}(?![\w-]))"
 )
 _PIECE = re.compile(r"(\d+|I(?=er|ER)|[^\W\d]+)(?:er|ER)?")
@@ -66,18 +74,24 @@ def label_of(word: str | None, number: str) -> Label:
     kind = KINDS[word.lower()] if word else ""
     if kind not in ATTACHMENTS:  # Section 4.2(b) is in 4.2, but Schedule 4.2(b) is not Schedule 4.2(a).
         number = number.partition("(")[0]
-    pieces = [
-        int(piece) if piece.isdecimal() else _ROMAN.get(piece) or _IN_WORDS.get(piece.lower(), piece.lower())
-        for piece in _PIECE.findall(number)
-    ]
-    if pieces[1:] == [0]:
-        del pieces[1]
-    parts = tuple([piece for piece in pieces if isinstance(piece, int)])
+    pieces: Sequence[int | str]
+    if number.replace(".", "").isdecimal():
+        pieces = parts = tuple(map(int, number.split(".")))
+    else:
+        pieces = [
+            int(piece)
+            if piece.isdecimal()
+            else _ROMAN.get(piece) or _IN_WORDS.get(piece.lower(), piece.lower())
+            for piece in _PIECE.findall(number)
+        ]
+        parts = tuple([piece for piece in pieces if isinstance(piece, int)])
+    if len(pieces) == 2 and pieces[1] == 0:
+        pieces, parts = pieces[:1], parts[:-1]
     return Label(kind, parts, f"{'' if kind in CLAUSES else kind} {'.'.join(map(str, pieces))}")
 
 
 _LEADING = re.compile(
-    rf"""[\s*_]*+(?:(?P<word>(?ai:{any_of(list(KINDS))}))[\s_-]*+(?:{NUMBER_SIGN}[\s_]*+)?
+    rf"""[\s*_]*+(?:(?P<word>(?ai:{any_of(KINDS)}))[\s_-]*+(?:{NUMBER_SIGN}[\s_]*+)?
     ["“']?(?<![a-zA-Z])(?P<number>{NUMBER}(?:\([a-z]\))?)["”']?
     |(?P<bare>\d{{1,3}}(?:\.\d{{1,3}}){{0,5}}|[IVX]{{1,7}}(?=[.)]))[.)]?(?=\s|$))""",
     re.VERBOSE,

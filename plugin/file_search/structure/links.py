@@ -9,10 +9,10 @@ from functools import cache
 from typing import NamedTuple
 
 from file_search.extract import Document
-from file_search.structure.catalogue import Catalogue
+from file_search.structure.catalogue import Catalogue, Cited
 from file_search.structure.formats import LINKING
 from file_search.structure.labels import ATTACHMENTS, Label
-from file_search.structure.mentions import KIND_WORDS, THIS, Item, Mention, ends_in_name, mentions
+from file_search.structure.mentions import THIS, Item, Mention, ends_in_name, mentions
 from file_search.structure.outline import Outline
 from file_search.structure.passages import Passage
 from file_search.structure.paths import file_names, link_definitions, markdown_links
@@ -56,38 +56,43 @@ class Linker:
         passage = Passage(self._documents[source], line_number, start, end)
         if passage.first == passage.last:
             return []
-        found = [*self._paths(source, passage.text), *self._titles(source, passage)]
-        if "§" in passage.text or not KIND_WORDS.isdisjoint(passage.words):
-            found += self._numbered(source, passage, found)
+        found = self._paths(source, passage.text)
+        titles = self._catalogue.titles_in(passage)
+        numbered = mentions(passage)
+        # What lies in the margins matters only for what it does to a reference in the stretch.
+        if not (found or numbered or (titles and any(passage.touches(one.start, one.end) for one in titles))):
+            return []
+        found += self._titles(source, passage.text, titles)
+        if numbered:
+            found += self._numbered(source, passage, numbered, found)
         links, reached = [], 0
         # Of two that overlap the longer stands: "Schedule 3.9 - Litigation" is one reference.
         for one in sorted(found, key=lambda one: (one.start, -one.end)):
             if one.start < reached:
                 continue
             reached = one.end
-            if one.text != "" and one.start < passage.last and one.end > passage.first:
+            if one.text != "" and passage.touches(one.start, one.end):
                 shown = shortened(one.text or passage.text[one.start : one.end], MAX_LINK_CHARACTERS)
                 target = (one.place.position, one.place.line_number) if one.place else None
                 links.append(Link(shown, passage.line_at(one.start), target))
         return links
 
-    def _paths(self, source: int, text: str) -> Iterator[_Found]:
+    def _paths(self, source: int, text: str) -> list[_Found]:
+        found = []
         if ("](" in text or "][" in text) and self._documents[source].format in LINKING:
             for path in markdown_links(text, source, self._catalogue, lambda: self._definitions(source)):
                 place = None
                 if path.position is not None:
                     section = self._outline(path.position).anchored(path.anchor) if path.anchor else None
                     place = Place(path.position, section) if section or path.position != source else None
-                yield _Found(path.start, path.end, place, path.text)
+                found.append(_Found(path.start, path.end, place, path.text))
         for path in file_names(text, source, self._catalogue):
             place = None if path.position is None else Place(path.position)
-            yield _Found(path.start, path.end, place, "" if path.position == source else None)
+            found.append(_Found(path.start, path.end, place, "" if path.position == source else None))
+        return found
 
-    def _titles(self, source: int, passage: Passage) -> Iterator[_Found]:
-        text = passage.text
-        for first, after, files in self._catalogue.titles_in(passage.words):
-            start, end = passage.spans[first][0], passage.spans[after - 1][1]
-            title = " ".join(passage.words[first:after])
+    def _titles(self, source: int, text: str, titles: list[Cited]) -> Iterator[_Found]:
+        for start, end, title, word_before, files in titles:
             is_document = bool(DOCUMENT_WORDS.search(title))
             if not is_document and (not text[start].isupper() or _SENTENCE_END.search(text, start, end)):
                 continue
@@ -99,23 +104,23 @@ class Linker:
                 if is_itself or source in files[:MAX_NAMESAKES]:
                     yield _Found(start, end, Place(source), "")
                     continue
-            if not _is_part_of_a_longer_name(text, start, passage.words[first - 1] if first else "") and (
+            if not _is_part_of_a_longer_name(text, start, word_before) and (
                 place := self._targets.file_among(
                     source, files, is_general=is_document and not _CONTRACTUAL.search(title)
                 )
             ):
                 yield _Found(start, end, place)
 
-    def _numbered(self, source: int, passage: Passage, named: list[_Found]) -> list[_Found]:
+    def _numbered(
+        self, source: int, passage: Passage, numbered: list[Mention], named: list[_Found]
+    ) -> list[_Found]:
         """From the last mention back, since in "article 3 de l'annexe I" the later holds the earlier."""
         outline, text = self._outline(source), passage.text
         starting = {one.start: one.place for one in named}
         ending = {one.end: one.place for one in named}
         found = []
-        for mention in reversed(list(mentions(text, passage.folded))):
+        for mention in reversed(numbered):
             start = mention.items[0].start
-            if mention.items[-1].end <= passage.first:
-                break
             container = starting.get(mention.owner_start) if mention.owner in ("named", "main") else None
             if ending and mention.owner in ("unsaid", "foreign"):
                 before = text[max(start - 20, 0) : start]
@@ -155,11 +160,7 @@ def _is_heading(outline: Outline, passage: Passage, item: Item) -> bool:
         return True
     column = passage.column_at(item.start)
     return item.label is not None and any(
-        section.line_number == first_line
-        and (
-            section.column <= column <= section.column + len(section.opening)
-            or (section.mark.level > 0 and column < 12)
-        )
+        section.line_number == first_line and section.is_numbered_at(column)
         for section in outline.labelled(item.label)[:MAX_NAMESAKES]
     )
 

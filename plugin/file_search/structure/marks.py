@@ -1,7 +1,8 @@
 """Finds the places in a text that look like headings. Which of them are is for `clauses` to say.
 
 Each pattern starts with a literal, to which the regex engine skips, so Python only sees the likely places.
-All repetition is bounded or possessive, which keeps the time linear.
+All repetition is bounded or possessive, which keeps the time linear. A group is made atomic instead of
+possessive: when such a group fails halfway, Python before 3.11.5 does not step back to where it began.
 """
 
 import re
@@ -30,8 +31,8 @@ _SINGULAR = [word for word in KINDS if not word.endswith(("s", "§§"))]
 _WORD = any_of([spell(word) for word in _SINGULAR for spell in (str.title, str.upper)])
 _BLANK = r"[ \t\xa0\f]"
 _LINE_START = re.compile(
-    rf"""\n{_BLANK}*+(?:\*\*|__)?+(?=[\dA-Z§É])
-    (?: (?P<bare>\d{{1,3}}+(?:\.\d{{1,3}}+){{0,5}}+|[IVX]{{1,7}}+(?=\.))(?P<stop>[.)]?+)(?![\d,%/])
+    rf"""\n{_BLANK}*+(?>\*\*|__|)(?=[\dA-Z§É])
+    (?: (?P<bare>\d{{1,3}}+(?>(?:\.\d{{1,3}}+){{0,5}})|[IVX]{{1,7}}+(?=\.))(?P<stop>[.)]?+)(?![\d,%/])
       | (?P<word>{_WORD}){_BLANK}*+(?:{NUMBER_SIGN}{_BLANK}*+)?["“]?(?<![a-zA-Z])
         (?P<number>{NUMBER}(?:\([a-z]\))?)["”]?
       | (?P<capitals>[A-ZÉ][A-ZÀ-Ý][A-ZÀ-Ý &'’/,-]{{3,58}}+)(?=\n)
@@ -41,7 +42,7 @@ _LINE_START = re.compile(
 # Text taken from a page often runs its clauses together. This finds the first dot of such a number.
 _RUN_IN_DOT = re.compile(
     r"\.(?<=\d\.)(?:(?<=[^\n] \d\.)|(?<=[^\n] \d\d\.))"
-    r"(?:\d{1,2}(?:\.\d{1,2}){0,3}\.?)?+(?=[ \xa0]{0,9}+[\"“]?[A-Z])"
+    r"(?>\d{1,2}(?:\.\d{1,2}){0,3}\.?|)(?=[ \xa0]{0,9}+[\"“]?[A-Z])"
 )
 _RUN_IN_LABEL = re.compile(
     rf"\.[\"”)]? ++(?:-?\d{{1,3}}-? ++)?(ARTICLE|SECTION|Article|EXHIBIT|SCHEDULE|APPENDIX|ANNEXE?) ++"

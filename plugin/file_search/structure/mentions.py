@@ -5,7 +5,6 @@ chain, with its owner.
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -20,19 +19,20 @@ from file_search.structure.labels import (
     any_of,
     label_of,
 )
+from file_search.structure.passages import Passage
 from file_search.structure.words import DOCUMENT_WORDS, FUNCTION_WORDS, fold
 
-KIND_WORDS = frozenset(fold(word).strip() for word in KINDS) - {""}
+_KIND_WORDS = frozenset(fold(word).strip() for word in KINDS) - {""}
 """Folded text without any of these has no mention, but for a § sign."""
 
-_WORD = rf"(?P<word>(?ai:{any_of(list(KINDS))}))\s*+(?:{NUMBER_SIGN}\s*+)?"
+_WORD = rf"(?P<word>(?ai:{any_of(KINDS)}))\s*+(?:{NUMBER_SIGN}\s*+)?"
 # L. 1234-5 is an article of a French code, and 1.704-1 or 409A may be anyone's.
 _ITEM = (
     rf"""(?P<quote>["“])?(?<![a-zA-Z])(?:(?P<code>[LRD]\.?\s?\d{{1,4}}(?:-\d{{1,3}}){{0,4}})|(?P<number>{NUMBER}(?:\([a-z]\))?))"""
     r"""(?:\(\w{1,4}\)){0,6}(?(quote)[.,]?["”]|)"""
 )
 _FIRST = re.compile(_WORD + _ITEM)
-_KIND_IN_FOLDED = re.compile(rf" {any_of(list(KIND_WORDS))}(?![a-z])")
+_KIND_IN_FOLDED = re.compile(rf" {any_of(_KIND_WORDS)}(?![a-z])")
 _ASIDE = (
     r"""(?:\s*+(?:\([^()]{1,80}\)|\[[^\[\]]{1,20}\]|«[^»]{1,80}»|["“][^"“”]{1,80}["“”]|[A-Z]\b(?!['’])))"""
 )
@@ -51,7 +51,7 @@ _TAIL = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _MAIN_DOCUMENT = re.compile(
-    r"(?i:(agreement|contract|contrat|accord|convention|policy)(?:\s++collective)?+)\b"
+    r"(?i:(agreement|contract|contrat|accord|convention|policy)(?>\s++collective|))\b"
     r"(?!\s++(?:[A-Z][a-z]|dated|between|d[eu]s?\s|d['’]|national|interprof))"
 )
 _DATE = re.compile(r"\d{1,2}(?:er)?\s++[^\W\d]{3,9}\s++\d{4}")
@@ -100,16 +100,25 @@ def statutes_cited(document: Document) -> set[str]:
     return {label_of(None, match[1].decode()).key for match in _STATUTE.finditer(document.text)}
 
 
-def mentions(text: str, folded: str) -> Iterator[Mention]:
+def mentions(passage: Passage) -> list[Mention]:
+    """Those that touch the stretch and, if there are any, those after it, which may own them."""
+    text, folded = passage.text, passage.folded
+    if "§" not in text and _KIND_WORDS.isdisjoint(passage.words):
+        return []
     starts = [match.start() for match in _KIND_IN_FOLDED.finditer(" " + folded)]
     if "§" in text:
         starts = sorted(starts + [match.start() for match in re.finditer("§+", text)])
+    found: list[Mention] = []
     end = 0
     for start in starts:
+        if start >= passage.last and not found:
+            break
         if start >= end and (match := _FIRST.match(text, start)) and _is_reference(match):
             items = _chain(text, match)
             end = items[-1].end
-            yield _with_owner(text, folded, items, KINDS[match["word"].lower()])
+            if end > passage.first:
+                found.append(_with_owner(text, folded, items, KINDS[match["word"].lower()]))
+    return found
 
 
 def _is_reference(match: re.Match[str]) -> bool:

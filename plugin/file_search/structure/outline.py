@@ -1,9 +1,9 @@
 """A file's sections: which one a line stands in, and which one a name or a number means."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
@@ -14,8 +14,9 @@ from file_search.extract import Document
 from file_search.structure import marks as find
 from file_search.structure.clauses import headings
 from file_search.structure.formats import is_markdown, is_prose
-from file_search.structure.labels import ATTACHMENTS, CLAUSES, Label, leading_label
+from file_search.structure.labels import CLAUSES, Label, leading_label
 from file_search.structure.marks import MAX_MARKS, Mark
+from file_search.structure.sections import Rows, Section
 from file_search.structure.words import plain
 
 _MAX_SIFTED = 200
@@ -23,104 +24,50 @@ _BARE_NUMBER = re.compile(r"(?:\d+(?:\.\d+)*|[IVX]+)\.?")
 _FRENCH_ARTICLE = re.compile(r"^(?:l['’]\s*|(?:the|la|le)\s+)", re.IGNORECASE)
 
 
-@dataclass(slots=True, eq=False)
-class Section:
-    """A heading or a numbered clause."""
-
-    line_number: int
-    column: int
-    """From 0. Above it for a clause that starts inside a line."""
-    level: int
-    last_line: int
-    parent: "Section | None"
-    mark: Mark = field(repr=False)
-    opening: str = field(repr=False)
-    _text: str | None = None
-
-    @property
-    def text(self) -> str:
-        """Its number and caption, or its first words. Worked out for the few sections that are shown."""
-        if self._text is None:
-            self._text = find.heading_text(self.opening, self.mark)
-        return self._text
-
-    @property
-    def kind(self) -> str | None:
-        return self.mark.label.kind if self.mark.label else None
-
-    @property
-    def attachment(self) -> str:
-        """The key of the exhibit or annex that this is, or is in. Empty in the main text."""
-        section: Section | None = self
-        while section and section.kind not in ATTACHMENTS:
-            section = section.parent
-        return section.mark.label.key if section and section.mark.label else ""
-
-
 class Outline:
-    """Immutable. It keeps no reference to the Document, so caching it does not keep the text alive."""
+    """Immutable, and of use while its Document lives. Caching it does not keep the text alive."""
 
     def __init__(self, document: Document) -> None:
-        self.sections: list[Section] = []
-        self._by_key: dict[str, list[Section]] = {}
         self._reach = document.line_count
         if is_prose(document) or document.headings:
-            self._read(document)
+            text = "\n" + document.text.decode()
+            marks, reach = _marks(document, text)
+            self._rows = Rows(document, text, marks)
+            if reach < len(text):
+                self._reach = self._rows.line_numbers[-1] if marks else 0
         else:
-            for sheet, group in groupby(document.tables, attrgetter("sheet")):
-                if sheet:
-                    tables, mark = list(group), Mark(0, 0, None, sheet, level=1)
-                    self.sections.append(
-                        Section(tables[0].first_line, 0, 1, tables[-1].last_line, None, mark, "")
-                    )
-        self._starts = [(section.line_number, section.column) for section in self.sections]
+            marks, self._rows = _sheets(document)
+        self._major = array("i", [row for row, mark in enumerate(marks) if not mark.minor])
 
     @property
     def nbytes(self) -> int:
-        """Roughly the memory held once it has been searched by name."""
-        return 1_000 + 800 * max(len(self.sections), sum(map(len, self._by_key.values())))
+        """Roughly the memory held once it has been searched by name, which is several times that before."""
+        return 2_000 + 500 * len(self._rows.labels)
 
-    def _read(self, document: Document) -> None:
-        text = "\n" + document.text.decode()
-        marks, reach = _marks(document, text)
-        open_sections: list[Section] = []
-        minor: Section | None = None
-        line_number, line_start, offset = 0, 0, 0
-        for mark in marks:
-            start = mark.start
-            if lines := text.count("\n", offset, start):
-                line_number += lines
-                line_start = text.rfind("\n", offset, start) + 1
-            offset, column = start, start - line_start
-            line_before = line_number - 1 if lines and not column else line_number
-            if minor and (minor.kind not in ATTACHMENTS or mark.rank <= minor.mark.rank):
-                minor.last_line, minor = line_before, None
-            while open_sections and open_sections[-1].mark.rank >= mark.rank and not mark.minor:
-                open_sections.pop().last_line = line_before
-            parent = open_sections[-1] if open_sections else None
-            level, opening = len(open_sections) + 1, text[start : mark.end]
-            section = Section(line_number, column, level, self._reach, parent, mark, opening)
-            if mark.minor:
-                minor = section
-            else:
-                open_sections.append(section)
-                self.sections.append(section)
-            if mark.label:
-                self._by_key.setdefault(mark.label.key, []).append(section)
-        if reach < len(text):
-            self._reach = line_number
+    @property
+    def sections(self) -> list[Section]:
+        return [Section(self._rows, row) for row in self._major]
 
     def at(self, line_number: int, column: int = 0) -> Section | None:
         """The innermost section that holds this place."""
-        place = bisect_right(self._starts, (line_number, column))
-        if place and line_number <= min(self._reach, self.sections[place - 1].last_line):
-            return self.sections[place - 1]
+        rows = self._rows
+        after = bisect_right(rows.line_numbers, line_number)
+        after = bisect_right(rows.columns, column, bisect_left(rows.line_numbers, line_number), after)
+        if place := bisect_left(self._major, after):
+            row = self._major[place - 1]
+            if line_number <= self._reach and line_number <= rows.last_lines[row]:
+                return Section(rows, row)
         return None
 
-    def labelled(self, label: Label) -> list[Section]:
-        """The sections that `label` may mean. `Section 4` is `ARTICLE 4` only in a file without sections."""
-        found = self._by_key.get(label.key, [])
-        if len(found) > _MAX_SIFTED:
+    def labelled(self, label: Label, most: int = _MAX_SIFTED) -> list[Section]:
+        """The sections that `label` may mean. `Section 4` is `ARTICLE 4` only in a file without sections.
+
+        Of namesakes too many to sift, it gives the first `most`.
+        """
+        keys, rows = self._by_key
+        first, after = bisect_left(keys, label.key), bisect_right(keys, label.key)
+        found = [Section(self._rows, row) for row in rows[first : min(after, first + most)]]
+        if after - first > _MAX_SIFTED:
             return found
         if found and label.kind and label.kind in CLAUSES and len(label.parts) == 1:
             if label.kind in self._numbered_kinds:
@@ -128,12 +75,18 @@ class Outline:
             elif label.kind == "paragraph":
                 found = [section for section in found if not section.kind]
         if len(found) > 1:
-            return [section for section in found if not section.mark.minor] or found
+            return [section for section in found if not section.is_minor] or found
         return found
 
     @cached_property
+    def _by_key(self) -> tuple[list[str], Sequence[int]]:
+        """The labels' keys, sorted, and the row of each."""
+        keys = [label.key if label else "" for label in self._rows.labels]
+        return sorted(keys), array("i", sorted(range(len(keys)), key=keys.__getitem__))
+
+    @cached_property
     def _numbered_kinds(self) -> set[str]:
-        labels = (section.mark.label for section in self.sections)
+        labels = (self._rows.labels[row] for row in self._major)
         return {label.kind for label in labels if label and len(label.parts) == 1}
 
     def find(self, name: str) -> list[Section]:
@@ -146,7 +99,7 @@ class Outline:
         name = _FRENCH_ARTICLE.sub("", name.strip().lstrip("# "))
         if label := leading_label(name) or leading_label(name.upper() + "."):
             is_label = label[0].kind or _BARE_NUMBER.fullmatch(name.upper()) or len(label[0].parts) > 1
-            if (found := self.labelled(label[0])) or is_label:
+            if (found := self.labelled(label[0], len(self._rows.labels))) or is_label:
                 return found
         if captioned := self._called(wanted, caption_only=True):
             return captioned
@@ -172,7 +125,7 @@ class Outline:
         """A few sections to suggest for a name that means none."""
         texts = [text for text, _ in self._names]
         return [
-            self.sections[place]
+            Section(self._rows, self._major[place])
             for _, _, place in process.extract(plain(name[:200]), texts, scorer=fuzz.WRatio, limit=8)
         ]
 
@@ -190,6 +143,18 @@ class Outline:
         for section, (text, _) in zip(self.sections, self._names, strict=True):
             anchors.setdefault(text.replace(" ", ""), []).append(section)
         return anchors
+
+
+def _sheets(document: Document) -> tuple[list[Mark], Rows]:
+    """A section for each sheet of a workbook."""
+    sheets = [
+        (sheet, list(tables)) for sheet, tables in groupby(document.tables, attrgetter("sheet")) if sheet
+    ]
+    marks = [Mark(0, 0, None, sheet, level=1) for sheet, _ in sheets]
+    rows = Rows(document, "", marks)
+    for row, (_, tables) in enumerate(sheets):
+        rows.line_numbers[row], rows.last_lines[row] = tables[0].first_line, tables[-1].last_line
+    return marks, rows
 
 
 def _marks(document: Document, text: str) -> tuple[list[Mark], int]:

@@ -2,31 +2,32 @@
 
 import re
 from bisect import bisect_left
-from functools import cached_property
 
 from file_search.extract import Document
 from file_search.structure.words import fold
 
 _MARGIN = 200
 _PARAGRAPH_BREAK = re.compile(r"\n[ \t]*+\n")
-_FOLDED_WORD = re.compile(r"[^ ]+")
+_LINE_BREAK = re.compile("\n")
 
 
 class Passage:
     """The stretch is `text[first:last]`. Where sentences wrap, its margins run into the lines around."""
 
+    __slots__ = ("_breaks", "_start", "first", "folded", "last", "line_number", "text", "words")
+
     def __init__(self, document: Document, line_number: int, start: int, end: int | None) -> None:
-        line = document.lines(line_number)
+        text, offsets = document.text, document.line_offsets
+        line_start, line_end = offsets.item(line_number - 1), offsets.item(line_number) - 1
+        line = text[line_start:line_end].decode()
         end = len(line) if end is None else max(min(end, len(line)), start)
         before, after = line[max(start - _MARGIN, 0) : start], line[end : end + _MARGIN]
         if document.wraps and line:
             if start < _MARGIN and line_number > 1:
-                edge = int(document.line_offsets[line_number - 1])
-                above = document.text[max(edge - _MARGIN, 0) : edge].decode(errors="ignore")
+                above = text[max(line_start - _MARGIN, 0) : line_start].decode(errors="ignore")
                 before = _PARAGRAPH_BREAK.split(above)[-1] + before
             if len(after) < _MARGIN:
-                edge = int(document.line_offsets[line_number]) - 1
-                below = document.text[edge : edge + _MARGIN].decode(errors="ignore")
+                below = text[line_end : line_end + _MARGIN].decode(errors="ignore")
                 after += _PARAGRAPH_BREAK.split(below, 1)[0]
         self.line_number = line_number
         self.text = before + line[start:end] + after
@@ -34,17 +35,22 @@ class Passage:
         self.folded = fold(self.text)
         self.words = self.folded.split()
         self._start = start
+        self._breaks: list[int] | None = None
 
-    @cached_property
-    def spans(self) -> list[tuple[int, int]]:
-        """Where each of `words` is in `text`."""
-        return [match.span() for match in _FOLDED_WORD.finditer(self.folded)]
+    def touches(self, start: int, end: int) -> bool:
+        return start < self.last and end > self.first
 
-    @cached_property
-    def _breaks(self) -> list[int]:
-        return [match.start() for match in re.finditer("\n", self.text)]
+    def span_of(self, first: int, after: int) -> tuple[int, int]:
+        """Where `words[first:after]` are in `text`."""
+        from_first = self.folded.split(None, first)[-1]
+        from_last = from_first.split(None, after - first - 1)[-1]
+        return len(self.text) - len(from_first), len(self.text) - len(from_last) + len(self.words[after - 1])
 
     def line_at(self, offset: int) -> int:
+        if self.first <= offset <= self.last:
+            return self.line_number
+        if self._breaks is None:
+            self._breaks = [match.start() for match in _LINE_BREAK.finditer(self.text)]
         return self.line_number + bisect_left(self._breaks, offset) - bisect_left(self._breaks, self.first)
 
     def column_at(self, offset: int) -> int:

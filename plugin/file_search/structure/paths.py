@@ -10,7 +10,7 @@ from file_search.structure.catalogue import Catalogue, loose
 
 _LINK = re.compile(
     r"""\[(?<!!\[)(?P<text>[^\[\]]{1,150}+)\]
-    (?:\(\s?(?:<(?P<spaced>[^<>\n]{1,300}+)>|(?P<path>(?:[^\s()]|\([^\s()]{0,40}\)){1,300}+))
+    (?:\(\s?(?:<(?P<spaced>[^<>\n]{1,300}+)>|(?P<path>(?>(?:[^\s()]|\([^\s()]{0,40}\)){1,300})))
       (?:\s["'][^"'\n]{0,100}["'])?\s?\)
       |\[(?P<id>[^\[\]\n]{0,60}+)\])""",
     re.VERBOSE,

@@ -10,8 +10,9 @@ from file_search.extract import Document
 from file_search.structure.catalogue import Catalogue
 from file_search.structure.labels import ATTACHMENTS, Label
 from file_search.structure.mentions import Owner, statutes_cited
-from file_search.structure.outline import Outline, Section
+from file_search.structure.outline import Outline
 from file_search.structure.parties import Parties
+from file_search.structure.sections import Section
 
 # Past this many namesakes none is a sure target, and weighing them would only cost time.
 MAX_NAMESAKES = 30
@@ -56,8 +57,8 @@ class Targets:
     def inside(self, container: Place, label: Label) -> Place | None:
         """`label` in a file or a section that the reference names."""
         found = self._sections(container.position, label)
-        if container.section and not container.section.mark.minor:
-            found = [section for section in found if _is_within(section, container.section)]
+        if container.section and not container.section.is_minor:
+            found = [section for section in found if section.is_within(container.section)]
         elif label.kind in ATTACHMENTS and not found:
             # A set may hold several documents with an Exhibit A, so the exhibit must say whose it is.
             place = self._attachment_elsewhere(container.position, label)
@@ -88,7 +89,7 @@ class Targets:
             # An exhibit may cite the main text without saying so, but never the other way round.
             found = [s for s in found if s.attachment == scope] or [s for s in found if not s.attachment]
         while len(found) > 1 and here:
-            found, here = [section for section in found if _is_within(section, here)] or found, here.parent
+            found, here = [section for section in found if section.is_within(here)] or found, here.parent
         return Place(source, found[0]) if len(found) == 1 else None
 
     def _sections(self, position: int, label: Label) -> list[Section]:
@@ -105,12 +106,6 @@ class Targets:
         bundle = self.file_among(source, [file for file in bundles if self._sections(file, label)])
         found = self._sections(bundle.position, label) if bundle else []
         return Place(bundle.position, found[0]) if bundle and _are_one_attachment(found) else None
-
-
-def _is_within(section: Section | None, container: Section) -> bool:
-    while section and section.mark.start != container.mark.start:
-        section = section.parent
-    return section is not None
 
 
 def _are_one_attachment(sections: list[Section]) -> bool:

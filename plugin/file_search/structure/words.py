@@ -44,9 +44,10 @@ def plain(text: str) -> str:
 def is_capitalised(text: str) -> bool:
     """Whether `text` has words, and a capital on each but the little ones, as headings do."""
     words = _WORD.findall(text)
-    return bool(words) and all(
-        not word.islower() or len(word) < 3 or word in FUNCTION_WORDS for word in words
-    )
+    for word in filter(str.islower, words):
+        if len(word) > 2 and word not in FUNCTION_WORDS:
+            return False
+    return bool(words)
 
 
 def shortened(text: str, limit: int) -> str:

@@ -154,7 +154,7 @@ def _section(
     chosen = next((section for section in found if section.last_line >= first), found[-1])
     if arguments.page is not None and (chosen.line_number > last or chosen.last_line < first):
         raise _invalid(f"That section starts on page {document.page_of(chosen.line_number)}. Leave page out.")
-    others = [str(section.line_number) for section in found if section is not chosen][:10]
+    others = [str(section.line_number) for section in found if section != chosen][:10]
     if not others:
         return chosen, None
     return chosen, f"Other sections of that name start at line {', '.join(others)}: add it as start_line."
