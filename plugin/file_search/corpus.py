@@ -16,6 +16,7 @@ from file_search.index import FileNames, Index
 from file_search.limits import MEGABYTE
 from file_search.structure import Structure
 
+_MAX_PATTERN_CHARACTERS = 1_000
 _INDEXES: SharedCache[Index] = SharedCache(512 * MEGABYTE, lambda index: index.nbytes)
 
 
@@ -82,7 +83,7 @@ class Corpus:
         """
         if pattern in self._positions:
             return [self._positions[pattern]]
-        wanted = _loose(pattern).removeprefix("./")
+        wanted = _loose(pattern[:_MAX_PATTERN_CHARACTERS]).removeprefix("./")
         names = [_loose(file.name) for file in self.files]
         if exact := [position for position, name in enumerate(names) if name == wanted]:
             return exact

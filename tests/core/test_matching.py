@@ -183,6 +183,14 @@ def test_a_long_line_gives_a_window_that_holds_the_match(filler, query):
     assert 380 <= len(match.snippet) <= 420
 
 
+@pytest.mark.parametrize(
+    "filler", ["東京", "ﷺ", "e" + "\u0301\u0323" * 50_000], ids=["cjk", "ligature", "marks"]
+)
+def test_a_window_reaches_the_very_end_of_a_line(filler):
+    (match,) = search(filler * (150_000 // len(filler)) + " needle here", "needel here").matches
+    assert match.snippet.endswith(" needle here")
+
+
 def test_a_window_maps_back_through_escapes():
     line = json.dumps({"a": ["été " * 5] * 900, "b": "café crème", "c": ["été " * 5] * 90})
     (match,) = search({"one.json": line}, "café").matches

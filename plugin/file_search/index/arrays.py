@@ -49,6 +49,22 @@ def slices(text: bytes, starts: Ints, ends: Ints) -> list[bytes]:
     return list(map(text.__getitem__, map(slice, starts.tolist(), ends.tolist())))
 
 
+def as_lines(text: bytes, starts: Ints, lengths: Ints) -> bytes:
+    """The spans in turn, each between two line ends. Works a megabyte at a time, to bound its memory."""
+    codes = np.frombuffer(text, np.uint8)
+    bounds = np.concatenate([[0], (lengths + 1).cumsum()])
+    joined = np.empty(bounds[-1] + 1, np.uint8)
+    for low in range(0, bounds[-1], 1 << 20):
+        high = min(low + (1 << 20), bounds[-1])
+        first, end = bounds.searchsorted(low, "right") - 1, bounds.searchsorted(high)
+        counts = np.diff(bounds[first : end + 1].clip(low, high))
+        joined[low:high] = codes.take(
+            (starts[first:end] - bounds[first:end] - 1).repeat(counts) + np.arange(low, high)
+        )
+    joined[bounds] = 10
+    return joined.tobytes()
+
+
 def eight_bytes(text: bytes, starts: Ints, lengths: Ints) -> NDArray[np.uint64]:
     """The first eight bytes of each span as a number, zero past its end. `text` ends in PADDING."""
     everywhere = np.ndarray((len(text) - 7,), "<u8", text, strides=(1,))

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from file_search.extract import Document
-from file_search.index.arrays import PADDING, Ints, compact, gaps, ranges, slices
+from file_search.index.arrays import PADDING, Ints, compact, gaps, ranges
 from file_search.index.folding import fold_bytes
 from file_search.index.interning import group
 from file_search.index.passages import PLACE_BITS, RECORD_BREAK, Cuts, Passages, cut
@@ -74,7 +74,7 @@ def build(documents: Sequence[Document]) -> Tables:
     lengths = np.concatenate([batch.word_lengths for batch in batches])
     order, firsts = group(text, starts, lengths)
     samples = order[firsts]
-    vocabulary, ranking = arrange(slices(text, starts[samples], starts[samples] + lengths[samples]))
+    vocabulary, ranking = arrange(text, starts[samples], lengths[samples])
 
     # The batches' lists of one word go end to end, and the words in the vocabulary's order.
     list_counts = gaps(firsts, len(order))[ranking]

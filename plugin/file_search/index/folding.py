@@ -7,6 +7,7 @@ working only on the characters outside ASCII.
 import re
 import unicodedata
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 
@@ -28,6 +29,7 @@ _MAX_REPLACEMENTS = 24
 # One stray accent should not send a whole batch the slow way.
 _CHUNK_BYTES = 16_000
 _CHUNK = re.compile(rb"(?s).{1,%d}[^\n]*" % _CHUNK_BYTES)
+_MANY_MARKS = re.compile(r"((?:[^\x00-\x7f\w]|[\uff9e\uff9f]){200})")
 
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0670]")
 _LETTERS = {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ى": "ي", "ة": "ه"}
@@ -38,7 +40,7 @@ def normalise(text: str) -> str:
     """Search text, but for case."""
     if text.isascii():
         return _unify(text)
-    return _unify(unicodedata.normalize("NFKC", _unify(text)))
+    return _unify(_normalize("NFKC", _unify(text)))
 
 
 def fold(text: str) -> str:
@@ -49,8 +51,8 @@ def plain(folded: str) -> str:
     """Search text without its accents, as a hurried person types it."""
     if folded.isascii():
         return folded
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", folded))
-    return _TO_RESPELL.sub(lambda match: _LETTERS[match[0]], unicodedata.normalize("NFC", bare))
+    bare = _ACCENTS.sub("", _normalize("NFD", folded))
+    return _TO_RESPELL.sub(lambda match: _LETTERS[match[0]], _normalize("NFC", bare))
 
 
 def fold_bytes(text: bytes) -> tuple[bytes, bytes]:
@@ -96,6 +98,13 @@ def source_column(readable: str, folded_column: int) -> int:
         else:
             high = middle
     return low
+
+
+def _normalize(form: Literal["NFC", "NFD", "NFKC"], text: str) -> str:
+    """Python orders a run of marks in quadratic time, so one that no language has is taken in parts."""
+    if len(text) < 2_000:
+        return unicodedata.normalize(form, text)
+    return "".join([unicodedata.normalize(form, part) for part in _MANY_MARKS.split(text)])
 
 
 def _unify(text: str) -> str:

@@ -12,13 +12,14 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from file_search.index.arrays import PADDING, Ints, compact, distinct, eight_bytes
+from file_search.index.arrays import PADDING, Ints, as_lines, compact, distinct, eight_bytes
 from file_search.index.folding import plain
 
 _CODE_MARK = b"\xff"  # Sorts after every byte of UTF-8.
 _DIGITS = frozenset("0123456789")
 MAX_WORD_CHARACTERS = 48
 """Anything longer is data rather than a word, and has no other forms."""
+_MAX_WORD_BYTES = 4 * MAX_WORD_CHARACTERS
 # After this many occurrences of a substring, numpy finds the rest faster than a loop.
 _FEW_OCCURRENCES = 64
 _FEW_WORDS = 60
@@ -27,13 +28,16 @@ _FEW_WORDS = 60
 class _WordList:
     """Words end to end, each between two line ends."""
 
-    def __init__(self, joined: bytes) -> None:
-        self.text = b"\n" + joined + b"\n" if joined else b"\n"
+    def __init__(self, text: bytes) -> None:
+        self.text = text
         self.bounds: Ints = compact((np.frombuffer(self.text, np.uint8) == 10).nonzero()[0])
         self.at = self.bounds.data  # Indexing a memoryview gives plain integers, and quickly.
 
     def __getitem__(self, number: int) -> str:
         return self.text[self.at[number] + 1 : self.at[number + 1]].decode()
+
+    def reordered(self, order: Ints) -> "_WordList":
+        return _WordList(as_lines(self.text, self.bounds[order] + 1, np.diff(self.bounds)[order] - 1))
 
     def between(self, first: int, end: int) -> list[str]:
         return self.text[self.at[first] + 1 : self.at[end]].decode().split("\n") if end > first else []
@@ -73,7 +77,10 @@ class Vocabulary:
 
     def find(self, spelling: str) -> int | None:
         """The number of the word that is spelt just so."""
-        key = _key((_CODE_MARK if is_code(spelling) else b"") + plain(spelling).encode())
+        unaccented = plain(spelling).encode()
+        key = _key(
+            _CODE_MARK + unaccented if is_code(spelling) or len(unaccented) > _MAX_WORD_BYTES else unaccented
+        )
         first = bisect_left(self._keys, key)
         end = bisect_right(self._keys, key, first)
         bounds = self._spelled.at
@@ -144,23 +151,20 @@ def is_code(spelling: str) -> bool:
     return not _DIGITS.isdisjoint(spelling)
 
 
-def arrange(words: list[bytes]) -> tuple[Vocabulary, Ints]:
-    """The vocabulary of these distinct words, and for each of its numbers the position in `words`."""
-    joined = b"\n".join(words)
-    unaccented = joined if joined.isascii() else plain(joined.decode()).encode()
-    padded = b"\n" + unaccented + PADDING
-    codes = np.frombuffer(padded, np.uint8)
-    bounds = (codes == 10).nonzero()[0][: len(words) + 1]
-    keys = eight_bytes(padded, bounds[:-1] + 1, np.diff(bounds) - 1).byteswap()
-    with_digit = np.logical_or.reduceat(codes - np.uint8(ord("0")) < 10, bounds[:-1])
-    keys[with_digit] = keys[with_digit] >> np.uint64(8) | np.uint64(_key(_CODE_MARK))
+def arrange(text: bytes, starts: Ints, lengths: Ints) -> tuple[Vocabulary, Ints]:
+    """The vocabulary of these distinct spans of `text`, and for each of its numbers the span's position."""
+    spelled = unaccented = _WordList(as_lines(text, starts, lengths))
+    if not spelled.text.isascii() and (bare := plain(spelled.text.decode()).encode()) != spelled.text:
+        unaccented = _WordList(bare)
+    sizes = np.diff(unaccented.bounds) - 1
+    keys = eight_bytes(unaccented.text + PADDING, unaccented.bounds[:-1] + 1, sizes).byteswap()
+    is_digit = np.frombuffer(unaccented.text, np.uint8) - np.uint8(ord("0")) < 10
+    codes = np.logical_or.reduceat(is_digit, unaccented.bounds[:-1]) | (sizes > _MAX_WORD_BYTES)
+    keys[codes] = keys[codes] >> np.uint64(8) | np.uint64(_key(_CODE_MARK))
     ranking = keys.argsort()
-    positions = ranking.tolist()
-    spelled = plain_list = _WordList(b"\n".join(map(words.__getitem__, positions)))
-    if unaccented != joined:
-        # A lone word made of accents alone still needs its place.
-        plain_list = _WordList(b"\n".join(map(unaccented.split(b"\n").__getitem__, positions)) or b" ")
-    return Vocabulary(spelled, plain_list, keys[ranking]), ranking
+    ordered = spelled.reordered(ranking)
+    plain_ordered = ordered if unaccented is spelled else unaccented.reordered(ranking)
+    return Vocabulary(ordered, plain_ordered, keys[ranking]), ranking
 
 
 def _key(start: bytes) -> int:

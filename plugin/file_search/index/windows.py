@@ -48,55 +48,31 @@ class LongLine:
         return start, end
 
     def window(self, wide: Span, core: Span, pieces: Sequence[Piece], words: Sequence[str]) -> Span:
-        """The columns to show: `wide` if it fits, else `core`, else what surrounds one of `words`.
+        """The columns to show: `core` and what fits of `wide`, else what surrounds its `words`.
 
         Keyword `pieces` come first: the window holds all of them if any can, and one of them always.
         """
-        for focus in self._foci(wide, core, pieces, words):
+        for focus, surroundings in self._foci(wide, core, pieces, words):
             start, end = self._columns(focus)
-            if end - start > self.width + _MAX_SNAP:
-                continue
-            if focus is wide:
-                start, end = self._snap(start, min(end, start + self.width), self._columns(core))
-            else:
-                start, end = self._pad(start, min(end, start + self.width))
-            shown = fold(self.readable[start:end]).encode() if pieces else b""
-            if end - start > self.width // 2 and (not pieces or any(piece.count(shown) for piece in pieces)):
-                return start, end
+            if end - start <= self.width:
+                start, end = self._pad(start, end, self._columns(surroundings)[0] if surroundings else None)
+                shown = fold(self.readable[start:end]).encode() if pieces else b""
+                if not pieces or any(piece.count(shown) for piece in pieces):
+                    return start, end
         return self._pad(*self._spot(core, pieces or [Piece((word,)) for word in words]))
 
-    def _foci(self, wide: Span, core: Span, pieces: Sequence[Piece], words: Sequence[str]) -> Iterator[Span]:
+    def _foci(
+        self, wide: Span, core: Span, pieces: Sequence[Piece], words: Sequence[str]
+    ) -> Iterator[tuple[Span, Span | None]]:
+        """What to show whole, in order of preference, and what to show of its surroundings."""
         if not all(piece.count(self.text, *wide) for piece in pieces):
-            yield self._cluster(pieces, core[0] - self._room())
-        if core[1] - core[0] <= self._room():
-            yield wide
-            yield core
-        elif words and (cluster := self._within(core)._cluster([Piece((word,)) for word in words], core[0])):
-            yield cluster
-
-    def _within(self, span: Span) -> "LongLine":
-        return LongLine(self.source, self.readable, self.text, span, self.width)
+            yield _cluster(self.text, self.extent, pieces, core[0] - self._room()), None
+        yield core, wide
+        if words:
+            yield _cluster(self.text, core, [Piece((word,)) for word in words], core[0]), None
 
     def _room(self) -> int:
         return self.width * max(self.extent[1] - self.extent[0], len(self.readable)) // len(self.readable)
-
-    def _cluster(self, pieces: Sequence[Piece], near: int) -> Span:
-        """The shortest span with every piece, among their first occurrences and those from `near` on."""
-        low, high = best = self.extent
-        found = {
-            (span, number)
-            for number, piece in enumerate(pieces)
-            for start in {low, max(near, low)}
-            for span in piece.spans(self.text, start, high, _MAX_OCCURRENCES)
-        }
-        latest: dict[int, Span] = {}
-        for span, number in sorted(found):
-            latest[number] = span
-            if len(latest) == len(pieces):
-                start, end = min(latest.values())[0], max(end for _, end in latest.values())
-                if end - start < best[1] - best[0]:
-                    best = start, end
-        return best
 
     def _spot(self, core: Span, sought: Sequence[Piece]) -> Span:
         """The columns of the longest piece, in `core` if it is there."""
@@ -125,8 +101,11 @@ class LongLine:
         # What lies in an aside has no columns, so it never fits.
         return (start, min(end, len(self.source))) if start < len(self.source) else (0, 2 * self.width)
 
-    def _pad(self, start: int, end: int) -> Span:
-        left = max(0, min(start - int((self.width - (end - start)) * _LEAD), len(self.source) - self.width))
+    def _pad(self, start: int, end: int, wished_start: int | None = None) -> Span:
+        """Widen to the full width, from `wished_start` if `start` to `end` then stays in view."""
+        if wished_start is None:
+            wished_start = start - int((self.width - (end - start)) * _LEAD)
+        left = max(0, min(max(wished_start, end - self.width), start, len(self.source) - self.width))
         return self._snap(left, min(left + self.width, len(self.source)), (start, end))
 
     def _snap(self, left: int, right: int, kept: Span) -> Span:
@@ -138,3 +117,22 @@ class LongLine:
             space = line.rfind(" ", max(kept[1] - 1, right - _MAX_SNAP), right)
             right = space if space > left else right
         return left, right
+
+
+def _cluster(text: bytes, extent: Span, pieces: Sequence[Piece], near: int) -> Span:
+    """The shortest span with every piece, among their first occurrences and those from `near` on."""
+    low, high = best = extent
+    found = {
+        (span, number)
+        for number, piece in enumerate(pieces)
+        for start in {low, max(near, low)}
+        for span in piece.spans(text, start, high, _MAX_OCCURRENCES)
+    }
+    latest: dict[int, Span] = {}
+    for span, number in sorted(found):
+        latest[number] = span
+        if len(latest) == len(pieces):
+            start, end = min(latest.values())[0], max(end for _, end in latest.values())
+            if end - start < best[1] - best[0]:
+                best = start, end
+    return best
