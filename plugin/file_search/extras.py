@@ -26,7 +26,9 @@ def install_command(extra: str) -> str:
     if "url" not in origin or origin.get("dir_info", {}).get("editable"):
         return f'pip install ".[{extra}]" (in a checkout of the project)'
     scheme = f"{origin['vcs_info']['vcs']}+" if "vcs_info" in origin else ""
-    return f'pip install "{DISTRIBUTION}[{extra}] @ {scheme}{origin["url"]}"'
+    # The pip that comes with Python 3.11 refuses a git URL that has no host.
+    url = (scheme + origin["url"]).replace("+file:///", "+file://localhost/")
+    return f'pip install "{DISTRIBUTION}[{extra}] @ {url}"'
 
 
 @contextmanager
