@@ -93,6 +93,16 @@ def test_every_snippet_is_verbatim_and_ranked(text_and_query, repeats, mode):
     assert order == sorted(order)
 
 
+def test_every_character_that_folding_changes_is_found_inside_a_word():
+    changed = [chr(code) for code in range(0xA0, 0x1FC00) if not 0xD800 <= code < 0xE000]
+    changed = [one for one in changed if search_text(one) != one and " " not in search_text(one)]
+    for start in range(0, len(changed), 20):
+        words = [f"x{one}y{number}" for number, one in enumerate(changed[start : start + 20])]
+        reply = run_on("Notes\n" + " ".join(words)).file_search(" ".join(words), mode="fuzzy")
+        assert reply.matches[0].fuzzy_ratio == 1, words
+    assert run_on("Die Straße").file_search("strasse", mode="keyword").matches
+
+
 def large_files(seed):
     chance = random.Random(seed)
 

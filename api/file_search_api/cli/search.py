@@ -119,14 +119,12 @@ def _table(hits: list[tuple[Match, list[tuple[int, int]]]], digits: int) -> Tabl
     table = Table.grid(padding=(0, 2))
     table.add_column(justify="right", style="green", width=digits + 2, no_wrap=True)
     table.add_column(overflow="fold")
-    last_place = ""
     for match, marked in hits:
         snippet = Text(printable(match.snippet))
         for start, end in marked:
             snippet.stylize("bold red", start, end)
-        if (place := _place(match)) and place != last_place:
-            table.add_row("", Text(printable(place), "dim cyan"))
-        last_place = place
+        if place := _place(match):
+            snippet.append(f"  [{printable(place)}]", "dim cyan")
         for line in match.before:
             table.add_row("", Text(printable(line), "dim"))
         table.add_row(
@@ -143,7 +141,7 @@ def _place(match: Match) -> str:
         match.ocr and "OCR",
         match.sheet,
         match.row and f"row {match.row}",
-        match.section != match.snippet.strip() and match.section,
+        match.section and match.section not in match.snippet and match.section,
         match.header,
     )
     return " · ".join(part for part in parts if isinstance(part, str) and part)

@@ -57,18 +57,17 @@ def humps(word: str) -> list[str]:
 
 def find_words(cased: bytes, folded: bytes) -> Words:
     """The words of the two texts that `fold_bytes` gives, which end in a separator."""
-    codes = np.frombuffer(cased, np.uint8)
-    lower = codes - np.uint8(ord("a")) < 26
-    upper = codes - np.uint8(ord("A")) < 26
+    codes, with_case = np.frombuffer(folded, np.uint8), np.frombuffer(cased, np.uint8)
+    lower = with_case - np.uint8(ord("a")) < 26
+    upper = with_case - np.uint8(ord("A")) < 26
     padded = np.zeros(len(codes) + 1, bool)
     in_word = padded[1:]
     np.less(codes - np.uint8(ord("0")), 10, out=in_word)
-    in_word |= lower
-    in_word |= upper
+    in_word |= codes - np.uint8(ord("a")) < 26  # Not the same as `lower | upper`: `ß` folds to `ss`.
     none: Ints = np.empty(0, np.intp)
     single_starts, single_ends = none, none
     if not folded.isascii():
-        single_starts, single_ends = _class_the_rest(np.frombuffer(folded, np.uint8), in_word)
+        single_starts, single_ends = _class_the_rest(codes, in_word)
     is_hump = lower[:-3] | (upper[:-3] & lower[2:-1] & lower[3:])
     is_hump &= upper[1:-2]
     cuts = is_hump.nonzero()[0] + 1
