@@ -134,3 +134,10 @@ def test_sheets_are_sections():
 def test_capitals_head_sections_unless_they_are_a_running_header():
     text = f"ACME REPORT\n{BODY}\n\nOVERVIEW\n{BODY}\n\nACME REPORT\n{BODY}\n\nOUTLOOK\n{BODY}\n"
     assert outline(text) == [(1, "OVERVIEW"), (1, "OUTLOOK")]
+
+
+def test_captions_are_whole_after_and_among_characters_of_several_bytes():
+    text = (
+        f"Préambule 😀 €\n\n1. Durée. {BODY} 合同 finie. 1.1 Fête À Noël. {BODY}\n\n2. Rémunération\n{BODY}\n"
+    )
+    assert outline(text) == [(1, "1. Durée"), (2, "1.1 Fête À Noël"), (1, "2. Rémunération")]

@@ -2,6 +2,8 @@
 
 import json
 import re
+import sys
+import tracemalloc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,6 +14,7 @@ from hypothesis import strategies as st
 from file_search import Attachment, FileSearch
 from file_search.extract import Document
 from file_search.structure import Structure
+from file_search.structure.labels import any_of
 from tests.navigation.helpers import CONTRACT, run_over
 
 LIMIT = 30_000
@@ -195,6 +198,36 @@ def test_an_outline_is_shared_between_runs_and_does_not_keep_its_text_alive():
     watcher = weakref.ref(document)
     del document
     assert watcher() is None
+
+
+def test_an_outline_holds_a_few_bytes_for_each_clause():
+    clauses = (f"{one}.{two} Term. {'It runs on. ' * 20}\n" for one in range(1, 41) for two in range(1, 26))
+    text = "".join(clauses).encode()
+    first, second = (Structure([("a.txt", Document(text=text))]) for _ in range(2))
+    first.outline(0)  # Labels are shared between files, so this one pays for them.
+    tracemalloc.start()
+    try:
+        outline = second.outline(0)
+        held_bytes = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert len(outline.sections) == 1_000
+    assert held_bytes < 150 * 1_000
+
+
+@settings(deadline=None, derandomize=True)
+@given(st.lists(st.text("ab.§", min_size=1, max_size=4), min_size=1), st.text("ab.§", max_size=5))
+def test_a_pattern_for_words_takes_the_longest_that_fits(words, text):
+    match = re.match(any_of(words), text)
+    assert (match and match[0]) == max(filter(text.startswith, words), key=len, default=None)
+
+
+def test_no_pattern_has_a_possessive_group_which_early_python_3_11_mishandles():
+    modules = [module for name, module in sys.modules.items() if name.startswith("file_search.structure.")]
+    patterns = [one for module in modules for one in vars(module).values() if isinstance(one, re.Pattern)]
+    assert patterns
+    possessive_group = re.compile(r"(?<!\\)\)(?:[?*+]|\{[\d,]+\})\+")
+    assert [one.pattern for one in patterns if possessive_group.search(str(one.pattern))] == []
 
 
 @pytest.mark.parametrize("navigation", [False, True])

@@ -7,7 +7,7 @@ import posixpath
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import compress, count, pairwise
+from itertools import compress
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -26,7 +26,6 @@ _BUNDLE_WORDS = {"exhibits", "schedules", "annexes", "appendices", "attachments"
 _ATTACHMENT_WORD = re.compile(any_of([word for word, kind in KINDS.items() if kind in ATTACHMENTS]))
 _DEPENDENT = re.compile(r"(?:\w+ ){0,3}?(?:amendment|addendum|avenant)\b")
 
-_Pair = tuple[str, str]
 _Titles = tuple[dict[str, list[int]], list[int]]
 
 
@@ -54,18 +53,16 @@ class Catalogue:
     def __init__(self, names: Sequence[str], title: Callable[[int], str | None]) -> None:
         self.names = names
         self._title = title
-        self._titles: dict[_Pair, _Titles] = {}
+        self._titles: dict[tuple[str, str], _Titles] = {}
 
     def titles_in(self, passage: Passage) -> list[Cited]:
         """The longest titles in the passage, in order."""
         words, aliases = passage.words, self._aliases
-        if aliases.keys().isdisjoint(pairwise(words)):
-            return []
         cited, after = [], 0
-        for first in compress(count(), map(aliases.__contains__, pairwise(words))):
-            if first < after:
+        for first in compress(range(len(words) - 1), map(aliases.__contains__, words)):
+            if words[first + 1] not in aliases[words[first]] or first < after:
                 continue
-            titles, lengths = self._starting_with((words[first], words[first + 1]))
+            titles, lengths = self._starting_with(words[first], words[first + 1])
             for length in lengths:
                 if (
                     first + length <= len(words)
@@ -77,29 +74,29 @@ class Catalogue:
         return cited
 
     @cached_property
-    def _aliases(self) -> dict[_Pair, list[tuple[str, int]]]:
-        """What each file may be called, folded, by the first two words. Every file pays for this much."""
-        aliases: dict[_Pair, list[tuple[str, int]]] = {}
+    def _aliases(self) -> dict[str, dict[str, list[tuple[str, int]]]]:
+        """What each file may be called, folded, by first and second word. Sifted only when cited."""
+        aliases: dict[str, dict[str, list[tuple[str, int]]]] = {}
         for position, name in enumerate(self.names):
             for alias in _aliases_of(name, self._title(position)):
                 if len(words := alias.split(None, 2)) > 1:
-                    aliases.setdefault((words[0], words[1]), []).append((alias, position))
+                    aliases.setdefault(words[0], {}).setdefault(words[1], []).append((alias, position))
         return aliases
 
-    def _starting_with(self, pair: _Pair) -> _Titles:
+    def _starting_with(self, first: str, second: str) -> _Titles:
         """Files by title, for the titles that start so, and the lengths of those in words, longest first."""
-        if pair not in self._titles:
+        if (first, second) not in self._titles:
             titles: dict[str, list[int]] = {}
             lengths = set()
-            for alias, position in self._aliases[pair]:
+            for alias, position in self._aliases[first][second]:
                 words = alias.split()
                 if len(words) <= _MAX_TITLE_WORDS and _is_distinctive(words):
                     files = titles.setdefault(" ".join(words), [])
                     if position not in files[-1:]:
                         files.append(position)
                     lengths.add(len(words))
-            self._titles[pair] = titles, sorted(lengths, reverse=True)
-        return self._titles[pair]
+            self._titles[first, second] = titles, sorted(lengths, reverse=True)
+        return self._titles[first, second]
 
     def own_labels(self, position: int) -> list[Label]:
         """What the whole file is: "Annexe IV", by the start or the end of its title, or by its name."""

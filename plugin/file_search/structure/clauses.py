@@ -61,7 +61,7 @@ def _comes_next(previous: tuple[int, ...], parts: tuple[int, ...], skip: int) ->
     for depth, part in enumerate(parts):
         step = part - (previous[depth] if depth < len(previous) else 0)
         if step:
-            return 0 < step <= 1 + skip and max(parts[depth + 1 :], default=0) <= 1 + skip
+            return step > 0 and max((step, *parts[depth + 1 :])) <= 1 + skip
     return False
 
 

@@ -2,7 +2,7 @@
 
 Each pattern starts with a literal, to which the regex engine skips, so Python only sees the likely places.
 All repetition is bounded or possessive, which keeps the time linear. A group is made atomic instead of
-possessive: when such a group fails halfway, Python before 3.11.5 does not step back to where it began.
+possessive: when such a group fails halfway, Python 3.11.2 does not step back to where it began.
 """
 
 import re
@@ -58,7 +58,7 @@ _INLINE_MARKUP = re.compile(r"\*+|`+|(?<!\w)_+|_+(?!\w)|\]\([^()]*\)|[\[\]]|\{#[
 
 _LEADS_TO_A_NUMBER = FUNCTION_WORDS.union(KINDS, ("version", "release", "rule", "table", "figure"))
 _SEPARATORS = " \t\xa0.:-–—―*_"
-_CAPTION_END = re.compile(r"[.:;](?:\s|$)|\s\d+\.\d|\s\([a-z]\)|\s-{3}|\*\*")
+_CAPTION_END = re.compile(r"[.:;](?:\s|$)|\s(?:\d+\.\d|\([a-z]\)|-{3})|\*\*")
 _CAPITALS_RUN = re.compile(r"[^a-zà-ÿ]{4,}(?=\s[A-ZÀ-Ý][a-zà-ÿ])")
 
 
@@ -179,14 +179,16 @@ def line_starts(text: str) -> Iterator[Mark]:
         if stopless and not (first.isalpha() and (len(rest) < 60 or rest[:12].isupper())):
             continue
         if not _continues_sentence(text, start):
-            end, label = match.end(), label_of(word, number or bare)
-            below = None if first else _BELOW.match(text, end + len(rest))
-            yield Mark(start, end, label, rest, below=below[1].rstrip() if below else "", stopless=stopless)
+            mark = Mark(start, match.end(), label_of(word, number or bare), rest)
+            mark.stopless = stopless
+            if not first and (below := _BELOW.match(text, mark.end + len(rest))):
+                mark.below = below[1].rstrip()
+            yield mark
 
 
 def _continues_sentence(text: str, start: int) -> bool:
     """Whether the line before ends like "as set out in" or "under Section"."""
-    if not text[start - 2].isalpha() and text[start - 2] not in " '’,":
+    if not (character := text[start - 2]).isalpha() and character not in " '’,":
         return False
     words = text[max(start - 30, 0) : start - 1].rpartition("\n")[2].split()
     if not words:

@@ -52,7 +52,8 @@ class Outline:
         """The innermost section that holds this place."""
         rows = self._rows
         after = bisect_right(rows.line_numbers, line_number)
-        after = bisect_right(rows.columns, column, bisect_left(rows.line_numbers, line_number), after)
+        if after and rows.columns[after - 1] > column:
+            after = bisect_right(rows.columns, column, bisect_left(rows.line_numbers, line_number), after)
         if place := bisect_left(self._major, after):
             row = self._major[place - 1]
             if line_number <= self._reach and line_number <= rows.last_lines[row]:
@@ -86,7 +87,7 @@ class Outline:
 
     @cached_property
     def _numbered_kinds(self) -> set[str]:
-        labels = (self._rows.labels[row] for row in self._major)
+        labels = map(self._rows.labels.__getitem__, self._major)
         return {label.kind for label in labels if label and len(label.parts) == 1}
 
     def find(self, name: str) -> list[Section]:

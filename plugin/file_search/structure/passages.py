@@ -7,7 +7,7 @@ from file_search.extract import Document
 from file_search.structure.words import fold
 
 _MARGIN = 200
-_PARAGRAPH_BREAK = re.compile(r"\n[ \t]*+\n")
+_PARAGRAPH_BREAK = re.compile(rb"\n[ \t]*+\n")
 _LINE_BREAK = re.compile("\n")
 
 
@@ -24,11 +24,11 @@ class Passage:
         before, after = line[max(start - _MARGIN, 0) : start], line[end : end + _MARGIN]
         if document.wraps and line:
             if start < _MARGIN and line_number > 1:
-                above = text[max(line_start - _MARGIN, 0) : line_start].decode(errors="ignore")
-                before = _PARAGRAPH_BREAK.split(above)[-1] + before
+                above = text[max(line_start - _MARGIN, 0) : line_start]
+                before = _PARAGRAPH_BREAK.split(above)[-1].decode(errors="ignore") + before
             if len(after) < _MARGIN:
-                below = text[line_end : line_end + _MARGIN].decode(errors="ignore")
-                after += _PARAGRAPH_BREAK.split(below, 1)[0]
+                below = text[line_end : line_end + _MARGIN]
+                after += _PARAGRAPH_BREAK.split(below, 1)[0].decode(errors="ignore")
         self.line_number = line_number
         self.text = before + line[start:end] + after
         self.first, self.last = len(before), len(self.text) - len(after)

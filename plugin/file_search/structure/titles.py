@@ -26,7 +26,8 @@ _COVER_NOTE = re.compile(
     re.IGNORECASE,
 )
 _ASIDE = re.compile(f"{ASIDE}.*")
-_CONTRACT_WORD = re.compile(r" (?:AGREEMENT|CONTRACT)\b")
+# Found by its last letter, which is far rarer than the space before it.
+_CONTRACT_WORD = re.compile(r"T(?:(?<=( AGREEMENT))|(?<=( CONTRACT)))\b")
 
 
 def opening(document: Document, size: int) -> str:
@@ -52,7 +53,7 @@ def _written_title(document: Document) -> str:
     text = opening(document, _OPENING_BYTES)
     if is_markdown(document) and (match := _MARKDOWN_TITLE.search(text.partition("```")[0])):
         return without_markup(match[1])
-    lines = [line for piece in text.split("\n", 4 * _OPENING_LINES)[:-1] if (line := piece.strip())] or [text]
+    lines = [*filter(None, map(str.strip, text.split("\n", 4 * _OPENING_LINES)[:-1]))] or [text]
     for place, line in enumerate(lines[:_OPENING_LINES]):
         if _COVER_NOTE.match(line):
             continue
@@ -90,12 +91,14 @@ def _reads_as_title(line: str) -> bool:
 def _contract_title(text: str) -> str:
     """The capitals that end in AGREEMENT or CONTRACT, where a title is run into its first paragraph."""
     for match in _CONTRACT_WORD.finditer(text):
-        words = text[max(match.start() - 150, 0) : match.start()].rpartition("\n")[2].split()
+        word = match[1] or match[2]
+        start = match.end() - len(word)
+        words = text[max(start - 150, 0) : start].rpartition("\n")[2].split()
         title: list[str] = []
         while (
             words and words[-1].isupper() and words[-1] not in ("THIS", "THE") and words[-1][-1] not in ".)]"
         ):
             title.insert(0, words.pop())
         if title:
-            return " ".join(title) + match[0]
+            return " ".join(title) + word
     return ""
