@@ -12,12 +12,14 @@ from file_search.index import building, interning
 from tests.core.helpers import all_matches, run_on
 from tests.core.reference import editor_lines, keyword_lines, pieces_of, search_text
 
-ATOMS = (
+_ATOMS = (
     "a b aa ab the Acme pricing préavis PRÉAVIS pre\u0301avis Straße STRASSE İstanbul ſ K ﬁn fin ﬃ ½ ² ǆ ǰ ŉ "
-    "ΟΔΟΣ οδος Привет мир 東京 東京都 ｶﾞ ガ ภาษา 한국 \u1112\u1161\u11ab مرحبا ﷺ 😀 𝐀 𠀀 maxRetryCount HTTPServer "
+    "ΟΔΟΣ οδος Привет мир 東京 東京都 ｶﾞ ガ ภาษา 한국 \u1112\u1161\u11ab مرحبا ﷺ 😀 𝐀 𠀀 "
+    "maxRetryCount HTTPServer "
     "max_retry C++ $29/seat v2.4.1 l’employeur l'employeur real‑time -- … . , ( ) \" “ ” \\ * \u00ad \u200b "
     "\u0301 \u0338 < internationalisation internationalisations 0123456789abcdef0123456789abcdef"
-).split(" ")
+)
+ATOMS = _ATOMS.split(" ")
 SPACES = ["", "", " ", " ", " ", "  ", "\t", "\u00a0", "\u2028", "\x85", "\u3000", ". ", "。"]
 ENDS = ["\n", "\n", "\n", "\r\n", "\r", "\n\n", " \n "]
 

@@ -32,6 +32,12 @@ def distinct(values: Ints) -> Ints:
     return values[run_starts(values)]
 
 
+def among(values: Ints, ordered: Ints) -> Flags:
+    """Whether each value is in `ordered`, which is not empty. `np.isin` would sort it again."""
+    found: Flags = ordered.take(ordered.searchsorted(values), mode="clip") == values
+    return found
+
+
 def compact(offsets: Ints) -> Ints:
     """Increasing offsets, in half the memory where they allow."""
     return offsets.astype(np.int32) if offsets[-1] < 1 << 31 else offsets

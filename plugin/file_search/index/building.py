@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
@@ -23,8 +24,12 @@ from file_search.index.words import find_words
 _MAX_BATCH_BYTES = 256 * 1024
 _MIN_BATCH_BYTES = 96 * 1024
 _MAX_THREADS = 4
+_MIN_BATCHES_A_THREAD = 8
 # Where a very long line may be cut: after a character that ends a word and that no mark composes with.
 _SAFE_CUT = re.compile(rb"[\n !-/:;?@\[-`{-~]|\xe3\x80[\x81\x82]")
+
+_Part: TypeAlias = tuple[list[memoryview], bool]
+"""The pieces of a batch, and whether it starts in the middle of a line."""
 
 
 @dataclass(frozen=True)
@@ -58,17 +63,11 @@ class _Batch:
 
 
 def build(documents: Sequence[Document]) -> Tables:
-    parts = list(_divide(documents))
-    threads = min(len(parts), os.cpu_count() or 1, _MAX_THREADS)
-    if threads > 1:
-        with ThreadPoolExecutor(threads, "file-search-index") as pool:
-            results = list(pool.map(_index_batch, parts))
-    else:
-        results = list(map(_index_batch, parts))
+    results = _index_batches(list(_divide(documents)))
     batches = [batch for _, batch in results]
     bases = np.cumsum([0, *(len(text) for text, _ in results)])
     text = b"".join([*(text for text, _ in results), PADDING])
-    del results, parts
+    del results
 
     starts = np.concatenate([batch.word_starts + base for batch, base in zip(batches, bases, strict=False)])
     lengths = np.concatenate([batch.word_lengths for batch in batches])
@@ -96,8 +95,7 @@ def build(documents: Sequence[Document]) -> Tables:
     return Tables(text, passages, vocabulary, postings, posting_starts)
 
 
-def _divide(documents: Sequence[Document]) -> Iterator[tuple[list[memoryview], bool]]:
-    """The pieces of each batch, and whether it starts in the middle of a line."""
+def _divide(documents: Sequence[Document]) -> Iterator[_Part]:
     pieces: list[memoryview] = []
     # A batch takes some twenty times its size to index, so a small index is built in small batches.
     size = min(
@@ -129,7 +127,21 @@ def _text_to_index(document: Document) -> bytes:
     return codes.tobytes()
 
 
-def _index_batch(part: tuple[list[memoryview], bool]) -> tuple[bytes, _Batch]:
+def _index_batches(parts: list[_Part]) -> list[tuple[bytes, _Batch]]:
+    # glibc hands freed memory back at once, and each batch then faults it in again, unless it has seen a
+    # block this large freed. Its pages are never touched. Measured: half the page faults, a sixth less time.
+    np.empty(16 * _MAX_BATCH_BYTES, np.uint8)
+    threads = min(len(parts) // _MIN_BATCHES_A_THREAD, os.cpu_count() or 1, _MAX_THREADS)
+    if threads < 2:
+        return list(map(_index_batch, parts))
+    with ThreadPoolExecutor(threads - 1, "file-search-index") as pool:
+        # Each thread keeps a heap of its own, so this one works too: from the end, on what none has begun.
+        futures = [pool.submit(_index_batch, part) for part in parts]
+        ours = {at: _index_batch(parts[at]) for at in reversed(range(len(parts))) if futures[at].cancel()}
+        return [ours.get(at) or future.result() for at, future in enumerate(futures)]
+
+
+def _index_batch(part: _Part) -> tuple[bytes, _Batch]:
     pieces, continues_line = part
     folded, cased = fold_bytes(b"".join([*pieces, PADDING]))
     size = len(folded) - len(PADDING)

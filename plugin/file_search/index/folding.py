@@ -29,8 +29,9 @@ _MAX_REPLACEMENTS = 24
 # One stray accent should not send a whole batch the slow way.
 _CHUNK_BYTES = 16_000
 _CHUNK = re.compile(rb"(?s).{1,%d}[^\n]*" % _CHUNK_BYTES)
-_MANY_MARKS = re.compile(r"((?:[^\x00-\x7f\w]|[\uff9e\uff9f]){200})")
+_MANY_MARKS = re.compile(r"([^\x00-\u02ff](?:[^\x00-\u02ff\w]|[\uff9e\uff9f]){200})")
 
+_OUTSIDE_ASCII = re.compile(rb"([\x80-\xff][\x80-\xff]*)")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0670]")
 _LETTERS = {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ى": "ي", "ة": "ه"}
 _TO_RESPELL = re.compile(f"[{''.join(_LETTERS)}]")
@@ -53,6 +54,15 @@ def plain(folded: str) -> str:
         return folded
     bare = _ACCENTS.sub("", _normalize("NFD", folded))
     return _TO_RESPELL.sub(lambda match: _LETTERS[match[0]], _normalize("NFC", bare))
+
+
+def plain_bytes(folded: bytes) -> bytes:
+    """`plain` for a long text, of which it only reads what is not ASCII."""
+    if folded.isascii():
+        return folded
+    parts = _OUTSIDE_ASCII.split(folded)
+    parts[1::2] = plain(b"\n".join(parts[1::2]).decode()).encode().split(b"\n")
+    return b"".join(parts)
 
 
 def fold_bytes(text: bytes) -> tuple[bytes, bytes]:

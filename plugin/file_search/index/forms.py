@@ -14,7 +14,7 @@ import numpy as np
 from rapidfuzz.distance import OSA, Prefix
 
 from file_search.index import weights as w
-from file_search.index.arrays import Flags, Ints
+from file_search.index.arrays import Flags, Ints, among
 from file_search.index.building import Tables
 from file_search.index.folding import plain
 from file_search.index.irregular import OTHER_FORMS
@@ -190,7 +190,7 @@ class Lexicon:
                 continue
             postings = self.tables.occurrences(number)
             if after is not None:
-                postings = postings[after.take(after.searchsorted(postings - 1), mode="clip") + 1 == postings]
+                postings = postings[among(postings - 1, after)]
             if len(postings) and size == len(joined):
                 return [number]
             if len(postings) and (rest := self.parts(joined[size:], np.sort(postings))):

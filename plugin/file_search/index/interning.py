@@ -7,7 +7,7 @@ numbers themselves, so a collision costs time and never a wrong match.
 
 import numpy as np
 
-from file_search.index.arrays import Flags, Ints, eight_bytes, gaps, run_starts, slices
+from file_search.index.arrays import Flags, Ints, among, eight_bytes, gaps, run_starts, slices
 
 _HEAD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _TAIL_MULTIPLIER = np.uint64(0xC2B2AE3D27D4EB4F)
@@ -40,8 +40,7 @@ def group(text: bytes, starts: Ints, lengths: Ints, depth: int = 0) -> tuple[Int
 
     is_first = _differs(heads, tails, order)
     if np.count_nonzero(is_first) != np.count_nonzero(run_starts(keys)):
-        clashes = keys[is_first & ~run_starts(keys)]
-        shared = (clashes.take(clashes.searchsorted(keys), mode="clip") == keys).nonzero()[0]
+        shared = among(keys, keys[is_first & ~run_starts(keys)]).nonzero()[0]
         members = order[shared]
         order[shared] = members[np.lexsort((tails[members], heads[members], keys[shared]))]
         is_first = _differs(heads, tails, order)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from file_search.index.arrays import Flags, Ints, distinct, ranges, slices
+from file_search.index.arrays import Flags, Ints, among, distinct, ranges, slices
 from file_search.index.building import Tables
 from file_search.index.passages import PLACE_BITS
 from file_search.index.query import Piece
@@ -92,8 +92,7 @@ def _is_near(tables: Tables, lines: Ints, others: Ints, reach: int) -> Flags:
     if not len(others):
         return np.zeros(len(lines), bool)
     if not reach:
-        same: Flags = others.take(others.searchsorted(lines), mode="clip") == lines
-        return same
+        return among(lines, others)
     starts = tables.passages.line_starts
     ours, theirs = starts.searchsorted(lines), starts.searchsorted(others)
     near: Flags = theirs.searchsorted(ours + reach, "right") > theirs.searchsorted(ours - reach)

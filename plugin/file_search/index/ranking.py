@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from file_search.index.arrays import Floats, Ints, run_starts
+from file_search.index.arrays import Floats, Ints, among, run_starts
 from file_search.index.building import Tables
 from file_search.index.evidence import Evidence
 from file_search.index.names import FileNames
@@ -49,20 +49,15 @@ def rank(
     """The best `count` lines. Without `fuzzy`, only `keyword_lines` are eligible."""
     passages = tables.passages
     shares = term_shares(tables, evidence, query, passage_count)
-    shares_held = held(tables, evidence, shares)
-    found = shares_held > 0
-    found[keyword_lines] = True
-    candidates = found.nonzero()[0]
+    candidates, shares_held = held(evidence, shares, also=keyword_lines)
     bonuses = np.zeros(len(candidates), np.int8)
     if len(keyword_lines):
-        is_keyword_line = np.zeros(passages.count, np.int8)
-        is_keyword_line[keyword_lines] = KEYWORD_SCORE
-        bonuses = is_keyword_line.take(passages.lines.take(candidates))
+        bonuses[among(passages.lines.take(candidates), keyword_lines)] = KEYWORD_SCORE
     if not fuzzy:
-        candidates, bonuses = candidates[bonuses > 0], bonuses[bonuses > 0]
+        kept = bonuses.nonzero()[0]
+        candidates, shares_held, bonuses = candidates[kept], shares_held[kept], bonuses[kept]
     if not len(candidates):
         return Ranked([], {})
-    shares_held = shares_held.take(candidates)
 
     size = _POOL_OF_SHORT_QUERY if len(shares) <= SHORT_QUERY_TERMS else _POOL
     pool, runner_up = _choose_pool(shares_held + bonuses, size)

@@ -66,12 +66,19 @@ def term_shares(tables: Tables, evidence: Evidence, query: Query, passage_count:
     return [weight / total for weight in weights]
 
 
-def held(tables: Tables, evidence: Evidence, shares: list[float]) -> Floats:
-    """The share of the query that each passage of the index holds itself."""
+def held(evidence: Evidence, shares: list[float], also: Ints) -> tuple[Ints, Floats]:
+    """The passages that have a term or are among `also`, and the share of the query that each holds."""
     sizes = [end - start for start, end in pairwise(evidence.row_starts)]
     credits = np.minimum(evidence.credit_before[1:] - evidence.credit_before[:-1], FULL_CREDIT)
     earned = np.array([share / FULL_CREDIT for share in shares]).repeat(sizes) * credits
-    return np.bincount(evidence.passages, earned, tables.passages.count).astype(np.float64, copy=False)
+    passages = evidence.passages
+    if len(also):
+        passages, earned = np.concatenate([passages, also]), np.concatenate([earned, np.zeros(len(also))])
+    order = passages.argsort(kind="stable")  # Merges the terms' lists, which are each in order.
+    passages = passages.take(order)
+    is_first = run_starts(passages)
+    totals = np.bincount(is_first.cumsum(), earned.take(order))[1:]
+    return passages[is_first], totals.astype(np.float64, copy=False)
 
 
 def without_context(shares_held: Floats) -> Floats:

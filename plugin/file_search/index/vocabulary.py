@@ -7,13 +7,14 @@ no misspelling of 2025.
 
 import re
 from bisect import bisect_left, bisect_right
+from functools import cached_property
 
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from file_search.index.arrays import PADDING, Ints, as_lines, compact, distinct, eight_bytes
-from file_search.index.folding import plain
+from file_search.index.folding import plain, plain_bytes
 
 _CODE_MARK = b"\xff"  # Sorts after every byte of UTF-8.
 _DIGITS = frozenset("0123456789")
@@ -23,6 +24,7 @@ _MAX_WORD_BYTES = 4 * MAX_WORD_CHARACTERS
 # After this many occurrences of a substring, numpy finds the rest faster than a loop.
 _FEW_OCCURRENCES = 64
 _FEW_WORDS = 60
+_SCATTER = 0x9E3779B1
 
 
 class _WordList:
@@ -31,7 +33,24 @@ class _WordList:
     def __init__(self, text: bytes) -> None:
         self.text = text
         self.bounds: Ints = compact((np.frombuffer(self.text, np.uint8) == 10).nonzero()[0])
+        self._hash_bits = min(len(text).bit_length(), 22)
         self.at = self.bounds.data  # Indexing a memoryview gives plain integers, and quickly.
+
+    def may_hold(self, part: bytes) -> bool:
+        """False for most parts that no word has, a typo among them, without reading the words."""
+        seen = self._seen_fours
+        fours = (int.from_bytes(part[at : at + 4], "little") for at in range(len(part) - 3))
+        return all(seen[(four * _SCATTER & 0xFFFFFFFF) >> 32 - self._hash_bits] for four in fours)
+
+    @cached_property
+    def _seen_fours(self) -> bytes:
+        """Which hashes the sequences of four bytes in these words have."""
+        seen = np.zeros(1 << self._hash_bits, bool)
+        for start in range(0, len(self.text) - 3, 1 << 20):
+            size = min(len(self.text) - 3 - start, 1 << 20)
+            fours = np.ndarray((size,), "<u4", self.text, start, strides=(1,))
+            seen[fours * np.uint32(_SCATTER) >> 32 - self._hash_bits] = True
+        return seen.tobytes()
 
     def __getitem__(self, number: int) -> str:
         return self.text[self.at[number] + 1 : self.at[number + 1]].decode()
@@ -68,7 +87,7 @@ class Vocabulary:
 
     @property
     def nbytes(self) -> int:
-        lists = sum(len(words.text) + words.bounds.nbytes for words in {self._spelled, self._plain})
+        lists = sum(2 * len(words.text) + words.bounds.nbytes for words in {self._spelled, self._plain})
         arrays = (self._keys, self._by_length, self._letters, self._heads, self._tails)
         return int(lists + sum(array.nbytes for array in arrays))
 
@@ -101,7 +120,7 @@ class Vocabulary:
         words = self._plain if unaccented else self._spelled
         text, needle = words.text, part.encode()
         found: list[int] = []
-        position = text.find(needle)
+        position = text.find(needle) if words.may_hold(needle) else -1
         while position >= 0 and len(found) < _FEW_OCCURRENCES:
             found.append(position)
             position = text.find(needle, text.find(b"\n", position))
@@ -154,7 +173,7 @@ def is_code(spelling: str) -> bool:
 def arrange(text: bytes, starts: Ints, lengths: Ints) -> tuple[Vocabulary, Ints]:
     """The vocabulary of these distinct spans of `text`, and for each of its numbers the span's position."""
     spelled = unaccented = _WordList(as_lines(text, starts, lengths))
-    if not spelled.text.isascii() and (bare := plain(spelled.text.decode()).encode()) != spelled.text:
+    if (bare := plain_bytes(spelled.text)) != spelled.text:
         unaccented = _WordList(bare)
     sizes = np.diff(unaccented.bounds) - 1
     keys = eight_bytes(unaccented.text + PADDING, unaccented.bounds[:-1] + 1, sizes).byteswap()

@@ -167,7 +167,7 @@ def _fits(reply: SearchReply) -> bool:
 
 
 def _shorten(reply: SearchReply, offset: int) -> None:
-    """Drop context, from the last hit up, then the last hits. One hit always stays, so that paging moves on."""
+    """Drop context, from the last hit up, then the last hits. One always stays, so that paging moves on."""
     limit = f"To stay within {MAX_REPLY_CHARACTERS:,} characters"
     notice = Notice(code="reply_shortened", message=f"{limit}, some context lines were left out.")
     reply.notices.append(notice)
