@@ -151,6 +151,14 @@ def test_a_heading_decides_between_equals():
     assert prices == ["Seats cost $29.", "Seats cost $15."]
 
 
+def test_a_row_is_read_with_its_header_and_without_its_neighbours():
+    files = {
+        "a.csv": "customer,reason\nFernhill,speed\nOakmere,school discount\nQuillon,support\n",
+        "b.csv": "company,discount\nFernhill,15%\nOakmere,10%\n",
+    }
+    assert search(files, "Fernhill discount").matches[0].snippet == "Fernhill,15%"
+
+
 def test_a_file_s_name_decides_between_equals():
     files = {"corvid.txt": "It costs $15 a seat.", "acme.txt": "It costs $29 a seat."}
     reply = search(files, "acme seat cost")

@@ -146,11 +146,12 @@ class Passages:
         opens_paragraph[1:] |= cuts.opens_line[1:] & ((np.diff(cuts.lines) > 1) | (cuts.sizes[:-1] == 0))
         is_heading = cuts.is_label & opens_paragraph
         is_heading[:-1] &= opens_paragraph[1:]
+        self.in_table: Flags = np.zeros(self.count, bool)
         for position, document in enumerate(documents):
             for table in document.tables:
                 rows = self._between(position, table.first_line, table.last_line)
                 opens_paragraph[rows] |= cuts.opens_line[rows]
-                is_heading[rows] = False
+                self.in_table[rows], is_heading[rows] = True, False
                 is_heading[rows][:1] = table.header is not None
             for heading in document.headings:
                 is_heading[self._between(position, heading.line_number, heading.line_number)][:1] = True

@@ -101,7 +101,13 @@ def in_context(
     for row, term in enumerate(evidence.terms):
         if (named := names.holding(term.correction or term.word.text)) is not None:
             present[row, _TITLE, named.take(files)] = 1
-    present[:, _HEADING] *= 1 - present[:, _TITLE]
+    in_heading = present[:, _HEADING] * (1 - present[:, _TITLE])
+    if (rows := passages.in_table.take(pool)).any():
+        # A row owes nothing to the rows around it, and its header is as good as a part of it.
+        in_heading[:, rows] = present[:, _HEADING, rows]
+        present[:, _TITLE, rows] = np.maximum(present[:, _TITLE, rows], in_heading[:, rows])
+        present[:, _NEARBY, rows] = 0
+    present[:, _HEADING] = in_heading
     halves = counts[:, _FILE:] + _HALF_COUNTS
     paragraph_offsets = passages.offsets.take(edges[8:10])
     halves[:, -1] += (paragraph_offsets[1] - paragraph_offsets[0]) / _PARAGRAPH_BYTES
