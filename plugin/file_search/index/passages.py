@@ -152,7 +152,8 @@ class Passages:
                 rows = self._between(position, table.first_line, table.last_line)
                 opens_paragraph[rows] |= cuts.opens_line[rows]
                 self.in_table[rows], is_heading[rows] = True, False
-                is_heading[rows][:1] = table.header is not None
+                if table.header is not None:  # It is the line above.
+                    is_heading[self._between(position, table.first_line - 1, table.first_line - 1)][:1] = True
             for heading in document.headings:
                 is_heading[self._between(position, heading.line_number, heading.line_number)][:1] = True
         self.paragraphs, self.paragraph_starts = _numbered(opens_paragraph)

@@ -17,7 +17,7 @@ from file_search.index.relevance import SHORT_QUERY_TERMS, held, in_context, ter
 
 KEYWORD_SCORE = 2
 _POINTS = 1000  # Scores are shown, and so compared, to three decimals.
-_POOL_OF_SHORT_QUERY = 48
+_POOL_OF_SHORT_QUERY = 64
 _POOL = 128
 _POOL_OF_EQUALS = 512
 """Where many passages hold the whole query, only their context can tell them apart."""

@@ -120,6 +120,8 @@ def in_context(
     earned += w.OFTEN_IN_PASSAGE - w.OFTEN_IN_PASSAGE / np.maximum(counts[:, _PASSAGE], 1)
     earned *= np.array(shares)[:, None]
     scores = earned.sum(0)
+    if 1 < len(shares) <= SHORT_QUERY_TERMS:
+        scores += w.ALL_IN_LINE * np.minimum(counts[:, _LINE].min(0), 1)
     if len(shares) > 1:
         scores += _order(evidence, evidence.places(cells[:, 0], cells[:, 1]), own, shares)
     if query.asks_for:

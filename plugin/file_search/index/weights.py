@@ -53,6 +53,9 @@ OFTEN_IN_LINE = 0.15
 OFTEN_IN_PARAGRAPH = 0.85
 OFTEN_IN_PASSAGE = 0.25
 
+ALL_IN_LINE = 0.3
+"""What a passage earns if its line holds every term of a short query. By judgement."""
+
 # What two successive terms earn by standing as they do in the query, or close together.
 IN_ORDER = 0.05
 IN_ORDER_IN_SHORT_QUERY = 0.25
