@@ -19,9 +19,9 @@ from file_search_api.store.files import StoredFile
 from file_search_api.store.texts import StoredText, load_document
 
 # Measured on 15 MB of contracts: the documents and their index peak at 4 times the documents' size while it
-# is built, and settle at 2.7. Searches then add outlines, which no `nbytes` counts: a tenth, and 32 kB.
+# is built, and settle at 2.7. Searches then add outlines, which no `nbytes` counts: a quarter, and 32 kB.
 _BUILD_PEAK = 4
-_UNCOUNTED_SHARE, _UNCOUNTED_BYTES = 0.1, 32_000
+_UNCOUNTED_SHARE, _UNCOUNTED_BYTES = 0.25, 32_000
 _FETCHED_AT_ONCE = 8
 
 

@@ -5,6 +5,7 @@ import os
 import pty
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 from file_search import FileSearch
@@ -53,6 +54,22 @@ def test_exit_status_tells_nothing_found_from_an_error(tmp_path):
     assert (missing.returncode, "No such file" in missing.stderr) == (2, True)
     wrong = piped("search", "acme", EXAMPLES, "--mode", "vector", "--json")
     assert (wrong.returncode, json.loads(wrong.stdout)["error"]) == (2, "invalid_arguments")
+
+
+def test_an_empty_path_is_not_the_current_folder():
+    result = piped("search", "acme", "", cwd=EXAMPLES)
+    assert (result.returncode, result.stdout, "a path is empty" in result.stderr) == (2, "", True)
+
+
+def test_version():
+    assert piped("--version").stdout == f"file-search {version('file-search-tool')}\n"
+
+
+def test_read_prints_the_file_asked_for_among_namesakes(tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "n.txt").write_text(f"in {folder}")
+    assert "in b" in piped("read", "b/n.txt", "a", "b", cwd=tmp_path).stdout
 
 
 def test_a_terminal_gets_highlights_and_no_markup_or_escape_from_a_file(tmp_path):

@@ -80,6 +80,22 @@ def test_capitals_make_a_function_word_count():
         ("Within 30 days.", "thirty"),
         ("Elle a reçu les lettres.", "recevoir"),
         ("The sum is large in total.", "totle"),
+        ("Alice knows C++.", "C++ developer"),
+        ("Take vitamin D daily.", "d visa"),
+        ("It costs $1,500.00 a year.", "1500"),
+        ("Il coûte 1\u202f200 € par an.", "1200"),
+        ("plan,1200,300", "1,200"),
+        ("Some 20,000 staff.", "20 000"),
+        ("Le taux est de 14,2.", "14.2"),
+        ("Signé le 15/03/2026.", "2026-03-15"),
+        ("Upgrade to v2.4.1 now.", "2.4.1"),
+        ("Upgrade to 2.4.1 now.", "v2.4.1"),
+        ("It is 29 dollars.", "$29"),
+        ("Use Wi-Fi.", "wifi"),
+        ("An x-ray.", "xray"),
+        ("call get_user_by_id()", "getuserbyid"),
+        ("Une S.A.R.L. suffit.", "SARL"),
+        ("Acme pricing", "pric*"),
         ("Both companies agreed.", "company"),
         ("The agreemnet is void.", "agreement"),
         ("set max_retry_count to 3", "maxRetryCount"),
@@ -103,6 +119,73 @@ def test_capitals_make_a_function_word_count():
 def test_fuzzy_finds_other_forms(line, query):
     reply = search(f"Nothing here.\n\n{line}\n", query, mode="fuzzy")
     assert [match.snippet for match in reply.matches] == [line]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right", "query"),
+    [
+        ("We use C# for tools.", "We use C++ for games.", "what is C++ used for?"),
+        ("Corvid charges €29.", "Acme charges $29.", "who charges $29?"),
+        ("It needs version 1.4.2.", "It needs version 4.2.1.", "which version 4.2.1"),
+        ("2026-03-18T15:03:00Z ERROR", "2026-03-15T09:07:00Z ERROR", "errors on 2026-03-15"),
+        ("The pricking ended.", "The prices ended.", "pricing"),
+        ("The founder stayed.", "The co-founder left.", "cofounder"),
+        ("Les congés d'hiver durent peu.", "Les congés d'été durent peu.", "Quand sont les congés d'été ?"),
+        ("The deed was signed.", "The will was signed.", "was the will signed?"),
+    ],
+)
+def test_what_tells_two_lines_apart_is_not_lost(wrong, right, query):
+    best, *others = search(f"{wrong}\n\n{right}\n", query, mode="fuzzy").matches
+    assert (best.snippet, best.fuzzy_ratio >= 0.9) == (right, True)
+    assert all(other.fuzzy_ratio < best.fuzzy_ratio for other in others)
+
+
+@pytest.mark.parametrize("amount", ["$45,000,000", "45000000", "4,500"])
+def test_another_amount_is_no_match(amount):
+    reply = search("A fee of $45,000.\n45 people, 1,045,000,000 grains and $4,500,000.", amount, mode="fuzzy")
+    assert (reply.matches, len(reply.unmatched_words)) == ([], 1)
+
+
+def test_two_numbers_in_a_row_are_still_two():
+    assert sorted(lines_of(search("status 500\n\nstatus 404", "404 500"))) == [1, 3]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "query"),
+    [
+        ("a.md", "The fee is **not** refundable.", '"is not refundable"'),
+        ("a.md", "The fee is **not** refundable.", "**not**"),
+        ("a.md", "> The early exit\n> fee applies.", '"exit fee"'),
+        ("a.md", "Le caf&eacute; ouvre.", "café"),
+        ("a.md", "Set max\\_retry\\_count.", "max_retry_count"),
+        ("a.md", "Set max\\_retry\\_count.", "max\\_retry"),
+        ("a.md", "Write `&eacute;` there.", "&eacute;"),
+        ("a.json", '{"p": "C:\\\\temp"}', "C:\\\\temp"),
+        ("a.json", '{"p": "C:\\\\temp"}', "C:\\temp"),
+        ("a.json", '{"p": "caf\\u00e9"}', "caf\\u00e9"),
+        ("a.html", "<p>caf&eacute;</p>", "caf&eacute;"),
+    ],
+)
+def test_keyword_finds_a_line_as_it_reads_and_as_it_is_written(name, text, query):
+    reply = search({name: text}, query, mode="keyword")
+    assert [(match.snippet, match.keyword_hits) for match in reply.matches] == [(text, 1)]
+
+
+def test_plain_text_has_no_markup_or_escapes():
+    files = {"a.txt": "is **not** due, café", "b.md": "\\_ *"}
+    assert not search(files, '"is not due"', mode="keyword").matches
+    assert not search(files, "caf&eacute;", mode="keyword").matches
+
+
+def test_a_date_that_is_nowhere_is_named_and_its_parts_still_lead():
+    reply = search("Signed on 15 March 2026.", "2026-03-15")
+    assert (lines_of(reply), reply.unmatched_words) == ([1], ["2026-03-15"])
+    assert reply.matches[0].fuzzy_ratio < 0.6
+
+
+def test_a_row_comes_before_its_header():
+    files = {"a.csv": "name,city,price\nAcme,Paris,29\nGlobex,Lyon,12\nHooli,Nice,4"}
+    assert lines_of(search(files, "Globex price")) == [3, 1]
 
 
 def test_numbers_are_not_misspellings():

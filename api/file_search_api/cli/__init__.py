@@ -1,5 +1,7 @@
 """The `file-search` command. Its modules import the node inside their commands, so `--help` is instant."""
 
+from typing import Annotated
+
 import typer
 
 from file_search_api.cli import ask, mcp, navigate, search, server
@@ -14,6 +16,26 @@ app = typer.Typer(
 )
 for module in (search, navigate, ask, server, mcp):
     app.add_typer(module.commands)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        from file_search.extras import DISTRIBUTION
+
+        typer.echo(f"file-search {version(DISTRIBUTION)}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -21,7 +21,14 @@ NOTHING_FOUND = 1
 FAILED = 2
 _PROGRESS_DELAY_SECONDS = 0.4
 
-Paths = Annotated[list[Path], typer.Argument(metavar="PATH", help="Files and folders.", readable=False)]
+
+def _path(text: str) -> Path:
+    if not text:  # Most likely an unset shell variable, which `Path` would take for the current folder.
+        raise typer.BadParameter("a path is empty")
+    return Path(text)
+
+
+Paths = Annotated[list[Path], typer.Argument(parser=_path, metavar="PATH", help="Files and folders.")]
 WholeFiles = Annotated[
     bool, typer.Option("--whole-files", "-w", help="Read past the first 200 KB of text and 20 PDF pages.")
 ]

@@ -141,7 +141,9 @@ def _among(file: str, paths: Sequence[Path]) -> tuple[str, list[Path]]:
     real = path.resolve()
     for other in paths:
         if other.is_dir() and real.is_relative_to(other.resolve()):
-            return real.relative_to(other.resolve()).as_posix(), list(paths)
+            # Its folder goes first, so that the file keeps its name if another folder has the same.
+            name = real.relative_to(other.resolve()).as_posix()
+            return name, [other, *(folder for folder in paths if folder is not other)]
     # First, so that it keeps its name if another file has the same.
     return path.name, [path, *(other for other in paths if other.resolve() != real)]
 

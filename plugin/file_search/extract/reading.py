@@ -5,6 +5,7 @@ process busy for long, runs in a worker.
 """
 
 import os
+import re
 from dataclasses import replace
 
 from file_search.extract import pool
@@ -22,6 +23,8 @@ _IN_PROCESS_BYTES = 256 * 1024
 _CONTAINER = Extractor("container", "file_search.extract.formats.container:read")
 _ESCAPE = 27
 _DECORATED = "file_search.extract.formats.escapes:read_decorated"
+_MARKDOWN = "file_search.extract.formats.escapes:read_markdown"
+_MARKDOWN_ESCAPE = re.compile(rb"\\[_*#<>\[\]]|&#?\w{1,32};")
 # Programs routinely export HTML or tab-separated text as `.xls`, so that one is no surprise.
 _NEVER_TEXT = {"pdf", "docx", "pptx", "xlsx", "ods", "odt", "odp", "image"}
 
@@ -99,7 +102,7 @@ def _read_text(named: Extractor, data: bytes, path: str | None, options: Extract
         if named.format in _NEVER_TEXT:
             message = f"It is text, not {named.format.upper()} as its name says, and was searched as text."
             remarks += (Remark("unreadable", message),)
-    target = extractor.target or (_DECORATED if _is_decorated(text, extractor) else None)
+    target = extractor.target or _reader_of_escapes(text, extractor)
     if target is None:
         plain = Document(text=text, format=extractor.format, wraps=extractor.wraps, remarks=remarks)
         return cut(plain, limit, partial=partial)
@@ -128,5 +131,9 @@ def _by_content(named: Extractor, text: bytes) -> Extractor:
     return named if named.is_text else PLAIN
 
 
-def _is_decorated(text: bytes, extractor: Extractor) -> bool:
-    return _ESCAPE in text or (extractor.format in ("markdown", "code") and b";base64," in text)
+def _reader_of_escapes(text: bytes, extractor: Extractor) -> str | None:
+    """None for text that reads as it is written, which most does."""
+    has_pictures = extractor.format in ("markdown", "code") and b";base64," in text
+    if extractor.format == "markdown" and (has_pictures or _ESCAPE in text or _MARKDOWN_ESCAPE.search(text)):
+        return _MARKDOWN
+    return _DECORATED if has_pictures or _ESCAPE in text else None

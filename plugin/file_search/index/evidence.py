@@ -29,7 +29,7 @@ class Evidence:
         room = _FORM_MASK // max(len(terms), 1)
         for row, term in enumerate(terms):
             for number, (credit, similarity) in list(term.forms.items())[:room]:
-                lists.append(tables.occurrences(number))
+                lists.append(tables.occurrences(number) if number >= 0 else term.sequences[number])
                 tags.append(row << _PASSAGE_BITS + _CELL_SHIFT | len(credits))
                 credits.append(int(credit * FULL_CREDIT) or 1)
                 self._forms.append((similarity, number))

@@ -10,11 +10,10 @@ from dataclasses import dataclass
 from math import log
 from typing import NamedTuple, TypeAlias
 
-import numpy as np
 from rapidfuzz.distance import OSA, Prefix
 
 from file_search.index import weights as w
-from file_search.index.arrays import Flags, Ints, among
+from file_search.index.arrays import Flags, Ints
 from file_search.index.building import Tables
 from file_search.index.folding import plain
 from file_search.index.irregular import OTHER_FORMS
@@ -31,7 +30,6 @@ RESPELT: Form = (0.97, 0.95)
 """With other accents, or with its parts joined or apart."""
 INFLECTION_SIMILARITY = 0.9
 MAX_FORMS = 48
-_MIN_PART = 3
 _FIVE_LETTERS = 5
 """Most shorter words are one edit from several others."""
 _LONG_WORD = 7
@@ -41,8 +39,9 @@ _SOUNDS = str.maketrans("kqzx", "ccss", "aeiouyh")
 
 
 def offer(forms: Forms, number: int, form: Form) -> None:
-    if number not in forms or form > forms[number]:
-        forms[number] = form
+    """A word that qualifies in two ways keeps the better credit and the better similarity."""
+    known = forms.get(number)
+    forms[number] = form if known is None else (max(form[0], known[0]), max(form[1], known[1]))
 
 
 class Guess(NamedTuple):
@@ -68,10 +67,13 @@ class Lexicon:
     scope: Flags | None
 
     def count(self, number: int) -> int:
-        occurrences = self.tables.occurrences(number)
+        return len(self.in_scope(self.tables.occurrences(number)))
+
+    def in_scope(self, postings: Ints) -> Ints:
         if self.scope is None:
-            return len(occurrences)
-        return int(np.count_nonzero(self.scope[self.tables.passages.files[occurrences >> PLACE_BITS]]))
+            return postings
+        kept: Ints = postings[self.scope[self.tables.passages.files[postings >> PLACE_BITS]]]
+        return kept
 
     def holds(self, number: int) -> bool:
         return self.scope is None or self.count(number) > 0
@@ -91,12 +93,10 @@ class Lexicon:
         for at, shared in enumerate([Prefix.similarity(unaccented, other) for other in plains]):
             if shared >= 4 or shared == size:
                 share = 2 * shared / (size + len(plains[at]))
+                least = w.MIN_NEAR_SHARE_OF_FOUR_LETTERS if shared == 4 < size else w.MIN_NEAR_SHARE
                 if share == 1:
                     forms[numbers[at]] = EXACT if spellings[at] == spelling else RESPELT
-                elif (
-                    share >= (w.MIN_NEAR_SHARE if shared > 4 else w.MIN_NEAR_SHARE_OF_FOUR_LETTERS)
-                    and shared >= 4
-                ):
+                elif shared >= 4 and share >= least:
                     forms[numbers[at]] = (w.NEAR * share, share)
         for language, own in zip(languages, own_stems, strict=True) if size > 2 and plains else ():
             theirs = stems(language, spellings)
@@ -181,21 +181,6 @@ class Lexicon:
             if is_affordable and 1 - distance / longer >= threshold and (count := self.count(number)):
                 guess = Guess(number, other, distance, 1 - distance / longer)
                 yield cost - w.FREQUENCY_DISCOUNT * log(count), cost, guess
-
-    def parts(self, joined: str, after: Ints | None = None) -> list[int]:
-        """`realtime` as `real` and `time`, if the files have these in a row, right `after` those postings."""
-        for size in range(len(joined) - (_MIN_PART if after is None else 0), _MIN_PART - 1, -1):
-            number = self.tables.vocabulary.find(joined[:size])
-            if number is None or not self.holds(number):
-                continue
-            postings = self.tables.occurrences(number)
-            if after is not None:
-                postings = postings[among(postings - 1, after)]
-            if len(postings) and size == len(joined):
-                return [number]
-            if len(postings) and (rest := self.parts(joined[size:], np.sort(postings))):
-                return [number, *rest]
-        return []
 
 
 def _skeleton(word: str) -> str:

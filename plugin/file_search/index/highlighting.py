@@ -23,7 +23,8 @@ def highlights(
     if fuzzy:
         tables = build([Document(text=encode_lines(snippet for snippet, _ in snippets))])
         terms = find_terms(Lexicon(tables, (ENGLISH, FRENCH), None), parsed.words, 0.55, typos=True)
-        words = {tables.vocabulary[number] for term in terms for number in term.forms}
+        words = {tables.vocabulary[number] for term in terms for number in term.forms if number >= 0}
+        words.update(run for term in terms if term.sequences for run, _ in runs(term.word.text))
     found = []
     for snippet, is_keyword_match in snippets:
         folded = fold(snippet)

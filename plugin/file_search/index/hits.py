@@ -9,9 +9,9 @@ from file_search.extract import ASIDE, Document
 from file_search.index.building import Tables
 from file_search.index.evidence import Evidence
 from file_search.index.keyword import KeywordMatches
-from file_search.index.query import Piece, Query
+from file_search.index.query import Piece
 from file_search.index.ranking import KEYWORD_SCORE, Ranked
-from file_search.index.windows import LongLine
+from file_search.index.windows import LongLine, Span
 
 
 class Hit(NamedTuple):
@@ -31,7 +31,7 @@ class Hit(NamedTuple):
 def make_hits(
     tables: Tables,
     documents: Sequence[Document],
-    query: Query,
+    spellings: Sequence[tuple[Piece, ...]],
     evidence: Evidence,
     matches: KeywordMatches,
     ranked: Ranked,
@@ -53,7 +53,7 @@ def make_hits(
         if document.records:
             last_number = document.record_of(last_number)[1]
         extent = (offsets[line], tables.text.index(b"\n", offsets[after - 1]))
-        pieces = query.pieces if score >= KEYWORD_SCORE else ()
+        keyword_hits, pieces = _held(tables, spellings, extent) if score >= KEYWORD_SCORE else (0, ())
         text = document.lines(first_number, last_number)
         columns = (0, len(text))
         if len(text) > width:
@@ -65,17 +65,30 @@ def make_hits(
                 long_line.around(passage, offsets, ranked.relevances),
                 (offsets[passage], min(offsets[passage + 1], extent[1])),
                 pieces,
-                [tables.vocabulary[number] for _, number in forms],
+                _words(tables, evidence, forms),
             )
         elif last_number in document.hyphenated_lines:
-            sought = [*pieces, *(Piece((tables.vocabulary[number],)) for _, number in forms)]
+            sought = [*pieces, *(Piece((word,)) for word in _words(tables, evidence, forms))]
             if _touches_last_word(tables.text[extent[0] : extent[1]], sought):
                 text = document.lines(first_number, last_number + 1)
                 columns = (0, min(len(text), width))
-        keyword_hits = min(piece.count(tables.text, *extent) for piece in pieces) if pieces else 0
         ratio = sum([similarity for similarity, _ in forms]) / len(evidence.terms) if forms else 0.0
         hits.append(Hit(position, first_number, text, *columns, score, keyword_hits, round(ratio, 2)))
     return hits
+
+
+def _held(
+    tables: Tables, spellings: Sequence[tuple[Piece, ...]], extent: Span
+) -> tuple[int, tuple[Piece, ...]]:
+    """How often a keyword match holds the query, in the first spelling that it has."""
+    counted = ((min(piece.count(tables.text, *extent) for piece in pieces), pieces) for pieces in spellings)
+    return next((found for found in counted if found[0]), (0, spellings[0]))
+
+
+def _words(tables: Tables, evidence: Evidence, forms: list[tuple[float, int]]) -> list[str]:
+    """How the line spells its terms. For a term that spans words, how the query does."""
+    words = [tables.vocabulary[number] for _, number in forms if number >= 0]
+    return words or [term.word.text for term in evidence.terms if term.sequences]
 
 
 def _touches_last_word(text: bytes, sought: Sequence[Piece]) -> bool:

@@ -11,11 +11,12 @@ from file_search.index.building import build
 from file_search.index.evidence import Evidence
 from file_search.index.forms import Lexicon
 from file_search.index.hits import Hit, make_hits
-from file_search.index.keyword import NO_MATCHES, keyword_matches
+from file_search.index.keyword import NO_MATCHES
 from file_search.index.languages import file_languages, languages_among
 from file_search.index.names import FileNames
 from file_search.index.query import Query, parse
 from file_search.index.ranking import rank
+from file_search.index.respelling import Respeller
 from file_search.index.terms import find_terms
 
 
@@ -37,6 +38,7 @@ class Index:
         self._tables = build(documents)
         self._file_languages = file_languages(self._tables)
         self._languages = languages_among(set(self._file_languages))
+        self._respeller = Respeller(documents)
         self.nbytes = self._tables.nbytes
 
     def search(
@@ -63,7 +65,9 @@ class Index:
             passage_count = int(np.diff(tables.passages.file_starts)[scope].sum())
 
         query = parse(text)
-        matches = keyword_matches(tables, query.pieces, scope) if keyword else NO_MATCHES
+        matches, spellings = (
+            self._respeller.matches(tables, query.pieces, scope) if keyword else (NO_MATCHES, [])
+        )
         terms = find_terms(Lexicon(tables, languages, scope), query.words, threshold, typos=fuzzy)
         evidence = Evidence(tables, terms, scope)
         page = slice(offset, offset + limit)
@@ -77,7 +81,7 @@ class Index:
             count=page.stop + 1,
             passage_count=passage_count,
         )
-        hits = make_hits(tables, self._documents, query, evidence, matches, ranked, page, width)
+        hits = make_hits(tables, self._documents, spellings, evidence, matches, ranked, page, width)
         results = Results(hits, len(ranked.lines), len(matches.lines))
         # Where a line holds the query as it was typed, no word of it is wrong or missing.
         if not results.total_keyword_matches:
@@ -87,6 +91,8 @@ class Index:
 
     def _absent_pieces(self, query: Query, scope: Flags | None) -> list[str]:
         absent = (
-            piece for piece in query.pieces if not len(keyword_matches(self._tables, (piece,), scope).lines)
+            piece
+            for piece in query.pieces
+            if not len(self._respeller.matches(self._tables, (piece,), scope)[0].lines)
         )
         return [" ".join(piece.parts) for piece in absent]

@@ -14,9 +14,13 @@ MIN_NEAR_SHARE = 0.5
 MIN_NEAR_SHARE_OF_FOUR_LETTERS = 0.75
 COMPOUND = 0.5
 """By judgement."""
+UNSIGNED = 0.6
+"""`29` for `$29`, `C` for `C++`, or a part of a date that is nowhere. By judgement."""
 SLIP = 0.3
 """One edit from a word that the files also hold as it was typed."""
 GUESS = 0.9
+GUESS_BESIDE_INFLECTION = 0.7
+"""By judgement."""
 GUESS_DECAY = 0.85
 """For each unit of a guess's cost beyond the first."""
 RUNNER_UP_DECAY = 0.5

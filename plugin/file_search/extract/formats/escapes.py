@@ -3,6 +3,7 @@
 They are scanned, not parsed, so a file that is cut off, invalid or nested without end reads like any other.
 """
 
+import html
 import re
 
 from file_search.extract.document import FILLER, Document
@@ -17,6 +18,9 @@ _SETTINGS_ESCAPE = re.compile(rf"\\\\|{_UNICODE}|\\U[0-9a-fA-F]{{8}}")
 # YAML has escapes only in quoted scalars, which open after a key, a dash, a bracket or indentation.
 _YAML_QUOTED = re.compile(
     r"""(?:^ *+|[-:?] ++|[\[{,] *+|":)(?:"(?:[^"\\]++|\\.)*+"|'(?:[^'\n]++|'')*+')""", re.M | re.S
+)
+_MARKDOWN_ESCAPE = re.compile(
+    r"(?P<code>```.*?(?:```|\Z)|`[^`\n]{1,400}`)|\\(?P<escaped>[_*#<>\[\]])|&#?\w{1,32};", re.S
 )
 _COLOUR = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
 _DATA_URI = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{40,}+")
@@ -69,6 +73,17 @@ def read_settings(data: bytes, options: ExtractOptions) -> Document:
 def read_decorated(data: bytes, options: ExtractOptions) -> Document:
     """Plain text with a terminal's colour codes, or with pictures inline."""
     return with_readable(data, without_data_uris(_COLOUR.sub(lambda code: blank(code[0]), data.decode())))
+
+
+def read_markdown(data: bytes, options: ExtractOptions) -> Document:
+    """Escapes and entities mean nothing inside code, which is passed over."""
+
+    def decode(match: re.Match[str]) -> str:
+        source = match[0]
+        return source if match["code"] else padded(match["escaped"] or html.unescape(source), source)
+
+    text = _COLOUR.sub(lambda code: blank(code[0]), _MARKDOWN_ESCAPE.sub(decode, data.decode()))
+    return with_readable(data, without_data_uris(text))
 
 
 def _unescape(match: re.Match[str]) -> str:
