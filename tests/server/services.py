@@ -143,7 +143,10 @@ class SeaweedFS(Daemon):
         httpx2.post(f"http://127.0.0.1:{self.ports['filer.port']}/buckets/tests/", trust_env=False)
         client = {"allow_http": True, "timeout": "2s"}
         bucket = S3Store("tests", config=self.options, client_options=client, retry_config={"max_retries": 0})
-        bucket.put("probe", b"ready")
+        # A new server takes the write that creates its volumes, then holds all others for about 15 seconds.
+        for _ in range(3):
+            bucket.put("probe", b"ready")
+            time.sleep(0.2)
 
 
 class Services:
