@@ -30,9 +30,9 @@ test: $(VENV)/.test
 test-slow: $(VENV)/.test $(VENV)/.e2e
 	$(BIN)/pytest -n auto -m "$(SELF_CONTAINED) and slow"
 
-test-rest: test-slow test-browser test-services test-hosts test-langflow
+test-rest: test-slow test-browser test-services test-hosts
 
-test-all: test test-rest
+test-all: test test-rest test-langflow
 
 # mypy reads the types of the optional dependencies, which come with the tests.
 lint: $(VENV)/.test $(VENV)/.lint
