@@ -71,8 +71,8 @@ def as_inputs(files: Files) -> list[Source | str]:
     for file in files:
         if isinstance(file, Source):
             inputs.append(file)
-        elif isinstance(file, str | os.PathLike) and os.fspath(file):
-            inputs.append(os.path.abspath(os.path.expanduser(file)))
+        elif isinstance(file, (str, os.PathLike)) and (path := os.fspath(file)):
+            inputs.append(os.path.abspath(os.path.expanduser(path) if path.startswith("~") else path))
         else:
             found = "an empty path" if file == "" else type(file).__name__
             raise FileSearchError(

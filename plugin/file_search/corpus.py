@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 from unicodedata import normalize
+from weakref import WeakKeyDictionary
 
 from rapidfuzz import fuzz, process
 
@@ -18,6 +19,7 @@ from file_search.structure import Structure
 
 _MAX_PATTERN_CHARACTERS = 1_000
 _INDEXES: SharedCache[Index] = SharedCache(512 * MEGABYTE, lambda index: index.nbytes)
+_LAST_STRUCTURES: WeakKeyDictionary[Index, tuple[tuple[str, ...], Structure]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,7 +65,14 @@ class Corpus:
 
     @cached_property
     def structure(self) -> Structure:
-        return Structure([(file.name, file.document) for file in self.files])
+        """Taken over from the last run that searched the same texts under the same names, if any did."""
+        names = tuple(file.name for file in self.files)
+        if self._index and (last := _LAST_STRUCTURES.get(self._index)) and last[0] == names:
+            return last[1]
+        structure = Structure([(file.name, file.document) for file in self.files])
+        if self._index:
+            _LAST_STRUCTURES[self._index] = names, structure
+        return structure
 
     @cached_property
     def remarks(self) -> tuple[tuple[int, Remark], ...]:

@@ -59,6 +59,19 @@ def test_the_next_run_on_unchanged_files_builds_nothing(builds):
     assert len(builds) == 1
 
 
+def test_the_same_texts_under_other_names_get_their_own_references():
+    def target(*names):
+        files = [
+            Attachment(name, text)
+            for name, text in zip(names, ["See terms.txt now.", "One.", "Two."], strict=True)
+        ]
+        run = FileSearch(files).run()
+        return run.read_file(run.file_search("see").matches[0].references[0].file).text
+
+    assert target("a.txt", "terms.txt", "b.txt").endswith("One.")
+    assert target("a.txt", "b.txt", "terms.txt").endswith("Two.")
+
+
 def test_a_file_added_later_shows_only_in_the_next_run(tmp_path):
     (tmp_path / "a.txt").write_text("acme one")
     node, late = FileSearch(tmp_path), Attachment("late.txt", "acme three")
