@@ -7,12 +7,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from file_search_api.app import create_app
+    from file_search_api.http.app import create_app
     from file_search_api.settings import ServerSettings
 
 __all__ = ["ServerSettings", "create_app"]
 
-_MODULES = {"ServerSettings": "settings", "create_app": "app"}
+_MODULES = {"ServerSettings": "settings", "create_app": "http.app"}
 
 
 def __getattr__(name: str) -> Any:

@@ -13,8 +13,8 @@ from rapidfuzz import fuzz, process
 from file_search.cache import SharedCache
 from file_search.errors import FileSearchError
 from file_search.extract import Document, Remark
-from file_search.index import FileNames, Index
 from file_search.limits import MEGABYTE
+from file_search.search import FileNames, Index
 from file_search.structure import Structure
 
 _MAX_PATTERN_CHARACTERS = 1_000

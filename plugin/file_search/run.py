@@ -11,9 +11,9 @@ from typing import Any, Self
 
 from file_search.attachments import Files, Source, as_inputs, clean_name, sources
 from file_search.corpus import Corpus
+from file_search.engine.loading import Progress, load
 from file_search.errors import FileSearchError
 from file_search.limits import Limits
-from file_search.loading import Progress, load
 from file_search.settings import Mode, NodeSettings
 from file_search.tools import find_tool
 from file_search.tools.base import Context, RawArguments, ReplyT, Tool

@@ -9,7 +9,7 @@ import re
 import tomllib
 from pathlib import Path
 
-from file_search_api.manual import contents, llms_txt
+from file_search_api.http.manual import contents, llms_txt
 from scripts.manual.examples import run_python, run_shell
 from scripts.manual.pages import PAGES, ROOT, ROOT_PAGES, code_blocks, language_of
 from scripts.manual.tables import tables

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from file_search_api.manual import contents, relink
+from file_search_api.http.manual import contents, relink
 from scripts.manual.pages import DOCS, LANGUAGES, ROOT
 
 _HERE = Path(__file__).parent

@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 from pydantic import BaseModel
 from typer.main import get_command
 
-from file_search import Limits, Match, SearchReply, corpus, loading, structure
+from file_search import Limits, Match, SearchReply, corpus, structure
+from file_search.engine import loading
 from file_search.limits import MEGABYTE
 from file_search.settings import NodeSettings
 from file_search.tools import grep

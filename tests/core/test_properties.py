@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from file_search import clear_caches
-from file_search.index import building, interning
+from file_search.search.index import building, interning
 from tests.core.helpers import all_matches, run_on
 from tests.core.reference import editor_lines, keyword_lines, pieces_of, search_text
 

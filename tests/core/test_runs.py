@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from file_search import Attachment, FileSearch, FileSearchError, Limits, clear_caches, corpus, loading
+from file_search import Attachment, FileSearch, FileSearchError, Limits, clear_caches, corpus
+from file_search.engine import loading
 from tests.core.helpers import codes, places
 
 

@@ -5,7 +5,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-from file_search_api.manual import contents
+from file_search_api.http.manual import contents
 from scripts.manual.pages import DOCS, LANGUAGES, PAGES, ROOT, ROOT_PAGES, code_blocks
 from tests.docs.crawling import MARKDOWN, targets
 

@@ -7,7 +7,7 @@ from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
 from file_search_api import ServerSettings, create_app
-from file_search_api.manual import relink
+from file_search_api.http.manual import relink
 from scripts.manual.pages import DOCS, ROOT
 from tests.docs.crawling import crawl
 

@@ -173,7 +173,7 @@ def test_reading_a_pdf_loads_no_heavy_library(tmp_path):
 
 
 def test_a_long_pdf_stops_at_the_page_where_time_runs_out(monkeypatch):
-    from file_search.extract import ExtractOptions, worker
+    from file_search.extract import ExtractOptions
     from file_search.extract.formats import pdf
 
     monkeypatch.setattr(worker.clock, "seconds", 0)

@@ -42,7 +42,7 @@ FOR_EXTRACTORS = (
 )
 INTERNAL = {
     "file_search.extract.formats.pdf.pdfium",
-    "file_search.index",
+    "file_search.search",
     "file_search.structure",
     "file_search_api.web",
 }

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from file_search_api import ServerSettings
-from file_search_api.errors import STATUSES
+from file_search_api.http.errors import STATUSES
 from tests.server.helpers import MARKET
 from tests.server.process import serve
 

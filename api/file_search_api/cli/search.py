@@ -95,7 +95,7 @@ def _print_plain(reply: SearchReply) -> None:
 def _print_grouped(console: Console, reply: SearchReply) -> None:
     from rich.text import Text
 
-    from file_search.index.highlighting import highlights
+    from file_search.search.snippets.highlighting import highlights
 
     spans = highlights(
         [(match.snippet, match.keyword_hits > 0) for match in reply.matches],

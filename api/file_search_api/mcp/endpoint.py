@@ -15,7 +15,7 @@ from file_search.errors import FileSearchError
 from file_search.extras import needs_extra
 from file_search.settings import NodeSettings
 from file_search.tools.base import RawArguments
-from file_search_api.routes.base import Account, Services
+from file_search_api.http.routes.base import Account, Services
 
 if TYPE_CHECKING:
     from mcp.server.streamable_http_manager import StreamableHTTPSessionManager

@@ -20,7 +20,7 @@ from file_search.extract.document import (
 from file_search.extract.options import ExtractOptions
 
 if TYPE_CHECKING:
-    from file_search.extract.reading import cache_key, extract, extract_path, needs_worker
+    from file_search.extract.dispatch import cache_key, extract, extract_path, needs_worker
 
 __all__ = [
     "ASIDE",
@@ -43,5 +43,5 @@ def __getattr__(name: str) -> Any:
     # The functions load on first use: a worker needs neither the registry nor a pool of its own.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = value = getattr(import_module(f"{__name__}.reading"), name)
+    globals()[name] = value = getattr(import_module(f"{__name__}.dispatch"), name)
     return value

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from file_search.corpus import Corpus
-from file_search.index import Hit, Results
+from file_search.search import Hit, Results
 from file_search.settings import Mode
 from file_search.tools.base import Arguments, Context, Tool
 from file_search.tools.context_lines import lines_after, lines_before

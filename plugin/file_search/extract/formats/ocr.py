@@ -5,7 +5,7 @@ import subprocess
 from functools import cache
 
 from file_search.extract.options import ExtractOptions
-from file_search.extract.worker import clock
+from file_search.extract.worker.process import clock
 
 MAX_PIXELS = 25_000_000
 # Out of 100. Clean print scores over 90; a page that is sideways or upside down, under 50.

@@ -9,7 +9,7 @@ from file_search.extract.cuts import pages_remark
 from file_search.extract.document import Document, Remark, encode_lines
 from file_search.extract.formats.hyphens import mend
 from file_search.extract.options import ExtractOptions
-from file_search.extract.worker import clock
+from file_search.extract.worker.process import clock
 
 _RANGES_SHOWN = 30
 

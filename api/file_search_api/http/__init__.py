@@ -1,0 +1,1 @@
+"""The HTTP door: the app, its guards and its routes."""

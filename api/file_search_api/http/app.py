@@ -1,0 +1,88 @@
+"""Puts the server together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+
+from file_search_api.http import ask, manual
+from file_search_api.http.auth import Authenticate
+from file_search_api.http.errors import EXPECTED, error_response
+from file_search_api.http.manifest import VERSION
+from file_search_api.http.middleware import Supervise
+from file_search_api.http.routes import calls, files, runs, server, tools
+from file_search_api.http.routes.base import SECURITY_SCHEMES
+from file_search_api.mcp import endpoint as mcp
+from file_search_api.runtime.janitor import Janitor
+from file_search_api.runtime.metrics import Metrics
+from file_search_api.service.service import Service
+from file_search_api.settings import ServerSettings, load_settings
+from file_search_api.web import add_page
+
+
+def create_app(
+    settings: ServerSettings | None = None, *, authenticate: Authenticate | None = None
+) -> FastAPI:
+    """The server, to run or to mount under any prefix. Without `settings`, the environment gives them.
+
+    `authenticate` replaces API keys with a platform's own check. It gets the request, without its body, and
+    returns the name of the caller's account, or None to refuse. It may be async, and may raise HTTPException.
+
+    The store is opened, and created or upgraded if need be, before this returns. Raises FileSearchError.
+    """
+    service = Service(settings or load_settings(), authenticate)
+    janitor, metrics = Janitor(service), Metrics(service)
+
+    # A mounted app gets no lifespan, so nothing may depend on this.
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        janitor.start()
+        yield
+        janitor.stop()
+        service.store.database.close()
+
+    app = _App(
+        title="file_search",
+        summary="Upload files, pin them to tools, and search them in runs.",
+        version=VERSION,
+        lifespan=lifespan,
+        # Both pages would load their scripts from a third party.
+        docs_url=None,
+        redoc_url=None,
+        exception_handlers=dict.fromkeys(EXPECTED, error_response),
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.service, app.state.metrics = service, metrics
+    for router in (files.router, tools.router, runs.router, calls.router, server.router, server.probes):
+        app.include_router(router)
+    _add_parts(app)
+    app.add_middleware(Supervise, service, metrics, janitor)
+    if origins := service.settings.allowed_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=origins,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            allow_credentials=authenticate is not None and "*" not in origins,
+            expose_headers=["Content-Disposition", "Retry-After", "X-Request-Id"],
+        )
+    # A server that forks its workers after this must not hand them the same connections.
+    service.store.database.close()
+    return app
+
+
+def _add_parts(app: FastAPI) -> None:
+    app.include_router(ask.router)
+    app.include_router(mcp.router)
+    app.include_router(manual.router)
+    add_page(app)
+
+
+class _App(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        description = super().openapi()
+        description["components"]["securitySchemes"] = SECURITY_SCHEMES
+        description["security"] = [{name: []} for name in SECURITY_SCHEMES]
+        return description

@@ -1,0 +1,1 @@
+"""What keeps a server process healthy: admission, sweeping, logs and metrics."""

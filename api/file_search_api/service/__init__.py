@@ -1,0 +1,1 @@
+"""The server's use cases, whatever the door."""

@@ -1,0 +1,1 @@
+"""What Python and the server both build on."""

@@ -1,0 +1,139 @@
+"""Sends each file to its extractor, in this process or in a worker, and never raises.
+
+Text is decoded here. Whatever parses a binary format, comes from a third party, or would keep this
+process busy for long, runs in a worker.
+"""
+
+import os
+import re
+from dataclasses import replace
+
+from file_search.extract.cuts import MOSTLY_MARKUP, cut
+from file_search.extract.decoding import decode
+from file_search.extract.document import Document, ExtractionError, Remark
+from file_search.extract.options import ExtractOptions
+from file_search.extract.registry import PLAIN, UNLISTED, Extractor, registry
+from file_search.extract.sniffing import CONTAINERS, UNSUPPORTED, binary_kind, text_kind
+from file_search.extract.worker import pool
+from file_search.extract.worker.jobs import Job, failure, run
+
+_HEAD_BYTES = 4096
+# Markup takes up to about 0.2 s at this size, which is what starting a worker costs.
+_IN_PROCESS_BYTES = 256 * 1024
+_CONTAINER = Extractor("container", "file_search.extract.formats.container:read")
+_ESCAPE = 27
+_DECORATED = "file_search.extract.formats.escapes:read_decorated"
+_MARKDOWN = "file_search.extract.formats.escapes:read_markdown"
+_MARKDOWN_ESCAPE = re.compile(rb"\\[_*#<>\[\]]|&#?\w{1,32};")
+# Programs routinely export HTML or tab-separated text as `.xls`, so that one is no surprise.
+_NEVER_TEXT = {"pdf", "docx", "pptx", "xlsx", "ods", "odt", "odp", "image"}
+
+
+def extract(name: str, data: bytes, options: ExtractOptions) -> Document:
+    """Read one file. Thread-safe; whatever goes wrong becomes a remark, never an exception."""
+    return _read(name, data, None, options)
+
+
+def extract_path(name: str, path: str | os.PathLike[str], options: ExtractOptions) -> Document:
+    """As `extract`, but a binary file is opened by the worker, and of cut text only the start is read."""
+    try:
+        with open(path, "rb") as stream:
+            head = stream.read(_HEAD_BYTES)
+        return _read(name, head, os.path.abspath(path), options)
+    except OSError as error:
+        remark = Remark("unreadable", f"The file could not be opened: {error.strerror}.")
+        return Document(remarks=(remark,), transient=True)
+
+
+def needs_worker(name: str, data: bytes) -> bool:
+    """Whether `extract` would wait on a worker process, and so gains from a thread of its own."""
+    known = registry()
+    extension = known.extension_of(name)
+    named = known.extractors.get(extension)
+    if named and named.target and (not named.is_text or len(data) > _IN_PROCESS_BYTES):
+        return True
+    return binary_kind(data, extension) is not None
+
+
+def cache_key(name: str, sha256: str, options: ExtractOptions) -> str:
+    """Equal for two files only if `extract` gives both the same Document. Safe as a file name."""
+    return f"{sha256}-{registry().tag_of(name)}-{options._fingerprint}"
+
+
+def _read(name: str, data: bytes, path: str | None, options: ExtractOptions) -> Document:
+    """`data` is the whole file, or its head if there is a `path`."""
+    if not data:
+        return failure("skipped", "The file is empty.")
+    known = registry()
+    extension = known.extension_of(name)
+    extractor = known.extractors.get(extension) or (UNLISTED if extension else PLAIN)
+    if not extractor.is_installed:
+        kind = binary_kind(data, extension)
+        if kind in UNSUPPORTED:
+            return failure("skipped", UNSUPPORTED[kind])
+        if kind:
+            extractor = _CONTAINER if kind in CONTAINERS else known.extractors[kind]
+        elif extractor.format != "email":
+            return _read_text(extractor, data, path, options)
+    assert extractor.target
+    return pool.run(Job(extractor.target, extractor.format, options, path=path), b"" if path else data)
+
+
+def _read_text(named: Extractor, data: bytes, path: str | None, options: ExtractOptions) -> Document:
+    limit = options.max_text_bytes
+    # UTF-32 takes four bytes a character. Markup and pictures do not count toward the cut, within reason.
+    window = limit and limit * (32 if named.format in MOSTLY_MARKUP else 4) + _HEAD_BYTES
+    if path:
+        with open(path, "rb") as stream:
+            data = stream.read(min(window or 2**62, os.fstat(stream.fileno()).st_size) + 1)
+    partial = window is not None and len(data) > window
+    try:
+        text, remarks = decode(data[:window] if partial else data, partial=partial)
+    except ExtractionError as error:
+        if named.is_text:
+            return Document(remarks=(error.remark,))
+        message = f"It is damaged, or not {named.format.upper()} as its name says. Download or save it again."
+        return failure("unreadable", message)
+    if not partial and (not text or text.isspace()):
+        return Document(text=text, remarks=(Remark("skipped", "The file is empty, but for blank space."),))
+    extractor = named
+    if named.format in ("text", "log", "json", "xml") or not named.is_text:
+        extractor = _by_content(named, text)
+        if named.format in _NEVER_TEXT:
+            message = f"It is text, not {named.format.upper()} as its name says, and was searched as text."
+            remarks += (Remark("unreadable", message),)
+    target = extractor.target or _reader_of_escapes(text, extractor)
+    if target is None:
+        plain = Document(text=text, format=extractor.format, wraps=extractor.wraps, remarks=remarks)
+        return cut(plain, limit, partial=partial)
+    if limit and extractor.format not in MOSTLY_MARKUP and len(text) > limit + _HEAD_BYTES:
+        text, partial = text[: limit + _HEAD_BYTES].decode(errors="ignore").encode() + b"\n", True
+    job = Job(target, extractor.format, options, partial=partial)
+    document = pool.run(job, text) if len(text) > _IN_PROCESS_BYTES else run(job, text)
+    if not document.text and document.remarks[0].code != "truncated":
+        # Its structure was too much for the parser, but it is still text.
+        advice = Remark("unreadable", "Its structure could not be parsed, so it was searched as plain text.")
+        document = cut(Document(text=text, remarks=(advice,), transient=True), limit, partial=partial)
+    return replace(
+        document, format=extractor.format, wraps=extractor.wraps, remarks=document.remarks + remarks
+    )
+
+
+def _by_content(named: Extractor, text: bytes) -> Extractor:
+    kind = text_kind(text)
+    if named.format == "log" and kind != "json":
+        return named
+    if named.target and named.is_text and kind not in ("ipynb", "html"):
+        return named
+    found = registry().extractors.get(kind) if kind else None
+    if found and found.is_text:
+        return found
+    return named if named.is_text else PLAIN
+
+
+def _reader_of_escapes(text: bytes, extractor: Extractor) -> str | None:
+    """None for text that reads as it is written, which most does."""
+    has_pictures = extractor.format in ("markdown", "code") and b";base64," in text
+    if extractor.format == "markdown" and (has_pictures or _ESCAPE in text or _MARKDOWN_ESCAPE.search(text)):
+        return _MARKDOWN
+    return _DECORATED if has_pictures or _ESCAPE in text else None

@@ -1,0 +1,1 @@
+"""Parsing in a process that can be killed."""

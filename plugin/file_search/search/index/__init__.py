@@ -1,0 +1,1 @@
+"""Segments: the immutable arrays that a search reads."""

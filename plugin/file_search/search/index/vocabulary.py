@@ -1,0 +1,194 @@
+"""The distinct words of an index, and the look-ups over them: exact, by prefix, by substring, by typo.
+
+Words are numbered in the order of their first eight unaccented bytes and held as one string of bytes, since
+a log can have a million of them. Words with a digit come last and match only as they are written: 2024 is
+no misspelling of 2025.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from file_search.search.index.arrays import PADDING, Ints, as_lines, compact, distinct, eight_bytes
+from file_search.search.text.folding import plain, plain_bytes
+
+_CODE_MARK = b"\xff"  # Sorts after every byte of UTF-8.
+_DIGITS = frozenset("0123456789")
+MAX_WORD_CHARACTERS = 48
+"""Anything longer is data rather than a word, and has no other forms."""
+_MAX_WORD_BYTES = 4 * MAX_WORD_CHARACTERS
+# After this many occurrences of a substring, numpy finds the rest faster than a loop.
+_FEW_OCCURRENCES = 64
+_FEW_WORDS = 60
+_SCATTER = 0x9E3779B1
+
+
+class _WordList:
+    """Words end to end, each between two line ends."""
+
+    def __init__(self, text: bytes) -> None:
+        self.text = text
+        self.bounds: Ints = compact((np.frombuffer(self.text, np.uint8) == 10).nonzero()[0])
+        self._hash_bits = min(len(text).bit_length(), 22)
+        self.at = self.bounds.data  # Indexing a memoryview gives plain integers, and quickly.
+
+    def may_hold(self, part: bytes) -> bool:
+        """False for most parts that no word has, a typo among them, without reading the words."""
+        seen = self._seen_fours
+        fours = (int.from_bytes(part[at : at + 4], "little") for at in range(len(part) - 3))
+        return all(seen[(four * _SCATTER & 0xFFFFFFFF) >> 32 - self._hash_bits] for four in fours)
+
+    @cached_property
+    def _seen_fours(self) -> bytes:
+        """Which hashes the sequences of four bytes in these words have."""
+        seen = np.zeros(1 << self._hash_bits, bool)
+        for start in range(0, len(self.text) - 3, 1 << 20):
+            size = min(len(self.text) - 3 - start, 1 << 20)
+            fours = np.ndarray((size,), "<u4", self.text, start, strides=(1,))
+            seen[fours * np.uint32(_SCATTER) >> 32 - self._hash_bits] = True
+        return seen.tobytes()
+
+    def __getitem__(self, number: int) -> str:
+        return self.text[self.at[number] + 1 : self.at[number + 1]].decode()
+
+    def reordered(self, order: Ints) -> "_WordList":
+        return _WordList(as_lines(self.text, self.bounds[order] + 1, np.diff(self.bounds)[order] - 1))
+
+    def between(self, first: int, end: int) -> list[str]:
+        return self.text[self.at[first] + 1 : self.at[end]].decode().split("\n") if end > first else []
+
+
+class Vocabulary:
+    def __init__(self, spelled: _WordList, unaccented: _WordList, keys: Ints) -> None:
+        self._spelled = spelled
+        self._plain = unaccented
+        self._keys = keys.data
+        self._word_count = bisect_left(self._keys, _key(_CODE_MARK))
+
+        # For typos: the words by length, each with the set of its letters, its first two and its last two.
+        text = unaccented.text[: unaccented.at[self._word_count]]
+        points = np.frombuffer(text, np.uint8) if text.isascii() else _code_points(text.decode())
+        starts = (points == 10).nonzero()[0]
+        bits = np.uint32(1) << (points & 31)
+        bits[starts] = 0
+        lengths = np.minimum(np.diff(starts, append=len(points)) - 1, 255).astype(np.uint8)
+        self._by_length = lengths.argsort(kind="stable").astype(np.int32)
+        self._length_starts: list[int] = lengths[self._by_length].searchsorted(np.arange(257)).tolist()
+        self._letters = np.bitwise_or.reduceat(bits, starts)[self._by_length]
+        pairs = points.astype(np.uint16) << 8
+        pairs[:-1] += points[1:].astype(np.uint16)
+        starts = starts[self._by_length]
+        self._heads = pairs.take(starts + 1, mode="clip")
+        self._tails = pairs.take(starts + lengths[self._by_length] - 1, mode="clip")
+
+    @property
+    def nbytes(self) -> int:
+        lists = sum(2 * len(words.text) + words.bounds.nbytes for words in {self._spelled, self._plain})
+        arrays = (self._keys, self._by_length, self._letters, self._heads, self._tails)
+        return int(lists + sum(array.nbytes for array in arrays))
+
+    def __getitem__(self, word: int) -> str:
+        return self._spelled[word]
+
+    def find(self, spelling: str) -> int | None:
+        """The number of the word that is spelt just so."""
+        unaccented = plain(spelling).encode()
+        key = _key(
+            _CODE_MARK + unaccented if is_code(spelling) or len(unaccented) > _MAX_WORD_BYTES else unaccented
+        )
+        first = bisect_left(self._keys, key)
+        end = bisect_right(self._keys, key, first)
+        bounds = self._spelled.at
+        found = self._spelled.text.find(f"\n{spelling}\n".encode(), bounds[first], bounds[end] + 1)
+        return None if found < 0 else bisect_left(bounds, found, first, end)
+
+    def starting_with(self, prefix: str) -> tuple[range, list[str], list[str]]:
+        """Numbers, spellings and plain spellings of the words that share the first 8 bytes of `prefix`."""
+        start = prefix.encode()
+        first = bisect_left(self._keys, _key(start))
+        end = bisect_right(self._keys, _key(start + _CODE_MARK * 8), first, self._word_count)
+        spellings = self._spelled.between(first, end)
+        plains = spellings if self._plain is self._spelled else self._plain.between(first, end)
+        return range(first, end), spellings, plains
+
+    def containing(self, part: str, *, unaccented: bool = False) -> Ints:
+        """The words that have `part` in their spelling, or in their plain spelling."""
+        words = self._plain if unaccented else self._spelled
+        text, needle = words.text, part.encode()
+        found: list[int] = []
+        position = text.find(needle) if words.may_hold(needle) else -1
+        while position >= 0 and len(found) < _FEW_OCCURRENCES:
+            found.append(position)
+            position = text.find(needle, text.find(b"\n", position))
+        if position < 0:
+            return words.bounds.searchsorted(np.array(found, words.bounds.dtype)) - 1
+        codes = np.frombuffer(text, np.uint8)
+        positions = (codes[: len(codes) - len(needle)] == needle[0]).nonzero()[0]
+        for step, code in enumerate(needle[1:], 1):
+            positions = positions[codes[positions + step] == code]
+        return distinct(words.bounds.searchsorted(positions) - 1)
+
+    def matching(self, pattern: re.Pattern[bytes]) -> list[int]:
+        """The words in whose plain spelling `pattern` is found."""
+        starts = [match.start() for match in pattern.finditer(self._plain.text)]
+        numbers: list[int] = distinct(self._plain.bounds.searchsorted(starts) - 1).tolist()
+        return numbers
+
+    def within(self, unaccented: str, edits: int) -> list[tuple[int, str]]:
+        """Number and plain spelling of the words at most `edits` typing slips away."""
+        first = self._length_starts[max(len(unaccented) - edits, 1)]
+        end = self._length_starts[len(unaccented) + edits + 1]
+        ours = np.uint32(sum({1 << (ord(character) & 31) for character in unaccented}))
+        # A slip adds one letter to the set and removes one, at most. Few words pass this test.
+        differences = self._letters[first:end] ^ ours
+        is_near = np.bitwise_count(differences) <= 2 * edits
+        if edits == 1 and len(unaccented) >= 5:  # One slip cannot reach both ends.
+            head, tail = (
+                (ord(one) << 8) + ord(other) & 0xFFFF
+                for one, other in ((unaccented[0], unaccented[1]), (unaccented[-2], unaccented[-1]))
+            )
+            is_near &= (self._heads[first:end] == head) | (self._tails[first:end] == tail)
+        near = is_near.nonzero()[0]
+        if len(near) > _FEW_WORDS:
+            differences = differences.take(near)
+            lost = np.bitwise_count(differences & ours)
+            near = near[np.maximum(lost, np.bitwise_count(differences) - lost) <= edits]
+        numbers = self._by_length[first:end].take(near).tolist()
+        text, at = self._plain.text, self._plain.at
+        spellings = b"".join([text[at[number] : at[number + 1]] for number in numbers]).decode().split("\n")
+        found = process.extract(
+            unaccented, spellings[1:], scorer=OSA.distance, score_cutoff=edits, limit=None
+        )
+        return [(numbers[position], spelling) for spelling, _, position in found]
+
+
+def is_code(spelling: str) -> bool:
+    return not _DIGITS.isdisjoint(spelling)
+
+
+def arrange(text: bytes, starts: Ints, lengths: Ints) -> tuple[Vocabulary, Ints]:
+    """The vocabulary of these distinct spans of `text`, and for each of its numbers the span's position."""
+    spelled = unaccented = _WordList(as_lines(text, starts, lengths))
+    if (bare := plain_bytes(spelled.text)) != spelled.text:
+        unaccented = _WordList(bare)
+    sizes = np.diff(unaccented.bounds) - 1
+    keys = eight_bytes(unaccented.text + PADDING, unaccented.bounds[:-1] + 1, sizes).byteswap()
+    is_digit = np.frombuffer(unaccented.text, np.uint8) - np.uint8(ord("0")) < 10
+    codes = np.logical_or.reduceat(is_digit, unaccented.bounds[:-1]) | (sizes > _MAX_WORD_BYTES)
+    keys[codes] = keys[codes] >> np.uint64(8) | np.uint64(_key(_CODE_MARK))
+    ranking = keys.argsort()
+    ordered = spelled.reordered(ranking)
+    plain_ordered = ordered if unaccented is spelled else unaccented.reordered(ranking)
+    return Vocabulary(ordered, plain_ordered, keys[ranking]), ranking
+
+
+def _key(start: bytes) -> int:
+    return int.from_bytes(start[:8].ljust(8, b"\0"))
+
+
+def _code_points(text: str) -> Ints:
+    return np.frombuffer(text.encode("utf-32-le"), "<u4")

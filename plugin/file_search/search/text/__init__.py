@@ -1,0 +1,1 @@
+"""Text as it is searched: folding, words and languages."""
