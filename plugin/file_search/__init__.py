@@ -3,14 +3,16 @@
 Names load on first use, so that the parser worker and `file-search --help` start without numpy or pydantic.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from file_search.lazy import lazy_names
 
 if TYPE_CHECKING:
     from file_search.attachments import Attachment
-    from file_search.cache import clear_caches
+    from file_search.cache import Cache, clear_caches
     from file_search.errors import FileSearchError
     from file_search.limits import Limits
+    from file_search.metadata import Filter
     from file_search.node import FileSearch
     from file_search.run import Run
     from file_search.tools.grep import GrepReply
@@ -22,9 +24,11 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Attachment",
+    "Cache",
     "FileEntry",
     "FileSearch",
     "FileSearchError",
+    "Filter",
     "GrepReply",
     "Limits",
     "ListReply",
@@ -39,30 +43,24 @@ __all__ = [
     "clear_caches",
 ]
 
-_MODULES = {
-    "Attachment": "attachments",
-    "FileSearch": "node",
-    "FileSearchError": "errors",
-    "ListReply": "tools.listing",
-    "FileEntry": "tools.listing",
-    "OutlineEntry": "tools.listing",
-    "ReadReply": "tools.reading",
-    "GrepReply": "tools.grep",
-    "Location": "tools.locations",
-    "clear_caches": "cache",
-    "Limits": "limits",
-    "Match": "tools.search",
-    "Notice": "tools.replies",
-    "Reference": "tools.replies",
-    "Run": "run",
-    "SearchReply": "tools.search",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = lazy_names(
+    globals(),
+    {
+        "attachments": ("Attachment",),
+        "cache": ("Cache", "clear_caches"),
+        "errors": ("FileSearchError",),
+        "limits": ("Limits",),
+        "metadata": ("Filter",),
+        "node": ("FileSearch",),
+        "run": ("Run",),
+        "tools.grep": ("GrepReply",),
+        "tools.listing": ("FileEntry", "ListReply", "OutlineEntry"),
+        "tools.locations": ("Location",),
+        "tools.reading": ("ReadReply",),
+        "tools.replies": ("Notice", "Reference"),
+        "tools.search": ("Match", "SearchReply"),
+    },
+)
 
 
 def __dir__() -> list[str]:

@@ -1,5 +1,6 @@
 """From what a programmer attaches (paths, folders, bytes) to a flat list of named sources."""
 
+import codecs
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -8,6 +9,7 @@ from typing import Literal, TypeAlias
 
 from file_search.errors import FileSearchError
 from file_search.folders import walk
+from file_search.metadata import Metadata, check_metadata
 
 MAX_NAME_CHARACTERS = 255
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -15,11 +17,16 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 @dataclass(frozen=True)
 class Attachment:
-    """A file held in memory. `name` is only a label, never opened; `id` comes back as `file_id`."""
+    """A file held in memory. `name` is only a label, never opened; `id` comes back as `file_id`.
+
+    `metadata` is flat, and is what `filters` choose by. `encoding` is for text that is not UTF-8.
+    """
 
     name: str
     data: bytes = field(repr=False)
     id: str | None = None
+    metadata: Metadata | None = field(default=None, kw_only=True, hash=False)
+    encoding: str | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         data: object = self.data
@@ -37,6 +44,23 @@ class Attachment:
             raise FileSearchError(
                 "invalid_file", f"An Attachment's id has at most {MAX_NAME_CHARACTERS} characters."
             )
+        if self.metadata is not None:
+            object.__setattr__(self, "metadata", check_metadata(self.metadata))
+        if self.encoding is not None:
+            object.__setattr__(self, "encoding", check_encoding(self.encoding))
+            if isinstance(data, str):  # It was text already, and is UTF-8 now.
+                object.__setattr__(self, "encoding", None)
+
+
+def check_encoding(name: str) -> str:
+    """Python's name for a text encoding. Raises `invalid_file`."""
+    try:
+        b"a".decode(name, "replace")
+        return codecs.lookup(name).name
+    except (LookupError, TypeError, ValueError) as error:
+        raise FileSearchError(
+            "invalid_file", f"{str(name)[:60]!r} is no text encoding. Name one such as cp1252 or shift_jis."
+        ) from error
 
 
 @dataclass(frozen=True)

@@ -1,75 +1,233 @@
-"""The process-wide caches behind every node: thread-safe, bounded in bytes, built once per key."""
+"""The one cache in memory, for texts, segments and all that is derived from them.
 
-import os
+A value counts for as long as it lives, whether the cache keeps it or only a run does, and until then it can
+be found by its key. So the count is what the process really holds, nothing is held twice, and eviction never
+changes what a run sees.
+"""
+
+import copy
 import threading
-from collections.abc import Callable, Hashable
-from concurrent.futures import Future
-from typing import Any, Generic, TypeVar
+import weakref
+from collections import OrderedDict, deque
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from time import monotonic
+from typing import Any, Generic, Self, TypeAlias, TypeVar
 
-from cachetools import LRUCache
+from file_search import deadlines
+from file_search.errors import FileSearchError
+from file_search.forks import renew_after_fork
+from file_search.limits import MEGABYTE
 
+Key: TypeAlias = tuple[Hashable, ...]
+"""Its first item names the kind of value."""
 Value = TypeVar("Value")
 
-_CACHES: list["SharedCache[Any]"] = []
+_ENTRY_BYTES = 500  # An entry with its key, as tracemalloc measures them.
+# Live runs may fill the cache by themselves. What they ask for again and again still gets this share.
+_RECENT_SHARE = 1 / 16
 
 
-class SharedCache(Generic[Value]):
-    """An LRU cache. Holders of a value keep it, so eviction never changes what a run sees."""
+@dataclass(slots=True, eq=False)
+class _Entry:
+    key: Key
+    nbytes: int
+    last_used: float = 0
+    kept: Any = None
+    watched: "weakref.ref[Any] | None" = None
+    """None for a value that cannot be watched, such as a string: it counts only while it is kept."""
 
-    def __init__(self, max_bytes: int, size_of: Callable[[Value], int]) -> None:
-        self._values: LRUCache[Hashable, Value] = LRUCache(max_bytes, getsizeof=size_of)
-        self._size_of = size_of
-        self._reset_locks()
-        _CACHES.append(self)
-        if hasattr(os, "register_at_fork"):
-            # A child would otherwise wait for builds whose threads stayed in the parent.
-            os.register_at_fork(after_in_child=self._reset_locks)
 
-    def _reset_locks(self) -> None:
-        self._lock = threading.Lock()
-        self._building: dict[Hashable, Future[Value]] = {}
+@dataclass(eq=False)
+class _Contents:
+    """Every method needs the lock."""
 
-    def get(self, key: Hashable) -> Value | None:
-        with self._lock:
-            return self._values.get(key)
+    alive: dict[Key, _Entry] = field(default_factory=dict)
+    kept: OrderedDict[Key, _Entry] = field(default_factory=OrderedDict)
+    """The least recently used first."""
+    alive_bytes: int = 0
+    kept_bytes: int = 0
+    reserved_bytes: int = 0
+    # A value may die on any thread, even one that holds the lock, so its death is only noted.
+    dead: deque[_Entry] = field(default_factory=deque)
+    building: dict[Key, Future[Any]] = field(default_factory=dict)
+    lock: threading.RLock = field(default_factory=threading.RLock)
 
-    def put(self, key: Hashable, value: Value) -> None:
-        """Keep `value`, unless it alone is larger than the cache."""
-        if self._size_of(value) <= self._values.maxsize:
-            with self._lock:
-                self._values[key] = value
+    def _after_fork(self) -> None:
+        self.lock, self.building, self.reserved_bytes = threading.RLock(), {}, 0
+
+    def used_bytes(self) -> int:
+        while self.dead:
+            self.bury(self.dead.popleft())
+        return self.alive_bytes + self.reserved_bytes
+
+    def keep(self, entry: _Entry, value: object) -> None:
+        if entry.kept is None:
+            entry.kept, self.kept[entry.key] = value, entry
+            self.kept_bytes += entry.nbytes
+        self.kept.move_to_end(entry.key)
+        entry.last_used = monotonic()
+
+    def release(self, entry: _Entry) -> None:
+        del self.kept[entry.key]
+        self.kept_bytes -= entry.nbytes
+        entry.kept = None
+        if entry.watched is None:
+            self.bury(entry)
+
+    def bury(self, entry: _Entry) -> None:
+        self.alive_bytes -= entry.nbytes
+        entry.watched, entry.nbytes = None, 0
+        if self.alive.get(entry.key) is entry:
+            del self.alive[entry.key]
+
+    def shrink(self, max_bytes: int, spared_bytes: float = 0) -> None:
+        while self.used_bytes() > max_bytes and self.kept_bytes > spared_bytes:
+            self.release(next(iter(self.kept.values())))
+
+
+class Cache:
+    """Keeps extracted text and indexes for later runs, within `max_bytes`. Thread-safe.
+
+    The least recently used goes first. What live runs hold counts too, but is never taken from them.
+    """
+
+    def __init__(self, max_bytes: int = 1024 * MEGABYTE) -> None:
+        if not isinstance(max_bytes, int) or max_bytes < 0:
+            raise FileSearchError("invalid_settings", f"A cache's max_bytes is 0 or more, not {max_bytes!r}.")
+        self.max_bytes = max_bytes
+        self._owner: Hashable = None
+        self._contents = _Contents()
+        renew_after_fork(self._contents)
+
+    @property
+    def used_bytes(self) -> int:
+        """The memory that cached values take, those that only live runs hold included."""
+        with self._contents.lock:
+            return self._contents.used_bytes()
+
+    def clear(self) -> None:
+        """Let go of everything. Live runs keep their own."""
+        self.drop_idle(-1)
+
+    def of(self, owner: Hashable) -> Self:
+        """The same cache and budget, in which `owner` finds its own values and no other."""
+        view = copy.copy(self)
+        view._owner = owner
+        return view
+
+    def get(self, key: Key) -> Any:
+        """The value, or None."""
+        contents = self._contents
+        with contents.lock:
+            if (entry := contents.alive.get((self._owner, key))) is None:
+                return None
+            value = entry.watched() if entry.watched else entry.kept
+            if value is not None and entry.nbytes <= self.max_bytes:
+                contents.keep(entry, value)
+            return value
+
+    def put(self, key: Key, value: object, nbytes: int) -> None:
+        """`nbytes` leaves out the parts of `value` that are cached values themselves."""
+        contents, entry = self._contents, _Entry((self._owner, key), nbytes + _ENTRY_BYTES)
+        with suppress(TypeError):
+            entry.watched = weakref.ref(value, lambda _: contents.dead.append(entry))
+        with contents.lock:
+            if former := contents.kept.get(entry.key):
+                contents.release(former)
+            if former := contents.alive.get(entry.key):
+                contents.bury(former)
+            contents.alive[entry.key] = entry
+            contents.alive_bytes += entry.nbytes
+            contents.keep(entry, value)
+            if entry.nbytes > self.max_bytes:
+                contents.release(entry)
+            contents.shrink(self.max_bytes, self.max_bytes * _RECENT_SHARE)
 
     def get_or_build(
-        self, key: Hashable, build: Callable[[], Value], keep: Callable[[Value], bool] = lambda _: True
+        self,
+        key: Key,
+        build: Callable[[], Value],
+        size_of: Callable[[Value], int],
+        keep: Callable[[Value], bool] = lambda _: True,
     ) -> Value:
-        """Threads that miss together share one build, also of a value too large to keep."""
-        with self._lock:
-            if (value := self._values.get(key)) is not None:
+        """Threads that miss together share one build, also of a value that is not to be kept."""
+        contents, owned = self._contents, (self._owner, key)
+        value: Value
+        while True:
+            with contents.lock:
+                if (value := self.get(key)) is not None:
+                    return value
+                if (theirs := contents.building.get(owned)) is None:
+                    ours = contents.building[owned] = Future()
+                    break
+            while not wait([theirs], 0.05).done:
+                deadlines.check()
+            if not theirs.cancelled():
+                value = theirs.result()
                 return value
-            theirs = self._building.get(key)
-            if theirs is None:
-                ours = self._building[key] = Future()
-        if theirs is not None:
-            return theirs.result()
         try:
             value = build()
             if keep(value):
-                self.put(key, value)
+                self.put(key, value, size_of(value))
             ours.set_result(value)
             return value
-        except BaseException as error:
-            ours.set_exception(error)
-            raise
         finally:
-            with self._lock:
-                del self._building[key]
+            with contents.lock:
+                contents.building.pop(owned, None)
+            # A build may have failed for its caller's own reasons, so whoever waited tries in turn.
+            if ours.cancel():
+                ours.set_running_or_notify_cancel()
 
-    def clear(self) -> None:
-        with self._lock:
-            self._values.clear()
+    @contextmanager
+    def reserved(self, nbytes: int) -> Iterator[None]:
+        """Make room for work that takes `nbytes` at its peak, and count them for the block."""
+        self._reserve(nbytes)
+        try:
+            yield
+        finally:
+            with self._contents.lock:
+                self._contents.reserved_bytes -= nbytes
+
+    def _reserve(self, nbytes: int) -> None:
+        with self._contents.lock:
+            self._contents.reserved_bytes += nbytes
+            self._contents.shrink(self.max_bytes, self.max_bytes * _RECENT_SHARE)
+
+    def kept(self, kind: str) -> list[tuple[Self, Key, Any]]:
+        """The kept values of a kind, whoever owns them, each with its owner's view and its key."""
+        with self._contents.lock:
+            found: list[tuple[Any, Any]] = [(key, entry.kept) for key, entry in self._contents.kept.items()]
+        return [(self.of(owner), key, value) for (owner, key), value in found if key[0] == kind]
+
+    def drop(self, key: Key) -> None:
+        """Let go of a value. It can still be found while something else holds it."""
+        with self._contents.lock:
+            if entry := self._contents.kept.get((self._owner, key)):
+                self._contents.release(entry)
+
+    def drop_idle(self, seconds: float) -> None:
+        """Let go of what was not asked for in that time."""
+        contents, before = self._contents, monotonic() - seconds
+        with contents.lock:
+            while contents.kept and (oldest := next(iter(contents.kept.values()))).last_used < before:
+                contents.release(oldest)
+
+
+DEFAULT_CACHE = Cache()
+"""Shared by the nodes that are given none."""
 
 
 def clear_caches() -> None:
-    """Forget every cached text and index. Live runs keep their own."""
-    for cache in _CACHES:
-        cache.clear()
+    """Forget every text and index in the cache that nodes share by default. Live runs keep their own."""
+    DEFAULT_CACHE.clear()
+
+
+class SharedCache(Generic[Value]):
+    def __init__(self, max_bytes: int, size_of: Callable[[Value], int]) -> None:
+        self._cache, self._size_of = Cache(max_bytes), size_of
+
+    def get_or_build(self, key: Hashable, build: Callable[[], Value]) -> Value:
+        return self._cache.get_or_build((key,), build, self._size_of)

@@ -1,115 +1,113 @@
-"""The fixed set of files that one run sees, and the index over them."""
+"""The fixed set of files that one run sees, and what is worked out over them on first use."""
 
-import threading
-from collections.abc import Sequence
-from dataclasses import dataclass
-from fnmatch import fnmatchcase
-from functools import cached_property
-from unicodedata import normalize
-from weakref import WeakKeyDictionary
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
-from rapidfuzz import fuzz, process
-
-from file_search.cache import SharedCache
-from file_search.errors import FileSearchError
+from file_search import deadlines
+from file_search.cache import Cache
 from file_search.extract import Document, Remark
-from file_search.limits import MEGABYTE
+from file_search.metadata import Filter, Metadata, check_filters, meets
 from file_search.search import FileNames, Index
+from file_search.selection import Selector
 from file_search.structure import Structure
 
-_MAX_PATTERN_CHARACTERS = 1_000
-_INDEXES: SharedCache[Index] = SharedCache(512 * MEGABYTE, lambda index: index.nbytes)
-_LAST_STRUCTURES: WeakKeyDictionary[Index, tuple[tuple[str, ...], Structure]] = WeakKeyDictionary()
 
-
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class File:
-    """One file of a run. One that could not be read has an empty Document, whose remarks say why."""
+    """One file of a run. One that could not be read has a Document without text, whose remarks say why."""
 
     name: str
     document: Document
     key: str
-    """Equal for two files only if their documents have the same text: see `extract.cache_key`."""
+    """Equal for two files only if their Documents are equal."""
     size: int = 0
     id: str | None = None
+    metadata: Metadata = field(default_factory=dict)
+    original: Callable[[], bytes] | None = None
+    """Gives the bytes that the Document was read from. Raises FileSearchError if they are gone."""
+    group: str = "pinned"
+    """Files of one group come and go together, and so share segments."""
+    attached_at: int = 0
+    """Its place in `Corpus.attached`: for a member, that of its archive."""
+
+    @property
+    def is_cut(self) -> bool:
+        return any(remark.code == "truncated" for remark in self.document.remarks)
 
 
 class Corpus:
     """Immutable, so calls need no lock. Names are unique, and a file is addressed by its position.
 
-    With `share_index` off the index lives and dies with this object, for a host that budgets memory itself.
+    `attached` are the files as they were given, and `files` has the members of archives beside them.
+    Two threads that race for a part make the same one, and the costly work in it is shared by the cache.
     """
 
-    def __init__(self, files: Sequence[File], *, share_index: bool = True) -> None:
+    def __init__(
+        self,
+        files: Sequence[File],
+        cache: Cache,
+        *,
+        attached: Sequence[File] = (),
+        metadata_keys: Sequence[str] = (),
+    ) -> None:
         self.files = tuple(files)
-        self._share_index = share_index
+        self.attached = tuple(attached)
+        self.cache = cache
+        self.remarks: tuple[tuple[int, Remark], ...] = tuple(
+            (position, remark) for position, file in enumerate(files) for remark in file.document.remarks
+        )
+        self.metadata_keys = metadata_keys
+        self._selector = Selector([file.name for file in files])
         self._index: Index | None = None
-        self._lock = threading.Lock()
+        self._names: FileNames | None = None
+        self._structure: Structure | None = None
 
     @property
     def index(self) -> Index:
-        """Built by the first search, once, however many threads ask."""
-        with self._lock:
-            if self._index is None:
+        if self._index is None:
+            with deadlines.paused():
                 documents = [file.document for file in self.files]
-                if self._share_index:
-                    key = tuple(file.key for file in self.files)
-                    self._index = _INDEXES.get_or_build(key, lambda: Index(documents))
-                else:
-                    self._index = Index(documents)
-            return self._index
+                key = ("index", *(file.key for file in self.files))
+                self._index = self.cache.get_or_build(key, lambda: Index(documents), lambda one: one.nbytes)
+        return self._index
 
-    @cached_property
+    @property
     def names(self) -> FileNames:
-        return FileNames([file.name for file in self.files])
+        if self._names is None:
+            self._names = FileNames([file.name for file in self.files])
+        return self._names
 
-    @cached_property
+    @property
     def structure(self) -> Structure:
-        """Taken over from the last run that searched the same texts under the same names, if any did."""
-        names = tuple(file.name for file in self.files)
-        if self._index and (last := _LAST_STRUCTURES.get(self._index)) and last[0] == names:
-            return last[1]
-        structure = Structure([(file.name, file.document) for file in self.files])
-        if self._index:
-            _LAST_STRUCTURES[self._index] = names, structure
-        return structure
+        if self._structure is None:
+            self._structure = Structure([(file.name, file.document) for file in self.files])
+        return self._structure
 
-    @cached_property
-    def remarks(self) -> tuple[tuple[int, Remark], ...]:
-        """Every remark, with its file's position."""
-        return tuple(
-            (position, remark) for position, file in enumerate(self.files) for remark in file.document.remarks
-        )
+    def select(self, patterns: str | Sequence[str]) -> list[int]:
+        """Positions of the files meant by names or globs. Raises `unknown_file`."""
+        return self._selector.select(patterns)
 
-    @cached_property
-    def _positions(self) -> dict[str, int]:
-        return {file.name: position for position, file in enumerate(self.files)}
+    def scope(self, file: str | Sequence[str] | None, filters: Sequence[Filter] | None) -> list[int] | None:
+        """Positions of the files that a call narrows itself to, or None if it does not.
 
-    def select(self, pattern: str) -> list[int]:
-        """Positions of the files meant by an exact name, else by a glob. Raises `unknown_file`.
-
-        A glob ignores case and Unicode form, and is also tried on names without their folders.
+        An archive that is named brings its members. Raises `unknown_file` or `invalid_arguments`.
         """
-        if pattern in self._positions:
-            return [self._positions[pattern]]
-        wanted = _loose(pattern[:_MAX_PATTERN_CHARACTERS]).removeprefix("./")
-        names = [_loose(file.name) for file in self.files]
-        if exact := [position for position, name in enumerate(names) if name == wanted]:
-            return exact
-        globs = {wanted, wanted.replace("**/", ""), wanted.rstrip("/") + "/*"}
-        if fitting := [
+        if not self.files or not (file or filters):
+            return None
+        positions: Sequence[int] = self._with_members(self.select(file)) if file else range(len(self.files))
+        check_filters(filters or (), (one.metadata for one in self.files), self.metadata_keys)
+        return [position for position in positions if meets(self.files[position].metadata, filters or ())]
+
+    def _with_members(self, positions: list[int]) -> list[int]:
+        if len(self.files) == len(self.attached):
+            return positions
+        holders = {(self.files[position].attached_at, self.files[position].name) for position in positions}
+        return [
             position
-            for position, name in enumerate(names)
-            if (base := name.rpartition("/")[2]) == wanted
-            or any(fnmatchcase(name, glob) for glob in globs)
-            or fnmatchcase(base, wanted)
-        ]:
-            return fitting
-        nearest = process.extract(wanted, names, scorer=fuzz.WRatio, limit=5)
-        listed = ", ".join(self.files[position].name for _, _, position in nearest)
-        advice = f"Nearest names: {listed}." if listed else "No files are attached."
-        raise FileSearchError("unknown_file", f"No file matches {pattern[:300]!r}. {advice}")
-
-
-def _loose(name: str) -> str:
-    return normalize("NFC", name.strip()).casefold()
+            for position, file in enumerate(self.files)
+            if any(
+                (file.attached_at, file.name[:end]) in holders
+                for end, character in enumerate(file.name + "/")
+                if character == "/"
+            )
+        ]

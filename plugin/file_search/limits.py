@@ -19,6 +19,14 @@ class Limits:
     max_run_text_bytes: int = 500 * MEGABYTE
     max_query_characters: int = 2_000
     run_idle_seconds: float = 3_600
+    call_timeout_seconds: float = 30
+    max_members: int = 10_000
+    max_nesting: int = 4
+    sql_timeout_seconds: float = 20
+    sql_memory_bytes: int = 1024 * MEGABYTE
+    max_page_pixels: int = 2_000_000
+    conversation_idle_seconds: float = 7 * 86_400
+    max_conversation_bytes: int = 512 * MEGABYTE
 
     def __post_init__(self) -> None:
         for field in fields(self):

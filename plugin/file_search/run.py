@@ -10,6 +10,7 @@ from time import monotonic
 from typing import Any, Self
 
 from file_search.attachments import Files, Source, as_inputs, clean_name, sources
+from file_search.cache import DEFAULT_CACHE
 from file_search.corpus import Corpus
 from file_search.engine.loading import Progress, load
 from file_search.errors import FileSearchError
@@ -190,7 +191,7 @@ class Run:
                 context, own, self._started = self._context, self._own, True
             if context is None:
                 options = self._settings.extract_options(self._limits)
-                corpus = Corpus(load(list(sources([*self._pinned, *own])), options, progress))
+                corpus = Corpus(load(list(sources([*self._pinned, *own])), options, progress), DEFAULT_CACHE)
                 context = Context(corpus=corpus, settings=self._settings, limits=self._limits)
                 with self._state_lock:
                     self._context = None if self._ended else context

@@ -11,6 +11,7 @@ Mode = Annotated[
     Literal["keyword", "fuzzy", "both"],
     BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value),
 ]
+MetadataKey = Annotated[str, Field(min_length=1, max_length=64, pattern=r"^[^\x00-\x1f]+$")]
 
 
 class NodeSettings(BaseModel):
@@ -30,10 +31,19 @@ class NodeSettings(BaseModel):
     navigation: bool = Field(
         default=False, description="Also offers the model list_files, read_file and grep_files."
     )
+    allow_whole_files: bool = Field(default=True, description="Lets a call read past the cuts.")
+    metadata_keys: tuple[MetadataKey, ...] = Field(
+        default=(), max_length=32, description="The metadata keys that the model may filter by."
+    )
+    tables: bool = Field(default=False, description="Also offers query_tables: SQL over tables and lines.")
+    page_images: bool = Field(default=False, description="Also offers view_page: a picture of a page.")
+    max_reply_characters: int = Field(
+        default=30_000, ge=2_000, le=30_000, description="The longest reply that the model gets."
+    )
 
-    def extract_options(self, limits: Limits) -> ExtractOptions:
-        """The cuts that these settings ask for, under the host's limits."""
-        if self.whole_files:
+    def extract_options(self, limits: Limits, *, whole: bool = False) -> ExtractOptions:
+        """The cuts that these settings ask for, or none for a `whole` reading, under the host's limits."""
+        if self.whole_files or whole:
             return ExtractOptions(limits=limits)
         return ExtractOptions(
             max_text_bytes=self.max_text_bytes, max_pdf_pages=self.max_pdf_pages, limits=limits

@@ -10,6 +10,7 @@ from hashlib import sha256
 from weakref import WeakValueDictionary
 
 from file_search.attachments import unique_names
+from file_search.cache import Cache
 from file_search.corpus import Corpus, File
 from file_search.engine.loading import RunAllowance
 from file_search.extract import Document, ExtractOptions
@@ -61,7 +62,7 @@ class Corpora:
             text_bytes = min(sum(size for _, size in snapshot.texts), 2 * self._limits.max_run_text_bytes)
             self._memory.reserve(slot, _BUILD_PEAK * text_bytes)
             files, exact = self._load(account, snapshot, options)
-            corpus = Corpus(files, share_index=False)
+            corpus = Corpus(files, Cache(0))
             counted = corpus.index.nbytes + sum(file.document.nbytes for file in files)
             self._memory.resize(slot, round(counted * (1 + _UNCOUNTED_SHARE)) + _UNCOUNTED_BYTES)
             slot.file_ids = frozenset(file.id for file in snapshot.files)

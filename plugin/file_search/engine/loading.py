@@ -15,20 +15,17 @@ from hashlib import sha256
 from typing import TypeAlias
 
 from file_search.attachments import Attachment, DiskFile, Source, UnreadFile, unique_names
-from file_search.cache import SharedCache
+from file_search.cache import DEFAULT_CACHE
 from file_search.corpus import File
 from file_search.extract import Document, ExtractOptions, Remark, cache_key, extract, needs_worker
 from file_search.extract.worker.pool import stop_workers
-from file_search.limits import MEGABYTE, Limits
+from file_search.limits import Limits
 
 Progress: TypeAlias = Callable[[int, int], None]
 """Called with the number of files read so far, and their total."""
 
 # File systems keep times in ticks of up to two seconds: a file that is younger could change unseen.
 _SETTLED_NANOSECONDS = 2_500_000_000
-
-_DOCUMENTS: SharedCache[Document] = SharedCache(256 * MEGABYTE, lambda document: document.nbytes)
-_DIGESTS: SharedCache[str] = SharedCache(32 * MEGABYTE, lambda _: 600)
 
 
 def load(sources: Sequence[Source], options: ExtractOptions, progress: Progress | None = None) -> list[File]:
@@ -110,12 +107,15 @@ def _start(
 
     def finish() -> File:
         key = cache_key(source.name, digest, options)
-        document = _DOCUMENTS.get_or_build(
-            key, lambda: extract(source.name, data, options), keep=lambda document: not document.transient
+        document = DEFAULT_CACHE.get_or_build(
+            ("document", key),
+            lambda: extract(source.name, data, options),
+            lambda d: d.nbytes,
+            keep=lambda document: not document.transient,
         )
         if document.transient:
             key += sha256(document.text).hexdigest()
-        return File(name=name, document=document, key=key, size=len(data), id=file_id)
+        return File(name=name, document=document, key=key, size=len(data), id=file_id, original=lambda: data)
 
     return pool.submit(finish) if needs_worker(source.name, data) else finish()
 
@@ -130,9 +130,9 @@ def _read(name: str, source: DiskFile, options: ExtractOptions) -> File | tuple[
     if status.st_size > options.limits.max_file_bytes:
         return _too_large(name, status.st_size, options.limits)
     identity = (source.path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    if digest := _DIGESTS.get(identity):
+    if digest := DEFAULT_CACHE.get(identity):
         key = cache_key(source.name, digest, options)
-        if (document := _DOCUMENTS.get(key)) is not None:
+        if (document := DEFAULT_CACHE.get(("document", key))) is not None:
             return File(name=name, document=document, key=key, size=status.st_size)
     age = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns)
     with open(source.path, "rb") as stream:
@@ -143,7 +143,7 @@ def _read(name: str, source: DiskFile, options: ExtractOptions) -> File | tuple[
         return _too_large(name, len(data), options.limits)
     digest = sha256(data).hexdigest()
     if age > _SETTLED_NANOSECONDS and len(data) == status.st_size:
-        _DIGESTS.put(identity, digest)
+        DEFAULT_CACHE.put(identity, digest, 100)
     return data, digest
 
 

@@ -1,0 +1,33 @@
+"""All that a tool call may see. The engine makes it, and the tools only read it."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from file_search.corpus import Corpus
+from file_search.errors import FileSearchError
+from file_search.limits import Limits
+from file_search.settings import NodeSettings
+
+RunNotice: TypeAlias = tuple[Literal["conversation_expired", "still_reading"], str]
+"""A code and a message about the run as a whole."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    corpus: Corpus
+    settings: NodeSettings
+    limits: Limits = field(default_factory=Limits)
+    late_files: tuple[str, ...] = ()
+    """Names of files that came after the run's first call."""
+    notices: tuple[RunNotice, ...] = ()
+    highlights: bool = False
+    """Whether hits say which characters matched. That is for a screen, and would only cost a model tokens."""
+
+    def check_length(self, argument: str, text: str) -> None:
+        """Hold a query or a pattern to its limit."""
+        limit = self.limits.max_query_characters
+        if len(text) > limit:
+            raise FileSearchError(
+                "limit_exceeded",
+                f"{argument} has {len(text):,} characters; the limit is {limit:,} (max_query_characters).",
+            )
