@@ -29,6 +29,31 @@ def test_model_that_never_answers_leaves_search_hits_marked_as_unjudged(explore,
     hit = result.evidence[0]
     assert (hit.file, hit.line_number) == ("travel.md", 22)
     assert "no model has judged" in hit.claim
+    assert (result.verdict, hit.verified, hit.judged) == ("unfinished", False, False)
+
+
+ABSENT = answer("Not said.", found=False)
+
+
+@pytest.mark.parametrize(
+    ("script", "limits", "verdict", "cause", "said"),
+    [
+        ([answer(ANSWER, NEW_CAP)], {}, "answered", None, ""),
+        ([answer("€500.")] * 3, {}, "unsupported", None, "No verified citation"),
+        ([Turn(text="It is €500.")] * 3, {}, "unsupported", None, "No verified citation"),
+        ([call("grep_files", pattern="pets"), ABSENT], {}, "not_in_files", None, ""),
+        ([call("grep_files", pattern="pets"), ABSENT], {"max_turns": 2}, "unfinished", None, "max_turns"),
+        ([ABSENT] * 3, {}, "unfinished", None, "without searching"),
+        ([call("list_files"), http_error(401)], {}, "unfinished", "key_refused", "refused the API key"),
+        ([call("list_files"), http_error(400, "Broken")], {}, "unfinished", "server_error", "400: Broken"),
+    ],
+)
+def test_verdict_tells_absent_from_unfinished_and_names_the_cause(
+    explore, script, limits, verdict, cause, said
+):
+    result, _ = explore(*script, **limits)
+    assert (result.verdict, result.cause) == (verdict, cause)
+    assert said in result.message if said else result.message is None
 
 
 def test_rejected_answer_is_kept_when_no_better_one_comes(explore):
@@ -78,6 +103,7 @@ def test_model_that_hangs_is_left_at_the_time_limit(explore):
     result, _ = explore(Turn(hangs=True), question="hotel", timeout_seconds=0.5)
     assert (result.found, result.stopped) == (False, "timeout_seconds")
     assert "0.5 seconds (timeout_seconds)" in result.message
+    assert (result.verdict, result.cause) == ("unfinished", "no_reply")
     assert result.evidence
 
 

@@ -50,6 +50,7 @@ class AskFailure(ErrorReply):
     """Ends a stream that gives no answer."""
 
     type: Literal["error"] = "error"
+    cause: str | None = optional("For model_error, how the model's server failed, as in an answer.")
 
 
 @dataclass(frozen=True)
@@ -127,4 +128,4 @@ async def ask(inquiry: Annotated[_Inquiry, Depends(_inquiry)]) -> AsyncIterable[
             async for event in events:
                 yield event
     except FileSearchError as error:
-        yield AskFailure(error=error.code, message=error.message)
+        yield AskFailure(error=error.code, message=error.message, cause=getattr(error, "cause", None))

@@ -1,11 +1,12 @@
 """The node's manifest: what a platform needs to draw its form, and to offer its tools to a model."""
 
 from importlib.metadata import version
+from importlib.util import find_spec
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from file_search.extras import DISTRIBUTION
+from file_search.extras import DISTRIBUTION, install_command
 from file_search.settings import NodeSettings
 from file_search.tools import TOOLS, offered_tools
 from file_search.tools.replies import optional
@@ -28,7 +29,7 @@ class FormField(BaseModel):
     """One field of a tool, by the name that `POST /api/v1/tools` takes."""
 
     name: str
-    type: Literal["files", "select", "integer", "number", "boolean"]
+    type: Literal["files", "select", "integer", "number", "boolean", "array"]
     label: Words
     help: Words
     default: Any
@@ -54,6 +55,11 @@ class ServerLimits(BaseModel):
     quota_bytes: int
 
 
+class MissingExtra(BaseModel):
+    command: str = Field(description="What installs it, in the server's environment.")
+    in_checkout: bool = Field(description="Whether the command is run in a checkout of the project.")
+
+
 class Manifest(BaseModel):
     name: str
     version: str
@@ -63,6 +69,8 @@ class Manifest(BaseModel):
     tools: list[ToolSchema]
     limits: ServerLimits
     ask: bool = Field(description="Whether the server has a model that answers questions.")
+    account: str = Field(description="The caller's account.")
+    missing_extras: dict[str, MissingExtra] = Field(description="The extras that the server lacks, by name.")
 
 
 # For each field: its English label, its French label, and its help in French. English help is the node's own.
@@ -89,7 +97,26 @@ _WORDS = {
         "Outils de navigation",
         "Propose aussi au modèle list_files, read_file et grep_files.",
     ),
+    "allow_whole_files": (
+        "Whole files on request",
+        "Fichiers entiers sur demande",
+        "Permet au modèle de lire au-delà des coupes, le temps d’un appel.",
+    ),
+    "metadata_keys": (
+        "Metadata keys",
+        "Clés de métadonnées",
+        "Les clés annoncées au modèle, sur lesquelles il peut filtrer.",
+    ),
+    "tables": ("SQL on tables", "SQL sur les tableaux", "Propose aussi au modèle query_tables."),
+    "page_images": ("Page pictures", "Images des pages", "Propose aussi au modèle view_page."),
+    "max_reply_characters": (
+        "Longest reply (characters)",
+        "Réponse la plus longue (caractères)",
+        "Taille maximale d’une réponse au modèle.",
+    ),
 }
+# For each extra that the modal speaks of, a module that it brings.
+_EXTRAS = {"agent": "pydantic_ai", "mcp": "mcp", "tables": "duckdb"}
 _OPTIONS = {
     "keyword": Words(en="Keyword", fr="Mots-clés"),
     "fuzzy": Words(en="Fuzzy", fr="Approximatif"),
@@ -107,7 +134,7 @@ _FILES = FormField(
 )
 
 
-def manifest(settings: ServerSettings) -> Manifest:
+def manifest(settings: ServerSettings, account: str = "") -> Manifest:
     always = {tool.name for tool in offered_tools(NodeSettings())}
     properties = NodeSettings.model_json_schema()["properties"]
     return Manifest(
@@ -129,7 +156,14 @@ def manifest(settings: ServerSettings) -> Manifest:
         ],
         limits=ServerLimits.model_validate(settings, from_attributes=True),
         ask=settings.model is not None,
+        account=account,
+        missing_extras={extra: _missing(extra) for extra, module in _EXTRAS.items() if not find_spec(module)},
     )
+
+
+def _missing(extra: str) -> MissingExtra:
+    command, _, place = install_command(extra).partition(" (in ")
+    return MissingExtra(command=command, in_checkout=bool(place))
 
 
 def _field(name: str, schema: dict[str, Any]) -> FormField:
@@ -140,7 +174,7 @@ def _field(name: str, schema: dict[str, Any]) -> FormField:
         type="select" if options else schema["type"],
         label=Words(en=english, fr=french),
         help=Words(en=schema["description"], fr=french_help),
-        default=schema["default"],
+        default=getattr(NodeSettings(), name),
         minimum=schema.get("minimum"),
         maximum=schema.get("maximum"),
         options=options or None,

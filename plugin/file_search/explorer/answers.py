@@ -4,10 +4,21 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from file_search.errors import FileSearchError
 from file_search.tools.replies import Notice, Reply, optional, optional_list
 
 StepKind = Literal["call", "backtrack", "mistake", "thought", "rejected", "retry", "limit"]
 Stop = Literal["max_turns", "max_tokens", "timeout_seconds", "model_error"]
+Verdict = Literal["answered", "unsupported", "not_in_files", "unfinished"]
+Cause = Literal["key_refused", "unreachable", "rate_limited", "server_error", "bad_reply", "no_reply"]
+
+
+class ModelError(FileSearchError):
+    """The error `model_error`, with its kind, for a page that words it in another language."""
+
+    def __init__(self, cause: Cause, message: str) -> None:
+        super().__init__("model_error", message)
+        self.cause = cause
 
 
 class Usage(BaseModel):
@@ -43,8 +54,10 @@ class Evidence(BaseModel):
     line_number: int = Field(description="The line where the quote starts.")
     end_line_number: int | None = optional("The line where it ends, if that is another.")
     page: int | None = optional("The page or slide, from 1.")
-    quote: str = Field(description="The file's own text if verified, else what the model wrote.")
-    verified: bool = Field(description="Whether the quote is in that file, at that line.")
+    ocr: bool | None = optional("True if the quote was recognised from an image, and may hold misreadings.")
+    quote: str = Field(description="The file's own text, or what the model wrote if that is not there.")
+    verified: bool = Field(description="Whether the model's quote is in that file, at that line.")
+    judged: bool = Field(default=True, description="False for a search hit given for lack of an answer.")
     problem: str | None = optional("Why it is not verified.")
 
 
@@ -55,9 +68,15 @@ class Answer(Reply):
     question: str
     answer: str = Field(description="The direct answer, as plain text.")
     found: bool = Field(description="False if the files do not hold the answer, or none was reached.")
+    verdict: Verdict = Field(
+        default="unfinished",
+        description="answered: with a verified citation. unsupported: without one. not_in_files: the model "
+        "searched to the end and says so. unfinished: nothing can be concluded, and message says why.",
+    )
     evidence: list[Evidence]
     files_consulted: list[str] = Field(description="Files that gave hits, were read or are cited.")
     notices: list[Notice] = optional_list("Whatever was cut, skipped or unreadable in the files.")
     stopped: Stop | None = optional("The limit or the failure that cut the exploration short.")
+    cause: Cause | None = optional("How the model's server failed, if that is why it stopped.")
     message: str | None = optional("Why the answer may be incomplete, or rests on nothing verified.")
     usage: Usage

@@ -66,11 +66,22 @@ async def _at_line(run: Caller, citation: Citation, line_number: int) -> Checked
         line_number=line_number,
         end_line_number=last if last > line_number else None,
         page=replies[0].get("page"),
+        ocr=await _is_ocr(run, replies[0], last),
         quote=quote,
         verified=True,
     )
     references = (Reference(**one) for reply in replies for one in reply.get("references", ()))
     return Checked(evidence, tuple(one for one in references if one.from_line <= last))
+
+
+async def _is_ocr(run: Caller, reply: dict[str, Any], last_line: int) -> bool | None:
+    """The reply runs on past the quote, so its own flag may be about other lines."""
+    if not reply.get("ocr"):
+        return None
+    quoted = await fetch(
+        run, "read_file", file=reply["file"], start_line=reply["start_line"], end_line=last_line
+    )
+    return quoted.get("ocr")
 
 
 async def _read_from(run: Caller, file: str, line_number: int) -> list[dict[str, Any]]:

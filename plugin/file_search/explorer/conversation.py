@@ -12,8 +12,7 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import Any
 
-from file_search.errors import FileSearchError
-from file_search.explorer.answers import StepKind
+from file_search.explorer.answers import ModelError, StepKind
 from file_search.explorer.budget import Budget
 from file_search.explorer.drafts import ANSWER_SCHEMA, INSTRUCTIONS
 from file_search.explorer.models import describe_failure
@@ -70,6 +69,8 @@ class Conversation:
         self._tools = list(map(_definition, schemas))
         self.tokens = _estimate(INSTRUCTIONS + json.dumps([*schemas, ANSWER_SCHEMA]))
         """The next request's size: the server's count of the last, plus an estimate of what came since."""
+        self.awaited: ModelError | None = None
+        """While a request has no reply, what to blame if time runs out."""
 
     def say(self, text: str) -> None:
         self._unsent.append(UserPromptPart(text))
@@ -116,6 +117,7 @@ class Conversation:
 
     async def _request(self, parameters: ModelRequestParameters) -> tuple[ModelResponse, float]:
         retries = 0
+        self.awaited = ModelError("no_reply", "The model had not replied to its last request.")
         while True:
             start = monotonic()
             try:
@@ -126,10 +128,12 @@ class Conversation:
                 )
             except Exception as error:
                 # Clients also let their own errors through, as when a URL leads to something else.
+                self.awaited = describe_failure(error)
                 if retries == _MAX_RETRIES or not await self._recover(error, retries):
-                    raise FileSearchError("model_error", describe_failure(error)) from error
+                    raise self.awaited from error
                 retries += 1
             else:
+                self.awaited = None
                 return response, monotonic() - start
 
     async def _recover(self, error: Exception, retries: int) -> bool:
@@ -147,7 +151,7 @@ class Conversation:
             wait = _FIRST_WAIT_SECONDS * 2**retries * random.uniform(0.75, 1.25)
         if wait >= self._budget.seconds_left:
             return False
-        self._report("retry", f"{describe_failure(error)} Trying again in {wait:.0f} s.")
+        self._report("retry", f"{describe_failure(error).message} Trying again in {wait:.0f} s.")
         await asyncio.sleep(wait)
         return True
 

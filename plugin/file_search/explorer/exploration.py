@@ -5,12 +5,12 @@ from __future__ import annotations
 import asyncio
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from file_search.errors import FileSearchError
-from file_search.explorer.answers import Answer, Evidence, Step, StepKind, Stop
+from file_search.explorer.answers import Answer, Evidence, ModelError, Step, StepKind, Stop, Verdict
 from file_search.explorer.budget import ANSWER_TOKENS, Allowance, Budget
 from file_search.explorer.callers import Caller, fetch, is_mistake
 from file_search.explorer.conversation import Conversation, Turn
@@ -65,21 +65,17 @@ class _Exploration:
         self._replies_without_a_call = 0
 
     async def answer(self, search: dict[str, Any]) -> Answer:
-        if search.get("message", "").startswith(NO_FILES_MESSAGE):
-            return self._result(search, search["message"])
-        message = None
-        try:
-            async with asyncio.timeout(self._budget.seconds_left):
-                await self._converse()
-        except TimeoutError:
-            self._stopped = "timeout_seconds"
-        except FileSearchError as error:
-            if error.code != "model_error" or not self._budget.turns:
-                raise
-            self._stopped, message = "model_error", error.message
-        if self._stopped and not message:
-            message = f"The exploration stopped at its {self._budget.allowance.name(self._stopped)}."
-        return self._result(search, message)
+        if not search.get("message", "").startswith(NO_FILES_MESSAGE):
+            try:
+                async with asyncio.timeout(self._budget.seconds_left):
+                    await self._converse()
+            except TimeoutError:
+                self._stopped = "timeout_seconds"
+            except ModelError:
+                if not self._budget.turns:
+                    raise
+                self._stopped = "model_error"
+        return self._result(search)
 
     async def _converse(self) -> None:
         conversation = self._conversation
@@ -172,7 +168,7 @@ class _Exploration:
         understood = _understood(tool, arguments) if tool else None
         self._on_step(Step(kind=kind, text=text, tool=tool, arguments=understood, usage=self._budget.usage))
 
-    def _result(self, search: dict[str, Any], message: str | None) -> Answer:
+    def _result(self, search: dict[str, Any]) -> Answer:
         draft, evidence = self._review.draft, self._review.evidence
         if draft:
             text = draft.answer
@@ -182,21 +178,47 @@ class _Exploration:
             text = "No answer was reached."
             evidence = list(map(_unjudged, search["matches"]))
         cited = [one.file for one in evidence if one.verified]
-        if (draft.found if draft else self._prose) and not cited:
-            message = f"{message or ''} No verified citation supports this answer.".strip()
-        elif not (draft or message):
-            message = "The model never called a tool to answer. It may not support tool calls."
+        verdict, failure = self._verdict(bool(cited)), self._conversation.awaited
         return Answer(
             question=self._question,
             answer=text,
             found=bool(draft and draft.found),
+            verdict=verdict,
             evidence=evidence,
             files_consulted=list(dict.fromkeys([*self._trail.consulted, *cited])),
             notices=[Notice(**one) for one in search.get("notices", ()) if one["code"] != "reply_shortened"],
             stopped=self._stopped,
-            message=message,
+            cause=failure.cause if failure else None,
+            message=" ".join(self._warnings(verdict, search)) or None,
             usage=self._budget.usage,
         )
+
+    def _verdict(self, is_cited: bool) -> Verdict:
+        draft = self._review.draft
+        if draft and draft.found:
+            return "answered" if is_cited else "unsupported"
+        if self._stopped:
+            # A model that was made to answer has not finished looking, whatever it says.
+            return "unfinished"
+        if draft:
+            return "not_in_files" if is_cited or self._trail.searched else "unfinished"
+        return "unsupported" if self._prose else "unfinished"
+
+    def _warnings(self, verdict: Verdict, search: dict[str, Any]) -> Iterator[str]:
+        draft = self._review.draft
+        if self._stopped and self._stopped != "model_error":
+            yield f"The exploration stopped at its {self._budget.allowance.name(self._stopped)}."
+        if failure := self._conversation.awaited:
+            yield failure.message
+        if verdict == "unsupported" or (self._prose and not draft):
+            yield "No verified citation supports this answer."
+        elif verdict == "unfinished" and not self._stopped:
+            if draft:
+                yield "The model declared the answer absent without searching the files."
+            elif self._budget.turns:
+                yield "The model never called a tool to answer. It may not support tool calls."
+            else:
+                yield search["message"]
 
 
 def _understood(name: str, arguments: RawArguments) -> dict[str, Any] | None:
@@ -207,4 +229,5 @@ def _understood(name: str, arguments: RawArguments) -> dict[str, Any] | None:
 
 def _unjudged(match: dict[str, Any]) -> Evidence:
     claim = "A search hit for the question, which no model has judged."
-    return Evidence.model_validate(match | {"claim": claim, "quote": match["snippet"], "verified": True})
+    unjudged = {"claim": claim, "quote": match["snippet"], "verified": False, "judged": False}
+    return Evidence.model_validate(match | unjudged)

@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from file_search.errors import FileSearchError
+from file_search.explorer.answers import ModelError
 from file_search.extras import needs_extra
 
 with needs_extra("agent"):
@@ -77,17 +78,21 @@ def _invalid(message: str) -> FileSearchError:
     return FileSearchError("invalid_model", message)
 
 
-def describe_failure(error: Exception) -> str:
-    """One sentence that a server may show to any of its users."""
+def describe_failure(error: Exception) -> ModelError:
+    """Its message is one sentence that a server may show to any of its users."""
     if isinstance(error, exceptions.ModelAuthenticationError):
         # Providers echo part of the key.
-        return "The model's server refused the API key."
+        return ModelError("key_refused", "The model's server refused the API key.")
     if isinstance(error, exceptions.ModelConnectionError):
-        return "The model's server could not be reached, or did not reply."
+        return ModelError("unreachable", "The model's server could not be reached, or did not reply.")
     if isinstance(error, exceptions.ModelHTTPError):
         detail = error.body
         for key in ("error", "message"):
             detail = detail.get(key, detail) if isinstance(detail, dict) else detail
         said = f": {str(detail)[:300].strip().rstrip('.')}" if detail else ""
-        return f"The model's server replied {error.status_code}{said}."
-    return f"The model's reply could not be used: {str(error).partition(chr(10))[0][:300].rstrip('.')}."
+        return ModelError(
+            "rate_limited" if isinstance(error, exceptions.ModelRateLimitError) else "server_error",
+            f"The model's server replied {error.status_code}{said}.",
+        )
+    first_line = str(error).partition("\n")[0][:300].rstrip(".")
+    return ModelError("bad_reply", f"The model's reply could not be used: {first_line}.")
