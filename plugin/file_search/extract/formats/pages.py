@@ -1,17 +1,15 @@
 """Collects the pages of a PDF or a picture into a Document, and reports those that could not be read."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from file_search.extract.builder import Builder
 from file_search.extract.cuts import pages_remark
 from file_search.extract.document import Document, Remark, encode_lines
 from file_search.extract.formats.hyphens import mend
+from file_search.extract.formats.ocr_install import how_to_get_ocr
+from file_search.extract.formats.pictures import on_pages
 from file_search.extract.options import ExtractOptions
 from file_search.extract.worker.process import clock
-
-_RANGES_SHOWN = 30
 
 
 class Pages(Builder):
@@ -69,24 +67,3 @@ class Pages(Builder):
             ocr_pages=tuple(self.recognised),
             transient=self._late or bool(self.illegible),
         )
-
-
-def on_pages(pages: Sequence[int], unit: str = "page") -> str:
-    """Such as " on pages 2-4, 9"."""
-    runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda at: at[1] - at[0])]
-    ranges = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:_RANGES_SHOWN]]
-    more = sum(map(len, runs[_RANGES_SHOWN:]))
-    return f" on {unit}{'s' * (len(pages) > 1)} {', '.join(ranges)}" + (f" and {more} more" if more else "")
-
-
-def how_to_get_ocr(options: ExtractOptions) -> str:
-    from importlib.util import find_spec
-
-    from file_search.extras import install_command
-
-    if options.ocr_languages.lower() == "none":
-        return "OCR is turned off by FILE_SEARCH_OCR_LANGUAGES."
-    steps = "install Tesseract (apt-get install tesseract-ocr tesseract-ocr-fra)"
-    if find_spec("PIL") is None:
-        steps += f" and the extra: {install_command('ocr')}"
-    return f"To read it by OCR, {steps}."

@@ -74,15 +74,18 @@ def _read_page(page: Handle, number: int, pages: Pages) -> list[Line]:
     if not pages.options.tesseract:
         pages.scanned.append(number)
         return lines
+    from PIL import Image
+
     from file_search.extract.formats.ocr import recognise
 
-    seen = recognise(*render(page), pages.options)
+    pixels, width, height = render(page)
+    seen = recognise(Image.frombytes("L", (width, height), pixels), pages.options)
     if seen is None:
         pages.illegible.append(number)
         return lines
     # OCR sees the typed text too, and reads it less well.
     typed = {"".join(line.text.split()) for line in lines if line.text}
-    new = [Line(line, 0, []) for line in seen if "".join(line.split()) not in typed]
+    new = [Line(line, 0, []) for line in seen.text if "".join(line.split()) not in typed]
     if lines and not any(line.text for line in new):
         return lines
     pages.recognised.append(number)

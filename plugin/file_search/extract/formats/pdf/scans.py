@@ -4,10 +4,10 @@ import ctypes
 import re
 from collections.abc import Iterator
 
-from file_search.extract.formats.ocr import MAX_PIXELS
 from file_search.extract.formats.pdf.lines import Line
 from file_search.extract.formats.pdf.pdfium import Handle, c, closing
 
+MAX_PIXELS = 25_000_000
 _OCR_DPI = 300
 _TYPED_PAGE_CHARACTERS = 1_500
 # Stamps (a Bates number, a court's header, an e-signature id) sit within this share of the top or bottom.

@@ -1,0 +1,136 @@
+"""The pictures that stand beside typed text, in any format: each is read by OCR, or named in one notice.
+
+Logos and ornaments are neither, or models would learn to ignore notices. The budget for OCR is counted in
+pixels and spent in reading order, never in seconds: the same file always gives the same lines, and a cut
+reading gives the first lines of the whole one.
+"""
+
+import io
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from file_search.extract.builder import Builder
+from file_search.extract.document import Document, Remark
+from file_search.extract.formats.ocr_install import how_to_get_ocr
+from file_search.extract.options import ExtractOptions
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from file_search.extract.formats.ocr import Reading
+
+# A megapixel takes Tesseract about a third of a second, and so does starting it.
+_BUDGET_PIXELS = 16_000_000
+_START_PIXELS = 1_000_000
+# In points. Letterhead logos, icons and signatures fit in 2.5 by 1.5 inches; rules and borders are thin.
+_LOGO_LONG_SIDE = 180
+_LOGO_AREA = 180 * 108
+_THINNEST = 12
+_POINTS_A_PIXEL = 0.75
+# Print stands on an even ground: this share of the pixels lies within an eighth of the grey scale.
+_EVEN_GROUND = 0.45
+_RANGES_SHOWN = 12
+
+
+class Pictures:
+    """A reader calls `add` for each picture as it meets it, and passes its Document through `finish`."""
+
+    def __init__(self, out: Builder, options: ExtractOptions, unit: str = "page") -> None:
+        self._out = out
+        self._options = options
+        self._unit = unit
+        self._budget = _BUDGET_PIXELS
+        self._seen: set[Hashable] = set()
+        self._unread: list[int | None] = []
+        self._ocr_lines: list[tuple[int, int]] = []
+        self._failed = False
+
+    def add(self, data: bytes, *, place: int | None = None, size: tuple[float, float] | None = None) -> None:
+        """Add the picture's text to the builder's lines, or keep it for the notice.
+
+        `place` is its page or slide. `size` is the width and height at which it is shown, in points. A kind
+        that cannot be decoded (EMF, SVG, or b"" for a missing picture) goes to the notice.
+        """
+        if size and is_ornament(*size):
+            return
+        from PIL import Image
+
+        from file_search.extract.formats.ocr import FORMATS, prepare
+
+        try:
+            picture = Image.open(io.BytesIO(data), formats=FORMATS)
+        except (OSError, ValueError, Image.DecompressionBombError):
+            self._unread.append(place)
+            return
+        if not size and is_ornament(*(side * _POINTS_A_PIXEL for side in picture.size)):
+            return
+        if (reading := self.read(data, lambda: prepare(picture), place)) and reading.lines:
+            first = self._out.next_line
+            self._out.add("\n".join(reading.text))
+            self._ocr_lines.append((first, self._out.next_line - 1))
+
+    def read(self, key: Hashable, load: Callable[[], "Image.Image"], place: int | None) -> "Reading | None":
+        """The text of the grey picture that `load` gives, unless one with this `key` came before."""
+        if key in self._seen:
+            return None
+        self._seen.add(key)
+        reading = self._recognise(load) if self._options.tesseract and self._budget > 0 else None
+        if reading is None:
+            self._unread.append(place)
+        return reading
+
+    def finish(self, document: Document) -> Document:
+        """`document` with the notice, and with the lines that `add` wrote marked as OCR."""
+        return replace(
+            document,
+            remarks=(*document.remarks, self._remark()) if self._unread else document.remarks,
+            ocr_lines=tuple(sorted((*document.ocr_lines, *self._ocr_lines))),
+            transient=document.transient or self._failed,
+        )
+
+    def _recognise(self, load: Callable[[], "Image.Image"]) -> "Reading | None":
+        from file_search.extract.formats.ocr import Reading, recognise
+
+        try:
+            grey = load()
+        except (OSError, EOFError, ValueError, SyntaxError):
+            return None
+        self._budget -= grey.width * grey.height // 20  # Decoding it.
+        shades = grey.histogram()
+        ground = max(sum(shades[start : start + 32]) for start in range(0, 256, 8)) / sum(shades)
+        if ground == 1:
+            return Reading([], 100)
+        if ground < _EVEN_GROUND:
+            return None
+        self._budget -= _START_PIXELS + grey.width * grey.height
+        reading = recognise(grey, self._options, any_way_up=False)
+        self._failed |= reading is None
+        return reading
+
+    def _remark(self) -> Remark:
+        if places := sorted({place for place in self._unread if place}):
+            message = f"Pictures{on_pages(places, self._unit)} were not searched."
+        elif len(self._unread) == 1:
+            message = "A picture in it was not searched."
+        else:
+            message = f"{len(self._unread)} pictures in it were not searched."
+        if not self._options.tesseract:
+            message += f" {how_to_get_ocr(self._options)}"
+        return Remark("needs_ocr", message)
+
+
+def is_ornament(width: float, height: float) -> bool:
+    """Whether a picture of this size, in points, is too small or too thin to be worth a notice."""
+    return min(width, height) < _THINNEST or (
+        max(width, height) <= _LOGO_LONG_SIDE and width * height <= _LOGO_AREA
+    )
+
+
+def on_pages(pages: Sequence[int], unit: str = "page") -> str:
+    """Such as " on pages 2-4, 9"."""
+    runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda at: at[1] - at[0])]
+    ranges = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:_RANGES_SHOWN]]
+    more = sum(map(len, runs[_RANGES_SHOWN:]))
+    return f" on {unit}{'s' * (len(pages) > 1)} {', '.join(ranges)}" + (f" and {more} more" if more else "")
