@@ -28,14 +28,36 @@ class Results:
     total_keyword_matches: int
     corrections: dict[str, str] = field(default_factory=dict)
     unmatched_words: list[str] = field(default_factory=list)
+    whole_word_matches: int = 0
+    """How many of the keyword matches hold the query as whole words and numbers."""
+    by_file: dict[int, int] = field(default_factory=dict)
+    """With `per_file`: each document that has a hit on some page, and its keyword matches."""
+    files_languages: tuple[str, ...] = ()
+    """The files' languages, by their English names, if the query seems to be in another."""
+    named_files: tuple[int, ...] = ()
+    """The documents whose name the query is."""
+
+
+class Segment:
+    """The index of some documents. Immutable, and holds no Document."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.tables = build(documents)
+        self.count = len(documents)
+        self.nbytes = self.tables.nbytes
+
+    @staticmethod
+    def peak_bytes(documents: Sequence[Document]) -> int:
+        return 8_000_000 + 12 * sum(len(document.text) for document in documents)
 
 
 class Index:
     """Immutable, so searches need no lock."""
 
-    def __init__(self, documents: Sequence[Document]) -> None:
+    def __init__(self, documents: Sequence[Document], places: Sequence[tuple[Segment, int]] = ()) -> None:
         self._documents = tuple(documents)
-        self._tables = build(documents)
+        is_whole = places and list(places) == [(places[0][0], at) for at in range(places[0][0].count)]
+        self._tables = places[0][0].tables if is_whole else build(documents)
         self._file_languages = file_languages(self._tables)
         self._languages = languages_among(set(self._file_languages))
         self._respeller = Respeller(documents)
@@ -53,6 +75,9 @@ class Index:
         limit: int,
         names: FileNames,
         positions: Sequence[int] | None = None,
+        alternatives: Sequence[str] = (),
+        per_file: int | None = None,
+        highlight: bool = False,
     ) -> Results:
         """`limit` hits from `offset` on, in the documents at `positions`, each at most `width` characters."""
         tables = self._tables
@@ -83,6 +108,7 @@ class Index:
         )
         hits = make_hits(tables, self._documents, spellings, evidence, matches, ranked, page, width)
         results = Results(hits, len(ranked.lines), len(matches.lines))
+        results.whole_word_matches = results.total_keyword_matches
         # Where a line holds the query as it was typed, no word of it is wrong or missing.
         if not results.total_keyword_matches:
             results.corrections = {term.word.shown: term.correction for term in terms if term.correction}

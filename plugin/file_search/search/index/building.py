@@ -18,7 +18,7 @@ from file_search.search.index.arrays import PADDING, Ints, compact, gaps, ranges
 from file_search.search.index.interning import group
 from file_search.search.index.passages import PLACE_BITS, RECORD_BREAK, Cuts, Passages, cut
 from file_search.search.index.vocabulary import Vocabulary, arrange
-from file_search.search.text.folding import fold_bytes
+from file_search.search.text.folding import search_bytes
 from file_search.search.text.words import find_words
 
 _MAX_BATCH_BYTES = 256 * 1024
@@ -143,7 +143,7 @@ def _index_batches(parts: list[_Part]) -> list[tuple[bytes, _Batch]]:
 
 def _index_batch(part: _Part) -> tuple[bytes, _Batch]:
     pieces, continues_line = part
-    folded, cased = fold_bytes(b"".join([*pieces, PADDING]))
+    folded, cased = search_bytes(b"".join([*pieces, PADDING]))
     size = len(folded) - len(PADDING)
     words = find_words(cased, folded)
     cuts = cut(cased, size, words, continues_line=continues_line)

@@ -14,7 +14,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from file_search.search.index.arrays import PADDING, Ints, as_lines, compact, distinct, eight_bytes
-from file_search.search.text.folding import plain, plain_bytes
+from file_search.search.text.folding import unaccent, unaccented_bytes
 
 _CODE_MARK = b"\xff"  # Sorts after every byte of UTF-8.
 _DIGITS = frozenset("0123456789")
@@ -96,7 +96,7 @@ class Vocabulary:
 
     def find(self, spelling: str) -> int | None:
         """The number of the word that is spelt just so."""
-        unaccented = plain(spelling).encode()
+        unaccented = unaccent(spelling).encode()
         key = _key(
             _CODE_MARK + unaccented if is_code(spelling) or len(unaccented) > _MAX_WORD_BYTES else unaccented
         )
@@ -173,7 +173,7 @@ def is_code(spelling: str) -> bool:
 def arrange(text: bytes, starts: Ints, lengths: Ints) -> tuple[Vocabulary, Ints]:
     """The vocabulary of these distinct spans of `text`, and for each of its numbers the span's position."""
     spelled = unaccented = _WordList(as_lines(text, starts, lengths))
-    if (bare := plain_bytes(spelled.text)) != spelled.text:
+    if (bare := unaccented_bytes(spelled.text)) != spelled.text:
         unaccented = _WordList(bare)
     sizes = np.diff(unaccented.bounds) - 1
     keys = eight_bytes(unaccented.text + PADDING, unaccented.bounds[:-1] + 1, sizes).byteswap()

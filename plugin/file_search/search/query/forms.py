@@ -16,7 +16,7 @@ from file_search.search.index.arrays import Flags, Ints
 from file_search.search.index.building import Tables
 from file_search.search.index.passages import PLACE_BITS
 from file_search.search.rank import weights as w
-from file_search.search.text.folding import plain
+from file_search.search.text.folding import unaccent
 from file_search.search.text.irregular import OTHER_FORMS
 from file_search.search.text.languages import ARABIC, Language, by_script, stems
 
@@ -83,7 +83,7 @@ class Lexicon:
         vocabulary = self.tables.vocabulary
         script = by_script(spelling)
         languages = (script,) if script else self.languages
-        own_stems = [plain(stems(language, [spelling])[0]) for language in languages]
+        own_stems = [unaccent(stems(language, [spelling])[0]) for language in languages]
         root = min(own_stems, key=len)
         # Stemmers respell a stem's last letter: `copy` and `copied` both give `copi`.
         kept = Prefix.similarity(root, unaccented) - root.endswith(("e", "i", "l", "y"))
@@ -101,7 +101,7 @@ class Lexicon:
         for language, own in zip(languages, own_stems, strict=True) if size > 2 and plains else ():
             theirs = stems(language, spellings)
             if spellings != plains:
-                theirs = plain("\n".join(theirs)).split("\n")
+                theirs = unaccent("\n".join(theirs)).split("\n")
             for at in [at for at, stem in enumerate(theirs) if stem == own]:
                 offer(forms, numbers[at], (w.INFLECTION, INFLECTION_SIMILARITY))
         if script is ARABIC:
@@ -137,7 +137,7 @@ class Lexicon:
         numbers = vocabulary.matching(re.compile(shape.encode())) if len(bare) > 1 else []
         spellings = [vocabulary[number] for number in numbers]
         for number, spelling, theirs in zip(numbers, spellings, stems(ARABIC, spellings), strict=True):
-            if plain(theirs) == stem:
+            if unaccent(theirs) == stem:
                 offer(forms, number, (w.INFLECTION, INFLECTION_SIMILARITY))
             elif len(bare) > 2:
                 offer(forms, number, (w.COMPOUND, max(0.6, min(len(bare) / len(spelling), 0.8))))

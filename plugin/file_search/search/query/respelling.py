@@ -16,7 +16,7 @@ from file_search.search.index.arrays import Flags, run_starts
 from file_search.search.index.building import Tables
 from file_search.search.query.keyword import KeywordMatches, keyword_matches
 from file_search.search.query.parsing import Piece
-from file_search.search.text.folding import fold
+from file_search.search.text.folding import search_text
 
 _ESCAPE = re.compile(r"&#?\w{1,32};|\\([_*#<>\[\]])")
 
@@ -48,7 +48,7 @@ def _unescaped(piece: Piece) -> Piece:
     if "\\" not in text and "&" not in text:
         return piece
     text = _ESCAPE.sub(lambda escape: escape[1] or html.unescape(escape[0]), unescape_json(text))
-    return Piece(tuple(fold(text).split()) or piece.parts)
+    return Piece(tuple(search_text(text).split()) or piece.parts)
 
 
 def _union(first: KeywordMatches, second: KeywordMatches) -> KeywordMatches:

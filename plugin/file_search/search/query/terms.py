@@ -17,7 +17,7 @@ from file_search.search.query.forms import (
 from file_search.search.query.parsing import Word
 from file_search.search.query.sequences import bare, find_literal, find_parted, is_amount
 from file_search.search.rank import weights as w
-from file_search.search.text.folding import plain
+from file_search.search.text.folding import unaccent
 from file_search.search.text.languages import (
     ENGLISH,
     FRENCH,
@@ -52,7 +52,7 @@ class Term:
 
 def find_terms(lexicon: Lexicon, words: tuple[Word, ...], threshold: float, *, typos: bool) -> list[Term]:
     """One term for each distinct content word, or for each word if the query has none."""
-    plains = [plain(word.text) for word in words]
+    plains = [unaccent(word.text) for word in words]
     # The `c` of `c'est` is a function word, and that of `vitamin c` is not.
     may_function = [
         unaccented if word.elided or unaccented not in _ELIDED_LETTERS else ""

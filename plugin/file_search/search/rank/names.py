@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from file_search.search.index.arrays import Flags
-from file_search.search.text.folding import fold, plain
+from file_search.search.text.folding import search_text, unaccent
 
 _SEPARATORS = re.compile(r"[^\w\n]|_")
 _MIN_PREFIX = 4
@@ -15,11 +15,11 @@ _MIN_PREFIX = 4
 class FileNames:
     def __init__(self, names: Sequence[str]) -> None:
         self._count = len(names)
-        self._text = " " + _SEPARATORS.sub(" ", plain(fold(" \n ".join(names)))) + " "
+        self._text = " " + _SEPARATORS.sub(" ", unaccent(search_text(" \n ".join(names)))) + " "
 
     def holding(self, word: str) -> Flags | None:
         """Which names have `word`, or a word that starts with it. None where none does."""
-        word = plain(word)
+        word = unaccent(word)
         needle = f" {word.removesuffix('s')}" if len(word) > _MIN_PREFIX else f" {word} "
         if needle not in self._text:
             return None

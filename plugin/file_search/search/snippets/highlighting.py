@@ -7,7 +7,7 @@ from file_search.search.index.building import build
 from file_search.search.query.forms import Lexicon
 from file_search.search.query.parsing import parse
 from file_search.search.query.terms import find_terms
-from file_search.search.text.folding import fold, source_column
+from file_search.search.text.folding import search_text, source_column
 from file_search.search.text.languages import ENGLISH, FRENCH
 from file_search.search.text.words import runs
 
@@ -27,7 +27,7 @@ def highlights(
         words.update(run for term in terms if term.sequences for run, _ in runs(term.word.text))
     found = []
     for snippet, is_keyword_match in snippets:
-        folded = fold(snippet)
+        folded = search_text(snippet)
         encoded = folded.encode()
         spans = [
             (len(encoded[:start].decode()), len(encoded[:end].decode()))

@@ -26,6 +26,8 @@ class Hit(NamedTuple):
     score: float
     keyword_hits: int
     fuzzy_ratio: float
+    spans: tuple[Span, ...] = ()
+    """What to highlight, as columns of `text[start:end]`. Only if it was asked for."""
 
 
 def make_hits(

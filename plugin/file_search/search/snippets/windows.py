@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from file_search.search.query.parsing import Piece
-from file_search.search.text.folding import fold, source_column
+from file_search.search.text.folding import search_text, source_column
 
 Span: TypeAlias = tuple[int, int]
 
@@ -56,7 +56,7 @@ class LongLine:
             start, end = self._columns(focus)
             if end - start <= self.width:
                 start, end = self._pad(start, end, self._columns(surroundings)[0] if surroundings else None)
-                shown = fold(self.readable[start:end]).encode() if pieces else b""
+                shown = search_text(self.readable[start:end]).encode() if pieces else b""
                 if not pieces or any(piece.count(shown) for piece in pieces):
                     return start, end
         return self._pad(*self._spot(core, pieces or [Piece((word,)) for word in words]))
@@ -94,7 +94,7 @@ class LongLine:
             return span[0] - low, span[1] - low
         start, end = map(self._characters_before, span)
         head = self.text[span[0] : span[0] + 24].decode(errors="ignore")[:6].partition("\n")[0]
-        if self._characters_before(high) != len(self.readable) or not fold(
+        if self._characters_before(high) != len(self.readable) or not search_text(
             self.readable[start : start + 8]
         ).startswith(head):
             start, end = (source_column(self.readable + " ", column) for column in (start, end))

@@ -1,6 +1,6 @@
 """Search text: NFKC, case-folded, apostrophes and spaces unified, invisible characters dropped.
 
-`fold` is the definition. `fold_bytes` gives the same result on large UTF-8 text several times faster, by
+`search_text` is the definition. `search_bytes` gives the same result on large UTF-8 text several times faster, by
 working only on the characters outside ASCII.
 """
 
@@ -44,11 +44,11 @@ def normalise(text: str) -> str:
     return _unify(_normalize("NFKC", _unify(text)))
 
 
-def fold(text: str) -> str:
+def search_text(text: str) -> str:
     return normalise(text).casefold()
 
 
-def plain(folded: str) -> str:
+def unaccent(folded: str) -> str:
     """Search text without its accents, as a hurried person types it."""
     if folded.isascii():
         return folded
@@ -56,16 +56,16 @@ def plain(folded: str) -> str:
     return _TO_RESPELL.sub(lambda match: _LETTERS[match[0]], _normalize("NFC", bare))
 
 
-def plain_bytes(folded: bytes) -> bytes:
-    """`plain` for a long text, of which it only reads what is not ASCII."""
+def unaccented_bytes(folded: bytes) -> bytes:
+    """`unaccent` for a long text, of which it only reads what is not ASCII."""
     if folded.isascii():
         return folded
     parts = _OUTSIDE_ASCII.split(folded)
-    parts[1::2] = plain(b"\n".join(parts[1::2]).decode()).encode().split(b"\n")
+    parts[1::2] = unaccent(b"\n".join(parts[1::2]).decode()).encode().split(b"\n")
     return b"".join(parts)
 
 
-def fold_bytes(text: bytes) -> tuple[bytes, bytes]:
+def search_bytes(text: bytes) -> tuple[bytes, bytes]:
     """The search text, and the same with its ASCII capitals kept, byte for byte in step."""
     if b"\0" in text:
         text = text.translate(None, b"\0")
@@ -102,7 +102,7 @@ def source_column(readable: str, folded_column: int) -> int:
         # A mark folds together with the letter before it, so a cut stays clear of marks where it can.
         nearby = range(middle, min(high, middle + 8))
         middle = next((cut for cut in nearby if not _may_compose(readable[cut])), middle)
-        size = len(fold(readable[low:middle]))
+        size = len(search_text(readable[low:middle]))
         if size <= folded_column:
             low, folded_column = middle, folded_column - size
         else:

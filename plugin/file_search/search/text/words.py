@@ -56,7 +56,7 @@ def humps(word: str) -> list[str]:
 
 
 def find_words(cased: bytes, folded: bytes) -> Words:
-    """The words of the two texts that `fold_bytes` gives, which end in a separator."""
+    """The words of the two texts that `search_bytes` gives, which end in a separator."""
     codes, with_case = np.frombuffer(folded, np.uint8), np.frombuffer(cased, np.uint8)
     lower = with_case - np.uint8(ord("a")) < 26
     upper = with_case - np.uint8(ord("A")) < 26
