@@ -2,27 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 
-from file_search.extract.document import Document, ExtractionError, Heading, Remark, Table, encode_lines
+from file_search.extract.cells import CELL_SEPARATOR, join_cells, one_line
+from file_search.extract.document import (
+    ASIDE,
+    Document,
+    ExtractionError,
+    Heading,
+    Remark,
+    Table,
+    encode_lines,
+)
 from file_search.extract.options import ExtractOptions
 
-CELL_SEPARATOR = " | "
+__all__ = ["CELL_SEPARATOR", "Builder", "join_cells", "needs_password", "one_line"]
 
 
 def needs_password() -> ExtractionError:
     return ExtractionError("needs_password", "It needs a password. Attach an unlocked copy.")
-
-
-def one_line(text: str) -> str:
-    """`text` without line breaks or outer space."""
-    return " ".join(filter(None, map(str.strip, text.splitlines())))
-
-
-def join_cells(cells: Iterable[str]) -> str:
-    """A table row as a line. Empty cells keep their place, so that values line up with the header."""
-    values = [one_line(cell) for cell in cells]
-    while values and not values[-1]:
-        values.pop()
-    return CELL_SEPARATOR.join(values).strip()
 
 
 class Builder:
@@ -34,6 +30,7 @@ class Builder:
         self.remarks: list[Remark] = []
         self._limit = options.max_text_bytes
         self._characters = 0
+        self._asides: dict[int, str] = {}
 
     @property
     def next_line(self) -> int:
@@ -56,6 +53,10 @@ class Builder:
         self.lines += lines
         self._characters += sum(map(len, lines)) + len(lines)
 
+    def add_aside(self, text: str) -> None:
+        """Have the last line found by `text` too, which it does not show."""
+        self._asides[len(self.lines) - 1] = f"{ASIDE}{text}"
+
     def add_table(self, rows: Iterable[Sequence[str]], *, has_header: bool = True) -> None:
         """Add a row a line, the first being the header of the others."""
         first = self.next_line
@@ -68,8 +69,10 @@ class Builder:
         self.page_starts.append(self.next_line)
 
     def build(self, format: str, *, title: str | None = None, total_pages: int | None = None) -> Document:
+        readable = (line + self._asides.get(position, "") for position, line in enumerate(self.lines))
         return Document(
             text=encode_lines(self.lines),
+            readable=encode_lines(readable) if self._asides else None,
             format=format,
             page_starts=tuple(self.page_starts),
             total_pages=total_pages,
