@@ -1,6 +1,5 @@
 """The server's settings. Each is also an environment variable: `FILE_SEARCH_` and its name in capitals."""
 
-import os
 from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -8,9 +7,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
 
-from file_search.errors import FileSearchError
-from file_search.limits import MEGABYTE, Limits
-from file_search.settings import explain
+from file_search import FileSearchError, Limits
+from file_search.engine import MEGABYTE, explain, usable_cores
 
 _LIMITS = Limits()
 
@@ -40,6 +38,8 @@ class ServerSettings(BaseSettings):
     allowed_origins: CommaList = []
     quota_bytes: PositiveInt = 10_240 * MEGABYTE
     max_upload_bytes: PositiveInt = 500 * MEGABYTE
+    draft_idle_seconds: Seconds = 86_400
+    tables: bool = False
 
     max_file_bytes: PositiveInt = _LIMITS.max_file_bytes
     max_expanded_bytes: PositiveInt = _LIMITS.max_expanded_bytes
@@ -49,9 +49,16 @@ class ServerSettings(BaseSettings):
     max_run_text_bytes: PositiveInt = _LIMITS.max_run_text_bytes
     max_query_characters: PositiveInt = _LIMITS.max_query_characters
     run_idle_seconds: Seconds = _LIMITS.run_idle_seconds
+    call_timeout_seconds: Seconds = _LIMITS.call_timeout_seconds
+    max_members: PositiveInt = _LIMITS.max_members
+    max_nesting: PositiveInt = _LIMITS.max_nesting
+    sql_timeout_seconds: Seconds = _LIMITS.sql_timeout_seconds
+    sql_memory_bytes: PositiveInt = _LIMITS.sql_memory_bytes
+    max_page_pixels: PositiveInt = _LIMITS.max_page_pixels
+    conversation_idle_seconds: Seconds = _LIMITS.conversation_idle_seconds
 
     memory_budget_bytes: PositiveInt = 2_048 * MEGABYTE
-    parse_workers: int = Field(default=min(max(os.cpu_count() or 1, 2), 8), ge=2)
+    parse_workers: int = Field(default=min(max(usable_cores(), 2), 8), ge=2)
     max_queued: int = Field(default=256, ge=2)
     max_uploads: int = Field(default=32, ge=2)
     queue_timeout_seconds: Seconds = 30
@@ -68,8 +75,11 @@ class ServerSettings(BaseSettings):
 
     @property
     def limits(self) -> Limits:
-        """The node's hard limits, which are settings of the same names."""
-        return Limits(**{limit.name: getattr(self, limit.name) for limit in fields(Limits)})
+        """The node's hard limits, which are settings of the same names.
+
+        `max_conversation_bytes` is none: it bounds Python's memory, and here the quota bounds conversations.
+        """
+        return Limits(**self.model_dump(include={limit.name for limit in fields(Limits)}))
 
 
 def load_settings(**given: Any) -> ServerSettings:
