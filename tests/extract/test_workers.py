@@ -164,7 +164,7 @@ def test_a_bundled_copy_needs_only_the_import_path(tmp_path):
 def test_reading_a_pdf_loads_no_heavy_library(tmp_path):
     (tmp_path / "a.pdf").write_bytes(makers.pdf(["The fee is due."]))
     loaded = script(
-        "import sys, pathlib; from file_search.extract import ExtractOptions, worker\n"
+        "import sys, pathlib; from file_search.extract import ExtractOptions\n"
         "from file_search.extract.formats import pdf\n"
         f"assert pdf.read(pathlib.Path({str(tmp_path / 'a.pdf')!r}).read_bytes(), ExtractOptions()).text\n"
         "print(*sys.modules)"
@@ -175,8 +175,9 @@ def test_reading_a_pdf_loads_no_heavy_library(tmp_path):
 def test_a_long_pdf_stops_at_the_page_where_time_runs_out(monkeypatch):
     from file_search.extract import ExtractOptions
     from file_search.extract.formats import pdf
+    from file_search.extract.worker.process import clock
 
-    monkeypatch.setattr(worker.clock, "seconds", 0)
+    monkeypatch.setattr(clock, "seconds", 0)
     document = pdf.read(makers.pdf(["First page"], ["Second page"]), ExtractOptions())
     assert (document.text, document.transient) == (b"First page\n", True)
     assert "time ran out" in document.remarks[0].message

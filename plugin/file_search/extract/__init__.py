@@ -10,9 +10,12 @@ from typing import TYPE_CHECKING, Any
 from file_search.extract.document import (
     ASIDE,
     FILLER,
+    LEFTOVER,
     Document,
+    Embedded,
     ExtractionError,
     Heading,
+    Member,
     Remark,
     Table,
     encode_lines,
@@ -20,21 +23,25 @@ from file_search.extract.document import (
 from file_search.extract.options import ExtractOptions
 
 if TYPE_CHECKING:
-    from file_search.extract.dispatch import cache_key, extract, extract_path, needs_worker
+    from file_search.extract.dispatch import cache_key, extract, extract_path, member_bytes, needs_worker
 
 __all__ = [
     "ASIDE",
     "FILLER",
+    "LEFTOVER",
     "Document",
+    "Embedded",
     "ExtractOptions",
     "ExtractionError",
     "Heading",
+    "Member",
     "Remark",
     "Table",
     "cache_key",
     "encode_lines",
     "extract",
     "extract_path",
+    "member_bytes",
     "needs_worker",
 ]
 

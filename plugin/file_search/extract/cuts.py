@@ -1,4 +1,7 @@
-"""The cut at `max_text_bytes`, applied alike to every format, and the remarks that own up to a cut."""
+"""The cut at `max_text_bytes`, applied alike to every format, and the remarks that own up to a cut.
+
+A remark gives the extent alone. What a caller can do about it depends on the node, so the tools add that.
+"""
 
 from dataclasses import replace
 
@@ -7,7 +10,6 @@ from file_search.extract.document import FILLER, Document, Remark, Table
 MOSTLY_MARKUP = ("html", "notebook")
 """Formats whose tags and pictures do not count toward the cut."""
 
-_ADVICE = "Turn on whole_files to read the rest."
 # Rather than drop this much of a line that straddles the cut (minified JSON, say), keep its start.
 _LONG_LINE_BYTES = 16_384
 
@@ -15,7 +17,14 @@ _LONG_LINE_BYTES = 16_384
 def pages_remark(read: int, total: int) -> Remark:
     pages = "page 1" if read == 1 else f"pages 1-{read}"
     verb = "was" if read == 1 else "were"
-    return Remark("truncated", f"Only {pages} of {total} {verb} searched. {_ADVICE}")
+    return Remark("truncated", f"Only {pages} of {total} {verb} searched.")
+
+
+def size_in_words(size: int) -> str:
+    """Such as "900 bytes", "205 KB" or "1.2 MB"."""
+    if size < 10 * 1024:
+        return f"{size:,} bytes"
+    return f"{size / 1024:,.0f} KB" if size < 1024**2 else f"{size / 1024**2:,.1f} MB"
 
 
 def cut(document: Document, limit: int | None, *, partial: bool = False) -> Document:
@@ -46,12 +55,13 @@ def cut(document: Document, limit: int | None, *, partial: bool = False) -> Docu
         text=_start(document.text, whole_lines, columns, whole_end if measured is document.text else None),
         readable=document.readable and _start(document.readable, whole_lines, columns, None),
         records=tuple((first, min(last, count)) for first, last in document.records if first < count),
+        ocr_lines=tuple((first, min(last, count)) for first, last in document.ocr_lines if first <= count),
         hyphenated_lines=tuple(line for line in document.hyphenated_lines if line < count),
         page_starts=tuple(start for start in document.page_starts if start <= count),
         tables=tuple(_clip(table, count) for table in document.tables if table.first_line <= count),
         headings=tuple(heading for heading in document.headings if heading.line_number <= count),
     )
-    remark = Remark("truncated", f"{_extent(kept, count, columns, limit)} {_ADVICE}")
+    remark = Remark("truncated", _extent(kept, count, columns, limit))
     return replace(
         kept,
         ocr_pages=tuple(page for page in kept.ocr_pages if page <= len(kept.page_starts)),
@@ -93,10 +103,11 @@ def _extent(kept: Document, count: int, columns: int, limit: int) -> str:
     size = f"{limit // 1024:,} KB" if limit % 1024 == 0 else f"{limit:,} bytes"
     table = kept.table_of(count)
     if kept.page_starts and kept.total_pages:
-        unit = "slide" if kept.format in ("pptx", "odp") else "page"
+        unit = "slide" if kept.format in ("pptx", "odp", "ppt") else "page"
         place = f"partway through {unit} {len(kept.page_starts)} of {kept.total_pages}"
     elif table and table.rows:
         place = f"row {table.rows[-1]:,} of sheet {(table.sheet or '')[:60]!r}"
     else:
         place = f"column {columns:,} of line {count:,}" if columns else f"line {count:,}"
-    return f"Only the first {size} of text were searched, up to {place}."
+    whole = f" The whole file has {kept.whole_size}." if kept.whole_size else ""
+    return f"Only the first {size} of text were searched, up to {place}.{whole}"

@@ -4,6 +4,7 @@ Text is decoded here. Whatever parses a binary format, comes from a third party,
 process busy for long, runs in a worker.
 """
 
+import hashlib
 import os
 import re
 from dataclasses import replace
@@ -11,11 +12,13 @@ from dataclasses import replace
 from file_search.extract.cuts import MOSTLY_MARKUP, cut
 from file_search.extract.decoding import decode
 from file_search.extract.document import Document, ExtractionError, Remark
+from file_search.extract.members import labelled, name_inside, with_members
 from file_search.extract.options import ExtractOptions
 from file_search.extract.registry import PLAIN, UNLISTED, Extractor, registry
 from file_search.extract.sniffing import CONTAINERS, UNSUPPORTED, binary_kind, text_kind
-from file_search.extract.worker import pool
+from file_search.extract.worker.extraction import run_in_worker
 from file_search.extract.worker.jobs import Job, failure, run
+from file_search.extract.worker.spool import Spool
 
 _HEAD_BYTES = 4096
 # Markup takes up to about 0.2 s at this size, which is what starting a worker costs.
@@ -31,7 +34,7 @@ _NEVER_TEXT = {"pdf", "docx", "pptx", "xlsx", "ods", "odt", "odp", "image"}
 
 def extract(name: str, data: bytes, options: ExtractOptions) -> Document:
     """Read one file. Thread-safe; whatever goes wrong becomes a remark, never an exception."""
-    return _read(name, data, None, options)
+    return _read_with_members(name, data, None, options)
 
 
 def extract_path(name: str, path: str | os.PathLike[str], options: ExtractOptions) -> Document:
@@ -39,10 +42,22 @@ def extract_path(name: str, path: str | os.PathLike[str], options: ExtractOption
     try:
         with open(path, "rb") as stream:
             head = stream.read(_HEAD_BYTES)
-        return _read(name, head, os.path.abspath(path), options)
+        return _read_with_members(name, head, os.path.abspath(path), options)
     except OSError as error:
         remark = Remark("unreadable", f"The file could not be opened: {error.strerror}.")
         return Document(remarks=(remark,), transient=True)
+
+
+def member_bytes(name: str, data: bytes, member: str, options: ExtractOptions) -> bytes | None:
+    """The bytes of the Member called `member` in this file, or None if it has no such member."""
+    with Spool() as spool:
+        _read(name, data, None, options, spool)
+        for found in labelled(spool, name):
+            if found.name == member:
+                return None if found.remark else found.data
+            if member.startswith(f"{found.name}/"):
+                return member_bytes(found.name, found.data, member[len(found.name) + 1 :], options)
+    return None
 
 
 def needs_worker(name: str, data: bytes) -> bool:
@@ -57,11 +72,23 @@ def needs_worker(name: str, data: bytes) -> bool:
 
 def cache_key(name: str, sha256: str, options: ExtractOptions) -> str:
     """Equal for two files only if `extract` gives both the same Document. Safe as a file name."""
-    return f"{sha256}-{registry().tag_of(name)}-{options._fingerprint}"
+    key = f"{sha256}-{registry().tag_of(name)}-{options._fingerprint}"
+    if inside := name_inside(name):
+        key += f"-{hashlib.sha256(inside.encode(errors='replace')).hexdigest()[:16]}"
+    return key
 
 
-def _read(name: str, data: bytes, path: str | None, options: ExtractOptions) -> Document:
-    """`data` is the whole file, or its head if there is a `path`."""
+def _read_with_members(name: str, data: bytes, path: str | None, options: ExtractOptions) -> Document:
+    def read_member(name: str, data: bytes, spool: Spool) -> Document:
+        return _read(name, data, None, options, spool)
+
+    with Spool() as spool:
+        document = _read(name, data, path, options, spool)
+        return with_members(name, document, spool, read_member, options.limits)
+
+
+def _read(name: str, data: bytes, path: str | None, options: ExtractOptions, spool: Spool) -> Document:
+    """`data` is the whole file, or its head if there is a `path`. The files inside it go to `spool`."""
     if not data:
         return failure("skipped", "The file is empty.")
     known = registry()
@@ -76,7 +103,8 @@ def _read(name: str, data: bytes, path: str | None, options: ExtractOptions) -> 
         elif extractor.format != "email":
             return _read_text(extractor, data, path, options)
     assert extractor.target
-    return pool.run(Job(extractor.target, extractor.format, options, path=path), b"" if path else data)
+    job = Job(extractor.target, extractor.format, options, path=path)
+    return run_in_worker(job, b"" if path else data, spool)
 
 
 def _read_text(named: Extractor, data: bytes, path: str | None, options: ExtractOptions) -> Document:
@@ -109,7 +137,7 @@ def _read_text(named: Extractor, data: bytes, path: str | None, options: Extract
     if limit and extractor.format not in MOSTLY_MARKUP and len(text) > limit + _HEAD_BYTES:
         text, partial = text[: limit + _HEAD_BYTES].decode(errors="ignore").encode() + b"\n", True
     job = Job(target, extractor.format, options, partial=partial)
-    document = pool.run(job, text) if len(text) > _IN_PROCESS_BYTES else run(job, text)
+    document = run_in_worker(job, text) if len(text) > _IN_PROCESS_BYTES else run(job, text)
     if not document.text and document.remarks[0].code != "truncated":
         # Its structure was too much for the parser, but it is still text.
         advice = Remark("unreadable", "Its structure could not be parsed, so it was searched as plain text.")

@@ -27,6 +27,9 @@ It is a link's address, or the other spelling of a hyphenated word. It lies past
 and a phrase that wraps steps over it.
 """
 
+LEFTOVER = "leftover"
+"""The `format` of a build product or a lock file: it has no text, and nobody expects any of it."""
+
 RemarkCode = Literal["truncated", "skipped", "unreadable", "needs_password", "needs_ocr", "encoding_guessed"]
 
 
@@ -67,6 +70,27 @@ class Table:
     """In a workbook, the row number of each line from `first_line` on."""
 
 
+@dataclass(frozen=True)
+class Embedded:
+    """A file that an extractor found inside its own. It is read in turn, and becomes a Member."""
+
+    name: str
+    """As the container has it. It is only ever a label, never a path."""
+    data: bytes = b""
+    remark: Remark | None = None
+    """Why there is no `data`, for instance that this entry needs a password."""
+
+
+@dataclass(frozen=True)
+class Member:
+    """A file inside another, with its own cuts and remarks."""
+
+    name: str
+    """Unique in its Document. The names of nested files are joined by a slash: `inner.zip/a.pdf`."""
+    size: int
+    document: Document
+
+
 @dataclass(frozen=True, kw_only=True)
 class Document:
     """One file's text. Line numbers start at 1, and every tuple is in line order."""
@@ -96,6 +120,14 @@ class Document:
     remarks: tuple[Remark, ...] = ()
     transient: bool = False
     """Another try might read more (the parser timed out or died), so no cache may keep this."""
+    ocr_lines: tuple[tuple[int, int], ...] = ()
+    """First and last line of each picture's text, where OCR read less than a whole page."""
+    whole_size: str | None = None
+    """How much the uncut file holds, such as "40,000 rows", for the remark on a cut."""
+    embedded: tuple[Embedded, ...] = ()
+    """What an extractor hands over, even from past the cut. `extract` turns it into `members`."""
+    members: tuple[Member, ...] = ()
+    """The files inside this one, at any depth. They have no members of their own."""
 
     @cached_property
     def line_count(self) -> int:
@@ -115,7 +147,8 @@ class Document:
         """Roughly the memory held, for caches that are bounded in bytes."""
         rows = sum(len(table.rows) for table in self.tables)
         details = len(self.records) + len(self.headings) + len(self.tables) + len(self.page_starts)
-        return 1_000 + len(self.text) * 9 // 8 + len(self.readable or b"") + 40 * rows + 150 * details
+        own = 1_000 + len(self.text) * 9 // 8 + len(self.readable or b"") + 40 * rows + 150 * details
+        return own + sum(member.document.nbytes for member in self.members)
 
     def to_bytes(self) -> bytes:
         """This Document in a versioned form, to store or to send."""
@@ -144,6 +177,11 @@ class Document:
 
     def page_of(self, line_number: int) -> int | None:
         return bisect_right(self.page_starts, line_number) or None
+
+    def is_ocr(self, line_number: int) -> bool:
+        """Whether OCR read this line, so that its spelling may be off."""
+        in_picture = any(first <= line_number <= last for first, last in self.ocr_lines)
+        return in_picture or self.page_of(line_number) in self.ocr_pages
 
     def table_of(self, line_number: int) -> Table | None:
         position = bisect_right(self.tables, line_number, key=lambda table: table.first_line)

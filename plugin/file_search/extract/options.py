@@ -33,6 +33,8 @@ class ExtractOptions:
     tesseract: str | None = field(default_factory=_find_tesseract)
     """The path of the OCR program, or None to read without OCR."""
     ocr_languages: str = field(default_factory=_ocr_languages)
+    encoding: str | None = None
+    """The encoding of text that has no byte order mark, or None to detect it."""
 
     @cached_property
     def _fingerprint(self) -> str:
@@ -40,5 +42,7 @@ class ExtractOptions:
         from hashlib import sha256
 
         ocr = (self.tesseract is not None, self.ocr_languages)
-        shape = (self.max_text_bytes, self.max_pdf_pages, self.limits.max_expanded_bytes, ocr)
+        limits = self.limits
+        unpacking = (limits.max_expanded_bytes, limits.max_members, limits.max_nesting, limits.max_file_bytes)
+        shape = (self.max_text_bytes, self.max_pdf_pages, self.encoding, unpacking, ocr)
         return sha256(repr(shape).encode()).hexdigest()[:16]

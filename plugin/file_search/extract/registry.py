@@ -10,7 +10,7 @@ from importlib.metadata import entry_points
 from typing import NamedTuple
 
 ENTRY_POINT_GROUP = "file_search.extractors"
-VERSION = 1
+VERSION = 2
 """Raise it whenever a built-in extractor's output changes: it retires stored text."""
 
 
@@ -59,6 +59,9 @@ _BUILT_IN = {
     _binary("ods", "workbook:read"): "ods",
     _binary("odt", "opendocument:read"): "odt",
     _binary("odp", "opendocument:read"): "odp",
+    _binary("doc", "legacy:read"): "doc",
+    _binary("ppt", "legacy:read"): "ppt pps",
+    _binary("epub", "legacy:read"): "epub",
     _binary("rtf", "rtf:read"): "rtf",
     _binary("email", "mail:read"): "eml mht mhtml",
     _binary("image", "image:read"): "png jpg jpeg tif tiff webp gif bmp",

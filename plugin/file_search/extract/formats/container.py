@@ -19,8 +19,6 @@ _OLE_STREAMS = (
     "__nameid_version1.0",
 )
 _UNREAD = {
-    "WordDocument": "It is a Word 97-2003 file, which cannot be read. Save it as .docx.",
-    "PowerPoint Document": "It is a PowerPoint 97-2003 file, which cannot be read. Save it as .pptx.",
     "__nameid_version1.0": "It is an Outlook message, which cannot be read. Save it as .eml.",
 }
 
@@ -38,6 +36,9 @@ def _in_zip(package: Package) -> str:
             raise needs_password()
         kind = package.read("mimetype").strip().rpartition(b".")[2].removesuffix(b"-template")
         module = _OPEN_DOCUMENT.get(kind)
+    elif "META-INF/container.xml" in package:
+        package.check_size()
+        module = "legacy"
     elif "encrypted-package" in package:
         raise needs_password()
     elif "_rels/.rels" in package or "[Content_Types].xml" in package:
@@ -71,4 +72,4 @@ def _in_ole(data: bytes) -> str:
         raise needs_password()
     if stream in _UNREAD:
         raise ExtractionError("skipped", _UNREAD[stream])
-    return "workbook"
+    return "workbook" if stream in ("Workbook", "Book") else "legacy"

@@ -1,19 +1,15 @@
-"""One call of an extractor, and the frames that carry it to a worker and back."""
+"""One call of an extractor, the same in the host and in a worker."""
 
 import json
-import struct
-from collections.abc import Callable
-from dataclasses import replace
-from importlib import import_module
-from typing import IO, NamedTuple
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from typing import Any, NamedTuple
 
 from file_search.extract.cuts import cut
 from file_search.extract.document import Document, ExtractionError, Remark, RemarkCode
 from file_search.extract.options import ExtractOptions
+from file_search.extract.worker.protocol import resolve
 from file_search.limits import Limits
-
-_LENGTH = struct.Struct("<Q")
-_CHUNK_BYTES = 1 << 20
 
 
 class Job(NamedTuple):
@@ -23,14 +19,11 @@ class Job(NamedTuple):
     path: str | None = None
     partial: bool = False
 
-    def to_bytes(self) -> bytes:
-        options = {key: value for key, value in vars(self.options).items() if not key.startswith("_")}
-        options["limits"] = vars(self.options.limits)
-        return json.dumps({**self._asdict(), "options": options}).encode()
+    def to_arguments(self) -> dict[str, Any]:
+        return {**self._asdict(), "options": asdict(self.options)}
 
     @staticmethod
-    def from_bytes(data: bytes) -> "Job":
-        job = json.loads(data)
+    def from_arguments(job: dict[str, Any]) -> "Job":
         options = {**job["options"], "limits": Limits(**job["options"]["limits"])}
         return Job(**{**job, "options": ExtractOptions(**options)})
 
@@ -39,26 +32,21 @@ def failure(code: RemarkCode, message: str, *, transient: bool = False) -> Docum
     return Document(remarks=(Remark(code, message),), transient=transient)
 
 
-def run(job: Job, data: bytes, on_start: Callable[[], None] | None = None) -> Document:
+def run(job: Job, data: bytes) -> Document:
     """Call the extractor and apply the cut. A failure comes back as a remark."""
-    module, _, function = job.target.partition(":")
     try:
-        read = import_module(module)
-        for attribute in function.split("."):
-            read = getattr(read, attribute)
+        read = resolve(job.target)
     except Exception as error:  # noqa: BLE001 - importing runs a third party's code
-        cause = f"{type(error).__name__}: {getattr(error, 'name', None) or module}"
+        cause = f"{type(error).__name__}: {getattr(error, 'name', None) or job.target.partition(':')[0]}"
         message = f"The reader of {job.format} files could not be loaded ({cause}). Install it again."
         return failure("unreadable", message, transient=True)
-    if on_start:
-        on_start()
     try:
         if job.path:
             with open(job.path, "rb") as stream:
                 data = stream.read()
-        document: Document = read(data, job.options)  # type: ignore[operator]
+        document: Document = read(data, job.options)
         document = cut(document, job.options.max_text_bytes, partial=job.partial)
-        if not document.remarks and not document.text.strip():
+        if not (document.remarks or document.embedded or document.text.strip()):
             return replace(document, remarks=(Remark("skipped", "It holds no text."),))
     except ExtractionError as error:
         return Document(remarks=(error.remark,))
@@ -72,24 +60,15 @@ def run(job: Job, data: bytes, on_start: Callable[[], None] | None = None) -> Do
     return document
 
 
-def send(stream: IO[bytes], payload: bytes) -> None:
-    """Write one frame to an unbuffered pipe."""
-    for part in (_LENGTH.pack(len(payload)), payload):
-        view = memoryview(part)
-        while view:
-            view = view[stream.write(view[:_CHUNK_BYTES]) :]
-
-
-def receive(stream: IO[bytes]) -> bytes:
-    """Read one frame. Raises EOFError if the other side has gone."""
-    return _read_exactly(stream, _LENGTH.unpack(_read_exactly(stream, _LENGTH.size))[0])
-
-
-def _read_exactly(stream: IO[bytes], size: int) -> bytes:
-    chunks = []
-    while size:
-        if not (chunk := stream.read(min(size, _CHUNK_BYTES))):
-            raise EOFError
-        chunks.append(chunk)
-        size -= len(chunk)
-    return b"".join(chunks)
+def serve(data: bytes, **job: Any) -> Iterator[bytes]:
+    """In the worker: the Document, then a label and the bytes of each file that is embedded in it."""
+    asked = Job.from_arguments(job)
+    document = run(asked, data)
+    try:
+        yield document.to_bytes()
+    except (AttributeError, TypeError, ValueError) as error:
+        message = f"The reader of {asked.format} files returned no valid text."
+        raise ExtractionError("unreadable", message) from error
+    for file in document.embedded:
+        yield json.dumps([file.name, file.remark and vars(file.remark)]).encode()
+        yield file.data

@@ -1,16 +1,15 @@
-"""The process that parses files, one at a time, under a memory limit, and that the host may kill.
-
-It answers a job with any number of empty frames, each of which restarts the host's clock, then a Document.
-"""
+"""The process that runs one function at a time, under a memory limit, and that the host may kill."""
 
 import faulthandler
+import json
 import os
 import sys
 import time
 from contextlib import suppress
 from typing import IO
 
-from file_search.extract.worker.jobs import Job, failure, receive, run, send
+from file_search.extract.document import ExtractionError
+from file_search.extract.worker.protocol import Frame, Request, receive, resolve, send
 
 _GRACE_SECONDS = 5
 
@@ -28,7 +27,7 @@ class Clock:
         if self.replies:
             # Should the host be gone, this ends a stuck parser. It needs no interpreter lock.
             faulthandler.dump_traceback_later(min(self.seconds, 1e6) + _GRACE_SECONDS, exit=True)
-            send(self.replies, b"")
+            send(self.replies, Frame.TICK)
 
     @property
     def seconds_left(self) -> float:
@@ -54,18 +53,34 @@ def main(lifeline: int) -> None:
 
 
 def _serve(requests: IO[bytes], replies: IO[bytes]) -> None:
-    job, data = Job.from_bytes(receive(requests)), receive(requests)
-    clock.seconds = job.options.limits.parse_timeout_seconds
+    request, data = Request(**json.loads(receive(requests)[1])), receive(requests)[1]
+    send(replies, Frame.ACCEPTED, str(os.getpid()).encode())
+    _limit_memory(int(request.memory_bytes))
+    for target in (request.target, *request.preload):
+        with suppress(Exception):  # It fails again where it is used, and is reported there.
+            resolve(target)
+    clock.seconds = request.seconds
     clock.restart()
-    _limit_memory(int(job.options.limits.parse_memory_bytes))
-    document = run(job, data, clock.restart)
+    failure = _answer(request, data, replies)
+    del data  # The host measures this process next.
     _limit_memory(None)
-    try:
-        reply = document.to_bytes()
-    except (AttributeError, TypeError, ValueError):
-        reply = failure("unreadable", f"The reader of {job.format} files returned no valid text.").to_bytes()
     faulthandler.cancel_dump_traceback_later()
-    send(replies, reply)
+    send(replies, Frame.FAILED if failure else Frame.DONE, json.dumps(failure).encode())
+
+
+def _answer(request: Request, data: bytes, replies: IO[bytes]) -> dict[str, str] | None:
+    """Send what the function returns. The result says why that failed, if it did."""
+    try:
+        result = resolve(request.target)(data, **request.arguments)
+        for part in (result,) if isinstance(result, bytes) else result:
+            send(replies, Frame.PART, part)
+    except ExtractionError as error:
+        return {"cause": "refused", **vars(error.remark)}
+    except MemoryError:
+        return {"cause": "memory", "message": "MemoryError"}
+    except Exception as error:  # noqa: BLE001 - parsers raise anything; their messages may quote the file
+        return {"cause": "raised", "message": type(error).__name__}
+    return None
 
 
 def _die_with_host(lifeline: int) -> None:
