@@ -71,7 +71,7 @@ def test_odd_queries_are_still_queries():
         ({"query": ["a"]}, "invalid_arguments", "string"),
         ({"query": "a", "mode": "semantic"}, "invalid_arguments", "'keyword', 'fuzzy' or 'both'"),
         ({"query": "a", "top_k": "many"}, "invalid_arguments", "integer"),
-        ({"query": "a", "context_lines": 9}, "invalid_arguments", "5"),
+        ({"query": "a", "context_lines": 41}, "invalid_arguments", "40"),
         ({"query": "a", "offset": -1}, "invalid_arguments", "offset"),
         ('{"query": ', "invalid_arguments", "not valid JSON"),
         ("[" * 100_000, "invalid_arguments", "not valid JSON"),
@@ -136,8 +136,8 @@ def test_words_are_corrected_within_the_chosen_file():
 def test_context_skips_blank_lines_and_keeps_the_nearest_characters():
     text = f"one\n{'é' * 900}END\n\n  \nhit\n\nSTART{'é' * 900}\nlast"
     (match,) = search(text, "hit", context_lines=2).matches
-    assert match.before == ["one", "é" * 197 + "END"]
-    assert match.after == ["START" + "é" * 195, "last"]
+    assert match.before == ["one", "…" + "é" * 196 + "END"]
+    assert match.after == ["START" + "é" * 194 + "…", "last"]
     (bare,) = search(text, "hit", context_lines=0).matches
     assert bare.before == bare.after == []
 
@@ -146,8 +146,7 @@ def test_over_the_budget_context_goes_first():
     reply = search(f"hit {'word ' * 80}\n" * 60, "hit", top_k=25, context_lines=5)
     assert len(reply.model_dump_json()) <= 30_000
     assert (len(reply.matches), codes(reply)) == (25, [(None, "reply_shortened")])
-    assert reply.matches[0].after
-    assert not reply.matches[-1].after
+    assert {len(match.after) for match in reply.matches} == {1, 2}
 
 
 def test_over_the_budget_the_last_hits_go_and_paging_still_reaches_them():

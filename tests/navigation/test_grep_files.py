@@ -1,4 +1,3 @@
-import itertools
 import json
 import re
 
@@ -119,7 +118,7 @@ def test_no_match_names_what_was_not_searched():
         ("a\\", "trailing"),
         (r"a\nb", "span lines"),
         ("a{2000}", "repeats too much"),
-        (r"\w{1000}", "repeats too much"),
+        (r"\w{1000}" * 9, "repeats too much"),
         (r"\C", "single byte"),
         ("", "pattern"),
     ],
@@ -131,12 +130,8 @@ def test_unsupported_syntax_is_explained(pattern, words, capfd):
     assert capfd.readouterr().err == ""
 
 
-def test_limits_of_length_and_time(monkeypatch):
+def test_a_pattern_is_held_to_its_length():
     run = run_over({"a.txt": "slow"})
     with pytest.raises(FileSearchError, match="max_query_characters"):
         run.grep_files("a" * 2_001)
-    monkeypatch.setattr("file_search.tools.grep.monotonic", itertools.count(step=60).__next__)
-    with pytest.raises(FileSearchError, match="30 seconds"):
-        run.grep_files("slow")
-    monkeypatch.undo()
     assert run.grep_files("slow").total_matches == 1

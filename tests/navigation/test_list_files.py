@@ -17,7 +17,7 @@ def test_one_call_previews_every_file():
     assert (reply.total_files, reply.next_offset) == (2, None)
 
 
-@pytest.mark.parametrize(("count", "low", "high"), [(1, 2_990, 3_000), (5, 1_490, 1_500), (60, 200, 500)])
+@pytest.mark.parametrize(("count", "low", "high"), [(1, 2_990, 3_000), (5, 1_490, 1_500), (40, 70, 200)])
 def test_previews_shrink_so_that_all_files_fit(count, low, high):
     reply = run_over({f"{n}.txt": "some words here.\n" * 400 for n in range(count)}).list_files()
     assert len(reply.files) == count

@@ -108,7 +108,6 @@ def grep(
     as_json: AsJson = False,
 ) -> None:
     """Print every line that PATTERN matches, in file order."""
-    from file_search.tools.patterns import Pattern
     from file_search_api.cli.layouts import print_matches
 
     with reporting_errors(as_json), loaded_run(paths, whole_files=whole_files) as run:
@@ -124,7 +123,7 @@ def grep(
         if count and not as_json:
             typer.echo(first.total_matches)
         elif not as_json:
-            print_matches(matches(), Pattern(pattern, ignore_case=ignore_case).span)
+            print_matches(matches(), lambda _: None)
     _finish(first, found=bool(first.matches), as_json=as_json)
 
 

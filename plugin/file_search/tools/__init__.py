@@ -7,21 +7,37 @@ from file_search.settings import NodeSettings
 from file_search.tools.base import Tool
 from file_search.tools.grep import GREP_FILES
 from file_search.tools.listing import LIST_FILES
-from file_search.tools.reading import READ_FILE
+from file_search.tools.read import READ_FILE
 from file_search.tools.search import FILE_SEARCH
 
 TOOLS: dict[str, Tool[Any, Any]] = {
     tool.name: tool for tool in (FILE_SEARCH, LIST_FILES, READ_FILE, GREP_FILES)
 }
 
+_NAVIGATION = (LIST_FILES.name, READ_FILE.name, GREP_FILES.name)
+# These answer only where their setting is on.
+_SETTING_OF = {"query_tables": "tables", "view_page": "page_images"}
 
-def find_tool(name: str) -> Tool[Any, Any]:
-    """The tool of that name. Raises `unknown_tool`."""
-    if isinstance(name, str) and name in TOOLS:
+
+def find_tool(name: str, settings: NodeSettings | None = None) -> Tool[Any, Any]:
+    """The tool of that name. Raises `unknown_tool`, also for one that `settings` leave off."""
+    usable = [one for one in TOOLS if settings is None or _is_on(one, settings)]
+    if name in usable:
         return TOOLS[name]
-    raise FileSearchError("unknown_tool", f"There is no tool {str(name)[:80]!r}. Use: {', '.join(TOOLS)}.")
+    problem = f"There is no tool {str(name)[:80]!r}"
+    if isinstance(name, str) and name in _SETTING_OF:
+        problem += f" on this node, whose setting {_SETTING_OF[name]} is off"
+    raise FileSearchError("unknown_tool", f"{problem}. Use: {', '.join(usable)}.")
 
 
 def offered_tools(settings: NodeSettings) -> list[Tool[Any, Any]]:
-    """The tools that a model is told about. A program may call any of them."""
-    return list(TOOLS.values()) if settings.navigation else [FILE_SEARCH]
+    """The tools that a model is told about. A program may call the navigation tools all the same."""
+    return [
+        tool
+        for name, tool in TOOLS.items()
+        if _is_on(name, settings) and (settings.navigation or name not in _NAVIGATION)
+    ]
+
+
+def _is_on(name: str, settings: NodeSettings) -> bool:
+    return name not in _SETTING_OF or getattr(settings, _SETTING_OF[name])

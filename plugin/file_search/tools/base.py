@@ -4,68 +4,22 @@ Every way in (Python, HTTP, MCP, adapters) parses and executes here, and every s
 """
 
 import json
-import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Generic, TypeAlias, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeAlias, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import ValidationError
 
-from file_search.corpus import Corpus
 from file_search.errors import FileSearchError
-from file_search.limits import Limits
+from file_search.metadata import Filter
 from file_search.settings import NodeSettings, explain
+from file_search.tools.arguments import Arguments
+from file_search.tools.context import Context
 from file_search.tools.replies import Reply
 
+__all__ = ["Arguments", "Context", "RawArguments", "ReplyT", "Tool"]
+
 RawArguments: TypeAlias = Mapping[str, Any] | str | bytes | None
-
-_MEANS_DEFAULT = ("", "none", "null")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Context:
-    """All that a call may see."""
-
-    corpus: Corpus
-    settings: NodeSettings
-    limits: Limits = field(default_factory=Limits)
-    late_files: tuple[str, ...] = ()
-    """Names of files that came after the run's first call."""
-
-    def check_length(self, argument: str, text: str) -> None:
-        """Hold a query or a pattern to its limit."""
-        limit = self.limits.max_query_characters
-        if len(text) > limit:
-            raise FileSearchError(
-                "limit_exceeded",
-                f"{argument} has {len(text):,} characters; the limit is {limit:,} (max_query_characters).",
-            )
-
-
-class Arguments(BaseModel):
-    """Forgives what models commonly send: unknown keys, quoted numbers, and stand-ins for "not given"."""
-
-    model_config = ConfigDict(frozen=True, extra="ignore", coerce_numbers_to_str=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _forgive(cls, given: Any) -> Any:
-        if not isinstance(given, Mapping):
-            return given
-        kept = {}
-        for name, declared in cls.__pydantic_fields__.items():
-            if name not in given:
-                continue
-            value = given[name]
-            if isinstance(value, str):
-                if value.strip().lower() in _MEANS_DEFAULT and not declared.is_required():
-                    continue
-                value = _SURROGATE.sub("\ufffd", value)
-            if value is not None:
-                kept[name] = value
-        return kept
-
 
 ArgumentsT = TypeVar("ArgumentsT", bound=Arguments)
 ReplyT = TypeVar("ReplyT", bound=Reply)
@@ -78,6 +32,8 @@ class Tool(Generic[ArgumentsT, ReplyT]):
     arguments: type[ArgumentsT]
     reply: type[ReplyT]
     execute: Callable[[Context, ArgumentsT], ReplyT]
+    whole_scope: Callable[[Context, ArgumentsT], Sequence[int]] = lambda context, arguments: ()
+    """The positions of the files that this call wants whole. The engine reads them before `execute`."""
 
     def parse(self, arguments: RawArguments) -> ArgumentsT:
         """Check a dict or JSON text. Raises `invalid_arguments`, saying what is valid."""
@@ -92,18 +48,21 @@ class Tool(Generic[ArgumentsT, ReplyT]):
         if not isinstance(given, Mapping | None):
             raise self._invalid("The arguments must be a JSON object.")
         try:
-            return self.arguments.model_validate(given or {})
+            return self.arguments.of(given or {})
         except ValidationError as error:
             raise self._invalid(explain(error)) from error
 
-    def invoke(self, context: Context, arguments: RawArguments) -> ReplyT:
-        """Parse, then execute. Raises FileSearchError."""
-        return self.execute(context, self.parse(arguments))
+    def schema(self, settings: NodeSettings | None = None) -> dict[str, Any]:
+        """What a model is offered: `name`, `description`, and `parameters` as plain JSON Schema.
 
-    def schema(self) -> dict[str, Any]:
-        """What a model is offered: `name`, `description`, and `parameters` as plain JSON Schema."""
+        An argument of no use under `settings` is left out. Without settings, all are there.
+        """
         full = self.arguments.model_json_schema()
-        properties = {name: _plain(schema) for name, schema in full["properties"].items()}
+        properties = {
+            name: _without_extras(full["properties"][name]) for name in self.arguments.offered(settings)
+        }
+        if "filters" in properties:
+            properties["filters"]["items"] = _filter_schema(settings.metadata_keys if settings else ())
         parameters = {"type": "object", "properties": properties, "required": full.get("required", [])}
         return {"name": self.name, "description": self.description, "parameters": parameters}
 
@@ -115,9 +74,23 @@ class Tool(Generic[ArgumentsT, ReplyT]):
         return FileSearchError("invalid_arguments", f"{problem} {self.name} takes: {names}.")
 
 
-def _plain(schema: dict[str, Any]) -> dict[str, Any]:
-    """Without titles and null branches, which cost tokens and which some hosts refuse."""
-    branch: dict[str, Any] = next((one for one in schema.get("anyOf", []) if one.get("type") != "null"), {})
-    return branch | {
-        key: value for key, value in schema.items() if key not in ("title", "anyOf") and value is not None
+def _without_extras(schema: dict[str, Any]) -> dict[str, Any]:
+    """The first type alone, and no title or length: they cost tokens, and some hosts refuse them."""
+    merged = schema.get("anyOf", [{}])[0] | schema
+    extras = ("title", "anyOf", "minLength", "maxItems")
+    return {key: value for key, value in merged.items() if key not in extras and value is not None}
+
+
+def _filter_schema(keys: Sequence[str]) -> dict[str, Any]:
+    """One condition, written out in the form that OpenAI's strict mode takes."""
+    scalars = [{"type": "string"}, {"type": "number"}, {"type": "boolean"}]
+    return {
+        "type": "object",
+        "properties": {
+            "key": {"type": "string", "enum": list(keys)} if keys else {"type": "string"},
+            "op": {"type": "string", "enum": list(get_args(Filter.model_fields["op"].annotation))},
+            "value": {"anyOf": [*scalars, {"type": "array", "items": {"anyOf": scalars}}]},
+        },
+        "required": ["key", "op", "value"],
+        "additionalProperties": False,
     }

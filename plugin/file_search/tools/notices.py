@@ -1,61 +1,177 @@
-"""A run's notices, summarised so that they fit any reply."""
+"""What a reply owns up to: whatever was cut, skipped or ignored, summarised so that it fits any reply."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from file_search.tools.base import Context
-from file_search.tools.replies import Notice
-from file_search.tools.sizes import json_size
+from rapidfuzz import fuzz, process
 
-# With seven codes, these keep all the notices of a reply under 10,000 characters.
-_MAX_CHARACTERS_IN_FULL = 800
+from file_search.corpus import File
+from file_search.extract import LEFTOVER
+from file_search.tools.arguments import Arguments
+from file_search.tools.context import Context
+from file_search.tools.replies import NO_FILES_MESSAGE, Notice
+from file_search.tools.sizes import clipped, count_within, json_size
+
+LATE = "It came after this run's first call, so it was not searched. It awaits the next run: attach it there."
+
 _MAX_IN_FULL = 5
-_MAX_NAMES_CHARACTERS = 400
+_MAX_CHARACTERS_IN_FULL = 800
 _MAX_MESSAGE_CHARACTERS = 450
+_MAX_NAMES_CHARACTERS = 400
+_MAX_PICTURE_NAMES_CHARACTERS = 90
+_MAX_ARGUMENTS_NAMED = 3
+_SHARE_OF_REPLY = 1 / 3
 
-_LATE = (
-    "It came after this run's first call, so it was not searched. It awaits the next run: attach it there."
-)
 _SUMMARIES = {
-    "truncated": "were only partly read (whole_files lifts the cuts)",
+    "truncated": "were only partly read",
     "skipped": "were skipped",
     "unreadable": "could not be read, in whole or in part",
     "needs_password": "need a password",
-    "needs_ocr": "have scanned pages that were not read",
+    "needs_ocr": "have scans or pictures that were not read",
     "encoding_guessed": "were read in a guessed encoding",
     "added_after_start": "await the next run",
 }
+# What models call an argument, where no likeness of spelling leads to its name.
+_ALSO_KNOWN_AS = {
+    **dict.fromkeys(("k", "limit", "max_results", "n", "num_results"), "top_k"),
+    **dict.fromkeys(("path", "paths", "glob", "document"), "file"),
+    **dict.fromkeys(("queries", "synonyms"), "alternatives"),
+}
 
 
-def notices_for(context: Context, positions: Collection[int] | None = None) -> list[Notice]:
-    """Notices on the files at `positions` (by default all), then on files that came late."""
+class _Entry(NamedTuple):
+    name: str
+    message: str
+    advice: str = ""
+    file: File | None = None
+
+
+def cut_advice(context: Context, arguments: Arguments | None) -> str:
+    """How to get what the node's cuts leave out. Empty for a whole reading, which only a hard limit cuts."""
+    if context.settings.whole_files:
+        return ""
+    if not context.settings.allow_whole_files:
+        return "Only the builder of this agent can lift the cut."
+    # A tool without that argument reads whole by itself.
+    is_whole = getattr(arguments, "whole_files", arguments is not None)
+    return "" if is_whole else "Call again with whole_files true to read the rest."
+
+
+def notices_for(
+    context: Context, positions: Collection[int] | None = None, arguments: Arguments | None = None
+) -> list[Notice]:
+    """Notices on the call's `arguments`, on the run, and on the files at `positions` (by default all)."""
+    general = [_notice(code, message) for code, message in context.notices]
+    if arguments is not None and arguments.unknown:
+        general.insert(0, _ignored(arguments, context))
+    if not context.corpus.remarks and not context.late_files:
+        return general
+    by_code, leftovers = _entries(context, positions, cut_advice(context, arguments))
+    if leftovers:
+        general.append(_notice("skipped", f"Build leftovers and lock files were skipped: {leftovers:,}."))
+    notices = [notice for code, entries in by_code.items() for notice in _detailed(context, code, entries)]
+    if json_size(general + notices) > context.settings.max_reply_characters * _SHARE_OF_REPLY:
+        notices = [_summary(context, code, entries, names_room=40) for code, entries in by_code.items()]
+    return general + notices
+
+
+def why_nothing_was_searched(context: Context, positions: Sequence[int], notices: list[Notice]) -> str | None:
+    files = context.corpus.files
+    if not any(file.document.text for file in files):
+        return f"{NO_FILES_MESSAGE}: see notices for why." if notices else f"{NO_FILES_MESSAGE}."
+    return None if positions else "No file meets the filters."
+
+
+def with_gaps(message: str, notices: list[Notice]) -> str:
+    """`message`, which says that nothing was found, and whether that covers all the text."""
+    if any(notice.code not in ("encoding_guessed", "ignored_argument") for notice in notices):
+        return f"{message} Some text was not searched: see notices."
+    return message
+
+
+def _entries(
+    context: Context, positions: Collection[int] | None, on_cuts: str
+) -> tuple[dict[str, list[_Entry]], int]:
+    """What there is to say of files, by code, and how many are build leftovers."""
     corpus = context.corpus
-    if not corpus.remarks and not context.late_files:
-        return []
-    chosen = None if positions is None else set(positions)
-    by_code: dict[str, list[tuple[str, str]]] = {}
+    chosen = positions if positions is None or isinstance(positions, range) else set(positions)
+    by_code: dict[str, list[_Entry]] = {}
+    leftovers = 0
     for position, remark in corpus.remarks:
-        if chosen is None or position in chosen:
-            by_code.setdefault(remark.code, []).append((corpus.files[position].name, remark.message))
+        file = corpus.files[position]
+        if chosen is not None and position not in chosen:
+            continue
+        if file.document.format == LEFTOVER:
+            leftovers += 1
+        else:
+            advice = on_cuts if remark.code == "truncated" else _picture_advice(context, remark.code, file)
+            by_code.setdefault(remark.code, []).append(_Entry(file.name, remark.message, advice, file))
     if context.late_files:
-        by_code["added_after_start"] = [(name, _LATE) for name in context.late_files]
-    return [notice for code, entries in by_code.items() for notice in _summarise(code, entries)]
+        by_code["added_after_start"] = [_Entry(name, LATE) for name in context.late_files]
+    return by_code, leftovers
 
 
-def _summarise(code: str, entries: list[tuple[str, str]]) -> list[Notice]:
-    in_full = [(name, message[:_MAX_MESSAGE_CHARACTERS]) for name, message in entries[:_MAX_IN_FULL]]
-    if len(entries) > _MAX_IN_FULL:
-        del in_full[1:]
-    while len(in_full) > 1 and json_size(in_full) > _MAX_CHARACTERS_IN_FULL:
-        in_full.pop()
-    notices = [Notice.model_validate({"file": name, "code": code, "message": text}) for name, text in in_full]
-    if rest := [name for name, _ in entries[len(in_full) :]]:
-        named, room = [], _MAX_NAMES_CHARACTERS
-        for name in rest:
-            room -= json_size(name)
-            if room < 0:
-                break
-            named.append(name)
-        others = f" and {len(rest) - len(named):,} others" if len(named) < len(rest) else ""
-        message = f"{len(rest):,} more files {_SUMMARIES[code]}: {', '.join(named)}{others}."
-        notices.append(Notice.model_validate({"code": code, "message": message}))
-    return notices
+def _picture_advice(context: Context, code: str, file: File) -> str:
+    if code == "needs_ocr" and context.settings.page_images and file.document.format in ("pdf", "image"):
+        return "view_page shows them."
+    return ""
+
+
+def _detailed(context: Context, code: str, entries: list[_Entry]) -> Iterator[Notice]:
+    """A few files have a notice each. Of many, the first has its own and the others share one."""
+    if (
+        code == "needs_ocr"
+        and len(entries) > 1
+        and all(one.file and one.file.document.text for one in entries)
+    ):
+        # Most reports have a picture somewhere, and every reply would pay for it.
+        yield _summary(context, code, entries, names_room=_MAX_PICTURE_NAMES_CHARACTERS)
+        return
+    in_full = [
+        _notice(code, f"{one.message[:_MAX_MESSAGE_CHARACTERS]} {one.advice}".rstrip(), file=one.name)
+        for one in entries[: _MAX_IN_FULL if len(entries) <= _MAX_IN_FULL else 1]
+    ]
+    count = max(count_within(in_full, _MAX_CHARACTERS_IN_FULL), 1)
+    yield from in_full[:count]
+    if rest := entries[count:]:
+        yield _summary(context, code, rest, names_room=_MAX_NAMES_CHARACTERS, more="more ")
+
+
+def _summary(
+    context: Context, code: str, entries: list[_Entry], *, names_room: int, more: str = ""
+) -> Notice:
+    names = list(dict.fromkeys(entry.name for entry in entries))
+    named = names[: count_within(names, names_room)]
+    message = f"{len(names):,} {more}files {_SUMMARIES[code]}"
+    if code == "truncated":
+        message += _pages_left([entry.file for entry in entries if entry.file])
+    if named:
+        others = f" and {len(names) - len(named):,} others" if len(named) < len(names) else ""
+        message += f": {', '.join(named)}{others}"
+    advice = next((entry.advice for entry in entries if entry.advice), "")
+    for_display = {"file_count": len(names), "files": named} if context.highlights else {}
+    return _notice(code, f"{message}. {advice}".rstrip(), **for_display)
+
+
+def _pages_left(files: Sequence[File]) -> str:
+    left = sum(max((file.document.total_pages or 0) - len(file.document.page_starts), 0) for file in files)
+    return f" ({left:,} pages are left)" if left > 1 else ""
+
+
+def _ignored(arguments: Arguments, context: Context) -> Notice:
+    valid = arguments.offered(context.settings)
+    sentences = []
+    for name in arguments.unknown[:_MAX_ARGUMENTS_NAMED]:
+        nearest = _ALSO_KNOWN_AS.get(name)
+        if nearest not in valid:
+            found = process.extractOne(name[:60].lower(), valid, scorer=fuzz.WRatio, score_cutoff=70)
+            nearest = found[0] if found else None
+        guess = f": did you mean {nearest}?" if nearest else "."
+        sentences.append(f"{clipped(name, 40)} is not an argument and was ignored{guess}")
+    if len(arguments.unknown) > _MAX_ARGUMENTS_NAMED or not all(one.endswith("?") for one in sentences):
+        sentences.append(f"Valid: {', '.join(valid)}.")
+    return _notice("ignored_argument", " ".join(sentences))
+
+
+def _notice(code: str, message: str, **fields: Any) -> Notice:
+    return Notice.model_validate({"code": code, "message": message, **fields})

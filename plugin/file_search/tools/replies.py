@@ -7,7 +7,6 @@ from pydantic import BaseModel, Field
 from file_search.errors import FileSearchError
 from file_search.extract.document import RemarkCode
 
-MAX_REPLY_CHARACTERS = 30_000
 MAX_SNIPPET_CHARACTERS = 420
 NO_FILES_MESSAGE = "No indexable files attached"
 
@@ -20,6 +19,11 @@ def optional(description: str) -> Any:
 def optional_list(description: str) -> Any:
     """A field that is an empty list where it does not apply."""
     return Field(default_factory=list, description=description, exclude_if=lambda value: not value)
+
+
+def optional_dict(description: str) -> Any:
+    """A field that is an empty dict where it does not apply."""
+    return Field(default_factory=dict, description=description, exclude_if=lambda value: not value)
 
 
 class Reply(BaseModel):
@@ -41,10 +45,21 @@ class Notice(BaseModel):
     """Something that was cut, skipped or guessed, so that "no match" is not read as "not there"."""
 
     file: str | None = optional("The file concerned. Absent where the notice covers several, or the reply.")
-    code: Literal[RemarkCode, "added_after_start", "reply_shortened"] = Field(
-        description="The kind of notice."
-    )
+    code: Literal[
+        RemarkCode,
+        "added_after_start",
+        "reply_shortened",
+        "ignored_argument",
+        "conversation_expired",
+        "still_reading",
+        "ambiguous_values",
+        "misfit_values",
+        "total_row",
+        "table_layout",
+    ] = Field(description="The kind of notice.")
     message: str = Field(description="What happened and what to do about it.")
+    file_count: int | None = optional("With highlights: how many files a notice on several covers.")
+    files: list[str] = optional_list("With highlights: the first of those files.")
 
 
 class Reference(BaseModel):

@@ -1,56 +1,88 @@
 """The `file_search` tool: its arguments, its reply, and the way from one to the other."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Annotated
 
-from pydantic import Field, field_validator
+from pydantic import BaseModel, BeforeValidator, Field, field_validator
 
-from file_search.corpus import Corpus
 from file_search.search import Hit, Results
 from file_search.settings import Mode
-from file_search.tools.base import Arguments, Context, Tool
-from file_search.tools.context_lines import lines_after, lines_before
+from file_search.tools.arguments import (
+    MAX_CONTEXT_LINES,
+    Arguments,
+    Conditions,
+    OnlyFiles,
+    WholeFiles,
+    as_list,
+    reads_whole,
+    scope,
+)
+from file_search.tools.base import Tool
+from file_search.tools.context import Context
+from file_search.tools.context_lines import add_context
+from file_search.tools.fitting import fitted
 from file_search.tools.locations import Location, locate
-from file_search.tools.notices import notices_for
-from file_search.tools.references import add_structure
+from file_search.tools.notices import notices_for, why_nothing_was_searched, with_gaps
 from file_search.tools.replies import (
-    MAX_REPLY_CHARACTERS,
     MAX_SNIPPET_CHARACTERS,
-    NO_FILES_MESSAGE,
     Notice,
     Reply,
     optional,
+    optional_dict,
     optional_list,
 )
+from file_search.tools.sizes import clipped, count_within, fits, json_size, room_in
 
 MAX_TOP_K = 25
+MAX_ALTERNATIVES = 4
 _MAX_WORDS_NAMED = 25
 _MAX_WORD_CHARACTERS = 60
+# Shares of the reply's budget.
+_WORDS_SHARE = 1 / 20
+_FILE_LIST_SHARE = 1 / 6
 
 DESCRIPTION = """\
 Search the attached files. Returns the best lines, verbatim, each with its file and line number to cite.
-Use the words that the answer's line would hold, in the files' language; a plain question works too. \
-Typos, accents and inflection are forgiven, synonyms are not: if the hits are thin, \
-search again with other words.
-Put "quotes" around an exact phrase. total_keyword_matches counts every line that holds all the words, \
-shown or not. Before concluding that something is absent, read notices: \
-they name whatever was not searched."""
+Write query in the words that the answer's line would hold, in the files' language. Typos, accents and \
+inflection are forgiven, synonyms are not: so always add two or three alternatives, in other words that the \
+document might use.
+For an answer from each file, set per_file 1 and top_k 25. To read on from a hit, search for its words in \
+its file with top_k 1 and more context_lines.
+total_keyword_matches counts every line that holds all the words of query, shown or not. Never count or add \
+up from a partial list. Before concluding that something is absent, read notices: they name whatever was \
+not searched, and how to reach it."""
 
 
 class SearchArguments(Arguments):
     query: str = Field(description='Words to find, or a question. "Quoted words" must occur together.')
+    alternatives: Annotated[list[str] | None, BeforeValidator(as_list)] = Field(
+        default=None,
+        description=f"Up to {MAX_ALTERNATIVES} other wordings of the same need, ranked together with query. "
+        'For "time off": ["paid leave days", "vacation entitlement"].',
+    )
     top_k: int = Field(default=5, description=f"How many lines to return, 1 to {MAX_TOP_K}.")
     mode: Mode | None = Field(
         default=None,
         description="keyword: lines that hold every word, literally. fuzzy: forgives typos, word forms and "
         "missing words. both: either, keyword matches first. Leave it out unless you need one kind.",
     )
-    file: str | None = Field(
-        default=None, description="Search only this file: its name, or a glob like *.pdf."
+    file: OnlyFiles = None
+    per_file: int | None = Field(
+        default=None,
+        ge=1,
+        description="At most this many hits from each file. Also names the files with none.",
     )
-    context_lines: int = Field(default=1, ge=0, le=5, description="Lines to show before and after each hit.")
+    context_lines: int = Field(
+        default=1,
+        ge=0,
+        le=MAX_CONTEXT_LINES,
+        description="Lines to show before and after each hit. From 6 on, long ones are shown in full.",
+    )
     offset: int = Field(
         default=0, ge=0, description="Hits to skip: a reply's next_offset gives the next ones."
     )
+    whole_files: WholeFiles = False
+    filters: Conditions = None
 
     @field_validator("query")
     @classmethod
@@ -71,10 +103,13 @@ class Match(Location):
     score: float = Field(description="2 for a keyword match, plus a relevance from 0 to 1.")
     keyword_hits: int = Field(description="How often the line holds the complete query; 0 in fuzzy mode.")
     fuzzy_ratio: float = Field(description="How much of the query the line holds, 0 to 1; 0 in keyword mode.")
-    before: list[str] = optional_list(
-        "Non-blank lines above, each cut to the 200 characters nearest the hit."
-    )
-    after: list[str] = optional_list("Non-blank lines below, cut likewise.")
+
+
+class FileMatches(BaseModel):
+    """A file that has a hit."""
+
+    file: str = Field(description="The file's name, as every tool knows it.")
+    total_keyword_matches: int = Field(description="Its lines that match query by keyword.")
 
 
 class SearchReply(Reply):
@@ -83,107 +118,169 @@ class SearchReply(Reply):
     query: str = Field(description="The query, as received.")
     mode: Mode = Field(description="The mode that was used.")
     total_keyword_matches: int = Field(description="All lines that match by keyword, returned or not.")
+    whole_word_matches: int | None = optional(
+        "How many of them hold the query as whole words or numbers, if not all do."
+    )
     matches: list[Match] = Field(description="The best lines first.")
-    corrections: dict[str, str] = Field(
-        default_factory=dict,
-        description="Query words that are not in the files, and the word searched for each.",
-        exclude_if=lambda value: not value,
+    by_file: list[FileMatches] = optional_list("With per_file: each file that has a hit, returned or not.")
+    files_without_match: list[str] | None = optional("With per_file: the searched files that have no hit.")
+    corrections: dict[str, str] = optional_dict(
+        "Query words that are not in the files, and the word searched for each."
     )
     unmatched_words: list[str] = optional_list("Query words that match nothing in the searched files.")
     next_offset: int | None = optional("The offset that gives the next hits, if there are more.")
     notices: list[Notice] = optional_list("Whatever was cut, skipped or unreadable.")
-    message: str | None = optional("Why there is no match, and what to try.")
+    message: str | None = optional("Why there is no match, or what could mislead, and what to try.")
+
+
+def _whole_scope(context: Context, arguments: SearchArguments) -> Sequence[int]:
+    wanted = reads_whole(context, arguments.whole_files)
+    return scope(context, arguments.file, arguments.filters) if wanted else ()
 
 
 def _search(context: Context, arguments: SearchArguments) -> SearchReply:
-    context.check_length("query", arguments.query)
     corpus, mode = context.corpus, arguments.mode or context.settings.mode
-    positions = corpus.select(arguments.file) if arguments.file and corpus.files else None
+    context.check_length("query", arguments.query)
+    positions = scope(context, arguments.file, arguments.filters)
+    notices = notices_for(context, positions, arguments)
     results = corpus.index.search(
         arguments.query,
+        alternatives=_alternatives(context, arguments, notices),
         keyword=mode != "fuzzy",
         fuzzy=mode != "keyword",
         threshold=context.settings.fuzzy_threshold,
         width=MAX_SNIPPET_CHARACTERS,
         offset=arguments.offset,
         limit=arguments.top_k,
+        per_file=arguments.per_file,
         names=corpus.names,
-        positions=positions,
+        positions=None if len(positions) == len(corpus.files) else positions,
+        highlight=context.highlights,
     )
-    notices = notices_for(context, positions)
-    reply = SearchReply.model_validate(
-        {
-            "query": arguments.query,
-            "mode": mode,
-            "total_keyword_matches": results.total_keyword_matches,
-            "matches": [_match(corpus, hit, mode, arguments.context_lines) for hit in results.hits],
-            "corrections": dict(list(results.corrections.items())[:_MAX_WORDS_NAMED]),
-            "unmatched_words": [
-                word[:_MAX_WORD_CHARACTERS] for word in results.unmatched_words[:_MAX_WORDS_NAMED]
-            ],
-            "next_offset": arguments.offset + len(results.hits)
-            if results.line_count > arguments.offset + arguments.top_k
-            else None,
-            "notices": notices,
-            "message": None if results.hits else _why_nothing(corpus, arguments, mode, results, notices),
-        }
+    reply = SearchReply(
+        query=arguments.query,
+        mode=mode,
+        total_keyword_matches=results.total_keyword_matches,
+        matches=[_match(context, hit, mode, arguments.context_lines) for hit in results.hits],
+        notices=notices,
     )
-    if not _fits(reply):
-        _shorten(reply, arguments.offset)
+    if results.whole_word_matches != results.total_keyword_matches:
+        reply.whole_word_matches = results.whole_word_matches
+    if results.line_count > arguments.offset + arguments.top_k:
+        reply.next_offset = arguments.offset + len(results.hits)
+    _name_words(context, reply, results)
+    if arguments.per_file:
+        _name_files(context, reply, results, positions)
+    reply.message = _message(context, arguments, reply, results, positions)
+    if not fits(context, reply):
+        _shorten(context, reply, arguments.offset)
     return reply
 
 
-def _match(corpus: Corpus, hit: Hit, mode: Mode, context_lines: int) -> dict[str, Any]:
-    file = corpus.files[hit.position]
-    fields = locate(file, hit.line_number, hit.text, hit.start, hit.end)
-    add_structure(corpus, hit.position, fields)
-    fields["score"], fields["keyword_hits"] = hit.score, hit.keyword_hits
-    fields["fuzzy_ratio"] = 0.0 if mode == "keyword" else hit.fuzzy_ratio
-    if context_lines:
-        first = fields["line_number"]
-        fields["before"] = lines_before(file.document, first, context_lines)
-        fields["after"] = lines_after(file.document, fields.get("end_line_number", first), context_lines)
-    return fields
+def _alternatives(context: Context, arguments: SearchArguments, notices: list[Notice]) -> list[str]:
+    """The other wordings to search. Too many are no error, since the first ones still serve."""
+    given = dict.fromkeys(arguments.alternatives or ())
+    wordings = [wording for wording in given if wording.strip() and wording != arguments.query]
+    if len(wordings) > MAX_ALTERNATIVES:
+        message = f"Only the first {MAX_ALTERNATIVES} of the {len(wordings):,} alternatives were searched."
+        notices.insert(0, Notice(code="ignored_argument", message=message))
+    for wording in wordings[:MAX_ALTERNATIVES]:
+        context.check_length("An alternative", wording)
+    return wordings[:MAX_ALTERNATIVES]
 
 
-def _why_nothing(
-    corpus: Corpus, arguments: SearchArguments, mode: Mode, results: Results, notices: list[Notice]
-) -> str:
-    if not any(file.document.text for file in corpus.files):
-        return f"{NO_FILES_MESSAGE}: see notices for why." if notices else f"{NO_FILES_MESSAGE}."
-    if results.line_count:
-        return f"There are only {results.line_count} matches: offset {arguments.offset} is past the last."
-    if mode == "keyword":
-        message = 'No line holds every word of the query. Try fewer words, or mode "both".'
-    else:
-        message = "No line matches. Try other words for the same thing, in the files' language."
-    if any(notice.code != "encoding_guessed" for notice in notices):
-        message += " Some text was not searched: see notices."
-    return message
+def _match(context: Context, hit: Hit, mode: Mode, context_lines: int) -> Match:
+    spans = [(hit.start + start, hit.start + end) for start, end in hit.spans]
+    match = Match(
+        **locate(context, hit.position, hit.line_number, hit.text, (hit.start, hit.end), spans),
+        score=hit.score,
+        keyword_hits=hit.keyword_hits,
+        fuzzy_ratio=0.0 if mode == "keyword" else hit.fuzzy_ratio,
+    )
+    add_context(match, context.corpus.files[hit.position].document, context_lines)
+    return match
 
 
-def _fits(reply: SearchReply) -> bool:
-    return len(reply.model_dump_json()) <= MAX_REPLY_CHARACTERS
+def _name_words(context: Context, reply: SearchReply, results: Results) -> None:
+    room = int(context.settings.max_reply_characters * _WORDS_SHARE)
+    corrections = list(results.corrections.items())[:_MAX_WORDS_NAMED]
+    reply.corrections = dict(corrections[: count_within(corrections, room)])
+    unmatched = [word[:_MAX_WORD_CHARACTERS] for word in results.unmatched_words[:_MAX_WORDS_NAMED]]
+    reply.unmatched_words = unmatched[: count_within(unmatched, room)]
 
 
-def _shorten(reply: SearchReply, offset: int) -> None:
-    """Drop context, from the last hit up, then the last hits. One always stays, so that paging moves on."""
-    limit = f"To stay within {MAX_REPLY_CHARACTERS:,} characters"
-    notice = Notice(code="reply_shortened", message=f"{limit}, some context lines were left out.")
-    reply.notices.append(notice)
-    for match in reversed(reply.matches):
-        if _fits(reply):
-            return
-        match.before, match.after = [], []
-    while len(reply.matches) > 1 and not _fits(reply):
-        reply.matches.pop()
+def _name_files(context: Context, reply: SearchReply, results: Results, positions: Sequence[int]) -> None:
+    """A file with no text was not searched, so it is in neither list: its notice says why."""
+    files, room = context.corpus.files, int(context.settings.max_reply_characters * _FILE_LIST_SHARE)
+    found = [
+        FileMatches(file=files[position].name, total_keyword_matches=count)
+        for position, count in results.by_file.items()
+    ]
+    without = [
+        files[one].name for one in positions if one not in results.by_file and files[one].document.text
+    ]
+    reply.by_file = found[: count_within(found, room)]
+    reply.files_without_match = without[: count_within(without, room)]
+    if len(reply.by_file) < len(found) or len(reply.files_without_match) < len(without):
+        message = (
+            f"{len(found):,} files have a hit and {len(without):,} have none. Not all could be named: "
+            "take them in groups with file."
+        )
+        reply.notices.append(Notice(code="reply_shortened", message=message))
+
+
+def _message(
+    context: Context,
+    arguments: SearchArguments,
+    reply: SearchReply,
+    results: Results,
+    positions: Sequence[int],
+) -> str | None:
+    languages = " and ".join(results.files_languages)
+    language = languages and f"The files are in {languages}, and the query seems not to be: translate it."
+    if not results.hits:
+        if nothing := why_nothing_was_searched(context, positions, reply.notices):
+            return nothing
+        if results.line_count:
+            return f"There are only {results.line_count} matches: offset {arguments.offset} is past the last."
+        if reply.mode == "keyword":
+            problem, advice = "No line holds every word of the query.", 'Try fewer words, or mode "both".'
+        else:
+            problem = "No line matches."
+            advice = "Give alternatives: other words for the same thing, in the files' language."
+        return with_gaps(f"{problem} {language or advice}", reply.notices)
+    sentences = [language] if language else []
+    shown = len({hit.position for hit in results.hits})
+    if arguments.per_file and not arguments.offset and shown < len(results.by_file):
+        remedy = "Raise top_k, or go" if arguments.top_k < MAX_TOP_K else "Go"
+        sentences.append(
+            f"{len(results.by_file):,} files have a hit. {remedy} on from next_offset for the rest."
+        )
+    return " ".join(sentences) or None
+
+
+def _shorten(context: Context, reply: SearchReply, offset: int) -> None:
+    budget = context.settings.max_reply_characters
+    matches, reply.matches = reply.matches, []
+    losses = []
+    if json_size(reply.query) > budget * _WORDS_SHARE:
+        reply.query = clipped(reply.query, _MAX_WORD_CHARACTERS)
+        losses.append("The query is not repeated in full.")
+    reply.matches = fitted(matches, room_in(context, reply))
+    if len(reply.matches) < len(matches):
         reply.next_offset = offset + len(reply.matches)
-        notice.message = f"{limit}, context lines and the last hits were left out. Go on from next_offset."
-    if not _fits(reply):
-        reply.query = reply.query[:_MAX_WORD_CHARACTERS]
-        notice.message += " The query is not repeated in full."
+        losses.append("Context lines and the last hits were left out. Go on from next_offset.")
+    elif reply.matches != matches:
+        losses.append("Some context was left out. Lower top_k to see more around each hit.")
+    message = f"A reply holds {budget:,} characters. {' '.join(losses)}"
+    reply.notices.append(Notice(code="reply_shortened", message=message))
 
 
 FILE_SEARCH = Tool(
-    name="file_search", description=DESCRIPTION, arguments=SearchArguments, reply=SearchReply, execute=_search
+    name="file_search",
+    description=DESCRIPTION,
+    arguments=SearchArguments,
+    reply=SearchReply,
+    execute=_search,
+    whole_scope=_whole_scope,
 )

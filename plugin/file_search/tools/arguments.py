@@ -1,0 +1,123 @@
+"""Arguments as models really send them, and those that several tools share."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, model_validator
+
+from file_search.metadata import MAX_FILTERS, Filter
+from file_search.settings import NodeSettings
+from file_search.tools.context import Context
+
+MAX_CONTEXT_LINES = 40
+
+_MEANS_DEFAULT = ("", "none", "null")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Arguments(BaseModel):
+    """Forgives what models commonly send: unknown keys, quoted numbers, and stand-ins for "not given"."""
+
+    model_config = ConfigDict(frozen=True, extra="ignore", coerce_numbers_to_str=True)
+
+    _unknown: tuple[str, ...] = PrivateAttr(default=())
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        """Checked arguments, which remember the keys that they passed over. Raises ValidationError."""
+        arguments = cls.model_validate(given)
+        arguments._unknown = tuple(
+            _encodable(str(name))
+            for name, value in given.items()
+            if name not in cls.__pydantic_fields__ and value is not None
+        )
+        return arguments
+
+    @property
+    def unknown(self) -> tuple[str, ...]:
+        return self._unknown
+
+    @classmethod
+    def offered(cls, settings: NodeSettings | None) -> list[str]:
+        """The arguments that a model is told of. A program may give any."""
+        hidden = set()
+        if settings and (settings.whole_files or not settings.allow_whole_files):
+            hidden.add("whole_files")
+        if settings and not settings.metadata_keys:
+            hidden.add("filters")
+        return [name for name in cls.__pydantic_fields__ if name not in hidden]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _forgive(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        kept = {}
+        for name, declared in cls.__pydantic_fields__.items():
+            value = given.get(name)
+            means_default = isinstance(value, str) and value.strip().lower() in _MEANS_DEFAULT
+            if value is not None and (declared.is_required() or not means_default):
+                kept[name] = _encodable(value)
+        return kept
+
+
+def _encodable(value: Any) -> Any:
+    """Without the lone surrogates that JSON can spell and UTF-8 cannot."""
+    if isinstance(value, list | tuple):
+        return [_encodable(item) if isinstance(item, str) else item for item in value]
+    return _SURROGATE.sub("\ufffd", value) if isinstance(value, str) else value
+
+
+def _decoded(value: Any) -> Any:
+    """A list or an object that came as JSON text, as it does from hosts whose arguments are all strings."""
+    if isinstance(value, str) and "".join(value[:40].split()).startswith(('["', '{"', "[{", "[]")):
+        with suppress(ValueError, RecursionError):
+            return _encodable(json.loads(value))
+    return value
+
+
+def as_list(value: Any) -> Any:
+    """One item stands for the list of it."""
+    value = _decoded(value)
+    return value if isinstance(value, list) else [value]
+
+
+def _names(value: Any) -> Any:
+    value = _decoded(value)
+    return None if value == [] else value
+
+
+FileNames = Annotated[str | list[str] | None, BeforeValidator(_names)]
+"""The schema says string, which every host takes. A list is accepted as well."""
+
+OnlyFiles = Annotated[
+    FileNames, Field(description="Search only these files: a name, or a glob like *.pdf or {a.txt,b.txt}.")
+]
+WholeFiles = Annotated[
+    bool, Field(description="Also read past the cuts that a truncated notice reports. Slower the first time.")
+]
+Conditions = Annotated[
+    list[Filter] | None,
+    Field(
+        max_length=MAX_FILTERS,
+        description="Keep only the files whose metadata meets all of these. Op in takes a list.",
+    ),
+    BeforeValidator(as_list),
+]
+
+
+def scope(context: Context, names: str | list[str] | None, filters: list[Filter] | None) -> Sequence[int]:
+    """The positions of the files that a call is about. Raises on a name or a filter that can fit none."""
+    corpus = context.corpus
+    if not corpus.files:
+        return ()
+    context.check_length("file", names if isinstance(names, str) else "")
+    positions = corpus.scope(names, filters)
+    return range(len(corpus.files)) if positions is None else positions
+
+
+def reads_whole(context: Context, whole_files: bool) -> bool:
+    return whole_files and context.settings.allow_whole_files

@@ -1,0 +1,167 @@
+r"""Runs one pattern over text, in steps short enough for a deadline to be checked between them.
+
+RE2's `\b` is ASCII, and cannot be rewritten without look-around. So text with letters beyond ASCII is
+*padded*: a word character goes between `w` and `v`, any other between `-` and `+`, and each atom of the
+pattern skips these stand-ins. RE2's own `\b` then sees only them, and holds at the edges of Unicode words.
+"""
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import re2
+
+from file_search import deadlines
+from file_search.limits import MEGABYTE
+from file_search.tools.patterns.syntax import IN_BRACKETS, Token, explained, extent, relaxed
+
+# At worst RE2 follows every atom at every byte. This many such moves took half a second for `.{0,1000}`.
+MAX_MOVES_AT_ONCE = 200_000_000
+_MIN_STEP_BYTES = 4_096
+_MAX_PADDED_CHARACTER_BYTES = 6
+_PADDED_AT_ONCE = 1 << 18
+_MANY_ATOMS = 100
+# \w is some 1,400 instructions of 8 bytes, and RE2 gives a program a third of its memory.
+_LARGE_PROGRAM_BYTES = 96 * MEGABYTE
+_MAX_SPANS = 50
+
+
+class Pattern:
+    """A compiled pattern. Raises `invalid_arguments`, saying what RE2 lacks."""
+
+    def __init__(self, tokens: Iterable[Token], source: str, *, ignore_case: bool) -> None:
+        self._tokens, self._source, self._ignore_case = list(tokens), source, ignore_case
+        self._has_boundary = any(token.is_boundary for token in self._tokens)
+        self._exact = self._compiled("".join(token.text for token in self._tokens))
+        self._atoms, self._is_bounded = extent(self._tokens)
+        # Steps overlap by half, which holds the longest match of a bounded pattern.
+        longest_bytes = _MAX_PADDED_CHARACTER_BYTES * (self._atoms + 2)
+        self.step_bytes = max(MAX_MOVES_AT_ONCE // (self._atoms + 1), 2 * longest_bytes, _MIN_STEP_BYTES)
+        self.may_have_missed = False
+        """A line was taken in several steps, so a match longer than half a step would not have been seen."""
+
+    def matching_lines(self, text: bytes) -> list[int]:
+        """The lines that match, counted from 0. Each line of `text` ends with LF."""
+        is_padded = self._needs_padding(text)
+        if is_padded and len(text) <= self.step_bytes and not self._relaxed.search(text):
+            return []
+        if is_padded:
+            text = _pad(text.decode())
+        lines, line, position = [], 0, 0
+        while position < len(text) and (match := self._search(text, position, len(text) - 1, is_padded)):
+            start = match.end()
+            line += text.count(b"\n", position, start)
+            lines.append(line)
+            line, position = line + 1, text.index(b"\n", start) + 1
+        return lines
+
+    def spans(self, line: str, within: int) -> list[tuple[int, int]]:
+        """The columns of the first match in `line`, and of those in the `within` characters after it."""
+        text = line.encode()
+        if is_padded := self._needs_padding(text):
+            text = _pad(line)
+        if not (first := self._search(text, 0, len(text), is_padded)):
+            return []
+        regex, group, width = (self._padded_with_group, 1, 3) if is_padded else (self._exact, 0, 1)
+        end = min(first.end() + _MAX_PADDED_CHARACTER_BYTES * within, len(text))
+        spans, offset, characters = [], 0, 0
+        for match in islice(regex.finditer(text, first.start(), end), _MAX_SPANS):
+            edges = []
+            for edge in match.span(group):
+                characters += len(text[offset:edge].decode(errors="ignore"))
+                edges.append(characters // width)
+                offset = edge
+            spans.append((edges[0], edges[1]))
+        return spans
+
+    def _search(self, text: bytes, start: int, end: int, is_padded: bool) -> Any:
+        """RE2 cannot be interrupted, so a long text is taken in steps. Anchors still see all of it."""
+        regex = self._padded if is_padded else self._exact
+        for low, high in self._steps(text, start, end):
+            deadlines.check()
+            is_ruled_out = (
+                self._atoms > _MANY_ATOMS and not is_padded and not self._relaxed.search(text, low, high)
+            )
+            if not is_ruled_out and (match := regex.search(text, low, high)):
+                return match
+        return None
+
+    def _steps(self, text: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
+        while end - start > self.step_bytes:
+            if (line_end := text.rfind(b"\n", start, start + self.step_bytes)) >= 0:
+                yield start, line_end
+                start = line_end + 1
+            else:
+                yield start, start + self.step_bytes
+                self.may_have_missed |= not self._is_bounded
+                start += self.step_bytes // 2
+        yield start, end
+
+    def _needs_padding(self, text: bytes) -> bool:
+        if not self._has_boundary or text.isascii():
+            return False
+        # \B also holds between the bytes of one character.
+        return Token(r"\B") in self._tokens or bool(_WORD_BEYOND_ASCII.search(text))
+
+    @cached_property
+    def _relaxed(self) -> Any:
+        """Rules out most text before it is padded, or given to a large pattern."""
+        return self._compiled("".join(relaxed(self._tokens)))
+
+    @cached_property
+    def _padded(self) -> Any:
+        return self._compiled(self._padded_source)
+
+    @cached_property
+    def _padded_with_group(self) -> Any:
+        return self._compiled(self._padded_source, capture=True)
+
+    @property
+    def _padded_source(self) -> str:
+        body = "".join(f"(?:[w-]{text}[v+])" if is_atom else text for text, is_atom in self._tokens)
+        # What comes first keeps the match on the edges of whole characters.
+        return f"(?:(?m:^)|[w-].[v+])({body})"
+
+    def _compiled(self, source: str, *, capture: bool = False) -> Any:
+        options = re2.Options()
+        options.log_errors = False
+        options.never_nl = True
+        options.never_capture = not capture
+        options.case_sensitive = not self._ignore_case
+        try:
+            return re2.compile(source.encode(), options)
+        except re2.error as error:
+            if "too large" not in str(error):
+                raise explained(self._source, error) from error
+        options.max_mem = _LARGE_PROGRAM_BYTES
+        deadlines.check()
+        try:
+            return re2.compile(source.encode(), options)
+        except re2.error as error:
+            raise explained(self._source, error) from error
+        finally:
+            re2.purge()  # Its cache of 128 patterns would keep programs of this size.
+
+
+_WORD_BEYOND_ASCII = re2.compile(rf"[^\x00-\x7f{IN_BRACKETS[chr(92) + 'W']}]".encode())
+
+
+def _pad(text: str) -> bytes:
+    pieces = []
+    for start in range(0, len(text), _PADDED_AT_ONCE):
+        deadlines.check()
+        codes = np.frombuffer(text[start : start + _PADDED_AT_ONCE].encode("utf-32-le"), "<u4")
+        present = np.flatnonzero(np.bincount(codes))
+        stand_ins = np.zeros((present[-1] + 1, 2), "<u4")
+        stand_ins[present] = [list(_stand_ins(chr(code))) for code in present.tolist()]
+        padded = np.stack((stand_ins[codes, 0], codes, stand_ins[codes, 1]), axis=1)
+        pieces.append(padded.tobytes().decode("utf-32-le").encode())
+    return b"".join(pieces).replace(b"\n\n\n", b"\n")
+
+
+def _stand_ins(character: str) -> bytes:
+    category = unicodedata.category(character)
+    return b"\n\n" if character == "\n" else b"wv" if category[0] in "LMN" or category == "Pc" else b"-+"

@@ -1,0 +1,100 @@
+"""What `list_files` says of one file, at any level of detail."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from pydantic import BaseModel, Field
+
+from file_search import deadlines
+from file_search.corpus import Corpus
+from file_search.extract import Document
+from file_search.metadata import Value
+from file_search.structure import Section, opening
+from file_search.tools.replies import optional, optional_dict, optional_list
+
+MAX_PREVIEW_CHARACTERS = 3_000
+
+
+class OutlineEntry(BaseModel):
+    """One heading or numbered clause."""
+
+    text: str = Field(description="The heading. read_file takes it as section.")
+    line_number: int = Field(description="The line where the section starts.")
+    level: int = Field(description="Its depth in the outline, from 1.")
+
+
+class FileEntry(BaseModel):
+    """What one file is about."""
+
+    file: str = Field(description="The file's name, as every tool knows it.")
+    file_id: str | None = optional("The id that the file was attached with.")
+    title: str | None = optional("The title that the file gives itself.")
+    date: str | None = optional("The date that its opening states, as YYYY-MM-DD or YYYY-MM.")
+    size: int = Field(description="The size of the file, in bytes.")
+    pages: int | None = optional("Its pages or slides, read or not.")
+    lines: int = Field(description="The lines of text that were read.")
+    metadata: dict[str, Value] = optional_dict("The metadata that it was attached with.")
+    headings: list[OutlineEntry] = optional_list("Its top headings; the full outline for a single file.")
+    preview: str = Field(description="The start of its text, without blank lines. An ellipsis marks a cut.")
+
+
+class Summary:
+    """One file's entry, at any level of detail."""
+
+    def __init__(self, corpus: Corpus, position: int) -> None:
+        self._position = position
+        self._file = corpus.files[position]
+        self._structure = corpus.structure
+        self._opening = _opening(self._file.document)
+
+    @cached_property
+    def sections(self) -> Sequence[Section]:
+        deadlines.check()
+        return self._structure.outline(self._position).sections
+
+    def entry(self, preview_characters: int, heading_count: int) -> FileEntry:
+        file, document = self._file, self._file.document
+        preview = self._opening
+        if len(preview) > preview_characters:
+            preview = preview[: preview_characters - 1].rstrip() + "…"
+        return FileEntry(
+            file=file.name,
+            file_id=file.id,
+            title=self._structure.title(self._position),
+            date=self._structure.date(self._position),
+            size=file.size,
+            pages=document.total_pages or len(document.page_starts) or None,
+            lines=document.line_count,
+            metadata=dict(file.metadata),
+            headings=[
+                OutlineEntry(text=section.text, line_number=section.line_number, level=section.level)
+                for section in (self._top(heading_count) if heading_count else ())
+            ],
+            preview=preview,
+        )
+
+    @cached_property
+    def _by_depth(self) -> list[Section]:
+        return sorted(self.sections, key=lambda section: section.level)
+
+    def _top(self, count: int) -> list[Section]:
+        """The shallowest sections. A deeper level is shown whole or not at all, unless few stand above."""
+        top = self._by_depth[:count]
+        if len(self._by_depth) > count:
+            whole_levels = [section for section in top if section.level < self._by_depth[count].level]
+            if len(whole_levels) > 2:
+                top = whole_levels
+        return sorted(top, key=lambda section: section.line_number)
+
+
+def _opening(document: Document) -> str:
+    """More of the text's start than any preview needs, if the file has it."""
+    limit = 16 * MAX_PREVIEW_CHARACTERS
+    lines, length = [], 0
+    for line in opening(document, limit).split("\n"):
+        if line := " ".join(line.split()):
+            lines.append(line)
+            length += len(line) + 1
+            if length > MAX_PREVIEW_CHARACTERS + 1:
+                return "\n".join(lines)
+    return "\n".join(lines) + ("…" if len(document.readable or document.text) > limit else "")
