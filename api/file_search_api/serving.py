@@ -18,11 +18,14 @@ from file_search_api.settings import ServerSettings
 from file_search_api.store.keys import any_key
 
 _log = logging.getLogger(__name__)
+# A request takes the interpreter dozens of times, and would wait 5 ms for each beside a busy thread.
+_SWITCH_SECONDS = 0.001
 
 
 def serve(settings: ServerSettings, host: str, port: int) -> NoReturn:
     """Serve until SIGINT or SIGTERM, then let requests in progress finish, for `shutdown_seconds` at most."""
     log_to_stderr(settings.log_format)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     app = create_app(settings)
     has_keys = any_key(app.state.service.store)
     if not has_keys and not is_loopback(host):

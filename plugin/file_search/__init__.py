@@ -16,9 +16,10 @@ if TYPE_CHECKING:
     from file_search.node import FileSearch
     from file_search.run import Run
     from file_search.tools.grep import GrepReply
-    from file_search.tools.listing import FileEntry, ListReply, OutlineEntry
+    from file_search.tools.listing import ListReply
     from file_search.tools.locations import Location
-    from file_search.tools.reading import ReadReply
+    from file_search.tools.previews import FileEntry, OutlineEntry
+    from file_search.tools.read import ReadReply
     from file_search.tools.replies import Notice, Reference
     from file_search.tools.search import Match, SearchReply
 
@@ -54,9 +55,10 @@ __getattr__ = lazy_names(
         "node": ("FileSearch",),
         "run": ("Run",),
         "tools.grep": ("GrepReply",),
-        "tools.listing": ("FileEntry", "ListReply", "OutlineEntry"),
+        "tools.listing": ("ListReply",),
+        "tools.previews": ("FileEntry", "OutlineEntry"),
         "tools.locations": ("Location",),
-        "tools.reading": ("ReadReply",),
+        "tools.read": ("ReadReply",),
         "tools.replies": ("Notice", "Reference"),
         "tools.search": ("Match", "SearchReply"),
     },

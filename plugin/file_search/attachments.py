@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import Literal, TypeAlias
 
 from file_search.errors import FileSearchError
@@ -50,6 +51,14 @@ class Attachment:
             object.__setattr__(self, "encoding", check_encoding(self.encoding))
             if isinstance(data, str):  # It was text already, and is UTF-8 now.
                 object.__setattr__(self, "encoding", None)
+
+
+def digest_of(attachment: Attachment) -> str:
+    """The SHA-256 of its bytes. It is kept, since each run asks again for that of a pinned file."""
+    known: dict[str, str] = vars(attachment)
+    if "_digest" not in known:
+        known["_digest"] = sha256(attachment.data).hexdigest()
+    return known["_digest"]
 
 
 def check_encoding(name: str) -> str:
@@ -113,13 +122,19 @@ def sources(inputs: Iterable[Source | str]) -> Iterator[Source]:
         elif os.path.isdir(file):
             yield from (DiskFile(name, path) for name, path in walk(file))
         else:
-            yield DiskFile(os.path.basename(file), file)
+            yield DiskFile(os.path.basename(file), os.path.join(_real_folder(file), os.path.basename(file)))
 
 
-def clean_name(name: str) -> str:
+def _real_folder(path: str) -> str:
+    """As a folder's files are known, so that one file has one path."""
+    folder = os.path.dirname(path)
+    return folder if "\0" in folder else os.path.realpath(folder)
+
+
+def clean_name(name: str, limit: int = MAX_NAME_CHARACTERS) -> str:
     """A name that is safe to show and short enough for a reply. Its end, with the extension, is kept."""
     name = _UNPRINTABLE.sub("\ufffd", name).strip() or "unnamed"
-    return name if len(name) <= MAX_NAME_CHARACTERS else "…" + name[1 - MAX_NAME_CHARACTERS :]
+    return name if len(name) <= limit else "…" + name[1 - limit :]
 
 
 def unique_names(names: Iterable[str]) -> list[str]:

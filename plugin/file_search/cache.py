@@ -109,8 +109,13 @@ class Cache:
             return self._contents.used_bytes()
 
     def clear(self) -> None:
-        """Let go of everything. Live runs keep their own."""
-        self.drop_idle(-1)
+        """Forget everything. Live runs keep their own, which still counts but is no longer shared."""
+        contents = self._contents
+        with contents.lock:
+            self.drop_idle(-1)
+            for entry in contents.alive.values():
+                entry.key = (object(),)
+            contents.alive = {entry.key: entry for entry in contents.alive.values()}
 
     def of(self, owner: Hashable) -> Self:
         """The same cache and budget, in which `owner` finds its own values and no other."""
@@ -195,12 +200,6 @@ class Cache:
         with self._contents.lock:
             self._contents.reserved_bytes += nbytes
             self._contents.shrink(self.max_bytes, self.max_bytes * _RECENT_SHARE)
-
-    def kept(self, kind: str) -> list[tuple[Self, Key, Any]]:
-        """The kept values of a kind, whoever owns them, each with its owner's view and its key."""
-        with self._contents.lock:
-            found: list[tuple[Any, Any]] = [(key, entry.kept) for key, entry in self._contents.kept.items()]
-        return [(self.of(owner), key, value) for (owner, key), value in found if key[0] == kind]
 
     def drop(self, key: Key) -> None:
         """Let go of a value. It can still be found while something else holds it."""

@@ -1,13 +1,15 @@
 """The fixed set of files that one run sees, and what is worked out over them on first use."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from file_search import deadlines
 from file_search.cache import Cache
+from file_search.disk import DiskCache
 from file_search.extract import Document, Remark
 from file_search.metadata import Filter, Metadata, check_filters, meets
 from file_search.search import FileNames, Index
+from file_search.segments import Indexed, Segments
 from file_search.selection import Selector
 from file_search.structure import Structure
 
@@ -48,7 +50,7 @@ class Corpus:
         cache: Cache,
         *,
         attached: Sequence[File] = (),
-        metadata_keys: Sequence[str] = (),
+        disk: DiskCache | None = None,
     ) -> None:
         self.files = tuple(files)
         self.attached = tuple(attached)
@@ -56,8 +58,10 @@ class Corpus:
         self.remarks: tuple[tuple[int, Remark], ...] = tuple(
             (position, remark) for position, file in enumerate(files) for remark in file.document.remarks
         )
-        self.metadata_keys = metadata_keys
+        self.disk = disk
         self._selector = Selector([file.name for file in files])
+        # The cache counts the index's segments for as long as they are held here.
+        self._segments: tuple[Indexed, ...] = ()
         self._index: Index | None = None
         self._names: FileNames | None = None
         self._structure: Structure | None = None
@@ -66,9 +70,12 @@ class Corpus:
     def index(self) -> Index:
         if self._index is None:
             with deadlines.paused():
-                documents = [file.document for file in self.files]
-                key = ("index", *(file.key for file in self.files))
-                self._index = self.cache.get_or_build(key, lambda: Index(documents), lambda one: one.nbytes)
+                files = [(file.group, file.key, file.document) for file in self.files]
+                places = Segments(self.cache, self.disk).place(files)
+                self._segments = tuple(dict.fromkeys(indexed for indexed, _ in places))
+                self._index = Index(
+                    [file.document for file in self.files], [(one.segment, place) for one, place in places]
+                )
         return self._index
 
     @property
@@ -83,6 +90,11 @@ class Corpus:
             self._structure = Structure([(file.name, file.document) for file in self.files])
         return self._structure
 
+    def drop_segments_of(self, keys: Collection[str]) -> None:
+        """Have the cache let go of the segments that mostly hold files of those keys."""
+        for indexed in self._segments:
+            indexed.drop_if_mostly(keys, self.cache)
+
     def select(self, patterns: str | Sequence[str]) -> list[int]:
         """Positions of the files meant by names or globs. Raises `unknown_file`."""
         return self._selector.select(patterns)
@@ -95,7 +107,7 @@ class Corpus:
         if not self.files or not (file or filters):
             return None
         positions: Sequence[int] = self._with_members(self.select(file)) if file else range(len(self.files))
-        check_filters(filters or (), (one.metadata for one in self.files), self.metadata_keys)
+        check_filters(filters or (), (one.metadata for one in self.files))
         return [position for position in positions if meets(self.files[position].metadata, filters or ())]
 
     def _with_members(self, positions: list[int]) -> list[int]:

@@ -5,33 +5,33 @@ Outside a call there is none, and `check()` does nothing.
 """
 
 import math
-import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from time import monotonic
-from typing import NamedTuple
+from typing import TypeAlias
 
 from file_search.errors import FileSearchError
 
+Supervisor: TypeAlias = Callable[[], float]
+"""Called at each check. It may stop the call by raising, or make it wait and return for how long."""
 
-class _Deadline(NamedTuple):
+
+@dataclass(slots=True)
+class _Deadline:
     seconds: float
     ends_at: float
-    abandoned: threading.Event | None
-
-
-class CallStoppedError(FileSearchError):
-    """This call is over. It says nothing of the files, nor of another call that does the same work."""
+    supervisor: Supervisor | None
 
 
 _CURRENT: ContextVar[_Deadline | None] = ContextVar("file_search_deadline", default=None)
 
 
 @contextmanager
-def within(seconds: float, abandoned: threading.Event | None = None) -> Iterator[None]:
-    """Give the block that long. It also stops once `abandoned` is set."""
-    token = _CURRENT.set(_Deadline(seconds, monotonic() + seconds, abandoned))
+def within(seconds: float, supervisor: Supervisor | None = None) -> Iterator[None]:
+    """Give the block that long, not counting the waits that `supervisor` imposes."""
+    token = _CURRENT.set(_Deadline(seconds, monotonic() + seconds, supervisor))
     try:
         yield
     finally:
@@ -40,23 +40,24 @@ def within(seconds: float, abandoned: threading.Event | None = None) -> Iterator
 
 @contextmanager
 def paused() -> Iterator[None]:
-    """For work that later calls need too, such as indexing: stopped halfway, it would never be done."""
-    deadline, start = _CURRENT.get(), monotonic()
-    _CURRENT.set(None)
+    """For work that later calls need too, such as indexing: stopped for time, it would never be done."""
+    deadline, left = _CURRENT.get(), remaining()
     try:
-        yield
+        with within(math.inf, deadline and deadline.supervisor):
+            yield
     finally:
-        _CURRENT.set(deadline and deadline._replace(ends_at=deadline.ends_at + monotonic() - start))
+        if deadline:
+            deadline.ends_at = monotonic() + left
 
 
 def check() -> None:
-    """Raises `limit_exceeded` if the call is over its time, or `cancelled` if its caller has gone."""
+    """Raises `limit_exceeded` if the call is over its time, or whatever its supervisor raises."""
     if (deadline := _CURRENT.get()) is None:
         return
-    if deadline.abandoned is not None and deadline.abandoned.is_set():
-        raise CallStoppedError("cancelled", "The call was stopped, since its caller had gone.")
+    if deadline.supervisor:
+        deadline.ends_at += deadline.supervisor()
     if monotonic() > deadline.ends_at:
-        raise CallStoppedError(
+        raise FileSearchError(
             "limit_exceeded",
             f"The call took over {deadline.seconds:g} s (call_timeout_seconds) and was stopped. "
             "Ask for something simpler, or in fewer files.",

@@ -27,6 +27,7 @@ class Limits:
     max_page_pixels: int = 2_000_000
     conversation_idle_seconds: float = 7 * 86_400
     max_conversation_bytes: int = 512 * MEGABYTE
+    max_disk_cache_bytes: int = 2048 * MEGABYTE
 
     def __post_init__(self) -> None:
         for field in fields(self):

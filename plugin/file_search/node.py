@@ -1,7 +1,9 @@
 """The node: a tool definition with its pinned files, and the runs made from it."""
 
+import os
 import threading
 import uuid
+from collections.abc import Sequence
 from time import monotonic
 from typing import Any
 from weakref import WeakValueDictionary
@@ -10,12 +12,28 @@ from cachetools import LRUCache
 from pydantic import ValidationError
 
 from file_search.attachments import Files, as_inputs
+from file_search.cache import DEFAULT_CACHE, Cache
+from file_search.disk import DiskCache
+from file_search.engine import (
+    Opening,
+    check_filters,
+    check_joining,
+    check_reopening,
+    instructions_for,
+    offered_tools,
+    parse_filters,
+)
 from file_search.errors import FileSearchError
+from file_search.forks import renew_after_fork
 from file_search.limits import Limits
-from file_search.run import Run, run_expired
+from file_search.local.conversations import Conversations
+from file_search.local.fixed import Setup, metadata_of
+from file_search.local.paths import Paths
+from file_search.local.runs import RunRecord
+from file_search.metadata import Filters
+from file_search.naming import Naming
+from file_search.run import Run
 from file_search.settings import Mode, NodeSettings, explain
-from file_search.tools import offered_tools
-from file_search.tools.instructions import instructions_for
 
 _DEFAULTS = NodeSettings()
 _ENDED_IDS_REMEMBERED = 100_000
@@ -25,7 +43,9 @@ _SWEEP_SECONDS = 60
 class FileSearch:
     """A `file_search` tool over `files`, which every run searches beside its own. Thread-safe.
 
-    Nothing is read until a run's first call, so each run sees pinned paths as they are then.
+    Nothing is read until a run's first call, so each run sees pinned paths as they are then. `name` prefixes
+    the tools' names and `description` says what the files are, for an agent that has several nodes. Text and
+    indexes are kept in `cache`, by default one that nodes share, and also in `cache_dir` if it is given.
     Raises FileSearchError for a setting or a file of the wrong kind.
     """
 
@@ -39,71 +59,124 @@ class FileSearch:
         whole_files: bool = _DEFAULTS.whole_files,
         fuzzy_threshold: float = _DEFAULTS.fuzzy_threshold,
         navigation: bool = _DEFAULTS.navigation,
+        allow_whole_files: bool = _DEFAULTS.allow_whole_files,
+        metadata_keys: Sequence[str] = _DEFAULTS.metadata_keys,
+        tables: bool = _DEFAULTS.tables,
+        page_images: bool = _DEFAULTS.page_images,
+        max_reply_characters: int = _DEFAULTS.max_reply_characters,
+        name: str | None = None,
+        description: str | None = None,
         limits: Limits | None = None,
+        cache: Cache | None = None,
+        cache_dir: str | os.PathLike[str] | None = None,
     ) -> None:
         try:
-            self._settings = NodeSettings(
-                mode=mode,
-                max_text_bytes=max_text_bytes,
-                max_pdf_pages=max_pdf_pages,
-                whole_files=whole_files,
-                fuzzy_threshold=fuzzy_threshold,
-                navigation=navigation,
+            settings = NodeSettings.model_validate(
+                {
+                    "mode": mode,
+                    "max_text_bytes": max_text_bytes,
+                    "max_pdf_pages": max_pdf_pages,
+                    "whole_files": whole_files,
+                    "fuzzy_threshold": fuzzy_threshold,
+                    "navigation": navigation,
+                    "allow_whole_files": allow_whole_files,
+                    "metadata_keys": metadata_keys,
+                    "tables": tables,
+                    "page_images": page_images,
+                    "max_reply_characters": max_reply_characters,
+                }
             )
         except ValidationError as error:
             raise FileSearchError("invalid_settings", explain(error)) from error
-        self._limits = limits or Limits()
-        self._pinned = tuple(as_inputs(files))
-        self._lock = threading.RLock()
+        if not isinstance(cache, Cache | None) or not isinstance(cache_dir, str | os.PathLike | None):
+            raise FileSearchError("invalid_settings", "cache is a Cache(max_bytes), and cache_dir is a path.")
+        limits, cache = limits or Limits(), cache or DEFAULT_CACHE
+        disk = DiskCache(cache_dir, limits.max_disk_cache_bytes) if cache_dir else None
+        self._setup = Setup(
+            pinned=tuple(as_inputs(files)), settings=settings, limits=limits, cache=cache, disk=disk
+        )
+        self._naming = Naming(name, description)
+        self._conversations = Conversations(limits, Paths(cache, None, limits))
         self._runs: WeakValueDictionary[str, Run] = WeakValueDictionary()
         # A run with an id of the caller's outlives the caller's reference; any other goes with it.
-        self._kept: set[Run] = set()
-        self._lost_their_files: LRUCache[str, bool] = LRUCache(_ENDED_IDS_REMEMBERED)
+        self._kept: dict[RunRecord, Run] = {}
+        self._ended: LRUCache[str, Opening] = LRUCache(_ENDED_IDS_REMEMBERED)
         self._last_sweep = monotonic()
+        self._after_fork()
+        renew_after_fork(self)
 
-    def run(self, run_id: str | None = None, files: Files = None) -> Run:
+    def run(
+        self,
+        run_id: str | None = None,
+        files: Files = None,
+        *,
+        conversation: str | None = None,
+        filters: Filters = None,
+    ) -> Run:
         """The run of that id, started if need be, with `files` added to it. No id gives a new run.
 
-        Reopening an ended run without the files that it had raises `run_expired`, since its searches
-        would miss them in silence.
+        A run of a `conversation` also searches the files of its earlier runs. Under `filters`, it sees only
+        the files whose metadata meets them all, whatever the model asks.
+
+        Reopening an ended run without the files, conversation or filters that it had raises `run_expired`,
+        since its searches would differ in silence. Giving a live run others raises `conflict`.
         """
         inputs = as_inputs(files)
         named = run_id not in (None, "")
         run_id = str(run_id) if named else uuid.uuid4().hex
+        conversation = None if conversation in (None, "") else str(conversation)
+        given = Opening(has_files=bool(inputs), conversation=conversation, filters=parse_filters(filters))
         with self._lock:
             self._sweep()
             run = self._runs.get(run_id)
-            if run is None or not run._is_live():
-                if run_id in self._lost_their_files and not inputs:
-                    raise run_expired(run_id)
-                self._lost_their_files.pop(run_id, None)
-                run = self._runs[run_id] = Run(
-                    run_id, self._pinned, self._settings, self._limits, self._forget
-                )
+            if run is not None and run._record.is_live():
+                check_joining(run_id, run._record.opening, given)
+            else:
+                if ended := self._ended.get(run_id):
+                    check_reopening(run_id, ended, given)
+                if given.filters:
+                    earlier = self._conversations.files_of(conversation) if conversation else []
+                    if known := [*self._setup.pinned, *earlier, *inputs]:
+                        check_filters(
+                            given.filters, map(metadata_of, known), self._setup.settings.metadata_keys
+                        )
+                self._ended.pop(run_id, None)
+                record = RunRecord(run_id, self._setup, given, self._conversations, self._note_end)
+                run = self._runs[run_id] = Run(record, self._naming)
             if named:
-                self._kept.add(run)
+                self._kept[run._record] = run
+            # Here, so that no call on that id can start the run before it has its files.
             run.add_files(inputs)
         return run
 
+    def forget(self, conversation: str) -> None:
+        """Drop a conversation's files. Its live runs keep theirs, and its next run starts afresh."""
+        self._conversations.forget(str(conversation))
+
     def tool_schemas(self) -> list[dict[str, Any]]:
         """What the model is offered: each tool's `name`, `description` and JSON Schema `parameters`."""
-        return [tool.schema() for tool in offered_tools(self._settings)]
+        settings = self._setup.settings
+        return [self._naming.schema(tool.schema(settings)) for tool in offered_tools(settings)]
 
     @property
     def instructions(self) -> str:
         """A short prompt on using the offered tools well."""
-        return instructions_for(self._settings)
+        return self._naming.described(instructions_for(self._setup.settings))
 
-    def _forget(self, run: Run, had_files: bool) -> None:
+    def _after_fork(self) -> None:
+        self._lock = threading.RLock()
+
+    def _note_end(self, record: RunRecord, opening: Opening) -> None:
         with self._lock:
-            self._kept.discard(run)
-            if self._runs.get(run.id) is run:
-                del self._runs[run.id]
-                if had_files:
-                    self._lost_their_files[run.id] = True
+            run = self._runs.get(record.id)
+            self._kept.pop(record, None)
+            if run is not None and run._record is record:
+                del self._runs[record.id]
+                if opening != Opening():
+                    self._ended[record.id] = opening
 
     def _sweep(self) -> None:
-        if monotonic() - self._last_sweep > min(_SWEEP_SECONDS, self._limits.run_idle_seconds):
+        if monotonic() - self._last_sweep > min(_SWEEP_SECONDS, self._setup.limits.run_idle_seconds):
             self._last_sweep = monotonic()
-            for run in list(self._kept):
-                run._is_live()
+            for record in list(self._kept):
+                record.is_live()

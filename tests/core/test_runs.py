@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from file_search import Attachment, FileSearch, FileSearchError, Limits, clear_caches, corpus
-from file_search.engine import loading
+from file_search import Attachment, FileSearch, FileSearchError, Limits, clear_caches, segments
+from file_search.local import paths
 from tests.core.helpers import codes, places
 
 
@@ -16,15 +16,15 @@ from tests.core.helpers import codes, places
 def builds(monkeypatch):
     """One entry for each index that is built."""
     clear_caches()
-    built, real = [], corpus.Index
-    monkeypatch.setattr(corpus, "Index", lambda documents: built.append(1) or real(documents))
+    built, real = [], segments.Segment.__init__
+    monkeypatch.setattr(segments.Segment, "__init__", lambda *given: built.append(1) or real(*given))
     return built
 
 
 @pytest.fixture
 def clock(monkeypatch):
     now = [0.0]
-    for module in ("file_search.run", "file_search.node"):
+    for module in ("file_search.local.runs", "file_search.node"):
         monkeypatch.setattr(f"{module}.monotonic", lambda: now[0])
     return now
 
@@ -123,7 +123,7 @@ def test_a_change_that_keeps_size_and_date_is_not_stale(tmp_path, monkeypatch):
     path = tmp_path / "a.txt"
     path.write_text("acme old")
     node, status = FileSearch(path), path.stat()
-    monkeypatch.setattr(loading, "_SETTLED_NANOSECONDS", -1)
+    monkeypatch.setattr(paths, "_SETTLED_NANOSECONDS", -1)
     assert node.run().file_search("acme").matches[0].snippet == "acme old"
     while path.stat().st_ctime_ns == status.st_ctime_ns:
         path.write_text("acme new")

@@ -46,7 +46,7 @@ class Supervise:
             await send(message)
 
         try:
-            with self._metrics.in_flight.track_inprogress():
+            with self._metrics.in_flight.track_inprogress(), self._service.pacer.request():
                 await self._service.authenticator.guard(request)
                 await self._app(scope, receive, send_marked)
         except Exception as error:

@@ -34,11 +34,12 @@ class Janitor:
 
     def _work(self) -> None:
         settings, store, memory = self._service.settings, self._service.store, self._service.memory
+        corpora = self._service.corpora
         while not self._stopping.is_set():
             memory.drop_idle(settings.run_idle_seconds)
             try:
                 sweep(store)
-                memory.drop_files(gone(store, list(memory.file_ids())))  # Any replica may have freed them.
+                corpora.drop_files(gone(store, list(corpora.file_ids())))  # Any replica may have freed them.
             except FileSearchError as error:
                 _log.warning("sweep_postponed", extra={"error": error.code})
             except Exception:  # noqa: BLE001 - One failure must not end all sweeping.

@@ -1,68 +1,61 @@
-"""What every way in shares: the store, the lanes, the memory budget, and calls on runs and tools.
+"""Tool calls, on a run or on a tool's pinned files.
 
-A process keeps nothing that it could not rebuild. Each call looks its run up in the database, so it sees
-what any other replica did a moment ago. Every method raises FileSearchError.
+A process keeps nothing that it could not rebuild. Each call looks its run up in the database, so it sees what
+any other replica did a moment ago. Every method raises FileSearchError.
 """
 
-import logging
-import os
+import math
 import threading
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from dataclasses import replace
+from typing import TypeAlias
 
 from cachetools import TTLCache
 from starlette.requests import HTTPConnection
 
-from file_search.corpus import Corpus
-from file_search.errors import FileSearchError
-from file_search.settings import NodeSettings
-from file_search.tools import find_tool
-from file_search.tools.base import Context, RawArguments, ReplyT, Tool
-from file_search.tools.replies import Reply
+from file_search import FileSearchError
+from file_search.engine import (
+    CONVERSATION_EXPIRED,
+    Context,
+    NodeSettings,
+    RawArguments,
+    Reply,
+    Supervisor,
+    execute,
+    find_tool,
+    meets,
+    wanted_whole,
+    within,
+)
 from file_search_api.http.auth import Authenticate, Authenticator
-from file_search_api.runtime.admission import Gate, Lane
-from file_search_api.runtime.memory import MemoryBudget
-from file_search_api.service.corpora import Corpora, Snapshot
+from file_search_api.service.corpora import Served, Snapshot
+from file_search_api.service.resources import Resources
 from file_search_api.settings import ServerSettings
-from file_search_api.store import Store, cleanup, open_store, runs, tools
-from file_search_api.store.files import Freed, StoredFile
+from file_search_api.store import runs, tools
+from file_search_api.store.files import StoredFile
 from file_search_api.store.runs import StoredRun
-from file_search_api.store.texts import StoredText, find_texts, read_text
+from file_search_api.store.texts import StoredText
 from file_search_api.store.tools import StoredTool
 
-Result = TypeVar("Result")
-Parameters = ParamSpec("Parameters")
+Subject: TypeAlias = StoredRun | StoredTool
 
-_log = logging.getLogger(__name__)
+_SNAPSHOT_FILES = 50_000
+_SNAPSHOT_SECONDS = 60
+_TABLES_ARE_OFF = (
+    "This server's operator has not turned SQL on (FILE_SEARCH_TABLES). Search the rows instead."
+)
 
 
-class Service:
+class Service(Resources):
     def __init__(self, settings: ServerSettings, authenticate: Authenticate | None = None) -> None:
-        self.settings = settings
-        self.limits = settings.limits
-        self.store = open_store(settings)
-        self.store.database.reserve_journal()
-
-        def lane(name: str, threads: int, share: int, longer: float = 0) -> Lane:
-            wait = settings.queue_timeout_seconds + longer
-            return Lane(name, threads=threads, share=share, max_queued=settings.max_queued, wait_seconds=wait)
-
-        cores = min(max(os.cpu_count() or 1, 2), 4)
-        self.database = lane("the database", 8, 4)
-        self.storage = lane("the blob store", 16, 8)
-        self.searching = lane("a search thread", 2 * cores, cores)
-        self.indexing = lane("an indexer", 8, 2)
-        # Whoever waits for a parser must be able to outlast the files that are ahead.
-        workers = settings.parse_workers
-        self.parsing = lane("a parser", workers, workers - 1, longer=4 * settings.parse_timeout_seconds)
-        self.uploads = Gate(settings.max_uploads)
-        self.memory = MemoryBudget(settings.memory_budget_bytes, min(settings.queue_timeout_seconds, 5))
+        super().__init__(settings)
         self.authenticator = Authenticator(self.store, self.database, authenticate)
-        self._corpora = Corpora(self.store, self.memory)
         # A revision's files never change. Entries lapse so that a failed parse is tried again.
-        self._tool_snapshots: TTLCache[tuple[str, int], Snapshot] = TTLCache(
-            50_000, ttl=60, getsizeof=lambda snapshot: min(len(snapshot.files) + 1, 50_000)
+        self._tool_snapshots: TTLCache[tuple[str, int], tuple[str, Snapshot]] = TTLCache(
+            _SNAPSHOT_FILES,
+            _SNAPSHOT_SECONDS,
+            getsizeof=lambda pair: min(len(pair[1].files) + 1, _SNAPSHOT_FILES),
         )
         self._lock = threading.Lock()
 
@@ -73,26 +66,17 @@ class Service:
             state["account"] = await self.authenticator.account(request)
         return str(state["account"])
 
-    async def query(
-        self,
-        account: str,
-        function: Callable[Concatenate[Store, Parameters], Result],
-        /,
-        *arguments: Parameters.args,
-        **keywords: Parameters.kwargs,
-    ) -> Result:
-        """Call a function of the store, in that account's turn."""
-        return await self.database.run(account, function, self.store, *arguments, **keywords)
-
-    async def open_run(self, account: str, run_id: str | None, tool_id: str | None = None) -> str:
-        """Start a run, unless one of that id is live. Returns its id."""
-        return await self.query(account, runs.open_run, account, run_id, tool_id)
+    def offered(self, settings: NodeSettings) -> NodeSettings:
+        """A tool's or a run's settings, less what the operator has not turned on."""
+        if settings.tables and not self.settings.tables:
+            return settings.model_copy(update={"tables": False})
+        return settings
 
     async def node_settings(
         self, account: str, tool_id: str | None = None, run_id: str | None = None
     ) -> NodeSettings:
-        """The settings of a run, else of a tool. The run's files are not fixed by this."""
-        return (await self._find(account, tool_id, run_id)).settings
+        """What a run, else a tool, offers. The run's files are not fixed by this."""
+        return self.offered((await self._find(account, tool_id, run_id)).settings)
 
     async def call(
         self,
@@ -101,13 +85,35 @@ class Service:
         arguments: RawArguments,
         tool_id: str | None = None,
         run_id: str | None = None,
+        *,
+        highlights: bool = False,
+        preview: bool = False,
     ) -> Reply:
-        """One tool call on a run, else on a tool's pinned files. A wrong call does not start the run."""
+        """One call on a run, else on a tool. A wrong call does not start the run; a cancelled one stops.
+
+        `preview` is for a builder's own screen, which shows pages even where the model is not offered them.
+        """
         subject = await self._find(account, tool_id, run_id)
-        tool = find_tool(name)
+        if name == "query_tables" and not self.settings.tables:
+            raise FileSearchError("tables_disabled", _TABLES_ARE_OFF)
+        settings = self.offered(subject.settings)
+        tool = find_tool(name, settings.model_copy(update={"page_images": True}) if preview else settings)
         parsed = tool.parse(arguments)
-        async with self._context(subject) as context:
-            reply: Reply = await self.searching.run(account, tool.execute, context, parsed)
+        key, served, context = await self._context(subject)
+        context = replace(context, highlights=highlights)
+
+        def attempt(supervisor: Supervisor) -> Reply | tuple[int, ...]:
+            """The reply, or the files that must first be read whole. Most calls take this one turn."""
+            return wanted_whole(tool, context, parsed) or execute(tool, context, parsed, supervisor)
+
+        outcome = await self.pacer.run(self.searching, account, attempt)
+        if isinstance(outcome, Reply):
+            return outcome
+        whole = self.corpora.find(account, key, outcome) or await self._widen(subject, key, served, outcome)
+        context = replace(context, corpus=whole.corpus)
+        reply: Reply = await self.pacer.run(
+            self.searching, account, lambda supervisor: execute(tool, context, parsed, supervisor)
+        )
         return reply
 
     @asynccontextmanager
@@ -115,87 +121,105 @@ class Service:
         self, account: str, tool_id: str | None = None, run_id: str | None = None
     ) -> AsyncIterator[Context]:
         """What calls on a run or a tool see, kept in memory for the block. It fixes a run's files."""
-        async with self._context(await self._find(account, tool_id, run_id)) as context:
-            yield context
+        _, _served, context = await self._context(await self._find(account, tool_id, run_id))
+        yield context
 
-    async def execute(
-        self, account: str, tool: Tool[Any, ReplyT], context: Context, arguments: RawArguments
-    ) -> ReplyT:
-        """One call within a `context` block, on the search threads."""
-        return await self.searching.run(account, tool.invoke, context, arguments)
-
-    async def texts(
-        self, account: str, files: Sequence[StoredFile], settings: NodeSettings
-    ) -> list[StoredText]:
-        """Each file's text under those settings. What was never read so is parsed now."""
-        options = settings.extract_options(self.limits)
-        found = await self.query(account, find_texts, files, options)
-        missing = [file for file, text in zip(files, found, strict=True) if text is None]
-        parsed = iter(
-            await self.parsing.map(
-                account, lambda file: read_text(self.store, account, file, options), missing
-            )
-        )
-        return [text or next(parsed) for text in found]
-
-    async def free(self, account: str, freed: Freed) -> None:
-        """Give back memory, and remove trash now if that can be done. The next sweep does it otherwise."""
-        self.memory.drop_files(freed.file_ids)
-        try:
-            if freed.blobs:
-                await self.storage.run(account, cleanup.empty_trash, self.store, freed.blobs)
-        except FileSearchError as error:
-            _log.warning("removal_postponed", extra={"error": error.code})
-
-    async def _find(self, account: str, tool_id: str | None, run_id: str | None) -> StoredRun | StoredTool:
+    async def _find(self, account: str, tool_id: str | None, run_id: str | None) -> Subject:
         if run_id is not None:
             return await self.query(account, runs.use_run, account, run_id)
         if tool_id is not None:
             return await self.query(account, tools.get_tool, account, tool_id)
         raise FileSearchError("invalid_request", "Name a tool or a run, whose files are to be searched.")
 
-    @asynccontextmanager
-    async def _context(self, subject: StoredRun | StoredTool) -> AsyncIterator[Context]:
-        account, late = subject.account, []
-        if isinstance(subject, StoredRun):
+    async def _context(self, subject: Subject) -> tuple[str, Served, Context]:
+        account = subject.account
+        snapshot: Snapshot | None = None
+        late: list[StoredFile] = []
+        if isinstance(subject, StoredTool):
+            key, snapshot = await self._tool_snapshot(subject)
+        else:
             if subject.corpus_key is None:
-                subject = await self._start(subject)
+                subject, snapshot = await self._start(subject)
             if subject.is_late(subject.file_count - 1):
                 late = await self.query(account, runs.files_of, subject, subject.fixed_count or 0)
-            key, snapshot = str(subject.corpus_key), None
-        else:
-            snapshot = await self._tool_snapshot(subject)
-            key = snapshot.key
-        with self.memory.hold(key) as slot:
-            corpus = slot.corpus or await self.indexing.run(account, self._build, subject, key, snapshot)
-            late_files = tuple(dict.fromkeys(file.name for file in late))
-            yield Context(corpus=corpus, settings=subject.settings, limits=self.limits, late_files=late_files)
+                late = [file for file in late if meets(file.metadata, subject.filters)]
+            key = str(subject.corpus_key)
+        if (served := self.corpora.find(account, key)) is None:
+            wanted = snapshot or await self._run_snapshot(subject)
+            options = subject.settings.extract_options(self.limits)
+            served = await self._built(account, lambda: self.corpora.build(account, key, wanted, options))
+        expired = isinstance(subject, StoredRun) and subject.conversation_expired
+        context = Context(
+            corpus=served.corpus,
+            settings=self.offered(subject.settings),
+            limits=self.limits,
+            late_files=tuple(dict.fromkeys(file.name for file in late)),
+            notices=(CONVERSATION_EXPIRED,) if expired else (),
+        )
+        return key, served, context
 
-    async def _start(self, run: StoredRun) -> StoredRun:
-        """Fix the run's files, then their texts."""
+    async def _start(self, run: StoredRun) -> tuple[StoredRun, Snapshot | None]:
+        """Fix the run's files, then their texts. No snapshot comes back if another call fixed others."""
         run = await self.query(run.account, runs.fix_files, run)
         files = (await self.query(run.account, runs.files_of, run))[: run.fixed_count]
-        snapshot = Snapshot.of(files, await self.texts(run.account, files, run.settings))
-        return await self.query(run.account, runs.pin_texts, run, snapshot.key, list(snapshot.texts))
+        in_view = [file for file in files if meets(file.metadata, run.filters)]
+        snapshot = Snapshot.of(files, await self._texts(run, in_view), run.pinned_count)
+        key = snapshot.key()
+        run = await self.query(run.account, runs.pin_texts, run, key, list(snapshot.texts))
+        return run, snapshot if run.corpus_key == key else None
 
-    async def _tool_snapshot(self, tool: StoredTool) -> Snapshot:
+    async def _run_snapshot(self, run: Subject) -> Snapshot:
+        assert isinstance(run, StoredRun)
+        texts = await self.query(run.account, runs.pinned_texts, run)
+        files = await self.query(run.account, runs.files_of, run)
+        return Snapshot(files[: len(texts)], texts, run.pinned_count)
+
+    async def _tool_snapshot(self, tool: StoredTool) -> tuple[str, Snapshot]:
         with self._lock:
-            snapshot = self._tool_snapshots.get((tool.id, tool.revision))
-        if snapshot is None:
+            found = self._tool_snapshots.get((tool.id, tool.revision))
+        if found is None:
             files = await self.query(tool.account, tools.files_of, tool)
-            snapshot = Snapshot.of(files, await self.texts(tool.account, files, tool.settings))
+            snapshot = Snapshot.of(files, await self._texts(tool, files))
+            found = snapshot.key(), snapshot
             with self._lock:
-                self._tool_snapshots[tool.id, tool.revision] = snapshot
-        return snapshot
+                self._tool_snapshots[tool.id, tool.revision] = found
+        return found
 
-    def _build(self, subject: Any, key: str, snapshot: Snapshot | None) -> Corpus:
-        if snapshot is None:
-            texts = runs.pinned_texts(self.store, subject)
-            snapshot = Snapshot(runs.files_of(self.store, subject)[: len(texts)], texts)
-        options = subject.settings.extract_options(self.limits)
-        return self._corpora.build(subject.account, key, snapshot, options)
+    async def _widen(self, subject: Subject, key: str, cut: Served, places: tuple[int, ...]) -> Served:
+        account = subject.account
+        files = [cut.files[place] for place in places]
+        whole = Snapshot.of(files, await self._texts(subject, files, whole=True))
+        options = subject.settings.extract_options(self.limits, whole=True)
+        return await self._built(
+            account, lambda: self.corpora.widen(account, key, cut, places, whole, options)
+        )
+
+    async def _texts(
+        self, subject: Subject, files: list[StoredFile], *, whole: bool = False
+    ) -> dict[str, StoredText]:
+        settings = subject.settings.model_copy(update={"whole_files": True}) if whole else subject.settings
+        texts = await self.texts(subject.account, files, settings)
+        return {file.id: text for file, text in zip(files, texts, strict=True)}
+
+    async def _built(self, account: str, build: Callable[[], Served]) -> Served:
+        """It goes on if its caller leaves: a client that gives up before a long build ends will try again."""
+
+        def paced(supervisor: Supervisor) -> Served:
+            with within(math.inf, supervisor):
+                return build()
+
+        return await self.pacer.run(self.indexing, account, paced, stops=False)
 
 
 def service_of(request: HTTPConnection) -> Service:
     service: Service = request.app.state.service
     return service
+
+
+for _class, _name, _value in (  # TEMP
+    (StoredFile, "metadata", {}),
+    (StoredRun, "filters", ()),
+    (StoredRun, "conversation_expired", False),
+):
+    if _name not in _class.__annotations__ and not hasattr(_class, _name):
+        setattr(_class, _name, _value)

@@ -1,7 +1,7 @@
-"""What Python and the server both build on: a run's rules, a snapshot of files made a corpus, and calls on it.
+"""What Python and the server both build on: a run's rules, its files made a corpus, and calls on it.
 
-The server and the command line know the node by its public names and by these alone. A test pins the list, but
-it is no promise to users. Names load on first use, so that `file-search --help` starts without numpy.
+The server and the command line know the node by its public names and by these alone. A test pins the list,
+but it is no promise to users. Names load on first use, so that `file-search --help` starts without numpy.
 """
 
 from typing import TYPE_CHECKING
@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from file_search.attachments import check_encoding, clean_name, unique_names
     from file_search.cores import usable_cores
     from file_search.corpus import Corpus, File
+    from file_search.deadlines import Supervisor, within
+    from file_search.disk import DiskCache
+    from file_search.engine.budget import Budget
+    from file_search.engine.calls import execute, wanted_whole
     from file_search.engine.rules import (
         CONVERSATION_EXPIRED,
         Opening,
@@ -22,13 +26,16 @@ if TYPE_CHECKING:
         new_files,
         run_expired,
     )
+    from file_search.engine.snapshots import Allowance, assemble, key_of, unread, widened
     from file_search.extract import Document, ExtractOptions, Remark, cache_key, extract_path
+    from file_search.extract.worker.pool import reserve_workers
     from file_search.extras import DISTRIBUTION, install_command, needs_extra
     from file_search.limits import MEGABYTE
     from file_search.metadata import Metadata, check_filters, check_metadata, meets, parse_filters
+    from file_search.search import Segment
     from file_search.settings import NodeSettings, explain
     from file_search.tools import TOOLS, find_tool, offered_tools
-    from file_search.tools.base import RawArguments, ReplyT, Tool
+    from file_search.tools.base import Arguments, RawArguments, ReplyT, Tool
     from file_search.tools.context import Context
     from file_search.tools.instructions import instructions_for
     from file_search.tools.replies import ErrorReply, Reply, optional, optional_list
@@ -38,8 +45,12 @@ __all__ = [
     "DISTRIBUTION",
     "MEGABYTE",
     "TOOLS",
+    "Allowance",
+    "Arguments",
+    "Budget",
     "Context",
     "Corpus",
+    "DiskCache",
     "Document",
     "ErrorReply",
     "ExtractOptions",
@@ -51,7 +62,10 @@ __all__ = [
     "Remark",
     "Reply",
     "ReplyT",
+    "Segment",
+    "Supervisor",
     "Tool",
+    "assemble",
     "cache_key",
     "check_encoding",
     "check_filters",
@@ -59,6 +73,7 @@ __all__ = [
     "check_metadata",
     "check_reopening",
     "clean_name",
+    "execute",
     "explain",
     "extract_path",
     "file_identity",
@@ -66,6 +81,7 @@ __all__ = [
     "has_expired",
     "install_command",
     "instructions_for",
+    "key_of",
     "meets",
     "needs_extra",
     "new_files",
@@ -73,9 +89,14 @@ __all__ = [
     "optional",
     "optional_list",
     "parse_filters",
+    "reserve_workers",
     "run_expired",
     "unique_names",
+    "unread",
     "usable_cores",
+    "wanted_whole",
+    "widened",
+    "within",
 ]
 
 __getattr__ = lazy_names(
@@ -84,6 +105,10 @@ __getattr__ = lazy_names(
         "attachments": ("check_encoding", "clean_name", "unique_names"),
         "cores": ("usable_cores",),
         "corpus": ("Corpus", "File"),
+        "deadlines": ("Supervisor", "within"),
+        "disk": ("DiskCache",),
+        "engine.budget": ("Budget",),
+        "engine.calls": ("execute", "wanted_whole"),
         "engine.rules": (
             "CONVERSATION_EXPIRED",
             "Opening",
@@ -94,13 +119,16 @@ __getattr__ = lazy_names(
             "new_files",
             "run_expired",
         ),
+        "engine.snapshots": ("Allowance", "assemble", "key_of", "unread", "widened"),
         "extract": ("Document", "ExtractOptions", "Remark", "cache_key", "extract_path"),
+        "extract.worker.pool": ("reserve_workers",),
         "extras": ("DISTRIBUTION", "install_command", "needs_extra"),
         "limits": ("MEGABYTE",),
         "metadata": ("Metadata", "check_filters", "check_metadata", "meets", "parse_filters"),
+        "search": ("Segment",),
         "settings": ("NodeSettings", "explain"),
         "tools": ("TOOLS", "find_tool", "offered_tools"),
-        "tools.base": ("RawArguments", "ReplyT", "Tool"),
+        "tools.base": ("RawArguments", "ReplyT", "Tool", "Arguments"),
         "tools.context": ("Context",),
         "tools.instructions": ("instructions_for",),
         "tools.replies": ("ErrorReply", "Reply", "optional", "optional_list"),

@@ -3,14 +3,15 @@
 The body goes to the tool as it came, so a call is forgiven and refused exactly as it is in Python.
 """
 
-from typing import Any
+from base64 import b64encode
+from typing import Annotated, Any
 
-from fastapi import Request, Response
+from fastapi import Query, Request, Response
+from fastapi.responses import JSONResponse
 from pydantic.json_schema import models_json_schema
 
-from file_search.tools import TOOLS, offered_tools
-from file_search.tools.base import Tool
-from file_search.tools.replies import ErrorReply, Reply
+from file_search.engine import TOOLS, ErrorReply, Reply, Tool, offered_tools
+from file_search_api.http.disconnects import unless_abandoned
 from file_search_api.http.manifest import VERSION
 from file_search_api.http.routes.base import PREFIX, SECURITY_SCHEMES, Account, Services, api_router, errors
 from file_search_api.service.service import service_of
@@ -19,23 +20,45 @@ from file_search_api.store import tools
 router = api_router("calls")
 
 
-async def _call(request: Request, name: str, **subject: str) -> Response:
-    service = service_of(request)
-    reply = await service.call(await service.authenticate(request), name, await request.body(), **subject)
+Highlights = Annotated[bool, Query(description="Adds to each hit the spans of its snippet that matched.")]
+Preview = Annotated[
+    bool, Query(description="For a builder's screen: view_page answers even where it is off.")
+]
+
+
+async def _call(request: Request, name: str, *, highlights: bool = False, preview: bool = False) -> Response:
+    service, where = service_of(request), request.path_params
+    account, arguments = await service.authenticate(request), await request.body()
+    call = service.call(
+        account,
+        name,
+        arguments,
+        where.get("tool_id"),
+        where.get("run_id"),
+        highlights=highlights,
+        preview=preview,
+    )
+    reply = await unless_abandoned(request, call)
+    if isinstance(image := getattr(reply, "image", None), bytes):
+        return JSONResponse(reply.model_dump(mode="json") | {"image": b64encode(image).decode()})
     return Response(reply.model_dump_json(), media_type="application/json")
 
 
-def _request_body(tool: Tool[Any, Any]) -> dict[str, Any]:
-    parameters = tool.schema()["parameters"]
+def _request_body(schema: dict[str, Any]) -> dict[str, Any]:
+    parameters = schema["parameters"]
     return {"required": bool(parameters["required"]), "content": {"application/json": {"schema": parameters}}}
 
 
 def _add_routes(tool: Tool[Any, Any]) -> None:
-    async def on_run(run_id: str, request: Request) -> Response:
-        return await _call(request, tool.name, run_id=run_id)
+    async def on_run(
+        run_id: str, request: Request, highlights: Highlights = False, preview: Preview = False
+    ) -> Response:
+        return await _call(request, tool.name, highlights=highlights, preview=preview)
 
-    async def on_tool(tool_id: str, request: Request) -> Response:
-        return await _call(request, tool.name, tool_id=tool_id)
+    async def on_tool(
+        tool_id: str, request: Request, highlights: Highlights = False, preview: Preview = False
+    ) -> Response:
+        return await _call(request, tool.name, highlights=highlights, preview=preview)
 
     for kind, endpoint in (("run", on_run), ("tool", on_tool)):
         router.add_api_route(
@@ -46,7 +69,7 @@ def _add_routes(tool: Tool[Any, Any]) -> None:
             description=tool.description,
             response_model=tool.reply,
             responses=errors(410) if kind == "run" else None,
-            openapi_extra={"requestBody": _request_body(tool)},
+            openapi_extra={"requestBody": _request_body(tool.schema())},
         )
 
 
@@ -58,8 +81,7 @@ for _tool in TOOLS.values():
 @router.post("/tools/{tool_id}/calls/{name}", include_in_schema=False)
 async def call_unknown_tool(name: str, request: Request) -> Response:
     """Any other name gets the node's own `unknown_tool`, which lists the valid ones."""
-    subject = {key: value for key, value in request.path_params.items() if key != "name"}
-    return await _call(request, name, **subject)
+    return await _call(request, name)
 
 
 @router.get("/tools/{tool_id}/openapi.json")
@@ -68,7 +90,9 @@ async def describe_tool(
 ) -> dict[str, Any]:
     """An OpenAPI description of only the calls that this tool offers, for a host to hand to a model."""
     stored = await service.query(account, tools.get_tool, account, tool_id)
-    offered = offered_tools(stored.settings)
+    settings = service.offered(stored.settings)
+    # Such a host hands the JSON to its model as text, in which a picture is of no use.
+    offered = offered_tools(settings.model_copy(update={"page_images": False}))
     models: list[type[Reply]] = [ErrorReply, *(tool.reply for tool in offered)]
     references, definitions = models_json_schema(
         [(model, "serialization") for model in models],
@@ -83,8 +107,8 @@ async def describe_tool(
         f"/calls/{tool.name}": {
             "post": {
                 "operationId": tool.name,
-                "description": tool.description,
-                "requestBody": _request_body(tool),
+                "description": tool.schema(settings)["description"],
+                "requestBody": _request_body(tool.schema(settings)),
                 "responses": {
                     "200": response(tool.reply, "The tool's reply."),
                     "default": response(ErrorReply, "What failed, and what is valid."),

@@ -25,9 +25,9 @@ class Health(BaseModel):
 
 
 @router.get("/nodes/file_search")
-async def get_manifest(service: Services) -> Manifest:
+async def get_manifest(service: Services, account: Account) -> Manifest:
     """The node's form fields, with English and French labels, and its tools' schemas."""
-    return manifest(service.settings)
+    return manifest(service.settings, account)
 
 
 @probes.get("/health", openapi_extra={"security": []})

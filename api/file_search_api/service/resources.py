@@ -1,0 +1,82 @@
+"""What every use case draws on: the store, the lanes of threads and the memory budget."""
+
+import logging
+from collections.abc import Callable, Sequence
+from typing import Concatenate, ParamSpec, TypeVar
+
+from file_search import FileSearchError
+from file_search.engine import Budget, NodeSettings, reserve_workers, usable_cores
+from file_search_api.runtime.admission import Gate, Lane
+from file_search_api.runtime.pacing import Pacer
+from file_search_api.service.corpora import Corpora
+from file_search_api.settings import ServerSettings
+from file_search_api.store import Store, cleanup, open_store
+from file_search_api.store.files import Freed, StoredFile
+from file_search_api.store.texts import StoredText, find_texts, read_text
+
+Result = TypeVar("Result")
+Parameters = ParamSpec("Parameters")
+
+_log = logging.getLogger(__name__)
+
+
+class Resources:
+    def __init__(self, settings: ServerSettings) -> None:
+        self.settings = settings
+        self.limits = settings.limits
+        self.store = open_store(settings)
+        self.store.database.reserve_journal()
+
+        def lane(name: str, threads: int, share: int, longer: float = 0) -> Lane:
+            wait = settings.queue_timeout_seconds + longer
+            return Lane(name, threads=threads, share=share, max_queued=settings.max_queued, wait_seconds=wait)
+
+        cores = min(max(usable_cores(), 2), 4)
+        self.database = lane("the database", 8, 4)
+        self.storage = lane("the blob store", 16, 8)
+        # With a quarter of the threads each, it takes four accounts to keep a fifth waiting.
+        self.searching = lane("a search thread", 4 * cores, cores)
+        self.indexing = lane("an indexer", 8, 2)
+        # Whoever waits for a parser must be able to outlast the files that are ahead.
+        workers = settings.parse_workers
+        reserve_workers(workers)
+        # Text needs no worker, so two accounts that hold them all still leave threads for it.
+        self.parsing = lane("a parser", 2 * workers, workers - 1, longer=4 * settings.parse_timeout_seconds)
+        self.uploads = Gate(settings.max_uploads)
+        self.pacer = Pacer()
+        self.memory = Budget(settings.memory_budget_bytes, settings.queue_timeout_seconds)
+        self.corpora = Corpora(self.store, self.memory)
+
+    async def query(
+        self,
+        account: str,
+        function: Callable[Concatenate[Store, Parameters], Result],
+        /,
+        *arguments: Parameters.args,
+        **keywords: Parameters.kwargs,
+    ) -> Result:
+        """Call a function of the store, in that account's turn."""
+        return await self.database.run(account, function, self.store, *arguments, **keywords)
+
+    async def texts(
+        self, account: str, files: Sequence[StoredFile], settings: NodeSettings
+    ) -> list[StoredText]:
+        """Each file's text under those settings. What was never read so is parsed now."""
+        options = settings.extract_options(self.limits)
+        found = await self.query(account, find_texts, files, options)
+        missing = [file for file, text in zip(files, found, strict=True) if text is None]
+        parsed = iter(
+            await self.parsing.map(
+                account, lambda file: read_text(self.store, account, file, options), missing
+            )
+        )
+        return [text or next(parsed) for text in found]
+
+    async def free(self, account: str, freed: Freed) -> None:
+        """Give back memory, and remove trash now if that can be done. The next sweep does it otherwise."""
+        self.corpora.drop_files(freed.file_ids)
+        try:
+            if freed.blobs:
+                await self.storage.run(account, cleanup.empty_trash, self.store, freed.blobs)
+        except FileSearchError as error:
+            _log.warning("removal_postponed", extra={"error": error.code})

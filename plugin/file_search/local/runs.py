@@ -1,0 +1,168 @@
+"""The record of one run in Python: what it was given, whether it goes on, and its files once fixed."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from time import monotonic
+from typing import Any
+
+from file_search.attachments import Source, sources
+from file_search.engine import (
+    CONVERSATION_EXPIRED,
+    Context,
+    Opening,
+    RawArguments,
+    ReplyT,
+    Tool,
+    execute,
+    has_expired,
+    new_files,
+    run_expired,
+    wanted_whole,
+)
+from file_search.forks import renew_after_fork
+from file_search.local.conversations import Conversations
+from file_search.local.fixed import FixedFiles, Progress, Setup
+from file_search.tools.context import RunNotice
+
+_MAX_WAITING_NAMED = 5
+
+
+class RunRecord:
+    """Thread-safe. `on_end` is called once, with what the run had been given."""
+
+    def __init__(
+        self,
+        run_id: str,
+        setup: Setup,
+        opening: Opening,
+        conversations: Conversations,
+        on_end: Callable[["RunRecord", Opening], None],
+    ) -> None:
+        self.id, self.setup, self.opening = run_id, setup, opening
+        self._conversations, self._on_end = conversations, on_end
+        self._earlier = conversations.files_of(opening.conversation) if opening.conversation else []
+        self._given: list[Source | str] = []
+        self._own: list[Source | str] = []
+        self._late: list[Source | str] = []
+        """Those that were not yet compared with the fixed files."""
+        self._late_names: tuple[str, ...] = ()
+        self._fixed: FixedFiles | None = None
+        self._notices: tuple[RunNotice, ...] = ()
+        self._started = self._ended = False
+        self._last_used = monotonic()
+        self._after_fork()
+        renew_after_fork(self)
+
+    def _after_fork(self) -> None:
+        self._calls_in_flight = 0
+        self._state_lock = threading.Lock()  # Never held for long.
+        self._loading_lock = threading.Lock()
+
+    def add(self, inputs: Sequence[Source | str]) -> None:
+        with self._in_use():
+            with self._state_lock:
+                new = new_files(self._given, inputs, lambda one: one)
+            held: Sequence[Source | str] = new
+            if new and (conversation := self.opening.conversation):
+                pinned = set(self.setup.pinned)
+                held = copies = self._conversations.copied(sources(one for one in new if one not in pinned))
+                self._conversations.add(conversation, copies)
+            with self._state_lock:
+                self._given += new
+                (self._late if self._started else self._own).extend(held)
+
+    def load(self, progress: Progress | None, *, cached_only: bool) -> None:
+        with self._in_use():
+            self._fixed_files(progress, cached_only=cached_only)
+
+    def call(self, tool: Tool[Any, ReplyT], arguments: RawArguments, *, highlights: bool = False) -> ReplyT:
+        """A call with wrong arguments does not start the run."""
+        with self._in_use():
+            parsed = tool.parse(arguments)
+            fixed = self._fixed_files()
+            context = Context(
+                corpus=fixed.corpus,
+                settings=self.setup.settings,
+                limits=self.setup.limits,
+                late_files=self._late_names,
+                notices=self._notices,
+                highlights=highlights,
+            )
+            waiting = fixed.waiting
+            if places := wanted_whole(tool, context, parsed):
+                corpus, still_cut = fixed.with_whole(places)
+                context, waiting = replace(context, corpus=corpus), waiting + still_cut
+            if waiting:
+                context = replace(context, notices=(*context.notices, _still_reading(waiting)))
+            return execute(tool, context, parsed)
+
+    def close(self) -> None:
+        with self._state_lock:
+            if self._ended:
+                return
+            fixed, unseen = self._fixed, self._late if self._fixed else self._own + self._late
+            had_files = bool(
+                self._late_names
+                or any(one not in self.setup.pinned for one in unseen)
+                or (fixed and any(file.group == "run" for file in fixed.corpus.attached))
+            )
+            self._ended, self._fixed = True, None
+            self._earlier, self._given, self._own, self._late = [], [], [], []
+        self._on_end(self, replace(self.opening, has_files=had_files))
+
+    def is_live(self) -> bool:
+        """Whether the run goes on. Asking ends one that has been idle too long."""
+        idle_seconds = self.setup.limits.run_idle_seconds
+        if not self._calls_in_flight and has_expired(self._last_used, monotonic(), idle_seconds):
+            self.close()
+        return not self._ended
+
+    @contextmanager
+    def _in_use(self) -> Iterator[None]:
+        if not self.is_live():
+            raise run_expired(self.id)
+        with self._state_lock:
+            self._calls_in_flight += 1
+        try:
+            yield
+        finally:
+            with self._state_lock:
+                self._last_used = monotonic()
+                self._calls_in_flight -= 1
+
+    def _fixed_files(self, progress: Progress | None = None, *, cached_only: bool = False) -> FixedFiles:
+        """They are fixed by the first caller. Each caller then takes note of the files that came since."""
+        with self._loading_lock:
+            with self._state_lock:
+                if self._ended:
+                    raise run_expired(self.id)
+                fixed, others, self._started = self._fixed, [*self._earlier, *self._own], True
+            if fixed is None:
+                fixed = FixedFiles(
+                    self.setup,
+                    sources(self.setup.pinned),
+                    sources(others),
+                    filters=self.opening.filters,
+                    progress=progress,
+                    cached_only=cached_only,
+                )
+                if self.opening.conversation and self._conversations.lacks_files(self.opening.conversation):
+                    self._notices = (CONVERSATION_EXPIRED,)
+            with self._state_lock:
+                self._fixed = None if self._ended else fixed
+                late, self._late = self._late, []
+            if late:
+                # A pinned folder may have gained files since, which no caller added to this run.
+                names = fixed.late_names(sources(one for one in late if one not in self.setup.pinned))
+                self._late_names = tuple(dict.fromkeys((*self._late_names, *names)))
+        return fixed
+
+
+def _still_reading(names: Sequence[str]) -> RunNotice:
+    listed = ", ".join(names[:_MAX_WAITING_NAMED])
+    if len(names) > _MAX_WAITING_NAMED:
+        listed += f" and {len(names) - _MAX_WAITING_NAMED:,} others"
+    message = f"Not yet read, so not searched: {listed}. Reading goes on: call again to search them too."
+    return "still_reading", message
