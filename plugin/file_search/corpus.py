@@ -87,7 +87,7 @@ class Corpus:
     @property
     def structure(self) -> Structure:
         if self._structure is None:
-            self._structure = Structure([(file.name, file.document) for file in self.files])
+            self._structure = Structure(self.files, self.cache)
         return self._structure
 
     def drop_segments_of(self, keys: Collection[str]) -> None:

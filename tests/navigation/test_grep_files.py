@@ -118,7 +118,7 @@ def test_no_match_names_what_was_not_searched():
         ("a\\", "trailing"),
         (r"a\nb", "span lines"),
         ("a{2000}", "repeats too much"),
-        (r"\w{1000}" * 9, "repeats too much"),
+        ("(a{100}){11}", "repeats too much"),
         (r"\C", "single byte"),
         ("", "pattern"),
     ],

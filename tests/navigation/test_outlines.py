@@ -141,3 +141,116 @@ def test_captions_are_whole_after_and_among_characters_of_several_bytes():
         f"Préambule 😀 €\n\n1. Durée. {BODY} 合同 finie. 1.1 Fête À Noël. {BODY}\n\n2. Rémunération\n{BODY}\n"
     )
     assert outline(text) == [(1, "1. Durée"), (2, "1.1 Fête À Noël"), (1, "2. Rémunération")]
+
+
+def section_of(word, text, name="a.txt"):
+    return run_over({name: text}).grep_files(word).matches[0].section
+
+
+def test_a_filing_s_items_are_sections_and_its_page_headers_are_not():
+    data = pdf(
+        ["PART I", "Item 1. Business.", BODY, "Item 1A. Risk Factors.", BODY],
+        ["PART I", "Item 1A", "Floods could close our only warehouse.", f"{BODY} ITEM 2. PROPERTIES", BODY],
+    )
+    run = run_over({"a.pdf": data})
+    assert run.file_search("floods").matches[0].section == "Item 1A. Risk Factors"
+    assert "Floods" in run.read_file("a.pdf", section="Item 1A").text
+    assert [text for _, text in outline(data, "a.pdf")] == [
+        "PART I",
+        "Item 1. Business",
+        "Item 1A. Risk Factors",
+        "ITEM 2. PROPERTIES",
+    ]
+
+
+@pytest.mark.parametrize("heading", ["CONSENT REQUIREMENTS", "\nConsent Requirements"])
+def test_an_unnumbered_heading_after_numbered_ones_is_a_section(heading):
+    text = f"1. ALPHA CORP\n{BODY}\n2. BETA LTD\n{BODY}\n{heading}\nAlpha Corp must consent before closing.\n"
+    assert section_of("closing", text) == heading.strip()
+
+
+def test_a_caption_under_its_number_is_no_second_heading():
+    assert outline(f"ARTICLE 1\n\nDEFINITIONS\n\n{BODY}\n") == [(1, "ARTICLE 1 DEFINITIONS")]
+
+
+CODE = {
+    "a.py": '''\
+class Auth:
+    """
+def fake():
+    """
+    def sign(
+        self, request
+    ) -> str:
+# a comment
+        return INNER
+
+    limit = OUTER
+
+value = NOWHERE
+''',
+    "a.ts": """\
+export default class Auth extends Base {
+  async sign(request: Request): Promise<string> {
+    if (request) {
+      describe("x", function () {
+        return INNER;
+      });
+    }
+  }
+  limit = OUTER;
+}
+/* function fake() { */
+run(NOWHERE);
+""",
+    "a.java": """\
+public final class Auth {
+    public static List<String> sign(Request request,
+            int tries) throws IOException {
+        for (int i = 0; i < 3; i++) {
+            return INNER;
+        }
+    }
+    int limit = OUTER;
+}
+// NOWHERE
+""",
+    "a.cs": """\
+public class Auth
+{
+    public string sign(Request request)
+    {
+        return INNER;
+    }
+    int limit = OUTER;
+}
+// NOWHERE
+""",
+    "a.go": "type Auth struct {\n\tOUTER int\n}\nfunc (a *Auth) sign() {\n\tINNER()\n}\nNOWHERE\n",
+    "a.rs": "impl<T> Signer for Auth<T> {\n    pub fn sign<'a>(&'a self) {\n"
+    "        INNER\n    }\n    OUTER\n}\nNOWHERE\n",
+    "a.rb": "class Auth < Base\n  def sign\n    INNER\n  end\n  OUTER\nend\nNOWHERE\n",
+    "a.cpp": "class Auth {\npublic:\n  int OUTER;\n};\nvoid Auth::sign(int n)\n{\n  INNER;\n}\nint NOWHERE;\n",
+}
+
+
+@pytest.mark.parametrize("name", CODE)
+def test_functions_and_classes_are_sections(name):
+    run = run_over({name: CODE[name]})
+    sections = [run.grep_files(word).matches[0].section for word in ("INNER", "OUTER", "NOWHERE")]
+    assert sections == ["Auth.sign", "Auth", None]
+    assert "OUTER" in run.read_file(name, section="Auth").text
+    method = run.read_file(name, section="sign").text
+    assert ("INNER" in method, "OUTER" in method) == (True, False)
+
+
+def test_an_arrow_function_is_a_section():
+    assert (
+        section_of("sum", "export const total = async (items) => {\n  return sum;\n};\n", "a.js") == "total"
+    )
+
+
+@pytest.mark.parametrize("name", ["access.log", "access.txt"])
+def test_a_requested_path_is_no_reference(name):
+    (match,) = run_over({name: '10.0.0.2 "GET /robots.txt HTTP/1.1" 500 12'}).file_search("500").matches
+    assert match.references == []

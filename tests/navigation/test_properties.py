@@ -4,7 +4,6 @@ import json
 import re
 import sys
 import tracemalloc
-import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,6 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from file_search import Attachment, FileSearch
+from file_search.cache import Cache
+from file_search.corpus import File
 from file_search.extract import Document
 from file_search.structure import Structure
 from file_search.structure.labels import any_of
@@ -174,6 +175,11 @@ def test_thousands_of_files_with_long_names_are_paged_without_loss():
         "_",
         "a.md ",
         "\n1. A",
+        "\n\nAb Cd",
+        "\n ",
+        ". -1- ",
+        "Section 1 of the A ",
+        "\n[a]: ",
     ],
 )
 def test_repetitive_text_does_not_stall_the_tools(unit):
@@ -184,6 +190,16 @@ def test_repetitive_text_does_not_stall_the_tools(unit):
     assert call(run, "grep_files", pattern="x")["matches"]
 
 
+@pytest.mark.parametrize(
+    "unit",
+    ['"', "'a", '"\\', "/*", "`", "a(", "a(\n", "a a a a " * 30 + "(){\n", "def a(\n ", "{", '{"a":', " "],
+)
+def test_repetitive_code_does_not_stall_the_tools(unit):
+    run = run_over({"a.js": '{"x": 1,' + unit * (200_000 // len(unit)) + " needle"})
+    assert call(run, "list_files")["files"]
+    assert call(run, "grep_files", pattern="needle|x")["matches"]
+
+
 def test_threads_get_the_same_references():
     run = run_over({"a.txt": CONTRACT + "Read by many threads."})
     with ThreadPoolExecutor(8) as pool:
@@ -191,19 +207,22 @@ def test_threads_get_the_same_references():
     assert len(replies) == 1
 
 
-def test_an_outline_is_shared_between_runs_and_does_not_keep_its_text_alive():
-    document = Document(text=CONTRACT.encode())
-    outline = Structure([("a.txt", document)]).outline(0)
-    assert Structure([("b.txt", document)]).outline(0) is outline
-    watcher = weakref.ref(document)
-    del document
-    assert watcher() is None
+def structure_of(text, cache):
+    return Structure([File(name="a.txt", document=Document(text=text.encode()), key=text)], cache)
 
 
-def test_an_outline_holds_a_few_bytes_for_each_clause():
-    clauses = (f"{one}.{two} Term. {'It runs on. ' * 20}\n" for one in range(1, 41) for two in range(1, 26))
-    text = "".join(clauses).encode()
-    first, second = (Structure([("a.txt", Document(text=text))]) for _ in range(2))
+def test_an_outline_is_shared_between_runs_and_outlives_its_text():
+    cache = Cache()
+    outline = structure_of(CONTRACT, cache).outline(0)
+    assert structure_of(CONTRACT, cache).outline(0) is outline
+    assert outline.at(17).text == "2.1 Price"
+
+
+def test_an_outline_holds_no_more_than_it_tells_the_cache():
+    text = "".join(
+        f"{one}.{two} Term. {'It runs on. ' * 20}\n" for one in range(1, 41) for two in range(1, 26)
+    )
+    first, second = (structure_of(text, Cache()) for _ in range(2))
     first.outline(0)  # Labels are shared between files, so this one pays for them.
     tracemalloc.start()
     try:
@@ -212,7 +231,7 @@ def test_an_outline_holds_a_few_bytes_for_each_clause():
     finally:
         tracemalloc.stop()
     assert len(outline.sections) == 1_000
-    assert held_bytes < 150 * 1_000
+    assert held_bytes < 300 * 1_000 < outline.nbytes
 
 
 @settings(deadline=None, derandomize=True)

@@ -13,8 +13,8 @@ from unicodedata import normalize
 
 from file_search.structure.dates import MONTH
 from file_search.structure.labels import ATTACHMENTS, KINDS, Label, any_of, leading_label
-from file_search.structure.passages import Passage
-from file_search.structure.words import DOCUMENT_WORDS, FUNCTION_WORDS, fold
+from file_search.structure.stretches import Stretch
+from file_search.structure.words import DOCUMENT_WORDS, FUNCTION_WORDS, latinised
 
 _MAX_TITLE_WORDS = 40
 _DATED_ACT = re.compile(
@@ -40,7 +40,7 @@ def loose(name: str) -> str:
 
 
 class Cited(NamedTuple):
-    """A title where a passage has it. `title` and `word_before` are folded."""
+    """A title where a stretch has it. `title` and `word_before` are latinised."""
 
     start: int
     end: int
@@ -55,9 +55,9 @@ class Catalogue:
         self._title = title
         self._titles: dict[tuple[str, str], _Titles] = {}
 
-    def titles_in(self, passage: Passage) -> list[Cited]:
-        """The longest titles in the passage, in order."""
-        words, aliases = passage.words, self._aliases
+    def titles_in(self, stretch: Stretch) -> list[Cited]:
+        """The longest titles in the stretch, in order."""
+        words, aliases = stretch.words, self._aliases
         cited, after = [], 0
         for first in compress(range(len(words) - 1), map(aliases.__contains__, words)):
             if words[first + 1] not in aliases[words[first]] or first < after:
@@ -69,13 +69,13 @@ class Catalogue:
                     and (title := " ".join(words[first : first + length])) in titles
                 ):
                     after, word_before = first + length, words[first - 1] if first else ""
-                    cited.append(Cited(*passage.span_of(first, after), title, word_before, titles[title]))
+                    cited.append(Cited(*stretch.span_of(first, after), title, word_before, titles[title]))
                     break
         return cited
 
     @cached_property
     def _aliases(self) -> dict[str, dict[str, list[tuple[str, int]]]]:
-        """What each file may be called, folded, by first and second word. Sifted only when cited."""
+        """What each file may be called, latinised, by first and second word. Sifted only when cited."""
         aliases: dict[str, dict[str, list[tuple[str, int]]]] = {}
         for position, name in enumerate(self.names):
             for alias in _aliases_of(name, self._title(position)):
@@ -113,7 +113,7 @@ class Catalogue:
         return [
             position
             for position, name in enumerate(self.names)
-            if _ATTACHMENT_WORD.search(fold(f"{name} {self._title(position) or ''}"))
+            if _ATTACHMENT_WORD.search(latinised(f"{name} {self._title(position) or ''}"))
         ]
 
     def labelled(self, label: Label) -> list[int]:
@@ -136,13 +136,13 @@ class Catalogue:
         files: dict[str, list[int]] = {}
         for position in self._maybe_attachments:
             title, stem = self._title(position) or "", stem_of(self.names[position])
-            words = fold(title).split()[:3] + fold(stem).split()[:3]
+            words = latinised(title).split()[:3] + latinised(stem).split()[:3]
             for kind in {KINDS[word] for word in _BUNDLE_WORDS.intersection(words)}:
                 files.setdefault(kind, []).append(position)
         return files
 
     def title_words(self, position: int) -> list[str]:
-        return fold(self._title(position) or "").split()
+        return latinised(self._title(position) or "").split()
 
     def is_amendment(self, position: int) -> bool:
         """Its clause numbers are mostly those of the text that it amends."""
@@ -154,7 +154,7 @@ class Catalogue:
 
     def may_be_a(self, position: int, noun: str) -> bool:
         """Whether "the convention" may be this file. Not if it calls itself an accord, or is an annex."""
-        title = fold(self._title(position) or "")
+        title = latinised(self._title(position) or "")
         kinds = DOCUMENT_WORDS.findall(title)
         # The kind ends an English title ("License Agreement") and starts a French one ("Accord sur…").
         if kinds and noun != kinds[-1 if noun in ("agreement", "contract", "policy") else 0]:
@@ -203,14 +203,14 @@ class Catalogue:
 def _aliases_of(name: str, title: str | None) -> list[str]:
     aliases = []
     if title:
-        folded = fold(title)
-        aliases.append(folded)
+        latin = latinised(title)
+        aliases.append(latin)
         if len(parts := _TITLE_PARTS.split(title)) > 1:
-            aliases += filter(DOCUMENT_WORDS.search, map(fold, parts))
-        if " du " in folded and (dated := _DATED_ACT.match(" ".join(folded.split()))):
+            aliases += filter(DOCUMENT_WORDS.search, map(latinised, parts))
+        if " du " in latin and (dated := _DATED_ACT.match(" ".join(latin.split()))):
             aliases.append(dated[0])
-    if not name.isascii() or DOCUMENT_WORDS.search(fold(name.rpartition("/")[2])):
-        stem = fold(stem_of(name))
+    if not name.isascii() or DOCUMENT_WORDS.search(latinised(name.rpartition("/")[2])):
+        stem = latinised(stem_of(name))
         if DOCUMENT_WORDS.search(stem):
             aliases.append(stem)
     return aliases

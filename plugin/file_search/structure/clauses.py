@@ -5,7 +5,7 @@ its place in a sequence, or a caption.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import attrgetter
 
@@ -15,7 +15,16 @@ from file_search.structure.labels import ATTACHMENTS, CLAUSES, Label
 from file_search.structure.marks import MAX_MARKS, Mark
 
 # Declared headings rank by their level, 1 to 9, and what is found in the text nests under them.
-_RANKS = {"part": 11, "title": 12, "chapter": 13, "article": 15, "section": 16, "clause": 17, "paragraph": 18}
+_RANKS = {
+    "part": 11,
+    "item": 12,
+    "title": 12,
+    "chapter": 13,
+    "article": 15,
+    "section": 16,
+    "clause": 17,
+    "paragraph": 18,
+}
 _ATTACHMENT_RANK = 10
 _SECTION_OF_ARTICLES_RANK = 14
 _BARE_RANK = 19
@@ -44,7 +53,18 @@ def headings(text: str, declared: list[Mark], verbatim: Sequence[tuple[int, int]
     marks = without_contents(text, [mark for mark in marks if mark.label])
     marks += [mark for mark in unlabelled if mark.level or counts[mark.rest] == 1]
     marks.sort(key=_START)
-    return _Reading(text, marks, has_declared=len(declared) > 1).accepted(), reach
+    marks = _Reading(text, marks, has_declared=len(declared) > 1).accepted()
+    if not declared and not cut and any(mark.label and not mark.minor for mark in marks):
+        marks += _closing_headings(text, marks[-1])
+    return marks, reach
+
+
+def _closing_headings(text: str, last: Mark) -> Iterator[Mark]:
+    """Headings with neither number nor capitals, after the `last` mark, which would else claim their text."""
+    for mark in islice(find.capitalised_lines(text, last.end), MAX_MARKS):
+        if mark.rest != last.below and _stands_over_prose(text, mark):
+            mark.rank = _CAPITALS_RANK
+            yield mark
 
 
 def _stands_over_prose(text: str, mark: Mark) -> bool:
@@ -54,6 +74,13 @@ def _stands_over_prose(text: str, mark: Mark) -> bool:
     finished = before.endswith("\n\n") or before.rstrip()[-1:] in ".!?"
     is_prose = after[:1].isupper() and not after.isupper() and after.count(" ") >= 3
     return finished and is_prose and not mark.rest.rstrip().endswith(",")
+
+
+def _names_an_item(mark: Mark) -> bool:
+    """As in "Item 1A. Risk Factors". A page's header has the number alone, with no full stop."""
+    if mark.rest.strip() == ".":
+        return bool(mark.below)
+    return mark.rest.lstrip(" .:–—-[\xa0")[:1].isupper()
 
 
 def _comes_next(previous: tuple[int, ...], parts: tuple[int, ...], skip: int) -> bool:
@@ -76,6 +103,7 @@ class _Reading:
         self._top_kind = ""
         self._list_item = 0
         self._section_rank = 0
+        self._divisions: dict[float, Label] = {}
 
     def accepted(self) -> list[Mark]:
         return [mark for place, mark in enumerate(self._marks) if self._accepts(place, mark)]
@@ -92,12 +120,14 @@ class _Reading:
             return True
         if label is None:
             mark.rank = _CAPITALS_RANK
-            return not self._last and _stands_over_prose(self._text, mark)
+            is_caption = place > 0 and self._marks[place - 1].below == mark.rest.rstrip()
+            # In a filing many stand over tables, and each one missed would make the one before it wrong.
+            in_item = any(division.kind == "item" for division in self._divisions.values())
+            return not is_caption and not in_item and _stands_over_prose(self._text, mark)
         if label.kind in ATTACHMENTS:
             return self._accepts_attachment(place, mark, label)
         if label.kind not in CLAUSES:
-            mark.rank = _RANKS[label.kind]
-            return not mark.rest.strip() or bool(mark.caption())
+            return self._accepts_division(mark, label)
         if not label.parts:
             return False
         if mark.run_in:
@@ -115,6 +145,18 @@ class _Reading:
                 self._open(label)
         return accepted
 
+    def _accepts_division(self, mark: Mark, label: Label) -> bool:
+        """A part, a chapter, or a filing's Item. One that is already open is a running header."""
+        mark.rank = _RANKS[label.kind]
+        is_heading = _names_an_item(mark) if label.kind == "item" else not mark.rest.strip() or mark.caption()
+        if not is_heading or (not mark.rest.strip() and self._divisions.get(mark.rank) == label):
+            return False
+        self._divisions = {rank: one for rank, one in self._divisions.items() if rank < mark.rank}
+        self._divisions[mark.rank] = label
+        if label.kind == "item":
+            self._start_afresh()
+        return True
+
     def _accepts_attachment(self, place: int, mark: Mark, label: Label) -> bool:
         mark.rank = 1 if self._has_declared else _ATTACHMENT_RANK
         if place < 2 and mark.start < _OWN_LABEL_CHARACTERS and not self._last:
@@ -130,6 +172,7 @@ class _Reading:
         if label.kind == "amendment" or (mark.rest.startswith(". ") and not mark.caption()):
             return False
         self._start_afresh()
+        self._divisions = {}
         return True
 
     def _accepts_run_in(self, place: int, mark: Mark, label: Label) -> bool:

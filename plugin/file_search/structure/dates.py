@@ -11,7 +11,7 @@ from file_search.extract import Document
 from file_search.structure.formats import is_prose
 from file_search.structure.labels import any_of
 from file_search.structure.titles import opening
-from file_search.structure.words import fold
+from file_search.structure.words import latinised
 
 _OPENING_BYTES = 2_500
 _TOP_CHARACTERS = 500
@@ -31,7 +31,7 @@ _MONTH_NAMES = (
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 MONTH = any_of(_MONTHS)
-"""A pattern for a month's name in folded text."""
+"""A pattern for a month's name in latinised text."""
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?<![\da-z]....)(?!\d)")
 _DAY = r"(\d\d?)(?:st|nd|rd|th|er)?"
@@ -55,38 +55,38 @@ def date_of(document: Document, title: str | None) -> str | None:
         return None
     heading = title or ""
     text = f"{heading}\n{opening(document, _OPENING_BYTES)}"
-    folded = fold(text)
-    for year in _YEAR.finditer(folded):
-        if not (found := _date_at(text, folded, year.start())):
+    latin = latinised(text)
+    for year in _YEAR.finditer(latin):
+        if not (found := _date_at(text, latin, year.start())):
             continue
         stated, start, end = found
-        before = " ".join(folded[max(start - 60, 0) : start].split())
+        before = " ".join(latin[max(start - 60, 0) : start].split())
         line = text[text.rfind("\n", 0, start) + 1 : start] + text[end:].partition("\n")[0]
         stands_alone = start < _TOP_CHARACTERS + len(heading) and len(line.split()) <= 2
         if (
             start < len(heading)
             or stands_alone
             or _CUE.search(before)
-            or (before.endswith("this") and " day " in folded[start:end])
+            or (before.endswith("this") and " day " in latin[start:end])
         ):
             return stated
     return None
 
 
-def _date_at(text: str, folded: str, year_start: int) -> tuple[str, int, int] | None:
+def _date_at(text: str, latin: str, year_start: int) -> tuple[str, int, int] | None:
     """The date whose year is at `year_start`, with its start and end."""
     start, end = year_start, year_start + 4
     window = max(year_start - 40, 0)
     day: str | None
     if match := _ISO.match(text, end):
         month, day, end = int(match[1]), match[2], match.end()
-    elif match := _DAY_MONTH.search(folded, window, year_start):
+    elif match := _DAY_MONTH.search(latin, window, year_start):
         month, day, start = _MONTHS[match[2]], match[1], match.start()
-    elif match := _MONTH_DAY.search(folded, window, year_start):
+    elif match := _MONTH_DAY.search(latin, window, year_start):
         month, day, start = _MONTHS[match[1]], match[2], match.start()
     elif match := _NUMERIC.search(text, window, year_start):
         first, second, start = int(match[1]), int(match[3]), match.start()
-        if first > 12 or first == second or (second <= 12 and _FRENCH.search(folded)):
+        if first > 12 or first == second or (second <= 12 and _FRENCH.search(latin)):
             month, day = second, str(first)
         elif second > 12:
             month, day = first, str(second)

@@ -15,6 +15,7 @@ _SPELLINGS = {
     "paragraph": "paragraph paragraphs paragraphe paragraphes subsection subsections",
     "chapter": "chapter chapters chapitre chapitres",
     "part": "part parts partie",
+    "item": "item items",
     "title": "title titre titres",
     "exhibit": "exhibit exhibits",
     "schedule": "schedule schedules",

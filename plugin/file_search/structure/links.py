@@ -14,8 +14,8 @@ from file_search.structure.formats import LINKING
 from file_search.structure.labels import ATTACHMENTS, Label
 from file_search.structure.mentions import THIS, Item, Mention, ends_in_name, mentions
 from file_search.structure.outline import Outline
-from file_search.structure.passages import Passage
 from file_search.structure.paths import file_names, link_definitions, markdown_links
+from file_search.structure.stretches import Stretch
 from file_search.structure.targets import MAX_NAMESAKES, Place, Targets
 from file_search.structure.words import DOCUMENT_WORDS, FUNCTION_WORDS, shortened
 
@@ -53,28 +53,32 @@ class Linker:
         self._definitions = cache(lambda position: link_definitions(documents[position]))
 
     def links(self, source: int, line_number: int, start: int, end: int | None) -> list[Link]:
-        passage = Passage(self._documents[source], line_number, start, end)
-        if passage.first == passage.last:
+        if (
+            self._documents[source].format == "log"
+        ):  # Its paths and numbers are what happened, not where to look.
             return []
-        found = self._paths(source, passage.text)
-        titles = self._catalogue.titles_in(passage)
-        numbered = mentions(passage)
+        stretch = Stretch(self._documents[source], line_number, start, end)
+        if stretch.first == stretch.last:
+            return []
+        found = self._paths(source, stretch.text)
+        titles = self._catalogue.titles_in(stretch)
+        numbered = mentions(stretch)
         # What lies in the margins matters only for what it does to a reference in the stretch.
-        if not (found or numbered or (titles and any(passage.touches(one.start, one.end) for one in titles))):
+        if not (found or numbered or (titles and any(stretch.touches(one.start, one.end) for one in titles))):
             return []
-        found += self._titles(source, passage.text, titles)
+        found += self._titles(source, stretch.text, titles)
         if numbered:
-            found += self._numbered(source, passage, numbered, found)
+            found += self._numbered(source, stretch, numbered, found)
         links, reached = [], 0
         # Of two that overlap the longer stands: "Schedule 3.9 - Litigation" is one reference.
         for one in sorted(found, key=lambda one: (one.start, -one.end)):
             if one.start < reached:
                 continue
             reached = one.end
-            if one.text != "" and passage.touches(one.start, one.end):
-                shown = shortened(one.text or passage.text[one.start : one.end], MAX_LINK_CHARACTERS)
+            if one.text != "" and stretch.touches(one.start, one.end):
+                shown = shortened(one.text or stretch.text[one.start : one.end], MAX_LINK_CHARACTERS)
                 target = (one.place.position, one.place.line_number) if one.place else None
-                links.append(Link(shown, passage.line_at(one.start), target))
+                links.append(Link(shown, stretch.line_at(one.start), target))
         return links
 
     def _paths(self, source: int, text: str) -> list[_Found]:
@@ -112,10 +116,10 @@ class Linker:
                 yield _Found(start, end, place)
 
     def _numbered(
-        self, source: int, passage: Passage, numbered: list[Mention], named: list[_Found]
+        self, source: int, stretch: Stretch, numbered: list[Mention], named: list[_Found]
     ) -> list[_Found]:
         """From the last mention back, since in "article 3 de l'annexe I" the later holds the earlier."""
-        outline, text = self._outline(source), passage.text
+        outline, text = self._outline(source), stretch.text
         starting = {one.start: one.place for one in named}
         ending = {one.end: one.place for one in named}
         found = []
@@ -125,7 +129,7 @@ class Linker:
             if ending and mention.owner in ("unsaid", "foreign"):
                 before = text[max(start - 20, 0) : start]
                 container = ending.get(start - len(before) + len(before.rstrip(", \n")))
-            here = outline.at(passage.line_number, passage.column_at(start))
+            here = outline.at(stretch.line_number, stretch.column_at(start))
             # In "Section 1 and Section 2 of Exhibit A", the first may or may not be the exhibit's.
             owned_from = max(item.start for item in mention.items if item.has_word)
             for item in mention.items:
@@ -136,7 +140,7 @@ class Linker:
                 elif item.label and self._is_ours(source, mention, item.label):
                     place = self._targets.seen_from(source, here, item.label, mention.owner)
                 found.append(
-                    _Found(item.start, item.end, place, "" if _is_heading(outline, passage, item) else None)
+                    _Found(item.start, item.end, place, "" if _is_heading(outline, stretch, item) else None)
                 )
             if len(mention.items) == 1:
                 starting.setdefault(start, found[-1].place)
@@ -153,12 +157,12 @@ class Linker:
         return not mention.after_name
 
 
-def _is_heading(outline: Outline, passage: Passage, item: Item) -> bool:
+def _is_heading(outline: Outline, stretch: Stretch, item: Item) -> bool:
     """Whether this is a section's own number, perhaps under a line that happens to end in "schedule"."""
-    first_line, last_line = passage.line_at(item.start), passage.line_at(item.end)
+    first_line, last_line = stretch.line_at(item.start), stretch.line_at(item.end)
     if last_line > first_line and (below := outline.at(last_line)) and below.line_number == last_line:
         return True
-    column = passage.column_at(item.start)
+    column = stretch.column_at(item.start)
     return item.label is not None and any(
         section.line_number == first_line and section.is_numbered_at(column)
         for section in outline.labelled(item.label)[:MAX_NAMESAKES]

@@ -51,6 +51,7 @@ _RUN_IN_LABEL = re.compile(
 # Légifrance puts the caption first: "Maternité Article 19".
 _CAPTION_FIRST = re.compile(r"Article (?<= Article )(\d{1,3}(?:er)?(?: bis| ter)?) ?(?=\n)")
 _BELOW = re.compile(rf"\s{{1,200}}+(?!{_WORD} )([A-ZÀ-Ý][^\n]{{0,100}}+)")
+_SHORT_LINE = re.compile(r"\n\n([A-ZÀ-Ý][a-zà-ÿ][A-Za-zÀ-ÿ &'’/]{2,58}+)(?=\n)")
 _UNDERLINE = re.compile(r"\n(?:={3,}+|-{3,}+|~{3,}+) *+(?=\n)")
 _MARKDOWN = re.compile(r"\n {0,3}+(?:(?P<fence>`{3,}+|~{3,}+)|(?P<hashes>#{1,6}+)[ \t])(?P<rest>[^\n]*+)")
 _FRONT_MATTER = re.compile(r"\n---\n\w.{0,4000}?\n---(?=\n)", re.DOTALL)
@@ -186,6 +187,13 @@ def line_starts(text: str) -> Iterator[Mark]:
             yield mark
 
 
+def capitalised_lines(text: str, start: int) -> Iterator[Mark]:
+    """Short lines from `start` on that follow a blank one, with a capital on each word."""
+    for match in _SHORT_LINE.finditer(text, start):
+        if is_capitalised(match[1]) and _is_phrase(match[1]):
+            yield Mark(*match.span(1), None, match[1])
+
+
 def _continues_sentence(text: str, start: int) -> bool:
     """Whether the line before ends like "as set out in" or "under Section"."""
     if not (character := text[start - 2]).isalpha() and character not in " '’,":
@@ -212,7 +220,7 @@ def run_ins(text: str) -> Iterator[Mark]:
         if not (first.isdecimal() and len(first) < 3 and (words := head.split())):
             continue
         start, word = dot - len(first), None
-        if words[-1] in ("Section", "SECTION", "Article", "ARTICLE"):
+        if words[-1] in ("Section", "SECTION", "Article", "ARTICLE", "ITEM"):
             word = words.pop()
             start = text.rindex(word, 0, start)
         if words and _may_end_a_passage(words[-1]):

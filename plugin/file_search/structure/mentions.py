@@ -19,11 +19,11 @@ from file_search.structure.labels import (
     any_of,
     label_of,
 )
-from file_search.structure.passages import Passage
-from file_search.structure.words import DOCUMENT_WORDS, FUNCTION_WORDS, fold
+from file_search.structure.stretches import Stretch
+from file_search.structure.words import DOCUMENT_WORDS, FUNCTION_WORDS, latinised
 
-_KIND_WORDS = frozenset(fold(word).strip() for word in KINDS) - {""}
-"""Folded text without any of these has no mention, but for a § sign."""
+_KIND_WORDS = frozenset(latinised(word).strip() for word in KINDS) - {""}
+"""Latinised text without any of these has no mention, but for a § sign."""
 
 _WORD = rf"(?P<word>(?ai:{any_of(KINDS)}))\s*+(?:{NUMBER_SIGN}\s*+)?"
 # L. 1234-5 is an article of a French code, and 1.704-1 or 409A may be anyone's.
@@ -32,7 +32,7 @@ _ITEM = (
     r"""(?:\(\w{1,4}\)){0,6}(?(quote)[.,]?["”]|)"""
 )
 _FIRST = re.compile(_WORD + _ITEM)
-_KIND_IN_FOLDED = re.compile(rf" {any_of(_KIND_WORDS)}(?![a-z])")
+_KIND_IN_LATIN = re.compile(rf" {any_of(_KIND_WORDS)}(?![a-z])")
 _ASIDE = (
     r"""(?:\s*+(?:\([^()]{1,80}\)|\[[^\[\]]{1,20}\]|«[^»]{1,80}»|["“][^"“”]{1,80}["“”]|[A-Z]\b(?!['’])))"""
 )
@@ -100,30 +100,32 @@ def statutes_cited(document: Document) -> set[str]:
     return {label_of(None, match[1].decode()).key for match in _STATUTE.finditer(document.text)}
 
 
-def mentions(passage: Passage) -> list[Mention]:
+def mentions(stretch: Stretch) -> list[Mention]:
     """Those that touch the stretch and, if there are any, those after it, which may own them."""
-    text, folded = passage.text, passage.folded
-    if "§" not in text and _KIND_WORDS.isdisjoint(passage.words):
+    text, latin = stretch.text, stretch.latin
+    if "§" not in text and _KIND_WORDS.isdisjoint(stretch.words):
         return []
-    starts = [match.start() for match in _KIND_IN_FOLDED.finditer(" " + folded)]
+    starts = [match.start() for match in _KIND_IN_LATIN.finditer(" " + latin)]
     if "§" in text:
         starts = sorted(starts + [match.start() for match in re.finditer("§+", text)])
     found: list[Mention] = []
     end = 0
     for start in starts:
-        if start >= passage.last and not found:
+        if start >= stretch.last and not found:
             break
         if start >= end and (match := _FIRST.match(text, start)) and _is_reference(match):
             items = _chain(text, match)
             end = items[-1].end
-            if end > passage.first:
-                found.append(_with_owner(text, folded, items, KINDS[match["word"].lower()]))
+            if end > stretch.first:
+                found.append(_with_owner(text, latin, items, KINDS[match["word"].lower()]))
     return found
 
 
 def _is_reference(match: re.Match[str]) -> bool:
     """Not "the part I played", "schedule 3 meetings" or "THIS SECTION A PARTY"."""
     word, number = match["word"], (match["number"] or "").partition("(")[0]
+    if word in ("item", "items"):
+        return False
     if word.islower() and word.rstrip("s") in (
         "part",
         "partie",
@@ -166,12 +168,12 @@ def _shape(match: re.Match[str]) -> str:
     )
 
 
-def _with_owner(text: str, folded: str, items: list[Item], kind: str) -> Mention:
+def _with_owner(text: str, latin: str, items: list[Item], kind: str) -> Mention:
     tail = _TAIL.match(text, items[-1].end)
     assert tail is not None  # All of it is optional.
     start, end = items[0].start, tail.end()
     before = text[max(start - 60, 0) : start]
-    last_word = (folded[max(start - 12, 0) : start].split() or [""])[-1]
+    last_word = (latin[max(start - 12, 0) : start].split() or [""])[-1]
     if tail["here"] or last_word in THIS:
         return Mention(items, "here", end)
     if (
@@ -193,7 +195,7 @@ def _with_owner(text: str, folded: str, items: list[Item], kind: str) -> Mention
 def _names_a_document(text: str) -> bool:
     """After "to the": "Exhibit A to the Lease", but not "send Exhibit A to the Buyer"."""
     name = _CAPITALISED.match(text)
-    return bool(name and DOCUMENT_WORDS.search(fold(name[0])))
+    return bool(name and DOCUMENT_WORDS.search(latinised(name[0])))
 
 
 def ends_in_name(before: str) -> bool:

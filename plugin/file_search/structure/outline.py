@@ -13,11 +13,12 @@ from rapidfuzz import fuzz, process
 from file_search.extract import Document
 from file_search.structure import marks as find
 from file_search.structure.clauses import headings
+from file_search.structure.code import definitions
 from file_search.structure.formats import is_markdown, is_prose
 from file_search.structure.labels import CLAUSES, Label, leading_label
 from file_search.structure.marks import MAX_MARKS, Mark
 from file_search.structure.sections import Rows, Section
-from file_search.structure.words import plain
+from file_search.structure.words import bare_words
 
 _MAX_SIFTED = 200
 _BARE_NUMBER = re.compile(r"(?:\d+(?:\.\d+)*|[IVX]+)\.?")
@@ -25,11 +26,14 @@ _FRENCH_ARTICLE = re.compile(r"^(?:l['’]\s*|(?:the|la|le)\s+)", re.IGNORECASE)
 
 
 class Outline:
-    """Immutable, and of use while its Document lives. Caching it does not keep the text alive."""
+    """Immutable. Caching it does not keep its Document alive."""
 
     def __init__(self, document: Document) -> None:
         self._reach = document.line_count
-        if is_prose(document) or document.headings:
+        self._is_code = document.format == "code"
+        if self._is_code:
+            marks, self._rows = _definitions(document)
+        elif is_prose(document) or document.headings:
             text = "\n" + document.text.decode()
             marks, reach = _marks(document, text)
             self._rows = Rows(document, text, marks)
@@ -54,11 +58,11 @@ class Outline:
         after = bisect_right(rows.line_numbers, line_number)
         if after and rows.columns[after - 1] > column:
             after = bisect_right(rows.columns, column, bisect_left(rows.line_numbers, line_number), after)
-        if place := bisect_left(self._major, after):
-            row = self._major[place - 1]
-            if line_number <= self._reach and line_number <= rows.last_lines[row]:
-                return Section(rows, row)
-        return None
+        place = bisect_left(self._major, after)
+        section = Section(rows, self._major[place - 1]) if place and line_number <= self._reach else None
+        while section and section.last_line < line_number:
+            section = section.parent
+        return section
 
     def labelled(self, label: Label, most: int = _MAX_SIFTED) -> list[Section]:
         """The sections that `label` may mean. `Section 4` is `ARTICLE 4` only in a file without sections.
@@ -92,7 +96,7 @@ class Outline:
 
     def find(self, name: str) -> list[Section]:
         """The sections meant by `name`: a heading in full, a label, a caption, or part of one."""
-        wanted = plain(name)
+        wanted = bare_words(name)
         if not wanted:
             return [section for section in self.sections if section.text == name.strip()]
         if exact := self._called(wanted, caption_only=False):
@@ -115,11 +119,14 @@ class Outline:
 
     @cached_property
     def _names(self) -> list[tuple[str, str]]:
-        """Each section's text, with and without its label."""
+        """Each section's text, with and without its label, or its class."""
         names = []
         for section in self.sections:
+            if self._is_code:
+                names.append((bare_words(section.text), bare_words(section.text.rpartition(".")[2])))
+                continue
             label = leading_label(section.text)
-            names.append((plain(section.text), plain(section.text[label[1] :]) if label else ""))
+            names.append((bare_words(section.text), bare_words(section.text[label[1] :]) if label else ""))
         return names
 
     def nearest(self, name: str) -> list[Section]:
@@ -127,14 +134,14 @@ class Outline:
         texts = [text for text, _ in self._names]
         return [
             Section(self._rows, self._major[place])
-            for _, _, place in process.extract(plain(name[:200]), texts, scorer=fuzz.WRatio, limit=8)
+            for _, _, place in process.extract(bare_words(name[:200]), texts, scorer=fuzz.WRatio, limit=8)
         ]
 
     def anchored(self, anchor: str) -> Section | None:
         """The heading that a link's `#anchor` means. Sites differ on punctuation, so only letters count."""
-        wanted = plain(anchor).replace(" ", "")
+        wanted = bare_words(anchor).replace(" ", "")
         if wanted not in self._anchors and (repeat := re.fullmatch(r"(.+)[-_](\d{1,3})", anchor)):
-            namesakes = self._anchors.get(plain(repeat[1]).replace(" ", ""), [])
+            namesakes = self._anchors.get(bare_words(repeat[1]).replace(" ", ""), [])
             return namesakes[int(repeat[2])] if int(repeat[2]) < len(namesakes) else None
         return self._anchors[wanted][0] if wanted in self._anchors else None
 
@@ -144,6 +151,16 @@ class Outline:
         for section, (text, _) in zip(self.sections, self._names, strict=True):
             anchors.setdefault(text.replace(" ", ""), []).append(section)
         return anchors
+
+
+def _definitions(document: Document) -> tuple[list[Mark], Rows]:
+    """A section for each function and class of source code."""
+    text = "\n" + document.text.decode()
+    found = definitions(text)
+    marks = [Mark(one.start, one.start, None, one.name, level=one.depth, rank=one.depth) for one in found]
+    rows = Rows(document, text, marks)
+    rows.last_lines = array("i", [one.last_line for one in found])
+    return marks, rows
 
 
 def _sheets(document: Document) -> tuple[list[Mark], Rows]:

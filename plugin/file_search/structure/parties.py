@@ -10,7 +10,7 @@ from functools import cached_property
 
 from file_search.extract import Document
 from file_search.structure.titles import opening
-from file_search.structure.words import FUNCTION_WORDS, fold
+from file_search.structure.words import FUNCTION_WORDS, latinised
 
 _OPENING_BYTES = 3_000
 _SAMPLED_FILES = 30
@@ -25,7 +25,7 @@ _GENERIC = frozenset(
 
 
 def _companies(document: Document) -> set[str]:
-    """The capitalised words before each Inc., Ltd or SARL, folded."""
+    """The capitalised words before each Inc., Ltd or SARL, latinised."""
     text, names = opening(document, _OPENING_BYTES), set()
     for match in _LEGAL_FORM.finditer(text):
         name: list[str] = []
@@ -33,13 +33,13 @@ def _companies(document: Document) -> set[str]:
         while words and len(name) < 3 and _may_be_in_a_name(words[-1]):
             name.insert(0, words.pop())
         if name and words[-1:] not in (["a"], ["an"]):  # Not "a Delaware Corporation".
-            names.add(" ".join(fold(" ".join(name)).split()))
+            names.add(" ".join(latinised(" ".join(name)).split()))
     return {name for name in names if len(name) > 2 and not _GENERIC.issuperset(name.split())}
 
 
 def _may_be_in_a_name(word: str) -> bool:
     ends_sentence = word[-1] in ".:;)" and len(word) > 4
-    return word[0].isupper() and not ends_sentence and fold(word).strip() not in _NOT_A_NAME
+    return word[0].isupper() and not ends_sentence and latinised(word).strip() not in _NOT_A_NAME
 
 
 class Parties:
@@ -68,8 +68,8 @@ class Parties:
         )
 
     def mentions(self, position: int, words: list[str]) -> bool:
-        """Whether the file's opening has these folded words in a row."""
-        text = " ".join(fold(opening(self._documents[position], _OPENING_BYTES)).split())
+        """Whether the file's opening has these latinised words in a row."""
+        text = " ".join(latinised(opening(self._documents[position], _OPENING_BYTES)).split())
         return f" {' '.join(words)} " in f" {text} "
 
     @cached_property

@@ -80,7 +80,8 @@ def file_names(text: str, source: int, catalogue: Catalogue) -> Iterator[Path]:
                 yield Path(start, end, _one(name, source, files, catalogue))
                 break
         else:
-            if is_document:
+            # /robots.txt is a place on a server or a disk, and no document that was meant to come along.
+            if is_document and text[starts[-1]] != "/":
                 yield Path(starts[-1], end, None)
 
 

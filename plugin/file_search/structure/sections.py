@@ -1,43 +1,45 @@
 """Nests a file's marks into sections, and keeps them as columns of numbers.
 
-A contract has a section for every kilobyte, so an object and a caption for each would weigh as much as the
-text. A `Section` is only a view of one row, and reads its caption back from the Document when it is shown.
+A contract has a section for every kilobyte, so an object for each would weigh as much as the
+text. A `Section` is only a view of one row, and works out its caption when it is shown.
 """
 
-import weakref
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 from file_search.extract import Document
 from file_search.structure.labels import ATTACHMENTS, Label
 from file_search.structure.marks import Mark, heading_text
 
 _NO_PARENT = -1
-_MAX_CHARACTER_BYTES = 4
 # The flags of a row.
 _MINOR, _DECLARED, _RUN_IN = 1, 2, 4
 
 
 class Rows:
-    """One row for each mark, minor ones included, in order. It does not keep its Document alive."""
+    """One row for each mark, minor ones included, in order. It holds no part of its Document."""
 
     def __init__(self, document: Document, text: str, marks: list[Mark]) -> None:
         """`marks` are ranked and in order, and `text` is what they were found in."""
-        self._document = weakref.proxy(document)
         self.labels = [mark.label for mark in marks]
         self.flags = bytes(
             [_MINOR * mark.minor | _DECLARED * (mark.level > 0) | _RUN_IN * mark.run_in for mark in marks]
         )
         self.opening_lengths = array("i", [mark.end - mark.start for mark in marks])
-        self._rest_lengths = array("i", [len(mark.rest) for mark in marks])
-        # Only a caption that follows its number on the line can be read back.
+        openings = [
+            (text[mark.start : mark.end] + mark.rest).encode() if mark.label else b"" for mark in marks
+        ]
+        self._openings = b"".join(openings)
+        self._opening_ends = array("i", accumulate(map(len, openings), initial=0))
+        # Only a caption that follows its number on the line can be worked out later.
         self._texts = {
             row: heading_text(text[mark.start : mark.end], mark)
             for row, mark in enumerate(marks)
             if mark.level or mark.below or not mark.label
         }
-        self.offsets = array("q", _byte_offsets(document, text, marks))
+        self.offsets = array("q", [mark.start for mark in marks])
         self.line_numbers, self.columns = array("i"), array("i")
         self.parents, self.levels = array("i"), array("i")
         self.last_lines = array("i", [document.line_count]) * len(marks)
@@ -71,24 +73,11 @@ class Rows:
 
     def text(self, row: int) -> str:
         if (text := self._texts.get(row)) is None:
-            offset, end = self.offsets[row], self.opening_lengths[row]
-            length = end + self._rest_lengths[row]
-            written = self._document.text[offset : offset + _MAX_CHARACTER_BYTES * length].decode(
-                errors="ignore"
-            )
-            mark = Mark(0, end, self.labels[row], written[end:length], run_in=bool(self.flags[row] & _RUN_IN))
+            written = self._openings[self._opening_ends[row] : self._opening_ends[row + 1]].decode()
+            end = self.opening_lengths[row]
+            mark = Mark(0, end, self.labels[row], written[end:], run_in=bool(self.flags[row] & _RUN_IN))
             text = self._texts[row] = heading_text(written[:end], mark)
         return text
-
-
-def _byte_offsets(document: Document, text: str, marks: list[Mark]) -> Iterator[int]:
-    """Where each mark starts in `document.text`, which lacks the first LF of `text`."""
-    is_ascii = len(text) == len(document.text) + 1
-    offset, previous = -1, 0
-    for mark in marks:
-        offset += mark.start - previous if is_ascii else len(text[previous : mark.start].encode())
-        previous = mark.start
-        yield offset
 
 
 def _is_attachment(label: Label | None) -> bool:

@@ -17,25 +17,25 @@ DOCUMENT_WORDS = re.compile(
     r"guide|guideline|handbook|lease|letter|lettre|licen[cs]e|manual|manuel|memo|plan|policy|politique|"
     r"procedure|protocole?|rapport|reglement|report|runbook|statement)s?\b"
 )
-"""Finds, in folded text, a word for a kind of document."""
+"""Finds, in latinised text, a word for a kind of document."""
 
 _WORD = re.compile(r"[^\W\d_]+")
 
 
-def _folded_byte(code: int) -> int:
+def _latin_byte(code: int) -> int:
     letter = unicodedata.normalize("NFD", chr(code).lower())[0]
     return ord(letter) if letter.isascii() and letter.isalnum() else ord(" ")
 
 
-_FOLDED = bytes(map(_folded_byte, range(256)))
+_LATIN = bytes(map(_latin_byte, range(256)))
 
 
-def fold(text: str) -> str:
+def latinised(text: str) -> str:
     """The same length of text: lower-case Latin letters without accents, digits, and spaces for the rest."""
-    return text.encode("latin-1", "replace").translate(_FOLDED).decode("ascii")
+    return text.encode("latin-1", "replace").translate(_LATIN).decode("ascii")
 
 
-def plain(text: str) -> str:
+def bare_words(text: str) -> str:
     """The words of `text` in any script, without case or accents, joined by spaces."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
     return " ".join(re.findall(r"[^\W_]+", bare))

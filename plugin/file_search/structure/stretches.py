@@ -4,17 +4,17 @@ import re
 from bisect import bisect_left
 
 from file_search.extract import Document
-from file_search.structure.words import fold
+from file_search.structure.words import latinised
 
 _MARGIN = 200
 _PARAGRAPH_BREAK = re.compile(rb"\n[ \t]*+\n")
 _LINE_BREAK = re.compile("\n")
 
 
-class Passage:
+class Stretch:
     """The stretch is `text[first:last]`. Where sentences wrap, its margins run into the lines around."""
 
-    __slots__ = ("_breaks", "_start", "first", "folded", "last", "line_number", "text", "words")
+    __slots__ = ("_breaks", "_start", "first", "last", "latin", "line_number", "text", "words")
 
     def __init__(self, document: Document, line_number: int, start: int, end: int | None) -> None:
         text, offsets = document.text, document.line_offsets
@@ -32,8 +32,8 @@ class Passage:
         self.line_number = line_number
         self.text = before + line[start:end] + after
         self.first, self.last = len(before), len(self.text) - len(after)
-        self.folded = fold(self.text)
-        self.words = self.folded.split()
+        self.latin = latinised(self.text)
+        self.words = self.latin.split()
         self._start = start
         self._breaks: list[int] | None = None
 
@@ -42,7 +42,7 @@ class Passage:
 
     def span_of(self, first: int, after: int) -> tuple[int, int]:
         """Where `words[first:after]` are in `text`."""
-        from_first = self.folded.split(None, first)[-1]
+        from_first = self.latin.split(None, first)[-1]
         from_last = from_first.split(None, after - first - 1)[-1]
         return len(self.text) - len(from_first), len(self.text) - len(from_last) + len(self.words[after - 1])
 
