@@ -27,10 +27,13 @@ def size_in_words(size: int) -> str:
     return f"{size / 1024:,.0f} KB" if size < 1024**2 else f"{size / 1024**2:,.1f} MB"
 
 
-def cut(document: Document, limit: int | None, *, partial: bool = False) -> Document:
+def cut(
+    document: Document, limit: int | None, *, partial: bool = False, whole_size: str | None = None
+) -> Document:
     """`document` with at most `limit` bytes of text, markup aside.
 
     `partial` says that it comes from the start of a longer file, and so needs a remark in any case.
+    `whole_size` says how much the file holds, where its extractor did not.
     """
     if limit is None or (len(document.text) <= limit and not partial):
         return document
@@ -52,6 +55,7 @@ def cut(document: Document, limit: int | None, *, partial: bool = False) -> Docu
     count = whole_lines + bool(columns)
     kept = replace(
         document,
+        whole_size=document.whole_size or whole_size,
         text=_start(document.text, whole_lines, columns, whole_end if measured is document.text else None),
         readable=document.readable and _start(document.readable, whole_lines, columns, None),
         records=tuple((first, min(last, count)) for first, last in document.records if first < count),

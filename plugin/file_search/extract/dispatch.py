@@ -9,18 +9,17 @@ import os
 import re
 from dataclasses import replace
 
-from file_search.extract.cuts import MOSTLY_MARKUP, cut
+from file_search.extract.cuts import MOSTLY_MARKUP, cut, size_in_words
 from file_search.extract.decoding import decode
-from file_search.extract.document import Document, ExtractionError, Remark
+from file_search.extract.document import LEFTOVER, Document, ExtractionError, Remark
 from file_search.extract.members import labelled, name_inside, with_members
 from file_search.extract.options import ExtractOptions
-from file_search.extract.registry import PLAIN, UNLISTED, Extractor, registry
-from file_search.extract.sniffing import CONTAINERS, UNSUPPORTED, binary_kind, text_kind
+from file_search.extract.registry import LEFTOVER_NAME, PLAIN, UNLISTED, Extractor, registry
+from file_search.extract.sniffing import CONTAINERS, HEAD_BYTES, UNSUPPORTED, binary_kind, text_kind
 from file_search.extract.worker.extraction import run_in_worker
 from file_search.extract.worker.jobs import Job, failure, run
 from file_search.extract.worker.spool import Spool
 
-_HEAD_BYTES = 4096
 # Markup takes up to about 0.2 s at this size, which is what starting a worker costs.
 _IN_PROCESS_BYTES = 256 * 1024
 _CONTAINER = Extractor("container", "file_search.extract.formats.container:read")
@@ -28,6 +27,7 @@ _ESCAPE = 27
 _DECORATED = "file_search.extract.formats.escapes:read_decorated"
 _MARKDOWN = "file_search.extract.formats.escapes:read_markdown"
 _MARKDOWN_ESCAPE = re.compile(rb"\\[_*#<>\[\]]|&#?\w{1,32};")
+_WITHOUT_SIGNATURE = ("email", "tar")
 # Programs routinely export HTML or tab-separated text as `.xls`, so that one is no surprise.
 _NEVER_TEXT = {"pdf", "docx", "pptx", "xlsx", "ods", "odt", "odp", "image"}
 
@@ -41,7 +41,7 @@ def extract_path(name: str, path: str | os.PathLike[str], options: ExtractOption
     """As `extract`, but a binary file is opened by the worker, and of cut text only the start is read."""
     try:
         with open(path, "rb") as stream:
-            head = stream.read(_HEAD_BYTES)
+            head = stream.read(HEAD_BYTES)
         return _read_with_members(name, head, os.path.abspath(path), options)
     except OSError as error:
         remark = Remark("unreadable", f"The file could not be opened: {error.strerror}.")
@@ -89,10 +89,14 @@ def _read_with_members(name: str, data: bytes, path: str | None, options: Extrac
 
 def _read(name: str, data: bytes, path: str | None, options: ExtractOptions, spool: Spool) -> Document:
     """`data` is the whole file, or its head if there is a `path`. The files inside it go to `spool`."""
-    if not data:
-        return failure("skipped", "The file is empty.")
     known = registry()
     extension = known.extension_of(name)
+    if extension == LEFTOVER_NAME and _is_leftover(data[:HEAD_BYTES]):
+        return Document(
+            format=LEFTOVER, remarks=(Remark("skipped", "It is a build leftover or a lock file."),)
+        )
+    if not data:
+        return failure("skipped", "The file is empty.")
     extractor = known.extractors.get(extension) or (UNLISTED if extension else PLAIN)
     if not extractor.is_installed:
         kind = binary_kind(data, extension)
@@ -100,23 +104,31 @@ def _read(name: str, data: bytes, path: str | None, options: ExtractOptions, spo
             return failure("skipped", UNSUPPORTED[kind])
         if kind:
             extractor = _CONTAINER if kind in CONTAINERS else known.extractors[kind]
-        elif extractor.format != "email":
+        elif extractor.format not in _WITHOUT_SIGNATURE:
             return _read_text(extractor, data, path, options)
     assert extractor.target
     job = Job(extractor.target, extractor.format, options, path=path)
     return run_in_worker(job, b"" if path else data, spool)
 
 
+def _is_leftover(head: bytes) -> bool:
+    """The name is not enough: a 3D model's .obj is text, and a real document may be called `~$a.docx`."""
+    return not head or (0 in head and binary_kind(head, "") in (None, "program", "ole"))
+
+
 def _read_text(named: Extractor, data: bytes, path: str | None, options: ExtractOptions) -> Document:
     limit = options.max_text_bytes
     # UTF-32 takes four bytes a character. Markup and pictures do not count toward the cut, within reason.
-    window = limit and limit * (32 if named.format in MOSTLY_MARKUP else 4) + _HEAD_BYTES
+    window = limit and limit * (32 if named.format in MOSTLY_MARKUP else 4) + HEAD_BYTES
+    size = len(data)
     if path:
         with open(path, "rb") as stream:
-            data = stream.read(min(window or 2**62, os.fstat(stream.fileno()).st_size) + 1)
+            size = os.fstat(stream.fileno()).st_size
+            data = stream.read(min(window or size, size) + 1)
+    whole_size = size_in_words(size)
     partial = window is not None and len(data) > window
     try:
-        text, remarks = decode(data[:window] if partial else data, partial=partial)
+        text, remarks = decode(data[:window] if partial else data, options.encoding, partial=partial)
     except ExtractionError as error:
         if named.is_text:
             return Document(remarks=(error.remark,))
@@ -133,15 +145,20 @@ def _read_text(named: Extractor, data: bytes, path: str | None, options: Extract
     target = extractor.target or _reader_of_escapes(text, extractor)
     if target is None:
         plain = Document(text=text, format=extractor.format, wraps=extractor.wraps, remarks=remarks)
-        return cut(plain, limit, partial=partial)
-    if limit and extractor.format not in MOSTLY_MARKUP and len(text) > limit + _HEAD_BYTES:
-        text, partial = text[: limit + _HEAD_BYTES].decode(errors="ignore").encode() + b"\n", True
-    job = Job(target, extractor.format, options, partial=partial)
+        return cut(plain, limit, partial=partial, whole_size=whole_size)
+    if limit and extractor.format not in MOSTLY_MARKUP and len(text) > limit + HEAD_BYTES:
+        text, partial = text[: limit + HEAD_BYTES].decode(errors="ignore").encode() + b"\n", True
+    job = Job(target, extractor.format, options, partial=partial, whole_size=whole_size)
     document = run_in_worker(job, text) if len(text) > _IN_PROCESS_BYTES else run(job, text)
     if not document.text and document.remarks[0].code != "truncated":
         # Its structure was too much for the parser, but it is still text.
         advice = Remark("unreadable", "Its structure could not be parsed, so it was searched as plain text.")
-        document = cut(Document(text=text, remarks=(advice,), transient=True), limit, partial=partial)
+        document = cut(
+            Document(text=text, remarks=(advice,), transient=True),
+            limit,
+            partial=partial,
+            whole_size=whole_size,
+        )
     return replace(
         document, format=extractor.format, wraps=extractor.wraps, remarks=document.remarks + remarks
     )

@@ -12,12 +12,9 @@ def _ocr_languages() -> str:
 
 
 def _find_tesseract() -> str | None:
-    from importlib.util import find_spec
-    from shutil import which
+    from file_search.extract.formats.ocr_install import find_tesseract
 
-    if _ocr_languages().lower() == "none" or find_spec("PIL") is None:
-        return None
-    return which("tesseract")
+    return None if _ocr_languages().lower() == "none" else find_tesseract()
 
 
 @dataclass(frozen=True, kw_only=True)

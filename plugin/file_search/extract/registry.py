@@ -4,6 +4,7 @@ An extractor is a function `(data, options) -> Document`, named as `module:funct
 it runs. An installed one always runs in the worker, so the host never loads its code.
 """
 
+import re
 import sys
 from hashlib import sha256
 from importlib.metadata import entry_points
@@ -35,8 +36,16 @@ def _binary(format: str, target: str) -> Extractor:
 PLAIN = _text("text", wraps=True)
 UNLISTED = _text("text")
 
+LEFTOVER_NAME = "~"
+"""Stands for the extension of what compilers, editors and file managers leave beside people's files."""
+
+_LEFTOVER = re.compile(
+    r"~\$.*|\._.*|\.ds_store|thumbs\.db"
+    r"|.*\.(?:py[cod]|o|obj|a|lib|so|dylib|dll|class|rlib|rmeta|pdb|gch|pch|beam|elc|mo|sw[op])"
+)
+
 _BUILT_IN = {
-    PLAIN: "txt text rst adoc asciidoc org tex srt vtt readme license licence changelog",
+    PLAIN: "txt text rst adoc asciidoc org tex readme license licence changelog",
     _text("markdown", wraps=True): "md markdown mdx mdown rmd qmd",
     _text("log"): "log out err",
     _text("code"): (
@@ -44,6 +53,8 @@ _BUILT_IN = {
         "rb php pl lua r sql sh bash zsh ps1 bat ini cfg conf env tf proto graphql diff patch mk cmake "
         "gradle makefile dockerfile"
     ),
+    _text("subtitles", "subtitles:read", wraps=True): "srt vtt",
+    _text("folded", "folded:read"): "ics ical ifb vcs vcf vcard ldif mf",
     _text("csv", "delimited:read"): "csv tsv tab psv",
     _text("json", "escapes:read_json"): "json jsonl ndjson geojson jsonc har",
     _text("notebook", "notebook:read"): "ipynb",
@@ -63,7 +74,10 @@ _BUILT_IN = {
     _binary("ppt", "legacy:read"): "ppt pps",
     _binary("epub", "legacy:read"): "epub",
     _binary("rtf", "rtf:read"): "rtf",
-    _binary("email", "mail:read"): "eml mht mhtml",
+    _binary("email", "mail:read"): "eml emlx mbox mbx msg mht mhtml",
+    _binary("zip", "container:read"): "zip",
+    _binary("tar", "archive:read"): "tar",
+    _binary("compressed", "archive:read"): "gz tgz bz2 tbz2 xz txz",
     _binary("image", "image:read"): "png jpg jpeg tif tiff webp gif bmp",
 }
 
@@ -82,12 +96,15 @@ class Registry:
             versions.append((extension, target, point.dist and point.dist.version))
         self._tags = {
             extension: sha256(repr((extension, versions)).encode()).hexdigest()[:12]
-            for extension in (*self.extractors, "", "?")
+            for extension in (*self.extractors, "", "?", LEFTOVER_NAME)
         }
 
     def extension_of(self, name: str) -> str:
         """A listed extension, or a listed name such as `makefile`; else "?", or "" if there is none."""
-        stem, dot, extension = name.rpartition("/")[2].lower().rpartition(".")
+        base = name.rpartition("/")[2].lower()
+        stem, dot, extension = base.rpartition(".")
+        if _LEFTOVER.fullmatch(base) and (extension not in self.extractors or base.startswith(("~$", "._"))):
+            return LEFTOVER_NAME
         if extension in self.extractors and (dot or self.extractors[extension].is_text):
             return extension
         if extension.isdigit() and stem.endswith(".log"):

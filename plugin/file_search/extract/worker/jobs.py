@@ -18,6 +18,7 @@ class Job(NamedTuple):
     options: ExtractOptions
     path: str | None = None
     partial: bool = False
+    whole_size: str | None = None
 
     def to_arguments(self) -> dict[str, Any]:
         return {**self._asdict(), "options": asdict(self.options)}
@@ -45,7 +46,7 @@ def run(job: Job, data: bytes) -> Document:
             with open(job.path, "rb") as stream:
                 data = stream.read()
         document: Document = read(data, job.options)
-        document = cut(document, job.options.max_text_bytes, partial=job.partial)
+        document = cut(document, job.options.max_text_bytes, partial=job.partial, whole_size=job.whole_size)
         if not (document.remarks or document.embedded or document.text.strip()):
             return replace(document, remarks=(Remark("skipped", "It holds no text."),))
     except ExtractionError as error:

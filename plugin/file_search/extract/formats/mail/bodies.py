@@ -1,0 +1,98 @@
+"""A message's body, plain or HTML, as the lines that a viewer shows."""
+
+import base64
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from file_search.extract.cells import CELL_SEPARATOR
+from file_search.extract.document import ASIDE, FILLER
+from file_search.extract.formats.markup import read_html
+from file_search.extract.options import ExtractOptions
+
+_UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<(?:meta|link)\s[^<>]*+>|<!\[[^<>]*+>", re.I | re.S)
+_SOURCE = re.compile(r"""\s(?:src|background)=(?:"([^"]*+)"|'([^']*+)')""", re.I)
+_PREFORMATTED = re.compile(r"<pre[\s>].*?(?:</pre|\Z)", re.I | re.S)
+_BLOCK = re.compile(r"(?=<(?:/?(?:p|div|h\d|blockquote|table|pre|[ou]l)|br|tr|li|d[dt]|hr)[\s>/])", re.I)
+_ROW_EDGE = re.compile(r"(?=</?(?:tr|table)[\s>])", re.I)
+_CELL = re.compile(r"(?=<t[dh][\s>])", re.I)
+_COLUMNS = re.compile(r"""<[^<>]{0,300}?colspan=["']?(\d{1,2})""", re.I)
+_ADDRESS = re.compile(r"(?:https?|ftp|file|mailto|tel):\S+", re.I)
+# A table with more than this in a row lays out the page, and holds no data.
+_MAX_ROW_BLOCKS = 60
+
+
+class Line(NamedTuple):
+    text: str
+    aside: str = ""
+    """Found with the line, but not shown in it: a picture's description, say."""
+
+
+def word_count(lines: Iterable[Line]) -> int:
+    return sum(len(line.text.split()) for line in lines)
+
+
+def plain_lines(text: str, *, flowed: bool = False, delete_space: bool = False) -> list[Line]:
+    lines = text.removesuffix("\n").split("\n") if text else []
+    return list(map(Line, _unflow(lines, delete_space) if flowed else lines))
+
+
+def _unflow(lines: Iterable[str], delete_space: bool) -> Iterator[str]:
+    """RFC 3676: a line that ends with a space runs on, if the next is quoted to the same depth."""
+    pieces: list[str] = []
+    open_depth = 0
+    for line in lines:
+        content = line.lstrip(">")
+        depth = len(line) - len(content)
+        content = content.removeprefix(" ")
+        if pieces and depth != open_depth:
+            yield "".join(pieces)
+            pieces = []
+        if not pieces:
+            pieces, open_depth = [">" * depth + " " * bool(depth)], depth
+        runs_on = content.endswith(" ") and content != "-- "
+        pieces.append(content[:-1] if runs_on and delete_space else content)
+        if not runs_on:
+            yield "".join(pieces)
+            pieces = []
+    if pieces:
+        yield "".join(pieces)
+
+
+def html_lines(html: str, add_picture: Callable[[bytes], None], options: ExtractOptions) -> list[Line]:
+    """A line for each paragraph or table row. The addresses of its links follow it, in angle brackets."""
+
+    def take_picture(source: re.Match[str]) -> str:
+        kind, _, encoded = (source[1] or source[2] or "").partition(";base64,")
+        if kind.startswith("data:image/"):
+            with suppress(ValueError):
+                add_picture(base64.b64decode(encoded + "=="))
+        return ""
+
+    html = _SOURCE.sub(take_picture, _UNSEEN.sub("", html))
+    html = _PREFORMATTED.sub(lambda block: block[0].replace("\n", "<br>"), html).replace("\n", " ")
+    blocks = "".join(map(_broken_into_lines, _ROW_EDGE.split(html))) + "\n"
+    page = read_html(blocks.encode(errors="replace"), options)
+    lines = map(_line, (page.readable or page.text).decode().replace(FILLER, "").split("\n"))
+    return [line for line in lines if line.text]
+
+
+def _broken_into_lines(piece: str) -> str:
+    """`piece` runs from one edge of a row or a table to the next. A row of several cells stays one line."""
+    start, *cells = _CELL.split(piece)
+    if len(cells) < 2 or len(_BLOCK.findall(piece)) > _MAX_ROW_BLOCKS:
+        return _BLOCK.sub("\n", piece)
+    spans = (int(span[1]) if (span := _COLUMNS.match(cell)) else 1 for cell in cells)
+    row = "".join(cell + CELL_SEPARATOR * span for cell, span in zip(cells, spans, strict=True))
+    return f"\n{start}{row}\n"
+
+
+def _line(readable: str) -> Line:
+    shown, _, aside = readable.partition(ASIDE)
+    text = " ".join(shown.split()).rstrip(CELL_SEPARATOR)
+    addresses = dict.fromkeys(address.removeprefix("mailto:") for address in _ADDRESS.findall(aside))
+    words = set(text.split())
+    links = (f"<{address}>" for address in addresses if address not in words)
+    aside = " ".join(_ADDRESS.sub("", aside).split())
+    return Line(" ".join(filter(None, (text, *links))), aside)
