@@ -101,7 +101,7 @@ def test_the_manifest_is_a_form_that_saves_a_tool(start):
     api = start(max_file_bytes=123)
     manifest = api.get("/nodes/file_search")
     defaults = {field["name"]: field["default"] for field in manifest["fields"]}
-    assert defaults == {"file_ids": [], **NodeSettings().model_dump()}
+    assert defaults == {"file_ids": [], **NodeSettings().model_dump(mode="json")}
     assert api.post("/tools", defaults).items() >= defaults.items()
     assert all(field["help"]["en"] != field["help"]["fr"] for field in manifest["fields"])
     assert [(tool["name"], tool["navigation"]) for tool in manifest["tools"]] == [

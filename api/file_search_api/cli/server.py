@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from file_search.errors import FileSearchError
+from file_search import FileSearchError
 from file_search_api.cli.common import reporting_errors
 
 if TYPE_CHECKING:

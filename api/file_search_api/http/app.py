@@ -12,7 +12,7 @@ from file_search_api.http.auth import Authenticate
 from file_search_api.http.errors import EXPECTED, error_response
 from file_search_api.http.manifest import VERSION
 from file_search_api.http.middleware import Supervise
-from file_search_api.http.routes import calls, files, runs, server, tools
+from file_search_api.http.routes import calls, conversations, files, runs, server, tools
 from file_search_api.http.routes.base import SECURITY_SCHEMES
 from file_search_api.mcp import endpoint as mcp
 from file_search_api.runtime.janitor import Janitor
@@ -55,8 +55,9 @@ def create_app(
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service, app.state.metrics = service, metrics
-    for router in (files.router, tools.router, runs.router, calls.router, server.router, server.probes):
-        app.include_router(router)
+    for routes in (files, tools, runs, conversations, calls, server):
+        app.include_router(routes.router)
+    app.include_router(server.probes)
     _add_parts(app)
     app.add_middleware(Supervise, service, metrics, janitor)
     if origins := service.settings.allowed_origins:

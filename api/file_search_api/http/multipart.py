@@ -5,7 +5,8 @@ open, and drops a last part that was cut short without a word.
 """
 
 import asyncio
-from dataclasses import dataclass
+from collections.abc import Collection
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import IO
@@ -15,22 +16,17 @@ from python_multipart.multipart import MultipartParser, parse_options_header
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
-from file_search.attachments import clean_name
-from file_search.errors import FileSearchError
-from file_search.limits import MEGABYTE
-from file_search_api.store import Store
-from file_search_api.store.faults import disk_faults
-from file_search_api.store.files import Upload
+from file_search import FileSearchError
+from file_search.engine import MEGABYTE, clean_name
+from file_search_api.service.files import Received
+from file_search_api.store import Store, discard_scratch
+from file_search_api.store.faults import disk_faults, limit_exceeded
 
 MAX_FILES = 1_000
+MAX_FIELD_BYTES = MEGABYTE
 STALL_SECONDS = 60
 
 _HOW = "Send multipart/form-data with a file in the field `file`, as in: curl -F file=@notes.txt"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Received(Upload):
-    path: Path
 
 
 def is_multipart(request: Request) -> bool:
@@ -38,10 +34,11 @@ def is_multipart(request: Request) -> bool:
 
 
 class Receiver:
-    """Reads one request. `discard` removes whatever it wrote."""
+    """Reads one request. `discard` removes whatever it wrote. Unwanted fields are passed over."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, wanted_fields: Collection[str]) -> None:
+        self.fields: dict[str, bytearray] = {}
+        self._store, self._wanted_fields = store, wanted_fields
         self._received: list[Received] = []
         self._paths: list[Path] = []
         self._complete = False
@@ -70,13 +67,11 @@ class Receiver:
         return self._received
 
     def discard(self) -> None:
-        for path in self._paths:
-            path.unlink(missing_ok=True)
+        # Closed first, since Windows removes no open file. On a full disk only the flush fails.
         if self._output:
-            try:
+            with suppress(OSError):
                 self._output.close()
-            except OSError:  # On a full disk, closing fails to flush what nobody wants any more.
-                return
+        discard_scratch(self._paths)
 
     async def _read(self, request: Request, parser: MultipartParser) -> None:
         def write(data: bytes) -> None:
@@ -100,7 +95,11 @@ class Receiver:
 
     def _check_total(self, size: int) -> None:
         if size > (limit := self._store.settings.max_upload_bytes):
-            raise _too_large(f"One request may carry {limit:,} bytes (max_upload_bytes), and this has more.")
+            raise _too_large(
+                f"One request may carry {limit:,} bytes (max_upload_bytes), and this has more.",
+                "max_upload_bytes",
+                limit,
+            )
 
     def _parser(self, boundary: bytes) -> MultipartParser:
         return MultipartParser(
@@ -120,6 +119,7 @@ class Receiver:
     def _begin_part(self) -> None:
         self._header, self._value, self._disposition = bytearray(), bytearray(), b""
         self._name, self._size, self._digest = "", 0, sha256()
+        self._field: bytearray | None = None
 
     def _end_header(self) -> None:
         if self._header.lower() == b"content-disposition":
@@ -134,19 +134,38 @@ class Receiver:
             raise _invalid(f"A file must be in the field `file`, and have a filename. {_HOW}")
         if is_file:
             if len(self._received) == MAX_FILES:
-                raise _too_large(f"One request may carry {MAX_FILES:,} files. Send the rest in another.")
+                raise _too_large(
+                    f"One request may carry {MAX_FILES:,} files. Send the rest in another.",
+                    "files_per_request",
+                    MAX_FILES,
+                )
             self._name = _file_name(options[b"filename"])
             self._output = self._store.scratch_file()
             self._paths.append(Path(self._output.name))
+        elif (name := options.get(b"name", b"").decode("latin-1")) in self._wanted_fields:
+            if name in self.fields:
+                raise _invalid(f"The field `{name}` is given twice. Give it once, for all the files.")
+            self._field = self.fields[name] = bytearray()
 
     def _write(self, data: bytes, start: int, end: int) -> None:
         if self._output:
             self._size += end - start
             if self._size > (limit := self._store.settings.max_file_bytes):
-                raise _too_large(f"{self._name} is over the limit of {limit:,} bytes (max_file_bytes).")
+                raise _too_large(
+                    f"{self._name} is over the limit of {limit:,} bytes (max_file_bytes).",
+                    "max_file_bytes",
+                    limit,
+                    file=self._name,
+                )
             part = memoryview(data)[start:end]
             self._digest.update(part)
             self._output.write(part)
+        elif self._field is not None:
+            self._field += data[start:end]
+            if len(self._field) > MAX_FIELD_BYTES:
+                raise _too_large(
+                    f"A form field has at most {MAX_FIELD_BYTES:,} bytes.", "json_bytes", MAX_FIELD_BYTES
+                )
 
     def _end_part(self) -> None:
         if self._output:
@@ -175,5 +194,5 @@ def _invalid(message: str) -> FileSearchError:
     return FileSearchError("invalid_request", message)
 
 
-def _too_large(message: str) -> FileSearchError:
-    return FileSearchError("limit_exceeded", f"{message} Nothing was stored.")
+def _too_large(message: str, limit: str, maximum: int, **details: object) -> FileSearchError:
+    return limit_exceeded(f"{message} Nothing was stored.", limit, maximum, **details)

@@ -1,75 +1,52 @@
-"""The bodies that the API takes and gives. Node settings come from the node's own model."""
+"""The bodies that the API takes and gives about tools, runs and conversations.
+
+Node settings come from the node's own model.
+"""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from file_search.attachments import unique_names
-from file_search.settings import NodeSettings
-from file_search.tools.replies import Notice
-from file_search_api.store.files import StoredFile
+from file_search import Filter, Notice
+from file_search.engine import NodeSettings
+from file_search_api.http.records_files import FileIds, FileRecord, NextCursor, moment
+from file_search_api.store.conversations import StoredConversation
 from file_search_api.store.ids import ID_PATTERN
-from file_search_api.store.texts import StoredText
-from file_search_api.store.tools import StoredTool
-
-FileIds = Annotated[list[str], Field(description="Ids of uploaded files, in order. A repeat counts once.")]
-NextCursor = Annotated[str | None, Field(description="The `cursor` of the next page; null on the last.")]
+from file_search_api.store.tools import Changes, StoredTool
 
 
-class FileRecord(BaseModel):
-    """A stored file, and what was read of it."""
-
-    id: str
-    name: str
-    size: int = Field(description="In bytes.")
-    sha256: str
-    created_at: datetime
-    format: str = Field(description="The format that it was read as.")
-    lines: int = Field(description="Lines that can be searched.")
-    pages: int | None = Field(description="Pages that were read; null for a format without pages.")
-    total_pages: int | None
-    temporary: bool = Field(description="It came with a run and goes with its last run, unless it is pinned.")
-    notices: list[Notice] = Field(description="Whatever was cut, skipped or unreadable.")
-
-    @classmethod
-    def of(cls, file: StoredFile, text: StoredText | None = None, name: str | None = None) -> Self:
-        """The file as it was read at upload, or as `text` has it."""
-        summary, name = (text.summary if text else file.summary or {}), name or file.name
-        return cls(
-            id=file.id,
-            name=name,
-            size=file.size,
-            sha256=file.sha256,
-            created_at=datetime.fromtimestamp(file.created_at, UTC),
-            temporary=file.temporary,
-            notices=[Notice(file=name, code=code, message=message) for code, message in summary["remarks"]],
-            **{fact: summary[fact] for fact in ("format", "lines", "pages", "total_pages")},
-        )
-
-
-def records_together(files: Sequence[StoredFile], texts: Sequence[StoredText]) -> list[FileRecord]:
-    """Records of files that are searched together, under the names that searches give them."""
-    names = unique_names(file.name for file in files)
-    return [FileRecord.of(*parts) for parts in zip(files, texts, names, strict=True)]
-
-
-class Files(BaseModel):
-    files: list[FileRecord]
-
-
-class FilePage(Files):
-    next_cursor: NextCursor
-
-
-class ToolChanges(NodeSettings):
-    """A tool's fields. One that is left out keeps its value, or in a new tool takes its default."""
-
+class _ToolFields(NodeSettings):
     name: str = Field(
         default="file_search", pattern=r"^[^\x00-\x1f]+$", max_length=200, description="A label for people."
     )
     file_ids: FileIds = Field(default_factory=list)
+
+    def changes(self) -> Changes:
+        given = {"name": None, "file_ids": None} | self.model_dump(
+            exclude=set(NodeSettings.model_fields), exclude_unset=True
+        )
+        return Changes(settings=given_settings(self), **given)
+
+
+class NewTool(_ToolFields):
+    """A new tool. A field that is left out takes its default."""
+
+    idempotency_key: str | None = Field(
+        default=None,
+        pattern=ID_PATTERN,
+        description="A key of your own. A later request with it saves onto the same tool.",
+    )
+
+
+class ToolChanges(_ToolFields):
+    """A tool's fields. One that is left out keeps its value."""
+
+    if_version: int | None = Field(
+        default=None,
+        description="The `version` that you edited. If the tool has another, that is a conflict.",
+    )
 
 
 class ToolSummary(NodeSettings):
@@ -80,6 +57,7 @@ class ToolSummary(NodeSettings):
     id: str
     name: str
     file_ids: FileIds
+    version: int = Field(description="It grows whenever the tool is saved with a change.")
     created_at: datetime
     updated_at: datetime
 
@@ -89,6 +67,7 @@ class ToolSummary(NodeSettings):
             id=tool.id,
             name=tool.name,
             file_ids=list(file_ids),
+            version=tool.version,
             created_at=datetime.fromtimestamp(tool.created_at, UTC),
             updated_at=datetime.fromtimestamp(tool.updated_at, UTC),
             **tool.settings.model_dump(),
@@ -117,6 +96,15 @@ class NewRun(BaseModel):
     tool_id: str | None = Field(default=None, description="The tool whose settings and files it starts with.")
     file_ids: FileIds = []
     settings: NodeSettings | None = Field(default=None, description="Those given here override the tool's.")
+    conversation: str | None = Field(
+        default=None,
+        pattern=ID_PATTERN,
+        description="An id of your own. The run gets its earlier runs' files.",
+    )
+    filters: list[Filter] | None = Field(
+        default=None,
+        description="The run sees only files whose metadata meets them all. No call can widen them.",
+    )
 
 
 class RunId(BaseModel):
@@ -127,13 +115,34 @@ class RunRecord(RunId):
     tool_id: str | None
     started: bool = Field(description="Whether a first call has fixed its files.")
     settings: NodeSettings
+    conversation: str | None
+    conversation_expired: bool = Field(
+        description="Whether files of earlier turns had expired when it opened."
+    )
+    filters: list[Filter]
     files: list[FileRecord] = Field(description="Under this run's cuts, named as its searches name them.")
 
 
-class RunFiles(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+class ConversationSummary(BaseModel):
+    id: str
+    expired: bool = Field(
+        description="Whether files of its earlier turns have expired. Its runs then say so."
+    )
+    expires_at: datetime | None = Field(description="Null from its expiry to its next run.")
 
-    file_ids: FileIds
+    @classmethod
+    def of(cls, conversation: StoredConversation, **more: Any) -> Self:
+        expires_at = moment(conversation.expires_at)
+        return cls(id=conversation.id, expired=conversation.expired, expires_at=expires_at, **more)
+
+
+class ConversationRecord(ConversationSummary):
+    files: list[FileRecord] = Field(description="In the order that they came.")
+
+
+class ConversationPage(BaseModel):
+    conversations: list[ConversationSummary]
+    next_cursor: NextCursor
 
 
 def given_settings(settings: NodeSettings | None) -> dict[str, Any]:

@@ -1,55 +1,65 @@
-"""An upload, from its first byte to its acknowledgement: all of its files are stored, or none."""
+"""An upload's body, from its first byte to files in the scratch folder, with what its fields say of them."""
 
-import logging
-from collections.abc import AsyncIterator
+import json
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from starlette.requests import Request
 
-from file_search.errors import FileSearchError
-from file_search.settings import NodeSettings
-from file_search_api.http.multipart import Received, Receiver
+from file_search import FileSearchError
+from file_search.engine import check_encoding, check_metadata
+from file_search_api.http.multipart import Receiver
+from file_search_api.service.files import Received
 from file_search_api.service.service import Service
-from file_search_api.store import files
-from file_search_api.store.blobs import ORIGINAL
-from file_search_api.store.files import StoredFile
-from file_search_api.store.texts import read_text
+from file_search_api.store.faults import DetailedError
 
-_log = logging.getLogger(__name__)
+MULTIPART = {
+    "multipart/form-data": {
+        "schema": {
+            "type": "object",
+            "required": ["file"],
+            "properties": {
+                "file": {"type": "array", "minItems": 1, "items": {"type": "string", "format": "binary"}},
+                "metadata": {
+                    "type": "string",
+                    "description": "JSON: one flat object for all the files, or a list with one for each.",
+                },
+                "encoding": {"type": "string", "description": "Of text that is not UTF-8, such as cp1252."},
+            },
+        }
+    }
+}
 
 
 @asynccontextmanager
-async def staged_upload(
-    service: Service, account: str, request: Request, settings: NodeSettings, *, temporary: bool
-) -> AsyncIterator[list[StoredFile]]:
-    """The request's files, durable and parsed but not listed. What the block does not list is removed."""
-    store, options = service.store, settings.extract_options(service.limits)
-
-    def put(pair: tuple[StoredFile, Received]) -> None:
-        store.blobs.put(pair[0].blob, ORIGINAL, pair[1].path)
-
-    def parse(pair: tuple[StoredFile, Received]) -> StoredFile:
-        return replace(pair[0], summary=read_text(store, account, pair[0], options, pair[1].path).summary)
-
+async def receiving(service: Service, account: str, request: Request) -> AsyncIterator[list[Received]]:
+    """The request's files, whose scratch copies last for the block."""
     with service.uploads.enter(account):
-        receiver, reserved = Receiver(store), []
+        receiver = Receiver(service.store, wanted_fields=("metadata", "encoding"))
         try:
-            received = await receiver.receive(request)
-            reserved = await service.query(account, files.reserve, account, received, temporary=temporary)
-            pairs = list(zip(reserved, received, strict=True))
-            await service.storage.map(account, put, pairs)
-            yield await service.parsing.map(account, parse, pairs)
+            yield _described(await receiver.receive(request), receiver.fields)
         finally:
-            receiver.discard()  # First: on a full disk, it makes the room that the database needs.
-            if reserved:
-                await _abandon(service, account, [file.id for file in reserved])
+            receiver.discard()
 
 
-async def _abandon(service: Service, account: str, file_ids: list[str]) -> None:
+def _described(files: list[Received], fields: Mapping[str, bytearray]) -> list[Received]:
+    encoding = fields.get("encoding", b"").decode(errors="replace").strip()
     try:
-        await service.free(
-            account, await service.database.run(None, files.abandon, service.store, account, file_ids)
-        )
+        checked = check_encoding(encoding) if encoding else None
     except FileSearchError as error:
-        _log.warning("removal_postponed", extra={"error": error.code})
+        raise _invalid("encoding", error.message) from error
+    try:
+        given = json.loads(fields.get("metadata") or "null")
+        each = list(map(check_metadata, given if isinstance(given, list) else [given] * len(files)))
+    except (ValueError, RecursionError) as error:
+        raise _invalid("metadata", 'It must be JSON, such as {"year": 2024}.') from error
+    except FileSearchError as error:
+        raise _invalid("metadata", error.message) from error
+    if len(each) != len(files):
+        raise _invalid("metadata", f"Its list has {len(each):,} items, for {len(files):,} files.")
+    return [replace(file, metadata=its, encoding=checked) for file, its in zip(files, each, strict=True)]
+
+
+def _invalid(field: str, problem: str) -> DetailedError:
+    return DetailedError("invalid_request", f"{field}: {problem} Nothing was stored.", fields=[field])

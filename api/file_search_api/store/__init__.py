@@ -6,9 +6,13 @@ Every function here blocks: callers run them off the event loop.
 """
 
 import tempfile
-from dataclasses import dataclass
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
+from weakref import WeakValueDictionary
 
 from file_search_api.settings import ServerSettings
 from file_search_api.store.blobs import Blobs, open_blobs
@@ -25,11 +29,22 @@ class Store:
     settings: ServerSettings
     scratch: Path
     """Holds files while they arrive or are parsed. Nothing in it is needed after a restart."""
+    parses: "WeakValueDictionary[tuple[str, str], threading.Lock]" = field(
+        default_factory=WeakValueDictionary
+    )
+    """A lock for each text that is being made, so that the threads that want it parse it once."""
 
     def scratch_file(self) -> IO[bytes]:
         """An open file in `scratch`, whose `name` is its path. The caller removes it."""
         self.scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
         return tempfile.NamedTemporaryFile(dir=self.scratch, prefix="upload-", delete=False)
+
+
+def discard_scratch(paths: Iterable[Path]) -> None:
+    """What cannot be removed now, as on Windows while a parser has it open, is left to the sweep."""
+    for path in paths:
+        with suppress(OSError):
+            path.unlink()
 
 
 def open_store(settings: ServerSettings) -> Store:

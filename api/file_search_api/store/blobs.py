@@ -18,11 +18,21 @@ from urllib.request import url2pathname
 from obstore.exceptions import BaseError, NotFoundError
 from obstore.store import LocalStore, ObjectStore, from_url
 
-from file_search.errors import FileSearchError
-from file_search.limits import MEGABYTE
+from file_search import FileSearchError
+from file_search.engine import MEGABYTE
 from file_search_api.store.faults import disk_faults, unavailable
 
 ORIGINAL = "original"
+
+# A request sends at most one part of 5 MB, and two go at once: that allows a link of 0.5 Mbit/s.
+_PART_TIMEOUT = "3m"
+# Enough to ride out a few seconds of throttling or a restart. obstore's own would go on for three minutes,
+# where a caller is better served by a 503.
+_RETRIES: Any = {
+    "max_retries": 5,
+    "retry_timeout": timedelta(seconds=10),
+    "backoff": {"init_backoff": timedelta(seconds=0.5), "max_backoff": timedelta(seconds=2), "base": 2},
+}
 
 
 class MissingObjectError(Exception):
@@ -34,12 +44,14 @@ def text_object(sha256: str) -> str:
 
 
 class Blobs:
-    def __init__(self, objects: ObjectStore) -> None:
-        self._objects = objects
+    """`writer` is the same store, for a client that needs other timeouts to send bytes."""
+
+    def __init__(self, objects: ObjectStore, writer: ObjectStore | None = None) -> None:
+        self._objects, self._writer = objects, writer or objects
 
     def put(self, blob: str, name: str, content: Path | bytes) -> None:
         with _faults():
-            self._objects.put(f"{_folder(blob)}/{name}", content, max_concurrency=2)
+            self._writer.put(f"{_folder(blob)}/{name}", content, max_concurrency=2)
 
     def stream(self, blob: str, name: str) -> Iterator[bytes]:
         """The object's bytes, a megabyte at a time. Raises MissingObjectError at once, not when iterated."""
@@ -119,24 +131,20 @@ def open_blobs(location: str | Path, options: Mapping[str, str]) -> Blobs:
         return FolderBlobs(Path(url2pathname(url.netloc + url.path)))
     if url.scheme != "s3":
         raise FileSearchError("invalid_settings", "blob_url must be s3://BUCKET/PREFIX or a folder.")
-    config: Any = dict(options)
     try:
-        # obstore would retry for three minutes. A caller is better served by a prompt 503.
-        objects = from_url(
-            location,
-            config=config,
-            client_options={
-                "allow_http": True,
-                "connect_timeout": "3s",
-                "timeout": "10m",
-                "read_timeout": "15s",
-            },
-            retry_config={"max_retries": 3, "retry_timeout": timedelta(seconds=10)},
-        )
+        # `read_timeout` also runs while a body is sent, so it would cut a slow but steady upload short.
+        reader = _s3_client(location, options, timeout="10m", read_timeout="15s")
+        return Blobs(reader, _s3_client(location, options, timeout=_PART_TIMEOUT))
     except (BaseError, ValueError) as error:
         problem = str(error).partition("\n")[0]
         raise FileSearchError("invalid_settings", f"blob_url or blob_options is wrong: {problem}") from error
-    return Blobs(objects)
+
+
+def _s3_client(location: str, options: Mapping[str, str], **timeouts: str) -> ObjectStore:
+    # A blob holds a few objects, so deleting them one by one costs little, and every S3 store can.
+    config: Any = {"disable_bulk_delete": True, **options}
+    client: Any = {"allow_http": True, "connect_timeout": "3s", **timeouts}
+    return from_url(location, config=config, client_options=client, retry_config=_RETRIES)
 
 
 def _folder(blob: str) -> str:

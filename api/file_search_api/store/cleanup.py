@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from sqlalchemy import select
+from sqlalchemy import Column, ColumnElement, select
 
-from file_search_api.store import Store, schema
+from file_search_api.store import Store, conversations, drafts, lists, schema
 from file_search_api.store.faults import disk_faults
 from file_search_api.store.files import abandon
 from file_search_api.store.runs import end_run
@@ -20,7 +20,7 @@ def empty_trash(store: Store, blobs: Sequence[str]) -> None:
 
 
 def sweep(store: Store) -> None:
-    """End idle runs, drop what crashed uploads left, and remove the bytes that this frees."""
+    """End what is idle, drop what crashes left, and remove the bytes that this frees."""
     now = schema.now()
     long_ago = now - store.settings.upload_timeout_seconds
     # First, since it needs neither the database nor free space.
@@ -29,19 +29,39 @@ def sweep(store: Store) -> None:
             with suppress(FileNotFoundError):
                 if path.stat().st_mtime < long_ago:
                     path.unlink()
-    expired = runs.c.expires_at < now
-    stalled = (files.c.state == "pending") & (files.c.created_at < long_ago)
-    with store.database.read() as connection:
-        old_runs = connection.execute(select(runs.c.account, runs.c.id, runs.c.ended).where(expired)).all()
-        old_uploads = connection.execute(select(files.c.account, files.c.id).where(stalled)).all()
-    for run in old_runs:
-        if not run.ended:
-            end_run(store, run.account, run.id, only_if_idle=True)
-    if any(run.ended for run in old_runs):
+    try:
+        _drop_rows(store, now, long_ago)
+    finally:  # On a full disk, this makes the room that the next sweep needs.
+        with store.database.read() as connection:
+            blobs: Sequence[str] = connection.scalars(select(trash.c.blob)).all()
+        empty_trash(store, blobs)
+
+
+def _drop_rows(store: Store, now: float, long_ago: float) -> None:
+    def each(name: Column[str], condition: ColumnElement[bool]) -> list[tuple[str, str]]:
+        with store.database.read() as connection:
+            return [
+                tuple(row) for row in connection.execute(select(name.table.c.account, name).where(condition))
+            ]
+
+    def files_by_account(condition: ColumnElement[bool]) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for account, file_id in each(files.c.id, condition):
+            found.setdefault(account, []).append(file_id)
+        return found
+
+    for account, run_id in each(runs.c.id, ~runs.c.ended & (runs.c.expires_at < now)):
+        end_run(store, account, run_id, only_if_idle=True)
+    for account, conversation_id in each(schema.conversations.c.id, schema.conversations.c.expires_at < now):
+        conversations.expire(store, account, conversation_id)
+    for account, key in each(schema.lists.c.key, lists.IS_UNUSED):
+        lists.drop_if_unused(store, account, key)
+    for account, idle in files_by_account((files.c.state == "listed") & (files.c.expires_at < now)).items():
+        drafts.expire(store, account, idle)
+    for account, stalled in files_by_account(
+        (files.c.state == "pending") & (files.c.created_at < long_ago)
+    ).items():
+        abandon(store, account, stalled)
+    if each(runs.c.id, forgotten := runs.c.ended & (runs.c.expires_at < now)):
         with store.database.transaction() as connection:
-            connection.execute(runs.delete().where(runs.c.ended, expired))
-    for upload in old_uploads:
-        abandon(store, upload.account, [upload.id])
-    with store.database.read() as connection:
-        blobs: Sequence[str] = connection.scalars(select(trash.c.blob)).all()
-    empty_trash(store, blobs)
+            connection.execute(runs.delete().where(forgotten))

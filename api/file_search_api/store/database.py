@@ -11,15 +11,18 @@ from typing import Any, TypeVar
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, exc, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
 
-from file_search.errors import FileSearchError
-from file_search.extras import needs_extra
+from file_search import FileSearchError
+from file_search.engine import MEGABYTE, needs_extra
 from file_search_api.store.faults import StorageError, disk_faults, storage_full, unavailable
 from file_search_api.store.schema import accounts
 
 Item = TypeVar("Item")
 
+BATCH = 500
+"""Items that are few enough for one `IN`."""
+
 _POOL = {"pool_size": 8, "max_overflow": 12, "pool_timeout": 10}
-_JOURNAL_BYTES = 512 * 1024
+_JOURNAL_BYTES = MEGABYTE
 _POSTGRESQL_DISK_FULL = "53100"
 _POSTGRESQL_CONNECTION = {
     "connect_timeout": "5",
@@ -97,8 +100,7 @@ def insert_missing(connection: Connection, table: Table, rows: Sequence[dict[str
 
 
 def batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    """Slices that are short enough for one `IN`."""
-    return (items[start : start + 500] for start in range(0, len(items), 500))
+    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
 
 
 def _parse(location: str) -> URL:
@@ -117,7 +119,7 @@ def _parse(location: str) -> URL:
 def _postgresql_engine(url: URL) -> Engine:
     with needs_extra("postgres"):
         return create_engine(
-            url.set(query={**_POSTGRESQL_CONNECTION, **url.query}),
+            url.set(query={**_POSTGRESQL_CONNECTION, **url.query, "client_encoding": "utf8"}),
             isolation_level="AUTOCOMMIT",
             pool_pre_ping=True,
             hide_parameters=True,

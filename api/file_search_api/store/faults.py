@@ -1,10 +1,22 @@
-"""What a failing disk or service is called. A caller gets the kind of fault, and an operator its cause."""
+"""The store's errors. Of a failing disk or service, a caller gets the kind and an operator the cause."""
 
 import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from file_search.errors import FileSearchError
+from file_search import FileSearchError
+
+
+class DetailedError(FileSearchError):
+    """An error whose facts also stand in fields, for a page that words it in its own language."""
+
+    def __init__(self, code: str, message: str, **details: object) -> None:
+        super().__init__(code, message)
+        self.details = details
+
+
+def limit_exceeded(message: str, limit: str, maximum: int, **details: object) -> DetailedError:
+    return DetailedError("limit_exceeded", message, limit=limit, maximum=maximum, **details)
 
 
 class StorageError(FileSearchError):

@@ -1,17 +1,24 @@
-"""Files: reserved, then listed, then deleted, and freed once no run or tool holds them."""
+"""Files: reserved, then listed, then deleted, and freed once nothing holds them.
+
+A temporary file goes with the last run or conversation that has it. A draft is a temporary file that also
+stays until its `expires_at`. Pinning makes either an ordinary file, for good.
+"""
 
 import secrets
-from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, exists, func, select
+from sqlalchemy import Column, ColumnElement, Connection, exists, select
 
-from file_search.errors import FileSearchError
-from file_search_api.store import Store, schema
-from file_search_api.store.database import batches, insert_missing
-from file_search_api.store.ids import checked, not_found
-from file_search_api.store.schema import files, run_files, texts, tool_files, tools, trash
+from file_search import FileSearchError
+from file_search.engine import Metadata, file_identity, new_files
+from file_search_api.store import Store, freeing, quota, schema
+from file_search_api.store.database import batches
+from file_search_api.store.faults import limit_exceeded
+from file_search_api.store.freeing import Freed
+from file_search_api.store.ids import is_id, not_found
+from file_search_api.store.schema import conversations, files, list_files, tool_files, tools
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,6 +26,11 @@ class Upload:
     name: str
     size: int
     sha256: str
+    metadata: Metadata = field(default_factory=dict)
+    encoding: str | None = None
+
+    def identity(self) -> str:
+        return file_identity(self.name, self.sha256, self.metadata, self.encoding)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,25 +39,22 @@ class StoredFile(Upload):
     blob: str
     temporary: bool
     created_at: float
+    expires_at: float | None = None
     summary: dict[str, Any] | None = None
-    """What was read at upload."""
+    """What was read at upload, or since then under the default cuts."""
 
 
-@dataclass(frozen=True)
-class Freed:
-    """Files whose rows are gone, and the blobs that became trash with them."""
-
-    file_ids: Sequence[str] = ()
-    blobs: Sequence[str] = ()
+_COLUMNS = select(*(files.c[column.name] for column in fields(StoredFile)))
+_OF_A_CONVERSATION = exists().where(conversations.c.list == list_files.c.list).correlate(list_files)
+IN_A_CONVERSATION = exists().where(list_files.c.file == files.c.id, _OF_A_CONVERSATION)
 
 
-_COLUMNS = select(*(files.c[field.name] for field in fields(StoredFile)))
-
-
-def reserve(store: Store, account: str, uploads: Sequence[Upload], *, temporary: bool) -> list[StoredFile]:
+def reserve(
+    store: Store, account: str, uploads: Sequence[Upload], *, temporary: bool, draft: bool = False
+) -> list[StoredFile]:
     """Rows that nobody sees yet. They take their share of the quota, and keep their blobs from removal."""
     with store.database.write(account) as connection:
-        _check_quota(connection, account, sum(upload.size for upload in uploads), store.settings.quota_bytes)
+        quota.check_file_sizes(connection, store, account, sum(upload.size for upload in uploads))
         blobs = {upload.sha256: f"{upload.sha256}-{secrets.token_hex(6)}" for upload in uploads}
         for batch in batches(list(blobs)):
             known = select(files.c.sha256, files.c.blob).where(
@@ -54,23 +63,24 @@ def reserve(store: Store, account: str, uploads: Sequence[Upload], *, temporary:
             blobs.update((row.sha256, row.blob) for row in connection.execute(known))
         reserved = [
             StoredFile(
-                name=upload.name,
-                size=upload.size,
-                sha256=upload.sha256,
+                **{column.name: getattr(upload, column.name) for column in fields(Upload)},
                 id=schema.new_id("file"),
                 blob=blobs[upload.sha256],
                 temporary=temporary,
                 created_at=schema.now(),
+                expires_at=schema.now() + store.settings.draft_idle_seconds if draft else None,
             )
             for upload in uploads
         ]
         connection.execute(
             files.insert(), [{**vars(file), "account": account, "state": "pending"} for file in reserved]
         )
+        size = sum(file.size + quota.BLOCK_BYTES + quota.json_bytes(file.metadata) for file in reserved)
+        quota.STORED.charge(connection, store, account, size)
     return reserved
 
 
-def publish(connection: Connection, reserved: Sequence[StoredFile]) -> None:
+def publish(connection: Connection, store: Store, account: str, reserved: Sequence[StoredFile]) -> None:
     """List files whose bytes are stored, with their summaries."""
     for file in reserved:
         pending = files.update().where(files.c.id == file.id, files.c.state == "pending")
@@ -78,28 +88,41 @@ def publish(connection: Connection, reserved: Sequence[StoredFile]) -> None:
             raise FileSearchError(
                 "request_timeout", "The upload took longer than upload_timeout_seconds. Send it again."
             )
+    quota.STORED.charge(connection, store, account, quota.json_bytes(*(file.summary for file in reserved)))
 
 
 def complete(store: Store, account: str, reserved: Sequence[StoredFile]) -> None:
     with store.database.write(account) as connection:
-        publish(connection, reserved)
+        publish(connection, store, account, reserved)
 
 
 def abandon(store: Store, account: str, file_ids: Sequence[str]) -> Freed:
     """Drop the reservations that are still pending."""
-    with store.database.write(account) as connection:
-        return _drop(connection, file_ids, files.c.state == "pending")
+
+    def step(connection: Connection, batch: Sequence[str]) -> Freed:
+        return freeing.drop(connection, batch, files.c.state == "pending")
+
+    return freeing.in_steps(store, account, file_ids, step)
+
+
+def find(
+    connection: Connection, account: str, file_ids: Iterable[str], *conditions: ColumnElement[bool]
+) -> dict[str, StoredFile]:
+    """Those of the files that the account has, by id."""
+    query = _COLUMNS.where(files.c.account == account, files.c.state == "listed", *conditions)
+    return {
+        row.id: StoredFile(**row._mapping)
+        for batch in batches(list(filter(is_id, file_ids)))
+        for row in connection.execute(query.where(files.c.id.in_(batch)))
+    }
 
 
 def listed(connection: Connection, account: str, file_ids: Sequence[str]) -> list[StoredFile]:
     """The account's files of those ids, in order, each once. Raises `not_found`."""
-    wanted = [checked("file", file_id) for file_id in dict.fromkeys(file_ids)]
-    found: dict[str, StoredFile] = {}
-    for batch in batches(wanted):
-        query = _COLUMNS.where(files.c.account == account, files.c.state == "listed", files.c.id.in_(batch))
-        found.update((row.id, StoredFile(**row._mapping)) for row in connection.execute(query))
+    wanted = dict.fromkeys(file_ids)
+    found = find(connection, account, wanted)
     if missing := [file_id for file_id in wanted if file_id not in found]:
-        raise not_found("file", missing[0])
+        raise not_found("file", *missing)
     return [found[file_id] for file_id in wanted]
 
 
@@ -117,84 +140,84 @@ def gone(store: Store, file_ids: Sequence[str]) -> set[str]:
     return missing
 
 
-def list_files(store: Store, account: str, limit: int, cursor: str | None) -> list[StoredFile]:
+def page(store: Store, account: str, limit: int, cursor: str, temporary: bool | None) -> list[StoredFile]:
     """Newest first, from after the id `cursor`."""
     query = _COLUMNS.where(files.c.account == account, files.c.state == "listed")
     if cursor:
         query = query.where(files.c.id < cursor)
+    if temporary is not None:
+        query = query.where(files.c.temporary == temporary)
     with store.database.read() as connection:
         rows = connection.execute(query.order_by(files.c.id.desc()).limit(limit))
         return [StoredFile(**row._mapping) for row in rows]
 
 
-def held(connection: Connection, links: Table, *conditions: ColumnElement[bool]) -> list[StoredFile]:
-    """The files of a tool or a run, in order. `links` is `tool_files` or `run_files`."""
-    query = _COLUMNS.join(links, links.c.file == files.c.id).where(*conditions).order_by(links.c.position)
-    return [StoredFile(**row._mapping) for row in connection.execute(query)]
+def held(
+    connection: Connection, holder: Column[str], key: str, *conditions: ColumnElement[bool]
+) -> list[StoredFile]:
+    """The files of a tool, a run or a list, in order. `holder` is its column in the table of links."""
+    links = holder.table
+    query = _COLUMNS.join(links, links.c.file == files.c.id).where(holder == key, *conditions)
+    return [StoredFile(**row._mapping) for row in connection.execute(query.order_by(links.c.position))]
 
 
-def keep(connection: Connection, pinned: Sequence[StoredFile]) -> list[StoredFile]:
-    """Files that came with a run outlive it once they are pinned."""
-    for batch in batches([file.id for file in pinned if file.temporary]):
-        connection.execute(files.update().where(files.c.id.in_(batch)).values(temporary=False))
-    return [replace(file, temporary=False) for file in pinned]
+def link(
+    connection: Connection, holder: Column[str], key: str, added: Sequence[StoredFile], start: int = 0
+) -> None:
+    """Give files to a tool, a run or a list, from position `start` on."""
+    if rows := [{holder.name: key, "position": at, "file": file.id} for at, file in enumerate(added, start)]:
+        connection.execute(holder.table.insert(), rows)
 
 
-def delete_file(store: Store, account: str, file_id: str) -> Freed:
-    """Unlist and unpin a file."""
-    with store.database.write(account) as connection:
-        listed(connection, account, [file_id])
-        pinning = select(tool_files.c.tool).where(tool_files.c.file == file_id)
-        connection.execute(
-            tools.update()
-            .where(tools.c.id.in_(pinning))
-            .values(revision=tools.c.revision + 1, updated_at=schema.now())
-        )
-        connection.execute(tool_files.delete().where(tool_files.c.file == file_id))
-        connection.execute(files.update().where(files.c.id == file_id).values(state="deleted"))
-        return release(connection, [file_id])
-
-
-def release(connection: Connection, file_ids: Sequence[str]) -> Freed:
-    """Drop those of the files that were only kept for a run, and that no run has."""
-    kept_for_runs = (files.c.state == "deleted") | files.c.temporary
-    return _drop(connection, file_ids, kept_for_runs & ~exists().where(run_files.c.file == files.c.id))
-
-
-def discard_unused(connection: Connection, blobs: Sequence[str]) -> list[str]:
-    """Mark as trash those of the blobs that no file has, and return them."""
-    unused: list[str] = []
-    for batch in batches(blobs):
-        used: set[str] = set(connection.scalars(select(files.c.blob).where(files.c.blob.in_(batch))))
-        if dropped := [blob for blob in batch if blob not in used]:
-            connection.execute(texts.delete().where(texts.c.blob.in_(dropped)))
-            insert_missing(connection, trash, [{"blob": blob} for blob in dropped])
-            unused += dropped
-    return unused
+def lacking(known: Iterable[StoredFile], offered: Iterable[StoredFile]) -> list[StoredFile]:
+    """The offered files that are not the same as a known one, or as each other."""
+    known = list(known)
+    ids = {file.id for file in known}  # A file whose metadata has changed since is still that file.
+    return new_files(known, (file for file in offered if file.id not in ids), Upload.identity)
 
 
 def check_count(count: int, store: Store) -> None:
     if count > (limit := store.settings.max_run_files):
-        raise FileSearchError(
-            "limit_exceeded", f"That makes {count:,} files; a run holds at most {limit:,} (max_run_files)."
+        message = f"That makes {count:,} files; a run holds at most {limit:,} (max_run_files)."
+        raise limit_exceeded(message, "max_run_files", limit)
+
+
+def set_metadata(store: Store, account: str, file_id: str, metadata: Metadata) -> StoredFile:
+    """Tools see it at once, and runs unless they have started."""
+    with store.database.write(account) as connection:
+        (file,) = listed(connection, account, [file_id])
+        connection.execute(files.update().where(files.c.id == file_id).values(metadata=metadata))
+        _revise_tools(connection, [file_id])
+        growth = quota.json_bytes(metadata) - quota.json_bytes(file.metadata)
+        quota.STORED.charge(connection, store, account, growth)
+    return replace(file, metadata=metadata)
+
+
+def delete_files(
+    store: Store, account: str, file_ids: Sequence[str], *, only_temporary: bool = False
+) -> tuple[dict[str, str], Freed]:
+    """Unlist files, and take them from tools and conversations. Says of each that it is `deleted` or `kept`.
+
+    `only_temporary` spares those that were pinned, or that a conversation has, up to that very moment.
+    """
+    conditions = (files.c.temporary, ~IN_A_CONVERSATION) if only_temporary else ()
+    outcomes: dict[str, str] = {}
+
+    def step(connection: Connection, batch: Sequence[str]) -> Freed:
+        chosen = list(find(connection, account, batch, *conditions))
+        outcomes.update(
+            dict.fromkeys(find(connection, account, batch), "kept") | dict.fromkeys(chosen, "deleted")
         )
+        _revise_tools(connection, chosen)
+        connection.execute(tool_files.delete().where(tool_files.c.file.in_(chosen)))
+        connection.execute(list_files.delete().where(list_files.c.file.in_(chosen), _OF_A_CONVERSATION))
+        connection.execute(files.update().where(files.c.id.in_(chosen)).values(state="deleted"))
+        return freeing.release(connection, chosen)
+
+    return outcomes, freeing.in_steps(store, account, file_ids, step)
 
 
-def _drop(connection: Connection, file_ids: Sequence[str], condition: ColumnElement[bool]) -> Freed:
-    blobs: dict[str, str] = {}
-    for batch in batches(file_ids):
-        chosen = files.c.id.in_(batch) & condition
-        rows = connection.execute(select(files.c.id, files.c.blob).where(chosen))
-        blobs.update((row.id, row.blob) for row in rows)
-        connection.execute(files.delete().where(chosen))
-    return Freed(list(blobs), discard_unused(connection, sorted(set(blobs.values()))))
-
-
-def _check_quota(connection: Connection, account: str, size: int, quota: int) -> None:
-    used = int(connection.scalar(select(func.sum(files.c.size)).where(files.c.account == account)) or 0)
-    if used + size > quota:
-        raise FileSearchError(
-            "quota_exceeded",
-            f"This account stores {used:,} bytes, and {size:,} more would pass its quota of {quota:,} "
-            "(quota_bytes). Delete files, and end the runs that still hold deleted ones.",
-        )
+def _revise_tools(connection: Connection, file_ids: Sequence[str]) -> None:
+    pinning = select(tool_files.c.tool).where(tool_files.c.file.in_(file_ids))
+    revised = {"revision": tools.c.revision + 1, "updated_at": schema.now()}
+    connection.execute(tools.update().where(tools.c.id.in_(pinning)).values(revised))

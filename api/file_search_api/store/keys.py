@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import bindparam, select
 
-from file_search.errors import FileSearchError
+from file_search import FileSearchError
 from file_search_api.store import Store, schema
 from file_search_api.store.schema import keys
 

@@ -1,17 +1,15 @@
 """For operators: check a store's blobs, and copy a store into an empty one."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Literal
 
 from sqlalchemy import select
 
-from file_search.errors import FileSearchError
+from file_search import FileSearchError
 from file_search_api.store import Store
 from file_search_api.store.blobs import ORIGINAL, MissingObjectError, text_object
-from file_search_api.store.files import held
-from file_search_api.store.schema import files, metadata, run_files, runs, texts, trash
+from file_search_api.store.schema import files, metadata, texts, trash
 from file_search_api.store.texts import local_copy
 
 
@@ -28,7 +26,7 @@ class Problem:
 def check(store: Store) -> tuple[int, list[Problem]]:
     """Read and hash every object that a row names. Returns their number and the problems. Writes nothing."""
     present = set(store.blobs.listing())
-    expected = _expected(store)
+    expected = _expected(store, present)
     suspects = [
         (kind, *where) for where, digest in expected.items() if (kind := _verify(store, *where, digest))
     ]
@@ -54,7 +52,8 @@ def copy_store(source: Store, target: Store) -> tuple[int, list[Problem]]:
     with target.database.read() as connection:
         if any(connection.execute(select(table).limit(1)).first() for table in metadata.sorted_tables):
             raise FileSearchError("conflict", "The target database already holds a store. Give an empty one.")
-    expected, problems = _expected(source), []
+    present = set(source.blobs.listing())
+    expected, problems = _expected(source, present), []
     for (blob, name), digest in expected.items():
         try:
             with local_copy(source, blob, name) as (path, found):
@@ -68,7 +67,7 @@ def copy_store(source: Store, target: Store) -> tuple[int, list[Problem]]:
         except MissingObjectError:
             problems.append(Problem("missing", blob, name))
     with source.database.transaction() as origin, target.database.transaction() as destination:
-        if _expected(source).keys() - expected.keys():
+        if _expected(source, present).keys() - expected.keys():
             raise FileSearchError(
                 "conflict", "The store changed during the copy. Stop its server, and try again."
             )
@@ -78,25 +77,21 @@ def copy_store(source: Store, target: Store) -> tuple[int, list[Problem]]:
     return len(expected), problems
 
 
-def _expected(store: Store) -> dict[tuple[str, str], str]:
-    """The hash that each object must have, by blob and name."""
+def _expected(store: Store, present: set[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    """The hash that each object must have, by blob and name.
+
+    A run may have pinned a text that no row names: one that a later parse has replaced, or that the quota
+    had no room for. So a file's other texts count if they are `present`.
+    """
     with store.database.read() as connection:
         originals = connection.execute(select(files.c.blob, files.c.sha256).where(files.c.state != "pending"))
         expected = {(row.blob, ORIGINAL): row.sha256 for row in originals.all()}
         current = connection.execute(select(texts.c.blob, texts.c.sha256)).all()
-    for blob, digest in (*current, *_pinned_texts(store)):
-        expected[blob, text_object(digest)] = digest
-    return expected
-
-
-def _pinned_texts(store: Store) -> Iterator[tuple[str, str]]:
-    """A run may have pinned a text that a later parse has replaced."""
-    with store.database.read() as connection:
-        for run in connection.execute(
-            select(runs.c.key, runs.c.texts).where(runs.c.texts.is_not(None))
-        ).all():
-            held_files = held(connection, run_files, run_files.c.run == run.key)
-            yield from ((file.blob, digest) for file, (digest, _) in zip(held_files, run.texts, strict=False))
+    prefix = text_object("")
+    for blob, name in present:
+        if name.startswith(prefix) and (blob, ORIGINAL) in expected:
+            expected[blob, name] = name.removeprefix(prefix)
+    return expected | {(blob, text_object(digest)): digest for blob, digest in current}
 
 
 def _verify(store: Store, blob: str, name: str, expected: str) -> Literal["missing", "damaged"] | None:

@@ -24,7 +24,14 @@ from sqlalchemy import (
 metadata = MetaData()
 
 # Every write locks its account's row first. That one rule orders quotas, pins, deletions and clean-ups.
-accounts = Table("file_search_accounts", metadata, Column("name", Text, primary_key=True))
+accounts = Table(
+    "file_search_accounts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    # The quota's estimates. Null until they are first counted.
+    Column("stored_bytes", BigInteger),
+    Column("run_bytes", BigInteger),
+)
 
 keys = Table(
     "file_search_keys",
@@ -52,6 +59,10 @@ files = Table(
     Column("temporary", Boolean, nullable=False),
     Column("summary", JSON(none_as_null=True)),
     Column("created_at", Double, nullable=False),
+    Column("metadata", JSON, nullable=False, server_default="{}"),
+    Column("encoding", Text),
+    Column("expires_at", Double),
+    Index("file_search_files_expiry", "expires_at"),
     Index("file_search_files_listing", "account", "state", "id"),
     Index("file_search_files_content", "account", "sha256"),
     Index("file_search_files_blob", "blob"),
@@ -82,6 +93,10 @@ tools = Table(
     Column("revision", Integer, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("updated_at", Double, nullable=False),
+    Column("more_settings", JSON, nullable=False, server_default="{}"),
+    Column("version", Integer, nullable=False, server_default="1"),
+    Column("idempotency_key", Text),
+    Index("file_search_tools_creation", "account", "idempotency_key"),
     Index("file_search_tools_listing", "account", "id"),
 )
 
@@ -103,15 +118,22 @@ runs = Table(
     Column("id", Text, nullable=False),
     Column("tool_id", Text),
     Column("settings", JSON, nullable=False),
+    Column("more_settings", JSON, nullable=False, server_default="{}"),
+    Column("conversation", Text),
+    Column("conversation_expired", Boolean, nullable=False, server_default="0"),
+    Column("shared_list", Text),
     Column("pinned_count", Integer, nullable=False),
+    Column("earlier_count", Integer, nullable=False, server_default="0"),
     Column("file_count", Integer, nullable=False),
-    # Set by the first call: how many files are searched, then which text of each, and a hash of it all.
+    # Set by the first call: how many files are searched, the metadata and text of each, and a hash of it all.
     Column("fixed_count", Integer),
+    Column("metadata", JSON(none_as_null=True)),
     Column("texts", JSON(none_as_null=True)),
     Column("corpus_key", Text),
     Column("ended", Boolean, nullable=False),
     Column("expires_at", Double, nullable=False),
     UniqueConstraint("account", "id", name="file_search_runs_id"),
+    Index("file_search_runs_list", "shared_list"),
     Index("file_search_runs_expiry", "ended", "expires_at"),
 )
 
@@ -122,6 +144,47 @@ run_files = Table(
     Column("position", Integer, primary_key=True),
     Column("file", Text, ForeignKey(files.c.id), nullable=False),
     Index("file_search_run_files_file", "file"),
+)
+
+lists = Table(
+    "file_search_lists",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("account", Text, ForeignKey(accounts.c.name), nullable=False),
+    # Of its files' ids, while runs may share it. A conversation's list changes, and has none.
+    Column("sha256", Text),
+    Index("file_search_lists_content", "account", "sha256"),
+)
+
+list_files = Table(
+    "file_search_list_files",
+    metadata,
+    Column("list", Text, ForeignKey(lists.c.key), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("file", Text, ForeignKey(files.c.id), nullable=False),
+    Index("file_search_list_files_file", "file"),
+)
+
+# The texts or the metadata that runs have fixed for the files of a list that they share.
+list_values = Table(
+    "file_search_list_values",
+    metadata,
+    Column("list", Text, ForeignKey(lists.c.key), primary_key=True),
+    Column("sha256", Text, primary_key=True),
+    Column("value", JSON, nullable=False),
+)
+
+conversations = Table(
+    "file_search_conversations",
+    metadata,
+    Column("account", Text, ForeignKey(accounts.c.name), primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("list", Text, ForeignKey(lists.c.key)),
+    Column("expired", Boolean, nullable=False),
+    # Null from its expiry to its next turn.
+    Column("expires_at", Double),
+    Index("file_search_conversations_list", "list"),
+    Index("file_search_conversations_expiry", "expires_at"),
 )
 
 

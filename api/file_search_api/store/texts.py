@@ -2,30 +2,30 @@
 
 A text is named by its own hash and never changes. The row that says which text answers given cuts can
 change: a parse that timed out or died is tried again later, while the runs that pinned its text keep it.
+Texts count toward the quota. Past it an upload is refused, and any other text is served without being stored.
 """
 
 import logging
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, exists, select
 
-from file_search.cache import SharedCache
-from file_search.errors import FileSearchError
-from file_search.extract import Document, ExtractOptions, Remark, cache_key, extract_path
-from file_search_api.store import Store, schema
+from file_search.engine import Document, ExtractOptions, NodeSettings, Remark, cache_key, extract_path
+from file_search_api.store import Store, discard_scratch, quota, schema
 from file_search_api.store.blobs import ORIGINAL, MissingObjectError, text_object
 from file_search_api.store.database import batches
-from file_search_api.store.faults import disk_faults
-from file_search_api.store.files import StoredFile, discard_unused
+from file_search_api.store.faults import DetailedError, disk_faults
+from file_search_api.store.files import StoredFile
+from file_search_api.store.freeing import discard_unused
 from file_search_api.store.schema import texts
 
 _FIRST_RETRY_SECONDS = 600
-_FREE_TEXTS = 3
 
 _log = logging.getLogger(__name__)
 _DAMAGED = Document(
@@ -39,10 +39,8 @@ class StoredText:
     sha256: str
     summary: dict[str, Any]
     """What a file's record shows, and the sizes that budgets need."""
-
-
-# It keeps nothing: it only makes the threads that want one parse share it.
-_PARSES: SharedCache[StoredText] = SharedCache(1, lambda _: 2)
+    refusal: DetailedError | None = None
+    """Why it was not stored. `load_document` then parses the file again."""
 
 
 def find_texts(store: Store, files: Sequence[StoredFile], options: ExtractOptions) -> list[StoredText | None]:
@@ -55,15 +53,12 @@ def read_text(
     store: Store, account: str, file: StoredFile, options: ExtractOptions, upload: Path | None = None
 ) -> StoredText:
     """The file's text, parsed and stored if need be. An `upload` is a local copy, and a reason to retry."""
-
-    def find_or_parse() -> StoredText:
+    with store.parses.setdefault((file.blob, _key(file, options)), threading.Lock()):
         with store.database.read() as connection:
             (text,) = _find(connection, [file], options, final_only=bool(upload))
         if text and not (upload and _fetch(store, file, text.sha256) is None):
             return text
         return _save(store, account, file, options, _parse(store, file, options, upload))
-
-    return _PARSES.get_or_build((file.blob, _key(file, options), bool(upload)), find_or_parse)
 
 
 def load_document(
@@ -83,7 +78,11 @@ def load_document(
 
 
 def _key(file: StoredFile, options: ExtractOptions) -> str:
-    return cache_key(file.name, file.sha256, options)
+    return cache_key(file.name, file.sha256, _for_file(file, options))
+
+
+def _for_file(file: StoredFile, options: ExtractOptions) -> ExtractOptions:
+    return replace(options, encoding=file.encoding) if file.encoding else options
 
 
 def _find(
@@ -110,15 +109,17 @@ def _find(
 def _fetch(store: Store, file: StoredFile, text_sha256: str) -> bytes | None:
     try:
         data = b"".join(store.blobs.stream(file.blob, text_object(text_sha256)))
-        if sha256(data).hexdigest() == text_sha256:
-            return data
     except MissingObjectError:
-        pass
+        _log.warning("text_missing", extra={"file": file.id})
+        return None
+    if sha256(data).hexdigest() == text_sha256:
+        return data
     _log.warning("text_damaged", extra={"file": file.id})
     return None
 
 
 def _parse(store: Store, file: StoredFile, options: ExtractOptions, upload: Path | None) -> Document:
+    options = _for_file(file, options)
     if upload:
         return extract_path(file.name, upload, options)
     try:
@@ -144,24 +145,22 @@ def local_copy(store: Store, blob: str, name: str) -> Iterator[tuple[Path, str]]
                 digest.update(chunk)
         yield Path(copy.name), digest.hexdigest()
     finally:
-        Path(copy.name).unlink(missing_ok=True)
+        discard_scratch([Path(copy.name)])
 
 
 def _save(
     store: Store, account: str, file: StoredFile, options: ExtractOptions, document: Document
 ) -> StoredText:
     data = document.to_bytes()
-    summary = {
-        "format": document.format,
-        "lines": document.line_count,
-        "pages": len(document.page_starts) or None,
-        "total_pages": document.total_pages,
-        "remarks": [[remark.code, remark.message] for remark in document.remarks],
-        "text_bytes": len(document.text),
-        "memory_bytes": document.nbytes,
-    }
-    text, key = StoredText(sha256(data).hexdigest(), summary), _key(file, options)
-    _check_room(store, account, file, len(data))
+    text, key = StoredText(sha256(data).hexdigest(), _summary(document)), _key(file, options)
+    size = quota.ROW_BYTES + quota.json_bytes(text.summary)
+    with store.database.read() as connection:
+        same_text = exists().where(texts.c.blob == file.blob, texts.c.sha256 == text.sha256)
+        size += 0 if connection.scalar(select(same_text)) else quota.BLOCK_BYTES + len(data)
+        try:
+            quota.STORED.check_room(connection, store, account, size)
+        except DetailedError as refusal:
+            return replace(text, refusal=refusal.with_traceback(None))  # Its frames hold the whole text.
     store.blobs.put(file.blob, text_object(text.sha256), data)
     with store.database.write(account) as connection:
         if discard_unused(connection, [file.blob]):  # The file was deleted while it was parsed.
@@ -173,26 +172,33 @@ def _save(
             texts.insert().values(
                 blob=file.blob,
                 key=key,
+                sha256=text.sha256,
                 size=len(data),
+                summary=text.summary,
                 transient=document.transient,
                 created_at=schema.now(),
-                **vars(text),
             )
         )
+        if file.summary and options == NodeSettings().extract_options(store.settings.limits):
+            # A newer extractor, or another try, may have read what the upload could not.
+            record = schema.files.update().where(schema.files.c.id == file.id)
+            connection.execute(record.values(summary=text.summary))
+        quota.STORED.add(connection, store, account, size)
     return text
 
 
-def _check_room(store: Store, account: str, file: StoredFile, size: int) -> None:
-    """Each new cut of a file is another text. The first few are free; past them, text has a quota too."""
-    distinct = select(texts.c.blob, texts.c.sha256, texts.c.size).distinct()
-    owned = select(schema.files.c.blob).where(schema.files.c.account == account)
-    with store.database.read() as connection:
-        if len(connection.execute(distinct.where(texts.c.blob == file.blob)).all()) < _FREE_TEXTS:
-            return
-        used = connection.scalar(select(func.sum(distinct.where(texts.c.blob.in_(owned)).subquery().c.size)))
-    if (used or 0) + size > (quota := store.settings.quota_bytes):
-        raise FileSearchError(
-            "quota_exceeded",
-            f"{file.name} has been read under so many cuts that this account's stored text would pass "
-            f"{quota:,} bytes (quota_bytes). Use cuts that it was read under before, or delete files.",
-        )
+def _summary(document: Document) -> dict[str, Any]:
+    members = [{"name": one.name, "size": one.size, **_facts(one.document)} for one in document.members]
+    text_bytes = len(document.text) + sum(len(one.document.text) for one in document.members)
+    return {**_facts(document), "members": members, "text_bytes": text_bytes, "memory_bytes": document.nbytes}
+
+
+def _facts(document: Document) -> dict[str, Any]:
+    return {
+        "format": document.format,
+        "lines": document.line_count,
+        "pages": len(document.page_starts) or None,
+        "total_pages": document.total_pages,
+        "ocr": bool(document.ocr_lines),
+        "remarks": [[remark.code, remark.message] for remark in document.remarks],
+    }

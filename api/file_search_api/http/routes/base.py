@@ -8,27 +8,16 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.routing import APIRoute
 from starlette.types import Message
 
-from file_search.errors import FileSearchError
-from file_search.limits import MEGABYTE
-from file_search.tools.replies import ErrorReply
-from file_search_api.http.errors import STATUSES
+from file_search import FileSearchError
+from file_search.engine import MEGABYTE
+from file_search_api.http.errors import STATUSES, ErrorReply
 from file_search_api.http.multipart import STALL_SECONDS, is_multipart
 from file_search_api.service.service import Service, service_of
+from file_search_api.store.faults import limit_exceeded
 
 PREFIX = "/api/v1"
 MAX_JSON_BYTES = MEGABYTE  # Twice what the ids of 10,000 files take.
 SECURITY_SCHEMES = {"key": {"type": "http", "scheme": "bearer"}}
-MULTIPART = {
-    "multipart/form-data": {
-        "schema": {
-            "type": "object",
-            "required": ["file"],
-            "properties": {
-                "file": {"type": "array", "minItems": 1, "items": {"type": "string", "format": "binary"}}
-            },
-        }
-    }
-}
 
 
 async def _service(request: Request) -> Service:
@@ -86,10 +75,8 @@ async def _with_body_read(request: Request) -> Request:
             async for chunk in request.stream():
                 body += chunk
                 if len(body) > MAX_JSON_BYTES:
-                    raise FileSearchError(
-                        "limit_exceeded",
-                        f"A body that is not a multipart upload has at most {MAX_JSON_BYTES:,} bytes.",
-                    )
+                    message = f"A body that is not a multipart upload has at most {MAX_JSON_BYTES:,} bytes."
+                    raise limit_exceeded(message, "json_bytes", MAX_JSON_BYTES)
     except TimeoutError as error:
         raise FileSearchError(
             "request_timeout", f"The body took over {STALL_SECONDS} s to arrive."

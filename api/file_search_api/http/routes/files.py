@@ -1,53 +1,94 @@
-"""Files: upload, list, download, delete."""
+"""Files: upload, list, describe, download, keep, delete."""
 
 import re
-from collections.abc import Iterator
-from hashlib import sha256
-from itertools import chain
+from collections.abc import Sequence
+from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import Request
+from fastapi import Query, Request
 from fastapi.responses import StreamingResponse
 
-from file_search.errors import FileSearchError
-from file_search.settings import NodeSettings
-from file_search_api.http.records import FilePage, FileRecord, Files
-from file_search_api.http.routes.base import MULTIPART, Account, Cursor, Limit, Services, api_router
-from file_search_api.http.uploads import staged_upload
-from file_search_api.store import Store, files
-from file_search_api.store.blobs import ORIGINAL, MissingObjectError
+from file_search_api.http.records_files import (
+    DeletedFiles,
+    FileChanges,
+    FilePage,
+    FileRecord,
+    Files,
+    FilesToDelete,
+    FilesToKeep,
+    MissingFiles,
+    PinningTool,
+)
+from file_search_api.http.routes.base import Account, Cursor, Limit, Services, api_router
+from file_search_api.http.uploads import MULTIPART, receiving
+from file_search_api.service.files import delete, download, upload
+from file_search_api.service.service import Service
+from file_search_api.store import drafts, files, tools
 from file_search_api.store.files import StoredFile
+from file_search_api.store.ids import not_found
 
 router = api_router("files")
 
 _BYTES = "application/octet-stream"
+_AsDraft = Annotated[
+    bool, Query(description="They expire after `draft_idle_seconds`, unless a tool pins them.")
+]
+_OnlyTemporary = Annotated[bool | None, Query(description="Only the temporary files, or only the others.")]
 
 
 @router.post("/files/upload", openapi_extra={"requestBody": {"required": True, "content": MULTIPART}})
-async def upload_files(request: Request, account: Account, service: Services) -> Files:
+async def upload_files(
+    request: Request, account: Account, service: Services, temporary: _AsDraft = False
+) -> Files:
     """Store and read files: all of them, or none. Notices assume the default cuts."""
-    async with staged_upload(service, account, request, NodeSettings(), temporary=False) as staged:
-        await service.query(account, files.complete, account, staged)
-    return Files(files=[FileRecord.of(file) for file in staged])
+    async with receiving(service, account, request) as received:
+        stored = await upload(service, account, received, draft=temporary)
+    return Files(files=[FileRecord.of(file).model_copy(update={"tools": []}) for file in stored])
+
+
+@router.post("/files/keep")
+async def keep_files(body: FilesToKeep, account: Account, service: Services) -> MissingFiles:
+    """Keep temporary files for `draft_idle_seconds` from now, or for good."""
+    missing = await service.query(
+        account, drafts.keep_files, account, body.file_ids, permanently=body.permanently
+    )
+    return MissingFiles(missing=missing)
+
+
+@router.post("/files/delete")
+async def delete_files(body: FilesToDelete, account: Account, service: Services) -> DeletedFiles:
+    """Delete many files, each as `DELETE /files/{file_id}` does. An unknown id is no error."""
+    return DeletedFiles(**await delete(service, account, body.file_ids, only_temporary=body.only_temporary))
 
 
 @router.get("/files")
 async def list_stored_files(
-    account: Account, service: Services, limit: Limit = 100, cursor: Cursor = ""
+    account: Account,
+    service: Services,
+    limit: Limit = 100,
+    cursor: Cursor = "",
+    temporary: _OnlyTemporary = None,
 ) -> FilePage:
     """The account's files, newest first."""
-    found = await service.query(account, files.list_files, account, limit + 1, cursor)
+    found = await service.query(account, files.page, account, limit + 1, cursor, temporary)
     return FilePage(
-        files=[FileRecord.of(file) for file in found[:limit]],
+        files=await _with_tools(service, account, found[:limit]),
         next_cursor=found[limit - 1].id if len(found) > limit else None,
     )
 
 
 @router.get("/files/{file_id}")
 async def get_file(file_id: str, account: Account, service: Services) -> FileRecord:
-    """A file's record, as its upload gave it."""
-    (file,) = await service.query(account, files.get_files, account, [file_id])
-    return FileRecord.of(file)
+    """A file's record, with the tools that pin it."""
+    found = await service.query(account, files.get_files, account, [file_id])
+    return (await _with_tools(service, account, found))[0]
+
+
+@router.patch("/files/{file_id}")
+async def update_file(file_id: str, changes: FileChanges, account: Account, service: Services) -> FileRecord:
+    """Replace a file's metadata. Tools see it at once, and runs unless they have started."""
+    file = await service.query(account, files.set_metadata, account, file_id, changes.metadata)
+    return (await _with_tools(service, account, [file]))[0]
 
 
 @router.get(
@@ -57,9 +98,7 @@ async def get_file(file_id: str, account: Account, service: Services) -> FileRec
 )
 async def download_file(file_id: str, account: Account, service: Services) -> StreamingResponse:
     """The original bytes, always as an attachment."""
-    (file,) = await service.query(account, files.get_files, account, [file_id])
-    chunks = _verified(service.store, file)
-    first = await service.storage.run(account, lambda: next(chunks))
+    file, chunks = await download(service, account, file_id)
     name = file.name.rpartition("/")[2]
     plain = re.sub(r"[^\w .()-]", "_", name, flags=re.ASCII)
     headers = {
@@ -67,28 +106,19 @@ async def download_file(file_id: str, account: Account, service: Services) -> St
         "Content-Length": str(file.size),
         "Content-Security-Policy": "sandbox",
     }
-    return StreamingResponse(chain([first], chunks), headers=headers, media_type=_BYTES)
+    return StreamingResponse(chunks, headers=headers, media_type=_BYTES)
 
 
 @router.delete("/files/{file_id}", status_code=204)
 async def delete_file(file_id: str, account: Account, service: Services) -> None:
     """Unlist and unpin a file. Live runs keep it, and its bytes are freed when the last of them ends."""
-    await service.free(account, await service.query(account, files.delete_file, account, file_id))
+    if (await delete(service, account, [file_id]))["missing"]:
+        raise not_found("file", file_id)
 
 
-def _verified(store: Store, file: StoredFile) -> Iterator[bytes]:
-    """The last chunk waits for the hash, so a damaged file never arrives looking whole."""
-    damaged = FileSearchError("file_damaged", "The stored copy is missing or damaged. Upload the file again.")
-    digest, held, size = sha256(), b"", 0
-    try:
-        for chunk in store.blobs.stream(file.blob, ORIGINAL):
-            if (size := size + len(chunk)) > file.size:
-                raise damaged
-            if held:
-                yield held
-            digest.update(held := chunk)
-    except MissingObjectError as error:
-        raise damaged from error
-    if digest.hexdigest() != file.sha256:
-        raise damaged
-    yield held
+async def _with_tools(service: Service, account: str, found: Sequence[StoredFile]) -> list[FileRecord]:
+    pinning = await service.query(account, tools.pinning, [file.id for file in found])
+    records = [FileRecord.of(file) for file in found]
+    for record in records:
+        record.tools = [PinningTool(id=tool_id, name=name) for tool_id, name in pinning[record.id]]
+    return records

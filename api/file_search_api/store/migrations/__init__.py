@@ -3,23 +3,52 @@
 import threading
 from pathlib import Path
 
-from sqlalchemy import Connection, column, inspect, select, table
+from sqlalchemy import Connection, column, exc, inspect, select, table
 
-from file_search.errors import FileSearchError
+from file_search import FileSearchError
 from file_search_api.store.database import Database
 
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
 VERSION_TABLE = "file_search_version"
 
 _ADVISORY_LOCK = 0x66696C6573656172  # Any number will do, as long as every version uses it.
+_NOT_ALLOWED = ("42501", "3F000")  # insufficient_privilege; no schema that the role may use.
 _ALEMBIC = threading.Lock()  # It keeps the running migration in module globals.
 
 
 def migrate(database: Database) -> None:
-    """Raises `store_too_new`, having written nothing, if a later version has used this database."""
-    with database.read() as connection:
-        if _is_current(connection):
-            return
+    """Raises `store_too_new` if a later version has used this database, or `invalid_settings` if it is unfit.
+
+    In both cases nothing was written.
+    """
+    try:
+        with database.read() as connection:
+            if not database.is_sqlite:
+                _check_encoding(connection)
+            if _is_current(connection):
+                return
+        _upgrade(database)
+    except exc.ProgrammingError as error:
+        if getattr(error.orig, "sqlstate", None) not in _NOT_ALLOWED:
+            raise
+        cause = str(error.orig).partition("\n")[0]
+        raise FileSearchError(
+            "invalid_settings",
+            f"PostgreSQL refused to set up the store ({cause}): the role in database_url must own the "
+            "file_search_ tables and may need GRANT USAGE, CREATE ON SCHEMA public.",
+        ) from error
+
+
+def _check_encoding(connection: Connection) -> None:
+    if (encoding := connection.exec_driver_sql("SHOW server_encoding").scalar()) != "UTF8":
+        raise FileSearchError(
+            "invalid_settings",
+            f"The database's encoding is {encoding}, which cannot hold every file's name: give database_url "
+            "one made with CREATE DATABASE ... ENCODING 'UTF8' TEMPLATE template0.",
+        )
+
+
+def _upgrade(database: Database) -> None:
     from alembic import command
     from alembic.config import Config
 

@@ -1,0 +1,132 @@
+"""The bodies that the API takes and gives about files."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from file_search import FileSearchError, Notice
+from file_search.engine import Metadata, check_metadata, unique_names
+from file_search_api.store.files import StoredFile, lacking
+from file_search_api.store.texts import StoredText
+
+FileIds = Annotated[list[str], Field(description="Ids of uploaded files, in order. A repeat counts once.")]
+NextCursor = Annotated[str | None, Field(description="The `cursor` of the next page; null on the last.")]
+
+
+def moment(seconds: float | None) -> datetime | None:
+    return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
+
+
+class _Reading(BaseModel):
+    name: str
+    size: int = Field(description="In bytes.")
+    format: str = Field(description="The format that it was read as.")
+    lines: int = Field(description="Lines that can be searched.")
+    pages: int | None = Field(description="Pages that were read; null for a format without pages.")
+    total_pages: int | None
+    ocr: bool = Field(default=False, description="Whether some of its text was recognised in a picture.")
+
+
+class MemberRecord(_Reading):
+    """A file inside an archive or a message, which searches treat as a file of its own."""
+
+
+class PinningTool(BaseModel):
+    id: str
+    name: str
+
+
+class FileRecord(_Reading):
+    """A stored file, and what was read of it."""
+
+    id: str
+    sha256: str
+    created_at: datetime
+    temporary: bool = Field(
+        description="Unless pinned, it goes with its last run or conversation, and not before `expires_at`."
+    )
+    expires_at: datetime | None = Field(default=None, description="Until when a draft's file is kept.")
+    metadata: Metadata = {}
+    encoding: str | None = Field(default=None, description="The encoding that its upload named.")
+    members: list[MemberRecord] = []
+    tools: list[PinningTool] | None = Field(
+        default=None, description="The tools that pin it. Null outside the routes of /files."
+    )
+    notices: list[Notice] = Field(description="Whatever was cut, skipped or unreadable, in its members too.")
+
+    @classmethod
+    def of(cls, file: StoredFile, text: StoredText | None = None, name: str | None = None) -> Self:
+        """The file as it was read at upload, or as `text` has it."""
+        summary = (text.summary if text else file.summary or {}) | {"name": name or file.name}
+        members = [one | {"name": f"{summary['name']}/{one['name']}"} for one in summary.get("members", ())]
+        facts = summary | {
+            "members": members,
+            "notices": [
+                {"file": one["name"], "code": code, "message": message}
+                for one in (summary, *members)
+                for code, message in one["remarks"]
+            ],
+            "created_at": moment(file.created_at),
+            "expires_at": moment(file.expires_at),
+        }
+        return cls.model_validate(vars(file) | facts)
+
+
+def records_together(files: Sequence[StoredFile], texts: Sequence[StoredText]) -> list[FileRecord]:
+    """Records of files that are searched together, under the names that searches give them."""
+    searched = lacking([], files)
+    unique = unique_names(file.name for file in searched)
+    names = {file.identity(): name for file, name in zip(searched, unique, strict=True)}
+    return [
+        FileRecord.of(file, text, names[file.identity()]) for file, text in zip(files, texts, strict=True)
+    ]
+
+
+class Files(BaseModel):
+    files: list[FileRecord]
+
+
+class FilePage(Files):
+    next_cursor: NextCursor
+
+
+def _checked(metadata: Any) -> Metadata:
+    try:
+        return check_metadata(metadata)
+    except FileSearchError as error:
+        raise ValueError(error.message) from error
+
+
+class FileChanges(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    metadata: Annotated[Metadata, BeforeValidator(_checked)] = Field(
+        description="Replaces all of it. It is flat: strings, numbers and booleans."
+    )
+
+
+class RunFiles(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    file_ids: FileIds
+
+
+class FilesToKeep(RunFiles):
+    permanently: bool = Field(default=False, description="They are then temporary no more.")
+
+
+class FilesToDelete(RunFiles):
+    only_temporary: bool = Field(
+        default=False, description="Spares those that were ever pinned or kept, or that a conversation has."
+    )
+
+
+class MissingFiles(BaseModel):
+    missing: list[str] = Field(description="The ids of which this account has no file.")
+
+
+class DeletedFiles(MissingFiles):
+    deleted: list[str]
+    kept: list[str] = Field(description="Those that `only_temporary` spared.")

@@ -1,0 +1,61 @@
+"""Saving a tool. Whatever can fail or take long comes before the write, so an error saves nothing."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from file_search.engine import NodeSettings
+from file_search_api.service.service import Service
+from file_search_api.store import files, tools
+from file_search_api.store.faults import DetailedError, limit_exceeded
+from file_search_api.store.files import StoredFile
+from file_search_api.store.tools import Changes, StoredTool
+
+
+async def save(
+    service: Service, account: str, tool_id: str | None, changes: Changes
+) -> tuple[StoredTool, list[StoredFile]]:
+    """The tool and its pinned files. With no `tool_id` it is a new one."""
+    former, former_files = NodeSettings(), []
+    if tool_id is not None:
+        tool = await service.query(account, tools.get_tool, account, tool_id)
+        former, former_files = tool.settings, await service.query(account, tools.pins_of, tool)
+    if not former.tables:
+        check_allowed(service, changes.settings)
+    pinned = former_files
+    if changes.file_ids is not None:
+        files.check_count(len(set(changes.file_ids)), service.store)
+        pinned = await service.query(account, files.get_files, account, changes.file_ids)
+    settings = former.model_copy(update=changes.settings)
+    same_cuts = settings.extract_options(service.limits) == former.extract_options(service.limits)
+    await _check_texts(service, account, pinned, settings, former_files if same_cuts else [])
+    return await service.query(account, tools.save_tool, account, tool_id, changes)
+
+
+def check_allowed(service: Service, settings: Mapping[str, Any]) -> None:
+    """Refuse a setting that would have no effect on this server."""
+    if settings.get("tables") and not service.settings.tables:
+        message = "tables: SQL is off on this server. Its operator can set FILE_SEARCH_TABLES=true."
+        raise DetailedError("invalid_request", message, fields=["tables"])
+
+
+async def _check_texts(
+    service: Service,
+    account: str,
+    pinned: Sequence[StoredFile],
+    settings: NodeSettings,
+    unchanged: Sequence[StoredFile],
+) -> None:
+    """Limits refuse only what a save adds: a tool that is already past one can be renamed, or pin less."""
+    searched, known = files.lacking([], pinned), {file.id for file in unchanged}
+    if all(file.id in known for file in searched):
+        return
+    texts = await service.texts(account, searched, settings)
+    size, limit = sum(text.summary["text_bytes"] for text in texts), service.limits.max_run_text_bytes
+    if size > limit:
+        message = (
+            f"These files hold {size:,} bytes of text; a run takes at most {limit:,} (max_run_text_bytes)."
+        )
+        raise limit_exceeded(message, "max_run_text_bytes", limit)
+    for file, text in zip(searched, texts, strict=True):
+        if text.refusal and file.id not in known:
+            raise text.refusal

@@ -1,0 +1,76 @@
+"""Lists of files that outlast a run: a conversation's, or a tool's as its runs found it.
+
+The runs of a tool share one list, and what their first calls fix about its files, so that a run costs the
+same whatever its tool pins. A list goes once no run or conversation has it.
+"""
+
+import json
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import Any
+
+from sqlalchemy import Connection, exists, select
+
+from file_search_api.store import Store, files, freeing, quota, schema
+from file_search_api.store.files import StoredFile
+from file_search_api.store.freeing import Freed, Step
+from file_search_api.store.schema import conversations, list_files, list_values, lists, runs
+
+IS_UNUSED = ~(
+    exists().where(runs.c.shared_list == lists.c.key, ~runs.c.ended)
+    | exists().where(conversations.c.list == lists.c.key)
+)
+
+
+def create(connection: Connection, account: str, digest: str | None = None) -> str:
+    key = schema.new_id("list")
+    connection.execute(lists.insert().values(key=key, account=account, sha256=digest))
+    return key
+
+
+def share(connection: Connection, store: Store, account: str, pinned: Sequence[StoredFile]) -> str:
+    """The key of the list of exactly those files, which is made if need be."""
+    digest = _digest([file.id for file in pinned])
+    key = connection.scalar(select(lists.c.key).where(lists.c.account == account, lists.c.sha256 == digest))
+    if key is None:
+        files.link(connection, list_files.c.list, key := create(connection, account, digest), pinned)
+        quota.RUNS.charge(connection, store, account, len(pinned) * quota.LINK_BYTES)
+    return str(key)
+
+
+def share_values(connection: Connection, store: Store, account: str, key: str, values: list[Any]) -> str:
+    """Keep a value for each file of a list, once for all runs that agree. Returns their hash."""
+    digest = _digest(values)
+    if not connection.scalar(
+        select(exists().where(list_values.c.list == key, list_values.c.sha256 == digest))
+    ):
+        connection.execute(list_values.insert().values(list=key, sha256=digest, value=values))
+        quota.RUNS.add(connection, store, account, quota.json_bytes(values))
+    return digest
+
+
+def shared_values(connection: Connection, key: str | None, digest: str) -> list[Any] | None:
+    query = select(list_values.c.value).where(list_values.c.list == key, list_values.c.sha256 == digest)
+    values: list[Any] | None = connection.scalar(query)
+    return values
+
+
+def drop_if_unused(store: Store, account: str, key: str | None, then: Step | None = None) -> Freed:
+    """`then` stands for `freeing.release`. If this is cut short, the next sweep finishes it."""
+    if key is None:
+        return Freed()
+    with store.database.write(account) as connection:
+        # Without its hash no new run finds it, so it can be taken apart in steps.
+        if not connection.execute(
+            lists.update().where(lists.c.key == key, IS_UNUSED).values(sha256=None)
+        ).rowcount:
+            return Freed()
+    freed = freeing.unlink(store, account, list_files.c.list, key, then)
+    with store.database.write(account) as connection:
+        connection.execute(list_values.delete().where(list_values.c.list == key))
+        connection.execute(lists.delete().where(lists.c.key == key))
+    return freed
+
+
+def _digest(values: list[Any]) -> str:
+    return sha256(json.dumps(values).encode()).hexdigest()

@@ -1,0 +1,127 @@
+"""A run as it is stored: its row, its files in order, and what its first call fixed about each."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from sqlalchemy import Column, Connection, bindparam, select
+
+from file_search import Filter
+from file_search.engine import NodeSettings, Opening, parse_filters, run_expired
+from file_search_api.store import Store, files, lists, node_settings, quota, schema
+from file_search_api.store.files import StoredFile
+from file_search_api.store.ids import checked
+from file_search_api.store.schema import list_files, run_files, runs
+
+ENDING = 0.0
+"""The `expires_at` of a run whose files are being released. If that is cut short, a sweep finds it idle."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoredRun:
+    """Its files are its tool's, then those of its conversation's earlier turns, then its own."""
+
+    key: str
+    account: str
+    id: str
+    tool_id: str | None
+    settings: NodeSettings
+    filters: tuple[Filter, ...] = ()
+    conversation: str | None = None
+    conversation_expired: bool = False
+    shared_list: str | None = None
+    """The list that has its tool's files, if its own links do not."""
+    pinned_count: int
+    earlier_count: int = 0
+    file_count: int
+    fixed_count: int | None = None
+    corpus_key: str | None = None
+    ended: bool = False
+    expires_at: float
+
+    @property
+    def is_live(self) -> bool:
+        return not self.ended and schema.now() < self.expires_at
+
+    @property
+    def opening(self) -> Opening:
+        has_files = self.file_count > self.pinned_count + self.earlier_count
+        return Opening(has_files=has_files, conversation=self.conversation, filters=self.filters)
+
+    def is_late(self, position: int) -> bool:
+        return self.fixed_count is not None and position >= self.fixed_count
+
+
+_PLAIN = [column.name for column in fields(StoredRun) if column.name not in ("settings", "filters")]
+_RUN = select(runs.c.settings, runs.c.more_settings, *(runs.c[name] for name in _PLAIN)).where(
+    runs.c.account == bindparam("account"), runs.c.id == bindparam("id")
+)
+
+
+def insert(connection: Connection, store: Store, run: StoredRun) -> None:
+    columns = node_settings.to_columns(run.settings)
+    if run.filters:
+        # Where a release without filters finds a key that it refuses: it must not search past them.
+        columns["settings"]["filters"] = [one.model_dump() for one in run.filters]
+    connection.execute(runs.insert().values({name: getattr(run, name) for name in _PLAIN} | columns))
+    quota.RUNS.charge(connection, store, run.account, quota.ROW_BYTES + quota.json_bytes(*columns.values()))
+
+
+def find(connection: Connection, account: str, run_id: str) -> StoredRun | None:
+    row = connection.execute(_RUN, {"account": account, "id": checked("run", run_id)}).mappings().first()
+    if row is None:
+        return None
+    return StoredRun(
+        settings=node_settings.from_columns(row),
+        filters=parse_filters(row["settings"].get("filters")),
+        **{name: row[name] for name in _PLAIN},
+    )
+
+
+def refreshed(connection: Connection, run: StoredRun) -> StoredRun:
+    """The run as it is now, and not a later one that took its id. Raises `run_expired`."""
+    current = find(connection, run.account, run.id)
+    if current is None or current.key != run.key or current.ended or current.expires_at == ENDING:
+        raise run_expired(run.id)
+    return current
+
+
+def update(connection: Connection, run: StoredRun, **values: Any) -> None:
+    connection.execute(runs.update().where(runs.c.key == run.key).values(values))
+
+
+def files_of(connection: Connection, run: StoredRun, start: int = 0) -> list[StoredFile]:
+    """Its files from position `start` on, with the metadata that it has fixed. Raises `run_expired`."""
+    found = []
+    if run.shared_list:
+        found += files.held(connection, list_files.c.list, run.shared_list, list_files.c.position >= start)
+    wanted = run_files.c.position.between(start, run.file_count - 1)
+    found += files.held(connection, run_files.c.run, run.key, wanted)
+    if run.fixed_count is not None and start < run.fixed_count:
+        metadata = fixed(connection, run, runs.c.metadata) or [{}] * run.fixed_count
+        found[: run.fixed_count - start] = [
+            file if file.metadata == its_own else replace(file, metadata=its_own)
+            for file, its_own in zip(found, metadata[start:], strict=False)
+        ]
+    refreshed(connection, run)  # Last: if the run has not begun to end even now, all of the above was whole.
+    return found
+
+
+def fix(connection: Connection, store: Store, run: StoredRun, column: Column[Any], values: list[Any]) -> None:
+    """Record a value for each searched file. The quota notes it, but never refuses a call."""
+    stored: Any = values
+    if run.shared_list:
+        shared = lists.share_values(
+            connection, store, run.account, run.shared_list, values[: run.pinned_count]
+        )
+        stored = {"shared": shared, "own": values[run.pinned_count :]}
+    update(connection, run, **{column.name: stored})
+    quota.RUNS.add(connection, store, run.account, quota.json_bytes(stored))
+
+
+def fixed(connection: Connection, run: StoredRun, column: Column[Any]) -> list[Any] | None:
+    """The values that `fix` recorded, if it did and the run still has them."""
+    stored: list[Any] | dict[str, Any] | None = connection.scalar(select(column).where(runs.c.key == run.key))
+    if not isinstance(stored, dict):
+        return stored
+    shared = lists.shared_values(connection, run.shared_list, stored["shared"])
+    return None if shared is None else [*shared, *stored["own"]]
