@@ -6,11 +6,14 @@ lies inside a repository, unless they ignore the attached folder itself, which w
 """
 
 import os
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
+
+_JUNCTION = 0xA0000003  # IO_REPARSE_TAG_MOUNT_POINT
 
 
 @dataclass(frozen=True)
@@ -40,11 +43,18 @@ def walk(folder: str) -> Iterator[tuple[str, str]]:
         if any(entry.name == ".gitignore" for entry in entries):
             ignores = ignores + _read_ignores(path)
         for entry in entries:
-            if entry.name.startswith(".") or (entry.is_symlink() and not _is_followed(entry.path, root)):
+            if entry.name.startswith(".") or (_is_link(entry) and not _is_followed(entry.path, root)):
                 continue
             is_folder = entry.is_dir(follow_symlinks=False)
             if not (ignores and _is_ignored(entry.path, is_folder, ignores)):
                 pending.append((entry.path, f"{name}/{entry.name}".lstrip("/"), ignores, is_folder))
+
+
+def _is_link(entry: os.DirEntry[str]) -> bool:
+    """A symbolic link, or a Windows junction, which Python takes for a plain folder."""
+    if entry.is_symlink():
+        return True
+    return sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag == _JUNCTION
 
 
 def _is_followed(link: str, root: str) -> bool:

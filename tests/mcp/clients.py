@@ -1,6 +1,7 @@
 """The official MCP client, on either transport. `mode="legacy"` makes it speak the 2025 protocol."""
 
 import asyncio
+import os
 import sys
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -14,7 +15,10 @@ COMMAND = str(Path(sys.executable).with_name("file-search"))
 
 def over_stdio(*arguments, mode="auto"):
     """A client of `file-search mcp ARGUMENTS...`, to enter with `async with`."""
-    return Client(StdioServerParameters(command=COMMAND, args=["mcp", *map(str, arguments)]), mode=mode)
+    return Client(
+        StdioServerParameters(command=COMMAND, args=["mcp", *map(str, arguments)], env=dict(os.environ)),
+        mode=mode,
+    )
 
 
 @asynccontextmanager

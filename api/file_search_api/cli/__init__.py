@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from file_search_api.cli import ask, mcp, navigate, search, server
+from file_search_api.cli import ask, cache, mcp, navigate, search, server
 
 app = typer.Typer(
     help="Search files as an agent does: ranked lines, with file and line number. "
@@ -14,7 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (search, navigate, ask, server, mcp):
+for module in (search, navigate, ask, server, mcp, cache):
     app.add_typer(module.commands)
 
 
@@ -39,4 +39,5 @@ def _options(
 
 
 def main() -> None:
-    app(prog_name="file-search")
+    # On Windows, Typer would expand `--file "*.txt"` against the current folder, as if it were a shell.
+    app(prog_name="file-search", windows_expand_args=False)

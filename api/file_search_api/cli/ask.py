@@ -10,6 +10,8 @@ from file_search.errors import FileSearchError
 from file_search_api.cli.common import (
     FAILED,
     NOTHING_FOUND,
+    CacheDir,
+    NoCache,
     Paths,
     WholeFiles,
     loaded_run,
@@ -57,6 +59,11 @@ def ask(
     whole_files: WholeFiles = False,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Do not show the steps.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False,
+    tables: Annotated[
+        bool, typer.Option("--tables", help="Let the model use SQL on tables and logs.")
+    ] = False,
+    cache_dir: CacheDir = None,
+    no_cache: NoCache = False,
 ) -> None:
     """Have a model explore the files and answer, with citations that are checked against them."""
     with reporting_errors(as_json):
@@ -71,7 +78,9 @@ def ask(
             max_tokens=max_tokens,
             timeout_seconds=timeout_seconds,
         )
-        with loaded_run(paths, whole_files=whole_files) as run:
+        with loaded_run(
+            paths, whole_files=whole_files, tables=tables, cache_dir=cache_dir, no_cache=no_cache
+        ) as run:
             answer = explorer.ask(question, run, on_step=None if quiet else _print_step)
     if as_json:
         print_json(answer)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from glob import glob
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -32,6 +34,16 @@ Paths = Annotated[list[Path], typer.Argument(parser=_path, metavar="PATH", help=
 WholeFiles = Annotated[
     bool, typer.Option("--whole-files", "-w", help="Read past the first 200 KB of text and 20 PDF pages.")
 ]
+CacheDir = Annotated[
+    Path | None,
+    typer.Option(
+        parser=_path,
+        metavar="FOLDER",
+        envvar="FILE_SEARCH_CACHE_DIR",
+        help="Where extracted text and indexes are kept. By default, your cache folder.",
+    ),
+]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache on disk.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the reply that a model would get.")]
 
 
@@ -50,14 +62,32 @@ def reporting_errors(as_json: bool = False) -> Iterator[None]:
         raise typer.Exit(FAILED) from error
 
 
+def expanded(paths: Sequence[Path]) -> list[Path]:
+    """`paths`, with the globs that a shell left as they are, as those of Windows always do."""
+    return [
+        Path(found)
+        for path in map(os.path.expanduser, paths)
+        for found in ([] if os.path.lexists(path) else sorted(glob(path, recursive=True))) or [path]
+    ]
+
+
+def cache_folder(given: Path | None) -> Path:
+    from platformdirs import user_cache_path
+
+    return given or user_cache_path("file-search", appauthor=False)
+
+
 @contextmanager
-def loaded_run(paths: Sequence[Path], *, whole_files: bool) -> Iterator[Run]:
+def loaded_run(
+    paths: Sequence[Path], *, cache_dir: Path | None = None, no_cache: bool = False, **settings: Any
+) -> Iterator[Run]:
     """A run over `paths` with its files read, behind a progress bar if that takes long in a terminal."""
     from file_search import FileSearch
 
+    paths = expanded(paths)
     if not any(path.exists() for path in paths):
         raise FileSearchError("unknown_file", f"No such file or folder: {', '.join(map(str, paths))}")
-    with FileSearch(paths, whole_files=whole_files).run() as run:
+    with FileSearch(paths, cache_dir=None if no_cache else cache_folder(cache_dir), **settings).run() as run:
         if sys.stderr.isatty():
             _load_with_progress(run)
         else:
