@@ -7,11 +7,12 @@ from file_search.settings import NodeSettings
 from file_search.tools.base import Tool
 from file_search.tools.grep import GREP_FILES
 from file_search.tools.listing import LIST_FILES
+from file_search.tools.query_tables import QUERY_TABLES
 from file_search.tools.read import READ_FILE
 from file_search.tools.search import FILE_SEARCH
 
 TOOLS: dict[str, Tool[Any, Any]] = {
-    tool.name: tool for tool in (FILE_SEARCH, LIST_FILES, READ_FILE, GREP_FILES)
+    tool.name: tool for tool in (FILE_SEARCH, LIST_FILES, READ_FILE, GREP_FILES, QUERY_TABLES)
 }
 
 _NAVIGATION = (LIST_FILES.name, READ_FILE.name, GREP_FILES.name)

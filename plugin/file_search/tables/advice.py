@@ -1,0 +1,51 @@
+"""Error messages from which a model can correct its SQL."""
+
+import re
+from collections.abc import Mapping, Sequence
+from textwrap import shorten
+
+from rapidfuzz import fuzz, process
+
+from file_search.errors import FileSearchError
+from file_search.tables.answers import Loaded
+from file_search.tables.catalogue import Catalogue
+from file_search.tables.names import LINES, quoted, slug
+
+_MAX_TABLES = 8
+_MAX_COLUMNS_CHARACTERS = 700
+_UNKNOWN_COLUMN = re.compile(r'(?:Referenced column|column named|Column) "([^"\n]{1,200})"')
+_OVERLOADS = re.compile(r"\n\s?Candidate (?:functions|bindings):.*+(?:\n\t.*+)*+")
+
+
+def unknown_table(name: str, catalogue: Catalogue) -> FileSearchError:
+    names = _nearest(name, [*(entry.name for entry in catalogue), LINES])[:_MAX_TABLES]
+    return FileSearchError(
+        "invalid_arguments",
+        f"There is no table {name[:100]!r}, and files are read only as tables. Nearest names: "
+        f"{', '.join(names)}. Call without sql to see the tables and their columns.",
+    )
+
+
+def explained(error: FileSearchError, tables: Mapping[str, Loaded]) -> FileSearchError:
+    """DuckDB's message, with the columns that the statement could have meant."""
+    if error.code != "invalid_arguments":
+        return error
+    message = _OVERLOADS.sub("", error.message).strip()
+    if message.startswith("Parser Error"):
+        message += (
+            "\nThis is DuckDB SQL: a name with spaces goes in \"double quotes\", and text in 'single' ones."
+        )
+    elif message.startswith(("Binder Error", "Conversion Error")) and tables:
+        types = {name: type_ for table in tables.values() for name, type_ in table.columns}
+        unknown = _UNKNOWN_COLUMN.search(message)
+        names = _nearest(unknown[1], list(types)) if unknown else list(types)
+        listed = ", ".join(f"{quoted(name)} {types[name]}" for name in names)
+        heading = "Nearest columns" if unknown else "Columns"
+        message += f"\n{heading}: {shorten(listed, _MAX_COLUMNS_CHARACTERS, placeholder='…')}"
+    return FileSearchError(error.code, message)
+
+
+def _nearest(wanted: str, names: Sequence[str]) -> list[str]:
+    return [
+        name for name, _, _ in process.extract(wanted, names, scorer=fuzz.WRatio, processor=slug, limit=None)
+    ]

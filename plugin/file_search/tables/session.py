@@ -1,0 +1,124 @@
+"""One call's use of a worker: load the tables that it needs, run its statement, and explain what fails."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from typing import IO, NamedTuple
+
+from file_search.errors import FileSearchError
+from file_search.extract.worker.handle import WorkerError
+from file_search.extras import needs_extra
+from file_search.limits import Limits
+from file_search.tables.advice import explained, unknown_table
+from file_search.tables.answers import Finding, Loaded, Plan, Result
+from file_search.tables.catalogue import Catalogue
+from file_search.tables.lines import write_lines
+from file_search.tables.names import LINES
+from file_search.tables.workers import POOL, SqlWorker
+
+
+class Answer(NamedTuple):
+    result: Result
+    tables: dict[str, Loaded]
+    """Those that the statement names, each with the findings that bear on it."""
+
+
+def require_duckdb() -> None:
+    """Raises `missing_extra`, without importing what only the worker needs."""
+    with needs_extra("tables"):
+        if find_spec("duckdb") is None:
+            raise ModuleNotFoundError("No module named 'duckdb'")
+
+
+def describe(catalogue: Catalogue, limits: Limits, name: str) -> Loaded:
+    """Load one table. Raises `limit_exceeded` if it is too large."""
+    with _worker(catalogue, limits, f"Loading the table {name}") as worker:
+        return _load(worker, catalogue, limits, name)
+
+
+def query(catalogue: Catalogue, limits: Limits, sql: str, room: int) -> Answer:
+    """Run a statement, keeping the rows that fit in `room` characters."""
+    with _worker(catalogue, limits, "The statement") as worker:
+        try:
+            plan = Plan(*worker.call("plan", sql, seconds=limits.sql_timeout_seconds))
+        except FileSearchError as error:
+            raise explained(error, {}) from error
+        names = [name for name in plan.tables if catalogue.key_of(name)]
+        if unknown := [name for name in plan.tables if name not in (*names, *plan.aliases)]:
+            raise unknown_table(unknown[0], catalogue)
+        if plan.reads_catalogue:
+            for name in (LINES, *(entry.name for entry in catalogue)):
+                _load(worker, catalogue, limits, name)
+        tables = {name: _load(worker, catalogue, limits, name) for name in names}
+        try:
+            result = Result(*worker.call("run", sql, room, seconds=limits.sql_timeout_seconds))
+        except FileSearchError as error:
+            raise explained(error, tables) from error
+    return Answer(result, {name: _bearing_on(plan, table) for name, table in tables.items()})
+
+
+def _bearing_on(plan: Plan, table: Loaded) -> Loaded:
+    used = [
+        finding
+        for finding in table.findings
+        if finding.column is None or plan.columns is None or finding.column.lower() in plan.columns
+    ]
+    return table._replace(findings=used)
+
+
+@contextmanager
+def _worker(catalogue: Catalogue, limits: Limits, task: str) -> Iterator[SqlWorker]:
+    with (
+        _limits_named(task, limits, "sql_timeout_seconds"),
+        POOL.lend(int(limits.sql_memory_bytes), lambda name, key: catalogue.key_of(name) == key) as worker,
+    ):
+        yield worker
+
+
+def _load(worker: SqlWorker, catalogue: Catalogue, limits: Limits, name: str) -> Loaded:
+    if name not in worker.tables:
+        with (
+            _limits_named(f"Loading the table {name}", limits, "parse_timeout_seconds"),
+            worker.staging() as stream,
+        ):
+            method, *arguments = _stage(catalogue, name, stream)
+            stream.close()
+            try:
+                rows, columns, sample, findings = worker.call(
+                    method, *arguments, seconds=limits.parse_timeout_seconds
+                )
+            except FileSearchError:
+                worker.process.stop()  # It may hold half of the table, which no run may find there.
+                raise
+        loaded = Loaded(rows, columns, sample, [Finding(*finding) for finding in findings])
+        worker.tables[name] = (catalogue.key_of(name) or "", loaded)
+    return worker.tables[name][1]
+
+
+def _stage(catalogue: Catalogue, name: str, stream: IO[bytes]) -> tuple[str, object, object]:
+    """Write a table's rows, and return the worker's call that loads them."""
+    files = catalogue.corpus.files
+    if entry := catalogue.find(name):
+        return "load_table", name, entry.source.write(files[entry.position].document, stream)
+    write_lines(files, stream)
+    return "load_lines", name, [file.name for file in files]
+
+
+@contextmanager
+def _limits_named(task: str, limits: Limits, time_limit: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"{task} failed: the temporary folder cannot take its rows ({error.strerror})."
+        raise FileSearchError("limit_exceeded", message) from error
+    except WorkerError as error:
+        memory = f"{limits.sql_memory_bytes:,} bytes of memory (sql_memory_bytes)"
+        problems = {
+            "timeout": f"took over {getattr(limits, time_limit):g} s ({time_limit}) and was stopped",
+            "memory": f"needs over {memory}",
+            "crashed": f"ended the SQL process, most likely by needing over {memory}",
+            "not_started": f"failed, as the SQL process could not start ({error.detail})",
+            "raised": f"failed in the SQL process ({error.detail})",
+        }
+        advice = " Filter or aggregate sooner, and give each join a condition." * task.endswith("statement")
+        raise FileSearchError("limit_exceeded", f"{task} {problems[error.cause]}.{advice}") from error

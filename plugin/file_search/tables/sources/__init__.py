@@ -1,0 +1,16 @@
+"""Where each format keeps its tables. All are read from the Document that search reads."""
+
+from file_search.extract import Document
+from file_search.tables.sources import delimited, grids, markdown, records
+from file_search.tables.sources.source import Source
+
+_FINDERS = {
+    "csv": delimited.find,
+    "json": records.find,
+    "markdown": markdown.find,
+}
+
+
+def find_sources(document: Document) -> list[Source]:
+    """The tables of a file, in order. Those of a cut file are named as they are in the whole one."""
+    return _FINDERS.get(document.format, grids.find)(document) if document.text else []

@@ -1,0 +1,16 @@
+"""One table of a file, found but not yet read."""
+
+from collections.abc import Callable
+from typing import IO, NamedTuple
+
+from file_search.extract import Document
+from file_search.tables.staging import Layout
+
+
+class Source(NamedTuple):
+    part: str
+    """What tells it from the file's other tables: a sheet, a key or a number. Empty if it is the file."""
+    first_line: int
+    last_line: int
+    write: Callable[[Document, IO[bytes]], Layout]
+    """Stages the rows. It is given the Document, so that a cached Source keeps no text alive."""

@@ -1,0 +1,71 @@
+"""What the readers of numbers and of dates share: a column of text, and the reading that they propose."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from file_search.tables.names import LINE_COLUMN
+from file_search.tables.staging import EXACT
+
+STAGED = "_staged"
+"""The table that is being loaded."""
+MAX_LINES_NAMED = 8
+MISSING = r"(?i)[-–—.?]+|n\.?/?[acd]\.?|nan|nil|null|none|\\N|s\.?/?o\.?|#n/a"
+"""Ways to write that there is no value. They are NULL among numbers or dates, and stay as they are in text."""
+
+
+@dataclass(frozen=True)
+class Column:
+    connection: DuckDBPyConnection
+    cell: str
+    """What SQL calls it for now."""
+    name: str
+
+    def aggregate(self, expressions: str, source: str = "cells") -> tuple[Any, ...]:
+        """One row of aggregates over `source`, a query on `cells(v, line, id)`: those that are not empty."""
+        cells = f"SELECT {self.cell}, {LINE_COLUMN}, rowid FROM {STAGED} WHERE {self.cell} NOT NULL"
+        query = f"WITH cells(v, line, id) AS ({cells}) SELECT {expressions} FROM {source}"
+        return self.connection.execute(query).fetchall()[0]
+
+    def alter(self, type_: str, expression: str) -> None:
+        """Replace each cell by `expression`, in which `{v}` stands for it."""
+        value = expression.replace("{v}", self.cell)
+        self.connection.execute(f"ALTER TABLE {STAGED} ALTER {self.cell} TYPE {type_} USING {value}")
+
+    def copied(self, name: str) -> "Column":
+        """A new column with this one's text."""
+        copy = Column(self.connection, self.cell[:-1] + ' copy"', name)
+        self.connection.execute(f"ALTER TABLE {STAGED} ADD {copy.cell} VARCHAR")
+        copy.alter("VARCHAR", f"ltrim({self.cell}, '{EXACT}')")
+        return copy
+
+
+@dataclass(frozen=True)
+class Reading:
+    type: str
+    expression: str
+    """SQL for a cell's value, in which `{v}` stands for its text. NULL where the text does not fit."""
+    fits_all: bool = False
+    """Whether every cell is known to fit already, which saves counting."""
+    doubts: Sequence[str] = ()
+    """What it guesses or changes. Each goes on from the column's name."""
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def matches(pattern: str, value: str = "v") -> str:
+    return f"regexp_full_match({value}, {literal(pattern)})"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def some_lines(lines: Sequence[int], count: int) -> str:
+    """The first of `count` line numbers."""
+    shown = lines[:MAX_LINES_NAMED]
+    return f"line{'s' * (count > 1)} {', '.join(map(str, shown))}{'…' * (count > len(shown))}"

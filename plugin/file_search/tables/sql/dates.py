@@ -1,0 +1,89 @@
+"""Dates as people write them: `2024-03-17`, `17/03/24 14:05`, `Mar 17, 2024`, `1er août 2024`.
+
+Whether `03/04/2024` has its day or its month first is settled by the other cells of its column, else it is
+guessed and said.
+"""
+
+import re
+from collections.abc import Collection
+
+from file_search.tables.sql.columns import Column, Reading, counted, literal, matches
+
+_ISO_DAY = r"\d{4}-\d\d-\d\d"
+_ISO_MOMENT = _ISO_DAY + r"(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?Z?)?"
+_PLAIN = {_ISO_DAY: "DATE", _ISO_MOMENT: "TIMESTAMP"}
+
+_MONTHS = (
+    "jan|january|janv|janvier", "feb|february|fev|fevr|fevrier", "mar|march|mars", "apr|april|avr|avril",
+    "may|mai", "jun|june|juin", "jul|july|juil|juill|juillet", "aug|august|aou|aout",
+    "sep|sept|september|septembre", "oct|october|octobre", "nov|november|novembre", "dec|december|decembre",
+)  # fmt: skip
+_MONTH_NUMBERS = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split("|")}
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun|lun|mardi|mer|jeu|ven|sam|dim)[a-z]*\.?,? )?"
+_PART = r"(\d{1,4}|[a-zéû]{3,9})(?:st|nd|rd|th|er)?"
+_TIME = r"(?:(?:,? |t|:| at | à )(\d\d?)[:h](\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?(?:z|utc|gmt|([-+]\d\d):?(\d\d)?)?)?"
+DATE = rf"(?i){_WEEKDAY}{_PART}(?:[-/.]|\.? ){_PART}(?:[-/.]|\.?,? )(\d{{1,4}}){_TIME}"
+_PARTS = "['a', 'b', 'c', 'hour', 'minute', 'second', 'half', 'zone', 'zone_minute']"
+# 1.2.10 is a version, and 12-34-56 a code: with no year in full, only these are taken for dates.
+_LIKELY = r"(?i).*(\d{4}|[a-z]{3}).*|\d\d?/\d\d?/\d\d\b.*|\d\d[-.]\d\d[-.]\d\d\b.*"
+
+MACROS = f"""
+CREATE MACRO _date_parts(v) AS CASE WHEN {matches(_LIKELY)}
+    THEN regexp_extract(lower(v), {literal(f"^{DATE}$")}, {_PARTS}) END;
+CREATE MACRO _month(part) AS coalesce(TRY_CAST(part AS INT),
+    {list(_MONTH_NUMBERS.values())}[list_position({list(_MONTH_NUMBERS)}, strip_accents(part))]);
+CREATE MACRO _year(part) AS CASE len(part) WHEN 4 THEN part
+    WHEN 2 THEN CASE WHEN part < '69' THEN '20' ELSE '19' END || part END;
+CREATE MACRO _day(y, m, d) AS TRY_CAST(_year(y) || '-' || _month(m) || '-' || d AS DATE);
+CREATE MACRO _day_of(p, day_first) AS CASE
+    WHEN regexp_full_match(p.a, '\\d{{4}}') THEN _day(p.a, p.b, p.c)
+    WHEN p.b >= 'a' OR (day_first AND p.a < 'a') THEN _day(p.c, p.b, p.a)
+    ELSE _day(p.c, p.a, p.b) END;
+CREATE MACRO _or_zero(part) AS coalesce(TRY_CAST(part AS DOUBLE), 0);
+CREATE MACRO _time_of(p) AS to_seconds(
+    3600 * CASE p.half WHEN 'am' THEN _or_zero(p.hour) % 12 WHEN 'pm' THEN _or_zero(p.hour) % 12 + 12
+        ELSE _or_zero(p.hour) END
+    + 60 * _or_zero(p.minute) + _or_zero(p.second)
+    - 3600 * _or_zero(p.zone) - 60 * _or_zero(p.zone[1] || p.zone_minute));
+"""
+
+
+def plain_reading(column: Column, sample: Collection[str]) -> Reading | None:
+    """The reading of a column that holds nothing but ISO dates, which takes one pass."""
+    for pattern, type_ in _PLAIN.items():
+        if all(re.fullmatch(pattern, cell) for cell in sample):
+            if column.aggregate(f"bool_and({matches(pattern)} AND TRY_CAST(v AS {type_}) NOT NULL)")[0]:
+                return Reading(type_, f"CAST({{v}} AS {type_})", fits_all=True)
+    return None
+
+
+def reading(column: Column, *, expect_day_first: bool) -> Reading:
+    forms = """(
+        SELECT v, n, line, p, _day_of(p, true) AS early, _day_of(p, false) AS late FROM (
+            SELECT v, count(*) AS n, min(line) AS line, _date_parts(v) AS p FROM cells GROUP BY v))"""
+    day_first, month_first, ambiguous, example, has_time, zoned, short_years = column.aggregate(
+        """count_if(early NOT NULL AND late IS NULL), count_if(late NOT NULL AND early IS NULL),
+        sum(n) FILTER (early <> late), arg_min(v, line) FILTER (early <> late), bool_or(p.hour <> ''),
+        sum(n) FILTER (_or_zero(p.zone) <> 0), sum(n) FILTER (len(p.c) = 2 AND len(p.a) <> 4)""",
+        forms,
+    )
+    messages = []
+    if day_first or month_first:
+        is_day_first = day_first >= month_first
+    else:
+        is_day_first = expect_day_first or "/" not in (example or "")
+    if ambiguous and bool(day_first) == bool(month_first):
+        order, other = ("day", "month") if is_day_first else ("month", "day")
+        cause = "mixes day-first and month-first dates, and " if day_first else ""
+        messages.append(
+            f"{cause}is ambiguous in {counted(ambiguous, 'date')}, such as {example!r}, read with the {order} "
+            f"first. If the {other} is first, swap them: make_date(year(d), day(d), month(d))."
+        )
+    if zoned:
+        messages.append(f"has {counted(zoned, 'time')} with an offset, converted to UTC.")
+    if short_years:
+        messages.append(f"has {counted(short_years, 'two-digit year')}, read as 1969 to 2068.")
+    day = f"coalesce(_day_of(p, {is_day_first}), _day_of(p, {not is_day_first}))"
+    # The lambda names the parts, so that the pattern runs once for a cell.
+    value = f"list_transform([_date_parts({{v}})], lambda p: {day}{' + _time_of(p)' * bool(has_time)})[1]"
+    return Reading("TIMESTAMP" if has_time else "DATE", value, doubts=messages)

@@ -1,0 +1,151 @@
+"""Numbers as people write them: `1 234,50 €`, `$1,234.50`, `(300)`, `7.5%`.
+
+Amounts become DECIMAL, so that a sum is exact to the cent. Whether `1,234` is a thousand or a fraction is
+settled by the other cells of its column, else by the other columns, else it is guessed and said.
+"""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from file_search.tables.sql.columns import Column, Reading, counted, literal, matches
+from file_search.tables.staging import EXACT
+
+# Two more places than a value has, since DuckDB rounds a median to the scale of its column.
+_DECIMAL = "DECIMAL(38,6)"
+_PLAIN = {
+    r"-?(0|[1-9]\d{0,17})": Reading("BIGINT", "CAST({v} AS BIGINT)", fits_all=True),
+    r"-?(0|[1-9]\d{0,13})(\.(\d\d?|\d{4}))?": Reading(_DECIMAL, "CAST({v} AS DECIMAL(18,4))", fits_all=True),
+}
+"""Columns as programs write them, which take one pass. Three places are left out: they may be thousands."""
+
+_SPACES = " \u00a0\u202f\u2009"
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽]|EUR|USD|GBP|CHF|CAD|AUD|JPY|CNY|INR|SEK|NOK|DKK|PLN|BRL|kr|zł|euros?)"
+_SIGN = "[-+−–]"
+_GAP = f"[{_SPACES}]*"
+_BEFORE = rf"'?\(?{_SIGN}?{_GAP}{_CURRENCY}?{_GAP}[-−(]?{_GAP}"
+_AFTER = rf"{_GAP}\)?{_GAP}(?:%|{_CURRENCY})?[-)]?"
+
+
+def _digits(group: str, decimal: str) -> str:
+    """For example 1,234,567.5, 1 234.5, 1'234.5, India's 12,34,567, .5 or 1.2e-3."""
+    grouped = rf"[1-9]\d{{0,2}}(?:(?:[{group}]\d\d)*(?:[{group}]\d{{3}})+|(?:[{_SPACES}'’]\d{{3}})+)"
+    return rf"(?:(?:{grouped}|\d+)(?:[{decimal}]\d+)?|[{decimal}]\d+)(?:[eE][-+]\d{{1,3}}|[eE]-?\d\d?)?"
+
+
+_WITH_POINT = _BEFORE + _digits(",", ".") + _AFTER
+_WITH_COMMA = _BEFORE + _digits(".", ",") + _AFTER
+_STORED = rf"{EXACT}-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
+NUMBER = f"{_WITH_POINT}|{_WITH_COMMA}|{_STORED}"
+# A zero that a number would lose, a telephone number, more digits than BIGINT has, or a code such as 12E34.
+_IDENTIFIER = r"'?0\d+|\+\d{9,}|\d{19,}|\d{2,}[eE]\d+"
+
+MACROS = rf"""
+CREATE MACRO _digits_of(v, comma) AS regexp_replace(
+    CASE WHEN comma THEN replace(replace(v, '.', ''), ',', '.') ELSE v END,
+    '^[^\d.]+|\D+$|[{_SPACES}''’,]', '', 'g');
+CREATE MACRO _is_negative(v) AS regexp_matches(v, '^\D*[-−–(]|-$');
+"""
+
+
+class Survey(NamedTuple):
+    """A column's cells, counted by how they can be read."""
+
+    point_only: int
+    comma_only: int
+    ambiguous: int
+    example: str | None
+    identifiers: int
+    percentages: int
+    numbers: int
+    currencies: list[str] | None
+
+    @property
+    def marks(self) -> set[str]:
+        """The decimal marks that some cell proves."""
+        return {mark for mark, count in ((".", self.point_only), (",", self.comma_only)) if count}
+
+
+def plain_reading(column: Column, sample: Collection[str]) -> tuple[Reading, set[str]] | None:
+    """The reading of a column that holds nothing but bare numbers, and the decimal marks that it proves."""
+    for pattern, reading in _PLAIN.items():
+        if (
+            all(re.fullmatch(pattern, cell) for cell in sample)
+            and column.aggregate(f"bool_and({matches(pattern)})")[0]
+        ):
+            return reading, set() if reading.type == "BIGINT" else {"."}
+    return None
+
+
+def survey(column: Column) -> Survey:
+    forms = f"""(
+        SELECT v, count(*) AS n, min(line) AS line, {matches(_WITH_POINT)} AS point,
+            {matches(_WITH_COMMA)} AS comma, point AND comma AND regexp_matches(v, '[.,]') AS ambiguous
+        FROM cells GROUP BY v)"""
+    counts = f"""
+        sum(n * (point AND NOT comma)::INT), sum(n * (comma AND NOT point)::INT), sum(n * ambiguous::INT),
+        arg_min(v, line) FILTER (ambiguous), sum(n * {matches(_IDENTIFIER)}::INT),
+        sum(n * ((point OR comma) AND contains(v, '%'))::INT),
+        sum(n * (point OR comma OR starts_with(v, '{EXACT}'))::INT),
+        list(DISTINCT regexp_extract(v, {literal(_CURRENCY)}))
+            FILTER ((point OR comma) AND regexp_matches(v, {literal(_CURRENCY)}))"""
+    return Survey(*column.aggregate(counts, forms))
+
+
+def reading(column: Column, found: Survey, table_marks: set[str], *, expect_comma: bool) -> Reading:
+    """`table_marks` are those that any column of the table proves."""
+    marks = found.marks or table_marks
+    comma = marks == {","} if len(marks) == 1 else expect_comma
+    if len(found.marks) == 2:
+        comma = found.comma_only > found.point_only
+    usual, other = (_WITH_COMMA, _WITH_POINT) if comma else (_WITH_POINT, _WITH_COMMA)
+    digits = f"""CASE WHEN starts_with({{v}}, '{EXACT}') THEN ltrim({{v}}, '{EXACT}-')
+        WHEN {matches(usual, "{v}")} THEN _digits_of({{v}}, {comma})
+        WHEN {matches(other, "{v}")} THEN _digits_of({{v}}, {not comma}) END"""
+    shift = "2 * contains(v, '%')::INT"
+    whole, places, has_exponent = column.aggregate(
+        rf"max(len(split_part(d, '.', 1))), max(len(rtrim(split_part(d, '.', 2), '0')) + {shift}), "
+        "bool_or(contains(lower(d), 'e'))",
+        f"(SELECT v, {digits.replace('{v}', 'v')} AS d FROM (SELECT DISTINCT v FROM cells)) WHERE d NOT NULL",
+    )
+    if has_exponent or whole is None or places > 4 or whole > (14 if places else 18):
+        type_, value = "DOUBLE", f"TRY_CAST({digits} AS DOUBLE)"
+    elif places:
+        type_, value = _DECIMAL, f"CAST(CAST({digits} AS DECIMAL(18,4)) AS {_DECIMAL})"
+    else:
+        type_, value = "BIGINT", f"CAST({digits} AS BIGINT)"
+    value += " * CASE WHEN _is_negative({v}) THEN -1 ELSE 1 END"
+    if found.percentages:
+        value += " * CASE WHEN contains({v}, '%') THEN 0.01 ELSE 1 END"
+    return Reading(type_, value, doubts=_doubts(found, marks, comma))
+
+
+def _doubts(found: Survey, marks: set[str], comma: bool) -> list[str]:
+    messages = []
+    if len(found.marks) == 2:
+        messages.append(
+            f"mixes decimal points ({counted(found.point_only, 'cell')}) and decimal commas "
+            f"({counted(found.comma_only, 'cell')}). Each cell was read by its own."
+        )
+    # Another column's word is taken only for the likeliest case, a fraction such as 1.234.
+    is_settled = len(marks) == 1 and (found.marks or ("." in (found.example or "") and not comma))
+    if found.example and not is_settled:
+        is_fraction = ("," if comma else ".") in found.example
+        messages.append(
+            f"is ambiguous in {counted(found.ambiguous, 'cell')}, such as {found.example!r}. The separator was "
+            + (
+                "read as decimal: multiply by 1000 if it parts thousands."
+                if is_fraction
+                else "read as parting thousands: divide by 1000 if it is decimal."
+            )
+        )
+    if found.percentages:
+        others = found.numbers - found.percentages
+        mixed = f" It also has {counted(others, 'number')} with no % sign, left unchanged." if others else ""
+        messages.append(
+            f"has {counted(found.percentages, 'percentage')}, read as fractions: 5% is 0.05.{mixed}"
+        )
+    if len(found.currencies or ()) > 1:
+        currencies = ", ".join(sorted(found.currencies or ()))
+        messages.append(f"mixes currencies ({currencies}), which were dropped without conversion.")
+    return messages

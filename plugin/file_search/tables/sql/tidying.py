@@ -1,0 +1,73 @@
+"""Takes out of a table what is no record: empty rows and columns, a repeated header, the notes under it."""
+
+from collections.abc import Sequence
+
+from duckdb import DuckDBPyConnection
+
+from file_search.tables.names import LINE_COLUMN
+from file_search.tables.sql.columns import MAX_LINES_NAMED, STAGED, Column, counted, literal, some_lines
+
+EXTRA = '" extra"'
+"""The column after the last, which shows the rows that have too many cells."""
+
+_MAX_NOTES = 10
+_NOTE = r"^[*#(]|: |\S+ \S+ \S+ \S+"
+
+
+def drop_other_rows(
+    connection: DuckDBPyConnection, columns: Sequence[Column], header: Sequence[str]
+) -> list[str]:
+    """Returns what a reply must say of them."""
+    cells = [column.cell for column in columns]
+    warnings = []
+    if rows := _rows_where(connection, f"{EXTRA} NOT NULL"):
+        warnings.append(f"It has more cells than columns in {rows}: values there may be misplaced or lost.")
+    connection.execute(f"DELETE FROM {STAGED} WHERE {_are_empty([*cells, EXTRA])}")
+    connection.execute(f"ALTER TABLE {STAGED} DROP {EXTRA}")
+    named = [(cell, text) for cell, text in zip(cells, header, strict=True) if text and text.isprintable()]
+    is_header = (
+        " AND ".join(f"{cell} = {literal(text)}" for cell, text in named) if len(named) > 1 else "false"
+    )
+    for condition, warning in (
+        (is_header, "Its header comes again in {}, left out."),
+        (_is_note(connection, cells), "The notes under it were left out: {}."),
+    ):
+        if rows := _rows_where(connection, condition):
+            connection.execute(f"DELETE FROM {STAGED} WHERE {condition}")
+            warnings.append(warning.format(rows))
+    return warnings
+
+
+def drop_empty_columns(columns: Sequence[Column], header: Sequence[str]) -> list[Column]:
+    """Returns those that have a name or a value."""
+    kept = []
+    for column, name in zip(columns, header, strict=True):
+        if name or column.aggregate("count(*)")[0]:
+            kept.append(column)
+        else:
+            column.connection.execute(f"ALTER TABLE {STAGED} DROP {column.cell}")
+    return kept
+
+
+def _is_note(connection: DuckDBPyConnection, cells: Sequence[str]) -> str:
+    """A phrase alone in its row is a note, if all such rows are at the end."""
+    if len(cells) < 2:
+        return "false"
+    is_lone = _are_empty(cells[1:])
+    [(count, first)] = connection.execute(
+        f"SELECT count(*), min(rowid) FROM {STAGED} WHERE {is_lone}"
+    ).fetchall()
+    if not 0 < count <= _MAX_NOTES or _rows_where(connection, f"rowid > {first} AND NOT ({is_lone})"):
+        return "false"
+    has_rows_above = _rows_where(connection, f"rowid < {first}")
+    return f"{is_lone} AND regexp_matches({cells[0]}, '{_NOTE}')" if has_rows_above else "false"
+
+
+def _are_empty(cells: Sequence[str]) -> str:
+    return " AND ".join(f"{cell} IS NULL" for cell in cells)
+
+
+def _rows_where(connection: DuckDBPyConnection, condition: str) -> str | None:
+    query = f"SELECT count(*), min({LINE_COLUMN}, {MAX_LINES_NAMED}) FROM {STAGED} WHERE {condition}"
+    [(count, lines)] = connection.execute(query).fetchall()
+    return f"{counted(count, 'row')} ({some_lines(lines, count)})" if count else None

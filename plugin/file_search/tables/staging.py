@@ -1,0 +1,49 @@
+"""The one form in which every kind of table reaches the SQL worker: a file of rows, and its Layout.
+
+A row is a line of cells parted by CELL, with no quoting, so that DuckDB reads it at full speed and has nothing
+to guess. Its first cell is its source line. Where that is empty, it is `Layout.first_line` plus the row's
+position, which spares numbering a million rows in Python.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import IO, NamedTuple
+
+from file_search import deadlines
+
+CELL = "\x1f"
+BREAK = "\x1e"
+"""Stands for a line break in a cell."""
+EXACT = "\x1d"
+"""Opens a cell that its format stores as a number: the 1.234 of a workbook or of JSON is never 1,234."""
+
+_ROWS_BETWEEN_CHECKS = 2_000
+
+
+class Layout(NamedTuple):
+    header: Sequence[str]
+    """A cell for each column, empty where the file gives no name."""
+    first_line: int = 1
+    has_breaks: bool = True
+    """False promises that no cell holds BREAK, which saves a pass over each column."""
+    decimal_comma: bool = False
+    """Whether the kind of file suggests that 1,234 is a fraction, as semicolons in a CSV do."""
+    warnings: Sequence[str] = ()
+
+
+def write_rows(rows: Iterable[tuple[int, Sequence[str]]], stream: IO[bytes]) -> int:
+    """Write each row after its line number, and return the width of the widest."""
+    width = 0
+    for count, (line_number, cells) in enumerate(rows):
+        if not count % _ROWS_BETWEEN_CHECKS:
+            deadlines.check()
+        row = CELL.join(cells)
+        if row.count(CELL) >= len(cells):
+            row = CELL.join(cell.replace(CELL, " ") for cell in cells)
+        row = row.replace("\r", "").replace("\n", BREAK)
+        stream.write(f"{line_number}{CELL}{row}\n".encode(errors="replace"))
+        width = max(width, len(cells))
+    return width
+
+
+def padded(header: Sequence[str], width: int) -> list[str]:
+    return [*header, *[""] * (width - len(header))]
