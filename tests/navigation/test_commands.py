@@ -15,7 +15,9 @@ from tests.navigation.helpers import CONTRACT
 def folder(tmp_path, monkeypatch):
     (tmp_path / "docs").mkdir()
     (tmp_path / "docs/a.txt").write_text(CONTRACT, encoding="utf-8")
-    (tmp_path / "docs/b.md").write_text("# Notes\nSee the Supply Agreement. \x1b[2J été\n", encoding="utf-8")
+    (tmp_path / "docs/b.md").write_text(
+        "# Notes\nSee the Supply Agreement. \x1b[2J\x9b\u202e été\n", encoding="utf-8"
+    )
     monkeypatch.chdir(tmp_path)
     return tmp_path
 
@@ -85,6 +87,7 @@ def test_exit_statuses(arguments, status, words):
     [
         (["read", "b.md", "docs"], "→ Supply Agreement: a.txt:1"),
         (["grep", "été", "docs"], "2  See the Supply Agreement."),
+        (["search", "été", "docs", "--json"], "\\u009b\\u202e été"),
         (["list", "docs"], "a.txt  2025-03-03 · 27 lines"),
     ],
 )
@@ -98,5 +101,33 @@ def test_a_terminal_gets_a_layout_and_none_of_a_files_escapes(arguments, shown):
         output += os.read(ours, 4_096)
     os.close(ours)
     os.close(theirs)
-    assert b"\x1b[2J" not in output
+    assert not re.search("\x1b\\[2J|\x9b|\u202e", output.decode())
     assert shown in re.sub(r"\x1b\[\d+m", "", output.decode())
+
+
+def test_grep_gives_context_and_counts_by_file(folder):
+    assert command("grep", "^EXHIBIT", "docs", "-C", "1").stdout.splitlines() == [
+        "a.txt-Commercial Code says.",
+        "a.txt:24:EXHIBIT B",
+        "a.txt-PRICE LIST",
+    ]
+    assert command("grep", "Agreement", "docs", "--count-by-file").stdout == "a.txt:2\nb.md:1\n"
+    assert command("grep", "Agreement", "docs/b.md", "--count-by-file").stdout == "b.md:1\n"
+    for n in range(200):
+        (folder / f"docs/{n}.txt").write_text("walrus\n" * 2)
+    counted = command("grep", "walrus", "docs", "--count-by-file")
+    assert (len(set(counted.stdout.splitlines())), counted.stderr) == (200, "")
+
+
+def test_search_takes_other_wordings_several_files_and_a_share_for_each(folder):
+    (folder / "docs/c.txt").write_text("Hammers.")
+    found = command(
+        "search", "mallet", "docs", "--also", "hammers", "-f", "a.txt", "-f", "b.md", "--per-file", 1
+    )
+    assert found.stdout == "a.txt:27:Hammers cost $12 each, under Article II.\n"
+    assert "No match in: b.md." in found.stderr
+
+
+def test_a_cut_is_told_with_the_option_that_lifts_it(folder):
+    (folder / "long.log").write_text("padding line\n" * 20_000)
+    assert "Add --whole-files" in command("grep", "zebra", "long.log").stderr

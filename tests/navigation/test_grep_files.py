@@ -1,3 +1,4 @@
+import itertools
 import json
 import re
 
@@ -135,3 +136,72 @@ def test_a_pattern_is_held_to_its_length():
     with pytest.raises(FileSearchError, match="max_query_characters"):
         run.grep_files("a" * 2_001)
     assert run.grep_files("slow").total_matches == 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [
+        ("governed by", "governed\xa0by"),
+        ("10 000", "10\u202f000"),
+        ("période d'essai", "période d’essai"),
+        ('"Goods"', "“Goods”"),
+        ("été", "e\u0301te\u0301"),
+        ("한글", "\u1112\u1161\u11ab\u1100\u1173\u11af"),
+        ("efficient", "e\ufb03cient"),
+        ("non-compete", "non\u2011compete"),
+        ("contract", "con\xadtract"),
+    ],
+)
+def test_what_looks_the_same_matches_either_way(typed, written):
+    for pattern, text in ((typed, written), (written, typed)):
+        run = run_over({"a.txt": f"other\n{'ﬁn d’août ' * 90}{text} {'x' * 400}"})
+        (match,) = run.grep_files(pattern, highlights=True).matches
+        assert [match.snippet[start:end] for start, end in match.highlights] == [text]
+
+
+def test_an_escape_is_exact_and_a_superscript_is_no_digit():
+    assert lines_matching(r"\x{2019}", "l'an\nl’an") == [2]
+    assert lines_matching("102", "10²") == []
+
+
+@pytest.mark.parametrize("pattern", [r"\w{1,400}@", r"\b[\w.+-]{1,64}@[\w-]{1,63}(\.[\w-]{1,63}){1,8}\b"])
+def test_usual_counted_patterns_are_accepted(pattern):
+    assert lines_matching(pattern, "nobody\nécrire à zoé@example.org") == [2]
+
+
+def test_matches_are_counted_by_file():
+    run = run_over({"a.txt": "hit\n" * 60, "b.txt": "no", "c.txt": "hit"})
+    assert [(one.file, one.total_matches) for one in run.grep_files("hit").by_file] == [
+        ("a.txt", 60),
+        ("c.txt", 1),
+    ]
+
+
+@pytest.fixture
+def short_steps(monkeypatch):
+    monkeypatch.setattr("file_search.tools.patterns.matching.MAX_MOVES_AT_ONCE", 1)
+
+
+@pytest.mark.usefixtures("short_steps")
+@pytest.mark.parametrize("letter", "xé")
+def test_steps_through_a_long_line_lose_and_invent_nothing(letter):
+    lines = [f"{letter * length} needle {letter * 2_000}" for length in range(4_085, 4_100)]
+    text = "\n".join([*lines, "short", "needle"])
+    assert lines_matching(r"\bneedle\b", text) == [*range(1, 16), 17]
+    assert lines_matching(rf"^{letter}{{3}}$|^eedle|needl$|\beedle|needl\b", text) == []
+
+
+@pytest.mark.usefixtures("short_steps")
+def test_a_match_too_long_for_a_step_is_not_missed_in_silence():
+    run = run_over({"a.txt": "start" + "x" * 9_000 + "finish"})
+    assert "was not looked for" in run.grep_files("start.*finish").notices[0].message
+    assert run.grep_files("start.{0,9}finish").notices == []
+
+
+@pytest.mark.usefixtures("short_steps")
+def test_the_deadline_holds_inside_one_line(monkeypatch):
+    run = run_over({"a.txt": "y" * 200_000})
+    run.load()
+    monkeypatch.setattr("file_search.deadlines.monotonic", itertools.count(step=1).__next__)
+    with pytest.raises(FileSearchError, match="call_timeout_seconds"):
+        run.grep_files("slow")

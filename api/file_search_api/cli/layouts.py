@@ -1,15 +1,15 @@
-"""How `list`, `read` and `grep` print. In a pipe: one record a line, verbatim, in UTF-8."""
+"""How the commands print. In a pipe: one record a line, verbatim, in UTF-8."""
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 import typer
 from rich.filesize import decimal
 
 from file_search import FileEntry, Location, ReadReply, Reference
-from file_search_api.cli.common import printable
+from file_search_api.cli.terminal import printable
 
 
 def _styled(text: object, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> str:
@@ -88,24 +88,52 @@ def _print_references(references: Iterable[Reference], file: str, highest: int) 
         _show(" " * (len(str(highest)) + 4), _styled(f"→ {text}: {place}", "cyan", dim=True))
 
 
-def print_matches(matches: Iterable[Location], span: Callable[[str], tuple[int, int] | None]) -> None:
-    """In a pipe: `file:line:text`. In a terminal `span` finds what to highlight."""
+def print_counts(counts: Iterable[tuple[str, int]]) -> None:
+    for name, count in counts:
+        typer.echo(f"{printable(name) if sys.stdout.isatty() else name}:{count}".encode())
+
+
+def print_piped(matches: Iterable[Location]) -> None:
+    """`file:line:text`. Context is `file-text`, with no number, since its blank lines are left out."""
+    for match in matches:
+        numbered = enumerate(match.snippet.split("\n"), match.line_number)
+        for line in (
+            *(f"{match.file}-{text}" for text in match.before),
+            *(f"{match.file}:{number}:{text}" for number, text in numbered),
+            *(f"{match.file}-{text}" for text in match.after),
+        ):
+            typer.echo(line.encode())
+
+
+def print_matches(matches: Iterable[Location]) -> None:
     if not sys.stdout.isatty():
-        for match in matches:
-            typer.echo(f"{match.file}:{match.line_number}:{match.snippet}".encode())
+        print_piped(matches)
         return
     for name, group in groupby(matches, key=lambda match: match.file):
         hits = list(group)
         highest, last_place = hits[-1].line_number, ""
+        margin = " " * (len(str(highest)) + 4)
         _show(_styled(name, "magenta", bold=True))
         for match in hits:
             parts = (match.page and f"page {match.page}", match.sheet or match.section)
             place = " · ".join(part for part in parts if part)
             if place != last_place and place not in ("", match.snippet.strip("# ")):
-                _show(" " * (len(str(highest)) + 4), _styled(place, "cyan", dim=True))
-            last_place, text = place, printable(match.snippet)
-            start, end = span(match.snippet) or (0, 0)
-            cut = _styled("…", dim=True) if (match.column or 1) > 1 else ""
-            marked = _styled(text[start:end], "red", bold=True)
-            _show(_number(match.line_number, highest), cut, text[:start], marked, text[end:])
+                _show(margin, _styled(place, "cyan", dim=True))
+            last_place = place
+            for line in match.before:
+                _show(margin, _styled(line, dim=True))
+            _show(_number(match.line_number, highest), *_highlighted(match))
+            for line in match.after:
+                _show(margin, _styled(line, dim=True))
         _show()
+
+
+def _highlighted(match: Location) -> Iterator[str]:
+    if (match.column or 1) > 1:
+        yield _styled(f"{match.first_field} …" if match.first_field else "…", dim=True)
+    reached = 0
+    for start, end in match.highlights:
+        yield printable(match.snippet[reached:start])
+        yield _styled(match.snippet[start:end], "red", bold=True)
+        reached = end
+    yield printable(match.snippet[reached:])

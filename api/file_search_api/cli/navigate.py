@@ -6,24 +6,25 @@ A model gets one reply at a time, and so does `--json`. A person wants it all, s
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from file_search.errors import FileSearchError
+from file_search import FileSearchError
 from file_search_api.cli.common import (
     NOTHING_FOUND,
     AsJson,
+    CacheDir,
+    NoCache,
     Paths,
     WholeFiles,
     loaded_run,
-    print_json,
-    print_notices,
-    printable,
     reporting_errors,
 )
+from file_search_api.cli.terminal import for_a_person, print_json, print_notices
 
 if TYPE_CHECKING:
     from file_search import GrepReply, ListReply, Location, ReadReply, Run
@@ -31,7 +32,8 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 OnlyFile = Annotated[
-    str | None, typer.Option("--file", "-f", metavar="NAME", help="Only this file, or a glob.")
+    list[str] | None,
+    typer.Option("--file", "-f", metavar="NAME", help="Only this file, or a glob. May be repeated."),
 ]
 Offset = Annotated[int, typer.Option(help="Skip this many.")]
 
@@ -40,17 +42,24 @@ Offset = Annotated[int, typer.Option(help="Skip this many.")]
 def list_files(
     paths: Paths,
     pattern: Annotated[
-        str | None,
-        typer.Option("--pattern", "--file", "-f", metavar="NAME", help="Only this file, or a glob."),
+        list[str] | None,
+        typer.Option(
+            "--pattern", "--file", "-f", metavar="NAME", help="Only this file, or a glob. May be repeated."
+        ),
     ] = None,
     offset: Offset = 0,
     whole_files: WholeFiles = False,
+    cache_dir: CacheDir = None,
+    no_cache: NoCache = False,
     as_json: AsJson = False,
 ) -> None:
     """List files with their titles and dates; for a single file, its outline."""
     from file_search_api.cli.layouts import print_entries
 
-    with reporting_errors(as_json), loaded_run(paths, whole_files=whole_files) as run:
+    with (
+        reporting_errors(as_json),
+        loaded_run(paths, cache_dir=cache_dir, no_cache=no_cache, whole_files=whole_files) as run,
+    ):
         reply = first = run.list_files(pattern, offset)
         if not as_json:
             entries = list(reply.files)
@@ -81,6 +90,8 @@ def read(
     ] = None,
     column: Annotated[int | None, typer.Option(help="Where to start in the first line, from 1.")] = None,
     whole_files: WholeFiles = False,
+    cache_dir: CacheDir = None,
+    no_cache: NoCache = False,
     as_json: AsJson = False,
 ) -> None:
     """Print the numbered lines of FILE, and where their cross-references lead."""
@@ -88,7 +99,10 @@ def read(
 
     with reporting_errors(as_json):
         name, attached = _among(file, paths or [])
-    with reporting_errors(as_json), loaded_run(attached, whole_files=whole_files) as run:
+    with (
+        reporting_errors(as_json),
+        loaded_run(attached, cache_dir=cache_dir, no_cache=no_cache, whole_files=whole_files) as run,
+    ):
         first = run.read_file(name, start_line, end_line, page, section, column)
         if not as_json:
             print_lines(_whole(run, first, end_line, page, section))
@@ -103,28 +117,58 @@ def grep(
     ignore_case: Annotated[bool, typer.Option("--ignore-case", "-i", help="Match either case.")] = False,
     file: OnlyFile = None,
     count: Annotated[bool, typer.Option("--count", "-c", help="Print only how many lines match.")] = False,
+    count_by_file: Annotated[
+        bool, typer.Option("--count-by-file", help="Print only how many lines match in each file.")
+    ] = False,
+    context_lines: Annotated[
+        int, typer.Option("--context-lines", "-C", help="Lines around each match, 0 to 40.")
+    ] = 0,
     offset: Offset = 0,
     whole_files: WholeFiles = False,
+    cache_dir: CacheDir = None,
+    no_cache: NoCache = False,
     as_json: AsJson = False,
 ) -> None:
     """Print every line that PATTERN matches, in file order."""
-    from file_search_api.cli.layouts import print_matches
+    from file_search_api.cli.layouts import print_counts, print_matches
 
-    with reporting_errors(as_json), loaded_run(paths, whole_files=whole_files) as run:
-        first = run.grep_files(pattern, file, ignore_case, offset)
+    highlights = sys.stdout.isatty() and not as_json
+    with (
+        reporting_errors(as_json),
+        loaded_run(paths, cache_dir=cache_dir, no_cache=no_cache, whole_files=whole_files) as run,
+    ):
 
-        def matches() -> Iterator[Location]:
-            reply = first
-            yield from reply.matches
-            while reply.next_offset is not None:
-                reply = run.grep_files(pattern, file, ignore_case, reply.next_offset)
-                yield from reply.matches
+        def page(offset: int) -> GrepReply:
+            return run.grep_files(
+                pattern, file, ignore_case, offset, context_lines=context_lines, highlights=highlights
+            )
 
-        if count and not as_json:
-            typer.echo(first.total_matches)
-        elif not as_json:
-            print_matches(matches(), lambda _: None)
+        first = page(offset)
+        if not as_json:
+            if count_by_file:
+                print_counts(_counts(page))
+            elif count:
+                typer.echo(first.total_matches)
+            else:
+                print_matches(_matches(page, first))
+            first.notices = [one for one in first.notices if not one.message.startswith("by_file")]
     _finish(first, found=bool(first.matches), as_json=as_json)
+
+
+def _matches(page: Callable[[int], GrepReply], reply: GrepReply) -> Iterator[Location]:
+    yield from reply.matches
+    while reply.next_offset is not None:
+        reply = page(reply.next_offset)
+        yield from reply.matches
+
+
+def _counts(page: Callable[[int], GrepReply]) -> Iterator[tuple[str, int]]:
+    offset = 0
+    while (reply := page(offset)).matches:
+        counts = [(one.file, one.total_matches) for one in reply.by_file]
+        for name, total in counts or [(reply.matches[0].file, reply.total_matches)]:
+            yield name, total
+            offset += total
 
 
 def _among(file: str, paths: Sequence[Path]) -> tuple[str, list[Path]]:
@@ -161,7 +205,7 @@ def _finish(reply: ListReply | ReadReply | GrepReply, *, found: bool, as_json: b
         print_json(reply)
     else:
         if reply.message:
-            typer.echo(printable(reply.message), err=True)
+            typer.echo(for_a_person(reply.message), err=True)
         print_notices(reply.notices)
     if not found:
         raise typer.Exit(NOTHING_FOUND)

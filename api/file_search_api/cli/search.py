@@ -11,14 +11,14 @@ import typer
 from file_search_api.cli.common import (
     NOTHING_FOUND,
     AsJson,
+    CacheDir,
+    NoCache,
     Paths,
     WholeFiles,
     loaded_run,
-    print_json,
-    print_notices,
-    printable,
     reporting_errors,
 )
+from file_search_api.cli.terminal import for_a_person, print_json, print_notices, printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -44,67 +44,69 @@ def search(
         ),
     ] = "both",
     file: Annotated[
-        str | None, typer.Option("--file", "-f", metavar="NAME", help="Only this file, or a glob.")
+        list[str] | None,
+        typer.Option("--file", "-f", metavar="NAME", help="Only this file, or a glob. May be repeated."),
+    ] = None,
+    alternatives: Annotated[
+        list[str] | None,
+        typer.Option("--also", "-a", metavar="WORDS", help="Another wording of QUERY. Up to four times."),
+    ] = None,
+    per_file: Annotated[
+        int | None, typer.Option(help="At most this many hits from each file, and name the files with none.")
     ] = None,
     context_lines: Annotated[
         int | None,
-        typer.Option("--context-lines", "-C", help="Lines around each hit, 0 to 5: none, or 1 with --json."),
+        typer.Option("--context-lines", "-C", help="Lines around each hit, 0 to 40: none, or 1 with --json."),
     ] = None,
     offset: Annotated[int, typer.Option(help="Skip this many hits.")] = 0,
     whole_files: WholeFiles = False,
+    cache_dir: CacheDir = None,
+    no_cache: NoCache = False,
     as_json: AsJson = False,
 ) -> None:
     """Find the lines that best answer QUERY."""
     from rich.console import Console
 
+    from file_search_api.cli.layouts import print_piped
+
     if context_lines is None and not as_json:
         context_lines = 0
     with (
         reporting_errors(as_json),
-        loaded_run(paths, whole_files=whole_files) as run,
+        loaded_run(paths, cache_dir=cache_dir, no_cache=no_cache, whole_files=whole_files) as run,
         Console(stderr=True).status("Searching") if sys.stderr.isatty() else nullcontext(),
     ):
-        # The tool checks `mode`, as it does a model's.
-        reply = run.file_search(query, top_k, mode, file, context_lines, offset)  # type: ignore[arg-type]
+        reply = run.file_search(
+            query,
+            top_k,
+            mode,  # type: ignore[arg-type]  # The tool checks it, as it does a model's.
+            file,
+            context_lines,
+            offset,
+            alternatives=alternatives,
+            per_file=per_file,
+            highlights=sys.stdout.isatty() and not as_json,
+        )
     if as_json:
         print_json(reply)
     else:
         if sys.stdout.isatty():
             _print_grouped(Console(highlight=False), reply)
         else:
-            _print_plain(reply)
+            print_piped(reply.matches)
         for remark in _remarks(reply):
-            typer.secho(printable(remark), dim=bool(reply.matches), err=True)
+            typer.secho(for_a_person(remark), dim=bool(reply.matches), err=True)
         print_notices(reply.notices)
     if not reply.matches:
         raise typer.Exit(NOTHING_FOUND)
 
 
-def _print_plain(reply: SearchReply) -> None:
-    """Context lines have no number, since blank lines between them are left out."""
-    for match in reply.matches:
-        numbered = enumerate(match.snippet.split("\n"), match.line_number)
-        for line in (
-            *(f"{match.file}-{text}" for text in match.before),
-            *(f"{match.file}:{number}:{text}" for number, text in numbered),
-            *(f"{match.file}-{text}" for text in match.after),
-        ):
-            typer.echo(line.encode())
-
-
 def _print_grouped(console: Console, reply: SearchReply) -> None:
     from rich.text import Text
 
-    from file_search.search.snippets.highlighting import highlights
-
-    spans = highlights(
-        [(match.snippet, match.keyword_hits > 0) for match in reply.matches],
-        " ".join([reply.query, *reply.corrections.values()]),
-        fuzzy=reply.mode != "keyword",
-    )
-    by_file: dict[str, list[tuple[Match, list[tuple[int, int]]]]] = {}
-    for match, marked in zip(reply.matches, spans, strict=True):
-        by_file.setdefault(match.file, []).append((match, marked))
+    by_file: dict[str, list[Match]] = {}
+    for match in reply.matches:
+        by_file.setdefault(match.file, []).append(match)
     digits = max((len(str(match.line_number)) for match in reply.matches), default=1)
     for name, hits in by_file.items():
         console.print(Text(printable(name), "bold magenta"))
@@ -112,16 +114,16 @@ def _print_grouped(console: Console, reply: SearchReply) -> None:
         console.print()
 
 
-def _table(hits: list[tuple[Match, list[tuple[int, int]]]], digits: int) -> Table:
+def _table(hits: list[Match], digits: int) -> Table:
     from rich.table import Table
     from rich.text import Text
 
     table = Table.grid(padding=(0, 2))
     table.add_column(justify="right", style="green", width=digits + 2, no_wrap=True)
     table.add_column(overflow="fold")
-    for match, marked in hits:
+    for match in hits:
         snippet = Text(printable(match.snippet))
-        for start, end in marked:
+        for start, end in match.highlights:
             snippet.stylize("bold red", start, end)
         if place := _place(match):
             snippet.append(f"  [{printable(place)}]", "dim cyan")
@@ -137,6 +139,7 @@ def _table(hits: list[tuple[Match, list[tuple[int, int]]]], digits: int) -> Tabl
 
 def _place(match: Match) -> str:
     parts = (
+        match.first_field,
         match.page and f"page {match.page}",
         match.ocr and "OCR",
         match.sheet,
@@ -151,6 +154,12 @@ def _remarks(reply: SearchReply) -> list[str]:
     remarks = [f'Searched "{found}" for "{typed}".' for typed, found in reply.corrections.items()]
     if reply.unmatched_words:
         remarks.append(f"Not in the files: {', '.join(reply.unmatched_words)}.")
+    if reply.whole_word_matches is not None:
+        remarks.append(
+            f"As whole words: {reply.whole_word_matches:,} of {reply.total_keyword_matches:,} lines."
+        )
+    if reply.files_without_match:
+        remarks.append(f"No match in: {', '.join(reply.files_without_match)}.")
     if reply.message:
         remarks.append(reply.message)
     if reply.next_offset is not None:

@@ -33,9 +33,10 @@ _SUMMARIES = {
 }
 # What models call an argument, where no likeness of spelling leads to its name.
 _ALSO_KNOWN_AS = {
-    **dict.fromkeys(("k", "limit", "max_results", "n", "num_results"), "top_k"),
-    **dict.fromkeys(("path", "paths", "glob", "document"), "file"),
-    **dict.fromkeys(("queries", "synonyms"), "alternatives"),
+    "top_k": ("k", "limit", "max_results", "n", "num_results"),
+    "file": ("path", "paths", "glob", "document"),
+    "pattern": ("query", "regex", "file", "path", "glob"),
+    "alternatives": ("queries", "synonyms"),
 }
 
 
@@ -162,9 +163,9 @@ def _ignored(arguments: Arguments, context: Context) -> Notice:
     valid = arguments.offered(context.settings)
     sentences = []
     for name in arguments.unknown[:_MAX_ARGUMENTS_NAMED]:
-        nearest = _ALSO_KNOWN_AS.get(name)
-        if nearest not in valid:
-            found = process.extractOne(name[:60].lower(), valid, scorer=fuzz.WRatio, score_cutoff=70)
+        nearest = next((one for one in reversed(valid) if name in _ALSO_KNOWN_AS.get(one, ())), None)
+        if nearest is None:
+            found = process.extractOne(name[:60].lower(), valid, scorer=fuzz.ratio, score_cutoff=60)
             nearest = found[0] if found else None
         guess = f": did you mean {nearest}?" if nearest else "."
         sentences.append(f"{clipped(name, 40)} is not an argument and was ignored{guess}")
