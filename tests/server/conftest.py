@@ -1,8 +1,11 @@
+import json
 import threading
 
 import pytest
+from typer.testing import CliRunner
 
 from file_search_api import ServerSettings, create_app
+from file_search_api.cli import app as command_line
 from file_search_api.store import schema, texts
 from tests.server.helpers import App
 from tests.server.services import running_services
@@ -47,6 +50,18 @@ def clock(monkeypatch):
     real, offsets = schema.now, []
     monkeypatch.setattr(schema, "now", lambda: real() + sum(offsets))
     return offsets.append
+
+
+@pytest.fixture
+def command(tmp_path):
+    def run(*arguments, **settings):
+        env = {
+            f"FILE_SEARCH_{k.upper()}": v if isinstance(v, str) else json.dumps(v)
+            for k, v in settings.items()
+        }
+        return CliRunner().invoke(command_line, [*arguments, "--data-dir", str(tmp_path / "data")], env=env)
+
+    return run
 
 
 class Parser:

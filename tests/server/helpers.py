@@ -36,7 +36,7 @@ class App(Api):
 
 def holds_nothing(store):
     with store.database.read() as connection:
-        tables = (schema.files, schema.texts, schema.trash)
+        tables = (schema.files, schema.texts, schema.trash, schema.lists, schema.list_values)
         rows = sum(connection.scalar(select(func.count()).select_from(table)) for table in tables)
     return not rows and not list(store.blobs.listing()) and not list(store.scratch.glob("*"))
 
@@ -45,6 +45,16 @@ def refusal(response):
     """The status and code of an error, whose body must have the errors' shape."""
     assert set(response.json()) == {"error", "message"}, response.text
     return response.status_code, response.json()["error"]
+
+
+def details(api, method, path, **options):
+    """The code and details of the error that a request gets when it asks for them."""
+    body = api.client.request(method, f"/api/v1{path}", headers={"X-Error-Details": "true"}, **options).json()
+    return body["error"], body["details"]
+
+
+def listed(api, **params):
+    return sorted(file["name"] for file in api.get("/files", limit=1_000, **params)["files"])
 
 
 def codes(record):

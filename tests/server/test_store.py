@@ -1,91 +1,20 @@
-import json
 import os
 import shutil
 import sqlite3
 import time
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
-from typer.testing import CliRunner
 
 from file_search import FileSearchError
-from file_search_api.cli import app as command_line
-from file_search_api.store import files, migrations, schema
+from file_search_api.store import files
 from file_search_api.store.blobs import text_object
-from tests.server.helpers import App, codes, refusal
-
-STORES = Path(__file__).parent / "stores"
-
-
-@pytest.fixture
-def command(tmp_path):
-    def run(*arguments, **settings):
-        env = {
-            f"FILE_SEARCH_{k.upper()}": v if isinstance(v, str) else json.dumps(v)
-            for k, v in settings.items()
-        }
-        return CliRunner().invoke(command_line, [*arguments, "--data-dir", str(tmp_path / "data")], env=env)
-
-    return run
+from tests.server.helpers import App, refusal
 
 
 def objects(api, name):
     return [where for where in api.store.blobs.listing() if where[1].startswith(name)]
-
-
-def test_the_migrations_make_the_schema_that_the_code_uses(api):
-    with api.store.database.read() as connection:
-        context = MigrationContext.configure(connection, opts={"version_table": migrations.VERSION_TABLE})
-        assert compare_metadata(context, schema.metadata) == []
-    scripts = sorted((Path(migrations.__file__).parent / "versions").glob("*.py"))
-    assert tuple(script.name[:4] for script in scripts) == migrations.REVISIONS
-
-
-def test_a_store_of_each_schema_is_kept():
-    assert sorted(path.stem for path in STORES.glob("*.zip")) == list(migrations.REVISIONS)
-
-
-@pytest.mark.parametrize("archive", sorted(STORES.glob("*.zip")), ids=lambda path: path.stem)
-def test_every_earlier_store_opens_and_answers(archive, tmp_path, start, command):
-    with zipfile.ZipFile(archive) as stored:
-        stored.extractall(tmp_path / "data")
-    facts = json.loads((tmp_path / "data" / "facts.json").read_text())
-    app = start()
-    api = App(app.app, Authorization=f"Bearer {facts['key']}")
-    assert api.get(f"/tools/{facts['tool_id']}")["whole_files"] is True
-    assert sorted(file["name"] for file in api.get("/files")["files"]) == facts["listed"]
-    reply = api.search(facts["run_id"], "préavis", mode="keyword")
-    assert (
-        sorted([match["file"], match["line_number"], match["snippet"]] for match in reply["matches"])
-        == facts["hits"]
-    )
-    assert codes(reply) == ["added_after_start"]
-    revoked = App(app.app, Authorization=f"Bearer {facts['revoked_key']}")
-    assert refusal(revoked.client.get("/api/v1/files")) == (401, "unauthorized")
-    assert command("store", "check").exit_code == 0
-
-
-def test_a_store_from_a_newer_version_is_refused_untouched(tmp_path, start, backend, command):
-    api = start(**backend)
-    api.upload({"a.txt": b"text"})
-    with api.store.database.transaction() as connection:
-        connection.exec_driver_sql("UPDATE file_search_version SET version_num = '9999'")
-
-    def contents():
-        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
-
-    before = contents()
-    with pytest.raises(FileSearchError, match="newer version") as raised:
-        start(**backend)
-    assert raised.value.code == "store_too_new"
-    assert command("keys", "create", "acme", **backend).exit_code == 2
-    assert contents() == before
-    assert len(api.get("/files")["files"]) == 1
 
 
 def test_a_lost_text_is_made_again_from_its_file(start, backend, command):

@@ -59,7 +59,7 @@ class FileRecord(_Reading):
     @classmethod
     def of(cls, file: StoredFile, text: StoredText | None = None, name: str | None = None) -> Self:
         """The file as it was read at upload, or as `text` has it."""
-        summary = (text.summary if text else file.summary or {}) | {"name": name or file.name}
+        summary: dict[str, Any] = (text.summary if text else file.summary or {}) | {"name": name or file.name}
         members = [one | {"name": f"{summary['name']}/{one['name']}"} for one in summary.get("members", ())]
         facts = summary | {
             "members": members,

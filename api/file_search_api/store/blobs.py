@@ -24,6 +24,7 @@ from file_search_api.store.faults import disk_faults, unavailable
 
 ORIGINAL = "original"
 
+_STALL_TIMEOUT = "15s"
 # A request sends at most one part of 5 MB, and two go at once: that allows a link of 0.5 Mbit/s.
 _PART_TIMEOUT = "3m"
 # Enough to ride out a few seconds of throttling or a restart. obstore's own would go on for three minutes,
@@ -133,7 +134,7 @@ def open_blobs(location: str | Path, options: Mapping[str, str]) -> Blobs:
         raise FileSearchError("invalid_settings", "blob_url must be s3://BUCKET/PREFIX or a folder.")
     try:
         # `read_timeout` also runs while a body is sent, so it would cut a slow but steady upload short.
-        reader = _s3_client(location, options, timeout="10m", read_timeout="15s")
+        reader = _s3_client(location, options, timeout="10m", read_timeout=_STALL_TIMEOUT)
         return Blobs(reader, _s3_client(location, options, timeout=_PART_TIMEOUT))
     except (BaseError, ValueError) as error:
         problem = str(error).partition("\n")[0]

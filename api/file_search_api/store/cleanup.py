@@ -40,9 +40,8 @@ def sweep(store: Store) -> None:
 def _drop_rows(store: Store, now: float, long_ago: float) -> None:
     def each(name: Column[str], condition: ColumnElement[bool]) -> list[tuple[str, str]]:
         with store.database.read() as connection:
-            return [
-                tuple(row) for row in connection.execute(select(name.table.c.account, name).where(condition))
-            ]
+            rows = connection.execute(select(name.table.c.account, name).where(condition))
+            return [(account, value) for account, value in rows]
 
     def files_by_account(condition: ColumnElement[bool]) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}

@@ -170,4 +170,5 @@ def _row(connection: Connection, account: str, tool_id: str) -> RowMapping:
 
 def _tool(row: RowMapping) -> StoredTool:
     values = {column.name: row[column.name] for column in fields(StoredTool)}
-    return StoredTool(**values | {"settings": node_settings.from_columns(row)})
+    values["settings"] = node_settings.from_columns(row)
+    return StoredTool(**values)

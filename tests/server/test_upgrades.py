@@ -1,0 +1,139 @@
+"""Stores of every schema, and replicas of two releases on one store."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import MetaData, select
+
+from file_search import FileSearchError
+from file_search.extract import Document
+from file_search_api.store import migrations, schema
+from file_search_api.store.database import Database
+from tests.server.helpers import App, codes, refusal
+
+STORES = Path(__file__).parent / "stores"
+FIRST_SETTINGS = {"mode", "max_text_bytes", "max_pdf_pages", "whole_files", "fuzzy_threshold", "navigation"}
+
+
+@pytest.fixture
+def restore(tmp_path, backend, monkeypatch):
+    """Unpacks the store of a schema. For PostgreSQL, its rows are copied into tables of that schema."""
+
+    def restore(revision):
+        with zipfile.ZipFile(STORES / f"{revision}.zip") as stored:
+            stored.extractall(tmp_path / "data")
+        facts = json.loads((tmp_path / "data" / "facts.json").read_text())
+        if not backend:
+            return facts, {}
+        source, target = Database(tmp_path / "data" / "store.sqlite3"), Database(backend["database_url"])
+        with monkeypatch.context() as patch:
+            patch.setattr(migrations, "REVISIONS", (revision,))
+            migrations.migrate(target)
+        with source.read() as origin, target.transaction() as destination:
+            (tables := MetaData()).reflect(destination, only=lambda name, _: name != migrations.VERSION_TABLE)
+            for table in tables.sorted_tables:
+                for row in origin.execute(select(table)).mappings():
+                    destination.execute(table.insert(), {k: v for k, v in row.items() if v is not None})
+        source.close()
+        target.close()
+        return facts, {"database_url": backend["database_url"]}
+
+    return restore
+
+
+def test_the_migrations_make_the_schema_that_the_code_uses(api):
+    with api.store.database.read() as connection:
+        context = MigrationContext.configure(connection, opts={"version_table": migrations.VERSION_TABLE})
+        assert compare_metadata(context, schema.metadata) == []
+    scripts = sorted((Path(migrations.__file__).parent / "versions").glob("*.py"))
+    assert tuple(script.name[:4] for script in scripts) == migrations.REVISIONS
+
+
+def test_a_store_of_each_schema_is_kept():
+    assert sorted(path.stem for path in STORES.glob("*.zip")) == list(migrations.REVISIONS)
+
+
+@pytest.mark.parametrize("revision", migrations.REVISIONS)
+def test_every_earlier_store_opens_and_answers(revision, restore, start, command):
+    facts, settings = restore(revision)
+    app = start(**settings)
+    api = App(app.app, Authorization=f"Bearer {facts['key']}")
+    assert api.get(f"/tools/{facts['tool_id']}")["whole_files"] is True
+    assert sorted(file["name"] for file in api.get("/files")["files"]) == facts["listed"]
+    reply = api.search(facts["run_id"], "préavis", mode="keyword")
+    assert (
+        sorted([match["file"], match["line_number"], match["snippet"]] for match in reply["matches"])
+        == facts["hits"]
+    )
+    assert codes(reply) == ["added_after_start"]
+    revoked = App(app.app, Authorization=f"Bearer {facts['revoked_key']}")
+    assert refusal(revoked.client.get("/api/v1/files")) == (401, "unauthorized")
+    assert command("store", "check", **settings).exit_code == 0
+    if "conversation" in facts:
+        next_turn = api.run(conversation=facts["conversation"], filters=facts["filters"])
+        assert api.found(next_turn, "préavis") == ["picked.csv"]
+        api.delete(f"/runs/{next_turn}")
+        api.delete(f"/conversations/{facts['conversation']}")
+    api.delete(f"/runs/{facts['run_id']}")
+    api.post("/files/delete", {"file_ids": [file["id"] for file in api.get("/files")["files"]]})
+    assert api.holds_nothing()
+
+
+def test_a_store_from_a_newer_version_is_refused_untouched(tmp_path, start, backend, command):
+    api = start(**backend)
+    api.upload({"a.txt": b"text"})
+    with api.store.database.transaction() as connection:
+        connection.exec_driver_sql("UPDATE file_search_version SET version_num = '9999'")
+
+    def contents():
+        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+
+    before = contents()
+    with pytest.raises(FileSearchError, match="newer version") as raised:
+        start(**backend)
+    assert raised.value.code == "store_too_new"
+    assert command("keys", "create", "acme", **backend).exit_code == 2
+    assert contents() == before
+    assert len(api.get("/files")["files"]) == 1
+
+
+def test_new_extractors_read_old_uploads_again_and_leave_a_live_run_alone(restore, start, parser):
+    facts, settings = restore("0001")
+    api = App(start(**settings).app, Authorization=f"Bearer {facts['key']}")
+    before = api.search(facts["run_id"], "préavis")
+    assert (len(before["matches"]), parser.names) == (3, [])
+
+    parser.outcomes += [Document(text="Un préavis mieux lu.\n".encode())] * 2
+    (match,) = api.search(api.run(tool_id=facts["tool_id"]), "préavis")["matches"]
+    assert (match["snippet"], parser.names) == ("Un préavis mieux lu.", ["bail.md"])
+    api.run(file_ids=[match["file_id"]], id="default-cuts")
+    api.search("default-cuts", "préavis")
+    assert api.get(f"/files/{match['file_id']}")["lines"] == 1
+
+    restarted = App(start(**settings).app, Authorization=f"Bearer {facts['key']}")
+    assert restarted.search(facts["run_id"], "préavis") == before
+
+
+def test_new_settings_are_stored_where_the_first_release_does_not_look(api):
+    tool_id = api.tool({}, allow_whole_files=False, metadata_keys=["year"], page_images=True)
+    run = api.get(f"/runs/{api.run(tool_id=tool_id)}")
+    assert (run["settings"]["allow_whole_files"], run["settings"]["metadata_keys"]) == (False, ["year"])
+    with api.store.database.read() as connection:
+        for table in (schema.tools, schema.runs):
+            assert set(connection.scalar(select(table.c.settings))) == FIRST_SETTINGS
+
+
+def test_a_later_releases_settings_are_passed_over_and_kept(api):
+    tool_id = api.tool({"a.txt": b"needle"})
+    run_id = api.run(tool_id=tool_id)
+    with api.store.database.transaction() as connection:
+        for table in (schema.tools, schema.runs):
+            connection.execute(table.update().values(more_settings={"invented_later": 1}))
+    assert api.found(run_id, "needle") == ["a.txt"]
+    assert api.client.patch(f"/api/v1/tools/{tool_id}", json={"mode": "fuzzy"}).json()["mode"] == "fuzzy"
+    with api.store.database.read() as connection:
+        assert connection.scalar(select(schema.tools.c.more_settings))["invented_later"] == 1
