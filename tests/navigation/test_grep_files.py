@@ -205,3 +205,10 @@ def test_the_deadline_holds_inside_one_line(monkeypatch):
     monkeypatch.setattr("file_search.deadlines.monotonic", itertools.count(step=1).__next__)
     with pytest.raises(FileSearchError, match="call_timeout_seconds"):
         run.grep_files("slow")
+
+
+def test_a_phrase_that_wraps_or_is_spaced_out_is_not_missed_in_silence():
+    files = {"a.txt": "One.\nIt is governed\nby law.", "b.txt": "One.\nGoverned  by law.", "c.txt": "x\ngoverned by"}
+    reply = run_over(files | {"d.log": "governed\nby"}).grep_files("governed by", ignore_case=True)
+    assert reply.total_matches == 1
+    assert reply.message.endswith(": a.txt:2, b.txt:2.")

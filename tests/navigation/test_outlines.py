@@ -226,7 +226,8 @@ public class Auth
 }
 // NOWHERE
 """,
-    "a.go": "type Auth struct {\n\tOUTER int\n}\nfunc (a *Auth) sign() {\n\tINNER\n}\nNOWHERE\n",
+    "a.go": "type Auth struct {\n\tOUTER int\n}\n"
+    "func (a *Auth) sign() error {\n\tINNER()\n}\nvar NOWHERE int\n",
     "a.rs": "impl<T> Signer for Auth<T> {\n    pub fn sign<'a>(&'a self) {\n"
     "        INNER\n    }\n    OUTER\n}\nNOWHERE\n",
     "a.rb": "class Auth < Base\n  def sign\n    INNER\n  end\n  OUTER\nend\nNOWHERE\n",

@@ -23,7 +23,7 @@ def offered(**settings):
 
 def test_the_default_tool_costs_under_2600_characters():
     (schema,) = FileSearch().tool_schemas()
-    assert len(json.dumps(schema)) < 2_600
+    assert len(json.dumps(schema | {"parameters": strict(schema["parameters"])})) < 2_600
     assert "alternatives" in schema["description"]
 
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from file_search import FileSearch
 from tests.core.helpers import codes, run_on
 
 LONG = "The tenant must not, " + "whether in person or through an agent, " * 12 + "sublet the flat."
@@ -114,3 +115,10 @@ def test_every_tool_keeps_to_the_budget_and_chinese_counts_double(budget):
         reply = run.call(tool, arguments)
         assert len(reply) + sum(character > "\u2e80" for character in reply) <= budget, tool
         assert "合同" in reply or "section" in arguments or tool == "list_files"
+
+
+def test_a_hit_names_its_table_only_where_sql_is_offered():
+    files = {"sales.csv": "product,amount\nhammer,12\nsaw,30\n"}
+    assert run_on(files, tables=True).file_search("hammer").matches[0].table == "sales"
+    assert run_on(files).file_search("hammer").matches[0].table is None
+    assert "Never add up" in FileSearch(tables=True).instructions

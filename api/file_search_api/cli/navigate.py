@@ -98,7 +98,7 @@ def read(
     from file_search_api.cli.layouts import print_lines
 
     with reporting_errors(as_json):
-        name, attached = _among(file, paths or [])
+        name, attached = among(file, paths or [])
     with (
         reporting_errors(as_json),
         loaded_run(attached, cache_dir=cache_dir, no_cache=no_cache, whole_files=whole_files) as run,
@@ -171,7 +171,7 @@ def _counts(page: Callable[[int], GrepReply]) -> Iterator[tuple[str, int]]:
             offset += total
 
 
-def _among(file: str, paths: Sequence[Path]) -> tuple[str, list[Path]]:
+def among(file: str, paths: Sequence[Path]) -> tuple[str, list[Path]]:
     """The name by which a run knows `file`, and what that run attaches."""
     path = Path(file)
     if not paths:

@@ -97,7 +97,7 @@ OnlyFiles = Annotated[
     FileNames, Field(description="Search only these files: a name, or a glob like *.pdf or {a.txt,b.txt}.")
 ]
 WholeFiles = Annotated[
-    bool, Field(description="Also read past the cuts that a truncated notice reports. Slower the first time.")
+    bool, Field(description="Read past the cuts that a truncated notice reports. Slower at first.")
 ]
 Conditions = Annotated[
     list[Filter] | None,

@@ -24,21 +24,22 @@ from file_search.tools.context import Context
 from file_search.tools.context_lines import add_context
 from file_search.tools.fitting import fitted
 from file_search.tools.locations import Location, locate
-from file_search.tools.notices import notices_for, why_nothing_was_searched, with_gaps
+from file_search.tools.notices import notices_for, why_nothing_was_searched, no_match
 from file_search.tools.patterns import Scan, Scanner
 from file_search.tools.replies import MAX_SNIPPET_CHARACTERS, Notice, Reply, optional, optional_list
 from file_search.tools.sizes import count_within, json_size, room_in
 
 MAX_MATCHES = 50
 _FILE_LIST_SHARE = 1 / 6
-_SCAN_OVERHEAD_BYTES = 300
+_NEAR_MISSES_SHARE = 1 / 20
+_NEAR_MISSES_BY_FILE = 5
+_SCAN_OVERHEAD_BYTES = 500
 
 DESCRIPTION = """\
 Find every line that matches a regular expression, in file order, with the count in all and by file. Use it \
 for exact forms (amounts, dates, identifiers) and to list or count all occurrences; use file_search to find \
 the best lines on a subject. Spaces, quotes and accents match however they were typed. RE2 syntax: no \
-look-around or backreferences. A match stays within one line, so a phrase that wraps in a PDF is missed: \
-grep one of its words, or quote it in file_search."""
+look-around or backreferences. A match stays within one line: message says where else a phrase wraps."""
 
 
 class GrepArguments(Arguments):
@@ -72,7 +73,7 @@ class GrepReply(Reply):
     matches: list[Location] = Field(description=f"Up to {MAX_MATCHES} of them, from offset on.")
     next_offset: int | None = optional("The offset that gives the next matches, if there are more.")
     notices: list[Notice] = optional_list("Whatever was cut, skipped or unreadable.")
-    message: str | None = optional("Why there is no match, and what to try.")
+    message: str | None = optional("Why there is no match, or where a phrase wraps and so was not counted.")
 
 
 def _whole_scope(context: Context, arguments: GrepArguments) -> Sequence[int]:
@@ -89,9 +90,12 @@ def _grep(context: Context, arguments: GrepArguments) -> GrepReply:
     reply = GrepReply(total_matches=total, matches=[], notices=notices_for(context, positions, arguments))
     reply.notices += _unsure(context, scans)
     page = list(islice(_lines(scans, arguments.offset), MAX_MATCHES))
+    reply.message = _near_misses(context, scans)
     if not page:
         reply.message = why_nothing_was_searched(context, positions, reply.notices) or (
-            f"offset is past the last of the {total:,} matches." if total else _advice(arguments, reply)
+            f"offset is past the last of the {total:,} matches."
+            if total
+            else no_match("No line matches.", reply.message or _advice(arguments), reply.notices)
         )
         return reply
     if len(positions) > 1:
@@ -110,14 +114,14 @@ def _scans(
 
     def build() -> dict[int, Scan]:
         scans = enumerate(scanner.scan(file.document) for file in files)
-        return {place: scan for place, scan in scans if len(scan.line_numbers) or scan.longest_sure_bytes}
+        return {place: scan for place, scan in scans if scan}
 
     digest = sha256("\n".join(file.key for file in files).encode()).digest()
     return context.corpus.cache.get_or_build(
         ("grep", arguments.pattern, arguments.ignore_case, digest),
         build,
         lambda scans: (
-            sum(scan.line_numbers.nbytes + _SCAN_OVERHEAD_BYTES for scan in scans.values())
+            sum(scan.line_numbers.nbytes + scan.near_misses.nbytes + _SCAN_OVERHEAD_BYTES for scan in scans.values())
             + 4 * len(arguments.pattern)
         ),
     )
@@ -140,6 +144,23 @@ def _unsure(context: Context, scans: dict[int, Scan]) -> Iterator[Notice]:
             message=f"In a very long line, a match of over {min(unsure.values()):,} bytes was not "
             "looked for. A simpler pattern has no such limit.",
         )
+
+
+def _near_misses(context: Context, scans: dict[int, Scan]) -> str | None:
+    """Where the phrase also stands. Every file is named once before any is named twice."""
+    total = sum(len(scan.near_misses) for scan in scans.values())
+    if not total:
+        return None
+    places = [
+        f"{context.corpus.files[position].name}:{scan.near_misses[rank]}"
+        for rank in range(_NEAR_MISSES_BY_FILE)
+        for position, scan in scans.items()
+        if rank < len(scan.near_misses)
+    ]
+    named = places[: count_within(places, int(context.settings.max_reply_characters * _NEAR_MISSES_SHARE))]
+    if len(named) < total:
+        named.append(f"{total - len(named):,} places not named")
+    return f"Not counted, since its words wrap onto the next line or are spaced out: {', '.join(named)}."
 
 
 def _count_by_file(context: Context, reply: GrepReply, scans: dict[int, Scan], first: int) -> None:
@@ -186,13 +207,11 @@ def _located(
     return location
 
 
-def _advice(arguments: GrepArguments, reply: GrepReply) -> str:
+def _advice(arguments: GrepArguments) -> str:
     if r"\|" in arguments.pattern:
-        advice = r"\| stands for the bar itself: write a|b for either."
-    else:
-        case = "" if arguments.ignore_case else "ignore_case, or "
-        advice = f"Try {case}file_search, which forgives spelling and finds wrapped phrases."
-    return with_gaps(f"No line matches. {advice}", reply.notices)
+        return r"\| stands for the bar itself: write a|b for either."
+    case = "" if arguments.ignore_case else "ignore_case, or "
+    return f"Try {case}file_search, which forgives spelling."
 
 
 GREP_FILES = Tool(

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from file_search.extract import Document, Table
+from file_search.tables import table_name
 from file_search.tools.context import Context
 from file_search.tools.records import first_field
 from file_search.tools.references import add_structure
@@ -70,6 +71,8 @@ def locate(
         fields["ocr"] = True
     if document.tables and (table := document.table_of(line_number)):
         fields |= table_fields(context, document, table, line_number)
+    if context.settings.tables:
+        fields["table"] = table_name(context.corpus, position, line_number)
     if context.highlights:
         inside = ((max(first, start), min(last, start + len(snippet))) for first, last in spans)
         fields["highlights"] = [(first - start, last - start) for first, last in inside if first < last]

@@ -83,11 +83,11 @@ def why_nothing_was_searched(context: Context, positions: Sequence[int], notices
     return None if positions else "No file meets the filters."
 
 
-def with_gaps(message: str, notices: list[Notice]) -> str:
-    """`message`, which says that nothing was found, and whether that covers all the text."""
+def no_match(finding: str, advice: str, notices: list[Notice]) -> str:
+    """The message of a reply without hits. Unread text is the likelier cause, so it comes before `advice`."""
     if any(notice.code not in ("encoding_guessed", "ignored_argument") for notice in notices):
-        return f"{message} Some text was not searched: see notices."
-    return message
+        return f"{finding} Some text was not searched: see notices. {advice}"
+    return f"{finding} {advice}"
 
 
 def _entries(

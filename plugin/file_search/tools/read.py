@@ -83,13 +83,13 @@ class ReadReply(Reply):
 
 
 def _whole_scope(context: Context, arguments: ReadArguments) -> Sequence[int]:
-    return [_one_file(context, arguments.file)] if reads_whole(context, arguments.whole_files) else ()
+    return [one_file(context, arguments.file)] if reads_whole(context, arguments.whole_files) else ()
 
 
 def _read(context: Context, arguments: ReadArguments) -> ReadReply:
     corpus = context.corpus
     context.check_length("section", arguments.section or "")
-    position = _one_file(context, arguments.file)
+    position = one_file(context, arguments.file)
     file, document = corpus.files[position], corpus.files[position].document
     reply = ReadReply(
         file=file.name,
@@ -128,7 +128,7 @@ def _read(context: Context, arguments: ReadArguments) -> ReadReply:
     return reply
 
 
-def _one_file(context: Context, name: str) -> int:
+def one_file(context: Context, name: str) -> int:
     corpus = context.corpus
     context.check_length("file", name)
     try:

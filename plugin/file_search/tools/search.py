@@ -22,7 +22,7 @@ from file_search.tools.context import Context
 from file_search.tools.context_lines import add_context
 from file_search.tools.fitting import fitted
 from file_search.tools.locations import Location, locate
-from file_search.tools.notices import notices_for, why_nothing_was_searched, with_gaps
+from file_search.tools.notices import notices_for, why_nothing_was_searched, no_match
 from file_search.tools.replies import (
     MAX_SNIPPET_CHARACTERS,
     Notice,
@@ -44,8 +44,7 @@ _FILE_LIST_SHARE = 1 / 6
 DESCRIPTION = """\
 Search the attached files. Returns the best lines, verbatim, each with its file and line number to cite.
 Write query in the words that the answer's line would hold, in the files' language. Typos, accents and \
-inflection are forgiven, synonyms are not: so always add two or three alternatives, in other words that the \
-document might use.
+inflection are forgiven, synonyms are not: so always add two or three alternatives, in the document's likely words.
 For an answer from each file, set per_file 1 and top_k 25. To read on from a hit, search for its words in \
 its file with top_k 1 and more context_lines.
 total_keyword_matches counts every line that holds all the words of query, shown or not. Never count or add \
@@ -76,7 +75,7 @@ class SearchArguments(Arguments):
         default=1,
         ge=0,
         le=MAX_CONTEXT_LINES,
-        description="Lines to show before and after each hit. From 6 on, long ones are shown in full.",
+        description="Lines to show before and after each hit. From 6 on, long ones come whole.",
     )
     offset: int = Field(
         default=0, ge=0, description="Hits to skip: a reply's next_offset gives the next ones."
@@ -248,7 +247,7 @@ def _message(
         else:
             problem = "No line matches."
             advice = "Give alternatives: other words for the same thing, in the files' language."
-        return with_gaps(f"{problem} {language or advice}", reply.notices)
+        return no_match(problem, language or advice, reply.notices)
     sentences = [language] if language else []
     shown = len({hit.position for hit in results.hits})
     if arguments.per_file and not arguments.offset and shown < len(results.by_file):

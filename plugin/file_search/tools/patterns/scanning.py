@@ -5,6 +5,7 @@ So `café` is found where JSON or HTML spells it with an escape, and `l'été` w
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,16 +14,23 @@ from file_search import deadlines
 from file_search.extract import ASIDE, FILLER, Document
 from file_search.tools.patterns.matching import Pattern
 from file_search.tools.patterns.screen import composed, on_screen
-from file_search.tools.patterns.syntax import tokens_of
+from file_search.tools.patterns.syntax import Token, extent, tokens_of
 
 _BLOCK_BYTES = 64 * 1024
+_SPACE = Token(" ", is_atom=True)
+_SPACES = (Token("(?:"), Token(r"[ \t]", is_atom=True), Token("+"), Token(")"))
 
 
 @dataclass(frozen=True)
 class Scan:
     line_numbers: NDArray[np.int32]
+    near_misses: NDArray[np.int32]
+    """Other lines of prose, where a phrase would match but for a line break or several spaces."""
     longest_sure_bytes: int | None
     """Set if a line was too long to take at once: a longer match in it would not have been seen."""
+
+    def __bool__(self) -> bool:
+        return bool(len(self.line_numbers) or len(self.near_misses) or self.longest_sure_bytes)
 
 
 class Scanner:
@@ -32,6 +40,11 @@ class Scanner:
         exact, seen = list(tokens_of(source)), list(tokens_of(composed(source), on_screen))
         self._exact = Pattern(exact, source, ignore_case=ignore_case)
         self._seen = self._exact if seen == exact else Pattern(seen, source, ignore_case=ignore_case)
+        # A repeated atom would run on through the lines that are joined to look for a phrase.
+        self._phrase = None
+        if _SPACE in seen[1:-1] and extent(seen)[1]:
+            spaced = (part for token in seen for part in (_SPACES if token == _SPACE else (token,)))
+            self._phrase = Pattern(spaced, source, ignore_case=ignore_case)
 
     def scan(self, document: Document) -> Scan:
         self._exact.may_have_missed = self._seen.may_have_missed = False
@@ -41,7 +54,21 @@ class Scanner:
                 found.append(np.array(matching, np.int32) + first_line)
         is_sure = not (self._exact.may_have_missed or self._seen.may_have_missed)
         numbers = np.unique(np.concatenate(found)) if len(found) > 2 else found[-1]
-        return Scan(numbers, None if is_sure else self._exact.step_bytes // 2)
+        near = np.fromiter(self._near_misses(document, numbers), np.int32)
+        return Scan(numbers, near, None if is_sure else self._exact.step_bytes // 2)
+
+    def _near_misses(self, document: Document, found: NDArray[np.int32]) -> Iterator[int]:
+        if self._phrase is None or not document.wraps:
+            return
+        matching = set(found.tolist())
+        for first_line, block in _blocks(document.text):
+            text = block if block.isascii() else on_screen(block.decode()).encode()
+            if not self._phrase.matching_lines(text.replace(b"\n", b" ") + b"\n"):
+                continue
+            pairs = b"".join(b"%b %b\n" % pair for pair in pairwise(text.split(b"\n")))
+            starts = {first_line + line for line in self._phrase.matching_lines(pairs)}
+            # A line that holds the phrase by itself is in the pair above it too.
+            yield from sorted(line for line in starts - matching if line + 1 not in starts)
 
     def _spellings(self, document: Document) -> Iterator[tuple[int, Pattern, bytes]]:
         if document.readable is not None:
