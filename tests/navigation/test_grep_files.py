@@ -208,7 +208,11 @@ def test_the_deadline_holds_inside_one_line(monkeypatch):
 
 
 def test_a_phrase_that_wraps_or_is_spaced_out_is_not_missed_in_silence():
-    files = {"a.txt": "One.\nIt is governed\nby law.", "b.txt": "One.\nGoverned  by law.", "c.txt": "x\ngoverned by"}
+    files = {
+        "a.txt": "One.\nIt is governed\nby law.",
+        "b.txt": "One.\nGoverned  by law.",
+        "c.txt": "x\ngoverned by",
+    }
     reply = run_over(files | {"d.log": "governed\nby"}).grep_files("governed by", ignore_case=True)
     assert reply.total_matches == 1
     assert reply.message.endswith(": a.txt:2, b.txt:2.")

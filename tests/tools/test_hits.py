@@ -4,7 +4,10 @@ import json
 
 import pytest
 
-from file_search import FileSearch
+from file_search import Cache, FileSearch
+from file_search.engine import Context, Corpus, Document, File, NodeSettings, Remark
+from file_search.tools import GREP_FILES, READ_FILE
+from file_search.tools.notices import notices_for
 from tests.core.helpers import codes, run_on
 
 LONG = "The tenant must not, " + "whether in person or through an agent, " * 12 + "sublet the flat."
@@ -122,3 +125,27 @@ def test_a_hit_names_its_table_only_where_sql_is_offered():
     assert run_on(files, tables=True).file_search("hammer").matches[0].table == "sales"
     assert run_on(files).file_search("hammer").matches[0].table is None
     assert "Never add up" in FileSearch(tables=True).instructions
+
+
+def context_of(documents, **settings):
+    files = [File(name=f"report {n}.pdf", document=one, key=str(n)) for n, one in enumerate(documents)]
+    return Context(corpus=Corpus(files, Cache()), settings=NodeSettings(**settings))
+
+
+@pytest.mark.parametrize("page_images", [False, True])
+def test_pictures_in_thirty_files_cost_one_short_notice(page_images):
+    remark = Remark("needs_ocr", "Pictures on pages 3 and 9 were not read.")
+    context = context_of(
+        [Document(text=b"x\n", format="pdf", remarks=(remark,))] * 30, page_images=page_images
+    )
+    (notice,) = notices_for(context)
+    assert len(notice.model_dump_json()) < 300
+    assert ("view_page" in notice.message) == page_images
+
+
+def test_ocr_is_marked_by_line():
+    context = context_of([Document(text=b"typed\nscanned\n", page_starts=(1,), ocr_lines=((2, 2),))])
+    found = GREP_FILES.execute(context, GREP_FILES.parse({"pattern": "ed"}))
+    assert [match.ocr for match in found.matches] == [None, True]
+    for end_line, ocr in ((1, None), (2, True)):
+        assert READ_FILE.execute(context, READ_FILE.parse({"file": "*", "end_line": end_line})).ocr == ocr

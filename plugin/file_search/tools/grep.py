@@ -24,7 +24,7 @@ from file_search.tools.context import Context
 from file_search.tools.context_lines import add_context
 from file_search.tools.fitting import fitted
 from file_search.tools.locations import Location, locate
-from file_search.tools.notices import notices_for, why_nothing_was_searched, no_match
+from file_search.tools.notices import no_match, notices_for, why_nothing_was_searched
 from file_search.tools.patterns import Scan, Scanner
 from file_search.tools.replies import MAX_SNIPPET_CHARACTERS, Notice, Reply, optional, optional_list
 from file_search.tools.sizes import count_within, json_size, room_in
@@ -121,7 +121,10 @@ def _scans(
         ("grep", arguments.pattern, arguments.ignore_case, digest),
         build,
         lambda scans: (
-            sum(scan.line_numbers.nbytes + scan.near_misses.nbytes + _SCAN_OVERHEAD_BYTES for scan in scans.values())
+            sum(
+                scan.line_numbers.nbytes + scan.near_misses.nbytes + _SCAN_OVERHEAD_BYTES
+                for scan in scans.values()
+            )
             + 4 * len(arguments.pattern)
         ),
     )

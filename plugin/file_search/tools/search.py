@@ -22,7 +22,7 @@ from file_search.tools.context import Context
 from file_search.tools.context_lines import add_context
 from file_search.tools.fitting import fitted
 from file_search.tools.locations import Location, locate
-from file_search.tools.notices import notices_for, why_nothing_was_searched, no_match
+from file_search.tools.notices import no_match, notices_for, why_nothing_was_searched
 from file_search.tools.replies import (
     MAX_SNIPPET_CHARACTERS,
     Notice,
@@ -37,19 +37,19 @@ MAX_TOP_K = 25
 MAX_ALTERNATIVES = 4
 _MAX_WORDS_NAMED = 25
 _MAX_WORD_CHARACTERS = 60
-# Shares of the reply's budget.
+# Shares of the reply's budget, and of what is left of it.
 _WORDS_SHARE = 1 / 20
 _FILE_LIST_SHARE = 1 / 6
 
 DESCRIPTION = """\
 Search the attached files. Returns the best lines, verbatim, each with its file and line number to cite.
 Write query in the words that the answer's line would hold, in the files' language. Typos, accents and \
-inflection are forgiven, synonyms are not: so always add two or three alternatives, in the document's likely words.
+inflection are forgiven, synonyms are not: so always add two or three alternatives in other likely words.
 For an answer from each file, set per_file 1 and top_k 25. To read on from a hit, search for its words in \
 its file with top_k 1 and more context_lines.
 total_keyword_matches counts every line that holds all the words of query, shown or not. Never count or add \
-up from a partial list. Before concluding that something is absent, read notices: they name whatever was \
-not searched, and how to reach it."""
+up from a partial list. Before concluding that something is absent, read notices: they say what was not \
+searched and how to reach it."""
 
 
 class SearchArguments(Arguments):
@@ -160,7 +160,7 @@ def _search(context: Context, arguments: SearchArguments) -> SearchReply:
         query=arguments.query,
         mode=mode,
         total_keyword_matches=results.total_keyword_matches,
-        matches=[_match(context, hit, mode, arguments.context_lines) for hit in results.hits],
+        matches=[],
         notices=notices,
     )
     if results.whole_word_matches != results.total_keyword_matches:
@@ -171,6 +171,7 @@ def _search(context: Context, arguments: SearchArguments) -> SearchReply:
     if arguments.per_file:
         _name_files(context, reply, results, positions)
     reply.message = _message(context, arguments, reply, results, positions)
+    reply.matches = [_match(context, hit, mode, arguments.context_lines) for hit in results.hits]
     if not fits(context, reply):
         _shorten(context, reply, arguments.offset)
     return reply
@@ -210,7 +211,7 @@ def _name_words(context: Context, reply: SearchReply, results: Results) -> None:
 
 def _name_files(context: Context, reply: SearchReply, results: Results, positions: Sequence[int]) -> None:
     """A file with no text was not searched, so it is in neither list: its notice says why."""
-    files, room = context.corpus.files, int(context.settings.max_reply_characters * _FILE_LIST_SHARE)
+    files, room = context.corpus.files, int(room_in(context, reply) * _FILE_LIST_SHARE)
     found = [
         FileMatches(file=files[position].name, total_keyword_matches=count)
         for position, count in results.by_file.items()
