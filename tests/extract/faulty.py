@@ -7,6 +7,8 @@ import sys
 
 from file_search.extract import Document, ExtractionError, Heading, encode_lines
 
+KEPT = []
+
 
 def read(data, options):
     action, _, argument = data.decode().partition(" ")
@@ -22,6 +24,8 @@ def read(data, options):
         sys.exit(0)
     elif action == "grow":
         bytearray(2**31)
+    elif action == "keep":
+        KEPT.append(b"a" * 310 * 2**20)
     elif action == "raise":
         raise KeyError("private words")
     elif action == "refuse":

@@ -40,3 +40,13 @@ def lines(name, data, **settings):
 def notices(name, data, **settings):
     found = search(name, data, "anything", **settings).get("notices", [])
     return {notice["code"]: notice["message"] for notice in found}
+
+
+def places(name, data, query, **settings):
+    """The file and the line of each hit, in a file that may hold others."""
+    return sorted((match["file"], match["line_number"]) for match in hits(name, data, query, **settings))
+
+
+def notices_by_file(name, data, **settings):
+    found = search(name, data, "anything", **settings).get("notices", [])
+    return {notice["file"]: (notice["code"], notice["message"]) for notice in found}

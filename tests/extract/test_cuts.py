@@ -1,14 +1,17 @@
 import tracemalloc
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from file_search.extract import Document, ExtractOptions, Heading, Table, cache_key, extract, extract_path
 from file_search.limits import Limits
 from tests.extract import makers
 from tests.extract.helpers import hit, hits, lines, notices
+from tests.extract.samples import SAMPLES
 
 LONG = "".join(
-    f"entry {number:06} café{' ' * 12}\n"[:-1].ljust(30, ".") + "\n" for number in range(1, 40_001)
+    f"entrée {number:06} lue{' ' * 12}\n"[:-1].ljust(30, ".") + "\n" for number in range(1, 40_001)
 )
 
 
@@ -17,8 +20,9 @@ def test_text_is_cut_at_a_line_end_after_200_kb_of_utf8(encoding):
     data = LONG.encode(encoding)
     assert hit("long.txt", data, "006400")["snippet"] == LONG.splitlines()[6399]
     assert not hits("long.txt", data, "006401")
-    assert notices("long.txt", data)["truncated"] == (
-        "Only the first 200 KB of text were searched, up to line 6,400. Turn on whole_files to read the rest."
+    assert notices("long.txt", data)["truncated"].startswith(
+        "Only the first 200 KB of text were searched, up to line 6,400. "
+        f"The whole file has {len(data) / 2**20:.1f} MB."
     )
     assert hits("long.txt", data, "040000", whole_files=True)
 
@@ -59,9 +63,8 @@ def test_a_pdf_is_cut_at_20_pages():
     data = makers.pdf(*([f"Clause number{page}x"] for page in range(1, 24)))
     assert hit("deal.pdf", data, "number20x")["page"] == 20
     assert not hits("deal.pdf", data, "number21x")
-    assert notices("deal.pdf", data) == {
-        "truncated": "Only pages 1-20 of 23 were searched. Turn on whole_files to read the rest."
-    }
+    (remark,) = extract("deal.pdf", data, ExtractOptions(max_pdf_pages=20)).remarks
+    assert (remark.code, remark.message) == ("truncated", "Only pages 1-20 of 23 were searched.")
     assert hit("deal.pdf", data, "number23x", whole_files=True)["page"] == 23
     assert "page 2 of 23" in notices("deal.pdf", data, max_text_bytes=40)["truncated"]
 
@@ -91,6 +94,41 @@ def test_a_cut_file_is_the_start_of_the_whole_one(name, limit, tmp_path):
     (tmp_path / "blob").write_bytes(FILES[name])
     assert extract_path(name, tmp_path / "blob", options) == cut
     assert extract_path(name, tmp_path / "blob", ExtractOptions()) == whole
+
+
+def assert_same_lines(cut, whole):
+    """Each line of `cut` is the line of that number in `whole`. The last may stop short."""
+    assert whole.text.startswith(cut.text[:-1])
+    assert cut.text == whole.text or "truncated" in [remark.code for remark in cut.remarks]
+    assert cut.page_starts == whole.page_starts[: len(cut.page_starts)]
+    assert [member.name for member in cut.members] == [member.name for member in whole.members]
+    for cut_member, whole_member in zip(cut.members, whole.members, strict=True):
+        assert_same_lines(cut_member.document, whole_member.document)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+@settings(max_examples=8, deadline=None)
+@given(limit=st.integers(1, 250))
+def test_every_format_numbers_its_lines_alike_cut_and_whole(name, limit):
+    cut, whole = (extract(name, SAMPLES[name], ExtractOptions(max_text_bytes=size)) for size in (limit, None))
+    assert_same_lines(cut, whole)
+
+
+@settings(deadline=None)
+@given(
+    st.sampled_from(["txt", "md", "csv", "json", "html", "xml", "srt", "ics"]),
+    st.lists(st.sampled_from([*'\n\r ,"é語😀', "\r\n", "word", "<p>", "&amp;", "0 --> 1"]), min_size=1),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
+    st.sampled_from([1, 400]),
+    st.integers(1, 300),
+)
+def test_any_text_numbers_its_lines_alike_cut_and_whole(extension, pieces, encoding, repeats, limit):
+    data = ("x" + "".join(pieces) * repeats).encode(encoding)
+    cut, whole = (
+        extract(f"a.{extension}", data, ExtractOptions(max_text_bytes=size)) for size in (limit, None)
+    )
+    assert_same_lines(cut, whole)
+    assert "encoding_guessed" not in [remark.code for remark in cut.remarks]
 
 
 def test_a_cut_workbook_says_where_it_stopped():
@@ -140,7 +178,7 @@ def test_the_cache_key_covers_all_that_changes_a_document():
     keys = [
         *(
             cache_key(name, "a" * 64, ExtractOptions(tesseract=None))
-            for name in ("a.txt", "a.csv", "a", "a.é/" * 99 + ".x")
+            for name in ("a.txt", "a.csv", "a.txt.gz", "a.csv.gz", "a.o", "a", "a.é/" * 99 + ".x")
         ),
         cache_key("a.txt", "b" * 64, ExtractOptions(tesseract=None)),
         *(
@@ -150,7 +188,10 @@ def test_the_cache_key_covers_all_that_changes_a_document():
                 {"max_pdf_pages": 5},
                 {"tesseract": "tesseract"},
                 {"tesseract": "tesseract", "ocr_languages": "deu"},
+                {"encoding": "cp1252"},
                 {"limits": Limits(max_expanded_bytes=5)},
+                {"limits": Limits(max_members=5)},
+                {"limits": Limits(max_nesting=1)},
             )
         ),
     ]

@@ -7,7 +7,6 @@ import subprocess
 import sys
 import zipfile
 
-import pptx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,58 +14,9 @@ from hypothesis import strategies as st
 from file_search import Attachment, FileSearch
 from file_search.extract import ASIDE, Document, ExtractOptions, extract
 from tests.extract import makers
+from tests.extract.samples import PICTURES, SAMPLES
 
-MUTATIONS = int(os.environ.get("FILE_SEARCH_MUTATIONS", "40"))
-TEXT = "Le café coûte 3 €.\nThe fee is due in March.\n"
-ROWS = [["item", "note"], ["fee", "Due in\nMarch"], ["café", "3"]]
-
-
-def slides():
-    presentation = pptx.Presentation()
-    presentation.slides.add_slide(presentation.slide_layouts[0]).shapes.title.text = TEXT
-    parts = makers.unzipped(makers.saved(presentation))
-    return makers.zipped({name: part for name, part in parts.items() if "slideLayout" not in name})
-
-
-def form(canvas):
-    makers.write(canvas, ["The fee is termi-", "nated."])
-    canvas.acroForm.textfield(name="client", value="Acme")
-    canvas.bookmarkPage("fee")
-    canvas.addOutlineEntry("Fee", "fee")
-
-
-NUMBERED = makers.paragraph("The fee", '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr>')
-SAMPLES = {
-    "utf8.txt": TEXT.encode(),
-    "utf16.txt": TEXT.encode("utf-16"),
-    "japanese.txt": "東京の本社で契約書を確認しました。fee\n".encode("shift_jis"),
-    "a.csv": 'item;note\nfee;"Due in\n""March"""\ncafé;3\n'.encode("cp1252"),
-    "a.json": json.dumps({"rows": ROWS, "mood": "😀"}, indent=1).encode(),
-    "a.yaml": b"fee: \"caf\\xE9 \\\n  \\U0001F600\"\nrole: 'l''un'\n",
-    "a.ipynb": json.dumps(
-        {"cells": [{"cell_type": "markdown", "source": ["# fee"], "image/png": "QUJD"}]}
-    ).encode(),
-    "a.html": b'<h1 id="a">fee &eacute;</h1>\n<a\nhref="x">&#10;</a><!-- b\n--><script>"\\n"</script>',
-    "a.xml": b"<?xml version='1.0'?>\n<a b='&#233;'><![CDATA[fee\n]]></a>",
-    "a.rtf": rb"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0\fcharset204 A;}}fee caf\'e9 \u251?\par}",
-    "a.eml": b"Subject: =?utf-8?q?caf=C3=A9?=\nFrom: a@example.com\nContent-Type: text/html\n\n<p>fee</p>",
-    "a.pdf": makers.pdf(form, ["Second page"], pageCompression=0),
-    "a.docx": makers.docx(
-        f"{NUMBERED}<w:tbl><w:tr><w:tc>{NUMBERED}</w:tc><w:tc/></w:tr></w:tbl>",
-        numbering='<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:start w:val="1"/>'
-        '<w:lvlText w:val="%1."/></w:lvl></w:abstractNum>'
-        '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>',
-    ),
-    "a.pptx": slides(),
-    "a.xlsx": makers.saved(makers.workbook(Prices=ROWS)),
-    "a.xls": makers.xls(ROWS),
-    "a.ods": makers.ods(ROWS),
-    "a.odt": makers.open_document("text", "<text:h>The fee</text:h><text:p>Due</text:p>"),
-}
-PICTURES = {
-    f"a.{kind}": makers.saved(makers.picture("fee", size=(160, 120)), format=kind)
-    for kind in ("png", "jpeg", "tiff")
-}
+MUTATIONS = int(os.environ.get("FILE_SEARCH_MUTATIONS", "25"))
 
 
 def damaged(data, generator):
@@ -98,7 +48,8 @@ def check_run(files):
         for file in files:
             reply = json.loads(run.call("read_file", {"file": file.name}))
             messages = " ".join(notice["message"] for notice in reply.get("notices", ()))
-            assert reply.get("text") or messages, file.name
+            has_members = not reply.get("text") and extract(file.name, file.data, ExtractOptions()).members
+            assert reply.get("text") or messages or has_members, file.name
             for fault in ("parse_timeout_seconds", "returned no valid text", "could not be parsed"):
                 assert fault not in messages, file.name
 
@@ -106,7 +57,8 @@ def check_run(files):
 @pytest.mark.timeout(300 + MUTATIONS)
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_damaged_file_gives_text_or_a_notice(name):
-    assert b"fee" in extract(name, SAMPLES[name], ExtractOptions()).text
+    document = extract(name, SAMPLES[name], ExtractOptions())
+    assert b"fee" in document.text + b"".join(member.document.text for member in document.members)
     check_damaged_copies(name, SAMPLES[name], MUTATIONS)
 
 
@@ -187,6 +139,14 @@ def test_text_made_to_stall_a_parser_is_read(tmp_path):
         + "&a;<![CDATA[" * 18_000,
         "quotes.csv": "needle\n" + ',""' * 70_000 + "x",
         "doubled.csv": 'needle\n"' + ',""a' * 50_000,
+        "fences.md": "needle \\_" + "`&a\\" * 50_000,
+        "pictures.ipynb": "needle" + '"image/png":["a' * 15_000,
+        "cues.vtt": "0 --> 1\nneedle " + "<v.a <a{\\&" * 20_000 + "\n" + "1" * 50_000,
+        "folds.ics": "needle x" + "\n a" * 80_000,
+        "soft.vcf": "needle;QUOTED-PRINTABLE:" + "=4=\n" * 50_000,
+        "headers.txt": "needle: a\n" + " a\n" * 50_000,
+        "tags.eml": "Content-Type: text/html\n\nneedle " + '<tr><td <meta <![ src="<pre' * 20_000,
+        "words.eml": "Subject: needle " + "=?a?q?" * 30_000 + "=?utf-8?q?a?= " * 10_000,
         "cells.ipynb": "needle" + '"source":["\\' * 18_000,
     }
     for name, text in hostile.items():

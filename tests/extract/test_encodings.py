@@ -1,10 +1,13 @@
 import codecs
+import json
 
 import pytest
 
+from file_search import Attachment, FileSearch
 from tests.extract.helpers import hit, hits, lines, notices
 
 FRENCH = "Compte rendu\nL’accès à la salle a été refusé : « cœur de réseau », 12 €.\nFin du résumé\n"
+ENGLISH = "Report\nThe invoice was paid in full.\nEnd\n"
 JAPANESE = "議事録\n東京の本社で契約書を確認しました。支払いは来月の予定です。\n以上です\n"
 CHINESE = "会议记录\n我们在北京总部确认了合同，付款计划安排在下个月。\n谢谢大家\n"
 RUSSIAN = "Протокол\nДоговор был подписан в Москве, оплата ожидается в следующем месяце.\nКонец\n"
@@ -26,7 +29,6 @@ RUSSIAN = "Протокол\nДоговор был подписан в Моск�
         ),
         ("Jelentés\nA szerződés egyszerű, a fizetés külön számlára történik.\nVége\n", "cp1250", True),
         ("Raport\nUmowa została podpisana, płatność nastąpi w przyszłym miesiącu.\nKoniec\n", "cp1250", True),
-        ("MENU\nUSTAWIENIA GŁÓWNE, INFORMACJE O URZĄDZENIU, ŁĄCZNOŚĆ\nOK\n", "cp1250", True),
         ("Clients\nZoé Müller, François Peña, Åsa Sørensen, João Conceição\nFin\n", "cp1252", True),
         ("Bilan\nLe cœur du réseau coûte 12 €.\nFin\n", "iso8859-15", True),
         ("Bilan\nAccès refusé à la société.\nFin\n", "cp850", True),
@@ -41,22 +43,45 @@ def test_every_encoding_reads_as_the_utf8_file(text, encoding, guessed, line_end
     assert list(notices("notes.txt", data)) == ["encoding_guessed"] * guessed
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Accès refusé",
-        "café",
-        "É",
-        "Noël à Besançon",
-        "où ça ?",
-        "«\xa0été\xa0»",
-        "Größe",
-        "¿Año?",
-        "It’s 5 €",
-    ],
-)
+@pytest.mark.parametrize("text", ["Accès refusé", "café", "É", "où ça ?", "¿Año?"])
 def test_short_windows_1252_text_is_read_right(text):
     assert lines("short.txt", text.encode("cp1252")) == [text]
+
+
+def assert_names_the_remedy(name, data):
+    message = notices(name, data)["encoding_guessed"]
+    assert "read as" in message
+    assert "save it as UTF-8" in message
+    assert "Attachment(encoding=" in message
+
+
+def read_as(encoding, data, name="a.txt"):
+    with FileSearch([Attachment(name, data, encoding=encoding)]).run() as run:
+        reply = json.loads(run.call("read_file", {"file": name}))
+    codes = [notice["code"] for notice in reply.get("notices", ())]
+    return [line.partition("\t")[2] for line in reply["text"].splitlines()], codes
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *((text, "cp1252") for text in ("Noël à Besançon", "«\xa0été\xa0»", "Größe", "It’s 5 €")),
+        ("nom;prénom\nDupont;Hélène\nMartin;François", "cp1252"),
+        ("Accès refusé à l'élève : charset=windows-1251", "cp1252"),
+        ("MENU\nUSTAWIENIA GŁÓWNE, INFORMACJE O URZĄDZENIU, ŁĄCZNOŚĆ\nOK", "cp1250"),
+    ],
+)
+def test_text_too_short_to_tell_gets_a_notice_whose_remedy_works(text, encoding):
+    assert_names_the_remedy("a.txt", text.encode(encoding))
+    assert read_as(encoding, text.encode(encoding)) == (text.splitlines(), [])
+
+
+def test_a_byte_order_mark_outweighs_the_given_encoding():
+    assert read_as("cp1251", FRENCH.encode("utf-16")) == (FRENCH.splitlines(), [])
+
+
+def test_a_given_encoding_that_does_not_fit_is_reported():
+    assert read_as("utf-8", FRENCH.encode("cp1252"))[1] == ["encoding_guessed"]
 
 
 def test_the_only_accent_may_come_late():
@@ -64,27 +89,31 @@ def test_the_only_accent_may_come_late():
     assert hit("long.log", data, "refusé")["line_number"] == 15_001
 
 
-@pytest.mark.parametrize(
-    "damage", [b"\xff", b"\xc3", b"\x81\x8d", b"\x00", b"\xfe\xff\x00\x9d\x01", bytes(5000)]
-)
-@pytest.mark.parametrize("text", [FRENCH, RUSSIAN, "Report\nThe invoice was paid in full.\nEnd\n"])
-def test_a_few_damaged_bytes_cost_only_themselves(text, damage):
-    first, rest = text.encode().split(b"\n", 1)
+@pytest.mark.parametrize("damage", [b"\x00", bytes(5000)], ids=["one", "many"])
+@pytest.mark.parametrize("text", [FRENCH, RUSSIAN, ENGLISH])
+def test_nul_bytes_cost_only_themselves(text, damage):
+    data = text.encode().replace(b"\n", b" " + damage + b"\n", 1)
     for number, line in enumerate(text.splitlines()[1:], 2):
-        found = hit("notes.txt", first + b" " + damage + b"\n" + rest, f'"{line}"')
+        found = hit("notes.txt", data, f'"{line}"')
         assert (found["line_number"], found["snippet"]) == (number, line)
+    assert notices("notes.txt", data) == {}
 
 
-def test_windows_lines_added_to_a_utf8_file_are_read_too():
-    data = "Début du journal\n".encode() + "Accès refusé à l'élève\n".encode("cp1252")
-    assert lines("mixed.log", data) == ["Début du journal", "Accès refusé à l'élève"]
-    assert "1 line has" in notices("mixed.log", data)["encoding_guessed"]
+@pytest.mark.parametrize(
+    "damage", [b"\xff", b"\xc3", b"\x81\x8d", b"\xfe\xff\x00\x9d\x01", "élève".encode("cp1252")]
+)
+@pytest.mark.parametrize("text", [FRENCH, RUSSIAN, ENGLISH])
+def test_damaged_utf8_gets_a_notice_and_reads_right_once_it_is_named(text, damage):
+    data = text.encode().replace(b"\n", b" " + damage + b"\n", 1)
+    assert_names_the_remedy("notes.txt", data)
+    assert read_as("utf-8", data)[0][1:] == text.splitlines()[1:]
+    assert lines("notes.txt", codecs.BOM_UTF8 + data)[1:] == text.splitlines()[1:]
 
 
-def test_a_declared_encoding_is_no_guess():
+def test_a_declared_encoding_is_followed_and_reported():
     data = '<?xml version="1.0" encoding="ISO-8859-2"?>\n<city>Łódź</city>\n'.encode("iso8859-2")
     assert hit("cities.xml", data, "Łódź")["line_number"] == 2
-    assert notices("cities.xml", data) == {}
+    assert "ISO-8859-2" in notices("cities.xml", data)["encoding_guessed"]
 
 
 def test_a_wrong_declaration_does_not_spoil_utf8():

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from file_search import Attachment, FileSearch
+from file_search.extract import LEFTOVER, ExtractOptions, extract
 from tests.extract import makers
 from tests.extract.helpers import hit, hits, notices, search
 
@@ -61,11 +62,12 @@ def test_an_error_page_saved_as_a_pdf_is_searched_and_named():
         ("blob.txt", NOISE, "skipped", "binary"),
         ("tiny.bin", b"\0\1\2\3", "skipped", "binary"),
         ("zeros.dat", bytes(4000), "skipped", "binary"),
-        ("logs.gz", gzip.compress(b"text"), "skipped", "Unpack"),
-        ("files.zip", makers.zipped({"a.txt": "text"}), "skipped", "Unpack"),
+        ("logs.gz", gzip.compress(b"text")[:10], "unreadable", "damaged"),
+        ("files.7z", b"7z\xbc\xaf" + NOISE, "skipped", "Unpack"),
+        ("files.zip", makers.zipped({}), "skipped", "empty archive"),
+        ("deal.pages", makers.zipped({"Index/Document.iwa": "a"}), "skipped", "Export it as PDF"),
         ("tool", b"\x7fELF" + NOISE, "skipped", "program"),
-        ("old.doc", makers.ole("WordDocument"), "skipped", "Save it as .docx"),
-        ("old.ppt", makers.ole("PowerPoint Document"), "skipped", "Save it as .pptx"),
+        ("plan.vsd", makers.ole("VisioDocument"), "skipped", "Export it as PDF"),
         ("locked.xlsx", makers.ole("EncryptedPackage"), "needs_password", "unlocked copy"),
         ("deal.pdf", NOISE, "unreadable", "damaged"),
         ("deal.pdf", b"%PDF-1.7\n" + NOISE, "unreadable", "damaged"),
@@ -84,6 +86,36 @@ def test_a_file_that_cannot_be_searched_is_named_and_costs_only_itself(name, dat
     (notice,) = reply.notices
     assert (notice.file, notice.code) == (name, code)
     assert cause in notice.message
+
+
+@pytest.mark.parametrize("text", ["BMW sales", "MZ Holdings", "ID3 tags", "GIF files", "From here at 9:30"])
+def test_text_that_opens_like_a_signature_is_text(text):
+    assert hit("notes", f"{text}\nNote: the fee\n", "fee")["line_number"] == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("pkg/a.cpython-311.pyc", b"\xa7\r\r\n" + bytes(12) + NOISE),
+        ("a.o", b"\x7fELF\0" + NOISE),
+        ("A.class", b"\xca\xfe\xba\xbe\0" + NOISE),
+        ("~$deal.docx", b"\x03Ana".ljust(54, b"\0") + "\x03Ana".encode("utf-16-le").ljust(108, b"\0")),
+        ("~$deal.xlsx", b""),
+        ("._deal.pdf", b"\0\5\x16\7" + NOISE),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_build_leftovers_and_lock_files_are_known_as_such(name, data):
+    document = extract(name, data, ExtractOptions())
+    assert (document.format, document.text) == (LEFTOVER, b"")
+    assert "unreadable" not in notices(name, data)
+
+
+@pytest.mark.parametrize(
+    ("name", "data"), [("~$deal.docx", WORD), ("model.obj", "# The fee")], ids=["word", "text"]
+)
+def test_a_real_file_with_a_leftovers_name_is_read(name, data):
+    assert hits(name, data, "fee")
 
 
 def test_a_real_program_is_skipped():

@@ -13,6 +13,7 @@ import file_search
 from file_search import Attachment, FileSearch, Limits
 from tests.extract import makers
 from tests.extract.helpers import hit, notices
+from tests.extract.packers import zipped
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc")
 
@@ -120,11 +121,40 @@ def test_a_worker_that_died_while_idle_is_replaced():
     assert worker_id() != first
 
 
+def test_a_member_that_kills_its_parser_costs_only_itself():
+    data = zipped({"a.fault": "die", "b.fault": fresh()})
+    assert hit("a.zip", data, "worker")["file"] == "a.zip/b.fault"
+    assert "crashed" in notices("a.zip", data)["unreadable"]
+
+
+def test_a_worker_that_has_grown_is_retired():
+    grown = int(hit("a.fault", f"keep {uuid.uuid4()}", "worker")["snippet"].split()[1])
+    assert is_gone(grown)
+
+
+def test_a_host_may_reserve_more_workers_than_it_has_cores(tmp_path):
+    marker = tmp_path / "processes"
+    (process_id,) = script(
+        f"import os, threading, time; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]){PRELUDE}"
+        "from file_search import Limits\n"
+        "from file_search.extract.worker.pool import reserve_workers, stop_workers\n"
+        "reserve_workers(2)\n"
+        "patient = ExtractOptions(limits=Limits(parse_timeout_seconds=1000))\n"
+        f"threading.Thread(target=extract, args=('a.fault', b'hang {marker}', patient)).start()\n"
+        f"while not os.path.exists({str(marker)!r}): time.sleep(0.02)\n"
+        "print(worker()); stop_workers()"
+    )
+    assert process_id not in marker.read_text().split()
+
+
 def test_there_is_at_most_a_worker_a_core():
-    with FileSearch([Attachment(f"{number}.fault", fresh()) for number in range(25)]).run() as run:
-        matches = run.file_search("worker", top_k=25).matches
-    assert len(matches) == 25
-    assert len({match.snippet for match in matches}) <= len(os.sched_getaffinity(0))
+    workers, cores = script(
+        f"{PRELUDE}from concurrent.futures import ThreadPoolExecutor\n"
+        "from file_search.cores import usable_cores\n"
+        "with ThreadPoolExecutor(25) as threads: used = set(threads.map(lambda _: worker(), range(25)))\n"
+        "print(len(used), usable_cores())"
+    )
+    assert int(workers) <= int(cores)
 
 
 def test_a_stuck_worker_dies_with_a_host_that_is_killed(tmp_path):
@@ -155,10 +185,10 @@ def test_a_forked_child_has_workers_of_its_own():
 
 def test_a_bundled_copy_needs_only_the_import_path(tmp_path):
     shutil.copytree(Path(file_search.__file__).parent, tmp_path / "file_search")
-    reader = tmp_path / "file_search/extract/formats/rtf.py"
-    reader.write_text(reader.read_text().replace('build("rtf")', 'build("bundled")'))
+    reader = tmp_path / "file_search/extract/formats/mail/letters.py"
+    reader.write_text(reader.read_text().replace('build("email"', 'build("bundled"'))
     code = f"import sys; sys.path.insert(0, {str(tmp_path)!r}){PRELUDE}"
-    assert script(code + r"print(extract('a', rb'{\rtf1 text}', ExtractOptions()).format)") == ["bundled"]
+    assert script(code + r"print(extract('a.eml', b'To: a', ExtractOptions()).format)") == ["bundled"]
 
 
 def test_reading_a_pdf_loads_no_heavy_library(tmp_path):

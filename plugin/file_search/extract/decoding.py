@@ -17,12 +17,13 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
+_PASS_FOR_UTF8 = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "iso2022_jp_2")
 # What people still save files in. Given every encoding that it knows, chardet misreads more short text.
 _CANDIDATES = (
-    *("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"),
+    *_PASS_FOR_UTF8,
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
     *("cp850", "cp866", "iso8859-2", "iso8859-15", "koi8-r", "mac-roman", "mac-cyrillic"),
-    *("cp932", "euc-jp", "iso2022_jp_2", "gb18030", "big5", "cp949"),
+    *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
 )
 _HEAD_BYTES = 65_536
 _CONTROLS = bytes(set(range(32)) - set(b"\b\t\n\v\f\r\x1a\x1b"))
@@ -39,9 +40,9 @@ def decode(
     """
     known = next((name for mark, name in _MARKS.items() if data.startswith(mark)), encoding)
     is_utf8 = _is_utf8(data, partial)
-    # UTF-16 without a mark and ISO-2022-JP can be valid UTF-8 too. A NUL or an escape gives them away.
+    # Valid UTF-8 is in doubt only if it has the NULs of UTF-16, or the escapes of ISO-2022-JP.
     is_plain = is_utf8 and 0 not in data and not (27 in data and b"\x1b$B" in data)
-    used = known or ("utf-8" if is_plain else detect(data)) or "utf-8"
+    used = known or ("utf-8" if is_plain else detect(data, _PASS_FOR_UTF8 if is_utf8 else _CANDIDATES))
     if not is_plain and _is_binary(data[:_HEAD_BYTES].decode(used, "replace"), used):
         raise ExtractionError("skipped", "It is a binary file of a kind that cannot be searched.")
     remarks: tuple[Remark, ...] = ()
@@ -63,13 +64,19 @@ def decode(
     return data, remarks
 
 
-def detect(data: bytes, candidates: Sequence[str] = _CANDIDATES) -> str | None:
-    """The likeliest of `candidates`, or None if `data` does not look like text."""
+def detect(data: bytes, candidates: Sequence[str] = _CANDIDATES) -> str:
+    """The likeliest of `candidates`, or the first if none fits."""
     import chardet
 
-    return chardet.detect(
-        data, max_bytes=1 << 30, include_encodings=candidates, compat_names=False, prefer_superset=False
-    )["encoding"]
+    guess = chardet.detect(
+        data,
+        max_bytes=1 << 30,
+        include_encodings=candidates,
+        compat_names=False,
+        prefer_superset=False,
+        no_match_encoding=candidates[0],
+    )
+    return guess["encoding"] or candidates[0]
 
 
 def _label(encoding: str) -> str:

@@ -106,7 +106,7 @@ def _zip_name(entry: zipfile.ZipInfo) -> str | bytes:
 
 def _decode_names(names: Sequence[str | bytes], options: ExtractOptions) -> list[str]:
     unknown = b"\n".join(name for name in names if isinstance(name, bytes))
-    encoding = options.encoding or (unknown and detect(unknown, _DOS_CODE_PAGES)) or "cp850"
+    encoding = options.encoding or (detect(unknown, _DOS_CODE_PAGES) if unknown else "ascii")
     return [name.decode(encoding, "replace") if isinstance(name, bytes) else name for name in names]
 
 

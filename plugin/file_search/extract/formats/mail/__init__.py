@@ -6,6 +6,7 @@ import email.policy
 import re
 from collections.abc import Iterator
 from email.message import Message
+from typing import Any
 
 from file_search.extract.decoding import decode
 from file_search.extract.document import Document, Remark
@@ -31,7 +32,18 @@ class _RawHeaders(email.policy.Compat32):
         return value
 
 
-_POLICY = _RawHeaders(max_line_length=None, mangle_from_=False)
+class _Part(Message):
+    def get_param(
+        self, param: str, failobj: Any = None, header: str = "content-type", unquote: bool = True
+    ) -> Any:
+        """The boundary, the charset and the file name all come through here. A garbled one is absent."""
+        try:
+            return super().get_param(param, failobj, header, unquote)
+        except (TypeError, ValueError):
+            return failobj
+
+
+_POLICY = _RawHeaders(message_factory=_Part, max_line_length=None, mangle_from_=False)
 
 
 def read(data: bytes, options: ExtractOptions) -> Document:

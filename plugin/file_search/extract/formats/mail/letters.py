@@ -46,15 +46,15 @@ def as_labelled(data: bytes, charset: str | None) -> str | None:
 def header_text(value: str, charset: str | None = None) -> str:
     """A header on one line, with its encoded words and its raw bytes decoded."""
     raw = value.encode(errors="surrogateescape")
-    text = " ".join(
-        (as_labelled(raw, charset) or raw.decode((raw and detect(raw)) or "cp1252", "replace")).split()
-    )
-    return " ".join(_ENCODED_WORDS.sub(_decode_words, text).split())
+    text = as_labelled(raw, charset)
+    if text is None:
+        text = raw.decode(detect(raw), "replace")
+    return " ".join(_ENCODED_WORDS.sub(_decode_words, " ".join(text.split())).split())
 
 
 def _decode_words(words: re.Match[str]) -> str:
     try:
-        return str(_AS_FREE_TEXT("Subject", words[0]))
+        return str(_AS_FREE_TEXT("Subject", words[0].rstrip()))
     except (LookupError, ValueError):
         return words[0]
 
