@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from file_search import clear_caches
-from file_search.search.index import building, interning
+from file_search.search.index import batches, interning
 from tests.core.helpers import all_matches, run_on
 from tests.core.reference import editor_lines, keyword_lines, pieces_of, search_text
 
@@ -122,7 +122,7 @@ def large_files(seed):
 @pytest.mark.parametrize("trouble", ["none", "small batches", "colliding hashes"])
 def test_keyword_equals_the_reference_on_larger_files(trouble, monkeypatch):
     if trouble == "small batches":
-        monkeypatch.setattr(building, "_MAX_BATCH_BYTES", 300)
+        monkeypatch.setattr(batches, "BATCH_BYTES", 300)
     if trouble == "colliding hashes":
         monkeypatch.setattr(interning, "_HEAD_MULTIPLIER", np.uint64(1 << 62))
         monkeypatch.setattr(interning, "_TAIL_MULTIPLIER", np.uint64(0))

@@ -1,7 +1,8 @@
-"""Documents in, an immutable Index out; a query in, ranked lines out. No I/O."""
+"""Documents in, immutable segments out; a query in, ranked lines out. No I/O."""
 
+from file_search.search.index.segment import SEGMENT_VERSION, Segment
 from file_search.search.rank.names import FileNames
-from file_search.search.searcher import Index, Results, Segment
+from file_search.search.searcher import Index, Results
 from file_search.search.snippets.hits import Hit
 
-__all__ = ["FileNames", "Hit", "Index", "Results", "Segment"]
+__all__ = ["SEGMENT_VERSION", "FileNames", "Hit", "Index", "Results", "Segment"]

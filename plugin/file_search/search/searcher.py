@@ -1,67 +1,55 @@
-"""The Index: built once from Documents, then only read."""
+"""The Index: a corpus's documents and their places in segments, and the way of a search through its stages.
+
+parse (`query.terms`), candidates, score, fuse and page (`rank`), then snippets.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from file_search.extract import Document
-from file_search.search.index.arrays import Flags
-from file_search.search.index.building import build
-from file_search.search.query.forms import Lexicon
-from file_search.search.query.keyword import NO_MATCHES
-from file_search.search.query.parsing import Query, parse
-from file_search.search.query.respelling import Respeller
-from file_search.search.query.terms import find_terms
-from file_search.search.rank.evidence import Evidence
+from file_search.search.index.selection import Place, Selection
+from file_search.search.query.respelling import find_matches
+from file_search.search.query.terms import Wording, read_wordings
 from file_search.search.rank.names import FileNames
-from file_search.search.rank.ranking import rank
+from file_search.search.rank.ranking import Ranking
 from file_search.search.snippets.hits import Hit, make_hits
-from file_search.search.text.languages import file_languages, languages_among
 
 
 @dataclass(slots=True)
 class Results:
+    """All but the hits and their count is about the query, and not its alternatives."""
+
     hits: list[Hit]
     line_count: int
     """How many lines match, counted no further than one past the hits asked for."""
     total_keyword_matches: int
+    whole_word_matches: int = 0
+    """How many of those hold the query as whole words and numbers."""
     corrections: dict[str, str] = field(default_factory=dict)
     unmatched_words: list[str] = field(default_factory=list)
-    whole_word_matches: int = 0
-    """How many of the keyword matches hold the query as whole words and numbers."""
     by_file: dict[int, int] = field(default_factory=dict)
-    """With `per_file`: each document that has a hit on some page, and its keyword matches."""
+    """With `per_file`: each document that has a hit on some page, the best first, and its keyword matches."""
     files_languages: tuple[str, ...] = ()
     """The files' languages, by their English names, if the query seems to be in another."""
     named_files: tuple[int, ...] = ()
     """The documents whose name the query is."""
-
-
-class Segment:
-    """The index of some documents. Immutable, and holds no Document."""
-
-    def __init__(self, documents: Sequence[Document]) -> None:
-        self.tables = build(documents)
-        self.count = len(documents)
-        self.nbytes = self.tables.nbytes
-
-    @staticmethod
-    def peak_bytes(documents: Sequence[Document]) -> int:
-        return 8_000_000 + 12 * sum(len(document.text) for document in documents)
+    last_hit: Hit | None = None
+    """Where the best hit is in a log or a table: that file's last keyword match, if the first page lacks it."""
 
 
 class Index:
-    """Immutable, so searches need no lock."""
+    """Immutable, so searches need no lock. It costs little to make: the work is in the segments."""
 
-    def __init__(self, documents: Sequence[Document], places: Sequence[tuple[Segment, int]] = ()) -> None:
-        self._documents = tuple(documents)
-        is_whole = places and list(places) == [(places[0][0], at) for at in range(places[0][0].count)]
-        self._tables = places[0][0].tables if is_whole else build(documents)
-        self._file_languages = file_languages(self._tables)
-        self._languages = languages_among(set(self._file_languages))
-        self._respeller = Respeller(documents)
-        self.nbytes = self._tables.nbytes
+    def __init__(self, documents: Sequence[Document], places: Sequence[Place]) -> None:
+        """`places` has each document's segment and position in it. A segment's other documents are not seen."""
+        self._documents, self._places = tuple(documents), tuple(places)
+        self._everything = Selection(places, range(len(places)))
+
+    def select(self, positions: Sequence[int] | None = None) -> Selection:
+        return self._everything if positions is None else Selection(self._places, sorted(set(positions)))
 
     def search(
         self,
@@ -80,45 +68,44 @@ class Index:
         highlight: bool = False,
     ) -> Results:
         """`limit` hits from `offset` on, in the documents at `positions`, each at most `width` characters."""
-        tables = self._tables
-        scope: Flags | None = None
-        languages, passage_count = self._languages, tables.passages.count
-        if positions is not None:
-            scope = np.zeros(len(self._documents), bool)
-            scope[list(positions)] = True
-            languages = languages_among({self._file_languages[position] for position in positions})
-            passage_count = int(np.diff(tables.passages.file_starts)[scope].sum())
-
-        query = parse(text)
-        matches, spellings = (
-            self._respeller.matches(tables, query.pieces, scope) if keyword else (NO_MATCHES, [])
+        selection = self.select(positions)
+        texts = list(dict.fromkeys([text, *filter(str.strip, alternatives)]))
+        wordings = read_wordings(selection, texts, keyword=keyword, fuzzy=fuzzy, threshold=threshold)
+        query = wordings[0]
+        named = [position for position in names.named_by(text) if position in selection.positions]
+        first_passages = selection.first_passages(named)
+        ranking = Ranking(selection, wordings, names, fuzzy=fuzzy, per_file=per_file, named=first_passages)
+        lines = ranking.lines(offset + limit + 1 if per_file is None else None)
+        show = partial(make_hits, selection, self._documents, ranking, width=width, fuzzy=fuzzy, highlight=highlight)
+        page = lines[offset : offset + limit]
+        results = Results(
+            hits=show(page),
+            line_count=min(len(lines), offset + limit + 1),
+            total_keyword_matches=len(query.matches.lines),
+            whole_word_matches=int(np.count_nonzero(query.matches.is_whole)),
+            named_files=tuple(named),
         )
-        terms = find_terms(Lexicon(tables, languages, scope), query.words, threshold, typos=fuzzy)
-        evidence = Evidence(tables, terms, scope)
-        page = slice(offset, offset + limit)
-        ranked = rank(
-            tables,
-            evidence,
-            query,
-            names,
-            matches.lines,
-            fuzzy=fuzzy,
-            count=page.stop + 1,
-            passage_count=passage_count,
-        )
-        hits = make_hits(tables, self._documents, spellings, evidence, matches, ranked, page, width)
-        results = Results(hits, len(ranked.lines), len(matches.lines))
-        results.whole_word_matches = results.total_keyword_matches
-        # Where a line holds the query as it was typed, no word of it is wrong or missing.
-        if not results.total_keyword_matches:
-            results.corrections = {term.word.shown: term.correction for term in terms if term.correction}
-            results.unmatched_words = evidence.unmatched() if fuzzy else self._absent_pieces(query, scope)
+        if per_file is not None:
+            counts = np.diff(query.matches.lines.searchsorted(selection.file_starts))
+            files = selection.files_of(np.array([line.line for line in lines], np.int64))
+            results.by_file = dict(zip(selection.positions[files].tolist(), counts[files].tolist(), strict=True))
+        elif page and not offset and (last := ranking.last_match_beside(page[0])):
+            results.last_hit = None if any(line.line == last.line for line in page) else show([last])[0]
+        # Where a line holds the query as it was typed, or a file has that name, no word of it is wrong.
+        if not results.total_keyword_matches and not named:
+            results.corrections = {term.word.shown: term.correction for term in query.terms if term.correction}
+            results.unmatched_words = _unmatched_terms(query) if fuzzy else _absent_pieces(selection, query)
+            if query.is_foreign:
+                results.files_languages = tuple(one.snowball.title() for one in selection.known_languages)
         return results
 
-    def _absent_pieces(self, query: Query, scope: Flags | None) -> list[str]:
-        absent = (
-            piece
-            for piece in query.pieces
-            if not len(self._respeller.matches(self._tables, (piece,), scope)[0].lines)
-        )
-        return [" ".join(piece.parts) for piece in absent]
+
+def _unmatched_terms(wording: Wording) -> list[str]:
+    """What was typed, and of which no term occurs."""
+    found = {term.word.typed for term in wording.terms if term.variants}
+    return list(dict.fromkeys(term.word.typed for term in wording.terms if term.word.typed not in found))
+
+
+def _absent_pieces(selection: Selection, wording: Wording) -> list[str]:
+    absent = (piece for piece in wording.query.pieces if not len(find_matches(selection, (piece,)).lines))
+    return [" ".join(piece.parts) for piece in absent]

@@ -81,3 +81,18 @@ def eight_bytes(text: bytes, starts: Ints, lengths: Ints) -> NDArray[np.uint64]:
 
 PADDING = b"\n" * 8
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
+
+
+def rank_within(groups: Ints) -> Ints:
+    """For each item, how many earlier ones are of its group."""
+    order = groups.argsort(kind="stable")
+    ordered = groups.take(order)
+    ranks = np.empty(len(groups), np.intp)
+    ranks[order] = np.arange(len(groups)) - ordered.searchsorted(ordered)
+    return ranks
+
+
+def group_of(starts: Ints, items: Ints) -> Ints:
+    """For each item, the last of `starts` that is not past it."""
+    # With items of a wider type, numpy would first convert the whole of `starts`.
+    return starts.searchsorted(items.astype(starts.dtype, copy=False), "right") - 1

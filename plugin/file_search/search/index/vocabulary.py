@@ -7,6 +7,7 @@ no misspelling of 2025.
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -27,7 +28,7 @@ _FEW_WORDS = 60
 _SCATTER = 0x9E3779B1
 
 
-class _WordList:
+class WordList:
     """Words end to end, each between two line ends."""
 
     def __init__(self, text: bytes) -> None:
@@ -35,6 +36,10 @@ class _WordList:
         self.bounds: Ints = compact((np.frombuffer(self.text, np.uint8) == 10).nonzero()[0])
         self._hash_bits = min(len(text).bit_length(), 22)
         self.at = self.bounds.data  # Indexing a memoryview gives plain integers, and quickly.
+
+    @property
+    def nbytes(self) -> int:
+        return len(self.text) + self.bounds.nbytes + (1 << self._hash_bits)
 
     def may_hold(self, part: bytes) -> bool:
         """False for most parts that no word has, a typo among them, without reading the words."""
@@ -55,17 +60,17 @@ class _WordList:
     def __getitem__(self, number: int) -> str:
         return self.text[self.at[number] + 1 : self.at[number + 1]].decode()
 
-    def reordered(self, order: Ints) -> "_WordList":
-        return _WordList(as_lines(self.text, self.bounds[order] + 1, np.diff(self.bounds)[order] - 1))
+    def reordered(self, order: Ints) -> "WordList":
+        return WordList(as_lines(self.text, self.bounds[order] + 1, np.diff(self.bounds)[order] - 1))
 
     def between(self, first: int, end: int) -> list[str]:
         return self.text[self.at[first] + 1 : self.at[end]].decode().split("\n") if end > first else []
 
 
 class Vocabulary:
-    def __init__(self, spelled: _WordList, unaccented: _WordList, keys: Ints) -> None:
+    def __init__(self, spelled: WordList, unaccented: WordList, keys: Ints) -> None:
         self._spelled = spelled
-        self._plain = unaccented
+        self._unaccented = unaccented
         self._keys = keys.data
         self._word_count = bisect_left(self._keys, _key(_CODE_MARK))
 
@@ -87,9 +92,23 @@ class Vocabulary:
 
     @property
     def nbytes(self) -> int:
-        lists = sum(2 * len(words.text) + words.bounds.nbytes for words in {self._spelled, self._plain})
+        lists = sum(words.nbytes for words in {self._spelled, self._unaccented})
         arrays = (self._keys, self._by_length, self._letters, self._heads, self._tails)
-        return int(lists + sum(array.nbytes for array in arrays))
+        return int(10_000 + lists + sum(array.nbytes for array in arrays))
+
+    def to_arrays(self) -> dict[str, Ints]:
+        """What `from_arrays` needs. The rest is quicker to work out again than to store."""
+        other = b"" if self._unaccented is self._spelled else self._unaccented.text
+        return {
+            "spelled": np.frombuffer(self._spelled.text, np.uint8),
+            "unaccented": np.frombuffer(other, np.uint8),
+            "keys": np.asarray(self._keys),
+        }
+
+    @staticmethod
+    def from_arrays(arrays: Mapping[str, Ints]) -> "Vocabulary":
+        spelled, other = WordList(arrays["spelled"].tobytes()), arrays["unaccented"].tobytes()
+        return Vocabulary(spelled, WordList(other) if other else spelled, arrays["keys"])
 
     def __getitem__(self, word: int) -> str:
         return self._spelled[word]
@@ -101,23 +120,23 @@ class Vocabulary:
             _CODE_MARK + unaccented if is_code(spelling) or len(unaccented) > _MAX_WORD_BYTES else unaccented
         )
         first = bisect_left(self._keys, key)
+        if first == len(self._keys) or self._keys[first] != key:
+            return None
         end = bisect_right(self._keys, key, first)
         bounds = self._spelled.at
         found = self._spelled.text.find(f"\n{spelling}\n".encode(), bounds[first], bounds[end] + 1)
         return None if found < 0 else bisect_left(bounds, found, first, end)
 
-    def starting_with(self, prefix: str) -> tuple[range, list[str], list[str]]:
-        """Numbers, spellings and plain spellings of the words that share the first 8 bytes of `prefix`."""
+    def starting_with(self, prefix: str) -> dict[str, str]:
+        """The words that share the first 8 bytes of `prefix`, each with its unaccented spelling."""
         start = prefix.encode()
         first = bisect_left(self._keys, _key(start))
         end = bisect_right(self._keys, _key(start + _CODE_MARK * 8), first, self._word_count)
-        spellings = self._spelled.between(first, end)
-        plains = spellings if self._plain is self._spelled else self._plain.between(first, end)
-        return range(first, end), spellings, plains
+        return dict(zip(self._spelled.between(first, end), self._unaccented.between(first, end), strict=True))
 
     def containing(self, part: str, *, unaccented: bool = False) -> Ints:
-        """The words that have `part` in their spelling, or in their plain spelling."""
-        words = self._plain if unaccented else self._spelled
+        """The words that have `part` in their spelling, or in their unaccented spelling."""
+        words = self._unaccented if unaccented else self._spelled
         text, needle = words.text, part.encode()
         found: list[int] = []
         position = text.find(needle) if words.may_hold(needle) else -1
@@ -133,15 +152,17 @@ class Vocabulary:
         return distinct(words.bounds.searchsorted(positions) - 1)
 
     def matching(self, pattern: re.Pattern[bytes]) -> list[int]:
-        """The words in whose plain spelling `pattern` is found."""
-        starts = [match.start() for match in pattern.finditer(self._plain.text)]
-        numbers: list[int] = distinct(self._plain.bounds.searchsorted(starts) - 1).tolist()
+        """The words in whose unaccented spelling `pattern` is found."""
+        starts = [match.start() for match in pattern.finditer(self._unaccented.text)]
+        numbers: list[int] = distinct(self._unaccented.bounds.searchsorted(starts) - 1).tolist()
         return numbers
 
-    def within(self, unaccented: str, edits: int) -> list[tuple[int, str]]:
-        """Number and plain spelling of the words at most `edits` typing slips away."""
+    def within(self, unaccented: str, edits: int) -> dict[str, str]:
+        """The words at most `edits` typing slips away, each with its unaccented spelling."""
         first = self._length_starts[max(len(unaccented) - edits, 1)]
         end = self._length_starts[len(unaccented) + edits + 1]
+        if end - first <= _FEW_WORDS:
+            return self._measured(unaccented, edits, self._by_length[first:end].tolist())
         ours = np.uint32(sum({1 << (ord(character) & 31) for character in unaccented}))
         # A slip adds one letter to the set and removes one, at most. Few words pass this test.
         differences = self._letters[first:end] ^ ours
@@ -157,13 +178,17 @@ class Vocabulary:
             differences = differences.take(near)
             lost = np.bitwise_count(differences & ours)
             near = near[np.maximum(lost, np.bitwise_count(differences) - lost) <= edits]
-        numbers = self._by_length[first:end].take(near).tolist()
-        text, at = self._plain.text, self._plain.at
+        return self._measured(unaccented, edits, self._by_length[first:end].take(near).tolist())
+
+    def _measured(self, unaccented: str, edits: int, numbers: list[int]) -> dict[str, str]:
+        if not numbers:
+            return {}
+        text, at = self._unaccented.text, self._unaccented.at
         spellings = b"".join([text[at[number] : at[number + 1]] for number in numbers]).decode().split("\n")
         found = process.extract(
             unaccented, spellings[1:], scorer=OSA.distance, score_cutoff=edits, limit=None
         )
-        return [(numbers[position], spelling) for spelling, _, position in found]
+        return {self._spelled[numbers[position]]: spelling for spelling, _, position in found}
 
 
 def is_code(spelling: str) -> bool:
@@ -172,9 +197,9 @@ def is_code(spelling: str) -> bool:
 
 def arrange(text: bytes, starts: Ints, lengths: Ints) -> tuple[Vocabulary, Ints]:
     """The vocabulary of these distinct spans of `text`, and for each of its numbers the span's position."""
-    spelled = unaccented = _WordList(as_lines(text, starts, lengths))
+    spelled = unaccented = WordList(as_lines(text, starts, lengths))
     if (bare := unaccented_bytes(spelled.text)) != spelled.text:
-        unaccented = _WordList(bare)
+        unaccented = WordList(bare)
     sizes = np.diff(unaccented.bounds) - 1
     keys = eight_bytes(unaccented.text + PADDING, unaccented.bounds[:-1] + 1, sizes).byteswap()
     is_digit = np.frombuffer(unaccented.text, np.uint8) - np.uint8(ord("0")) < 10
@@ -182,8 +207,8 @@ def arrange(text: bytes, starts: Ints, lengths: Ints) -> tuple[Vocabulary, Ints]
     keys[codes] = keys[codes] >> np.uint64(8) | np.uint64(_key(_CODE_MARK))
     ranking = keys.argsort()
     ordered = spelled.reordered(ranking)
-    plain_ordered = ordered if unaccented is spelled else unaccented.reordered(ranking)
-    return Vocabulary(ordered, plain_ordered, keys[ranking]), ranking
+    unaccented_ordered = ordered if unaccented is spelled else unaccented.reordered(ranking)
+    return Vocabulary(ordered, unaccented_ordered, keys[ranking]), ranking
 
 
 def _key(start: bytes) -> int:

@@ -1,151 +1,145 @@
-"""`keyword` mode: exactly the lines that hold every piece of the query.
+"""`keyword` mode: exactly the lines of one segment that hold every piece of the query.
 
 The vocabulary narrows the lines down, and settles any piece that is made of letters and digits alone. Other
 pieces are then sought in the text of the lines that remain. A phrase may wrap where the file's lines do.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from file_search.search.index.arrays import Flags, Ints, among, distinct, ranges, slices
-from file_search.search.index.building import Tables
-from file_search.search.index.passages import PLACE_BITS
-from file_search.search.query.parsing import Piece
-from file_search.search.text.words import runs
+from file_search import deadlines
+from file_search.search.index.arrays import Flags, Ints, among, distinct, group_of, ranges, run_starts, slices
+from file_search.search.index.boundaries import Boundaries
+from file_search.search.index.cutting import PLACE_BITS
+from file_search.search.index.segment import Segment
+from file_search.search.query.phrases import Piece
+from file_search.search.text.words import inside_words
 
 # Reading this many lines costs about as much as one more search of the vocabulary.
 _FEW_LINES = 40
 _NO_LINES = np.empty(0, np.int64)
 
 
-@dataclass(frozen=True)
-class KeywordMatches:
+class KeywordMatches(NamedTuple):
     lines: Ints
     """In order. A match that wraps counts at its first line."""
     last_lines: Ints
-
-    def last_line(self, line: int) -> int:
-        return line if self.last_lines is self.lines else int(self.last_lines[self.lines.searchsorted(line)])
-
-
-NO_MATCHES = KeywordMatches(_NO_LINES, _NO_LINES)
+    is_whole: Flags
+    """Whether it holds each piece as whole words: `500`, and not only `15003`."""
 
 
-def keyword_matches(tables: Tables, pieces: tuple[Piece, ...], scope: Flags | None) -> KeywordMatches:
-    """The matching lines, of the files that `scope` allows."""
-    passages = tables.passages
+NO_MATCHES = KeywordMatches(_NO_LINES, _NO_LINES, np.empty(0, bool))
+
+
+def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | None) -> KeywordMatches:
+    """The matching lines, of those `files` or of all."""
     if not pieces:
         return NO_MATCHES
+    boundaries, vocabulary = segment.boundaries, segment.vocabulary
     reach = max(len(piece.parts) for piece in pieces) - 1
-    clues = {clue for piece in pieces for part in piece.parts for clue in _clues(part)}
     # An absent word ends the search soonest, and a long one is the likeliest to be rare.
-    ordered = sorted(
-        clues, key=lambda clue: (tables.vocabulary.find(clue[0]) is not None, -len(clue[0]), clue)
+    clues = sorted(
+        {clue for piece in pieces for clue in piece.clues},
+        key=lambda clue: (vocabulary.find(clue[0]) is not None, -len(clue[0]), clue),
     )
     lines: Ints | None = None
     settled = set()
-    for clue, whole in ordered:
-        found = _lines_with(tables, clue, whole)
-        if lines is None:
-            lines = found if scope is None else found[scope[passages.files[found]]]
-        else:
-            lines = lines[_is_near(tables, lines, found, reach)]
+    for clue, unspaced in clues:
+        deadlines.check()
+        found = _lines_of(segment, segment.postings_of(clue) if unspaced else _postings_holding(segment, clue))
+        if not len(found):
+            return NO_MATCHES
+        lines = _in_files(boundaries, found, files) if lines is None else lines[_is_near(boundaries, lines, found, reach)]
         if not reach:
             settled.add((clue,))
         if len(lines) <= _FEW_LINES:
             break
     if lines is None:
-        lines = distinct(passages.lines if scope is None else passages.lines[scope[passages.files]])
+        lines = _in_files(boundaries, boundaries.line_starts[:-1], files)
+    if not len(lines):
+        return NO_MATCHES
+    # Whether a word is whole is told the same way however few the lines: by the index.
+    words = [piece.parts[0] for piece in pieces if not reach and piece.is_one_word]
     unsettled = [piece for piece in pieces if piece.parts not in settled]
-    if not unsettled or not len(lines):
-        return KeywordMatches(lines, lines)
-    return _read(tables, _widen(tables, lines, reach) if reach else lines, unsettled)
+    matches = KeywordMatches(lines, lines, np.ones(len(lines), bool))
+    if unsettled:
+        matches = _read(segment, _widen(boundaries, lines, reach) if reach else lines, unsettled, words)
+    for word in words if len(matches.lines) else ():
+        whole = _lines_of(segment, segment.postings_of(word))
+        matches.is_whole[:] &= among(matches.lines, whole) if len(whole) else False
+    return matches
 
 
-def _clues(part: str) -> list[tuple[str, bool]]:
-    """What a word of any line that holds `part` must contain, and whether that is the whole word."""
-    clues = []
-    for run, unspaced in runs(part):
-        if unspaced:
-            clues += [(run[at : at + 2], True) for at in range(max(len(run) - 1, 1))]
-        else:
-            clues.append((run, False))
-    return clues
+def _postings_holding(segment: Segment, clue: str) -> Ints:
+    words = segment.vocabulary.containing(clue)
+    if not len(words):
+        return _NO_LINES
+    starts = segment.posting_starts[words]
+    return segment.postings[ranges(starts, segment.posting_starts[words + 1] - starts)]
 
 
-def _lines_with(tables: Tables, clue: str, whole: bool) -> Ints:
-    if whole:
-        word = tables.vocabulary.find(clue)
-        postings = _NO_LINES if word is None else tables.occurrences(word)
-    else:
-        words = tables.vocabulary.containing(clue)
-        if not len(words):
-            return _NO_LINES
-        starts = tables.posting_starts[words]
-        postings = tables.postings[ranges(starts, tables.posting_starts[words + 1] - starts)]
-    return distinct(tables.passages.lines.take(postings >> PLACE_BITS))
+def _lines_of(segment: Segment, postings: Ints) -> Ints:
+    return distinct(segment.boundaries.lines.take(postings >> PLACE_BITS)) if len(postings) else _NO_LINES
 
 
-def _is_near(tables: Tables, lines: Ints, others: Ints, reach: int) -> Flags:
+def _in_files(boundaries: Boundaries, lines: Ints, files: Flags | None) -> Ints:
+    return lines if files is None else lines[files[group_of(boundaries.file_starts, lines)]]
+
+
+def _is_near(boundaries: Boundaries, lines: Ints, others: Ints, reach: int) -> Flags:
     """Whether each of `lines` has one of `others` within `reach` lines."""
-    if not len(others):
-        return np.zeros(len(lines), bool)
     if not reach:
         return among(lines, others)
-    starts = tables.passages.line_starts
-    ours, theirs = starts.searchsorted(lines), starts.searchsorted(others)
+    ours, theirs = boundaries.line_starts.searchsorted(lines), boundaries.line_starts.searchsorted(others)
     near: Flags = theirs.searchsorted(ours + reach, "right") > theirs.searchsorted(ours - reach)
     return near
 
 
-def _widen(tables: Tables, lines: Ints, reach: int) -> Ints:
+def _widen(boundaries: Boundaries, lines: Ints, reach: int) -> Ints:
     """`lines` and those within `reach` of them in the same file."""
-    passages = tables.passages
-    starts = passages.line_starts
-    at = starts.searchsorted(lines)
-    files = passages.files[lines]
-    lows = np.maximum(at - reach, starts.searchsorted(passages.file_starts[files]))
-    highs = np.minimum(at + reach + 1, starts.searchsorted(passages.file_starts[files + 1]))
+    starts = boundaries.line_starts
+    at, files = starts.searchsorted(lines), group_of(boundaries.file_starts, lines)
+    lows = np.maximum(at - reach, starts.searchsorted(boundaries.file_starts[files]))
+    highs = np.minimum(at + reach + 1, starts.searchsorted(boundaries.file_starts[files + 1]))
     lows[1:] = np.maximum(lows[1:], highs[:-1])
     return starts[ranges(lows, highs - lows)]
 
 
-def _read(tables: Tables, lines: Ints, pieces: list[Piece]) -> KeywordMatches:
-    """Seek `pieces` in the text of `lines`."""
-    passages = tables.passages
-    following = passages.line_ends[lines]
-    starts, ends = passages.offsets[lines], passages.offsets[following]
-    files = passages.files[lines]
-    joins_next = (following[:-1] == lines[1:]) & (files[:-1] == files[1:]) & passages.wraps[files[1:]]
+def _read(segment: Segment, lines: Ints, pieces: list[Piece], judged: list[str]) -> KeywordMatches:
+    """Seek `pieces` in the text of `lines`. Those that are `judged` elsewhere pass for whole."""
+    boundaries = segment.boundaries
+    following = boundaries.line_ends(lines)
+    starts, ends = boundaries.offsets[lines], boundaries.offsets[following]
+    files = group_of(boundaries.file_starts, lines)
+    joins_next = (following[:-1] == lines[1:]) & (files[:-1] == files[1:]) & boundaries.wraps[files[1:]]
     # Runs of lines that a phrase may cross are kept apart by a blank line, which it may not.
     opens, closes = np.append(True, ~joins_next), np.append(~joins_next, True)
-    text = b"\n".join(slices(tables.text, starts[opens], ends[closes]))
-    sizes = (ends - starts + closes).astype(np.int64)
-    bounds = sizes.cumsum()
+    text = b"\n".join(slices(segment.text, starts[opens], ends[closes]))
+    bounds = (ends - starts + closes).astype(np.int64).cumsum()
 
-    occurrences = []
+    every, whole = [], []
     for piece in pieces:
-        firsts, lasts = _occurrences(piece, text)
+        deadlines.check()
+        firsts, lasts = piece.occurrences(text)
         if not len(firsts):
             return NO_MATCHES
-        occurrences.append((bounds.searchsorted(firsts, "right"), bounds.searchsorted(lasts - 1, "right")))
+        spans = bounds.searchsorted(firsts, "right") << 32 | bounds.searchsorted(lasts - 1, "right")
+        every.append(spans[run_starts(spans)])
+        if piece.parts[0] not in judged:
+            whole.append(spans[~(inside_words(text, firsts) | inside_words(text, lasts))])
 
     # A match is one line, or the lines of one wrapped phrase, holding an occurrence of every piece.
-    spans = distinct(np.concatenate([firsts << 32 | lasts for firsts, lasts in occurrences]))
-    for firsts, lasts in occurrences:
-        following = firsts.searchsorted(spans >> 32)
-        spans = spans[(following < len(firsts)) & (lasts.take(following, mode="clip") <= spans & 0xFFFFFFFF)]
-    spans = spans[np.diff(spans >> 32, prepend=-1) > 0]
-    return KeywordMatches(lines[spans >> 32], lines[spans & 0xFFFFFFFF])
+    spans = distinct(np.concatenate(every))
+    spans = spans[_hold_one_of_each(spans, every)]
+    spans = spans[run_starts(spans >> 32)]
+    return KeywordMatches(lines[spans >> 32], lines[spans & 0xFFFFFFFF], _hold_one_of_each(spans, whole))
 
 
-def _occurrences(piece: Piece, text: bytes) -> tuple[Ints, Ints]:
-    """Where each occurrence starts and ends."""
-    if len(piece.parts) > 1:
-        spans = np.array([(match.start(), match.end(1)) for match in piece.pattern.finditer(text)], np.int64)
-        return spans.reshape(-1, 2)[:, 0], spans.reshape(-1, 2)[:, 1]
-    needle = piece.parts[0].encode()
-    between = text.split(needle)
-    ends = (np.fromiter(map(len, between), np.int64, len(between))[:-1] + len(needle)).cumsum()
-    return ends - len(needle), ends
+def _hold_one_of_each(spans: Ints, lists: list[Ints]) -> Flags:
+    """A span of lines is one number: the first, then 32 bits of the last."""
+    holds = np.ones(len(spans), bool)
+    for others in lists:
+        following = others.searchsorted(spans >> 32 << 32)
+        holds &= np.append(others, 0xFFFFFFFF)[following] & 0xFFFFFFFF <= spans & 0xFFFFFFFF
+    return holds

@@ -1,67 +1,35 @@
 """A query taken apart: the pieces that `keyword` seeks, and the words that are ranked."""
 
 import re
-import sys
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
-from file_search.extract import ASIDE
+from file_search.search.query.phrases import Piece
 from file_search.search.text.folding import normalise
 from file_search.search.text.words import humps, runs
 
-_GAP = rb"(?: *(?:" + ASIDE.encode() + rb"[^\n]*)?\n *| +)"
-_GAP_IN_MARKDOWN = rb"[*_`]{0,4}(?: *\n[ >]*| +)[*_`]{0,4}"
 _PIECE = re.compile(r'"([^"]+)"|“([^“”]+)”|«([^«»]+)»|(\S+)')
 _LITERAL = re.compile(
     r"""(?<!\w)(
-        [$€£]?v?[0-9]{1,20}(?:[-.,:/'][0-9]{1,20}){1,7}%? | [$€£][0-9]{1,20} | [0-9]{1,20}% | [0-9]{4,20}
-      | [A-Za-z]{1,20}(?:\+\+|\#)
+        [$€£]?v?[0-9]{1,20}(?:[-.,:/'][0-9]{1,20}){1,7}%?   # $1,500.00  v2.4.1  2026-03-15
+      | [$€£][0-9]{1,20} | [0-9]{1,20}% | [0-9]{4,20}       # $29  15%  1500
+      | [A-Za-z]{1,20}(?:\+\+|\#)                           # C++  F#
     )(?!\w)""",
     re.VERBOSE,
 )
-_SPACED_THOUSANDS = re.compile(r"(?<![\w.,])[0-9]{1,3}(?: [0-9]{3})+\b")
+_SPACED_THOUSANDS = re.compile(r"(?<![\w.,])[0-9]{1,3}(?: [0-9]{3}){1,6}\b")
+_PHONE = re.compile(
+    r"""(?<![\w.+-])(?:
+        (?: \+[0-9]{1,3} (?:\ ?\(0\))? | 0[0-9]{1,4} | \([0-9]{2,4}\) )   # +33, 01 or (555), then groups
+        (?: [ .-]? \([0-9]{1,4}\) )? (?: [ .-]?[0-9] ){6,12}
+      | [0-9]{3} [.-] [0-9]{3} [.-] [0-9]{4}                             # 555-010-4567
+    )(?![\w-]|[.:][0-9])""",
+    re.VERBOSE,
+)
+MIN_PHONE_DIGITS = 9
 _ASKS_WHEN = re.compile(r"\b(when|quand|year|années?|date|decade|century|siècle)\b", re.IGNORECASE)
 _ASKS_AMOUNT = re.compile(
     r"\b(how (many|much|long|old|far)|combien|percentage|pourcentage|nombre)\b", re.IGNORECASE
 )
-
-
-@dataclass(frozen=True)
-class Piece:
-    """Search text that a line must hold: one run of characters, or several that are quoted together."""
-
-    parts: tuple[str, ...]
-    in_markdown: bool = False
-    """Whether marks of emphasis, code and quotation may stand between the parts."""
-
-    @cached_property
-    def pattern(self) -> re.Pattern[bytes]:
-        """Group 1 ends where the piece does. Only the first part is consumed, so phrases may overlap."""
-        first, *others = (re.escape(part.encode()) for part in self.parts)
-        gap = _GAP_IN_MARKDOWN if self.in_markdown else _GAP
-        return re.compile(first + b"(?=(" + b"".join(gap + part for part in others) + b"))")
-
-    def spans(self, text: bytes, start: int, end: int, limit: int) -> list[tuple[int, int]]:
-        """Its first `limit` occurrences in `text[start:end]`."""
-        if len(self.parts) > 1:
-            matches = zip(range(limit), self.pattern.finditer(text, start, end), strict=False)
-            return [(match.start(), match.end(1)) for _, match in matches]
-        needle = self.parts[0].encode()
-        found: list[tuple[int, int]] = []
-        while len(found) < limit and (at := text.find(needle, start, end)) >= 0:
-            start = at + len(needle)
-            found.append((at, start))
-        return found
-
-    def count(self, text: bytes, start: int = 0, end: int = sys.maxsize) -> int:
-        if len(self.parts) == 1:
-            return text.count(self.parts[0].encode(), start, end)
-        count = 0
-        for match in self.pattern.finditer(text, start, end):
-            if match.start() >= start:
-                count, start = count + 1, match.end(1)
-        return count
 
 
 class Word(NamedTuple):
@@ -92,12 +60,14 @@ def parse(query: str) -> Query:
     text = normalise(query)
     words: list[Word] = []
     place = 0
-    for piece, typed in enumerate(
-        _pieces(_SPACED_THOUSANDS.sub(lambda number: number[0].replace(" ", "'"), text))
-    ):
+    phones = {digits: typed for typed in _PHONE.findall(text) if (digits := _phone_digits(typed)) != typed}
+    joined = _PHONE.sub(lambda number: _phone_digits(number[0]), text)
+    joined = _SPACED_THOUSANDS.sub(lambda number: number[0].replace(" ", "'"), joined)
+    for piece, typed in enumerate(_pieces(joined)):
         for at, between in enumerate(_LITERAL.split(typed)):
             if at % 2:
-                words.append(Word(between.replace("'", " "), between.casefold(), place, piece, literal=True))
+                shown = phones.get(between) or between.replace("'", " ")
+                words.append(Word(shown, between.casefold(), place, piece, literal=True))
                 place += len(runs(between))
                 continue
             for run, unspaced in runs(between):
@@ -117,6 +87,12 @@ def parse(query: str) -> Query:
         tuple(words),
         "date" if _ASKS_WHEN.search(text) else "amount" if _ASKS_AMOUNT.search(text) else None,
     )
+
+
+def _phone_digits(typed: str) -> str:
+    """`01 99 00 45 67` as one number. What is too short for a phone's, such as a date, stays as it is."""
+    digits = re.sub("[^0-9]", "", typed.replace("(0)", ""))
+    return digits if len(digits) >= MIN_PHONE_DIGITS else typed
 
 
 def _pieces(text: str) -> list[str]:

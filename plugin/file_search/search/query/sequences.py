@@ -5,20 +5,23 @@ The postings tell where the words stand in a row, and only those passages are re
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, repeat
+from itertools import islice
 
 import numpy as np
 
-from file_search.search.index.arrays import Flags, Ints, among
-from file_search.search.index.building import Tables
-from file_search.search.index.passages import PLACE_BITS
-from file_search.search.index.vocabulary import Vocabulary
+from file_search.search.index.arrays import Flags, Ints, among, distinct
+from file_search.search.index.cutting import PLACE_BITS
+from file_search.search.index.selection import Selection
+from file_search.search.query.parsing import MIN_PHONE_DIGITS
+from file_search.search.query.variants import spelt
 
 _AMOUNT = re.compile(r"(\d{4,}|\d{1,3}([.,'])\d{3}(?:\2\d{3})*)(?:[.,](\d{1,2}))?")
 _DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
 _GROUPING = "[,.' ]"
 _MAX_PARTS = 5
 _LONG_PART = 3
+_MAX_PHONE_DIGITS = 15
+_NONE = np.empty(0, np.int64)
 
 
 def is_amount(literal: str) -> bool:
@@ -32,45 +35,48 @@ def bare(literal: str) -> str:
     return core[1:] if core[0] == "v" and core[1:2].isdigit() else core
 
 
-def find_literal(tables: Tables, literal: str) -> tuple[Ints, Ints]:
+def find_literal(selection: Selection, literal: str) -> tuple[Ints, Ints]:
     """Postings of `literal` just as it is typed, and of other ways to write it, its signs aside."""
     if literal.isdigit():  # A word of the vocabulary, often a frequent one: no passage need be read.
         (words, _), (groups, pattern) = _spellings(literal)
-        return _in_a_row(tables, words), _verified(tables, _in_a_row(tables, groups), pattern)
+        grouped = _verified(selection, in_a_row(selection, groups), pattern)
+        if MIN_PHONE_DIGITS <= len(literal) <= _MAX_PHONE_DIGITS:
+            grouped = distinct(np.concatenate([grouped, _find_phone(selection, literal)]))
+        return in_a_row(selection, words), grouped
     found = [
-        _verified(tables, _in_a_row(tables, words), pattern) for words, pattern in _spellings(bare(literal))
+        _verified(selection, in_a_row(selection, words), pattern) for words, pattern in _spellings(bare(literal))
     ]
     postings = np.concatenate(found)
-    is_exact = _holds(tables, postings, rf"(?<![a-z0-9]){re.escape(literal)}(?![0-9+#])")
+    is_exact = _holds(selection, postings, rf"(?<![a-z0-9]){re.escape(literal)}(?![0-9+#])")
     return postings[is_exact], postings[~is_exact]
 
 
-def find_parted(tables: Tables, joined: str, *, at_length: bool) -> Ints:
+def find_parted(selection: Selection, joined: str, *, at_length: bool) -> Ints:
     """Postings of `joined` written in parts. Short parts count only with no space between: not `a go`.
 
     Without `at_length`, only two parts are tried.
     """
-    splits = _splits(tables.vocabulary, joined, _MAX_PARTS if at_length else 2)
+    splits = _splits(selection, joined, _MAX_PARTS if at_length else 2)
     for parts in (*islice(splits, 8), *([list(joined)] if 1 < len(joined) <= _MAX_PARTS else [])):
-        postings = _in_a_row(tables, parts)
+        postings = in_a_row(selection, parts)
         if len(postings) and (min(map(len, parts)) < _LONG_PART or not at_length):
-            postings = _verified(tables, postings, "[-_.]?".join(parts))
+            postings = _verified(selection, postings, "[-_.]?".join(parts))
         if len(postings):
             return postings
-    return tables.postings[:0]
+    return _NONE
 
 
-def _splits(vocabulary: Vocabulary, joined: str, most: int, shortest: int = 1) -> Iterator[list[str]]:
+def _splits(selection: Selection, joined: str, most: int, shortest: int = 1) -> Iterator[list[str]]:
     """The ways to cut `joined` into at most `most` known words. Only the first may be a single letter."""
     sizes = range(len(joined) - 2, shortest - 1, -1)
-    heads = (joined[:size] for size in sizes if vocabulary.find(joined[:size]) is not None)
+    heads = (joined[:size] for size in sizes if selection.holds(joined[:size]))
     # Trying every beginning would take exponential time on a file of `aa aaa aaaa`.
     for head in islice(heads, 3):
         rest = joined[len(head) :]
-        if vocabulary.find(rest) is not None:
+        if selection.holds(rest):
             yield [head, rest]
         if most > 2:
-            yield from ([head, *others] for others in _splits(vocabulary, rest, most - 1, 2))
+            yield from ([head, *others] for others in _splits(selection, rest, most - 1, 2))
 
 
 def _spellings(core: str) -> Iterator[tuple[list[str], str]]:
@@ -93,33 +99,65 @@ def _spellings(core: str) -> Iterator[tuple[list[str], str]]:
         yield re.split("[-.,:/']", core), rf"(?<![0-9]\.){pattern}"
 
 
-def _in_a_row(tables: Tables, words: Sequence[str]) -> Ints:
+def _find_phone(selection: Selection, digits: str) -> Ints:
+    """Postings of the number in any groups, and with a country's code in place of its 0, or the reverse."""
+    national = [f"0{digits[size:]}" for size in (1, 2, 3) if len(digits) - size >= MIN_PHONE_DIGITS]
+    found = []
+    for number in [digits] if digits[0] == "0" else [digits, *national]:
+        found.append(_verified(selection, _in_any_groups(selection, number), _phone_pattern(number)))
+    if digits[0] == "0":
+        rest = digits[1:]
+        glued = spelt(selection, lambda vocabulary: vocabulary.containing(rest))
+        postings = np.concatenate([_in_any_groups(selection, rest), *map(selection.postings, glued)])
+        found.append(_verified(selection, postings, r"\+[0-9]{1,3}[ .-]?(?:\(0\) ?)?" + _phone_pattern(rest)))
+    return np.concatenate(found)
+
+
+def _phone_pattern(digits: str) -> str:
+    return "[ .()-]{0,2}".join(digits) + "(?![0-9])"
+
+
+def _in_any_groups(selection: Selection, digits: str) -> Ints:
+    """The postings of the first of some words in a row that spell `digits` together."""
+    # For each end of `digits`, the postings from which the words in a row spell it.
+    spelling_from: dict[int, Ints] = {}
+    for start in reversed(range(len(digits))):
+        lists = [selection.postings(digits[start:])]
+        for end, following in spelling_from.items():
+            postings = selection.postings(digits[start:end])
+            lists.append(postings[among(postings + 1, following)])
+        if len(found := distinct(np.concatenate(lists))):
+            spelling_from[start] = found
+    return spelling_from.get(0, _NONE)
+
+
+def in_a_row(selection: Selection, words: Sequence[str]) -> Ints:
     """The postings of the first of `words` where the others follow it."""
     lists = []
     for at, word in enumerate(words):
-        numbers = [tables.vocabulary.find(word)]
+        spellings = [word]
         if word.isdigit() and len(words) > 1:  # Also as in `03`, `v2` and the `15T09` of a timestamp.
-            numbers += [tables.vocabulary.find(f"0{word}"), tables.vocabulary.find(f"v{word}")]
-            numbers += tables.vocabulary.containing(f"{word}t").tolist() if at == 2 else []
-        if not (known := [tables.occurrences(number) for number in numbers if number is not None]):
-            return tables.postings[:0]
-        lists.append(np.concatenate(known, dtype=np.int64) - at)
+            spellings += [f"0{word}", f"v{word}", *(_timestamps(selection, word) if at == 2 else ())]
+        lists.append(np.concatenate(list(map(selection.postings, spellings))) - at)
+        if not len(lists[-1]):
+            return _NONE
     postings, *others = sorted(lists, key=len)
     for other in others:
         postings = postings[among(postings, np.sort(other))]
     return postings
 
 
-def _verified(tables: Tables, postings: Ints, pattern: str) -> Ints:
-    return postings[_holds(tables, postings, pattern)]
+def _timestamps(selection: Selection, day: str) -> list[str]:
+    return spelt(selection, lambda vocabulary: vocabulary.containing(f"{day}t")) if len(day) <= 2 else []
 
 
-def _holds(tables: Tables, postings: Ints, pattern: str) -> Flags:
+def _verified(selection: Selection, postings: Ints, pattern: str) -> Ints:
+    return postings[_holds(selection, postings, pattern)]
+
+
+def _holds(selection: Selection, postings: Ints, pattern: str) -> Flags:
     """Whether each posting's passage has `pattern`."""
     if not len(postings):
         return np.zeros(0, bool)
-    passages, offsets = postings >> PLACE_BITS, tables.passages.offsets
     # A sign such as `$` may stand at the end of the passage before.
-    starts, ends = np.maximum(offsets[passages] - 3, 0).tolist(), offsets[passages + 1].tolist()
-    found = map(re.compile(pattern.encode()).search, repeat(tables.text), starts, ends)
-    return np.fromiter(map(bool, found), bool, len(postings))
+    return selection.have(postings >> PLACE_BITS, re.compile(pattern.encode()), margin=3)

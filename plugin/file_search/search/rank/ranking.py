@@ -1,114 +1,109 @@
-"""Orders lines: keyword matches first, then by their best passage's relevance, then by file and line.
+"""Takes the wordings through the stages that order lines: candidates, score, fuse and page."""
 
-Every passage with a term is scored on its own words. The best of them, the pool, are scored again in their
-context, which can only add. The pool depends on the query alone, so a line scores the same on every page.
-"""
-
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from file_search.search.index.arrays import Floats, Ints, among, run_starts
-from file_search.search.index.building import Tables
-from file_search.search.query.parsing import Query
-from file_search.search.rank.evidence import Evidence
-from file_search.search.rank.names import FileNames
-from file_search.search.rank.relevance import (
-    SHORT_QUERY_TERMS,
-    held,
-    in_context,
+from file_search import deadlines
+from file_search.search.index.arrays import Floats, Ints
+from file_search.search.index.selection import Selection
+from file_search.search.query.terms import Wording
+from file_search.search.rank import weights as w
+from file_search.search.rank.candidates import (
+    Candidates,
+    choose_pool,
+    choose_pool_by_file,
+    find_candidates,
     term_shares,
-    without_context,
 )
+from file_search.search.rank.fusion import fuse, spread
+from file_search.search.rank.names import FileNames
+from file_search.search.rank.occurrences import Occurrences
+from file_search.search.rank.paging import POINTS, RankedLine, best_lines, points_of
+from file_search.search.rank.scoring import score
+from file_search.search.rank.signals import Asked
+from file_search.search.rank.surroundings import Surroundings
 
-KEYWORD_SCORE = 2
-_POINTS = 1000  # Scores are shown, and so compared, to three decimals.
-_POOL_OF_SHORT_QUERY = 64
-_POOL = 128
-_POOL_OF_EQUALS = 512
-"""Where many passages hold the whole query, only their context can tell them apart."""
-
-
-class RankedLine(NamedTuple):
-    line: int
-    score: float
-    best_passage: int
+_NAMED_FILE_SCORE = 9.0
+"""Above what any text earns."""
 
 
-class Ranked(NamedTuple):
-    lines: list[RankedLine]
-    relevances: dict[int, float]
-    """Of the passages in the pool."""
+class Ranking:
+    """The candidates, and the scores of their pool. The others follow on their own words alone."""
 
+    def __init__(
+        self,
+        selection: Selection,
+        wordings: Sequence[Wording],
+        names: FileNames,
+        *,
+        fuzzy: bool,
+        per_file: int | None = None,
+        named: Sequence[int] = (),
+    ) -> None:
+        """`named` has the first passage of each file whose name the query is."""
+        self._selection, self._per_file = selection, per_file
+        self.occurrences = occurrences = Occurrences(selection, wordings)
+        shares = term_shares(selection, wordings, occurrences)
+        self.asked = list(map(Asked, wordings, occurrences.rows, shares))
+        deadlines.check()
+        self.candidates = candidates = find_candidates(selection, wordings, occurrences, shares, fuzzy=fuzzy, also=named)
+        deadlines.check()
+        # Keyword matches come first, unless there are several wordings: one's match may be the others' miss.
+        self._tiers = candidates.keyword[0] * (len(wordings) == 1)
+        self._alone = fuse(candidates.held * w.ALONE, candidates.keyword, np.full(len(wordings), 2.))
+        if named and fuzzy:
+            self._alone[candidates.passages.searchsorted(named)] = _NAMED_FILE_SCORE
+        promise = self._alone + self._tiers * (2 * _NAMED_FILE_SCORE)
+        if per_file is None or not len(promise):
+            self.pool = choose_pool(promise, len(occurrences.terms))
+        else:
+            self.pool = choose_pool_by_file(promise, selection.files_of(candidates.passages))
+        self._promise = promise
+        self.around = Surroundings(selection, occurrences, names, candidates.passages.take(self.pool))
+        scores = score(self.around, self.asked)
+        fused = fuse(scores, candidates.keyword.take(self.pool, 1), scores.max(1, initial=0))
+        self.scores: Floats = np.where(self._alone.take(self.pool) == _NAMED_FILE_SCORE, _NAMED_FILE_SCORE, fused)
+        """Of the pool."""
+        tiers = self._tiers.take(self.pool)
+        self._pool_points = points_of(spread(selection, self.around, self.scores, tiers), tiers)
 
-def rank(
-    tables: Tables,
-    evidence: Evidence,
-    query: Query,
-    names: FileNames,
-    keyword_lines: Ints,
-    *,
-    fuzzy: bool,
-    count: int,
-    passage_count: int,
-) -> Ranked:
-    """The best `count` lines. Without `fuzzy`, only `keyword_lines` are eligible."""
-    passages = tables.passages
-    shares = term_shares(tables, evidence, query, passage_count)
-    candidates, shares_held = held(evidence, shares, also=keyword_lines)
-    bonuses = np.zeros(len(candidates), np.int8)
-    if len(keyword_lines):
-        bonuses[among(passages.lines.take(candidates), keyword_lines)] = KEYWORD_SCORE
-    if not fuzzy:
-        kept = bonuses.nonzero()[0]
-        candidates, shares_held, bonuses = candidates[kept], shares_held[kept], bonuses[kept]
-    if not len(candidates):
-        return Ranked([], {})
+    def lines(self, count: int | None) -> list[RankedLine]:
+        selection, passages, pool = self._selection, self.candidates.passages, self.pool
+        if self._per_file is None:
+            best = best_lines(selection, self.around.passages, self._pool_points, count, None)
+            if len(pool) == len(passages) or (len(best) == count and best[-1].score > self._best_other()):
+                return [line._replace(candidate=pool.item(line.candidate)) for line in best]
+        deadlines.check()
+        return best_lines(selection, passages, self._points(), count, self._per_file)
 
-    size = _POOL_OF_SHORT_QUERY if len(shares) <= SHORT_QUERY_TERMS else _POOL
-    pool, runner_up = _choose_pool(shares_held + bonuses, size)
-    pooled = candidates.take(pool)
-    if len(evidence.passages):
-        refined = in_context(tables, evidence, query, names, pooled, shares)
-    else:
-        refined = np.zeros(len(pool))
-    best = _best_lines(passages.lines, pooled, refined, bonuses.take(pool), count)
-    if runner_up is not None and (
-        len(best) < count
-        or best[-1].score <= bonuses[runner_up] + without_context(shares_held[runner_up]) + 1 / _POINTS
-    ):
-        relevances = without_context(shares_held)
-        relevances[pool] = refined
-        best = _best_lines(passages.lines, candidates, relevances, bonuses, count)
-    return Ranked(best, dict(zip(pooled.tolist(), refined.tolist(), strict=True)))
+    def last_match_beside(self, best: RankedLine) -> RankedLine | None:
+        """The query's last keyword match in the file of `best`, unless that is prose. Whole words come first."""
+        selection, matches = self._selection, self.asked[0].wording.matches
+        if not len(matches.lines) or selection.is_prose[file := selection.files_of(np.array(best.line))]:
+            return None
+        own = slice(*matches.lines.searchsorted(selection.file_starts[file : file + 2]))
+        lines = matches.lines[own][matches.is_whole[own]] if matches.is_whole[own].any() else matches.lines[own]
+        if not len(lines):
+            return None
+        own = slice(*self.candidates.passages.searchsorted([lines[-1], *selection.line_ends(lines[-1:])]))
+        points = self._points()[own]
+        return RankedLine(int(lines[-1]), points.max().item() / POINTS, int(own.start + points.argmax()))
 
+    def scores_between(self, start: int, end: int, shift: int) -> dict[int, float]:
+        """The pool's scores from one passage to another, by passage less `shift`."""
+        own = slice(*self.around.passages.searchsorted([start, end]))
+        return dict(zip((self.around.passages[own] - shift).tolist(), np.tanh(self.scores[own] / 1.8).tolist(), strict=True))
 
-def _choose_pool(values: Floats, size: int) -> tuple[Ints, int | None]:
-    """The positions of the best `size` values, the earlier of equals first, and the best of the others."""
-    if len(values) <= size:
-        return np.arange(len(values)), None
-    cut = np.partition(values, -size - 1)[-size - 1]
-    above, level = (values > cut).nonzero()[0], (values == cut).nonzero()[0]
-    room = min(size - len(above) if len(above) else _POOL_OF_EQUALS, len(level))
-    pool = np.concatenate([above, level[:room]])
-    pool.sort()
-    return pool, int(level[min(room, len(level) - 1)])
+    def _points(self) -> Ints:
+        points = points_of(self._alone, self._tiers)
+        points[self.pool] = self._pool_points
+        return points
 
-
-def _best_lines(
-    lines: Ints, candidates: Ints, relevances: Floats, bonuses: Ints, count: int
-) -> list[RankedLine]:
-    points = np.ceil(relevances * _POINTS) + bonuses * float(_POINTS)
-    order = (-points).argsort(kind="stable")
-    line_of = lines.take(candidates.take(order))
-    if len(order) > _POOL_OF_EQUALS:
-        by_line = line_of.argsort(kind="stable")
-        firsts = np.sort(by_line[run_starts(line_of[by_line])])[:count]
-        order, line_of = order[firsts], line_of[firsts]
-    best: dict[int, RankedLine] = {}
-    for line, at in zip(line_of.tolist(), order.tolist(), strict=True):
-        if line not in best:
-            best[line] = RankedLine(line, points.item(at) / _POINTS, candidates.item(at))
-            if len(best) == count:
-                break
-    return list(best.values())
+    def _best_other(self) -> float:
+        """The best score outside the pool."""
+        others = self._promise.copy()
+        others[self.pool] = -1
+        best = others.argmax(keepdims=True)
+        return float(points_of(self._alone[best], self._tiers[best])[0] / POINTS)

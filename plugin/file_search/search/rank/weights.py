@@ -74,3 +74,16 @@ HAS_NUMBER = 0.09
 
 ECHO = 0.85
 """What is kept by a passage that a better one already shows: of the same sentence, or the file's title."""
+PLURAL = 0.8
+SIGNALS = dict(in_passage=.7,in_sentence=.4,in_previous=.17,nearby=.2,in_title=.75,in_heading=.3,in_file=.16,often_line=.15,often_para=.85,often_passage=.25,in_order=.05,in_order_short=.2,bound=.6,close=.05,all_in_line=.3,year=.18,number=.09,is_title=-.2,header=.75)
+SAME_SENTENCE=.85
+SAME_SECTION=.85
+SAME_WHOLE_FILE=1.
+SAME_FILE=1.
+SAME_PAGE=.75
+NEXT_LINE=1.
+LEAST_KEPT=.5
+FUSION_POWER=3
+FUSION_NORM=1.
+KEYWORD_IN_FUSION=.2
+ALONE=.9

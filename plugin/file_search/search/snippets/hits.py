@@ -1,17 +1,20 @@
-"""From ranked lines to hits: their source text, the part to show, and how much of the query they hold."""
+"""The last stage, snippets: a ranked line's source text, the part to show, and how much of the query it holds."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
+from file_search import deadlines
 from file_search.extract import ASIDE, Document
-from file_search.search.index.building import Tables
-from file_search.search.query.keyword import KeywordMatches
-from file_search.search.query.parsing import Piece
-from file_search.search.rank.evidence import Evidence
-from file_search.search.rank.ranking import KEYWORD_SCORE, Ranked
-from file_search.search.snippets.windows import LongLine, Span
+from file_search.search.index.segment import Segment
+from file_search.search.index.selection import Selection
+from file_search.search.query.phrases import Piece
+from file_search.search.query.respelling import spellings_of
+from file_search.search.query.terms import Wording
+from file_search.search.rank.paging import RankedLine
+from file_search.search.rank.ranking import Ranking
+from file_search.search.snippets.highlights import highlights
+from file_search.search.snippets.windows import Span, excerpt
 
 
 class Hit(NamedTuple):
@@ -26,71 +29,103 @@ class Hit(NamedTuple):
     score: float
     keyword_hits: int
     fuzzy_ratio: float
+    """With several wordings, these two are of the one that the line fits best."""
     spans: tuple[Span, ...] = ()
     """What to highlight, as columns of `text[start:end]`. Only if it was asked for."""
 
 
+class _Located(NamedTuple):
+    """A ranked line in its segment."""
+
+    position: int
+    segment: Segment
+    shift: int
+    passage: int
+    last_line: int
+    end: int
+    """The passage after its last, by the selection's numbers. The other two are by the segment's."""
+    matched: list[Wording]
+    """The wordings of which it is a keyword match."""
+
+
 def make_hits(
-    tables: Tables,
+    selection: Selection,
     documents: Sequence[Document],
-    spellings: Sequence[tuple[Piece, ...]],
-    evidence: Evidence,
-    matches: KeywordMatches,
-    ranked: Ranked,
-    page: slice,
+    ranking: Ranking,
+    lines: Sequence[RankedLine],
+    *,
     width: int,
+    fuzzy: bool,
+    highlight: bool,
 ) -> list[Hit]:
-    chosen = ranked.lines[page]
-    if not chosen:
+    if not lines:
         return []
-    passages = tables.passages
-    offsets, numbers = passages.offsets.data, passages.line_numbers.data
-    lasts = [matches.last_line(line) if score >= KEYWORD_SCORE else line for line, score, _ in chosen]
-    ends = [passages.line_ends.item(last) for last in lasts]
-    held_forms = evidence.best_forms(np.array([line for line, _, _ in chosen] + ends))
+    located = [_locate(selection, ranking, line) for line in lines]
+    found = ranking.occurrences.best_variants([line.line for line in lines], [one.end for one in located])
     hits = []
-    for (line, score, passage), last, after, forms in zip(chosen, lasts, ends, held_forms, strict=True):
-        position = passages.files.item(line)
-        document, first_number, last_number = documents[position], numbers[line], numbers[last]
+    for line, at, variants in zip(lines, located, found, strict=True):
+        deadlines.check()
+        document, text, boundaries = documents[at.position], at.segment.text, at.segment.boundaries
+        first, last = (boundaries.line_numbers.item(one) for one in (line.line - at.shift, at.last_line))
         if document.records:
-            last_number = document.record_of(last_number)[1]
-        extent = (offsets[line], tables.text.index(b"\n", offsets[after - 1]))
-        keyword_hits, pieces = _held(tables, spellings, extent) if score >= KEYWORD_SCORE else (0, ())
-        text = document.lines(first_number, last_number)
-        columns = (0, len(text))
-        if len(text) > width:
-            readable = (
-                text if document.readable is None else document.readable_lines(first_number, last_number)
-            )
-            long_line = LongLine(text, readable, tables.text, extent, width)
-            columns = long_line.window(
-                long_line.around(passage, offsets, ranked.relevances),
-                (offsets[passage], min(offsets[passage + 1], extent[1])),
-                pieces,
-                _words(tables, evidence, forms),
-            )
-        elif last_number in document.hyphenated_lines:
-            sought = [*pieces, *(Piece((word,)) for word in _words(tables, evidence, forms))]
-            if _touches_last_word(tables.text[extent[0] : extent[1]], sought):
-                text = document.lines(first_number, last_number + 1)
-                columns = (0, min(len(text), width))
-        ratio = sum([similarity for similarity, _ in forms]) / len(evidence.terms) if forms else 0.0
-        hits.append(Hit(position, first_number, text, *columns, score, keyword_hits, round(ratio, 2)))
+            last = document.record_of(last)[1]
+        start = boundaries.offsets.item(line.line - at.shift)
+        extent = start, text.index(b"\n", boundaries.offsets.item(at.end - at.shift - 1))
+        keyword_hits, pieces = _held(text, extent, at.matched)
+        # A term that spans words is sought as the query spells it.
+        words = [name for _, name in variants.values() if name[0] != " "] or [name.strip() for _, name in variants.values()]
+        source = document.lines(first, last)
+        if len(source) <= width and last in document.hyphenated_lines:
+            if _touches_last_word(text[extent[0] : extent[1]], [*pieces, *(Piece((word,)) for word in words)]):
+                last += 1
+                source = document.lines(first, last)
+            columns = (0, min(len(source), width))
+        elif len(source) <= width:
+            columns = (0, len(source))
+        else:
+            readable = source if document.readable is None else document.readable_lines(first, last)
+            relevances = ranking.scores_between(line.line, at.end, at.shift)
+            columns = excerpt(at.segment, extent, at.passage, relevances, source, readable, pieces, words, width)
+        ratio = max(
+            sum([variants[row][0] for row in asked.rows if row in variants]) / (len(asked.rows) or 1)
+            for asked in ranking.asked
+        )
+        hit = Hit(at.position, first, source, *columns, line.score, keyword_hits, round(ratio, 2))
+        if highlight:
+            sought = [piece for wording in at.matched for piece in _held(text, extent, [wording])[1]]
+            shown = _in_step(document, first, last)[columns[0] : columns[1]]
+            hit = hit._replace(spans=highlights(shown, sought, ranking.occurrences.terms if fuzzy else ()))
+        hits.append(hit)
     return hits
 
 
-def _held(
-    tables: Tables, spellings: Sequence[tuple[Piece, ...]], extent: Span
-) -> tuple[int, tuple[Piece, ...]]:
-    """How often a keyword match holds the query, in the first spelling that it has."""
-    counted = ((min(piece.count(tables.text, *extent) for piece in pieces), pieces) for pieces in spellings)
-    return next((found for found in counted if found[0]), (0, spellings[0]))
+def _locate(selection: Selection, ranking: Ranking, ranked: RankedLine) -> _Located:
+    file = int(selection.file_starts.searchsorted(ranked.line, "right")) - 1
+    segment, shift = selection.segment_of(file), selection.shifts.item(file)
+    kinds = ranking.candidates.keyword[:, ranked.candidate].tolist()
+    matched = [asked.wording for asked, kind in zip(ranking.asked, kinds, strict=True) if kind]
+    last_line = ranked.line
+    for lines, last_lines, _ in (wording.matches for wording in matched):
+        last_line = max(last_line, last_lines.item(lines.searchsorted(ranked.line)))
+    end = bisect_right(segment.boundaries.lines.data, last_line - shift, last_line - shift) + shift
+    passage = ranking.candidates.passages.item(ranked.candidate) - shift
+    return _Located(selection.positions.item(file), segment, shift, passage, last_line - shift, end, matched)
 
 
-def _words(tables: Tables, evidence: Evidence, forms: list[tuple[float, int]]) -> list[str]:
-    """How the line spells its terms. For a term that spans words, how the query does."""
-    words = [tables.vocabulary[number] for _, number in forms if number >= 0]
-    return words or [term.word.text for term in evidence.terms if term.sequences]
+def _held(text: bytes, extent: Span, matched: Sequence[Wording]) -> tuple[int, tuple[Piece, ...]]:
+    """How often a keyword match holds its wording, in the first spelling that it has."""
+    for wording in matched:
+        for pieces in spellings_of(wording.query.pieces):
+            if count := min(piece.count(text, *extent) for piece in pieces):
+                return count, pieces
+    return 0, ()
+
+
+def _in_step(document: Document, first: int, last: int) -> str:
+    """The lines as they read, each cut to the length of its source, so that columns are the same in both."""
+    sources, readables = document.lines(first, last), document.readable_lines(first, last)
+    pairs = zip(sources.split("\n"), readables.split("\n"), strict=True)
+    return "\n".join(readable[: len(source)].ljust(len(source)) for source, readable in pairs)
 
 
 def _touches_last_word(text: bytes, sought: Sequence[Piece]) -> bool:

@@ -1,10 +1,13 @@
 """Which part of a long line to show. Spans are bytes of search text, until they are mapped to columns."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from file_search.search.query.parsing import Piece
+from file_search.search.index.batches import BATCH_BYTES
+from file_search.search.index.segment import Segment
+from file_search.search.query.phrases import Piece
 from file_search.search.text.folding import search_text, source_column
 
 Span: TypeAlias = tuple[int, int]
@@ -19,8 +22,44 @@ _LEAD = 0.4
 """The share of spare room that goes before what is shown."""
 
 
+def excerpt(
+    segment: Segment,
+    extent: Span,
+    passage: int,
+    relevances: Mapping[int, float],
+    source: str,
+    readable: str,
+    pieces: Sequence[Piece],
+    words: Sequence[str],
+    width: int,
+) -> Span:
+    """The columns to show of the line whose search text is at `extent`, and whose best passage is given."""
+    offsets, text = segment.boundaries.offsets.data, segment.text
+    core = (offsets[passage], min(offsets[passage + 1], extent[1]))
+    column = 0
+    if extent[1] - extent[0] > 2 * BATCH_BYTES:
+        # Columns cost time in proportion to the line, so only the batches around the match are read.
+        if pieces and not any(piece.count(text, *core) for piece in pieces):
+            core = pieces[0].spans(text, *extent, 1)[0]
+            passage = bisect_right(offsets, core[0]) - 1
+        extent, (column, end) = _batches_around(segment, extent, core, 8 * width, len(source))
+        source, readable = source[column:end], readable[column:end]
+    line = _LongLine(source, readable, text, extent, width)
+    start, end = line.window(line.around(passage, offsets, relevances), core, pieces, words)
+    return column + start, column + end
+
+
+def _batches_around(segment: Segment, extent: Span, core: Span, margin: int, length: int) -> tuple[Span, Span]:
+    """A part of a line that holds `core` and a margin: its extent, and its columns."""
+    marks = zip(segment.batch_starts.tolist(), segment.batch_columns.tolist(), strict=True)
+    inner = [mark for mark in marks if extent[0] < mark[0] < extent[1] and 0 < mark[1] < length]
+    first = max([(extent[0], 0), *(mark for mark in inner if mark[0] <= core[0] - margin)])
+    last = min([(extent[1], length), *(mark for mark in inner if mark[0] >= core[1] + margin)])
+    return (first[0], last[0]), (first[1], last[1])
+
+
 @dataclass(frozen=True, slots=True)
-class LongLine:
+class _LongLine:
     source: str
     readable: str
     """In step with `source`, and longer where it has an aside."""
@@ -32,7 +71,7 @@ class LongLine:
     def around(self, passage: int, offsets: Sequence[int], relevances: Mapping[int, float]) -> Span:
         """The best passage, widened toward whichever neighbours are more relevant for their length."""
         low, high = self.extent
-        start, end = offsets[passage], min(offsets[passage + 1], high)
+        start, end = max(offsets[passage], low), min(offsets[passage + 1], high)
         room = self._room() - (end - start)
         first = last = passage
         floor = relevances.get(passage, 0) * _FLOOR or 1
@@ -57,7 +96,7 @@ class LongLine:
             if end - start <= self.width:
                 start, end = self._pad(start, end, self._columns(surroundings)[0] if surroundings else None)
                 shown = search_text(self.readable[start:end]).encode() if pieces else b""
-                if not pieces or any(piece.count(shown) for piece in pieces):
+                if not pieces or any(piece.count(shown, 0, len(shown)) for piece in pieces):
                     return start, end
         return self._pad(*self._spot(core, pieces or [Piece((word,)) for word in words]))
 

@@ -1,7 +1,7 @@
 """Search text: NFKC, case-folded, apostrophes and spaces unified, invisible characters dropped.
 
-`search_text` is the definition. `search_bytes` gives the same result on large UTF-8 text several times faster, by
-working only on the characters outside ASCII.
+`search_text` is the definition. `search_bytes` gives the same result on large UTF-8 text several times
+faster, by working only on the characters outside ASCII.
 """
 
 import re
@@ -39,6 +39,7 @@ _TO_RESPELL = re.compile(f"[{''.join(_LETTERS)}]")
 
 def normalise(text: str) -> str:
     """Search text, but for case."""
+    text = text.replace(FILLER, "")  # It can make up half of a line, and the pattern is slow to drop it.
     if text.isascii():
         return _unify(text)
     return _unify(_normalize("NFKC", _unify(text)))

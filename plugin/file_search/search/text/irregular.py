@@ -1,7 +1,10 @@
-"""Forms of one word that no stemmer brings together, in English and French, without accents.
+"""Where stemmers err in English and French: forms that they leave apart, and words that they confuse.
 
-Regular forms need no entry: each listed form also brings its own. A number in words also finds its digits.
+All are written without accents. Regular forms need no entry:
+each listed form also brings its own.
 """
+
+import re
 
 _ENGLISH = """
 arise arose arisen, bear bore borne, become became, begin began begun, bind bound, break broke broken,
@@ -15,8 +18,7 @@ sing sang sung, sit sat, speak spoke spoken, spend spent, stand stood, steal sto
 take took taken, teach taught, tell told, think thought, throw threw thrown, understand understood,
 undertake undertook undertaken, wear wore worn, win won, withdraw withdrew withdrawn, withhold withheld,
 write wrote written, child children, criterion criteria, foot feet, half halves, index indices, life lives,
-man men, person people, tooth teeth, wife wives, woman women, one 1, two 2, three 3, four 4, five 5, seven 7,
-eight 8, nine 9, ten 10, twelve 12, fifteen 15, twenty 20, thirty 30, sixty 60, ninety 90, six 6
+man men, person people, tooth teeth, wife wives, woman women
 """
 _FRENCH = """
 acquerir acquiert acquis, apparaitre apparait apparu, atteindre atteint atteignent, conclure conclut conclu,
@@ -27,8 +29,7 @@ offrir offre offert, ouvrir ouvre ouvert, payer paie, percevoir percoit percu, p
 permettre permet permis permit, prendre prend prennent pris prit prirent, prevoir prevoit prevu,
 recevoir recoit recoivent recu recut, rompre rompt rompu, savoir sait, suivre suit suivi,
 tenir tient tint tenu, venir vient vint venu, vivre vit vecu vecut, voir voit vue, vouloir veut voulu,
-oeil yeux, travail travaux, bail baux, deux 2, trois 3, quatre 4, cinq 5, sept 7, huit 8, dix 10, douze 12,
-quinze 15, vingt 20, trente 30, soixante 60
+oeil yeux, travail travaux, bail baux
 """
 
 
@@ -38,9 +39,21 @@ def _by_form(groups: str) -> dict[str, tuple[str, ...]]:
         form: tuple(other for other in forms if other != form)
         for forms in lists
         for form in forms
-        if not form.isdigit()
     }
 
 
 OTHER_FORMS = {"english": _by_form(_ENGLISH), "french": _by_form(_FRENCH)}
 """By Snowball's name for the language, then by form."""
+
+_FALSE_RELATIVES = """
+competen, universit, organi[sz], polic(?:y|ie), experiment, genero, generat, importan, department, executive,
+animal, communit, communis, business, internation, several, authori[stz], positive, factor,
+currenc, planet
+"""
+_FALSE_RELATIVE = re.compile("|".join(f"({start.strip()})" for start in _FALSE_RELATIVES.split(",")))
+
+
+def family_of(unaccented: str) -> int | None:
+    """Differs for words that only begin alike, such as `compete` and `competent`, or `police` and `policy`."""
+    match = _FALSE_RELATIVE.match(unaccented)
+    return match.lastindex if match else None

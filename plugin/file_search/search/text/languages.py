@@ -1,4 +1,4 @@
-"""Function words and stemmers, and how a file's language is told without a setting.
+"""The languages that are known: their function words, their stemmers and the words that give them away.
 
 The lists are written without accents. They leave out words that carry meaning in English or French
 (`car`, `son`, `war`), since one run often holds both languages.
@@ -7,14 +7,7 @@ The lists are written without accents. They leave out words that carry meaning i
 import threading
 from dataclasses import dataclass
 
-import numpy as np
 import Stemmer
-
-from file_search.search.index.building import Tables
-from file_search.search.index.passages import PLACE_BITS
-
-# Fewer marker words than this say nothing of a file's language: it may be a table or a list.
-_MIN_MARKERS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,14 +18,16 @@ class Language:
     function_words: frozenset[str]
     compounds: bool = False
     """Whether words are commonly joined, so that one has to be sought inside others."""
+    shared_markers: tuple[str, ...] = ()
+    """Frequent words that some other languages have too."""
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-def _language(snowball: str, markers: str, function_words: str, *, compounds: bool = False) -> Language:
-    return Language(snowball, tuple(markers.split()), _words(function_words), compounds)
+def _language(snowball: str, markers: str, function_words: str, *, compounds: bool = False, shared: str = "") -> Language:
+    return Language(snowball, tuple(markers.split()), _words(function_words), compounds, tuple(shared.split()))
 
 
 ENGLISH = _language(
@@ -42,6 +37,7 @@ ENGLISH = _language(
     her him his how i if in into is it its many me much my of on or our s she should so some such t
     than that the their them then there these they this those to was we were what when where whether
     which who whom whose why will with would you your""",
+    shared="a are be for in is to",
 )
 FRENCH = _language(
     "french",
@@ -50,6 +46,7 @@ FRENCH = _language(
     en entre est et etaient etait ete etre fait fut il ils j je l la laquelle le lequel les lesquels
     leur leurs lui m ma mais mes mon n ne nous on ont ou par pas peut pour pourquoi qu quand que quel
     quelle quelles quels qui quoi s sa se ses si sont sur t un une vous y""",
+    shared="au de des en l la un",
 )
 LANGUAGES = (
     ENGLISH,
@@ -126,21 +123,6 @@ LIGHT_WORDS = _words(
 """English and French words that say little even where they are rare."""
 FUNCTION_CHARACTERS = frozenset("的了是在和与吗呢什么哪谁怎")
 """Chinese characters that make no hit alone."""
-
-
-def file_languages(tables: Tables) -> list[Language | None]:
-    """The language of each file, where its frequent words tell."""
-    edges = (tables.passages.file_starts << PLACE_BITS).astype(tables.postings.dtype)
-    before = np.zeros((len(LANGUAGES), len(edges)), np.int64)
-    for row, language in zip(before, LANGUAGES, strict=True):
-        for marker in language.markers:
-            if (number := tables.vocabulary.find(marker)) is not None:
-                row += tables.occurrences(number).searchsorted(edges)
-    counts = np.diff(before)
-    return [
-        LANGUAGES[best] if count >= _MIN_MARKERS else None
-        for best, count in zip(counts.argmax(axis=0).tolist(), counts.max(axis=0).tolist(), strict=True)
-    ]
 
 
 def languages_among(found: set[Language | None]) -> tuple[Language, ...]:

@@ -1,0 +1,125 @@
+"""The pieces of a keyword query, and where a text holds them.
+
+A phrase is found in time linear in the text and the phrase: the text's gaps are first made single spaces,
+and the phrase is then a plain string. A pattern with a gap between each two words would backtrack.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from file_search import deadlines
+from file_search.extract import ASIDE
+from file_search.search.index.arrays import Ints, distinct
+from file_search.search.text.words import runs
+
+_ASIDE = re.compile(ASIDE.encode() + rb"[^\n]*")
+_MARKDOWN_MARKS = re.compile(
+    rb"""
+      (?<=\n) \ {0,3} > [\ >]*                      # of a quotation
+    | (?<=[\ \n]) [*_`]{1,4} (?=[^\ \n*_`])         # before a word: is **not
+    | (?<=[^\ \n*_`]) [*_`]{1,4} (?=[\ \n])         # after a word: not** due
+    """,
+    re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Search text that a line must hold: one run of characters, or several that are quoted together."""
+
+    parts: tuple[str, ...]
+    in_markdown: bool = False
+    """Whether marks of emphasis, code and quotation may stand between the parts."""
+
+    @cached_property
+    def clues(self) -> list[tuple[str, bool]]:
+        """What some word of a line that holds it must contain, or in an unspaced script, be."""
+        clues = []
+        for run, unspaced in runs(" ".join(self.parts)):
+            if unspaced:
+                clues += [(run[at : at + 2], True) for at in range(max(len(run) - 1, 1))]
+            else:
+                clues.append((run, False))
+        return clues
+
+    @property
+    def is_one_word(self) -> bool:
+        return len(self.parts) == len(self.clues) == 1 and self.clues[0][0] == self.parts[0]
+
+    @cached_property
+    def _needle(self) -> bytes:
+        needle = " ".join(self.parts).encode()
+        return b" ".join(_blanked(_MARKDOWN_MARKS, needle).split()) if self.in_markdown else needle
+
+    def occurrences(self, text: bytes) -> tuple[Ints, Ints]:
+        """Where each occurrence starts and ends, in order. Those of a phrase may overlap."""
+        if len(self.parts) == 1:
+            between = text.split(self._needle)
+            ends = (np.fromiter(map(len, between), np.int64, len(between))[:-1] + len(self._needle)).cumsum()
+            return ends - len(self._needle), ends
+        if self.in_markdown:
+            text = _blanked(_MARKDOWN_MARKS, text)
+        spans = _phrase_spans(self._needle, text)
+        if ASIDE.encode() in text:  # A phrase that wraps steps over it.
+            spans = distinct(np.concatenate([spans, _phrase_spans(self._needle, _blanked(_ASIDE, text))]))
+        return spans >> 32, spans & 0xFFFFFFFF
+
+    def spans(self, text: bytes, start: int, end: int, limit: int) -> list[tuple[int, int]]:
+        """Its first `limit` occurrences in `text[start:end]` that do not overlap."""
+        return list(islice(self._apart(text, start, end), limit))
+
+    def count(self, text: bytes, start: int, end: int) -> int:
+        if len(self.parts) == 1:
+            return text.count(self._needle, start, end)
+        return sum(1 for _ in self._apart(text, start, end))
+
+    def _apart(self, text: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
+        if len(self.parts) == 1:
+            while (at := text.find(self._needle, start, end)) >= 0:
+                start = at + len(self._needle)
+                yield at, start
+            return
+        firsts, lasts = self.occurrences(text[start:end])
+        for first, last in zip((firsts + start).tolist(), (lasts + start).tolist(), strict=True):
+            if first >= start:
+                yield first, (start := last)
+
+
+def _blanked(pattern: re.Pattern[bytes], text: bytes) -> bytes:
+    return pattern.sub(lambda match: b" " * len(match[0]), text)
+
+
+def _phrase_spans(needle: bytes, text: bytes) -> Ints:
+    """Each occurrence as one number: its start, then 32 bits of its end. It may cross one line end a gap."""
+    codes = np.frombuffer(text, np.uint8)
+    is_space = (codes == 32) | (codes == 10)
+    dropped = (is_space[1:] & is_space[:-1]).nonzero()[0] + 1
+    flat = np.delete(codes, dropped)
+    line_ends = (codes == 10).nonzero()[0]
+    line_ends -= dropped.searchsorted(line_ends, "right")
+    flat[line_ends] = 32
+    flat[line_ends[1:][line_ends[1:] == line_ends[:-1]]] = 10
+    starts = np.fromiter(_overlapping(needle, flat.tobytes()), np.int64)
+    lasts = starts + len(needle) - 1
+    dropped -= np.arange(len(dropped))
+    spans: Ints = starts + dropped.searchsorted(starts, "right") << 32
+    return spans | lasts + dropped.searchsorted(lasts, "right") + 1
+
+
+def _overlapping(needle: bytes, text: bytes) -> Iterator[int]:
+    previous = -len(needle)
+    while (at := text.find(needle, max(previous + 1, 0))) >= 0:
+        deadlines.check()
+        yield at
+        # Two occurrences overlap only where the text repeats itself. Then one period is all there is to read.
+        if (period := at - previous) < len(needle):
+            tail = needle[-period:]
+            while text.startswith(tail, at + len(needle)):
+                at += period
+                yield at
+        previous = at

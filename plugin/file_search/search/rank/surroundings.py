@@ -1,0 +1,51 @@
+"""What the signals read: for each passage of the pool, how much of each term stands around it."""
+
+import re
+
+import numpy as np
+
+from file_search.search.index.arrays import Flags, Floats, Ints
+from file_search.search.index.boundaries import Stretches
+from file_search.search.index.selection import Selection
+from file_search.search.rank.names import FileNames
+from file_search.search.rank.occurrences import FULL_CREDIT, Occurrences
+
+
+class Surroundings:
+    """Arrays are by term and passage, or by passage alone."""
+
+    def __init__(self, selection: Selection, occurrences: Occurrences, names: FileNames, passages: Ints) -> None:
+        self._selection, self._occurrences = selection, occurrences
+        self.passages = passages
+        self.files = files = selection.files_of(passages)
+        shifts = selection.shifts.take(files)
+        edges = np.empty((len(Stretches._fields), 2, len(passages)), np.int64)
+        offsets = np.empty(edges.shape)
+        self.in_table: Flags = np.empty(len(passages), bool)
+        for segment, own in selection.by_segment(files):
+            local = (passages - shifts)[own]
+            edges[..., own] = around = segment.boundaries.around(local, selection.slots.take(files[own]))
+            offsets[..., own] = segment.boundaries.offsets.take(around)
+            self.in_table[own] = segment.boundaries.in_table.take(local)
+        edges += shifts
+        self.starts, self.ends = Stretches(*edges[:, 0]), Stretches(*edges[:, 1])
+        self.size = Stretches(*(offsets[:, 1] - offsets[:, 0]))
+        """In bytes."""
+
+        self._cells = occurrences.cells_from(edges.ravel()).reshape(len(occurrences.terms), *edges.shape)
+        credit = occurrences.credit_before.take(self._cells)
+        counts = (credit[:, :, 1] - credit[:, :, 0]).swapaxes(0, 1) / FULL_CREDIT
+        self.count = Stretches(*counts)
+        """How often the term is there. A variant counts for its credit."""
+        self.has = Stretches(*np.minimum(counts, 1))
+        """The same, up to 1. A file's name is a part of its title."""
+        for row, term in enumerate(occurrences.terms):
+            if (named := names.holding(term.correction or term.word.text)) is not None:
+                self.has.title[row, named.take(selection.positions.take(files))] = 1
+        self.lacks: Floats = 1 - self.has.sentence
+        """Whether the passage's own sentence lacks the term."""
+        self.places = occurrences.places(self._cells[:, 0, 0], self._cells[:, 0, 1])
+        """Where the term is in the passage, as bits."""
+
+    def holds(self, pattern: re.Pattern[bytes]) -> Flags:
+        return self._selection.have(self.passages, pattern)
