@@ -44,7 +44,7 @@ def _check_encoding(connection: Connection) -> None:
         raise FileSearchError(
             "invalid_settings",
             f"The database's encoding is {encoding}, which cannot hold every file's name: give database_url "
-            "one made with CREATE DATABASE ... ENCODING 'UTF8' TEMPLATE template0.",
+            "one made with CREATE DATABASE NAME ENCODING 'UTF8' TEMPLATE template0.",
         )
 
 
