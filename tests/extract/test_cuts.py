@@ -56,7 +56,8 @@ def test_markup_and_pictures_do_not_count_toward_the_cut():
     )
     for name, data in (("page.html", page), ("study.ipynb", notebook)):
         assert hit(name, data, "needle")["line_number"] == 2
-        assert notices(name, data) == {}
+        assert "truncated" not in notices(name, data)
+    assert notices("study.ipynb", notebook) == {"skipped": "A picture in it was not searched."}
 
 
 def test_a_pdf_is_cut_at_20_pages():

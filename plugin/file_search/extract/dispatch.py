@@ -65,7 +65,7 @@ def needs_worker(name: str, data: bytes) -> bool:
     known = registry()
     extension = known.extension_of(name)
     named = known.extractors.get(extension)
-    if named and named.target and (not named.is_text or len(data) > _IN_PROCESS_BYTES):
+    if named and named.target and (not named.is_text or _is_slow(named, data)):
         return True
     return binary_kind(data, extension) is not None
 
@@ -149,7 +149,7 @@ def _read_text(named: Extractor, data: bytes, path: str | None, options: Extract
     if limit and extractor.format not in MOSTLY_MARKUP and len(text) > limit + HEAD_BYTES:
         text, partial = text[: limit + HEAD_BYTES].decode(errors="ignore").encode() + b"\n", True
     job = Job(target, extractor.format, options, partial=partial, whole_size=whole_size)
-    document = run_in_worker(job, text) if len(text) > _IN_PROCESS_BYTES else run(job, text)
+    document = _parse(job, text, in_worker=_is_slow(extractor, text))
     if not document.text and document.remarks[0].code != "truncated":
         # Its structure was too much for the parser, but it is still text.
         advice = Remark("unreadable", "Its structure could not be parsed, so it was searched as plain text.")
@@ -161,6 +161,21 @@ def _read_text(named: Extractor, data: bytes, path: str | None, options: Extract
         )
     return replace(
         document, format=extractor.format, wraps=extractor.wraps, remarks=document.remarks + remarks
+    )
+
+
+def _is_slow(extractor: Extractor, text: bytes) -> bool:
+    return len(text) > _IN_PROCESS_BYTES or (extractor.format == "html" and b"data:image/" in text)
+
+
+def _parse(job: Job, text: bytes, *, in_worker: bool) -> Document:
+    read = run_in_worker if in_worker else run
+    if not job.partial:
+        return read(job, text)
+    # The text of pictures follows the file's last line, so it lies past the cut, which has its own remark.
+    document = read(job._replace(options=replace(job.options, tesseract=None)), text)
+    return replace(
+        document, remarks=tuple(remark for remark in document.remarks if remark.code != "needs_ocr")
     )
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from file_search.extract.document import FILLER, Document, Heading
+from file_search.extract.document import FILLER, Document, Heading, Remark
 from file_search.extract.formats.escapes import blank, unescape_json, with_readable, without_data_uris
 from file_search.extract.options import ExtractOptions
 
@@ -14,6 +14,8 @@ _PICTURE = re.compile(
 )
 _CELL_PART = re.compile(rf'"cell_type"\s*+:\s*+"(\w+)"|"source"\s*+:[\s\[]*+((?:{_STRING}(?!\s*+:)[\s,]*+)*)')
 _HEADING = re.compile(r"(#{1,6}) +(\S.*)")
+# In base64. An icon takes less, and the plainest plot several times more.
+_ORNAMENT_CHARACTERS = 2_000
 _COLOUR = re.compile(r"\\u001[bB]\[[0-9;]{0,40}m")
 
 
@@ -23,7 +25,17 @@ def read(data: bytes, options: ExtractOptions) -> Document:
     readable = without_data_uris(unescape_json(_COLOUR.sub(lambda code: blank(code[0]), readable)))
     headings = _headings(text)
     title = headings[0].text if headings and headings[0].level == 1 else None
-    return replace(with_readable(data, readable), format="notebook", headings=headings, title=title)
+    document = with_readable(data, readable)
+    return replace(document, format="notebook", headings=headings, title=title, remarks=_on_pictures(text))
+
+
+def _on_pictures(text: str) -> tuple[Remark, ...]:
+    """They are mostly plots, whose words are in the code above them, so they are not worth OCR."""
+    count = sum(len(picture[2]) > _ORNAMENT_CHARACTERS for picture in _PICTURE.finditer(text))
+    if not count:
+        return ()
+    pictures = "A picture in it was" if count == 1 else f"{count} pictures in it were"
+    return (Remark("skipped", f"{pictures} not searched."),)
 
 
 def _headings(text: str) -> tuple[Heading, ...]:
