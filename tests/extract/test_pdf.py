@@ -166,9 +166,9 @@ def test_text_typed_onto_a_page_is_found():
     assert lines("deal.pdf", data) == ["The fee is", "due in March.", "Approved by Finance"]
 
 
-def test_embedded_files_are_owned_up_to():
-    data = rewritten(pdf(["Cover"]), lambda writer: writer.add_attachment("annex.txt", b"text"))
-    assert "embedded" in notices("deal.pdf", data)["skipped"]
+def test_embedded_files_are_searched():
+    data = rewritten(pdf(["Cover"]), lambda writer: writer.add_attachment("annex.txt", b"Gravel"))
+    assert hit("deal.pdf", data, "gravel")["file"] == "deal.pdf/annex.txt"
 
 
 def test_bookmarks_are_headings_at_their_lines():

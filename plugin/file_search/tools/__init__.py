@@ -10,9 +10,10 @@ from file_search.tools.listing import LIST_FILES
 from file_search.tools.query_tables import QUERY_TABLES
 from file_search.tools.read import READ_FILE
 from file_search.tools.search import FILE_SEARCH
+from file_search.tools.view_page import VIEW_PAGE
 
 TOOLS: dict[str, Tool[Any, Any]] = {
-    tool.name: tool for tool in (FILE_SEARCH, LIST_FILES, READ_FILE, GREP_FILES, QUERY_TABLES)
+    tool.name: tool for tool in (FILE_SEARCH, LIST_FILES, READ_FILE, GREP_FILES, QUERY_TABLES, VIEW_PAGE)
 }
 
 _NAVIGATION = (LIST_FILES.name, READ_FILE.name, GREP_FILES.name)

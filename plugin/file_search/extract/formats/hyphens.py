@@ -6,7 +6,7 @@ question, both spellings can be found.
 
 import re
 import string
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from file_search.extract.document import ASIDE, FILLER
 
@@ -17,12 +17,14 @@ _PUNCTUATION = string.punctuation + "“”‘’«»…"
 _PREFIXES = {"non", "self", "well", "third", "cross", "half", "anti", "quasi", "vice", "sous", "demi", "mi"}
 
 
-def mend(lines: Sequence[str]) -> tuple[list[str], tuple[int, ...]]:
-    """The readable lines, and the numbers of those whose last word was made whole."""
+def mend(lines: Sequence[str], in_tables: Container[int]) -> tuple[list[str], tuple[int, ...]]:
+    """The readable lines, and the numbers of those whose last word was made whole. No record runs on."""
     breaks = {
         position: (last_word[0], first_word)
         for position, line in enumerate(lines[:-1])
         if line.endswith(_HYPHENS)
+        and position + 1 not in in_tables
+        and position not in in_tables
         and (last_word := _HEAD.search(line[-41:]))
         and (first_word := _TAIL.match(lines[position + 1]))
     }

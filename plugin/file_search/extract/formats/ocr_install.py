@@ -3,8 +3,10 @@
 import os
 import sys
 from shutil import which
+from typing import TYPE_CHECKING
 
-from file_search.extract.options import ExtractOptions
+if TYPE_CHECKING:
+    from file_search.extract.options import ExtractOptions
 
 _INSTALL = {
     "win32": "winget install UB-Mannheim.TesseractOCR",
@@ -31,7 +33,7 @@ def find_tesseract() -> str | None:
     return which("tesseract") or which("tesseract", path=os.pathsep.join(folders))
 
 
-def how_to_get_ocr(options: ExtractOptions) -> str:
+def how_to_get_ocr(options: "ExtractOptions") -> str:
     if options.ocr_languages.lower() == "none":
         return "OCR is turned off by FILE_SEARCH_OCR_LANGUAGES."
     commands = (command for manager, command in _PACKAGE_MANAGERS.items() if which(manager))

@@ -1,15 +1,24 @@
 """Collects the pages of a PDF or a picture into a Document, and reports those that could not be read."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from file_search.extract.builder import Builder
 from file_search.extract.cuts import pages_remark
-from file_search.extract.document import Document, Remark, encode_lines
+from file_search.extract.document import ASIDE, Document, Embedded, Remark, encode_lines
 from file_search.extract.formats.hyphens import mend
+from file_search.extract.formats.layout.shapes import Line
+from file_search.extract.formats.layout.tables import Tables
 from file_search.extract.formats.ocr_install import how_to_get_ocr
-from file_search.extract.formats.pictures import on_pages
+from file_search.extract.formats.pictures import Pictures, on_pages
 from file_search.extract.options import ExtractOptions
 from file_search.extract.worker.process import clock
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from file_search.extract.formats.ocr import Reading
 
 
 class Pages(Builder):
@@ -17,13 +26,25 @@ class Pages(Builder):
         super().__init__(options)
         self.options = options
         self.total = total
+        self.pictures = Pictures(self, options)
         self.recognised: list[int] = []
-        self.scanned: list[int] = []
-        """Pages that need OCR, which is not installed."""
-        self.illegible: list[int] = []
-        """Pages on which OCR failed."""
+        self.poor: list[int] = []
+        """Pages that OCR read, and was unsure of."""
+        self.garbled: list[int] = []
+        """Pages whose fonts give the wrong letters, and that OCR did not read."""
+        self.with_unknown_letters: list[int] = []
         self.damaged: list[int] = []
+        self._scanned: list[int] = []
+        """Pages that need OCR, which is not installed."""
+        self._illegible: list[int] = []
+        """Pages on which OCR failed."""
+        self._found_tables = Tables()
+        self._unseen: dict[int, str] = {}
         self._late = False
+
+    @property
+    def has_unread_pages(self) -> bool:
+        return bool(self._scanned or self._illegible or self.poor or self.garbled or self.damaged)
 
     def next_page(self) -> int | None:
         """Start a page and return its number, or None if reading is to stop."""
@@ -36,34 +57,81 @@ class Pages(Builder):
         self.start_page()
         return read + 1
 
-    def finish(self, format: str, title: str | None = None) -> Document:
-        read = len(self.page_starts)
-        if self._late:
-            message = (
-                f"It was searched only up to page {read} of {self.total}: time ran out "
-                "(parse_timeout_seconds). Split the file."
-            )
-            self.remarks.append(Remark("truncated", message))
-        elif read < self.total:
-            self.remarks.append(pages_remark(read, self.total))
-        if self.scanned:
-            message = f"Text that is only a picture was not searched{on_pages(self.scanned)}."
-            self.remarks.append(Remark("needs_ocr", f"{message} {how_to_get_ocr(self.options)}"))
-        if self.illegible:
-            message = (
-                f"OCR failed or ran out of time{on_pages(self.illegible)}. Check that Tesseract has the "
-                f"languages {self.options.ocr_languages}, or attach a copy with a text layer."
-            )
-            self.remarks.append(Remark("needs_ocr", message))
-        if self.damaged:
-            message = f"It is damaged, and was not searched{on_pages(self.damaged)}. Export the file again."
-            self.remarks.append(Remark("unreadable", message))
-        readable, hyphenated = mend(self.lines)
-        return replace(
+    def recognise(self, load: Callable[[], "Image.Image"], number: int) -> "Reading | None":
+        """A whole page by OCR. If that cannot be done, or not well, a remark will say so."""
+        if not self.options.tesseract:
+            self._scanned.append(number)
+            return None
+        from file_search.extract.formats.ocr import recognise
+
+        reading = recognise(load(), self.options)
+        if reading is None:
+            self._illegible.append(number)
+        elif reading.is_poor:
+            self.poor.append(number)
+        return reading
+
+    def add_page(self, lines: list[Line]) -> None:
+        self.tables += self._found_tables.on_page(lines, self.next_line)
+        is_typed = len(self.page_starts) not in self.recognised[-1:]
+        for number, line in enumerate(lines, self.next_line):
+            if line.aside:
+                self._unseen[number - 1] = line.aside
+            if line.is_ocr and is_typed:
+                self.pictures.mark(number, number)
+        self.extend([line.text for line in lines])
+
+    def finish(self, format: str, title: str | None = None, embedded: Sequence[Embedded] = ()) -> Document:
+        self.remarks += self._remarks()
+        in_tables = {at for table in self.tables for at in range(table.first_line - 1, table.last_line)}
+        readable, hyphenated = mend(self.lines, in_tables)
+        readable = readable or list(self.lines)
+        for position, aside in self._unseen.items():
+            readable[position] += f" {aside}" if ASIDE in readable[position] else f" {ASIDE} {aside}"
+        document = replace(
             self.build(format, title=title, total_pages=self.total),
             wraps=True,
-            readable=encode_lines(readable) if hyphenated else None,
+            readable=encode_lines(readable) if hyphenated or self._unseen else None,
             hyphenated_lines=hyphenated,
             ocr_pages=tuple(self.recognised),
-            transient=self._late or bool(self.illegible),
+            embedded=tuple(embedded),
+            transient=self._late or bool(self._illegible),
         )
+        return self.pictures.finish(document)
+
+    def _remarks(self) -> Iterator[Remark]:
+        read, languages = len(self.page_starts), self.options.ocr_languages
+        if self._late:
+            late = f"It was searched only up to page {read} of {self.total}: time ran out"
+            yield Remark("truncated", f"{late} (parse_timeout_seconds). Split the file.")
+        elif read < self.total:
+            yield pages_remark(read, self.total)
+        if self._scanned:
+            scanned = f"Text that is only a picture was not searched{on_pages(self._scanned)}."
+            yield Remark("needs_ocr", f"{scanned} {how_to_get_ocr(self.options)}")
+        if self._illegible:
+            failed = f"OCR failed or ran out of time{on_pages(self._illegible)}."
+            advice = (
+                f"Check that Tesseract has the languages {languages}, or attach a copy with a text layer."
+            )
+            yield Remark("needs_ocr", f"{failed} {advice}")
+        if self.poor:
+            poor = f"OCR read little for sure{on_pages(self.poor)}, so words may be missed."
+            advice = (
+                f"If the language is not {languages}, install it and name it in FILE_SEARCH_OCR_LANGUAGES."
+            )
+            yield Remark("needs_ocr", f"{poor} {advice}")
+        if self.garbled:
+            garbled = (
+                f"Its fonts seem to give the wrong letters{on_pages(self.garbled)}, so words may be missed."
+            )
+            advice = "Export the file again." if self.options.tesseract else how_to_get_ocr(self.options)
+            yield Remark("needs_ocr", f"{garbled} {advice}")
+        if self.with_unknown_letters:
+            unknown = (
+                f"Its fonts do not name some letters{on_pages(self.with_unknown_letters)}, shown as \ufffd."
+            )
+            yield Remark("unreadable", f"{unknown} A keyword search misses those words.")
+        if self.damaged:
+            damaged = f"It is damaged, and text may be missing{on_pages(self.damaged)}."
+            yield Remark("unreadable", f"{damaged} Export the file again.")

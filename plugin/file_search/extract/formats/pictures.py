@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 # A megapixel takes Tesseract about a third of a second, and so does starting it.
 _BUDGET_PIXELS = 16_000_000
 _START_PIXELS = 1_000_000
+_DECODING_IS_FASTER = 10
 # In points. Letterhead logos, icons and signatures fit in 2.5 by 1.5 inches; rules and borders are thin.
 _LOGO_LONG_SIDE = 180
 _LOGO_AREA = 180 * 108
@@ -31,6 +32,7 @@ _THINNEST = 12
 _POINTS_A_PIXEL = 0.75
 # Print stands on an even ground: this share of the pixels lies within an eighth of the grey scale.
 _EVEN_GROUND = 0.45
+_PRINTED_PAGE_INK = 0.012
 _RANGES_SHOWN = 12
 
 
@@ -68,18 +70,44 @@ class Pictures:
             return
         if (reading := self.read(data, lambda: prepare(picture), place)) and reading.lines:
             first = self._out.next_line
-            self._out.add("\n".join(reading.text))
-            self._ocr_lines.append((first, self._out.next_line - 1))
+            self._out.add("\n".join(line.text for line in reading.lines))
+            self.mark(first, self._out.next_line - 1)
 
-    def read(self, key: Hashable, load: Callable[[], "Image.Image"], place: int | None) -> "Reading | None":
-        """The text of the grey picture that `load` gives, unless one with this `key` came before."""
+    def mark(self, first: int, last: int) -> None:
+        """Note that these lines came from OCR."""
+        if self._ocr_lines and self._ocr_lines[-1][1] == first - 1:
+            first = self._ocr_lines.pop()[0]
+        self._ocr_lines.append((first, last))
+
+    def read(
+        self,
+        key: Hashable,
+        load: Callable[[], "Image.Image"],
+        place: int | None,
+        *,
+        is_backdrop: bool = False,
+    ) -> "Reading | None":
+        """The text of the grey picture that `load` gives, unless one with this `key` came before.
+
+        A backdrop, which typed text is set on, is an ornament unless it looks like a printed page itself.
+        """
         if key in self._seen:
             return None
         self._seen.add(key)
-        reading = self._recognise(load) if self._options.tesseract and self._budget > 0 else None
-        if reading is None:
-            self._unread.append(place)
-        return reading
+        grey = self._decoded(load) if self._options.tesseract or is_backdrop else None
+        ground, ink = _ground_and_ink(grey) if grey else (0, 1)
+        if not ink or (grey and is_backdrop and (ground < _EVEN_GROUND or ink < _PRINTED_PAGE_INK)):
+            return None
+        if grey and self._options.tesseract and ground >= _EVEN_GROUND:
+            from file_search.extract.formats.ocr import recognise
+
+            self._budget -= _START_PIXELS + grey.width * grey.height
+            reading = recognise(grey, self._options, any_way_up=False)
+            self._failed |= reading is None
+            if reading and not reading.is_poor:
+                return reading
+        self._unread.append(place)
+        return None
 
     def finish(self, document: Document) -> Document:
         """`document` with the notice, and with the lines that `add` wrote marked as OCR."""
@@ -90,24 +118,15 @@ class Pictures:
             transient=document.transient or self._failed,
         )
 
-    def _recognise(self, load: Callable[[], "Image.Image"]) -> "Reading | None":
-        from file_search.extract.formats.ocr import Reading, recognise
-
+    def _decoded(self, load: Callable[[], "Image.Image"]) -> "Image.Image | None":
+        if self._budget <= 0:
+            return None
         try:
             grey = load()
         except (OSError, EOFError, ValueError, SyntaxError):
             return None
-        self._budget -= grey.width * grey.height // 20  # Decoding it.
-        shades = grey.histogram()
-        ground = max(sum(shades[start : start + 32]) for start in range(0, 256, 8)) / sum(shades)
-        if ground == 1:
-            return Reading([], 100)
-        if ground < _EVEN_GROUND:
-            return None
-        self._budget -= _START_PIXELS + grey.width * grey.height
-        reading = recognise(grey, self._options, any_way_up=False)
-        self._failed |= reading is None
-        return reading
+        self._budget -= grey.width * grey.height // _DECODING_IS_FASTER
+        return grey
 
     def _remark(self) -> Remark:
         if places := sorted({place for place in self._unread if place}):
@@ -119,6 +138,14 @@ class Pictures:
         if not self._options.tesseract:
             message += f" {how_to_get_ocr(self._options)}"
         return Remark("needs_ocr", message)
+
+
+def _ground_and_ink(grey: "Image.Image") -> tuple[float, float]:
+    """The shares of the pixels that have about the commonest shade, and that stand out from it."""
+    shades = grey.histogram()
+    start = max(range(0, 256, 8), key=lambda start: sum(shades[start : start + 32]))
+    near = sum(shades[max(start - 48, 0) : start + 80])
+    return sum(shades[start : start + 32]) / sum(shades), 1 - near / sum(shades)
 
 
 def is_ornament(width: float, height: float) -> bool:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from file_search.extract.document import Heading
-from file_search.extract.formats.pdf.lines import Line
+from file_search.extract.formats.layout.shapes import Line
 from file_search.extract.formats.pdf.pdfium import Handle, c, utf16
 
 _MAX_BOOKMARKS = 5_000

@@ -3,8 +3,10 @@
 import io
 import logging
 import re
+from typing import IO
 
 from pypdf import PdfReader
+from pypdf.generic import IndirectObject
 
 from file_search.extract.document import Document, ExtractionError, Remark
 from file_search.extract.formats.pages import Pages
@@ -33,6 +35,29 @@ def read(data: bytes, options: ExtractOptions) -> Document:
     )
     pages.remarks.append(Remark("unreadable", message))
     return pages.finish("pdf")
+
+
+def pages_using(stream: IO[bytes], broken: set[int]) -> list[int]:
+    """The pages whose content, forms or fonts are among the objects with these numbers, or are missing."""
+    sound: set[int] = set()
+
+    def is_broken(value: object, seen: set[int]) -> bool:
+        if isinstance(value, IndirectObject):
+            if value.idnum in sound or value.idnum in seen:
+                return False
+            seen.add(value.idnum)
+            return value.idnum in broken or (target := value.get_object()) is None or is_broken(target, seen)
+        if isinstance(value, dict):
+            value = [inner for key, inner in value.items() if key not in ("/Parent", "/Annots", "/B")]
+        return isinstance(value, list) and any(is_broken(inner, seen) for inner in value)
+
+    damaged = []
+    for number, page in enumerate(PdfReader(stream).pages, 1):
+        if is_broken(page, seen := set[int]()):
+            damaged.append(number)
+        else:
+            sound |= seen
+    return damaged
 
 
 def _with_trailer(data: bytes) -> bytes:

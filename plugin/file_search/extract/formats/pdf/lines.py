@@ -1,66 +1,119 @@
-"""A page's lines of text and where they stand, in the order that the page draws them."""
+"""A page's printed lines, in the order that it draws them, and their words where a table may need them."""
 
-import ctypes
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import pairwise
 
-from file_search.extract.formats.pdf.bidi import RIGHT_TO_LEFT, logical_text
-from file_search.extract.formats.pdf.pdfium import Handle, c
+from file_search.extract.formats.layout.pieces import LIST_MARKER, Row, is_figure
+from file_search.extract.formats.layout.shapes import Box, Line, Rule, Span, Word
+from file_search.extract.formats.pdf.characters import GONE, LINE_END_HYPHEN, Characters
+from file_search.extract.formats.pdf.spelling import superscripts
 
-# PDFium writes U+FFFE for a hyphen that ends a line, and leaves out the line break.
-_LINE = re.compile(r"\S[^\r\n\ufffe]*\ufffe?")
-_WORD = re.compile(r"\S+")
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\uffff]")
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_LINE = re.compile(rf"[^\s{GONE}][^\r\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?")
+_WORD = re.compile(rf"[^\s{GONE}]\S*")
+# Dots that lead to a figure, and rules that were typed.
+_LEADER = re.compile(r"[.·…](?: ?[.·…]){3,}|[-=]{4,}")
 # A gap wider than this many text heights is no word space. LaTeX's column gap is one font size.
 _GAP = 0.95
 _RETURN_POINTS = 50
-
-
-@dataclass(slots=True)
-class Line:
-    text: str
-    baseline: float
-    """In points, growing upward as the text is read."""
-    spans: list[tuple[float, float]]
-    """Left and right of each stretch of text, between gaps too wide for word spaces."""
-    start: int = 0
-    end: int = 0
-    """Offsets in the page's text."""
+# A character of running text takes about half the height of the line's ink.
+_LOOSE = 0.72
+_LOOSE_CAPITALS = 1.15
+_MANY_WORDS = 8
+_MARKER_POINTS = 45
 
 
 class PageText:
-    def __init__(self, handle: Handle) -> None:
-        self._handle = handle
-        count = max(c.FPDFText_CountChars(handle), 0)
-        buffer = (ctypes.c_ushort * (2 * count + 1))()
-        units = c.FPDFText_GetText(handle, 0, count, buffer) - 1 if count else 0
-        text = ctypes.string_at(buffer, 2 * max(units, 0)).decode("utf-16-le", "replace")
-        # Offsets must stay those of UTF-16, so a character outside it is padded to two.
-        self._text = text if len(text) == units else _ASTRAL.sub("\\g<0>\uffff", text)
-        self.has_right_to_left = not text.isascii() and RIGHT_TO_LEFT.search(text) is not None
-        self._aligned = units == count
-        self._values = [ctypes.c_double() for _ in range(4)]
-        self._turn = self._direction(count // 2)
+    def __init__(self, characters: Characters) -> None:
+        self.characters = characters
+        self._with_raised_ink: list[tuple[int, int]] = []
 
     def lines(self) -> list[Line]:
-        lines = [self._line(*match.span()) for match in _LINE.finditer(self._text)]
-        return [part for line in lines for part in self._untangled(line)]
+        drawn = self._rejoined([self._line(*match.span()) for match in _LINE.finditer(self.characters.text)])
+        lines = [part for line in drawn for part in self._untangled(line)]
+        raised = set(self._with_raised_ink)
+        changed = [line for line in lines if (line.start, line.end) in raised]
+        self.characters.edit(
+            {at: new for line in changed for at, new in superscripts(self.characters, line.start, line.end)}
+        )
+        for line in changed:
+            line.text = self.characters.between(line.start, line.end)
+        return [line for line in lines if line.text]
 
     def split(self, line: Line, x: float) -> tuple[Line, Line]:
         """The parts of `line` on either side of `x`."""
         starts = self._word_starts(line)
-        position = bisect_left(starts, x, key=lambda offset: self._origin(self._index(offset))[0])
+        position = bisect_left(starts, x, key=lambda offset: self.characters.origin(offset)[0])
         middle = starts[position] if position < len(starts) else line.end
         return self._line(line.start, middle), self._line(middle, line.end)
 
+    def words(self, lines: Sequence[Line], vertical_rules: Sequence[Rule]) -> list[Word]:
+        """Nothing if the page cannot hold a table. A line with no gap in it is given as one word."""
+        if self.characters.has_right_to_left:
+            return []
+        pending = [at for at, line in enumerate(lines) if _may_be_a_row(line, vertical_rules)]
+        parted: dict[int, list[Word]] = {}
+        rows = 0
+        while pending:
+            position = pending.pop()
+            if position not in parted and 0 <= position < len(lines):
+                parted[position] = self._words(lines[position], position)
+                if cells := _cells_in(parted[position]):
+                    rows += cells - 1
+                    pending += position - 1, position + 1
+        if rows < 2 and not (vertical_rules or _stand_side_by_side(lines)):
+            return []
+        whole = ((at, line) for at, line in enumerate(lines) if at not in parted)
+        return [word for words in parted.values() for word in words] + [
+            self._word(line.start, line.end, position) for position, line in whole
+        ]
+
+    def _words(self, line: Line, position: int) -> list[Word]:
+        text = _LEADER.sub(lambda dots: " " * len(dots[0]), self.characters.text[line.start : line.end])
+        found = (
+            self._word(line.start + one.start(), line.start + one.end(), position)
+            for one in _WORD.finditer(text)
+        )
+        return [word for word in found if word.text]
+
+    def _word(self, start: int, end: int, position: int) -> Word:
+        characters = self.characters
+        while end - 1 > start and characters.text[end - 1] == GONE:
+            end -= 1
+        first = characters.cell(start)
+        last = characters.cell(end - 1) if end - 1 > start else first
+        _, bottom, _, top = first if first.top - first.bottom >= last.top - last.bottom else last
+        left, right = min(first.left, last.left), max(first.right, last.right)
+        return Word(
+            characters.between(start, end), left, right, (top + bottom) / 2, max(top - bottom, 1), position
+        )
+
+    def _rejoined(self, lines: list[Line]) -> list[Line]:
+        """PDFium may end a line at a superscript or a large initial, though the text goes straight on."""
+        runs: list[list[Line]] = []
+        edits = {}
+        for line in lines:
+            if runs and (joint := _joint(runs[-1][-1], line)) is not None:
+                edits |= dict.fromkeys(range(runs[-1][-1].end, line.start), GONE) | {line.start - 1: joint}
+                runs[-1].append(line)
+            else:
+                runs.append([line])
+        self.characters.edit(edits)
+        return [run[0] if len(run) == 1 else self._joined(run) for run in runs]
+
+    def _joined(self, run: list[Line]) -> Line:
+        line = self._line(run[0].start, run[-1].end)
+        line.baseline = max(run, key=lambda part: len(part.text)).baseline
+        return line
+
     def _untangled(self, line: Line) -> list[Line]:
         """PDFium makes one line of columns whose baselines are staggered. Break it at each return."""
-        if self.has_right_to_left or all(one[0] < other[0] for one, other in pairwise(line.spans)):
+        if len(line.spans) < 2 or self.characters.has_right_to_left:
             return [line]
-        origins = [(start, *self._origin(self._index(start))) for start in self._word_starts(line)]
+        if all(one[0] < other[0] for one, other in pairwise(line.spans)):
+            return [line]
+        origins = [(start, *self.characters.origin(start)) for start in self._word_starts(line)]
         returns = [
             start
             for (_, x, y), (start, next_x, next_y) in pairwise(origins)
@@ -69,53 +122,76 @@ class PageText:
         return [self._line(*bounds) for bounds in pairwise([line.start, *returns, line.end])]
 
     def _word_starts(self, line: Line) -> list[int]:
-        return [word.start() for word in _WORD.finditer(self._text, line.start, line.end)]
+        return [word.start() for word in _WORD.finditer(self.characters.text, line.start, line.end)]
 
     def _line(self, start: int, end: int) -> Line:
-        end = start + len(self._text[start:end].rstrip())
-        first, last = self._index(start), self._index(end - 1)
-        text = self._text[start:end].replace("\ufffe", "-")
-        if self.has_right_to_left and self._turn == (1, 0) and RIGHT_TO_LEFT.search(text):
-            text = logical_text(self._handle, first, last)
-        if not text.isprintable():
-            text = _UNPRINTABLE.sub("", text)
-        return Line(text, self._origin(first)[1], self._spans(first, last - first + 1), start, end)
+        characters = self.characters
+        end = start + len(characters.text[start:end].rstrip())
+        baseline = characters.origin(start)[1]
+        ink = characters.ink(start, end) or [characters.cell(start)]
+        box = ink[0]
+        if len(ink) > 1:
+            box = Box.around(ink)
+            # Higher than the others stand, and taller than a quotation mark.
+            floor, least = box.bottom + 0.3 * box.height, 0.36 * box.height
+            if any(bottom > floor and top - bottom > least for _, bottom, _, top in ink):
+                self._with_raised_ink.append((start, end))
+        return Line(characters.between(start, end), baseline, _spans(ink), box, start, end)
 
-    def _spans(self, first: int, count: int) -> list[tuple[float, float]]:
-        spans: list[tuple[float, float]] = []
-        values = x0, y1, x1, y0 = self._values
-        height = 0.0
-        for index in range(c.FPDFText_CountRects(self._handle, first, count) if count > 0 else 0):
-            c.FPDFText_GetRect(self._handle, index, *values)
-            left, right, top, bottom = x0.value, x1.value, y1.value, y0.value
-            if self._turn != (1, 0):
-                (left, top), (right, bottom) = self._upright(left, top), self._upright(right, bottom)
-                left, right = min(left, right), max(left, right)
-            height = max(height, abs(top - bottom))
-            if spans and -_RETURN_POINTS < left - spans[-1][1] < _GAP * height:
-                spans[-1] = (min(left, spans[-1][0]), max(right, spans[-1][1]))
-            else:
-                spans.append((left, right))
-        return spans
 
-    def _index(self, offset: int) -> int:
-        return offset if self._aligned else int(c.FPDFText_GetCharIndexFromTextIndex(self._handle, offset))
+def _spans(ink: list[Box]) -> list[Span]:
+    spans: list[Span] = []
+    height = 0.0
+    for left, bottom, right, top in ink:
+        height = max(height, top - bottom)
+        if spans and -_RETURN_POINTS < left - spans[-1][1] < _GAP * height:
+            spans[-1] = (min(left, spans[-1][0]), max(right, spans[-1][1]))
+        else:
+            spans.append((left, right))
+    return spans
 
-    def _origin(self, index: int) -> tuple[float, float]:
-        x, y = self._values[:2]
-        c.FPDFText_GetCharOrigin(self._handle, index, x, y)
-        return self._upright(x.value, y.value)
 
-    def _upright(self, x: float, y: float) -> tuple[float, float]:
-        cosine, sine = self._turn
-        return x * cosine + y * sine, y * cosine - x * sine
+def _joint(before: Line, after: Line) -> str | None:
+    """What stands between two parts of one printed line, or None if these are two lines."""
+    one, other = before.box, after.box
+    gap = other.left - one.right
+    if gap < -2 or before.end == after.start:
+        return None
+    if len(before.text.lstrip('“«"')) == 1 and before.text[-1].isupper() and one.height > 1.5 * other.height:
+        return GONE if gap < one.height and one.bottom < other.top < one.top + other.height else None
+    height = max(one.height, other.height)
+    if gap > 0.7 * height or min(one.top, other.top) <= max(one.bottom, other.bottom) or height > 30:
+        return None
+    return " " if gap > 0.25 * height else GONE
 
-    def _direction(self, near: int) -> tuple[int, int]:
-        """Cosine and sine of the quarter turn that the text runs at."""
-        matrix = c.FS_MATRIX()
-        letter = re.compile(r"\w").search(self._text, near)
-        if not letter or not c.FPDFText_GetMatrix(self._handle, self._index(letter.start()), matrix):
-            return 1, 0
-        if abs(matrix.a) >= abs(matrix.b):
-            return (1 if matrix.a >= 0 else -1), 0
-        return 0, (1 if matrix.b > 0 else -1)
+
+def _may_be_a_row(line: Line, vertical_rules: Sequence[Rule]) -> bool:
+    """Told without asking where each word is. One row is enough, since it leads to its neighbours."""
+    left, bottom, right, top = line.box
+    if vertical_rules and any(
+        left < at < right and start < top and bottom < end for at, start, end in vertical_rules
+    ):
+        return True
+    text, spans = line.text, line.spans
+    is_list_item = spans[0][1] - left < _MARKER_POINTS and right - left > 5 * _MARKER_POINTS
+    if len(spans) > 1 + is_list_item or (text.count(".") > 5 and _LEADER.search(text)):
+        return True
+    start_of_line, _, last_word = text.rpartition(" ")
+    if start_of_line and not last_word[-1].isalpha() and is_figure(last_word) and last_word[-1] not in ".,":
+        return True
+    loose = _LOOSE_CAPITALS if text.isupper() or text.count(" ") >= _MANY_WORDS else _LOOSE
+    return bool(start_of_line) and len(spans) == 1 and right - left > loose * (top - bottom) * len(text)
+
+
+def _cells_in(words: list[Word]) -> int:
+    """0 for a line of prose or of a list."""
+    pieces = Row(words).pieces if words else []
+    is_list_item = (
+        len(pieces) == 2 and LIST_MARKER.fullmatch(pieces[0].text) and not is_figure(pieces[1].text)
+    )
+    return 0 if len(pieces) < 2 or is_list_item else len(pieces)
+
+
+def _stand_side_by_side(lines: Sequence[Line]) -> bool:
+    """As the cells of a table do that was drawn a column at a time."""
+    return len(lines) - len({round(line.baseline) for line in lines}) > 1

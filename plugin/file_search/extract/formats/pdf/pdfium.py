@@ -5,16 +5,23 @@ pypdfium2's object layer is left out, since importing it doubles the time that a
 
 import ctypes
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any, TypeAlias
 
 import pypdfium2_raw as c
 
-__all__ = ["Handle", "c", "closing", "utf16"]
+from file_search.extract.builder import needs_password
+
+__all__ = ["Handle", "c", "closing", "font_address", "opened", "utf16"]
 
 Handle: TypeAlias = Any
 
 c.FPDF_InitLibrary()
+
+font_address: Callable[[Handle], int | None] = ctypes.cast(
+    c.FPDFTextObj_GetFont, ctypes.CFUNCTYPE(ctypes.c_void_p, c.FPDF_PAGEOBJECT)
+)
+"""A number that stands for a text object's font, or None for an object of another kind."""
 
 
 @contextmanager
@@ -25,6 +32,23 @@ def closing(handle: Handle, close: Callable[[Handle], object]) -> Iterator[Handl
     finally:
         if handle:
             close(handle)
+
+
+@contextmanager
+def opened(data: bytes) -> Iterator[tuple[Handle, Handle]]:
+    """The document, which is None if PDFium finds no page in it, and its form if it has one."""
+    with ExitStack() as stack:
+        loaded = c.FPDF_LoadMemDocument64(data, len(data), None)
+        pdf = stack.enter_context(closing(loaded, c.FPDF_CloseDocument))
+        if not pdf and c.FPDF_GetLastError() in (c.FPDF_ERR_PASSWORD, c.FPDF_ERR_SECURITY):
+            raise needs_password()
+        if not pdf or c.FPDF_GetPageCount(pdf) <= 0:
+            pdf = None
+        form, settings = None, c.FPDF_FORMFILLINFO(version=2)
+        if pdf and c.FPDF_GetFormType(pdf) != c.FORMTYPE_NONE:
+            started = c.FPDFDOC_InitFormFillEnvironment(pdf, settings)
+            form = stack.enter_context(closing(started, c.FPDFDOC_ExitFormFillEnvironment))
+        yield pdf, form
 
 
 def utf16(getter: Callable[..., int], *arguments: object) -> str:

@@ -1,14 +1,15 @@
 """Reading order and paragraphs.
 
 Most programs draw a page in reading order, which is then kept. Some draw two columns a row at a time; those
-are taken apart, unless they look like a table, whose rows must stay whole.
+are taken apart, unless they hold labels or figures.
 """
 
 from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby, pairwise
 
-from file_search.extract.formats.pdf.lines import Line, PageText
+from file_search.extract.formats.layout.shapes import Box, Line, median
+from file_search.extract.formats.pdf.lines import PageText
 
 _COLUMN_POINTS = 70
 _COLUMN_LINES = 3
@@ -17,7 +18,7 @@ _PARAGRAPH_PITCH = 1.3
 
 
 def in_reading_order(lines: list[Line], page: PageText) -> list[Line]:
-    for gutter in () if page.has_right_to_left else _gutters(lines):
+    for gutter in () if page.characters.has_right_to_left else _gutters(lines):
         ordered: list[Line] = []
         for crossing, group in groupby(lines, lambda line: _crosses(line, gutter)):  # noqa: B023
             zone = list(group)
@@ -28,7 +29,9 @@ def in_reading_order(lines: list[Line], page: PageText) -> list[Line]:
 
 def _gutters(lines: list[Line]) -> list[float]:
     """Just left of each place where several wide stretches of text start, with room for a column before."""
-    starts = sorted(left for line in lines for left, right in line.spans if right - left > _COLUMN_POINTS)
+    starts = sorted(
+        left for line in lines if not line.row for left, right in line.spans if right - left > _COLUMN_POINTS
+    )
     counts: Counter[float] = Counter()
     edge = starts[0] if starts else 0
     for left in starts:
@@ -49,7 +52,7 @@ def _by_column(zone: list[Line], gutter: float, page: PageText) -> list[Line]:
     left: list[Line] = []
     right: list[Line] = []
     for line in zone:
-        if not line.spans or line.spans[-1][1] <= gutter:
+        if line.spans[-1][1] <= gutter:
             left.append(line)
         elif line.spans[0][0] >= gutter:
             right.append(line)
@@ -58,26 +61,20 @@ def _by_column(zone: list[Line], gutter: float, page: PageText) -> list[Line]:
             left.append(before)
             right.append(after)
     widths = sorted((_prose_width(left), _prose_width(right)))
-    if widths[0] < max(_COLUMN_POINTS, widths[1] / 2) or _median(len(line.spans) for line in left) > 1:
+    if widths[0] < max(_COLUMN_POINTS, widths[1] / 2) or median(len(line.spans) for line in left) > 1:
         return zone
     return left + right
 
 
 def _prose_width(lines: list[Line]) -> float:
     """The usual width of these lines, or 0 if they hold labels or figures rather than sentences."""
-    lines = [line for line in lines if line.spans]
     text = " ".join(line.text for line in lines)
     # Chinese and Japanese have about two characters a word, and no spaces.
     words = len(text.split()) + sum(character > "\u2e80" for character in text) / 2
     stretches = sum(len(line.spans) for line in lines)
     if not lines or words < _COLUMN_WORDS * stretches or sum(map(str.isdigit, text)) > 0.15 * len(text):
         return 0
-    return _median(line.spans[0][1] - line.spans[0][0] for line in lines)
-
-
-def _median(values: Iterable[float]) -> float:
-    ordered = sorted(values)  # Importing `statistics` would add a tenth to a worker's start.
-    return ordered[len(ordered) // 2]
+    return median(line.spans[0][1] - line.spans[0][0] for line in lines)
 
 
 def with_paragraphs(lines: list[Line]) -> list[Line]:
@@ -91,7 +88,33 @@ def with_paragraphs(lines: list[Line]) -> list[Line]:
     spaced = lines[:1]
     for step, line in zip(steps, lines[1:], strict=True):
         runs_on = line.text[0].islower() and spaced[-1].text[-1] not in ".:;!?"
-        if step > widest and not runs_on:
-            spaced.append(Line("", line.baseline + step / 2, []))
+        is_in_table = line.row and line.row[1]
+        if step > widest and not (runs_on or is_in_table):
+            spaced.append(Line("", line.baseline + step / 2, [], line.box))
         spaced.append(line)
     return spaced
+
+
+def with_insertions(lines: list[Line], insertions: Iterable[list[Line]]) -> list[Line]:
+    """`lines`, with each note or picture's text following the line that it stands beside or under."""
+    added: dict[int, list[Line]] = {}
+    for inserted in insertions:
+        nearest = min(range(len(lines)), key=lambda at: _distance(lines[at], inserted[0].box), default=-1)
+        while 0 <= nearest < len(lines) - 1 and _goes_on(lines[nearest + 1]):
+            nearest += 1
+        added.setdefault(nearest, []).extend(inserted)
+    if not added:
+        return lines
+    return added.get(-1) or [new for at, line in enumerate(lines) for new in (line, *added.get(at, ()))]
+
+
+def _goes_on(line: Line) -> bool:
+    """Coming before such a line would break a table, or hide a phrase that wraps."""
+    return bool(line.row[1]) if line.row else line.text[:1].islower()
+
+
+def _distance(line: Line, box: Box) -> float:
+    if not line.text:
+        return float("inf")
+    below = max(box.bottom - line.box.top, 0)
+    return max(line.box.bottom - box.top, 0) + 3 * below + abs(box.left - line.box.left) / 100

@@ -1,53 +1,63 @@
-"""What was typed onto a page after it was made: form fields, text boxes and notes."""
+"""What lies on top of a page: form fields, text boxes, notes and links."""
 
 import ctypes
 import re
 from collections.abc import Iterator
 
 from file_search.extract.builder import one_line
-from file_search.extract.formats.pdf.lines import Line
+from file_search.extract.formats.layout.shapes import Box, Line
 from file_search.extract.formats.pdf.pdfium import Handle, c, closing, utf16
 
 _WITHOUT_TEXT = (c.FPDF_ANNOT_LINK, c.FPDF_ANNOT_POPUP)
+_UNPRINTABLE = re.compile(r"[\s\x00-\x1f]")
 _TICKED = (c.FPDF_FORMFIELD_CHECKBOX, c.FPDF_FORMFIELD_RADIOBUTTON)
 _CHOSEN = (c.FPDF_FORMFIELD_COMBOBOX, c.FPDF_FORMFIELD_LISTBOX)
 
 
-def with_annotations(lines: list[Line], page: Handle, form: Handle) -> list[Line]:
-    """`lines`, each filled field or note following the paragraph line that it stands beside or under."""
-    added: dict[int, list[Line]] = {}
-    for text, box in sorted(_annotations(page, form), key=lambda found: (-found[1].top, found[1].left)):
-        middle = (box.top + box.bottom) / 2
-        nearest = min(range(len(lines)), key=lambda at: _distance(lines[at], box), default=-1)
-        # Coming between two lines of a sentence would hide a phrase that wraps there.
-        while 0 <= nearest < len(lines) - 1 and lines[nearest + 1].text[:1].islower():
-            nearest += 1
-        added.setdefault(nearest, []).append(Line(text, middle, []))
-    if not added:
-        return lines
-    return added.get(-1) or [new for at, line in enumerate(lines) for new in (line, *added.get(at, ()))]
-
-
-def _distance(line: Line, box: Handle) -> float:
-    if not line.spans:
-        return float("inf")
-    below = max(box.bottom - 3 - line.baseline, 0)
-    return float(max(line.baseline - box.top, 0) + 3 * below + abs(box.left - line.spans[0][0]) / 100)
-
-
-def _annotations(page: Handle, form: Handle) -> Iterator[tuple[str, Handle]]:
+def annotations(page: Handle) -> Iterator[tuple[Handle, int]]:
+    """Each with its kind."""
     for index in range(c.FPDFPage_GetAnnotCount(page)):
         with closing(c.FPDFPage_GetAnnot(page, index), c.FPDFPage_CloseAnnot) as annotation:
-            kind = c.FPDFAnnot_GetSubtype(annotation)
-            if kind in _WITHOUT_TEXT:
-                continue
-            if kind == c.FPDF_ANNOT_WIDGET:
-                text = _field(annotation, form)
-            else:
-                text = utf16(c.FPDFAnnot_GetStringValue, annotation, b"Contents")
-            if text := one_line(text):
-                c.FPDFAnnot_GetRect(annotation, box := c.FS_RECTF())
-                yield text, box
+            yield annotation, c.FPDFAnnot_GetSubtype(annotation)
+
+
+def notes(page: Handle, form: Handle) -> list[Line]:
+    """The filled fields and the notes, from the top down."""
+    found = []
+    for annotation, kind in annotations(page):
+        if kind == c.FPDF_ANNOT_WIDGET:
+            text = _field(annotation, form)
+        else:
+            text = "" if kind in _WITHOUT_TEXT else utf16(c.FPDFAnnot_GetStringValue, annotation, b"Contents")
+        if text := one_line(text):
+            box = _box(annotation)
+            found.append(Line(text, (box.top + box.bottom) / 2, [], box))
+    return sorted(found, key=lambda line: (-line.box.top, line.box.left))
+
+
+def link(lines: list[Line], pdf: Handle, page: Handle) -> None:
+    """Have each line found by the addresses that it links to."""
+    for annotation, kind in annotations(page):
+        if kind != c.FPDF_ANNOT_LINK or not (action := c.FPDFLink_GetAction(c.FPDFAnnot_GetLink(annotation))):
+            continue
+        size = c.FPDFAction_GetURIPath(pdf, action, None, 0)
+        c.FPDFAction_GetURIPath(pdf, action, buffer := ctypes.create_string_buffer(size + 1), size)
+        address = _UNPRINTABLE.sub("", buffer.value.decode(errors="replace"))
+        box = _box(annotation)
+        line = max((one for one in lines if one.text), key=lambda one: _overlap(one.box, box), default=None)
+        if line and address.removeprefix("mailto:").rstrip("/") not in f"{line.text} {line.aside}":
+            line.aside = f"{line.aside} {address}".lstrip()
+
+
+def _overlap(one: Box, other: Box) -> float:
+    shared = one.within(other)
+    return min(shared.width, shared.height)
+
+
+def _box(annotation: Handle) -> Box:
+    c.FPDFAnnot_GetRect(annotation, found := c.FS_RECTF())
+    (left, right), (bottom, top) = sorted((found.left, found.right)), sorted((found.bottom, found.top))
+    return Box(left, bottom, right, top)
 
 
 def _field(widget: Handle, form: Handle) -> str:
@@ -61,7 +71,7 @@ def _field(widget: Handle, form: Handle) -> str:
     else:
         name = utf16(c.FPDFAnnot_GetFormFieldAlternateName, form, widget)
         name = name or re.sub(
-            r"\[\d+\]", "", utf16(c.FPDFAnnot_GetFormFieldName, form, widget).split(".")[-1]
+            r"\[\d{1,9}\]", "", utf16(c.FPDFAnnot_GetFormFieldName, form, widget).split(".")[-1]
         )
         value = utf16(c.FPDFAnnot_GetFormFieldValue, form, widget)
         # The buttons of a group share one value, and each shows in its own state whether it is the one.

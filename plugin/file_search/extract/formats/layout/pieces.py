@@ -1,0 +1,124 @@
+"""Words grouped into printed rows, and each row cut into pieces at the gaps too wide for a space."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from file_search.extract.formats.layout.shapes import Rule, Word
+
+# In heights of the type. A word space is 0.22, or 0.52 in a typewriter's font.
+_SAME_ROW = 0.4
+WIDE_GAP = 0.6
+NARROW_GAP = 0.35
+# No justified line has a gap this wide: it is over three spaces on a typewriter.
+COLUMN_GAP = 1.75
+_SENTENCE_WORDS = 6
+_CURRENCIES = frozenset(("$", "£", "€", "¥", "US$", "C$", "A$", "R$"))
+_CLOSERS = frozenset((")", "%", ")%", "%)"))
+_FIGURE = re.compile(
+    r"""
+    [-+−–(\ ]{0,3} (?:[A-Z]{0,2}[$£€¥])? [-+−–(\ ]{0,3}   # ($ 1,234.50)¹, −12 %, 1 234,50 €, $—
+    (?: \.?\d(?:[.,'’\ \xa0\u202f]?\d){0,20}\.? | [-—–]{1,3} | n/?[am] | nil )
+    [)%$£€¥*x\ \xa0\u202f⁽⁾⁰¹²³⁴-⁹]{0,8}
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_YEAR = re.compile(r"(?:19|20)\d\d[ *⁽⁾⁰¹²³⁴-⁹]{0,8}|\d\d\.\d\d\.\d{4}")
+
+
+LIST_MARKER = re.compile(r"[^\w]{1,3}|[(\[⁽]?\w{1,4}[.)\]⁾]|\d{1,3}(?:\.\d{1,3}){0,4}\.?|\w|[⁰¹²³⁴-⁹]{2}")
+
+
+def is_figure(text: str) -> bool:
+    """Whether a cell holds an amount, or the sign for none. A year is no amount: it may head a column."""
+    return _FIGURE.fullmatch(text) is not None and _YEAR.fullmatch(text) is None
+
+
+@dataclass(slots=True)
+class Piece:
+    text: str
+    left: float
+    right: float
+    words: list[Word]
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
+
+class Row:
+    """The words that stand at one height, whichever order they were drawn in."""
+
+    def __init__(self, words: list[Word], rules: Sequence[Rule] = (), gap: float = WIDE_GAP) -> None:
+        self.words = sorted(words, key=lambda word: word.left)
+        longest = max(words, key=lambda word: len(word.text))
+        self.middle, self.size = longest.middle, longest.size
+        # Some fonts, typewriters' above all, claim a height that is small for the width of their letters.
+        unit = max(self.size, 2 * (longest.right - longest.left) / max(len(longest.text), 2))
+        walls = [rule.at for rule in rules if rule.start < self.middle < rule.end]
+        self.pieces = _pieces(self.words, gap * unit, walls)
+        if gap == WIDE_GAP and not walls and _is_justified(self.pieces, unit):
+            text = " ".join(piece.text for piece in self.pieces)
+            self.pieces = [Piece(text, self.pieces[0].left, self.pieces[-1].right, self.words)]
+        self.has_figures = any(is_figure(piece.text) for piece in self.pieces[1:])
+
+
+def printed_rows(words: Iterable[Word], vertical_rules: Sequence[Rule] = ()) -> list[Row]:
+    """From the top down."""
+    groups: list[list[Word]] = []
+    for word in sorted(words, key=lambda word: -word.middle):
+        if groups and groups[-1][0].middle - word.middle < _SAME_ROW * min(word.size, groups[-1][0].size):
+            groups[-1].append(word)
+        else:
+            groups.append([word])
+    return [Row(group, vertical_rules) for group in groups]
+
+
+def _is_justified(pieces: list[Piece], size: float) -> bool:
+    """Whether this is a line of prose whose spaces were stretched."""
+    text = pieces[1:] if LIST_MARKER.fullmatch(pieces[0].text) else pieces
+    if len(text) < 2 or any(other.left - one.right > COLUMN_GAP * size for one, other in pairwise(text)):
+        return False
+    words = sum(piece.text.count(" ") + 1 for piece in text)
+    figures = sum(is_figure(piece.text) for piece in text)
+    return words >= _SENTENCE_WORDS and 3 * figures < len(text)
+
+
+def _pieces(words: list[Word], gap: float, walls: list[float]) -> list[Piece]:
+    """Accountants set `$` at the left of its column and `)` past the right: both stay with their figure."""
+    pieces: list[Piece] = []
+    signs_lead = words[-1].text not in _CURRENCIES
+    for position, word in enumerate(words):
+        last = pieces[-1] if pieces else None
+        if last is None:
+            joint = None
+        elif walls and any(last.words[-1].left + 1 < wall < (word.left + word.right) / 2 for wall in walls):
+            joint = None if any(wall > last.right - gap for wall in walls if wall < word.left + gap) else " "
+        elif signs_lead and last.text in _CURRENCIES and is_figure(word.text):
+            joint = ""
+        elif signs_lead and word.text in _CURRENCIES and is_figure(words[position + 1].text):
+            joint = " " if word.left - last.right < gap / 2 and not is_figure(last.text) else None
+        elif word.text in _CLOSERS and word.left - last.right < 3 * gap and is_figure(last.text):
+            joint = ""
+        elif word.left - last.right < gap:
+            joint = "" if word.line != last.words[-1].line and word.left - last.right < gap / 8 else " "
+        else:
+            joint = None
+        if last is None or joint is None:
+            pieces.append(Piece(word.text, word.left, word.right, [word]))
+        else:
+            last.text += joint + word.text
+            last.right = max(last.right, word.right)
+            last.words.append(word)
+    return pieces
+
+
+def unwrap(parts: Iterable[str]) -> str:
+    """The lines of a cell as one. Nothing is put after a hyphen, nor between two Chinese characters."""
+    text = ""
+    for part in filter(None, parts):
+        is_broken = text[-1:] == "-" and text[-2:-1].isalnum()
+        is_chinese = "\u2e80" < text[-1:] < "\uac00" and "\u2e80" < part[0] < "\uac00"
+        text += part if not text or is_broken or is_chinese else f" {part}"
+    return text

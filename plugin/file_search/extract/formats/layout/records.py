@@ -1,0 +1,87 @@
+"""Which printed rows make one record, where no rule says so."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise, zip_longest
+
+from file_search.extract.formats.layout.pieces import Row, is_figure, unwrap
+from file_search.extract.formats.layout.shapes import Record, Span
+
+# In heights of the type: cells centred on a wrapped one overlap its lines, and wrapped lines are set close.
+_OVERLAPPING = 0.8
+_CLOSE = 1.35
+_JOINING_WORDS = frozenset(
+    ("and", "or", "of", "to", "for", "in", "from", "by", "the", "et", "de", "des", "du")
+)
+
+
+@dataclass
+class Placed:
+    """A printed row whose pieces have their columns."""
+
+    row: Row
+    cells: list[str]
+
+    def __post_init__(self) -> None:
+        self.figures = {column for column, cell in enumerate(self.cells) if column and is_figure(cell)}
+
+    @property
+    def is_label(self) -> bool:
+        return not any(self.cells[1:])
+
+
+def as_record(rows: Sequence[Placed]) -> Record:
+    cells = [unwrap(parts) for parts in zip(*(placed.cells for placed in rows), strict=True)]
+    return Record(cells, [word for placed in rows for word in placed.row.words])
+
+
+def group(rows: Sequence[Placed], columns: Sequence[Span]) -> list[list[Placed]]:
+    steps = sorted(above.row.middle - below.row.middle for above, below in pairwise(rows))
+    # Where records are set further apart than the lines within them, that alone tells them apart.
+    full = [above.row.middle - below.row.middle for above, below in pairwise(rows) if all(below.cells)]
+    spacing = min(full) if full and steps[0] < 0.85 * min(full) else 0
+    groups: list[list[Placed]] = []
+    for placed, after in zip_longest(rows, rows[1:]):
+        opens_next = (
+            after
+            and after.figures
+            and placed.is_label
+            and placed.cells[0][:1].isupper()
+            and after.cells[0][:1].islower()
+        )
+        if groups and not opens_next and _goes_on(groups[-1], placed, columns[0], spacing):
+            groups[-1].append(placed)
+        else:
+            groups.append([placed])
+    return groups
+
+
+def _goes_on(record: list[Placed], below: Placed, labels: Span, spacing: float) -> bool:
+    above = record[-1]
+    step = above.row.middle - below.row.middle
+    if step > _CLOSE * below.row.size or (below.figures and any(placed.figures for placed in record)):
+        return False
+    if step < _OVERLAPPING * below.row.size or not below.cells[0]:
+        return True
+    if all(placed.is_label for placed in record):
+        return _label_wraps(above, below, labels)
+    first = next((placed.cells[0] for placed in record if placed.cells[0]), "")
+    if (below.cells[0][0].islower() and not first[:1].islower()) or _is_unfinished(above.cells[0]):
+        return True
+    return step < 0.9 * spacing and not below.cells[0].endswith(":")
+
+
+def _label_wraps(above: Placed, below: Placed, labels: Span) -> bool:
+    """Whether a row with nothing but a label is the start of the next, and not the title of a group."""
+    label, rest = above.cells[0], below.cells[0]
+    if not label or label.endswith((":", ".")):
+        return False
+    if (rest[0].islower() and not label[0].islower()) or _is_unfinished(label):
+        return True
+    piece = above.row.pieces[0]
+    is_long = piece.right - piece.left > 15 * above.row.size
+    return is_long and piece.right > labels[1] - 2 * above.row.size
+
+
+def _is_unfinished(label: str) -> bool:
+    return label.endswith((",", "-")) or (" " in label and label.rpartition(" ")[2] in _JOINING_WORDS)

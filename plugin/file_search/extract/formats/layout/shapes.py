@@ -1,0 +1,107 @@
+"""What stands on a page."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+Span: TypeAlias = tuple[float, float]
+
+
+class Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @staticmethod
+    def around(boxes: Iterable["Box"]) -> "Box":
+        lefts, bottoms, rights, tops = zip(*boxes, strict=True)
+        return Box(min(lefts), min(bottoms), max(rights), max(tops))
+
+    def within(self, other: "Box") -> "Box":
+        """The part that is in `other`. Its width or height is negative if there is none."""
+        left, bottom = max(self.left, other.left), max(self.bottom, other.bottom)
+        return Box(left, bottom, min(self.right, other.right), min(self.top, other.top))
+
+    def touches(self, other: "Box", slack: float = 0) -> bool:
+        shared = self.within(other)
+        return min(shared.width, shared.height) >= -slack
+
+
+class Word(NamedTuple):
+    """A word, or a whole line that has no gap worth measuring."""
+
+    text: str
+    left: float
+    right: float
+    middle: float
+    size: float
+    """The height of its type, about 1.15 em."""
+    line: int
+    """The position of its line among the page's."""
+
+    @property
+    def box(self) -> Box:
+        return Box(self.left, self.middle - self.size / 2, self.right, self.middle + self.size / 2)
+
+
+class Rule(NamedTuple):
+    """A straight line: at a y from one x to another, or the reverse."""
+
+    at: float
+    start: float
+    end: float
+
+
+@dataclass
+class Rules:
+    horizontal: list[Rule] = field(default_factory=list)
+    vertical: list[Rule] = field(default_factory=list)
+
+
+@dataclass
+class Record:
+    """A table's row, however many printed lines it takes."""
+
+    cells: list[str]
+    words: list[Word]
+
+
+@dataclass(eq=False)
+class Grid:
+    columns: list[Span]
+    records: list[Record]
+    has_header: bool
+    """Whether the first record is the header."""
+    header_is_sure: bool = True
+    """False where the first record is taken for the header only because it is first."""
+
+
+@dataclass(slots=True)
+class Line:
+    text: str
+    baseline: float
+    spans: list[Span]
+    """Left and right of each stretch of text, between gaps too wide for word spaces."""
+    box: Box
+    start: int = 0
+    end: int = 0
+    """Offsets in the page's text."""
+    row: tuple[Grid, int] | None = None
+    """Its table, and its position among the records."""
+    aside: str = ""
+    """What the line is found by but does not show."""
+    is_ocr: bool = False
+
+
+def median(values: Iterable[float]) -> float:
+    ordered = sorted(values)  # Importing `statistics` would add a tenth to a worker's start.
+    return ordered[len(ordered) // 2]

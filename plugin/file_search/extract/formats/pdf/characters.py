@@ -1,0 +1,112 @@
+"""A page's characters in the order that it draws them, and where each stands.
+
+Places are given as if the page were turned so that its text is upright. Asking PDFium about one character
+costs as much as reading twenty, so callers ask only about those that the text gives reason to.
+"""
+
+import ctypes
+import re
+from collections.abc import Mapping
+
+from file_search.extract.formats.layout.shapes import Box
+from file_search.extract.formats.pdf.bidi import RIGHT_TO_LEFT, logical_text
+from file_search.extract.formats.pdf.pdfium import Handle, c
+
+GONE = "\uffff"
+"""Stands for a character that was taken out, so that offsets stay as they are."""
+LINE_END_HYPHEN = "\ufffe"
+"""PDFium writes this for a hyphen that ends a line, and leaves out the line break."""
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\uffff]")
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_LETTER = re.compile(r"\w")
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", LINE_END_HYPHEN: "-"})
+_LIGATURE = re.compile(f"[ﬀ-ﬄ{LINE_END_HYPHEN}]")
+
+
+class Characters:
+    def __init__(self, handle: Handle) -> None:
+        self.handle = handle
+        count = max(c.FPDFText_CountChars(handle), 0)
+        buffer = (ctypes.c_ushort * (2 * count + 1))()
+        units = c.FPDFText_GetText(handle, 0, count, buffer) - 1 if count else 0
+        text = ctypes.string_at(buffer, 2 * max(units, 0)).decode("utf-16-le", "replace")
+        # Offsets must stay those of UTF-16, so a character outside it is padded to two.
+        self.text = text if len(text) == units else _ASTRAL.sub(f"\\g<0>{GONE}", text)
+        self.has_right_to_left = not text.isascii() and RIGHT_TO_LEFT.search(text) is not None
+        self._aligned = units == count
+        self._values = [ctypes.c_double() for _ in range(4)]
+        self._rectangle = c.FS_RECTF()
+        self._turn = self._direction(count // 2)
+        self.is_upright = self._turn == (1, 0)
+
+    def edit(self, changes: Mapping[int, str]) -> None:
+        """Put one character in place of another, at each of these offsets."""
+        if changes:
+            characters = list(self.text)
+            for offset, character in changes.items():
+                characters[offset] = character
+            self.text = "".join(characters)
+
+    def between(self, start: int, end: int) -> str:
+        """The text as it is read."""
+        text = self.text[start:end]
+        if self.has_right_to_left and self.is_upright and RIGHT_TO_LEFT.search(text):
+            text = logical_text(self.handle, self.index(start), self.index(end - 1))
+        if not text.isascii() and _LIGATURE.search(text):
+            text = text.translate(_LIGATURES)
+        return text if text.isprintable() else _UNPRINTABLE.sub("", text)
+
+    def index(self, offset: int) -> int:
+        """What PDFium calls the character at this offset in `text`."""
+        return offset if self._aligned else int(c.FPDFText_GetCharIndexFromTextIndex(self.handle, offset))
+
+    def is_inferred(self, offset: int) -> bool:
+        """Whether this space or line break is PDFium's reading of a gap, and not in the file."""
+        return bool(c.FPDFText_IsGenerated(self.handle, self.index(offset)) == 1)
+
+    def origin(self, offset: int) -> tuple[float, float]:
+        x, y = self._values[:2]
+        c.FPDFText_GetCharOrigin(self.handle, self.index(offset), x, y)
+        cosine, sine = self._turn
+        return x.value * cosine + y.value * sine, y.value * cosine - x.value * sine
+
+    def cell(self, offset: int) -> Box:
+        """The room that the character takes: its advance, and the full height of its type."""
+        c.FPDFText_GetLooseCharBox(self.handle, self.index(offset), found := self._rectangle)
+        return self.upright(Box(found.left, found.bottom, found.right, found.top))
+
+    def ink(self, start: int, end: int) -> list[Box]:
+        """A tight box around each run of characters that was drawn in one go."""
+        first = self.index(start)
+        left, top, right, bottom = self._values
+        boxes = []
+        for run in range(c.FPDFText_CountRects(self.handle, first, max(self.index(end - 1) - first + 1, 0))):
+            c.FPDFText_GetRect(self.handle, run, left, top, right, bottom)
+            boxes.append(Box(left.value, bottom.value, right.value, top.value))
+        return boxes if self.is_upright else [self.upright(box) for box in boxes]
+
+    def upright(self, box: Box) -> Box:
+        """A box in the page's own coordinates, in ours."""
+        return box if self.is_upright else _turned(box, *self._turn)
+
+    def on_page(self, box: Box) -> Box:
+        """The reverse of `upright`."""
+        return _turned(box, self._turn[0], -self._turn[1])
+
+    def _direction(self, near: int) -> tuple[int, int]:
+        """Cosine and sine of the quarter turn that the text runs at."""
+        matrix = c.FS_MATRIX()
+        letter = _LETTER.search(self.text, near)
+        if not letter or not c.FPDFText_GetMatrix(self.handle, self.index(letter.start()), matrix):
+            return 1, 0
+        if abs(matrix.a) >= abs(matrix.b):
+            return (1 if matrix.a >= 0 else -1), 0
+        return 0, (1 if matrix.b > 0 else -1)
+
+
+def _turned(box: Box, cosine: int, sine: int) -> Box:
+    corners = ((box.left, box.bottom), (box.right, box.top))
+    left, right = sorted(x * cosine + y * sine for x, y in corners)
+    bottom, top = sorted(y * cosine - x * sine for x, y in corners)
+    return Box(left, bottom, right, top)

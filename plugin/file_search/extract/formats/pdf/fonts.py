@@ -1,0 +1,82 @@
+"""Fonts whose characters are not what they seem: signs, missing glyphs, and letters mapped at random."""
+
+import ctypes
+import re
+from collections.abc import Sequence
+
+from file_search.extract.formats.layout.shapes import Line
+from file_search.extract.formats.pdf.characters import Characters
+from file_search.extract.formats.pdf.graphics import Graphics
+from file_search.extract.formats.pdf.pdfium import Handle, c, font_address, utf16
+from file_search.extract.formats.pdf.spelling import UNKNOWN, Edits
+
+_SIGN_FONT = re.compile(r"(?:[a-z]{6}\+)?(?:(symbol)(?:mt)?(?:$|[-,])|(w[ie][nb]g?dings)[- ]?([23]?))")
+_UNMAPPED = re.compile("[\ue000-\uf8ff\ufffd]")
+_PRIVATE_AREA = 0xF000
+# These letters are about two thirds of English or French, and a third of a text whose letters are shuffled.
+_COMMON_LETTERS = b"etaoinsr"
+_COMMON_SHARE = 0.38
+_NOT_LOWER_CASE = bytes(set(range(256)) - set(b"abcdefghijklmnopqrstuvwxyz"))
+
+
+def keep_missing_glyphs(graphics: Graphics) -> None:
+    """PDFium drops text that takes no room, as Chinese does with no font for it. A stroke takes room."""
+    for items in graphics.texts.values():
+        font, width = c.FPDFTextObj_GetFont(items[0]), ctypes.c_float()
+        if c.FPDFFont_GetIsEmbedded(font) or not c.FPDFFont_GetGlyphWidth(font, ord("中"), 1, width):
+            continue
+        for item in items if width.value > 0.9 else ():
+            if graphics.bounds(item).width < 0.01:
+                mode = c.FPDFTextObj_GetTextRenderMode(item)
+                c.FPDFPageObj_SetStrokeWidth(item, 1)
+                c.FPDFTextObj_SetTextRenderMode(item, c.FPDF_TEXTRENDERMODE_STROKE)
+                c.FPDFPageObj_Transform(item, 1, 0, 0, 1, 0, 0)  # This has it measured again.
+                c.FPDFTextObj_SetTextRenderMode(item, mode)
+
+
+def signs(characters: Characters, graphics: Graphics) -> Edits:
+    """What Symbol and the dingbat fonts draw: `m` is µ, and `þ` a ticked box."""
+    for address, items in graphics.texts.items():
+        if not (family := _sign_family(c.FPDFTextObj_GetFont(items[0]))):
+            continue
+        from file_search.extract.formats.office.symbols import as_drawn
+
+        used = {code for item in items for code in utf16(c.FPDFTextObj_GetText, item, characters.handle)}
+        for code in used - set(" \r\n"):
+            # Where the file does name the sign, that is right: ± is not the Symbol font's code for anything else.
+            is_named = family == "symbol" and not (code.isascii() or ord(code) >= _PRIVATE_AREA)
+            if is_named or (sign := as_drawn(code, family)) == code:
+                continue
+            for match in re.finditer(re.escape(code), characters.text):
+                item = c.FPDFText_GetTextObject(characters.handle, characters.index(match.start()))
+                if item and font_address(item) == address:
+                    # A dingbat that says nothing is a bullet.
+                    yield match.start(), "•" if sign == UNKNOWN and family != "symbol" else sign
+
+
+def _sign_family(font: Handle) -> str | None:
+    name = ctypes.create_string_buffer(128)
+    c.FPDFFont_GetBaseFontName(font, name, len(name))
+    match = _SIGN_FONT.match(name.value.decode("latin-1").lower())
+    return match and " ".join(filter(None, match.groups()))
+
+
+def is_garbled(page_text: Handle, lines: Sequence[Line]) -> bool:
+    """Whether most of the text is in fonts that do not say which letters their glyphs are."""
+    count = c.FPDFText_CountChars(page_text)
+    if count < 20:
+        return False
+    if sum(c.FPDFText_HasUnicodeMapError(page_text, count * step // 8) == 1 for step in range(8)) >= 5:
+        # PDFium then gives each glyph's code, which in many simple fonts is the right letter after all.
+        words = " ".join(line.text for line in lines).split()
+        return sum(word.isalpha() and word.islower() for word in words) <= len(words) / 4
+    sample = "".join(line.text for line in lines[:: len(lines) // 4 + 1])
+    return len(_UNMAPPED.findall(sample)) > max(len(sample) / 2, 10)
+
+
+def looks_shuffled(text: str) -> bool:
+    """Whether the letters are in no language's proportions, as when a font names its glyphs wrongly."""
+    letters = text.encode("ascii", "ignore").lower().translate(None, _NOT_LOWER_CASE)
+    if len(letters) < max(80, 0.4 * len(text)) or len(set(letters)) < 15:
+        return False
+    return len(letters.translate(None, _COMMON_LETTERS)) > (1 - _COMMON_SHARE) * len(letters)

@@ -1,0 +1,119 @@
+"""What a page draws, in one walk over its objects: fonts, pictures and rules."""
+
+import ctypes
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias
+
+from file_search.extract.formats.layout.ruled import joined
+from file_search.extract.formats.layout.shapes import Box, Rule, Rules
+from file_search.extract.formats.pdf.pdfium import Handle, c, font_address
+
+_Matrix: TypeAlias = tuple[float, float, float, float, float, float]
+
+_UNCHANGED: _Matrix = (1, 0, 0, 1, 0, 0)
+_MAX_DEPTH = 8
+_THIN_POINTS = 3
+# A page with more is a map or a drawing.
+_MAX_SEGMENTS = 20_000
+
+
+class Picture(NamedTuple):
+    box: Box
+    item: Handle
+
+
+class Graphics:
+    """Boxes are in the page's own coordinates."""
+
+    def __init__(self, page: Handle) -> None:
+        self.texts: dict[int, list[Handle]] = defaultdict(list)
+        """The text objects, by the address of their font."""
+        self.pictures: list[Picture] = []
+        self._paths: list[tuple[Handle, _Matrix]] = []
+        self._edges = [ctypes.c_float() for _ in range(4)]
+        self._walk(page, c.FPDFPage_CountObjects(page), c.FPDFPage_GetObject, _UNCHANGED, 0)
+
+    @property
+    def segments(self) -> int:
+        return sum(c.FPDFPath_CountSegments(item) for item, _ in self._paths)
+
+    def has_invisible_text(self) -> bool:
+        """As a scan has that went through OCR."""
+        items = (item for items in self.texts.values() for item in items)
+        return c.FPDF_TEXTRENDERMODE_INVISIBLE in map(c.FPDFTextObj_GetTextRenderMode, items)
+
+    def rules(self, upright: Callable[[Box], Box]) -> Rules:
+        horizontal, vertical = [], []
+        for left, bottom, right, top in map(upright, self._strokes()):
+            if top - bottom < _THIN_POINTS <= right - left:
+                horizontal.append(Rule((bottom + top) / 2, left, right))
+            elif right - left < _THIN_POINTS <= top - bottom:
+                vertical.append(Rule((left + right) / 2, bottom, top))
+        return Rules(joined(horizontal), joined(vertical))
+
+    def bounds(self, item: Handle, matrix: _Matrix = _UNCHANGED) -> Box:
+        left, bottom, right, top = self._edges
+        c.FPDFPageObj_GetBounds(item, left, bottom, right, top)
+        box = Box(left.value, bottom.value, right.value, top.value)
+        if matrix is _UNCHANGED:
+            return box
+        return _around([_moved(x, y, matrix) for x in (box.left, box.right) for y in (box.bottom, box.top)])
+
+    def _walk(self, parent: Handle, count: int, get: Handle, matrix: _Matrix, depth: int) -> None:
+        for index in range(count):
+            item = get(parent, index)
+            if font := font_address(item):
+                self.texts[font].append(item)
+            elif (kind := c.FPDFPageObj_GetType(item)) == c.FPDF_PAGEOBJ_PATH:
+                self._paths.append((item, matrix))
+            elif kind == c.FPDF_PAGEOBJ_IMAGE:
+                self.pictures.append(Picture(self.bounds(item, matrix), item))
+            elif kind == c.FPDF_PAGEOBJ_FORM and depth < _MAX_DEPTH:
+                inside = c.FPDFFormObj_CountObjects(item)
+                self._walk(item, inside, c.FPDFFormObj_GetObject, _within(item, matrix), depth + 1)
+
+    def _strokes(self) -> Iterator[Box]:
+        """A rule is a stroked line, the side of a stroked box, or a thin filled one."""
+        budget = _MAX_SEGMENTS
+        fill, is_stroked = ctypes.c_int(), ctypes.c_int()
+        for item, matrix in self._paths[:_MAX_SEGMENTS]:
+            box = self.bounds(item, matrix)
+            if box.width < _THIN_POINTS or box.height < _THIN_POINTS:
+                yield box
+                continue
+            c.FPDFPath_GetDrawMode(item, fill, is_stroked)
+            count = c.FPDFPath_CountSegments(item)
+            if (is_stroked.value or (fill.value and count > 5)) and (budget := budget - count) > 0:
+                for points in _subpaths(item, count, _within(item, matrix)):
+                    yield from map(_around, pairwise(points) if is_stroked.value else [points])
+
+
+def _subpaths(path: Handle, count: int, matrix: _Matrix) -> list[list[tuple[float, float]]]:
+    """The points of each run of straight segments."""
+    runs: list[list[tuple[float, float]]] = []
+    x, y = ctypes.c_float(), ctypes.c_float()
+    for index in range(count):
+        segment = c.FPDFPath_GetPathSegment(path, index)
+        c.FPDFPathSegment_GetPoint(segment, x, y)
+        if not runs or c.FPDFPathSegment_GetType(segment) != c.FPDF_SEGMENT_LINETO:
+            runs.append([])
+        runs[-1].append(_moved(x.value, y.value, matrix))
+    return [run for run in runs if len(run) > 1]
+
+
+def _around(points: Sequence[tuple[float, float]]) -> Box:
+    xs, ys = zip(*points, strict=True)
+    return Box(min(xs), min(ys), max(xs), max(ys))
+
+
+def _moved(x: float, y: float, matrix: _Matrix) -> tuple[float, float]:
+    return x * matrix[0] + y * matrix[2] + matrix[4], x * matrix[1] + y * matrix[3] + matrix[5]
+
+
+def _within(item: Handle, outer: _Matrix) -> _Matrix:
+    """From the coordinates inside `item` to the page's."""
+    c.FPDFPageObj_GetMatrix(item, own := c.FS_MATRIX())
+    linear = (*outer[:4], 0, 0)
+    return (*_moved(own.a, own.b, linear), *_moved(own.c, own.d, linear), *_moved(own.e, own.f, outer))
