@@ -231,7 +231,8 @@ public class Auth
     "a.rs": "impl<T> Signer for Auth<T> {\n    pub fn sign<'a>(&'a self) {\n"
     "        INNER\n    }\n    OUTER\n}\nNOWHERE\n",
     "a.rb": "class Auth < Base\n  def sign\n    INNER\n  end\n  OUTER\nend\nNOWHERE\n",
-    "a.cpp": "class Auth {\npublic:\n  int OUTER;\n};\nvoid Auth::sign(int n)\n{\n  INNER;\n}\nint NOWHERE;\n",
+    "a.cpp": "class Auth {\npublic:\n  int OUTER;\n};\n"
+    "void Auth::sign(int n)\n{\n  INNER;\n}\nint NOWHERE;\n",
 }
 
 

@@ -143,3 +143,8 @@ def test_a_late_file_cannot_be_read_and_says_why():
     run.load()
     run.add_files([Attachment("new.txt", "x")])
     assert "awaits the next run" in call(run, "read_file", file="new.txt")["message"]
+
+
+def test_of_many_cut_files_the_one_with_the_best_hit_has_its_own_notice():
+    run = run_on({f"{n}.log": f"maker{n}x\n{LOG}" for n in range(40)}, max_text_bytes=1_024)
+    assert codes(run.file_search("maker37x")) == [("37.log", "truncated"), (None, "truncated")]

@@ -149,3 +149,9 @@ def test_ocr_is_marked_by_line():
     assert [match.ocr for match in found.matches] == [None, True]
     for end_line, ocr in ((1, None), (2, True)):
         assert READ_FILE.execute(context, READ_FILE.parse({"file": "*", "end_line": end_line})).ocr == ocr
+
+
+def test_a_log_s_last_match_is_given_however_it_ranks():
+    run = run_on({"app.log": "FATAL\nINFO fine\n" * 200 + f"FATAL {LONG}\nINFO fine\n"})
+    assert run.file_search("FATAL").last_match.line_number == 401
+    assert run_on({"notes.txt": "FATAL\n" * 200}).file_search("FATAL").last_match is None

@@ -158,6 +158,8 @@ def _remarks(reply: SearchReply) -> list[str]:
         remarks.append(
             f"As whole words: {reply.whole_word_matches:,} of {reply.total_keyword_matches:,} lines."
         )
+    if last := reply.last_match:
+        remarks.append(f"The last match in {last.file} is on line {last.line_number}.")
     if reply.files_without_match:
         remarks.append(f"No match in: {', '.join(reply.files_without_match)}.")
     if reply.message:

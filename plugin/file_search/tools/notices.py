@@ -17,7 +17,7 @@ LATE = "It came after this run's first call, so it was not searched. It awaits t
 _MAX_IN_FULL = 5
 _MAX_CHARACTERS_IN_FULL = 800
 _MAX_MESSAGE_CHARACTERS = 450
-_MAX_NAMES_CHARACTERS = 400
+_MAX_NAMES_CHARACTERS = 300
 _MAX_PICTURE_NAMES_CHARACTERS = 90
 _MAX_ARGUMENTS_NAMED = 3
 _SHARE_OF_REPLY = 1 / 3
@@ -59,15 +59,26 @@ def cut_advice(context: Context, arguments: Arguments | None) -> str:
 
 
 def notices_for(
-    context: Context, positions: Collection[int] | None = None, arguments: Arguments | None = None
+    context: Context,
+    positions: Collection[int] | None = None,
+    arguments: Arguments | None = None,
+    *,
+    foremost: Sequence[str] = (),
 ) -> list[Notice]:
-    """Notices on the call's `arguments`, on the run, and on the files at `positions` (by default all)."""
+    """Notices on the call's `arguments`, on the run, and on the files at `positions` (by default all).
+
+    Where not all files can be named, those called `foremost` come first: they are the ones with hits.
+    """
     general = [_notice(code, message) for code, message in context.notices]
     if arguments is not None and arguments.unknown:
         general.insert(0, _ignored(arguments, context))
     if not context.corpus.remarks and not context.late_files:
         return general
     by_code, leftovers = _entries(context, positions, cut_advice(context, arguments))
+    ranks = {name: rank for rank, name in enumerate(dict.fromkeys(foremost))}
+    for entries in by_code.values():
+        if len(entries) > _MAX_IN_FULL:
+            entries.sort(key=lambda entry: ranks.get(entry.name, len(ranks)))
     if leftovers:
         general.append(_notice("skipped", f"Build leftovers and lock files were skipped: {leftovers:,}."))
     notices = [notice for code, entries in by_code.items() for notice in _detailed(context, code, entries)]

@@ -1,7 +1,7 @@
 """The `file_search` tool: its arguments, its reply, and the way from one to the other."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field, field_validator
 
@@ -37,6 +37,8 @@ MAX_TOP_K = 25
 MAX_ALTERNATIVES = 4
 _MAX_WORDS_NAMED = 25
 _MAX_WORD_CHARACTERS = 60
+# Formats that logs come in. "What happened last?" is a usual question of them, and no ranking answers it.
+_IN_TIME_ORDER = ("log", "text", "json")
 # Shares of the reply's budget, and of what is left of it.
 _WORDS_SHARE = 1 / 20
 _FILE_LIST_SHARE = 1 / 6
@@ -121,6 +123,9 @@ class SearchReply(Reply):
         "How many of them hold the query as whole words or numbers, if not all do."
     )
     matches: list[Match] = Field(description="The best lines first.")
+    last_match: Location | None = optional(
+        "If the best hit is in a log: that log's last keyword match, unless it is among matches."
+    )
     by_file: list[FileMatches] = optional_list("With per_file: each file that has a hit, returned or not.")
     files_without_match: list[str] | None = optional("With per_file: the searched files that have no hit.")
     corrections: dict[str, str] = optional_dict(
@@ -141,10 +146,10 @@ def _search(context: Context, arguments: SearchArguments) -> SearchReply:
     corpus, mode = context.corpus, arguments.mode or context.settings.mode
     context.check_length("query", arguments.query)
     positions = scope(context, arguments.file, arguments.filters)
-    notices = notices_for(context, positions, arguments)
+    alternatives, ignored = _alternatives(context, arguments)
     results = corpus.index.search(
         arguments.query,
-        alternatives=_alternatives(context, arguments, notices),
+        alternatives=alternatives,
         keyword=mode != "fuzzy",
         fuzzy=mode != "keyword",
         threshold=context.settings.fuzzy_threshold,
@@ -156,17 +161,20 @@ def _search(context: Context, arguments: SearchArguments) -> SearchReply:
         positions=None if len(positions) == len(corpus.files) else positions,
         highlight=context.highlights,
     )
+    with_hits = [corpus.files[hit.position].name for hit in results.hits]
     reply = SearchReply(
         query=arguments.query,
         mode=mode,
         total_keyword_matches=results.total_keyword_matches,
         matches=[],
-        notices=notices,
+        notices=ignored + notices_for(context, positions, arguments, foremost=with_hits),
     )
     if results.whole_word_matches != results.total_keyword_matches:
         reply.whole_word_matches = results.whole_word_matches
     if results.line_count > arguments.offset + arguments.top_k:
         reply.next_offset = arguments.offset + len(results.hits)
+    if (last := results.last_hit) and corpus.files[last.position].document.format in _IN_TIME_ORDER:
+        reply.last_match = Location(**_located(context, last))
     _name_words(context, reply, results)
     if arguments.per_file:
         _name_files(context, reply, results, positions)
@@ -177,22 +185,27 @@ def _search(context: Context, arguments: SearchArguments) -> SearchReply:
     return reply
 
 
-def _alternatives(context: Context, arguments: SearchArguments, notices: list[Notice]) -> list[str]:
+def _alternatives(context: Context, arguments: SearchArguments) -> tuple[list[str], list[Notice]]:
     """The other wordings to search. Too many are no error, since the first ones still serve."""
     given = dict.fromkeys(arguments.alternatives or ())
     wordings = [wording for wording in given if wording.strip() and wording != arguments.query]
-    if len(wordings) > MAX_ALTERNATIVES:
-        message = f"Only the first {MAX_ALTERNATIVES} of the {len(wordings):,} alternatives were searched."
-        notices.insert(0, Notice(code="ignored_argument", message=message))
-    for wording in wordings[:MAX_ALTERNATIVES]:
+    searched = wordings[:MAX_ALTERNATIVES]
+    for wording in searched:
         context.check_length("An alternative", wording)
-    return wordings[:MAX_ALTERNATIVES]
+    if searched == wordings:
+        return searched, []
+    message = f"Only the first {MAX_ALTERNATIVES} of the {len(wordings):,} alternatives were searched."
+    return searched, [Notice(code="ignored_argument", message=message)]
+
+
+def _located(context: Context, hit: Hit) -> dict[str, Any]:
+    spans = [(hit.start + start, hit.start + end) for start, end in hit.spans]
+    return locate(context, hit.position, hit.line_number, hit.text, (hit.start, hit.end), spans)
 
 
 def _match(context: Context, hit: Hit, mode: Mode, context_lines: int) -> Match:
-    spans = [(hit.start + start, hit.start + end) for start, end in hit.spans]
     match = Match(
-        **locate(context, hit.position, hit.line_number, hit.text, (hit.start, hit.end), spans),
+        **_located(context, hit),
         score=hit.score,
         keyword_hits=hit.keyword_hits,
         fuzzy_ratio=0.0 if mode == "keyword" else hit.fuzzy_ratio,
@@ -249,7 +262,7 @@ def _message(
             problem = "No line matches."
             advice = "Give alternatives: other words for the same thing, in the files' language."
         return no_match(problem, language or advice, reply.notices)
-    sentences = [language] if language else []
+    sentences = [language] if language and not arguments.alternatives else []
     shown = len({hit.position for hit in results.hits})
     if arguments.per_file and not arguments.offset and shown < len(results.by_file):
         remedy = "Raise top_k, or go" if arguments.top_k < MAX_TOP_K else "Go"
@@ -266,6 +279,8 @@ def _shorten(context: Context, reply: SearchReply, offset: int) -> None:
     if json_size(reply.query) > budget * _WORDS_SHARE:
         reply.query = clipped(reply.query, _MAX_WORD_CHARACTERS)
         losses.append("The query is not repeated in full.")
+    if json_size(reply.last_match) > room_in(context, reply):
+        reply.last_match = None
     reply.matches = fitted(matches, room_in(context, reply))
     if len(reply.matches) < len(matches):
         reply.next_offset = offset + len(reply.matches)
