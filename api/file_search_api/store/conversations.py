@@ -63,7 +63,9 @@ def get_conversation(
     with store.database.read() as connection:
         if (conversation := _find(connection, account, conversation_id)) is None:
             raise not_found("conversation", conversation_id)
-        return conversation, _files(connection, conversation)
+        file_ids = [file.id for file in _files(connection, conversation)]
+        found = files.find(connection, account, file_ids)
+    return conversation, [found[file_id] for file_id in file_ids if file_id in found]
 
 
 def page(store: Store, account: str, limit: int, cursor: str) -> list[StoredConversation]:

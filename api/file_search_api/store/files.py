@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Connection, exists, select
+from sqlalchemy import Column, ColumnElement, Connection, Select, exists, select
 
 from file_search import FileSearchError
 from file_search.engine import Metadata, file_identity, new_files
@@ -45,6 +45,7 @@ class StoredFile(Upload):
 
 
 _COLUMNS = select(*(files.c[column.name] for column in fields(StoredFile)))
+_WITHOUT_SUMMARY = select(*(column for column in _COLUMNS.selected_columns if column.name != "summary"))
 _OF_A_CONVERSATION = exists().where(conversations.c.list == list_files.c.list).correlate(list_files)
 IN_A_CONVERSATION = exists().where(list_files.c.file == files.c.id, _OF_A_CONVERSATION)
 
@@ -111,9 +112,9 @@ def find(
     """Those of the files that the account has, by id."""
     query = _COLUMNS.where(files.c.account == account, files.c.state == "listed", *conditions)
     return {
-        row.id: StoredFile(**row._mapping)
+        file.id: file
         for batch in batches(list(filter(is_id, file_ids)))
-        for row in connection.execute(query.where(files.c.id.in_(batch)))
+        for file in _read(connection, query.where(files.c.id.in_(batch)))
     }
 
 
@@ -148,17 +149,19 @@ def page(store: Store, account: str, limit: int, cursor: str, temporary: bool | 
     if temporary is not None:
         query = query.where(files.c.temporary == temporary)
     with store.database.read() as connection:
-        rows = connection.execute(query.order_by(files.c.id.desc()).limit(limit))
-        return [StoredFile(**row._mapping) for row in rows]
+        return _read(connection, query.order_by(files.c.id.desc()).limit(limit))
 
 
 def held(
     connection: Connection, holder: Column[str], key: str, *conditions: ColumnElement[bool]
 ) -> list[StoredFile]:
-    """The files of a tool, a run or a list, in order. `holder` is its column in the table of links."""
+    """The files of a tool, a run or a list, in order. `holder` is its column in the table of links.
+
+    They come without their summaries, since a tool or a run reads them under its own cuts.
+    """
     links = holder.table
-    query = _COLUMNS.join(links, links.c.file == files.c.id).where(holder == key, *conditions)
-    return [StoredFile(**row._mapping) for row in connection.execute(query.order_by(links.c.position))]
+    query = _WITHOUT_SUMMARY.join(links, links.c.file == files.c.id).where(holder == key, *conditions)
+    return _read(connection, query.order_by(links.c.position))
 
 
 def link(
@@ -215,6 +218,12 @@ def delete_files(
         return freeing.release(connection, chosen)
 
     return outcomes, freeing.in_steps(store, account, file_ids, step)
+
+
+def _read(connection: Connection, query: Select[Any]) -> list[StoredFile]:
+    rows = connection.execute(query)
+    names = list(rows.keys())
+    return [StoredFile(**dict(zip(names, row, strict=True))) for row in rows.all()]
 
 
 def _revise_tools(connection: Connection, file_ids: Sequence[str]) -> None:

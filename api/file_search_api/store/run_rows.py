@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Column, Connection, bindparam, select
 
 from file_search import Filter
-from file_search.engine import NodeSettings, Opening, parse_filters, run_expired
+from file_search.engine import Metadata, NodeSettings, Opening, parse_filters, run_expired
 from file_search_api.store import Store, files, lists, node_settings, quota, schema
 from file_search_api.store.files import StoredFile
 from file_search_api.store.ids import checked
@@ -103,6 +103,15 @@ def files_of(connection: Connection, run: StoredRun, start: int = 0) -> list[Sto
             for file, its_own in zip(found, metadata[start:], strict=False)
         ]
     refreshed(connection, run)  # Last: if the run has not begun to end even now, all of the above was whole.
+    return found
+
+
+def current_metadata(connection: Connection, run: StoredRun) -> list[Metadata]:
+    """That of each of its files, as it is now."""
+    found: list[Metadata] = []
+    for holder, key in ((list_files.c.list, run.shared_list), (run_files.c.run, run.key)):
+        query = select(schema.files.c.metadata).join(holder.table).where(holder == key)
+        found += connection.scalars(query.order_by(holder.table.c.position)).all()
     return found
 
 

@@ -59,9 +59,8 @@ def open_run(
                 former = _forget(connection, run)
             run = _create(connection, store, account, run_id, tool_id, settings, given)
         run, _ = _bring(connection, store, run, file_ids)
-        if filters and run.file_count:
-            metadata = (file.metadata for file in run_rows.files_of(connection, run))
-            check_filters(filters, metadata, run.settings.metadata_keys)
+        if filters and run.file_count and run.fixed_count is None:
+            check_filters(filters, run_rows.current_metadata(connection, run), run.settings.metadata_keys)
         freeing.release(connection, former)
     return run_id
 
@@ -104,7 +103,7 @@ def fix_files(store: Store, run: StoredRun) -> StoredRun:
     with store.database.write(run.account) as connection:
         run = run_rows.refreshed(connection, run)
         if run.fixed_count is None:
-            if any(metadata := [file.metadata for file in run_rows.files_of(connection, run)]):
+            if any(metadata := run_rows.current_metadata(connection, run)):
                 run_rows.fix(connection, store, run, runs.c.metadata, metadata)
             run_rows.update(connection, run, fixed_count=run.file_count)
             run = replace(run, fixed_count=run.file_count)

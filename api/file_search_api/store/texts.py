@@ -88,20 +88,22 @@ def _for_file(file: StoredFile, options: ExtractOptions) -> ExtractOptions:
 def _find(
     connection: Connection, files: Sequence[StoredFile], options: ExtractOptions, *, final_only: bool = False
 ) -> list[StoredText | None]:
+    query = select(*texts.c["blob", "key", "sha256", "summary", "transient", "created_at"])
     rows = {
-        (row.blob, row.key): row
+        (blob, key): rest
         for batch in batches([file.blob for file in files])
-        for row in connection.execute(select(texts).where(texts.c.blob.in_(batch)))
+        for blob, key, *rest in connection.execute(query.where(texts.c.blob.in_(batch))).all()
     }
 
     def usable(file: StoredFile) -> StoredText | None:
         if (row := rows.get((file.blob, _key(file, options)))) is None:
             return None
+        digest, summary, transient, parsed_at = row
         # The wait is as long as the file was old, so it doubles: a hopeless file soon stops costing time.
-        retry_at = row.created_at + max(_FIRST_RETRY_SECONDS, row.created_at - file.created_at)
-        if row.transient and (final_only or schema.now() > retry_at):
+        retry_at = parsed_at + max(_FIRST_RETRY_SECONDS, parsed_at - file.created_at)
+        if transient and (final_only or schema.now() > retry_at):
             return None
-        return StoredText(row.sha256, row.summary)
+        return StoredText(digest, summary)
 
     return [usable(file) for file in files]
 
@@ -179,9 +181,11 @@ def _save(
                 created_at=schema.now(),
             )
         )
-        if file.summary and options == NodeSettings().extract_options(store.settings.limits):
+        if options == NodeSettings().extract_options(store.settings.limits):
             # A newer extractor, or another try, may have read what the upload could not.
-            record = schema.files.update().where(schema.files.c.id == file.id)
+            record = schema.files.update().where(
+                schema.files.c.id == file.id, schema.files.c.state == "listed"
+            )
             connection.execute(record.values(summary=text.summary))
         quota.STORED.add(connection, store, account, size)
     return text
