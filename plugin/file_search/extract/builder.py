@@ -6,6 +6,7 @@ from file_search.extract.cells import CELL_SEPARATOR, join_cells, one_line
 from file_search.extract.document import (
     ASIDE,
     Document,
+    Embedded,
     ExtractionError,
     Heading,
     Remark,
@@ -28,6 +29,7 @@ class Builder:
         self.tables: list[Table] = []
         self.page_starts: list[int] = []
         self.remarks: list[Remark] = []
+        self.embedded: list[Embedded] = []
         self._limit = options.max_text_bytes
         self._characters = 0
         self._asides: dict[int, str] = {}
@@ -65,6 +67,10 @@ class Builder:
         if has_header and len(lines) > 1 and CELL_SEPARATOR in lines[0]:
             self.tables.append(Table(first + 1, len(self.lines), header=lines[0]))
 
+    def attach(self, name: str, data: bytes) -> None:
+        """Have an embedded file searched as a member. Call it for those past the cut too."""
+        self.embedded.append(Embedded(name, data))
+
     def start_page(self) -> None:
         self.page_starts.append(self.next_line)
 
@@ -80,4 +86,5 @@ class Builder:
             headings=tuple(sorted(self.headings, key=lambda heading: heading.line_number)),
             title=one_line(title or "") or None,
             remarks=tuple(self.remarks),
+            embedded=tuple(self.embedded),
         )

@@ -67,9 +67,9 @@ def split_cells(line: str) -> list[str]:
     return cells
 
 
-def stored_aside(values: Sequence[str]) -> str:
+def stored_aside(values: Sequence[str], other_spellings: str) -> str:
     """What follows ASIDE on a workbook's row. `values` is empty where a cell is stored as it is shown."""
-    return f" {join_cells(values)}" if any(values) else ""
+    return f" {join_cells([*values, other_spellings])}" if other_spellings or any(values) else ""
 
 
 def table_cells(document: Document, table: Table) -> Iterator[Row]:

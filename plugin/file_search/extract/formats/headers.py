@@ -29,8 +29,13 @@ def find_header(rows: Sequence[Sequence[str]]) -> int | None:
     return None
 
 
+def is_value(cell: str) -> bool:
+    """Whether it is a figure, a date or an address, which seldom name a column."""
+    return _VALUE.fullmatch(cell.strip()[:100]) is not None
+
+
 def _are_names(cells: Sequence[str], *, strict: bool = False) -> bool:
-    values = [cell for cell in map(str.strip, cells) if _VALUE.fullmatch(cell[:100])]
+    values = [cell.strip() for cell in cells if is_value(cell)]
     if not values or strict:
         return not values
     # Years, months or a count in order may name columns.

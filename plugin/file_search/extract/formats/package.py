@@ -3,6 +3,7 @@
 import io
 import posixpath
 import zipfile
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 from urllib.parse import unquote
 
@@ -12,20 +13,32 @@ from file_search.extract.options import ExtractOptions
 Element: TypeAlias = Any
 """An lxml element. Names are matched without their namespace, which differs in Strict Office files."""
 
+# Entities stay unresolved, so no part can read a file or expand itself.
+_SAFE_PARSING = dict(
+    resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True, remove_pis=True
+)
+
 
 def parse_xml(data: bytes) -> Element:
     from lxml import etree
 
-    # Entities stay unresolved, so no part can read a file or expand itself.
-    parser = etree.XMLParser(
-        resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True, remove_pis=True
-    )
+    parser = etree.XMLParser(**_SAFE_PARSING)
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
             raise MemoryError from error
         raise
+
+
+def stream_xml(data: bytes, *names: str) -> Iterator[Element]:
+    """Each element of these names once it is complete. It is emptied after, so a part of any size fits."""
+    from lxml import etree
+
+    tags = [f"{{*}}{name}" for name in names]
+    for _, element in etree.iterparse(io.BytesIO(data), tag=tags, **_SAFE_PARSING):
+        yield element
+        element.clear()
 
 
 def local_name(element: Element) -> str:
@@ -52,6 +65,11 @@ def integer(text: str | None, default: int) -> int:
         return default
 
 
+def _key(name: str) -> str:
+    """Office minds neither case nor the backslashes that some Windows programs write."""
+    return name.lower().replace("\\", "/").lstrip("/")
+
+
 class Package:
     def __init__(self, data: bytes, options: ExtractOptions) -> None:
         try:
@@ -59,7 +77,7 @@ class Package:
         except zipfile.BadZipFile as error:
             message = "It is a damaged or incomplete Office or ZIP file. Download or save it again."
             raise ExtractionError("unreadable", message) from error
-        self._entries = {entry.filename.lower().lstrip("/"): entry for entry in self._archive.infolist()}
+        self._entries = {_key(entry.filename): entry for entry in self._archive.infolist()}
         self._limit = options.limits.max_expanded_bytes
 
     def check_size(self) -> None:
@@ -70,10 +88,10 @@ class Package:
             raise ExtractionError("skipped", f"{message} Split the file.")
 
     def __contains__(self, name: str) -> bool:
-        return name.lower() in self._entries
+        return _key(name) in self._entries
 
     def read(self, name: str) -> bytes:
-        entry = self._entries[name.lower()]
+        entry = self._entries[_key(name)]
         with self._archive.open(entry) as stream:
             return stream.read(entry.file_size)
 
@@ -88,11 +106,23 @@ class Package:
         for link in () if root is None else root:
             target = link.get("Target", "")
             if link.get("TargetMode") != "External":
-                target = posixpath.normpath(posixpath.join("/", folder, unquote(target))).lstrip("/")
+                target = posixpath.normpath(posixpath.join("/", folder, unquote(target).replace("\\", "/")))
+                target = target.lstrip("/")
                 if target not in self:
                     continue
             found[link.get("Id")] = (link.get("Type", "").rpartition("/")[2], target)
         return found
+
+    @property
+    def names(self) -> list[str]:
+        """In lower case."""
+        return list(self._entries)
+
+    @property
+    def linking_parts(self) -> list[str]:
+        """The parts that have relationships."""
+        lists = (name for name in self._entries if name.endswith(".rels"))
+        return [name.replace("_rels/", "").removesuffix(".rels") for name in lists]
 
     def related(self, part: str, kind: str) -> list[str]:
         return [target for found, target in self.relationships(part).values() if found == kind]

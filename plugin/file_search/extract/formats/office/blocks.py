@@ -1,0 +1,66 @@
+"""What documents of every format are made of."""
+
+from collections.abc import Iterable
+from enum import Enum
+from typing import NamedTuple, TypeAlias
+
+
+class Paragraph(NamedTuple):
+    text: str
+    heading_level: int | None = None
+
+
+class Note(NamedTuple):
+    """A footnote or a comment. It has a line of its own, even if a table's cell anchors it."""
+
+    text: str
+
+
+class Merged(Enum):
+    """A place in a table that the cell above, or the cell to the left, also covers."""
+
+    ABOVE = 1
+    LEFT = 2
+
+
+Slot: TypeAlias = str | Merged
+
+
+class Grid(NamedTuple):
+    rows: list[list[Slot]]
+
+
+class Picture(NamedTuple):
+    data: bytes
+    size: tuple[float, float] | None = None
+    """As it is shown, in points."""
+
+
+class Unread(NamedTuple):
+    """Something that a viewer shows and that cannot be searched."""
+
+    what: str
+    """A plural, such as "ink drawings"."""
+
+
+MISSING = Unread("parts that are missing from the file")
+
+Block: TypeAlias = Paragraph | Note | Grid | Picture | Unread
+
+
+def flatten(blocks: Iterable[Block], beside: list[Block]) -> str:
+    """The text of a cell or a note, as one line. What cannot be part of a line is added to `beside`."""
+    texts = []
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            texts.append(block.text)
+        else:
+            beside.append(block)
+    return " ".join(filter(None, texts))
+
+
+def note(label: object, blocks: Iterable[Block]) -> list[Block]:
+    """A note that opens with its number, its author or its cell, then what it holds besides text."""
+    beside: list[Block] = []
+    text = flatten(blocks, beside)
+    return [Note(f"[{label}] {text}" if label and text else text), *beside]

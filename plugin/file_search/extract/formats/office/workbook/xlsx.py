@@ -1,0 +1,186 @@
+"""Excel's XML workbooks. A sheet is parsed a row at a time, so that reading ends at the cut."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from file_search.extract.formats.office.blocks import Block, Paragraph, Unread, note
+from file_search.extract.formats.office.drawings import add_linked
+from file_search.extract.formats.office.parts import Part
+from file_search.extract.formats.office.spans import PLAIN, Spans
+from file_search.extract.formats.office.word_styles import restyled
+from file_search.extract.formats.office.workbook.format_codes import format_code
+from file_search.extract.formats.office.workbook.number_formats import number_format
+from file_search.extract.formats.office.workbook.sheets import Area, Row, Sheet
+from file_search.extract.formats.office.writer import Writer
+from file_search.extract.formats.package import (
+    Element,
+    Package,
+    attribute,
+    integer,
+    local_name,
+    parse_xml,
+    relationship_id,
+    stream_xml,
+)
+
+_TRUE = ("1", "true")
+_CELLS_START = re.compile(rb"<(?:\w{1,20}:)?sheetData>")
+_AREA = re.compile(r"\$?([A-Z]{1,3})\$?(\d{1,7})(?::\$?([A-Z]{1,3})\$?(\d{1,7}))?")
+_ESCAPE = re.compile(r"_x(00[0-7][0-9A-Fa-f])_")
+_LINK_FORMULA = re.compile(r'HYPERLINK\("([^"#][^"]*+)"[,)]')
+_MARGIN_CODE = re.compile(r'&(?:"[^"]*+"?|K[0-9A-F+-]{6}|\d++|.)')
+_MARGINS = [f"{pages}{kind}" for kind in ("Header", "Footer") for pages in ("odd", "even", "first")]
+# Excel puts a paragraph of its own, for older versions, before a threaded comment.
+_THREAD_PREAMBLE_END = "linkid=870924"
+
+
+def sheets(package: Package, out: Writer) -> Iterator[Sheet]:
+    book = _Book(Part(package, package.main_part))
+    entries = book.root.findall("{*}sheets/{*}sheet")
+    out.whole_size = f"{len(entries):,} sheets" if len(entries) > 1 else None
+    for entry in entries:
+        sheet = Sheet(entry.get("name", ""))
+        _, target = book.part.links.get(relationship_id(entry), ("", ""))
+        # A sheet of macros has no part.
+        sheet.rows = book.rows(sheet, Part(package, target)) if relationship_id(entry) else ()
+        yield sheet
+
+
+class _Book:
+    def __init__(self, part: Part) -> None:
+        self.part = part
+        self.root = part.root
+        self._strings = [
+            _text(item)
+            for strings in part.related("sharedStrings")
+            for item in stream_xml(part.package.read(strings.name), "si")
+        ]
+        from_1904 = attribute(self.root.find("{*}workbookPr"), "date1904") in _TRUE
+        # Programs that write formulas and cannot work them out store 0, and ask Excel to calculate on opening.
+        self._doubts_zeros = attribute(self.root.find("{*}calcPr"), "fullCalcOnLoad") in _TRUE
+        styles = part.related_root("styles")
+        self._formats = {}
+        if styles is not None:
+            declared = styles.iterfind("{*}numFmts/{*}numFmt")
+            codes = {integer(code.get("numFmtId"), 0): code.get("formatCode", "") for code in declared}
+            for position, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
+                code = format_code(integer(style.get("numFmtId"), 0), codes)
+                self._formats[str(position)] = number_format(code, from_1904)
+
+    def rows(self, sheet: Sheet, part: Part) -> Iterator[Row]:
+        data = part.package.read(part.name)
+        # Merged cells and links follow the rows, but are needed first.
+        if (start := _CELLS_START.search(data)) and (end := data.rfind(b"</" + start[0][1:])) > 0:
+            _add_surroundings(parse_xml(data[: start.end()] + data[end:]), sheet, part)
+        elif not start:
+            _add_surroundings(parse_xml(data), sheet, part)
+        number = 0
+        for element in stream_xml(data, "row"):
+            number = integer(element.get("r"), number + 1)
+            row, column = Row(number), -1
+            for cell in element:
+                name = cell.get("r")
+                column = _column(name.rstrip("0123456789")) if name else column + 1
+                if len(cell):
+                    self._put(cell, row, column, sheet)
+            yield row
+
+    def _put(self, cell: Element, row: Row, column: int, sheet: Sheet) -> None:
+        kind, value, formula = cell.get("t"), None, None
+        for child in cell:
+            name = child.tag[-2:]
+            if name in ("}v", "v"):
+                value = child.text
+            elif name == "is":
+                kind, value = "str", _text(child)
+            elif name in ("}f", "f"):
+                formula = child.text or ""
+        if formula is not None:
+            if link := _LINK_FORMULA.match(formula):
+                sheet.links[row.number].append((column, link[1]))
+            if (not value and kind != "str") or (value == "0" and self._doubts_zeros):
+                sheet.uncalculated += 1
+                return
+        if not value:
+            return
+        if kind == "s":
+            row.put(column, self._strings[int(value)])
+        elif kind in (None, "n"):
+            try:
+                row.put_number(column, float(value), self._formats.get(cell.get("s", "0"), _GENERAL))
+            except ValueError:
+                row.put(column, value)
+        elif kind == "b":
+            row.put(column, "TRUE" if value in _TRUE else "FALSE")
+        elif kind == "d":
+            row.put(column, value.replace("T", " ").removesuffix("Z").removesuffix(" 00:00:00"))
+        elif kind == "e" and cell.get("vm"):
+            sheet.beside.append([Unread("pictures and linked data inside cells")])
+        else:
+            row.put(column, _unescaped(value))
+
+
+_GENERAL = number_format("General")
+
+
+@cache
+def _column(letters: str) -> int:
+    number = 0
+    for letter in letters.strip("$").upper()[:3]:
+        number = number * 26 + ord(letter) - ord("A") + 1
+    return number - 1
+
+
+def _text(item: Element) -> str:
+    """A string, which may be made of runs. A guide to its pronunciation is no part of it."""
+    if len(item) == 1 and not len(item[0]):
+        return _unescaped(item[0].text or "")
+    spans = Spans()
+    for child in item:
+        if local_name(child) == "t":
+            spans.add(child.text)
+        elif local_name(child) == "r":
+            spans.add(child.findtext("{*}t"), restyled(PLAIN, child.find("{*}rPr")))
+    return _unescaped(spans.text)
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16) or 32), text) if "_x" in text else text
+
+
+def _area(reference: str) -> Area | None:
+    if match := _AREA.match(reference):
+        return Area(
+            int(match[2]), _column(match[1]), int(match[4] or match[2]), _column(match[3] or match[1])
+        )
+    return None
+
+
+def _add_surroundings(root: Element, sheet: Sheet, part: Part) -> None:
+    for merge in root.iter("{*}mergeCell"):
+        if area := _area(merge.get("ref", "")):
+            sheet.merged[area.top].append(area)
+    for link in root.iter("{*}hyperlink"):
+        if area := _area(link.get("ref", "")):
+            sheet.links[area.top] += [(area.left, address) for _, address in part.targets(link) if address]
+    sheet.beside.append(_floating(root, part))
+
+
+def _floating(root: Element, part: Part) -> Iterator[Block]:
+    for comments in part.related("comments"):
+        for comment in comments.root.iter("{*}comment"):
+            text = " ".join(map(_text, comment.iterfind("{*}text")))
+            yield from note(comment.get("ref"), [Paragraph(text.rpartition(_THREAD_PREAMBLE_END)[2].strip())])
+    spans = Spans()
+    for element in root.iter("{*}*"):
+        if local_name(element) not in ("hyperlink", "picture"):  # That picture is the sheet's background.
+            add_linked(element, part, spans)
+    yield from spans.beside
+    margins = (root.findtext(f"{{*}}headerFooter/{{*}}{name}") or "" for name in _MARGINS)
+    yield from map(_margin, dict.fromkeys(margins))
+
+
+def _margin(code: str) -> Paragraph:
+    """A printed page's header or footer, without its codes for fonts, places and page numbers."""
+    return Paragraph(" ".join(_MARGIN_CODE.sub(lambda mark: "&" if mark[0] == "&&" else " ", code).split()))
