@@ -147,6 +147,7 @@ def test_text_made_to_stall_a_parser_is_read(tmp_path):
         "headers.txt": "needle: a\n" + " a\n" * 50_000,
         "tags.eml": "Content-Type: text/html\n\nneedle " + '<tr><td <meta <![ src="<pre' * 20_000,
         "words.eml": "Subject: needle " + "=?a?q?" * 30_000 + "=?utf-8?q?a?= " * 10_000,
+        "parameters.eml": "Content-Type: text/plain" + ";a=b" * 1_000_000 + "\n\nneedle",
         "cells.ipynb": "needle" + '"source":["\\' * 18_000,
     }
     for name, text in hostile.items():

@@ -11,6 +11,8 @@ import pytest
 
 import file_search
 from file_search import Attachment, FileSearch, Limits
+from file_search.extract import ExtractOptions, extract
+from file_search.extract.worker.handle import Worker, WorkerError
 from tests.extract import makers
 from tests.extract.helpers import hit, notices
 from tests.extract.packers import zipped
@@ -103,16 +105,27 @@ def test_a_parser_that_fails_costs_only_its_file(name, data, code, cause):
     assert "private" not in notice.message
 
 
-def test_a_parser_that_hangs_is_killed_with_its_children_and_tried_again_next_time(tmp_path):
+def test_a_parser_that_hangs_is_killed_with_its_children(tmp_path):
     marker = tmp_path / "processes"
     files = [Attachment("a.fault", f"hang {marker}"), Attachment("b.txt", "The fee is due.")]
-    for _ in range(2):
-        with FileSearch(files, limits=Limits(parse_timeout_seconds=1)).run() as run:
-            reply = run.file_search("fee")
-        assert [match.file for match in reply.matches] == ["b.txt"]
-        assert "over 1 s (parse_timeout_seconds)" in reply.notices[0].message
-        eventually(lambda: all(map(is_gone, marker.read_text().split())))
-        marker.unlink()
+    with FileSearch(files, limits=Limits(parse_timeout_seconds=1)).run() as run:
+        reply = run.file_search("fee")
+    assert [match.file for match in reply.matches] == ["b.txt"]
+    assert "over 1 s (parse_timeout_seconds)" in reply.notices[0].message
+    eventually(lambda: all(map(is_gone, marker.read_text().split())))
+
+
+def test_a_crash_is_not_the_last_word_on_a_file_or_on_its_archive():
+    assert extract("a.fault", b"die", ExtractOptions()).transient
+    assert extract("a.zip", zipped({"a.fault": "die"}), ExtractOptions()).transient
+
+
+@pytest.mark.slow
+def test_members_that_are_all_slow_share_one_allowance_of_time(tmp_path):
+    data = zipped({f"{number}.fault": f"hang {tmp_path / 'marker'}" for number in range(200)})
+    document = extract("a.zip", data, ExtractOptions(limits=Limits(parse_timeout_seconds=0.3)))
+    assert len(document.members) <= 10
+    assert "time ran out" in document.remarks[0].message
 
 
 def test_a_worker_that_died_while_idle_is_replaced():
@@ -130,6 +143,24 @@ def test_a_member_that_kills_its_parser_costs_only_itself():
 def test_a_worker_that_has_grown_is_retired():
     grown = int(hit("a.fault", f"keep {uuid.uuid4()}", "worker")["snippet"].split()[1])
     assert is_gone(grown)
+
+
+def test_a_worker_is_started_without_a_console_where_the_system_has_one(monkeypatch):
+    def refuse(*arguments, creationflags, **options):
+        raise OSError(0, f"flags {creationflags}")
+
+    monkeypatch.setattr(subprocess, "CREATE_NO_WINDOW", 0x08000000, raising=False)
+    monkeypatch.setattr(subprocess, "Popen", refuse)
+    with pytest.raises(WorkerError, match=f"not_started: flags {0x08000000}"):
+        Worker()
+
+
+def test_a_start_that_forks_does_not_wait_for_itself():
+    """Under gevent, Popen forks in Python, as it does here."""
+    assert script(
+        "import functools, subprocess\n"
+        f"subprocess.Popen = functools.partial(subprocess.Popen, preexec_fn=int){PRELUDE}print(worker())"
+    )
 
 
 def test_a_host_may_reserve_more_workers_than_it_has_cores(tmp_path):
@@ -203,7 +234,6 @@ def test_reading_a_pdf_loads_no_heavy_library(tmp_path):
 
 
 def test_a_long_pdf_stops_at_the_page_where_time_runs_out(monkeypatch):
-    from file_search.extract import ExtractOptions
     from file_search.extract.formats import pdf
     from file_search.extract.worker.process import clock
 

@@ -179,7 +179,8 @@ def _python() -> str:
 
 _workers: set[Worker] = set()
 # A child forked halfway through a start would hold pipes that it does not know of, and so block that start.
-_starting = threading.Lock()
+# It is reentrant because gevent starts a process by forking.
+_starting = threading.RLock()
 
 
 def _stop_all() -> None:

@@ -18,10 +18,13 @@ from file_search.extract.options import ExtractOptions
 _SEPARATOR = re.compile(rb"^From (?:[^\n]{0,200}\d:\d\d[^\n]{0,60}|[- ]{0,3}\r?)\n(?=[!-9;-~]{1,80}:)", re.M)
 _ESCAPED_FROM = re.compile(rb"^>(?=>*+From )", re.M)
 _APPLE_LENGTH = re.compile(rb"(\d{1,10}) *\n")
+_MAX_PARAMETER_CHARACTERS = 4_000
 _BODIES = ("text/plain", "text/html", "text/enriched", "text/rfc822-headers")
 _UNNAMED = {"text/calendar": "invite.ics", "text/vcard": "contact.vcf", "text/csv": "attachment.csv"}
 # Parts that serve the mail or the page, and that no viewer shows.
-_MACHINERY = re.compile(r"text/css|.*/(?:x-)?(?:javascript|applefile)|font/.*|.*[/-]font-.*")
+_MACHINERY = re.compile(
+    r"text/css|.*/(?:x-)?(?:javascript|applefile|mso)|.*officetheme|font/.*|.*[/-]font-.*"
+)
 _SEALED = re.compile(r"multipart/encrypted|application/(?:x-)?pkcs7-mime")
 
 
@@ -29,7 +32,8 @@ class _RawHeaders(email.policy.Compat32):
     """Hands headers over as they are written. The parsers of the default policy raise on odd ones."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
-        return value
+        # The library reads the parameters of these in quadratic time.
+        return value[:_MAX_PARAMETER_CHARACTERS] if name.lower().startswith("content-") else value
 
 
 class _Part(Message):
@@ -146,7 +150,8 @@ def _leaf(part: Message, kind: str, letters: Letters) -> list[Line]:
     elif not kind.endswith("-signature") and (is_attachment or not _MACHINERY.fullmatch(kind)):
         if kind.startswith("text/") and (recoded := as_labelled(data, part.get_content_charset())):
             data = recoded.encode(errors="replace")  # As a file of its own, it has no label any more.
-        letters.attach(header_text(part.get_filename() or "") or _UNNAMED.get(kind, "attachment"), data)
+        name = part.get_filename() or part.get("Content-Location", "").rpartition("/")[2]
+        letters.attach(header_text(name) or _UNNAMED.get(kind, "attachment"), data)
     return []
 
 
