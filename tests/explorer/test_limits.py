@@ -153,3 +153,10 @@ def test_full_context_drops_the_longest_result_and_goes_on(explore, model):
 def test_wrong_limit_is_named(model, limit, value):
     with pytest.raises(FileSearchError, match=limit):
         Explorer("openai:scripted", base_url=model.base_url, **{limit: value})
+
+
+def test_line_that_was_read_past_the_cut_can_be_cited(explore):
+    long = Attachment("log.txt", "an ordinary line of the log\n" * 9_000 + "At last, the walrus came.\n")
+    search = call("grep_files", pattern="walrus", whole_files=True)
+    result, _ = explore(search, answer("It came.", cite("log.txt", 9_001, "the walrus came")), files=long)
+    assert (result.verdict, result.evidence[0].column) == ("answered", 10)

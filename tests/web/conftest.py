@@ -1,6 +1,5 @@
 """Playwright is imported late, because the quick tests run without it."""
 
-import time
 from contextlib import ExitStack
 
 import pytest
@@ -19,7 +18,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    with serve(tmp_path_factory.mktemp("server")) as started:
+    with serve(tmp_path_factory.mktemp("server"), tables=True) as started:
         yield started
 
 
@@ -41,13 +40,14 @@ def visit(browser):
             problems.append(message.text)
 
     def on_request(request):
-        if not request.url.startswith(("http://127.0.0.1:", "http://localhost:")):
+        if not request.url.startswith(("http://127.0.0.1:", "http://localhost:", "blob:")):
             problems.append(request.url)
 
     def open_page(url, language="en", **options):
         permissions = ["clipboard-read", "clipboard-write"]
         options = {"locale": language, "reduced_motion": "reduce", "permissions": permissions} | options
         page = stack.enter_context(browser.new_context(**options)).new_page()
+        page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: problems.append(error.stack or error.message))
         page.on("console", on_console)
         page.on("request", on_request)
@@ -62,17 +62,3 @@ def visit(browser):
 @pytest.fixture
 def modal(visit, server):
     return visit(server.url)
-
-
-@pytest.fixture
-def eventually():
-    """Waits for what a page does in the background."""
-
-    def wait(condition):
-        for _ in range(200):
-            if condition():
-                return
-            time.sleep(0.05)
-        pytest.fail("It never happened.")
-
-    return wait

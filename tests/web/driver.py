@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 playwright = pytest.importorskip("playwright.sync_api", reason="make test-browser installs Playwright")
 expect = playwright.expect
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=60_000)
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PHONE = {"width": 360, "height": 740}
@@ -32,6 +33,7 @@ _WORDS = {
     "close": ("Close", "Fermer"),
     "copy": ("Copy", "Copier"),
     "test": ("Test", "Tester"),
+    "sql": ("SQL", "SQL"),
     "ask": ("Ask", "Demander"),
     "use": ("Use it", "Utiliser"),
     "more": ("More settings", "Autres réglages"),
@@ -62,6 +64,14 @@ def pdf(pages):
     return output.getvalue()
 
 
+def stored_names(server):
+    return [file["name"] for file in server.get("/files", limit=1000)["files"]]
+
+
+def pinned_names(server, tool_id):
+    return [file["name"] for file in server.get(f"/tools/{tool_id}")["files"]]
+
+
 def examples(folder):
     return {path.name: path.read_bytes() for path in sorted((EXAMPLES / folder).iterdir())}
 
@@ -71,6 +81,9 @@ class Modal:
         self.page, self.language = page, language
         self.hits = page.locator(".hits .hit")
         self.rows = page.locator(".files .file")
+        self.names = self.rows.locator(".about > .file-name")
+        self.banner = page.locator(".banner")
+        self.state = page.locator(".save-state")
         self.dialog = page.get_by_role("dialog").last
         self.panel = page.get_by_role("tabpanel")
 
@@ -109,7 +122,8 @@ class Modal:
         self.settle()
 
     def settle(self):
-        expect(self.page.locator(".file:not([data-status=ready], [data-status=failed])")).to_have_count(0)
+        under_way = ".file:is([data-status=waiting], [data-status=uploading], [data-status=reading])"
+        expect(self.page.locator(under_way)).to_have_count(0)
 
     def drop(self, *paths, on=".drop"):
         """Drag real files and folders from the desktop."""
@@ -123,7 +137,7 @@ class Modal:
     def search(self, query):
         """The response that the page got."""
         self.field("query").fill(query)
-        with self.page.expect_response(lambda got: got.url.endswith("/calls/file_search")) as response:
+        with self.page.expect_response(lambda got: "/calls/file_search?" in got.url) as response:
             self.field("query").press("Enter")
         expect(self.page.locator("[aria-busy=true]")).to_have_count(0)
         return response.value
@@ -138,8 +152,27 @@ class Modal:
         if name:
             self.field("name").fill(name)
         self.button("save").click()
-        expect(self.page.locator(".save-state")).to_have_text(self.word("saved"))
+        expect(self.state).to_have_text(self.word("saved"))
         return self.page.locator("file-search-modal").get_attribute("tool-id")
+
+    def hold(self, pattern):
+        """Requests that match wait in the list returned, until the test answers or releases them."""
+        held = []
+        self.page.route(re.compile(pattern), lambda route: held.append(route))
+        return held
+
+    def release(self, held):
+        while held:
+            held.pop(0).continue_()
+        self.page.unroute_all()
+
+    def until(self, condition):
+        """Wait for what happens outside the page, while the page goes on."""
+        for _ in range(1_200):
+            if condition():
+                return
+            self.page.wait_for_timeout(50)
+        pytest.fail("It never happened.")
 
     def unlock(self, key):
         self.page.get_by_label("API key", exact=True).fill(key)

@@ -1,5 +1,7 @@
 """The Ask panel, against a scripted model."""
 
+import re
+
 import pytest
 
 from tests.explorer.scripted import (
@@ -32,6 +34,12 @@ def asking_server(tmp_path_factory, model):
         yield started
 
 
+@pytest.fixture(autouse=True)
+def forget_earlier_hangs(model):
+    model.hanging.clear()
+    model.abandoned.clear()
+
+
 @pytest.mark.parametrize(
     ("language", "verified", "backtrack"),
     [("en", "Verified", "Followed a reference"), ("fr", "Vérifiée", "Renvoi suivi")],
@@ -60,7 +68,7 @@ def test_false_citation_is_flagged_and_the_models_markup_stays_text(visit, askin
     modal.ask("What?")
     expect(modal.panel.locator(".answer")).to_have_text(markup)
     expect(modal.panel.locator(".hit")).to_contain_text("Unverified")
-    expect(modal.panel).to_contain_text("Has unverified evidence")
+    expect(modal.panel.locator(".verdict")).to_have_text("No verified citation")
     modal.assert_accessible()
     expect(modal.panel.locator("img")).to_have_count(0)
     modal.choose("Keyword")
@@ -74,11 +82,10 @@ def test_steps_show_as_they_happen_and_stop_releases_the_model(visit, asking_ser
     modal.ask("What?")
     expect(modal.panel.locator(".steps")).to_contain_text("a.txt")
     expect(modal.panel).to_contain_text("1,050 tokens")
-    while model.script:
-        modal.page.wait_for_timeout(20)
+    modal.until(model.hanging.is_set)
     modal.button("Stop").click()
     expect(modal.panel).to_contain_text("Stopped before an answer.")
-    assert model.abandoned.wait(20)
+    modal.until(model.abandoned.is_set)
 
 
 def test_failure_of_the_model_is_shown(visit, asking_server, model):
@@ -86,7 +93,82 @@ def test_failure_of_the_model_is_shown(visit, asking_server, model):
     modal = visit(asking_server.url, "fr")
     modal.add({"a.txt": "A walrus.\n"})
     modal.ask("Quoi ?")
-    expect(modal.panel.get_by_role("alert")).to_contain_text("Le modèle n’a pas répondu.")
+    expect(modal.panel.get_by_role("alert")).to_contain_text("Le serveur du modèle a refusé la clé d’API.")
+
+
+def test_each_outcome_is_called_what_it_is(visit, asking_server, model):
+    modal = visit(asking_server.url)
+    modal.add({"a.txt": "A walrus.\n"})
+    verdict = modal.panel.locator(".verdict")
+
+    model.script[:] = [call("list_files"), http_error(400, "Out of credit")]
+    modal.ask("walrus")
+    expect(verdict).to_have_text("Did not finish")
+    expect(modal.panel.get_by_role("alert")).to_contain_text("replied 400: Out of credit")
+    expect(modal.panel.locator(".hit .badge")).to_have_text(["Not judged"])
+    expect(modal.panel).not_to_contain_text(re.compile("Verified|Not found"))
+    modal.assert_accessible()
+
+    model.script[:] = [answer("It weighs nine tonnes.")] * 3
+    modal.ask("walrus")
+    expect(verdict).to_have_text("No verified citation")
+    expect(modal.panel.get_by_role("alert")).to_contain_text("Do not rely on it.")
+
+    model.script[:] = [call("file_search", query="narwhal"), answer("Not said.", found=False)]
+    modal.ask("narwhal")
+    expect(verdict).to_have_text("Not found in the files")
+    expect(modal.panel.get_by_role("alert")).to_have_count(0)
+
+
+def test_model_that_hangs_did_not_finish_and_french_says_why(visit, model, tmp_path):
+    model.script[:] = [Turn(hangs=True)]
+    with serve(
+        tmp_path, model="openai:scripted", model_base_url=model.base_url, ask_timeout_seconds=1
+    ) as server:
+        modal = visit(server.url, "fr")
+        modal.add({"a.txt": "Un morse.\n"})
+        modal.ask("morse")
+        expect(modal.panel.locator(".verdict")).to_have_text("Recherche inachevée")
+        expect(modal.panel.get_by_role("alert")).to_contain_text("Le modèle n’a pas répondu à temps.")
+        assert not re.search(r"\b(the|model|Vérifiée)\b", modal.panel.inner_text())
+
+
+def test_question_waits_for_uploads_and_its_citation_opens_on_screen(visit, asking_server, model):
+    model.script[:] = [answer("A tonne.", cite("long.txt", 1, "the walrus weighs a tonne"))]
+    modal = visit(asking_server.url)
+    held = modal.hold("files/upload")
+    modal.pick(
+        {"long.txt": "Filler words. " * 1_500 + "So the walrus weighs a tonne. " + "More words. " * 900}
+    )
+    modal.ask("How heavy?")
+    expect(modal.panel).to_contain_text("Waiting for the uploads to end…")
+    modal.until(lambda: held)
+    assert model.script
+    modal.release(held)
+    modal.panel.locator(".hit", has_text="Verified").get_by_role("button").click()
+    expect(modal.dialog.locator("mark")).to_have_text("the walrus weighs a tonne")
+    expect(modal.dialog.locator("mark")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("closed_by", ["its button", "the page"])
+def test_double_click_asks_once_and_closing_stops_the_model(visit, asking_server, model, closed_by):
+    model.script[:] = [Turn(hangs=True)]
+    modal = visit(asking_server.url)
+    element = modal.page.locator("file-search-modal")
+    element.evaluate("modal => modal.setAttribute('closable', '')")
+    modal.add({"a.txt": "A walrus.\n"})
+    modal.save()
+    modal.tab("ask")
+    modal.field("question").fill("What?")
+    modal.button("ask").dblclick()
+    modal.until(model.hanging.is_set)
+    expect(modal.button("Stop")).to_be_visible()
+    assert not model.abandoned.is_set()
+    if closed_by == "its button":
+        modal.button("close").click()
+    else:
+        element.evaluate("modal => { modal.parentElement.style.display = 'none' }")
+    modal.until(model.abandoned.is_set)
 
 
 def test_without_a_model_the_panel_says_how_to_set_one(modal):

@@ -75,16 +75,25 @@ def test_documented_dialog_saves_and_closes(visit, product, backend, language, d
     expect(page.locator("#tool")).to_have_text(modal.save("Embedded"))
 
     modal.field("name").fill("Second thoughts")
+    for _ in range(2):
+        page.keyboard.press("Escape")
+        expect(modal.button(discard)).to_be_visible()
+        page.keyboard.press("Escape")
+        expect(modal.button(discard)).to_have_count(0)
+    expect(modal.field("name")).to_have_value("Second thoughts")
     modal.button("close").click()
     modal.button(discard).click()
     expect(page.locator("#editor")).to_be_hidden()
     page.locator("#edit").click()
     expect(modal.field("name")).to_have_value("Embedded")
+    page.keyboard.press("Escape")
+    expect(page.locator("#editor")).to_be_hidden()
 
 
-def test_attributes_and_events(visit, product, backend, keyed_server, eventually):
+def test_attributes_and_events(visit, product, backend, keyed_server):
     first, second = (backend.tool({f"{name}.txt": b"a\n"}, name=name) for name in ("First", "Second"))
     html = f"""{script(keyed_server.url)}
+        <style>html {{ font-size: 62.5% }}</style>
         <style>body {{ font: italic 30px serif; --file-search-accent: rgb(0, 90, 60) }}</style>
         <script>
           seen = [];
@@ -97,6 +106,8 @@ def test_attributes_and_events(visit, product, backend, keyed_server, eventually
     element = modal.page.locator("file-search-modal")
     expect(modal.field("name")).to_have_value("First")
     expect(modal.field("name")).to_have_css("font-style", "normal")
+    expect(modal.field("name")).to_have_css("font-size", "14px")
+    expect(modal.rows.locator(".hint")).to_have_css("font-size", "12px")
     expect(modal.field("name")).to_have_css("background-color", "rgb(24, 26, 33)")
     expect(modal.button("save")).to_have_css("background-color", "rgb(0, 90, 60)")
 
@@ -116,7 +127,53 @@ def test_attributes_and_events(visit, product, backend, keyed_server, eventually
     modal.button("close").click()
     modal.add({"unsaved.txt": "a\n"})
     element.evaluate("modal => modal.remove()")
-    eventually(lambda: "unsaved.txt" not in [file["name"] for file in backend.get("/files")["files"]])
+    modal.until(lambda: "unsaved.txt" not in [file["name"] for file in backend.get("/files")["files"]])
+
+
+def test_missing_tool_never_leaves_the_previous_one_in_the_form(visit, product, backend):
+    tool_id = backend.tool({"a.txt": b"a\n"}, name="Precious")
+    before = backend.get(f"/tools/{tool_id}")
+    element = f'<file-search-modal api-key="{backend.key}" tool-id="{tool_id}"></file-search-modal>'
+    modal = visit(product(script(backend.url) + element))
+    expect(modal.field("name")).to_have_value("Precious")
+    held = modal.hold("tools/gone")
+    modal.page.locator("file-search-modal").evaluate("modal => modal.setAttribute('tool-id', 'gone')")
+    modal.until(lambda: held)
+    expect(modal.button("save")).to_have_count(0)
+    modal.release(held)
+    expect(modal.banner).to_contain_text("That tool does not exist")
+    expect(modal.rows).to_have_count(0)
+    assert modal.save("Another") != tool_id
+    assert backend.get(f"/tools/{tool_id}") == before
+
+
+def test_draft_follows_its_account_and_no_other(visit, product, backend):
+    renewed, stranger = backend.create_key("acme"), backend.create_key("globex")
+    tool_id = backend.tool({"secret.txt": b"A walrus.\n"}, name="Acme's")
+    element = f'<file-search-modal api-key="{backend.key}" tool-id="{tool_id}"></file-search-modal>'
+    modal = visit(product(script(backend.url) + element))
+    modal.field("name").fill("Acme's draft")
+    modal.search("walrus")
+
+    def use(key):
+        with modal.page.expect_response(re.compile("nodes/file_search")):
+            modal.page.locator("file-search-modal").evaluate("(modal, key) => { modal.apiKey = key }", key)
+
+    use(renewed)
+    modal.until(lambda: renewed in modal.search("walrus").request.headers["authorization"])
+    expect(modal.field("name")).to_have_value("Acme's draft")
+    use("revoked")
+    modal.unlock(stranger)
+    expect(modal.field("name")).to_have_value("")
+    expect(modal.field("query")).to_have_value("")
+    expect(modal.page.locator(".file, .hit")).to_have_count(0)
+    assert modal.page.locator("file-search-modal").get_attribute("tool-id") is None
+
+    # A page that changes both at once gets that account's tool.
+    modal.page.locator("file-search-modal").evaluate(
+        "(modal, [id, key]) => { modal.setAttribute('tool-id', id); modal.apiKey = key }", [tool_id, renewed]
+    )
+    expect(modal.field("name")).to_have_value("Acme's")
 
 
 def test_origin_that_the_server_does_not_allow_is_told_why(visit, product, keyed_server):
@@ -161,7 +218,6 @@ def test_page_asks_for_a_key_and_keeps_it_for_the_tab(visit, keyed_server):
 
     # A key that stops working is asked for again, and the draft survives.
     modal.page.locator("file-search-modal").evaluate("modal => { modal.apiKey = 'revoked' }")
-    modal.button("save").click()
     modal.unlock(keyed_server.key)
     expect(modal.field("name")).to_have_value("Still here")
     modal.save()

@@ -4,14 +4,9 @@ import re
 
 import pytest
 
-from tests.server.process import serve
-from tests.web.driver import expect
+from tests.web.driver import expect, stored_names
 
 pytestmark = pytest.mark.browser
-
-
-def stored_names(server):
-    return [file["name"] for file in server.get("/files", limit=1000)["files"]]
 
 
 @pytest.fixture
@@ -23,28 +18,15 @@ def folder(tmp_path):
 
 
 @pytest.mark.parametrize("dropped", [True, False])
-def test_folder_keeps_relative_names_and_leaves_hidden_files_out(modal, folder, dropped):
+def test_folder_names_its_files_and_leaves_hidden_files_out(modal, folder, dropped):
+    names = ["briefs/a.txt", "briefs/q1/été.txt"]
     if dropped:
         modal.drop(folder)
     else:
         modal.pick(folder, "add_folder")
-    expect(modal.rows.locator("button.file-name")).to_have_text(["a.txt", "q1/été.txt"])
+    expect(modal.rows.locator("button.file-name")).to_have_text(names)
     expect(modal.page.get_by_text("2 hidden items left out.")).to_be_visible()
-    assert {match["file"] for match in modal.search("walrus").json()["matches"]} == {"a.txt", "q1/été.txt"}
-
-
-def test_large_folder_is_uploaded_whole_and_its_one_problem_is_easy_to_find(modal, tmp_path):
-    for number in range(104):
-        (tmp_path / f"note-{number}.txt").write_text(f"Walrus number {number}.\n")
-    (tmp_path / "z.pdf").write_bytes(b"%PDF-1.4 and no more")
-    modal.drop(tmp_path)
-    expect(modal.page.locator(".files")).to_contain_text("105 files", timeout=120_000)
-    expect(modal.rows).to_have_count(100)
-    modal.button("Show more files").click()
-    expect(modal.rows).to_have_count(105)
-    modal.button("1 file needs attention").click()
-    expect(modal.rows).to_contain_text(["z.pdf"])
-    expect(modal.rows).to_have_count(1)
+    assert {match["file"] for match in modal.search("walrus").json()["matches"]} == set(names)
 
 
 def test_file_dropped_on_the_trigger_is_not_pinned(modal, folder):
@@ -71,17 +53,7 @@ def test_upload_shows_progress_holds_back_saving_and_can_be_cancelled(modal, ser
     assert "slow.txt" not in stored_names(server)
 
 
-def test_same_file_twice_is_listed_once_and_a_namesake_is_kept(modal):
-    modal.add({"twice.txt": "A walrus.\n"})
-    modal.pick({"twice.txt": "A walrus.\n"})
-    expect(modal.page.get_by_text("1 file already in the list.")).to_be_visible()
-    modal.pick({"twice.txt": "Another walrus.\n"})
-    expect(modal.rows.locator("button.file-name")).to_have_count(2)
-    modal.rows.last.get_by_role("button").first.click()
-    expect(modal.dialog).to_contain_text("Another walrus.")
-
-
-def test_only_saved_files_stay_on_the_server(modal, server, eventually):
+def test_only_saved_files_stay_on_the_server(modal, server):
     modal.add({"kept.txt": "a\n", "removed.txt": "b\n"})
     modal.button("Remove removed.txt").click()
     modal.add({"trigger.txt": "c\n"}, "add_trigger")
@@ -93,7 +65,7 @@ def test_only_saved_files_stay_on_the_server(modal, server, eventually):
     assert warnings == ["beforeunload"]
     expect(modal.rows).to_have_count(1)
     ours = {"kept.txt", "removed.txt", "trigger.txt", "abandoned.txt"}
-    eventually(lambda: ours.intersection(stored_names(server)) == {"kept.txt"})
+    modal.until(lambda: ours.intersection(stored_names(server)) == {"kept.txt"})
 
 
 def test_saved_tool_is_untouched_until_saved_again(visit, server):
@@ -143,28 +115,71 @@ def test_earlier_upload_can_be_pinned_and_it_and_the_tool_deleted(modal, server)
     assert "earlier.txt" not in stored_names(server)
 
 
-def test_limits_and_an_outage_are_explained_and_lose_nothing(visit, tmp_path):
-    with serve(tmp_path, max_file_bytes=2048, quota_bytes=3000) as server:
-        modal = visit(server.url)
-        modal.add({"large.txt": "x" * 2049, "fine.txt": "A walrus.\n" * 200})
-        modal.add({"over-quota.txt": "y" * 2000})
-        expect(modal.row("large.txt")).to_contain_text("over the limit of 2 KB")
-        expect(modal.row("over-quota.txt").get_by_role("alert")).to_contain_text("quota")
-
-        server.kill()
-        modal.add({"late.txt": "A late walrus.\n"})
-        expect(modal.row("late.txt")).to_contain_text("The server could not be reached.")
-        modal.button("save").click()
-        expect(modal.page.locator(".banner")).to_contain_text("The server could not be reached.")
-        modal.assert_accessible()
-        server.start()
-        modal.row("late.txt").get_by_role("button", name="Try again").click()
-        expect(modal.row("late.txt")).to_contain_text("1 line")
-        tool = server.get(f"/tools/{modal.save()}")
-        assert [file["name"] for file in tool["files"]] == ["fine.txt", "late.txt"]
+def test_earlier_uploads_name_their_tools_and_the_unused_go_together(visit, server):
+    server.tool({"bulk-pinned.txt": b"a\n"}, name="Holder")
+    server.upload({f"bulk-{number}.txt": b"b\n" for number in range(8)} | {"spared.txt": b"c\n"})
+    modal = visit(server.url)
+    modal.button("Earlier uploads").click()
+    modal.dialog.get_by_label("Filter by name").fill("bulk-")
+    expect(modal.dialog.locator(".choice", has_text="bulk-pinned")).to_contain_text("Pinned by “Holder”")
+    modal.button("Delete bulk-pinned.txt").click()
+    expect(modal.dialog).to_contain_text("It will be removed from “Holder”.")
+    modal.button("Cancel").click()
+    modal.button("Delete 8 unused files (16 B)").click()
+    modal.assert_accessible()
+    modal.button("Delete").click()
+    expect(modal.dialog.locator(".choice")).to_have_count(1)
+    left = stored_names(server)
+    assert [name for name in left if name.startswith("bulk-")] == ["bulk-pinned.txt"]
+    assert "spared.txt" in left
 
 
-def test_link_to_a_missing_tool_says_so_and_offers_a_new_one(visit, server):
-    modal = visit(f"{server.url}/?tool=gone", "fr")
-    expect(modal.page.get_by_role("alert")).to_contain_text("Cet outil ou ce fichier n’existe plus.")
-    assert modal.save() != "gone"
+def test_double_click_removes_one_file_and_undo_brings_it_back(modal):
+    modal.add({name: f"{name}\n" for name in ("a.txt", "b.txt", "c.txt")})
+    modal.button("Remove a.txt").dblclick()
+    expect(modal.names).to_have_text(["b.txt", "c.txt"])
+    modal.assert_accessible()
+    modal.button("Undo the removal of a.txt").click()
+    expect(modal.names).to_have_text(["a.txt", "b.txt", "c.txt"])
+    assert modal.search("a.txt").json()["matches"][0]["file"] == "a.txt"
+
+
+def test_enter_twice_on_read_whole_files_removes_nothing(modal):
+    modal.add({"long.txt": "A walrus.\n" * 21_000, "short.txt": "a\n"})
+    modal.button("lift").focus()
+    modal.page.keyboard.press("Enter")
+    modal.page.keyboard.press("Enter")
+    expect(modal.row("long.txt")).to_contain_text("21,000 lines")
+    modal.page.keyboard.press("Enter")
+    expect(modal.names).to_have_text(["long.txt", "short.txt"])
+
+
+def test_long_list_is_dense_worst_first_filtered_and_one_row_for_tab(visit, server):
+    files = {f"note-{number:03}.txt": b"A walrus.\n" for number in range(198)}
+    files |= {"x-cut.txt": b"A walrus.\n" * 21_000, "z-broken.pdf": b"%PDF-1.4 and no more"}
+    modal = visit(f"{server.url}/?tool={server.tool(files)}", viewport={"width": 1280, "height": 900})
+    page, keys = modal.page, modal.page.keyboard
+    expect(modal.names).to_contain_text(["z-broken.pdf", "x-cut.txt", "note-000.txt"])
+    expect(modal.rows.nth(8)).to_be_in_viewport(ratio=0.9)
+    expect(page.locator(".files .notes")).to_contain_text("1 file is searched only in part.")
+
+    modal.button("2 files need attention").focus()
+    for _ in range(3):
+        keys.press("Tab")
+    expect(page.get_by_role("radio", name="Both")).to_be_focused()
+    keys.press("Shift+Tab")
+    keys.press("ArrowDown")
+    expect(modal.button("x-cut.txt")).to_be_focused()
+    modal.button("Show more files").click()
+    expect(modal.rows).to_have_count(200)
+
+    modal.button("2 files need attention").click()
+    expect(modal.names).to_have_text(["z-broken.pdf", "x-cut.txt"])
+    modal.button("Show all files").click()
+    page.get_by_label("Filter by name").fill("NOTE-19")
+    expect(modal.rows).to_have_count(8)
+    modal.assert_accessible()
+    modal.button("Remove 8 files shown").click()
+    expect(page.locator(".total")).to_contain_text("192 files")
+    modal.button("Bring back 8 files").click()
+    expect(modal.state).to_have_text("Saved")

@@ -1,46 +1,21 @@
 """Highlighting, further hits, and the file opened at a hit."""
 
+import io
+
 import pytest
+from openpyxl import Workbook
 
 from tests.web.driver import expect
 
 pytestmark = pytest.mark.browser
 
-# The query, the mode, the reply's corrections, and a line with the expected marks in [brackets].
-MARKS = [
-    ("acme pricing", "both", {}, "[ACME] has new [prices], and is [priced] per seat."),
-    ("resiliation delai", "both", {}, "Le [délai] de [résiliation] ; les [délais]."),
-    ("résilier le contrat", "fuzzy", {}, "Le [contrat] est [résilié], au contraire."),
-    ("pricng", "both", {"pricng": "pricing"}, "Per-seat [pricing]."),
-    ("What is the notice period?", "both", {}, "The [notice period] is in the contract."),
-    ("annuel", "both", {}, "The [annual] tunnel."),
-    ("price", "both", {}, "The [price] of pride."),
-    ("the", "both", {}, "[The] other one."),
-    ("C++ $29/seat", "keyword", {}, "Not C, but [C++] at [$29/seat]."),
-    ("ice", "keyword", {}, "The pr[ice] of [Ice]."),
-    ('"terms of use"', "both", {}, "Of our [Terms of\n  Use]."),
-    ("(a+)+$ .*", "keyword", {}, "aaa [(a+)+$] b"),
-    ("café", "both", {}, "😀 ﬁn du [cafe\u0301] !"),
-    ("l'œuvre", "both", {}, "De [l’oeuvre]."),
-    ("東京都", "both", {}, "私は[東京都]に住む"),
-    ("constructor", "both", {}, "A [constructor] and toString."),
-]
 
-
-def test_marks_follow_case_accents_word_forms_and_corrections(modal):
-    for query, mode, corrections, expected in MARKS:
-        marked = modal.page.evaluate(
-            """async ([reply, text]) => {
-                const { finder } = await import("./static/text/highlight.js");
-                return finder(reply)(text).reduceRight((done, [start, end]) =>
-                    `${done.slice(0, start)}[${done.slice(start, end)}]${done.slice(end)}`, text);
-            }""",
-            [
-                {"query": query, "mode": mode, "corrections": corrections},
-                expected.replace("[", "").replace("]", ""),
-            ],
-        )
-        assert marked == expected
+def test_marks_are_the_engines_in_the_hit_and_in_the_file(modal):
+    modal.add({"a.txt": "😀😀 Le délai de résiliation, et les délais.\n"})
+    modal.search("delai")
+    expect(modal.hits.locator("mark")).to_have_text(["délai", "délais"])
+    modal.hits.get_by_role("button").click()
+    expect(modal.dialog.locator("mark")).to_have_text(["délai", "délais"])
 
 
 def test_typo_is_marked_and_explained(modal):
@@ -61,6 +36,18 @@ def test_more_hits_follow_the_first_five(modal):
     expect(modal.button("More hits")).to_have_count(0)
 
 
+def test_failure_of_more_hits_is_shown_where_it_was_asked(modal):
+    modal.add({"a.txt": "".join(f"Before.\nWalrus number {number}.\nAfter.\n\n" for number in range(7))})
+    modal.search("walrus")
+    modal.page.route("**/calls/*", lambda route: route.abort())
+    modal.button("More hits").click()
+    expect(modal.panel.get_by_role("alert")).to_be_in_viewport(ratio=0.9)
+    expect(modal.hits).to_have_count(5)
+    modal.page.unroute_all()
+    modal.button("More hits").click()
+    expect(modal.hits).to_have_count(7)
+
+
 def test_query_over_the_limit_gets_the_servers_reason(modal):
     modal.search("walrus " * 400)
     expect(modal.panel.get_by_role("alert")).to_contain_text("max_query_characters")
@@ -78,7 +65,33 @@ def test_reference_opens_its_target(modal):
     modal.add({"deal.md": "# Deal\n\nThe walrus is paid as Exhibit B says.\n\n## Exhibit B\n\nIn fish.\n"})
     modal.search("walrus")
     modal.button("Exhibit B · line 5").click()
-    expect(modal.dialog.locator("[aria-current]")).to_have_text("5## Exhibit B")
+    current = modal.dialog.locator("[aria-current]")
+    expect(current).to_have_text("5## Exhibit B")
+    modal.button("close").click()
+
+    modal.hits.get_by_role("button").first.click()
+    modal.dialog.get_by_role("button", name="Exhibit B").click()
+    expect(current).to_have_text("5## Exhibit B")
+    modal.button("Back").click()
+    expect(current).to_have_text("3The walrus is paid as Exhibit B says.")
+    expect(current.locator("mark")).to_have_text("walrus")
+
+
+def test_row_comes_with_its_sheet_and_its_whole_header(modal):
+    book = Workbook()
+    book.active.title = "Stock"
+    names = [f"A rather long column name {number}" for number in range(20)]
+    for row in (names, ["seal", *range(19)], ["walrus", *range(19)]):
+        book.active.append(row)
+    book.save(saved := io.BytesIO())
+    modal.add({"stock.xlsx": saved.getvalue()})
+    modal.search("walrus")
+    modal.hits.get_by_role("button").click()
+    expect(modal.dialog.locator(".facts")).to_contain_text("sheet Stock · row 3")
+    for header in (modal.hits.locator(".header"), modal.dialog.locator(".table-header")):
+        expect(header).to_contain_text(names[-1])
+        assert header.evaluate("one => one.scrollWidth <= one.clientWidth")
+    modal.assert_accessible()
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 
-from tests.web.driver import expect
+from tests.server.process import serve
+from tests.web.driver import expect, pdf
 
 pytestmark = pytest.mark.browser
 
@@ -52,11 +54,18 @@ def test_each_snippet_works_and_a_builders_text_stays_text(visit, request, tmp_p
         assert done.returncode == 0, done.stderr
         return done.stdout
 
-    printed = run(sys.executable, "-c", snippet("Python") + "\nprint(ascii(reply['query']))")
+    printed = run(sys.executable, "-S", "-c", snippet("Python") + "\nprint(ascii(reply['query']))")
     assert printed == f"facts.txt 1 {LINE}\n{AWKWARD!a}\n"
 
     reply = json.loads(run("sh", "-c", snippet("curl")))
     assert (reply["query"], reply["matches"][0]["snippet"]) == (AWKWARD, LINE)
+    assert not (tmp_path / "made").exists()
+
+    (tmp_path / "report.pdf").write_bytes(pdf([["A walrus in the report."]]))
+    modal.page.get_by_label("With a trigger’s file").check()
+    for printed in (run("sh", "-c", snippet("curl")), run(sys.executable, "-S", "-c", snippet("Python"))):
+        assert "A walrus in the report." in printed
+        assert LINE in printed
     assert not (tmp_path / "made").exists()
 
     configuration = snippet("MCP").replace("YOUR_API_KEY", server.key or "")
@@ -70,6 +79,26 @@ def test_each_snippet_works_and_a_builders_text_stays_text(visit, request, tmp_p
 def test_panel_warns_that_unsaved_changes_are_not_in_the_tool(modal):
     modal.tab("use")
     modal.button("Save and show the code").click()
-    expect(modal.panel).to_contain_text("httpx.post")
+    expect(modal.panel).to_contain_text("urlopen")
     modal.choose("Keyword")
     expect(modal.panel).to_contain_text("as it was last saved")
+
+
+def test_missing_extra_is_named_with_its_command(visit, tmp_path):
+    hiding = "import sys; sys.modules.update(mcp=None, duckdb=None, pydantic_ai=None)"
+    (tmp_path / "sitecustomize.py").write_text(hiding)
+    with serve(tmp_path, env={"PYTHONPATH": str(tmp_path)}) as server:
+        modal = visit(server.url)
+        modal.save()
+        modal.tab("use")
+        modal.choose("MCP")
+        expect(modal.panel.locator(".callout pre")).to_contain_text(
+            re.compile(r'^pip install ".*\[mcp\].*"$')
+        )
+        modal.assert_accessible()
+        modal.tab("ask")
+        expect(modal.panel).to_contain_text("[agent]")
+        modal.tab("sql")
+        expect(modal.panel.locator("pre")).to_contain_text(["[tables]", "FILE_SEARCH_TABLES=true"])
+        modal.page.get_by_text("More settings").click()
+        expect(modal.page.get_by_label("SQL on tables")).to_be_disabled()

@@ -10,10 +10,9 @@ from fastapi import Depends
 from fastapi.sse import EventSourceResponse
 from pydantic import BaseModel, ConfigDict, Field
 
-from file_search.errors import FileSearchError
+from file_search import FileSearchError
+from file_search.engine import ErrorReply, RawArguments, optional
 from file_search.explorer import Answer, Explorer, Step
-from file_search.tools.base import RawArguments
-from file_search.tools.replies import ErrorReply, optional
 from file_search_api.http.routes.base import Account, Services, api_router, errors
 from file_search_api.service.service import Service
 from file_search_api.settings import ServerSettings

@@ -6,10 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from file_search.extras import DISTRIBUTION, install_command
-from file_search.settings import NodeSettings
-from file_search.tools import TOOLS, offered_tools
-from file_search.tools.replies import optional
+from file_search.engine import DISTRIBUTION, TOOLS, NodeSettings, install_command, offered_tools, optional
 from file_search_api.settings import ServerSettings
 
 VERSION = version(DISTRIBUTION)
@@ -69,6 +66,7 @@ class Manifest(BaseModel):
     tools: list[ToolSchema]
     limits: ServerLimits
     ask: bool = Field(description="Whether the server has a model that answers questions.")
+    tables: bool = Field(description="Whether the server lets a tool offer query_tables.")
     account: str = Field(description="The caller's account.")
     missing_extras: dict[str, MissingExtra] = Field(description="The extras that the server lacks, by name.")
 
@@ -134,8 +132,9 @@ _FILES = FormField(
 )
 
 
-def manifest(settings: ServerSettings, account: str = "") -> Manifest:
-    always = {tool.name for tool in offered_tools(NodeSettings())}
+def manifest(settings: ServerSettings, account: str) -> Manifest:
+    always = offered_tools(NodeSettings())
+    navigating = offered_tools(NodeSettings(navigation=True))
     properties = NodeSettings.model_json_schema()["properties"]
     return Manifest(
         name="file_search",
@@ -150,12 +149,13 @@ def manifest(settings: ServerSettings, account: str = "") -> Manifest:
             ToolSchema(
                 **tool.schema(),
                 reply=tool.reply.model_json_schema(mode="serialization"),
-                navigation=tool.name not in always,
+                navigation=tool in navigating and tool not in always,
             )
             for tool in TOOLS.values()
         ],
         limits=ServerLimits.model_validate(settings, from_attributes=True),
         ask=settings.model is not None,
+        tables=settings.tables,
         account=account,
         missing_extras={extra: _missing(extra) for extra, module in _EXTRAS.items() if not find_spec(module)},
     )

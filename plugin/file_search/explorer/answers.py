@@ -53,6 +53,7 @@ class Evidence(BaseModel):
     file_id: str | None = optional("The id that the file was attached with.")
     line_number: int = Field(description="The line where the quote starts.")
     end_line_number: int | None = optional("The line where it ends, if that is another.")
+    column: int | None = optional("Where it starts in its line, from 1, if not at the beginning.")
     page: int | None = optional("The page or slide, from 1.")
     ocr: bool | None = optional("True if the quote was recognised from an image, and may hold misreadings.")
     quote: str = Field(description="The file's own text, or what the model wrote if that is not there.")

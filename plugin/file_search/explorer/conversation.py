@@ -17,7 +17,8 @@ from file_search.explorer.budget import Budget
 from file_search.explorer.drafts import ANSWER_SCHEMA, INSTRUCTIONS
 from file_search.explorer.models import describe_failure
 from file_search.extras import needs_extra
-from file_search.tools import TOOLS
+from file_search.settings import NodeSettings
+from file_search.tools import offered_tools
 
 with needs_extra("agent"):
     from pydantic_ai import exceptions
@@ -65,7 +66,7 @@ class Conversation:
         self._messages: list[ModelMessage] = []
         self._unsent: list[ModelRequestPart] = []
         self._results: list[ToolReturnPart] = []
-        schemas = [tool.schema() for tool in TOOLS.values()]
+        schemas = [tool.schema() for tool in offered_tools(NodeSettings(navigation=True))]
         self._tools = list(map(_definition, schemas))
         self.tokens = _estimate(INSTRUCTIONS + json.dumps([*schemas, ANSWER_SCHEMA]))
         """The next request's size: the server's count of the last, plus an estimate of what came since."""

@@ -34,7 +34,7 @@ class Review:
         self.evidence = [unverified(one, "It was not checked in time.") for one in draft.evidence]
         checked = []
         for position, citation in enumerate(draft.evidence):
-            checked.append(await check(self._run, citation))
+            checked.append(await check(self._run, citation, whole_files=self._trail.read_whole))
             self.evidence[position] = checked[-1].evidence
         if self._rejections < _MAX_REJECTIONS and (objection := self._unfounded(draft)):
             self._rejections += 1

@@ -11,6 +11,8 @@ class Trail:
     def __init__(self) -> None:
         self.searched = False
         """Whether the model has looked past the previews."""
+        self.read_whole = False
+        """Whether it has looked past the cuts."""
         self.consulted: dict[str, None] = {}
         self.read: set[str] = set()
         self._leads: list[tuple[str, Reference]] = []
@@ -18,6 +20,7 @@ class Trail:
     def record(self, tool: str, arguments: dict[str, Any], reply: dict[str, Any]) -> tuple[StepKind, str]:
         """Take in a call that succeeded, and describe it."""
         self.searched |= tool != "list_files"
+        self.read_whole |= bool(arguments.get("whole_files"))
         if tool == "read_file":
             return self._record_read(reply)
         if tool == "list_files":

@@ -5,15 +5,17 @@ import { languageOf } from "./text/language.js";
 import { showFrame } from "./views/frame.js";
 import { h } from "./views/dom.js";
 
-const STYLES = ["base", "controls", "messages", "frame", "files", "results"];
+const STYLES = ["base", "controls", "messages", "frame", "dialogs", "files", "results", "trials", "viewer"];
+const HEARTBEAT_MILLISECONDS = 5 * 60_000;
 
 class FileSearchModal extends HTMLElement {
   static observedAttributes = ["base-url", "api-key", "tool-id", "lang", "closable", "with-credentials"];
   #root = h("div.root", { hidden: true });
   #session = null;
   #view = new AbortController();
+  #listeners = new AbortController();
   #key = "";
-  #onPageHide = (event) => event.persisted || this.#session.discard();
+  #requestClose = null;
 
   constructor() {
     super();
@@ -36,8 +38,7 @@ class FileSearchModal extends HTMLElement {
 
   set apiKey(key) {
     this.#key = key ?? "";
-    if (this.#session?.phase === "ready") this.#session.api.key = this.#key;
-    else this.#session?.connect(this.#key);
+    this.#session?.connect(this.#key);
   }
 
   /** Whether closing now would lose changes. */
@@ -61,7 +62,7 @@ class FileSearchModal extends HTMLElement {
     else if (!this.#session) return;
     else if (name === "base-url" || name === "with-credentials") this.#start();
     else if (name !== "tool-id") this.#show();
-    else if ((value || null) !== this.#session.parts?.draft.id) this.#session.open(value || null);
+    else if ((value || null) !== this.#session.toolId) this.#session.open(value || null);
   }
 
   #start() {
@@ -72,17 +73,42 @@ class FileSearchModal extends HTMLElement {
       : new URL("..", import.meta.url);
     const session = new Session(
       baseUrl.href,
+      this.getAttribute("tool-id") || null,
       (name, detail) => session === this.#session && this.#emit(name, detail),
     );
     this.#session = session;
     this.#session.api.withCredentials = this.hasAttribute("with-credentials");
-    this.#session.connect(this.#key, this.getAttribute("tool-id") || null);
-    addEventListener("pagehide", this.#onPageHide);
+    this.#session.connect(this.#key);
+    this.#listen(session);
     this.#show();
   }
 
+  #listen(session) {
+    const { signal } = (this.#listeners = new AbortController());
+    addEventListener("pagehide", (event) => event.persisted || session.discard(), { signal });
+    addEventListener("focus", () => session.heartbeat(), { signal });
+    addEventListener("keydown", (event) => this.#onEscape(event), { signal });
+    const timer = setInterval(() => session.heartbeat(), HEARTBEAT_MILLISECONDS);
+    // However the page hides the element, a model must not go on spending tokens behind it.
+    const observer = new ResizeObserver(() => this.checkVisibility() || session.parts?.question.stop());
+    observer.observe(this);
+    signal.addEventListener("abort", () => {
+      clearInterval(timer);
+      observer.disconnect();
+    });
+  }
+
+  /** Escape would close the page's dialog around us without a word. It does what our close button does. */
+  #onEscape(event) {
+    if (event.key !== "Escape" || event.isComposing || event.defaultPrevented || !this.#requestClose) return;
+    const dialog = this.closest("dialog:modal");
+    if (!dialog || (event.target.closest("dialog") ?? dialog) !== dialog) return;
+    event.preventDefault();
+    this.#requestClose();
+  }
+
   #stop() {
-    removeEventListener("pagehide", this.#onPageHide);
+    this.#listeners.abort();
     this.#view.abort();
     this.#session?.discard();
     this.#session = null;
@@ -95,13 +121,13 @@ class FileSearchModal extends HTMLElement {
       this.closest("[lang]")?.lang || document.documentElement.lang || navigator.language,
     );
     const close = this.hasAttribute("closable") && (() => this.#emit("close", {}));
-    showFrame(this.#root, this.#session, { language, close, signal: this.#view.signal });
+    this.#requestClose = showFrame(this.#root, this.#session, { language, close, signal: this.#view.signal });
   }
 
   #emit(name, detail) {
     if (name === "key") this.#key = detail.key;
     if (name === "open" || name === "save") {
-      const id = this.#session.parts.draft.id;
+      const id = this.#session.toolId;
       if (id) this.setAttribute("tool-id", id);
       else this.removeAttribute("tool-id");
     }

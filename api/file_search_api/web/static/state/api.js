@@ -1,9 +1,10 @@
 // The HTTP client. Every failure is an ApiError: the server's own, or `offline` or `bad_reply`.
 
 export class ApiError extends Error {
-  constructor(code, message = "") {
+  constructor(code, message = "", details = {}) {
     super(message);
     this.code = code;
+    this.details = details;
   }
 }
 
@@ -33,7 +34,7 @@ export class Api {
     for (let cursor = ""; cursor !== null;) {
       const page = await this.json(
         "GET",
-        `${kind}?limit=100${cursor && `&cursor=${encodeURIComponent(cursor)}`}`,
+        `${kind}?limit=1000${cursor && `&cursor=${encodeURIComponent(cursor)}`}`,
       );
       items.push(...page[kind]);
       cursor = page.next_cursor;
@@ -41,9 +42,13 @@ export class Api {
     return items;
   }
 
-  /** Delete something of our own making, even as the page closes. No one waits for it, so a failure is dropped. */
-  discard(path) {
-    this.#send("DELETE", path, undefined, { keepalive: true }).catch(() => {});
+  async blob(path) {
+    return connected((await this.#send("GET", path)).blob());
+  }
+
+  /** Free something early, even as the page closes. It would expire anyway, so a failure is dropped. */
+  tidy(method, path, body) {
+    return this.#send(method, path, body, { keepalive: true }).catch(() => {});
   }
 
   /** Post, then call `onEvent` with each server-sent event. */
@@ -58,52 +63,61 @@ export class Api {
     }
   }
 
-  /** Resolves to the file's record. It uses XMLHttpRequest, because fetch reports no upload progress. */
-  async upload(file, name, signal, onProgress) {
+  /**
+   * Resolves to the record of a temporary file, which expires unless a tool pins it.
+   * It uses XMLHttpRequest, because fetch reports no upload progress.
+   */
+  async upload({ file, name, metadata }, signal, onProgress) {
+    const { key } = this;
     const request = new XMLHttpRequest();
-    request.open("POST", `${this.baseUrl}api/v1/files/upload`);
+    request.open("POST", `${this.baseUrl}api/v1/files/upload?temporary=true`);
     request.withCredentials = this.withCredentials;
-    for (const header of Object.entries(this.#authorization())) request.setRequestHeader(...header);
+    for (const header of Object.entries(this.#headers())) request.setRequestHeader(...header);
     request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
     signal.addEventListener("abort", () => request.abort());
     const body = new FormData();
+    if (metadata) body.append("metadata", JSON.stringify(metadata));
     body.append("file", file, name);
     await new Promise((resolve) => {
       request.onloadend = resolve;
       request.send(body);
     });
     if (!request.status) throw new ApiError("offline");
-    if (request.status !== 200) throw this.#failure(request.status, request.responseText);
+    if (request.status !== 200) throw this.#failure(request.status, request.responseText, key);
     return parse(request.responseText).files[0];
   }
 
-  #authorization() {
+  #headers() {
     // A header cannot carry such a key, and the browser would report a network failure.
-    if (/[^\x20-\x7e]/.test(this.key)) throw this.#failure(401, "");
-    return this.key ? { Authorization: `Bearer ${this.key}` } : {};
+    if (/[^\x20-\x7e]/.test(this.key)) throw this.#failure(401, "", this.key);
+    return { "X-Error-Details": "true", ...(this.key && { Authorization: `Bearer ${this.key}` }) };
   }
 
   async #send(method, path, body, options) {
-    const headers = { ...this.#authorization(), ...(body && { "Content-Type": "application/json" }) };
+    const { key } = this;
+    const headers = { ...this.#headers(), ...(body && { "Content-Type": "application/json" }) };
     const credentials = this.withCredentials ? "include" : "same-origin";
     const request = { method, headers, credentials, body: body && JSON.stringify(body), ...options };
     const response = await connected(fetch(`${this.baseUrl}api/v1/${path}`, request));
-    if (!response.ok) throw this.#failure(response.status, await connected(response.text()));
+    if (!response.ok) throw this.#failure(response.status, await connected(response.text()), key);
     return response;
   }
 
-  #failure(status, text) {
+  #failure(status, text, key) {
     if (status === 401) {
-      this.#onUnauthorized();
+      // A late refusal of an earlier key says nothing of the present one.
+      if (key === this.key) this.#onUnauthorized();
       return new ApiError("unauthorized");
     }
     try {
-      const { error, message } = JSON.parse(text);
-      if (typeof error === "string" && typeof message === "string") return new ApiError(error, message);
+      const { error, message, details } = JSON.parse(text);
+      if (typeof error === "string" && typeof message === "string")
+        return new ApiError(error, message, details ?? {});
     } catch {
       // A proxy answered in place of the server: its status is all there is to tell.
     }
-    return new ApiError(status === 413 ? "limit_exceeded" : "bad_reply", `HTTP ${status}`);
+    const code = { 413: "limit_exceeded", 502: "offline", 503: "offline", 504: "offline" }[status];
+    return new ApiError(code ?? "bad_reply", `HTTP ${status}`);
   }
 }
 

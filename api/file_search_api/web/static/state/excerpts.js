@@ -10,25 +10,34 @@ export function precedes(one, other) {
 }
 
 /**
- * The first lines from `from` up to, and not including, `until`.
- * Resolves to `{lines: [{number, column, text}], next, reply}`; `next` is where the rest starts, if any is left.
+ * The first lines from `from` up to, and not including, `until`. `read(arguments)` calls the tool.
+ * Resolves to `{lines, next, reply}`; `next` is where the rest starts, if any is left. A line is
+ * `{number, column, text, references, ocr, startsOcr}`, with a `page` if it starts one.
  */
-export async function excerpt(run, file, from, until) {
+export async function excerpt(read, from, until) {
   const lastLine = Math.min(until.column > 1 ? until.line : until.line - 1, from.line + LINES_AT_A_TIME - 1);
-  const range = {
-    start_line: from.line,
-    end_line: lastLine,
-    column: from.column > 1 ? from.column : undefined,
-  };
-  const reply = JSON.parse(await run.call("read_file", { file, ...range }));
+  const column = from.column > 1 ? from.column : undefined;
+  const reply = await read({ start_line: from.line, end_line: lastLine, column });
+  const { ocr_lines: ocr = [], page_starts: starts = [] } = reply;
+  const pages = new Map(starts.map(([page, line]) => [line, page]));
+  const references = Map.groupBy(
+    reply.references?.filter(({ file }) => file) ?? [],
+    ({ from_line }) => from_line,
+  );
   const lines = (reply.text ? reply.text.split("\n") : []).map((row, position) => {
     const number = reply.start_line + position;
     const column = position ? 1 : from.column;
     const text = row.slice(row.indexOf("\t") + 1);
+    const page = column === 1 ? pages.get(number) : undefined;
+    const recognised = ocr.find(([first, last]) => first <= number && number <= last);
     return {
       number,
       column,
       text: number === until.line ? [...text].slice(0, until.column - column).join("") : text,
+      references: references.get(number) ?? [],
+      page,
+      ocr: Boolean(recognised),
+      startsOcr: Boolean(recognised && (page || recognised[0] === number)),
     };
   });
   const next = { line: reply.next_start_line ?? reply.end_line + 1, column: reply.next_column ?? 1 };

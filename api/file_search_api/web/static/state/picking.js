@@ -1,15 +1,12 @@
 // Turns what was dropped or browsed into `{picked: [{file, name}], hidden, failed}`.
-// As in Python, a folder's files are named relative to it, and its hidden files are passed over.
+// A folder's files are named from the folder on, so that two folders never mix. Hidden ones are passed over.
 
-const isHidden = (path) => path.split("/").some((part) => part.startsWith("."));
+const isHidden = (name) => name.startsWith(".");
 const byName = (one, other) => one.name.localeCompare(other.name, undefined, { numeric: true });
 
 export function fromInput(files) {
-  const all = Array.from(files, (file) => ({
-    file,
-    name: file.webkitRelativePath.replace(/^[^/]*\//, "") || file.name,
-  }));
-  const picked = all.filter(({ file, name }) => !(file.webkitRelativePath && isHidden(name)));
+  const all = Array.from(files, (file) => ({ file, name: file.webkitRelativePath || file.name }));
+  const picked = all.filter(({ name }) => !name.split("/").slice(1).some(isHidden));
   if (files[0]?.webkitRelativePath) picked.sort(byName);
   return { picked, hidden: all.length - picked.length, failed: [] };
 }
@@ -21,7 +18,7 @@ export async function fromDrop(transfer) {
     .filter((item) => item.kind === "file")
     .map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
   for (const { entry, file } of items) {
-    if (entry?.isDirectory) await walk(entry, "", found);
+    if (entry?.isDirectory) await walk(entry, entry.name, found);
     else if (file) found.picked.push({ file, name: file.name });
   }
   return found;
@@ -35,10 +32,10 @@ async function walk(entry, name, found) {
     }
     for (const child of await childrenOf(entry)) {
       if (isHidden(child.name)) found.hidden += 1;
-      else await walk(child, name ? `${name}/${child.name}` : child.name, found);
+      else await walk(child, `${name}/${child.name}`, found);
     }
   } catch {
-    found.failed.push(name || entry.name);
+    found.failed.push(name);
   }
 }
 

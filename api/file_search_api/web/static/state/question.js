@@ -11,7 +11,12 @@ export class Question extends Model {
   answer = null;
   error = null;
   busy = false;
+  /** Whether it is held back until uploads end. */
+  waiting = false;
+  /** The names of the listed files that the server did not have when it was asked. */
+  leftOut = [];
   stopped = false;
+  #asked;
   #signature;
   #request;
   #api;
@@ -21,7 +26,10 @@ export class Question extends Model {
     super();
     this.#api = api;
     this.#run = run;
-    run.watch(() => this.answer && this.update());
+    run.watch(() => {
+      if (this.waiting && run.settled) this.#ask();
+      else if (this.answer) this.update();
+    });
   }
 
   /** Whether the files or settings have changed since it was asked. */
@@ -38,32 +46,38 @@ export class Question extends Model {
     this.update({ explorer });
   }
 
-  async submit() {
+  submit() {
     if (this.busy || !this.text.trim()) return;
+    this.clear();
+    this.#asked = this.text.trim();
+    this.update({ busy: true, waiting: true });
+    if (this.#run.settled) this.#ask();
+  }
+
+  stop() {
+    this.#request?.abort();
+    if (this.busy) this.update({ busy: false, waiting: false, stopped: true });
+  }
+
+  clear() {
+    this.stop();
+    this.update({ steps: [], answer: null, error: null, leftOut: [], stopped: false });
+  }
+
+  async #ask() {
     const { signal } = (this.#request = new AbortController());
     this.#signature = this.#run.signature;
-    this.update({ steps: [], answer: null, error: null, busy: true, stopped: false });
+    this.update({ waiting: false, leftOut: this.#run.absent.map((entry) => entry.name) });
     try {
-      await this.#run.ask(this.text.trim(), signal, (event) => {
+      await this.#run.ask(this.#asked, signal, (event) => {
         if (event.type === "step") this.update({ steps: [...this.steps, event] });
         else if (event.type === "answer") this.update({ answer: event });
-        else if (event.type === "error")
-          this.update({ error: { code: event.error, message: event.message } });
+        else if (event.type === "error") this.update({ error: { ...event, code: event.error } });
       });
       if (!this.answer && !this.error) this.update({ error: { code: "offline" } });
     } catch (error) {
       if (!signal.aborted) this.update({ error });
     }
     if (!signal.aborted) this.update({ busy: false });
-  }
-
-  stop() {
-    this.#request?.abort();
-    this.update({ busy: false, stopped: this.busy });
-  }
-
-  clear() {
-    this.#request?.abort();
-    this.update({ steps: [], answer: null, error: null, busy: false, stopped: false });
   }
 }

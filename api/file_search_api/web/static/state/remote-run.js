@@ -14,9 +14,14 @@ export class RemoteRun {
     this.#definition = { settings, file_ids: fileIds };
   }
 
-  /** Resolves to the reply as text: exactly what a model would get. */
+  /** Resolves to the reply as text. `name` may have a query string; without one, it is what a model gets. */
   call(name, args, signal) {
     return this.use((path) => this.#api.text("POST", `${path}/calls/${name}`, args, signal));
+  }
+
+  /** Resolves to the records of its files, as it reads and names them. */
+  async files() {
+    return (await this.use((path) => this.#api.json("GET", path))).files;
   }
 
   /** Resolves to what `action` gives for the run's path. */
@@ -39,7 +44,7 @@ export class RemoteRun {
     this.#closed = true;
     if (this.#users) return;
     this.#path?.then(
-      (path) => this.#api.discard(path),
+      (path) => this.#api.tidy("DELETE", path),
       () => {},
     );
     this.#path = null;

@@ -5,12 +5,14 @@ import { Model } from "./model.js";
 export class Search extends Model {
   /** What is in the box. */
   text = "";
-  /** One `{reply, json}` for each page of hits. `json` is the text that a model would get. */
+  /** The other arguments of `file_search`, as the options' form has them. */
+  options = {};
+  /** One `{args, reply}` for each page of hits. `json`, once `loadJson` has it, is the text that a model gets. */
   pages = [];
   milliseconds = 0;
   busy = false;
   error = null;
-  #query = "";
+  #args = null;
   #signature;
   #request = new AbortController();
   #run;
@@ -19,7 +21,7 @@ export class Search extends Model {
     super();
     this.#run = run;
     run.watch(() => {
-      if (this.#query && run.settled && run.signature !== this.#signature) this.#ask(0);
+      if (this.#args && run.settled && run.signature !== this.#signature) this.#ask(0);
     });
   }
 
@@ -28,9 +30,9 @@ export class Search extends Model {
   }
 
   submit() {
-    this.#query = this.text.trim();
-    if (this.#query) this.#ask(0);
-    else this.clear();
+    if (!this.text.trim()) return this.clear();
+    this.#args = { query: this.text.trim(), ...this.options };
+    this.#ask(0);
   }
 
   more() {
@@ -39,27 +41,36 @@ export class Search extends Model {
 
   clear() {
     this.#request.abort();
-    this.#query = "";
+    this.#args = null;
     this.update({ pages: [], busy: false, error: null });
   }
 
-  async #ask(offset) {
+  /** The replies on show carry highlights, which a model never gets: its own are asked for apart. */
+  async loadJson() {
+    const page = this.pages.find(({ json }) => !json);
+    if (!page || this.busy || this.error) return;
+    await this.#attempt(async (signal) => {
+      page.json = await this.#run.call("file_search", page.args, signal);
+    });
+  }
+
+  #ask(offset) {
+    this.#signature = this.#run.signature;
+    const args = { ...this.#args, offset: offset || undefined };
+    const start = performance.now();
+    const kept = offset ? this.pages : [];
+    const ask = async (signal) => {
+      const reply = JSON.parse(await this.#run.call("file_search?highlights=true", args, signal));
+      return { pages: [...kept, { args, reply }], milliseconds: performance.now() - start };
+    };
+    return this.#attempt(ask, kept);
+  }
+
+  async #attempt(action, pagesOnFailure = this.pages) {
     this.#request.abort();
     const { signal } = (this.#request = new AbortController());
-    this.#signature = this.#run.signature;
     this.update({ busy: true, error: null });
-    const start = performance.now();
-    try {
-      const json = await this.#run.call(
-        "file_search",
-        { query: this.#query, offset: offset || undefined },
-        signal,
-      );
-      if (signal.aborted) return;
-      const pages = [...(offset ? this.pages : []), { reply: JSON.parse(json), json }];
-      this.update({ pages, busy: false, milliseconds: performance.now() - start });
-    } catch (error) {
-      if (!signal.aborted) this.update({ error, busy: false, pages: offset ? this.pages : [] });
-    }
+    const changes = await action(signal).catch((error) => ({ error, pages: pagesOnFailure }));
+    if (!signal.aborted) this.update({ ...changes, busy: false });
   }
 }

@@ -1,4 +1,4 @@
-// The modal's languages. A new one is a file in strings/ and an entry here.
+// The modal's languages. A new one is a file and a folder in strings/, and an entry here.
 
 import en from "../strings/en.js";
 import fr from "../strings/fr.js";

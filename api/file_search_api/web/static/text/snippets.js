@@ -1,4 +1,5 @@
 // The code of the "Use it" panel. A builder's text enters it only as a quoted literal, never in a comment.
+// The Python needs only the standard library, so that it runs wherever the server does.
 
 /** A JSON string is a Python string too. Line separators are escaped, because editors break lines on them. */
 function literal(value) {
@@ -10,45 +11,63 @@ function shellWord(text) {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-function callUrl({ baseUrl, toolId }) {
-  return `${baseUrl}api/v1/tools/${encodeURIComponent(toolId)}/calls/file_search`;
-}
-
 export function openApiUrl({ baseUrl, toolId }) {
   return `${baseUrl}api/v1/tools/${encodeURIComponent(toolId)}/openapi.json`;
 }
 
-export function python(tool) {
-  const headers = tool.needsKey
-    ? `\n    headers={"Authorization": "Bearer " + os.environ["FILE_SEARCH_API_KEY"]},`
-    : "";
-  return `${tool.needsKey ? "import os\n\n" : ""}import httpx
+const PYTHON_RUN = `run = post("runs", {"tool_id": TOOL})["id"]
+edge = uuid.uuid4().hex
+head = f'--{edge}\\r\\nContent-Disposition: form-data; name="file"; filename="{FILE.name}"\\r\\n\\r\\n'
+form = head.encode() + FILE.read_bytes() + f"\\r\\n--{edge}--\\r\\n".encode()
+post(f"runs/{run}/files", form, f"multipart/form-data; boundary={edge}")
+reply = post(f"runs/{run}/calls/file_search", ARGUMENTS)`;
 
-API = ${literal(`${tool.baseUrl}api/v1`)}
-TOOL = ${literal(tool.toolId)}
+/** With `withTrigger`, the code sends a file of its own into a run, and searches that run. */
+export function python({ baseUrl, toolId, needsKey, query, withTrigger }) {
+  const imports = [
+    "import json",
+    needsKey && "import os",
+    withTrigger && "import uuid\nfrom pathlib import Path",
+  ];
+  const key = needsKey ? `, "Authorization": "Bearer " + os.environ["FILE_SEARCH_API_KEY"]` : "";
+  return `${imports.filter(Boolean).join("\n")}
+from urllib.request import Request, urlopen
 
-response = httpx.post(
-    f"{API}/tools/{TOOL}/calls/file_search",${headers}
-    json={"query": ${literal(tool.query)}, "top_k": 5},
-    timeout=120,
-)
-response.raise_for_status()
-reply = response.json()
+API = ${literal(`${baseUrl}api/v1`)}
+TOOL = ${literal(toolId)}
+ARGUMENTS = {"query": ${literal(query)}, "top_k": 5}${withTrigger ? `\nFILE = Path("report.pdf")` : ""}
+
+
+def post(path, body, kind="application/json"):
+    data = ${withTrigger ? "body if isinstance(body, bytes) else " : ""}json.dumps(body).encode()
+    headers = {"Content-Type": kind${key}}
+    with urlopen(Request(f"{API}/{path}", data, headers), timeout=120) as response:
+        return json.load(response)
+
+
+${withTrigger ? PYTHON_RUN : `reply = post(f"tools/{TOOL}/calls/file_search", ARGUMENTS)`}
 for match in reply["matches"]:
     print(match["file"], match["line_number"], match["snippet"])
 for notice in reply.get("notices", []):
     print(notice.get("file", ""), notice["message"])`;
 }
 
-export function curl(tool) {
+export function curl({ baseUrl, toolId, needsKey, query, withTrigger }) {
+  const command = (url, ...options) =>
+    [`curl ${url}`, needsKey && '-H "Authorization: Bearer $FILE_SEARCH_API_KEY"', ...options]
+      .filter(Boolean)
+      .join(" \\\n  ");
+  const json = (body) => ["-H 'Content-Type: application/json'", `-d ${body}`];
+  const search = json(shellWord(`{"query": ${literal(query)}, "top_k": 5}`));
+  const api = `${baseUrl}api/v1`;
+  if (!withTrigger)
+    return command(shellWord(`${api}/tools/${encodeURIComponent(toolId)}/calls/file_search`), ...search);
   return [
-    `curl ${shellWord(callUrl(tool))}`,
-    tool.needsKey && '-H "Authorization: Bearer $FILE_SEARCH_API_KEY"',
-    "-H 'Content-Type: application/json'",
-    `-d ${shellWord(`{"query": ${literal(tool.query)}, "top_k": 5}`)}`,
-  ]
-    .filter(Boolean)
-    .join(" \\\n  ");
+    `API=${shellWord(api)}\nTOOL=${shellWord(toolId)}\nRUN="run-$(date +%s)-$$"`,
+    command('"$API/runs"', ...json('"{\\"id\\": \\"$RUN\\", \\"tool_id\\": \\"$TOOL\\"}"')),
+    command('"$API/runs/$RUN/files"', "-F file=@report.pdf"),
+    command('"$API/runs/$RUN/calls/file_search"', ...search),
+  ].join("\n\n");
 }
 
 export function mcp({ baseUrl, toolId, needsKey }) {

@@ -1,145 +1,150 @@
-// Each file's progress, then its state: what was read, what was not, and what to do about it.
+// The list of a FileSet. A long one is dense, has a filter, and shows its worst files first.
+// Tab passes one row of it; the arrow keys reach the others.
 
-import { button, callout, iconButton } from "./controls.js";
+import { button } from "./controls.js";
 import { fill, h } from "./dom.js";
-import { errorCallout, fileNotice } from "./messages.js";
-import { openStoredFile } from "./viewer.js";
+import { listNotes } from "./file-notes.js";
+import { details, fileRow } from "./file-row.js";
 
 const ROWS_AT_A_TIME = 100;
-const KINDS = {
-  pdf: /^pdf$/,
-  table: /^(csv|tsv|xls[xmb]?|ods)$/,
-  prose: /^(docx?|odt|rtf|md|html?)$/,
-  slides: /^(pptx?|odp)$/,
-};
+const LONG_FROM = 9;
+const FINE = 4;
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
-const needsAttention = ({ status, record }) =>
-  status === "failed" || (status === "ready" && record.notices.length > 0);
-
-export function kindBadge(name) {
-  const extension = /\.([a-z0-9]{1,4})$/i.exec(name)?.[1].toLowerCase() ?? "";
-  const kind = Object.keys(KINDS).find((one) => KINDS[one].test(extension)) ?? "other";
-  return h(`span.kind.${kind}`, { "aria-hidden": true }, extension.toUpperCase() || "•");
+/** From 0, for a file that the agent cannot search at all, to FINE. */
+function health({ status, before, record }) {
+  if (["failed", "missing"].includes(status === "removed" ? before : status)) return 0;
+  const codes = record?.notices.map(({ code }) => code) ?? [];
+  if (!codes.length) return FINE;
+  if (!record.lines && !record.members?.length) return 1;
+  return codes.every((code) => code === "truncated" || code === "encoding_guessed") ? 3 : 2;
 }
 
-function details({ t }, { status, progress, size, record }) {
-  if (status === "uploading") return t.files.uploading(progress);
-  if (status !== "ready") return t.files[status];
-  const pages = record.total_pages && t.files.pages(record.pages ?? 0, record.total_pages);
-  return [t.format.bytes(size), pages, t.files.lines(record.lines)].filter(Boolean).join(" · ");
-}
-
-function row(ui, files, entry, remove) {
-  const { t } = ui;
-  const { name, key, status, record, error } = entry;
-  const named = { title: name, dir: "auto", "data-focus": `open-${key}` };
-  const readable = status === "ready" && record.lines > 0;
-  const retry = error?.code !== "file_too_large" && button("link", t.retry, () => files.retry(entry));
-  return h(
-    "li.file",
-    { "data-status": status },
-    kindBadge(name),
-    h(
-      "div",
-      null,
-      readable
-        ? button("file-name.clip", name, () => openStoredFile(ui, record), named)
-        : h("span.file-name.clip", named, name),
-      status === "uploading" && h("progress", { "aria-label": name }),
-      h("p.hint"),
-    ),
-    iconButton("close", t.files.remove(name), remove, { "data-focus": `remove-${key}` }),
-    status === "failed" && errorCallout(ui, error, retry),
-    status === "ready" && record.notices.map((notice) => fileNotice(ui, notice, record)),
-  );
-}
-
-function passedOver({ t, manifest }, { hidden, repeated, excess, failed }) {
-  const harmless = [hidden && t.files.hidden(hidden), repeated && t.files.repeated(repeated)].filter(Boolean);
-  return [
-    harmless.length > 0 && h("p.hint", null, harmless.join(" ")),
-    excess > 0 && callout("error", t.files.excess(excess, manifest.limits.max_run_files)),
-    failed.length > 0 && callout("error", t.files.unopened(failed)),
-  ];
-}
-
-/** The list of a FileSet. `fallback` takes the focus when the last file is removed. */
+/** `fallback` takes the focus when the row that had it is gone. */
 export function fileList(ui, files, fallback) {
   const { t } = ui;
-  const list = h("ul.file-list");
-  const notes = h("div.stack");
+  const onfocusin = ({ target }) => activate(target.closest(".file-list > li"));
+  const list = h("ul.file-list", { "aria-description": t.files.arrows, onkeydown, onfocusin });
   // Rows are kept while their state holds, so that one upload's progress never swallows a click on another row.
   const rows = new WeakMap();
+  const entryOf = new WeakMap();
+  const more = h("li.more", { tabindex: -1 }, button("button.quiet.small", t.files.more, showMore));
+  const filter = h("input.input", {
+    type: "search",
+    placeholder: t.filter,
+    "aria-label": t.filter,
+    oninput: render,
+  });
+  const attention = button("link.hint", "", () => render((onlyAttention = !onlyAttention)));
+  const bulk = h("p.hint");
+  const tools = h("div.list-tools", null, filter, attention);
   let limit = ROWS_AT_A_TIME;
   let onlyAttention = false;
   let wasUploading = false;
   let newest = files.entries.at(-1)?.key ?? 0;
-  let noted;
-  const more = h(
-    "li.more",
-    null,
-    button("button.quiet.small", t.files.more, () => render((limit += ROWS_AT_A_TIME))),
-  );
-  const filter = button("link.hint", "", () => render((onlyAttention = !onlyAttention)));
+  let active;
+  let shown = [];
 
-  function rowOf(entry) {
-    const remove = () => {
-      const neighbour = element.nextElementSibling ?? element.previousElementSibling;
-      (neighbour?.querySelector(".icon-button") ?? fallback).focus();
-      files.remove(entry);
+  function showMore() {
+    const position = limit;
+    limit += ROWS_AT_A_TIME;
+    render();
+    list.children[position].focus();
+  }
+
+  function activate(row) {
+    active = row;
+    for (const one of list.children)
+      for (const control of one.querySelectorAll("button, summary")) control.tabIndex = one === row ? 0 : -1;
+  }
+
+  function onkeydown(event) {
+    const all = [...list.children];
+    const at = all.indexOf(active);
+    const steps = {
+      ArrowUp: at - 1,
+      ArrowDown: at + 1,
+      PageUp: at - 10,
+      PageDown: at + 10,
+      Home: 0,
+      End: Infinity,
     };
-    const kept = rows.get(entry);
-    const element =
-      kept?.status === entry.status && kept.record === entry.record
-        ? kept.element
-        : row(ui, files, entry, remove);
-    rows.set(entry, { status: entry.status, record: entry.record, element });
-    element.querySelector(".hint").textContent = details(ui, entry);
+    if (!Object.hasOwn(steps, event.key)) return;
+    event.preventDefault();
+    const row = all[Math.min(Math.max(steps[event.key], 0), all.length - 1)];
+    (row.querySelector("button.file-name") ?? row).focus();
+  }
+
+  function rowOf(entry, dense) {
+    const state = [entry.status, entry.record, entry.name, dense];
+    if (!rows.get(entry)?.state.every((part, position) => part === state[position]))
+      rows.set(entry, { state, element: fileRow(ui, files, entry, dense) });
+    const { element } = rows.get(entry);
+    entryOf.set(element, entry);
+    element.querySelector(".about > .hint").textContent = details(ui, entry, { dense, paused: files.outage });
     element.querySelector("progress")?.setAttribute("value", entry.progress);
     return element;
   }
 
+  /** A row that is redrawn takes the focus itself, so that a second Enter presses nothing that destroys. */
   function place(wanted) {
-    const { activeElement } = list.getRootNode();
-    const focused = list.contains(activeElement) && activeElement;
-    for (const child of [...list.children]) if (!wanted.includes(child)) child.remove();
+    const focused = list.contains(list.getRootNode().activeElement);
+    const successor = rows.get(entryOf.get(active))?.element;
+    const kept = new Set(wanted);
+    for (const child of [...list.children]) if (!kept.has(child)) child.remove();
     wanted.forEach(
       (element, position) =>
         list.children[position] === element || list.insertBefore(element, list.children[position]),
     );
-    if (focused && !focused.isConnected) {
-      const key = focused.closest("li").querySelector(".icon-button")?.dataset.focus;
-      (list.querySelector(`[data-focus="${key}"]`) ?? fallback).focus({ preventScroll: true });
-    }
+    activate([active, successor].find((row) => kept.has(row)) ?? wanted[0]);
+    if (focused && !list.contains(list.getRootNode().activeElement))
+      (active?.querySelector(".undo") ?? active ?? fallback).focus({ preventScroll: true });
   }
 
-  function reveal(entry) {
-    if (entry) list.scrollTop = rows.get(entry).element.offsetTop;
-  }
-
-  function render() {
-    const flagged = files.entries.filter(needsAttention);
-    onlyAttention &&= flagged.length > 0;
-    const entries = onlyAttention ? flagged : files.entries;
-    place([...entries.slice(0, limit).map(rowOf), ...(entries.length > limit ? [more] : [])]);
-    reveal(entries.slice(0, limit).find((entry) => entry.key > newest && !entry.kept));
-    newest = Math.max(newest, files.entries.at(-1)?.key ?? 0);
-    filter.hidden = !flagged.length || (files.entries.length < 5 && !onlyAttention);
-    filter.textContent = onlyAttention ? t.files.showAll : t.files.attention(flagged.length);
-    if (wasUploading && !files.uploading) ui.announce(t.files.done(files.ids.length, flagged.length));
-    wasUploading = files.uploading;
-
-    const state = JSON.stringify([files.passedOver, files.error?.code]);
-    if (state === noted) return;
-    noted = state;
-    const retry = button("link", t.retry, () => files.describe());
+  function renderBulk() {
+    const [gone, present] = [true, false].map((is) =>
+      shown.filter(({ status }) => (status === "removed") === is),
+    );
+    const narrowed = (filter.value || onlyAttention) && shown.length !== 1;
+    const action = present.length
+      ? [t.files.removeShown(present.length), (event) => event.detail < 2 && files.remove(present)]
+      : [t.files.restoreShown(gone.length), (event) => event.detail < 2 && files.restore(gone)];
     fill(
-      notes,
-      files.passedOver && passedOver(ui, files.passedOver),
-      files.error && errorCallout(ui, files.error, retry),
+      bulk,
+      narrowed && (shown.length ? button("link", ...action, { "data-focus": "bulk" }) : t.files.noneShown),
     );
   }
 
+  function render() {
+    const long = files.entries.length >= LONG_FROM;
+    const flagged = files.listed.filter((entry) => health(entry) < FINE);
+    onlyAttention &&= long && files.entries.some((entry) => health(entry) < FINE);
+    if (!long) filter.value = "";
+    const wanted = folded(filter.value.trim());
+    shown = files.entries.filter(
+      (entry) => folded(entry.name).includes(wanted) && !(onlyAttention && health(entry) === FINE),
+    );
+    if (long && !files.uploading) shown.sort((one, other) => health(one) - health(other));
+    list.classList.toggle("dense", long);
+    tools.hidden = !long;
+    place([
+      ...shown.slice(0, limit).map((entry) => rowOf(entry, long)),
+      ...(shown.length > limit ? [more] : []),
+    ]);
+    renderBulk();
+
+    const added = shown.slice(0, limit).find((entry) => entry.key > newest && entry.isOurs);
+    if (added) list.scrollTop = rows.get(added).element.offsetTop;
+    newest = files.entries.reduce((last, entry) => Math.max(last, entry.key), newest);
+    attention.hidden = !flagged.length && !onlyAttention;
+    attention.textContent = onlyAttention ? t.files.showAll : t.files.attention(flagged.length);
+    if (wasUploading && !files.uploading) {
+      ui.announce(t.files.done(files.stored.length, flagged.length));
+      if (long && flagged.length) list.scrollTop = 0;
+    }
+    wasUploading = files.uploading;
+  }
+
   ui.watch([files], render);
-  return [list, filter, notes];
+  return [listNotes(ui, files, () => files.entries.length >= LONG_FROM, list), tools, list, bulk];
 }

@@ -1,14 +1,27 @@
 // The two places that take files: those pinned to the tool, and those that stand for a trigger's in a test.
 
 import { fromDrop, fromInput } from "../state/picking.js";
-import { button } from "./controls.js";
+import { button, decide, nameList } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { fileList } from "./file-list.js";
 import { icon } from "./icons.js";
 import { openStoredFiles } from "./stored-files.js";
 
+/** Add what was picked. If some names are taken, ask once what to do with them all. */
+async function add(ui, files, found) {
+  const words = ui.t.replace;
+  const earlier = files.namesakesOf(found.picked);
+  const content = [h("p", null, words.text(earlier.length)), nameList(ui, earlier)];
+  const answers = [
+    ["both", words.keepBoth],
+    ["replace", words.action, "primary"],
+  ];
+  const answer = earlier.length ? await decide(ui, words.title(earlier.length), content, answers) : "both";
+  if (answer) files.add(found, { replace: answer === "replace" });
+}
+
 /** Send the files and folders dropped on `element` to `files`. The innermost such element gets them. */
-export function acceptDrops(element, files) {
+export function acceptDrops(ui, element, files) {
   const claim = (handle) => (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
@@ -24,14 +37,14 @@ export function acceptDrops(element, files) {
   element.addEventListener("drop", leave);
   element.addEventListener(
     "drop",
-    claim(async (event) => files.add(await fromDrop(event.dataTransfer))),
+    claim(async (event) => add(ui, files, await fromDrop(event.dataTransfer))),
   );
   return element;
 }
 
-function browse(kind, label, files, attributes) {
+function browse(ui, kind, label, files, attributes) {
   const onchange = () => {
-    files.add(fromInput(input.files));
+    add(ui, files, fromInput(input.files));
     input.value = "";
   };
   const input = h("input", { type: "file", multiple: true, hidden: true, onchange, ...attributes });
@@ -43,8 +56,8 @@ export function pinnedFiles(ui) {
   const { files } = draft;
   const total = h("span.total.hint");
   const pickers = [
-    browse("button.small", t.files.browse, files),
-    browse("button.small", t.files.browseFolder, files, { webkitdirectory: true }),
+    browse(ui, "button.small", t.files.browse, files),
+    browse(ui, "button.small", t.files.browseFolder, files, { webkitdirectory: true }),
   ];
   const drop = h(
     "div.drop",
@@ -55,7 +68,7 @@ export function pinnedFiles(ui) {
     h("div.actions", null, pickers),
   );
   ui.watch([files], () => {
-    const stored = files.entries.filter((entry) => entry.record);
+    const { stored } = files;
     drop.classList.toggle("compact", files.entries.length > 0);
     fill(
       total,
@@ -81,14 +94,15 @@ export function pinnedFiles(ui) {
   );
 }
 
-export function triggerFiles(ui) {
+/** `beside` shares its first line. */
+export function triggerFiles(ui, beside) {
   const { t, triggerFiles: files } = ui;
-  const picker = browse("button.quiet.small", [icon("plus"), t.trigger.add], files);
+  const picker = browse(ui, "button.quiet.small", [icon("plus"), t.trigger.add], files);
   const section = h(
     "div.trigger.stack",
     { role: "group", "aria-label": t.trigger.title },
-    h("div.actions", null, picker, h("span.hint", null, t.trigger.help)),
+    h("div.actions", null, picker, h("span.hint.clip", { title: t.trigger.help }, t.trigger.help), beside),
     fileList(ui, files, picker[0]),
   );
-  return acceptDrops(section, files);
+  return acceptDrops(ui, section, files);
 }

@@ -76,7 +76,7 @@ function header(ui, close) {
   );
 }
 
-/** Keep `root` showing `session` until `signal` aborts. `close`, if given, gets a button. */
+/** Keep `root` showing `session` until `signal` aborts. With `close`, it has a close button, and returns its action. */
 export function showFrame(root, session, { language, close, signal }) {
   const t = STRINGS[language];
   const card = h("div.card");
@@ -93,7 +93,8 @@ export function showFrame(root, session, { language, close, signal }) {
 
   async function closeIfAgreed() {
     if (!(await mayLeave())) return;
-    if (session.parts?.draft.dirty) session.open(session.parts.draft.id);
+    session.parts?.question.stop();
+    if (session.parts?.draft.dirty) session.open(session.toolId);
     close();
   }
 
@@ -121,4 +122,5 @@ export function showFrame(root, session, { language, close, signal }) {
     // What had the focus is gone. Hold it here, so that a keyboard does not start again from the top of the page.
     if (focused) (card.querySelector("#key, #name") ?? Object.assign(card, { tabIndex: -1 })).focus();
   }, signal);
+  return close && closeIfAgreed;
 }

@@ -9,9 +9,10 @@ const FILTER_FROM = 8;
 
 /**
  * `words` is the list's strings; `load()` resolves to items with a `name`; `choice(item)` gives a row's main
- * control; `remove(item)` deletes one; `actions` go in the header.
+ * control; `remove(item)` deletes one, after `warning(item)`. `actions` go in the header, and what
+ * `footer(found, attempt)` gives goes under the list.
  */
-export function showList(ui, { words, picture, load, choice, remove, actions }) {
+export function showList(ui, { words, picture, load, choice, warning, remove, actions, footer }) {
   const { t } = ui;
   const rows = h("div.stack", null, h("p.waiting", null, spinner(), t.loading));
   const filter = h("input.input", {
@@ -29,19 +30,31 @@ export function showList(ui, { words, picture, load, choice, remove, actions }) 
     actions,
     close,
   );
-  const dialog = showDialog(ui, ".sheet", words.title, head, h("div.dialog-body.stack", null, filter, rows));
+  const foot = h("div.dialog-foot");
+  const dialog = showDialog(
+    ui,
+    ".sheet",
+    words.title,
+    head,
+    h("div.dialog-body.stack", null, filter, rows),
+    foot,
+  );
   let items = [];
 
-  async function confirmAndRemove(item) {
-    if (!(await confirm(ui, words.deleteTitle(item.name), words.deleteText, t.delete))) return;
+  async function attempt(change) {
     try {
-      await remove(item);
-      items = items.filter((other) => other !== item);
+      await change();
+      items = await load();
       render();
     } catch (error) {
       render(error);
+      rows.scrollIntoView({ block: "start" });
     }
     close.focus();
+  }
+
+  async function confirmAndRemove(item) {
+    if (await confirm(ui, words.deleteTitle(item.name), warning(item), t.delete)) attempt(() => remove(item));
   }
 
   function render(error) {
@@ -63,6 +76,7 @@ export function showList(ui, { words, picture, load, choice, remove, actions }) 
         : emptyState(picture, words.emptyTitle, h("p", null, words.emptyText)),
       shown.length < items.length && h("p.hint", null, t.shownOf(shown.length, items.length)),
     );
+    fill(foot, footer?.(found, attempt));
   }
 
   async function start() {

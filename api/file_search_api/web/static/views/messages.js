@@ -1,54 +1,76 @@
 // Errors and notices in the user's language. The server writes English, with a stable code: another language
-// gets our sentence for that code, and the server's own words beneath, because they name the exact cause.
+// gets our sentence for that code, and can unfold the server's own words, because they name the exact cause.
 
 import { button, callout } from "./controls.js";
 import { h } from "./dom.js";
 
-export function original(message) {
-  return message && h("span.original", { lang: "en" }, message);
+// The server's words for these quote ids or patterns, or speak to a program: English gets our sentence too.
+const WORDED_HERE = ["not_found", "conflict", "run_expired", "invalid_request", "quota_exceeded", "offline"];
+
+export function original({ t, language }, message) {
+  if (!message) return null;
+  if (language === "en") return h("span.original", null, message);
+  return h("details.original", null, h("summary", null, t.original), h("span", { lang: "en" }, message));
 }
 
-function translated({ language }, ours, message) {
-  if (!ours || (language === "en" && message)) return h("span", { lang: "en" }, message);
-  return [ours, original(message)];
+export function translated(ui, ours, message) {
+  return ui.language === "en" && message ? message : [ours, original(ui, message)];
 }
 
-export function errorText(ui, { code, message }) {
-  const { t, manifest } = ui;
+export function errorText(ui, { code, message, details = {}, cause }) {
+  const { t, manifest, fields, language } = ui;
+  const words = t.errors;
   if (code === "file_too_large") return t.files.tooLarge(manifest.limits.max_file_bytes);
-  if (code === "bad_reply") return [t.errors.bad_reply, original(message)];
-  return translated(ui, t.errors[code] ?? t.errors.other, message);
+  if (code === "bad_reply") return [words.bad_reply, original(ui, message)];
+  if (code === "limit_exceeded" && t.limits[details.limit]) return t.limits[details.limit](details.maximum);
+  if (code === "not_found") return t.gone[details.kind] ?? words.not_found;
+  if (code === "invalid_request" && details.fields) {
+    const labelOf = (name) => (name === "name" ? t.name.label : (fields?.[name]?.label[language] ?? name));
+    return t.refused(details.fields.map((name) => labelOf(name.split(".")[0])));
+  }
+  if (WORDED_HERE.includes(code)) return words[code];
+  return translated(ui, t.ask.causes[cause] ?? words[code] ?? words.other, message);
 }
 
 export function errorCallout(ui, error, action) {
   return callout("error", errorText(ui, error), " ", action);
 }
 
-function liftCuts({ t, draft }) {
+export function ocrBadge({ t }) {
+  return h("span.badge.warning", { title: t.ocr.help }, "OCR");
+}
+
+export function liftCuts({ t, draft }) {
   return !draft.settings.whole_files && button("link", t.notices.lift, () => draft.set("whole_files", true));
 }
 
-/** A notice on the file whose record is given. */
-export function fileNotice(ui, { code, message }, record) {
+const noticeText = ({ t }, code) => t.notices.codes[code] ?? t.notices.other;
+
+/** A notice in the record of a file, on itself or on one of its members. */
+export function fileNotice(ui, { file, code, message }, record) {
   const { t, draft } = ui;
+  const member = record.members?.find(({ name }) => name === file);
+  const { pages, total_pages, lines } = member ?? record;
+  const name = member && h("strong", null, `${file.slice(record.name.length + 1)} · `);
   if (code === "truncated" && !draft.settings.whole_files) {
-    const byPages = record.pages < record.total_pages;
-    const text = byPages
-      ? t.notices.firstPages(record.pages, record.total_pages)
-      : t.notices.firstLines(record.lines);
-    return callout("warning", text, " ", liftCuts(ui));
+    const text = pages < total_pages ? t.notices.firstPages(pages, total_pages) : t.notices.firstLines(lines);
+    return callout("warning", name, text, " ", liftCuts(ui));
   }
-  const tone = code === "encoding_guessed" ? "info" : "warning";
-  return callout(tone, translated(ui, t.notices.codes[code], message));
+  return callout(
+    code === "encoding_guessed" ? "info" : "warning",
+    name,
+    translated(ui, noticeText(ui, code), message),
+  );
 }
 
 /** The notices of a reply, where one may cover several files. With `folded`, several take one line until opened. */
 export function replyNotices(ui, notices = [], folded = false) {
-  const items = notices.map(({ file, code, message }) => {
+  const items = notices.map(({ file, files, file_count, code, message }) => {
     const cut = code === "truncated" && liftCuts(ui);
-    const ours = ui.t.notices.codes[code];
+    const ours = noticeText(ui, code);
     const text = cut && file ? ours : translated(ui, ours, message);
-    return h("li", null, file && h("strong", null, file, " · "), text, " ", cut);
+    const subject = file ?? (ui.language !== "en" && files && ui.t.notices.subject(files, file_count));
+    return h("li", null, subject && h("strong", null, subject, " · "), text, " ", cut);
   });
   const list = h("ul.notices", null, items);
   const summary = h("summary.link", null, ui.t.notices.count(items.length));

@@ -1,6 +1,7 @@
 // The tool's name and settings. Fields, labels and bounds come from the node's manifest; the two
 // fields that are always in view get help of ours, which follows the current settings.
 
+import { listOf } from "../text/values.js";
 import { segmented } from "./controls.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
@@ -15,7 +16,8 @@ export function nameField(ui) {
     maxlength: 200,
     autocomplete: "off",
     placeholder: t.name.placeholder,
-    oninput: () => draft.update({ name: box.value }),
+    // A tab comes along with a name pasted from a spreadsheet, and the server takes no control character.
+    oninput: () => draft.update({ name: box.value.replace(/\p{Cc}/gu, " ") }),
     onkeydown: (event) => event.key === "Enter" && !event.isComposing && ui.save(),
   });
   ui.watch([draft], () => box.value !== draft.name && (box.value = draft.name));
@@ -37,7 +39,11 @@ function select(ui, field) {
   const control = segmented(field.name, field.label[language], options, draft.settings[field.name], choose);
   const { help } = labelled(ui, field);
   control.setAttribute("aria-describedby", help.id);
-  if (field.name === "mode") ui.watch([draft], () => (help.textContent = t.modes[draft.settings.mode]));
+  ui.watch([draft], () => {
+    for (const radio of control.querySelectorAll("input"))
+      radio.checked = radio.value === draft.settings[field.name];
+    if (field.name === "mode") help.textContent = t.modes[draft.settings.mode];
+  });
   return h("div.field", null, h("span.label", null, field.label[language]), control, help);
 }
 
@@ -53,8 +59,32 @@ function checkbox(ui, field) {
     box.checked = settings[field.name];
     if (field.name === "whole_files")
       help.textContent = ui.t.cuts(settings.max_text_bytes, settings.max_pdf_pages);
+    if (field.name === "allow_whole_files") box.disabled = settings.whole_files;
+    if (field.name === "tables" && (!ui.manifest.tables || ui.manifest.missing_extras.tables)) {
+      box.disabled = !box.checked;
+      help.textContent = ui.t.sql.offHint;
+    }
   });
   return h("div.check", null, box, label, help);
+}
+
+/** Show the setting in `box` whenever it changes, which a keystroke elsewhere in the form does not do. */
+function follow({ draft, watch }, { name }, box, write = String) {
+  let shown;
+  watch([draft], () => draft.settings[name] === shown || (box.value = write((shown = draft.settings[name]))));
+}
+
+function names(ui, field) {
+  const { attributes, label, help } = labelled(ui, field);
+  const onchange = () => ui.draft.set(field.name, listOf(box.value));
+  const box = h("input.input", {
+    ...attributes,
+    autocomplete: "off",
+    placeholder: ui.t.metadata.keysExample,
+    onchange,
+  });
+  follow(ui, field, box, (list) => list.join(", "));
+  return h("div.advanced.long", null, h("div", null, label, help), box);
 }
 
 function number(ui, field) {
@@ -64,17 +94,17 @@ function number(ui, field) {
     ...attributes,
     type: "number",
     required: true,
-    value: draft.settings[field.name],
     min: field.minimum,
     max: field.maximum,
     step: field.type === "integer" ? 1 : "any",
     onchange: () => box.reportValidity() && draft.set(field.name, box.valueAsNumber),
   });
+  follow(ui, field, box);
   if (CUTS.includes(field.name)) ui.watch([draft], () => (box.disabled = draft.settings.whole_files));
   return h("div.advanced", null, h("div", null, label, help), box);
 }
 
-const CONTROLS = { select, boolean: checkbox, integer: number, number };
+const CONTROLS = { select, boolean: checkbox, integer: number, number, array: names };
 
 export function settingsFields(ui) {
   const fields = ui.manifest.fields.filter((field) => CONTROLS[field.type]);
@@ -82,6 +112,8 @@ export function settingsFields(ui) {
     fields
       .filter(({ name }) => UP_FRONT.includes(name) === upFront)
       .map((field) => CONTROLS[field.type](ui, field));
+  const isSwitch = (control) => control.matches(".check");
+  const advanced = controls(false).sort((one, other) => isSwitch(other) - isSwitch(one));
   const summary = h("summary", null, icon("chevron"), ui.t.advanced);
-  return [controls(true), h("details.disclosure", null, summary, controls(false))];
+  return [controls(true), h("details.disclosure", null, summary, h("div.stack", null, advanced))];
 }

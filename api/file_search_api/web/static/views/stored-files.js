@@ -1,27 +1,33 @@
-// The account's uploads: pin one without sending it again, or delete one to free its space.
+// The account's uploads: pin one without sending it again, or delete some to free their space.
 
+import { button, confirm, nameList } from "./controls.js";
 import { h } from "./dom.js";
-import { kindBadge } from "./file-list.js";
+import { kindBadge } from "./file-row.js";
 import { showList } from "./list-dialog.js";
+
+const MAX_IDS_A_REQUEST = 1000;
 
 export function openStoredFiles(ui) {
   const { t, api, draft, triggerFiles } = ui;
-  const entryOf = (record) => draft.files.entries.find((entry) => entry.record?.id === record.id);
+  const entryOf = (record) => draft.files.stored.find((entry) => entry.record.id === record.id);
 
   async function load() {
-    // Files that are about to be deleted, with a run or with this draft, are not on offer.
-    const passing = [...triggerFiles.entries, ...draft.files.entries].filter((entry) => !entry.kept);
-    const passingIds = new Set(passing.map((entry) => entry.record?.id));
-    return (await api.all("files")).filter((record) => !record.temporary && !passingIds.has(record.id));
+    // This page's own unsaved uploads are in its lists already. A run's files go with their run.
+    const ours = [...triggerFiles.entries, ...draft.files.entries].filter((entry) => entry.isOurs);
+    const ourIds = new Set(ours.map((entry) => entry.record?.id));
+    return (await api.all("files")).filter(
+      (record) => !record.temporary || (record.expires_at && !ourIds.has(record.id)),
+    );
   }
 
-  function unpin(record) {
-    const entry = entryOf(record);
-    if (entry) draft.files.remove(entry);
+  function use({ tools, temporary }) {
+    if (tools.length) return t.stored.pinnedBy(tools.map(({ name }) => name));
+    return temporary ? t.stored.temporary : t.stored.unused;
   }
 
   function choice(record) {
-    const onchange = ({ target }) => (target.checked ? draft.files.addStored([record]) : unpin(record));
+    const onchange = ({ target }) =>
+      target.checked ? draft.files.addStored([record]) : draft.files.remove([entryOf(record)]);
     return h(
       "label",
       null,
@@ -31,15 +37,43 @@ export function openStoredFiles(ui) {
         "span.title",
         null,
         h("strong.clip", { dir: "auto" }, record.name),
-        h("span.hint", null, `${t.format.bytes(record.size)} · ${t.format.date(record.created_at)}`),
+        h("span.hint.clip", null, `${t.format.bytes(record.size)} · ${t.format.date(record.created_at)}`),
+        h("span.hint", { class: record.tools.length > 0 && "hint pinned" }, use(record)),
       ),
     );
   }
 
-  async function remove(record) {
-    await api.text("DELETE", `files/${record.id}`);
-    unpin(record);
+  async function remove(records) {
+    const ids = records.map(({ id }) => id);
+    for (let at = 0; at < ids.length; at += MAX_IDS_A_REQUEST)
+      await api.json("POST", "files/delete", { file_ids: ids.slice(at, at + MAX_IDS_A_REQUEST) });
+    draft.forget(ids);
   }
 
-  showList(ui, { words: t.stored, picture: "file", load, choice, remove });
+  const isUnused = (record) => !record.tools.length && !record.temporary && !entryOf(record);
+
+  /** Deletes the unused files among those that the filter shows. */
+  function footer(found, attempt) {
+    const unused = found.filter(isUnused);
+    const size = unused.reduce((sum, record) => sum + record.size, 0);
+    async function purge() {
+      const chosen = found.filter(isUnused);
+      const text = [h("p", null, t.stored.purgeText), nameList(ui, chosen)];
+      if (!chosen.length || !(await confirm(ui, t.stored.purgeTitle(chosen.length), text, t.delete))) return;
+      // Another tab may have pinned one since the list was loaded.
+      const ids = new Set(chosen.map(({ id }) => id));
+      attempt(async () => remove((await load()).filter((record) => ids.has(record.id) && isUnused(record))));
+    }
+    return unused.length > 0 && button("button.small", t.stored.purge(unused.length, size), purge);
+  }
+
+  showList(ui, {
+    words: t.stored,
+    picture: "file",
+    load,
+    choice,
+    warning: ({ tools }) => t.stored.deleteText(tools.map(({ name }) => name)),
+    remove: (record) => remove([record]),
+    footer,
+  });
 }

@@ -1,19 +1,18 @@
 // The Test tab: a query on a run of the pinned and the trigger files, shown as hits or as the model's JSON.
 
-import { finder } from "../text/highlight.js";
 import { button, callout, codeBlock, emptyState, segmented, spinner } from "./controls.js";
 import { fill, form, h } from "./dom.js";
 import { triggerFiles } from "./files-panel.js";
 import { hitCard } from "./hit.js";
 import { icon } from "./icons.js";
 import { errorCallout, replyNotices } from "./messages.js";
+import { searchOptions } from "./search-options.js";
 
 function hitList(ui, { pages, matches }) {
   const { t } = ui;
-  const find = finder(pages[0].reply);
+  const { whole_files, context_lines } = pages[0].args;
   const cards = matches.map((match) => {
     const badges = [
-      match.ocr && h("span.badge.warning", { title: t.test.ocrHelp }, "OCR"),
       match.keyword_hits ? h("span.badge.accent", null, t.test.keyword) : h("span.badge", null, t.test.fuzzy),
       h(
         "span.score",
@@ -22,7 +21,9 @@ function hitList(ui, { pages, matches }) {
         t.format.score(match.score),
       ),
     ];
-    return h("li", null, hitCard(ui, match, { find, badges }));
+    // Unless they were asked for, a row's neighbours say less than its header.
+    const neighbours = match.header && context_lines === undefined && { before: [], after: [] };
+    return h("li", null, hitCard(ui, { ...match, ...neighbours, whole_files }, { badges }));
   });
   return h("ol.hits.stack", { "aria-label": t.test.hits }, cards);
 }
@@ -33,14 +34,38 @@ function wordRemarks({ t }, { corrections = {}, unmatched_words: unmatched = [] 
   return remarks.length > 0 && h("p.hint", null, remarks.join(" "));
 }
 
-function noMatch({ t, run }, reply) {
-  if (!run.fileIds.length) return emptyState("file", t.test.noFilesTitle, h("p", null, t.test.noFilesText));
-  const advice = reply.mode === "keyword" ? t.test.noMatchKeyword : t.test.noMatchText;
-  return emptyState("search", t.test.noMatchTitle, h("p", null, advice));
+/** What `per_file` adds to a reply. */
+function byFile({ t }, { by_file: counts = [], files_without_match: without = [] }) {
+  const items = counts.map(({ file, total_keyword_matches: lines }) =>
+    h("li.spread", null, h("span.clip", null, file), h("span.hint", null, t.test.keywordTotal(lines))),
+  );
+  return (
+    counts.length + without.length > 0 &&
+    h(
+      "details.disclosure.by-file",
+      null,
+      h("summary", null, icon("chevron"), t.test.byFile(counts.length, without.length)),
+      h("ul", null, items),
+      without.length > 0 && h("p.hint", null, t.test.withoutMatch(without)),
+    )
+  );
 }
 
-function exactJson(ui, { json, reply }) {
-  return codeBlock(ui, ui.t.test.jsonCaption([...json].length), JSON.stringify(reply, null, 2), json);
+function noMatch({ t, run }, { args, reply }) {
+  if (!run.entries.length) return emptyState("file", t.test.noFilesTitle, h("p", null, t.test.noFilesText));
+  const advice = reply.mode === "keyword" ? t.test.noMatchKeyword : t.test.noMatchText;
+  return emptyState(
+    "search",
+    t.test.noMatchTitle,
+    h("p", null, args.file || args.filters ? t.test.noMatchNarrowed : advice),
+  );
+}
+
+function exactJson(ui, { json }) {
+  return (
+    json &&
+    codeBlock(ui, ui.t.test.jsonCaption([...json].length), JSON.stringify(JSON.parse(json), null, 2), json)
+  );
 }
 
 export function testPanel(ui) {
@@ -84,12 +109,15 @@ export function testPanel(ui) {
       ),
       segmented("view", t.test.view, { hits: t.test.hits, json: "JSON" }, choices.view, choose),
     );
-    if (choices.view === "json") return [head, search.pages.map((page) => exactJson(ui, page))];
+    const failure = search.error && errorCallout(ui, search.error);
+    if (choices.view === "json") return [head, search.pages.map((page) => exactJson(ui, page)), failure];
     const last = search.pages.at(-1).reply;
     return [
       head,
       replyNotices(ui, last.notices, count > 0),
-      count ? hitList(ui, search) : noMatch(ui, reply),
+      byFile(ui, reply),
+      count ? hitList(ui, search) : noMatch(ui, search.pages[0]),
+      failure,
       last.next_offset && button("button.small", t.test.more, () => search.more(), { "data-focus": "more" }),
     ];
   }
@@ -97,12 +125,15 @@ export function testPanel(ui) {
   function content() {
     if (search.pages.length) return results();
     if (search.busy) return h("p.waiting", null, spinner(), t.test.searching);
-    return !search.error && emptyState("search", t.test.emptyTitle, h("p", null, t.test.emptyText));
+    if (search.error) return errorCallout(ui, search.error);
+    return emptyState("search", t.test.emptyTitle, h("p", null, t.test.emptyText));
   }
 
   function render() {
+    if (choices.view === "json") search.loadJson();
     outcome.setAttribute("aria-busy", search.busy);
-    fill(outcome, search.error && errorCallout(ui, search.error), content());
+    fill(outcome, content());
+    if (search.error) outcome.querySelector("[role=alert]").scrollIntoView({ block: "nearest" });
     if (search.pages === shown.pages) return;
     const count = search.matches.length;
     if (search.pages.length) ui.announce(t.test.count(count));
@@ -111,13 +142,19 @@ export function testPanel(ui) {
   }
 
   ui.watch([search], render);
-  ui.watch([search, run], () =>
-    fill(uploading, !run.settled && search.pages.length > 0 && callout("info", t.test.uploading)),
-  );
+  ui.watch([search, run], () => {
+    const absent = search.pages.length > 0 && run.absent.length;
+    fill(
+      uploading,
+      absent && (run.settled ? callout("warning", t.test.absent(absent)) : callout("info", t.test.uploading)),
+    );
+  });
+  const [toggle, options] = searchOptions(ui);
   const submit = h("button.button.primary", null, t.test.submit);
   return [
     form(".query", () => search.submit(), icon("search"), box, submit),
-    triggerFiles(ui),
+    triggerFiles(ui, toggle),
+    options,
     uploading,
     outcome,
   ];

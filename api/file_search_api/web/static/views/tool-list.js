@@ -33,6 +33,7 @@ export function openToolList(ui) {
     picture: "folder",
     load: () => api.all("tools"),
     choice,
+    warning: ({ id }) => (id === draft.id && draft.dirty ? t.tools.deleteEditedText : t.tools.deleteText),
     remove: (tool) => session.deleteTool(tool.id),
     actions: button("button.small", [icon("plus"), t.tools.new], () => open(null)),
   });

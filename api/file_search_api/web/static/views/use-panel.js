@@ -3,6 +3,7 @@
 import { curl, mcp, openApiUrl, python } from "../text/snippets.js";
 import { button, callout, codeBlock, emptyState, segmented } from "./controls.js";
 import { fill, h } from "./dom.js";
+import { extraRemedy } from "./remedies.js";
 
 const WAYS = { python: "Python", curl: "curl", mcp: "MCP", openapi: "OpenAPI" };
 const WRITERS = { python, curl, mcp, openapi: openApiUrl };
@@ -14,6 +15,26 @@ export function usePanel(ui) {
   function choose(way) {
     choices.way = way;
     render();
+  }
+
+  function triggerSwitch() {
+    const onchange = ({ target }) => {
+      choices.withTrigger = target.checked;
+      render();
+    };
+    const attributes = {
+      type: "checkbox",
+      id: "with-trigger",
+      "data-focus": "with-trigger",
+      checked: choices.withTrigger,
+    };
+    return h(
+      "div.check",
+      null,
+      h("input", { ...attributes, onchange }),
+      h("label", { for: attributes.id }, t.use.withTrigger),
+      choices.withTrigger && h("p.hint", null, t.use.triggerHelp),
+    );
   }
 
   function render() {
@@ -29,14 +50,23 @@ export function usePanel(ui) {
       );
       return;
     }
-    const { way } = choices;
+    const { way, withTrigger } = choices;
     const query = search.pages[0]?.reply.query ?? t.use.sampleQuery;
-    const code = WRITERS[way]({ baseUrl: api.baseUrl, toolId: draft.id, needsKey: Boolean(api.key), query });
+    const code = WRITERS[way]({
+      baseUrl: api.baseUrl,
+      toolId: draft.id,
+      needsKey: Boolean(api.key),
+      query,
+      withTrigger,
+    });
+    const remedy = way === "mcp" && extraRemedy(ui, "mcp");
     fill(
       panel,
       segmented("way", t.use.way, WAYS, way, choose),
       h("p.hint", null, t.use.help[way], api.key && ` ${t.use.key[way]}`),
-      draft.dirty && callout("warning", t.use.unsaved),
+      (way === "python" || way === "curl") && triggerSwitch(),
+      remedy && callout("warning", remedy),
+      draft.changed && callout("warning", t.use.unsaved),
       codeBlock(ui, t.use.caption[way], code),
     );
   }

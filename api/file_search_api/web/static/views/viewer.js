@@ -1,117 +1,126 @@
-// A file's text as the tools number it, opened at a line. What is not loaded yet stands as a button in its place.
+// A file opened at a place: its text as the tools number it and, for a PDF or a picture, its page beside it.
+//
+// A place is a hit, a reference or a citation: `{file}`, and perhaps `line_number`, `end_line_number`, `column`,
+// `snippet`, `highlights` and `whole_files`.
 
-import { END, excerpt, LINES_AT_A_TIME, precedes, START } from "../state/excerpts.js";
-import { RemoteRun } from "../state/remote-run.js";
-import { button, callout, iconButton, showDialog, spinner } from "./controls.js";
-import { fill, h, marked } from "./dom.js";
-import { errorCallout } from "./messages.js";
+import { button, iconButton, segmented, showDialog } from "./controls.js";
+import { fill, h } from "./dom.js";
+import { icon } from "./icons.js";
+import { errorCallout, ocrBadge } from "./messages.js";
+import { pagePane } from "./viewer-page.js";
+import { textPane } from "./viewer-text.js";
 
-const LINES_ABOVE = 40;
-const CHARACTERS_BEFORE = 2000;
+const PICTURED_NAME = /\.(pdf|png|jpe?g|tiff?|webp|gif|bmp)$/i;
+const PICTURED_FORMATS = ["pdf", "image"];
 
-/** Show a file of the list from its start. A run of its own spares the indexing of the others. */
-export function openStoredFile(ui, record) {
-  const run = new RemoteRun(ui.api, ui.draft.settings, [record.id]);
-  const dialog = openViewer({ ...ui, run }, { file: "*", title: record.name });
-  dialog.addEventListener("close", () => run.close());
+/** The listed file that is `name`, or the archive that holds it. */
+function entryOf({ run }, name) {
+  return (
+    run.entries.find((entry) => entry.name === name) ??
+    run.entries.find((entry) => entry.record.members?.length && name.startsWith(`${entry.name}/`))
+  );
 }
 
-/** `hit` has a `file`, and perhaps `line_number`, `end_line_number` and `column`. `find` gives ranges to mark. */
-export function openViewer(ui, hit, find = () => []) {
-  const { t, run } = ui;
-  const title = hit.title ?? hit.file;
-  const first = hit.line_number ?? 0;
-  const last = hit.end_line_number ?? first;
-  const target = { line: first || 1, column: Math.max(1, (hit.column ?? 1) - CHARACTERS_BEFORE) };
-  const facts = h("p.hint.clip");
-  const text = h("div.dialog-body", {
-    tabindex: 0,
-    role: "region",
-    "aria-label": t.viewer.text,
-    autofocus: true,
-  });
-  const close = iconButton("close", t.close, () => dialog.close());
-  const head = h(
-    "div.dialog-head",
-    null,
-    h("div.title", null, h("h2.clip", { dir: "auto", title }, title), facts),
-    close,
-  );
-  const dialog = showDialog(ui, ".sheet.viewer", title, head, text);
+function hasPages(ui, name) {
+  const entry = entryOf(ui, name);
+  return entry?.name === name ? PICTURED_FORMATS.includes(entry.record.format) : PICTURED_NAME.test(name);
+}
 
-  function row({ number, column, text: line }) {
-    const current = number >= first && number <= last;
-    return h(
-      current ? "div.line.current" : "div.line",
-      { "aria-current": current ? "location" : null },
-      h("span", null, column > 1 ? `${number}…` : `${number}`),
-      h("span", { dir: "auto" }, current ? marked(line, find(line)) : line),
+/** A plain link could not carry the API key. */
+async function download({ api }, { record, name }) {
+  const href = URL.createObjectURL(await api.blob(`files/${record.id}/content`));
+  h("a", { href, download: name.split("/").at(-1) }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function openViewer(ui, first) {
+  const { t, choices } = ui;
+  const trail = [];
+  const title = h("h2.clip", { dir: "auto" });
+  const facts = h("p.facts.hint");
+  const notes = h("div.viewer-notes");
+  const header = h("div.table-header", { tabindex: 0, role: "note", "aria-label": t.viewer.header });
+  const text = textPane(ui, { onRead: describe, onPick: pick, onFollow: follow });
+  const page = pagePane(ui, { onTurn: turn });
+  const panes = h(
+    "div.panes",
+    { "data-side": choices.side },
+    page.element,
+    h("div.text-pane", null, header, text.element),
+  );
+  const sides = segmented("side", t.viewer.side, t.viewer.sides, choices.side, (side) => {
+    panes.dataset.side = choices.side = side;
+    (side === "page" ? page : text).reveal();
+  });
+  const back = iconButton("back", t.viewer.back, () => go(trail.pop()));
+  const original = button(
+    "button.small",
+    [icon("download"), h("span.wide-only", null, t.viewer.original)],
+    save,
+  );
+  const close = iconButton("close", t.close, () => dialog.close());
+  const head = h("div.dialog-head", null, back, h("div.title", null, title, facts), original, close);
+  const dialog = showDialog(ui, ".sheet.viewer", first.file, head, notes, sides, panes);
+  let place;
+
+  function go(next) {
+    place = next;
+    const pictured = hasPages(ui, place.file);
+    dialog.classList.toggle("pictured", pictured);
+    dialog.ariaLabel = title.title = title.textContent = place.file;
+    original.hidden = !entryOf(ui, place.file);
+    original.title = t.viewer.download(entryOf(ui, place.file)?.name ?? "");
+    back.hidden = !trail.length;
+    for (const part of [facts, notes, header]) fill(part);
+    text.show(place);
+    if (pictured) page.show(place);
+    (text.element.checkVisibility() ? text.element : close).focus();
+  }
+
+  function follow({ file, line_number }) {
+    trail.push(place);
+    go({ file, line_number, whole_files: place.whole_files });
+  }
+
+  /** A line was clicked in the text. */
+  function pick(line_number) {
+    if (!hasPages(ui, place.file)) return;
+    place = { file: place.file, line_number, whole_files: place.whole_files };
+    text.choose(place);
+    page.show(place);
+  }
+
+  /** Back on the place's own page, its mark is shown again. */
+  function turn(number, isMarked) {
+    const turned = isMarked ? place : { file: place.file, page: number, whole_files: place.whole_files };
+    text.show(turned);
+    page.show(turned, { turning: true });
+  }
+
+  function describe(shown, reply) {
+    const { line_number: line } = shown;
+    const row = shown.row ?? reply.row;
+    const parts = line
+      ? [t.viewer.lineOf(line, reply.total_lines), reply.page && t.page(reply.page)]
+      : [t.files.lines(reply.total_lines), shown.page && t.page(shown.page)];
+    if (line)
+      parts.push(
+        reply.sheet && t.sheet(reply.sheet),
+        row && t.row(row),
+        reply.section !== reply.sheet && reply.section,
+      );
+    const isOcr = reply.ocr_lines?.some(([from, to]) => from <= line && line <= to);
+    fill(facts, h("span.clip", null, parts.filter(Boolean).join(" · ")), isOcr && ocrBadge(ui));
+    fill(
+      header,
+      reply.header && [h("span.hint", null, t.viewer.header), h("span", { dir: "auto" }, reply.header)],
     );
   }
 
-  /** A button that gives way to what `load` resolves to. With `upward`, the text below it stays where it is. */
-  function gap(label, load, upward) {
-    const element = h("div.gap", null, button("button.small", label, open));
-    async function open() {
-      text.focus();
-      fill(element, h("p.waiting", null, spinner(), t.loading));
-      try {
-        const rows = await load();
-        const fromBottom = text.scrollHeight - text.scrollTop;
-        element.replaceWith(...rows);
-        if (upward) text.scrollTop = text.scrollHeight - fromBottom;
-      } catch (error) {
-        fill(element, errorCallout(ui, error, button("link", t.retry, open)));
-      }
-    }
-    return element;
+  function save() {
+    fill(notes);
+    download(ui, entryOf(ui, place.file)).catch((error) => fill(notes, errorCallout(ui, error)));
   }
 
-  function rowsOf({ lines, next }, until) {
-    return [...lines.map(row), ...(next ? [gap(t.viewer.later, () => forward(next, until))] : [])];
-  }
-
-  async function forward(from, until) {
-    return rowsOf(await excerpt(run, hit.file, from, until), until);
-  }
-
-  async function backward(until, count) {
-    if (!precedes(START, until)) return [];
-    const from = { line: Math.max(1, until.line - count), column: 1 };
-    const earlier = from.line > 1 ? [gap(t.viewer.earlier, () => backward(from, LINES_AT_A_TIME), true)] : [];
-    return [...earlier, ...(await forward(from, until))];
-  }
-
-  function reveal(rows) {
-    const marks = [...rows[0].querySelectorAll("mark")];
-    const place =
-      marks.find((mark) => mark.offsetTop - rows[0].offsetTop > text.clientHeight / 2 && hit.column > 1) ??
-      rows[0];
-    text.scrollTop = first ? place.offsetTop - text.clientHeight / 3 : 0;
-  }
-
-  async function start() {
-    fill(text, h("p.waiting", null, spinner(), t.loading));
-    try {
-      const [above, found] = await Promise.all([
-        backward(target, LINES_ABOVE),
-        excerpt(run, hit.file, target, END),
-      ]);
-      const { total_lines: total, page, notices = [] } = found.reply;
-      const rows = rowsOf(found, END);
-      const cut = notices.some(({ code }) => code === "truncated");
-      fill(
-        facts,
-        first ? [t.viewer.lineOf(first, total), page && ` · ${t.page(page)}`] : t.files.lines(total),
-      );
-      text.style.setProperty("--gutter", `${String(total).length + 2}ch`);
-      fill(text, above, rows, cut && callout("warning", t.viewer.cut));
-      if (rows.length) reveal(rows);
-    } catch (error) {
-      fill(text, errorCallout(ui, error, button("link", t.retry, start)));
-    }
-  }
-
-  start();
-  return dialog;
+  go(first);
 }
