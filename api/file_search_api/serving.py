@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import uvicorn
 
-from file_search.errors import FileSearchError
+from file_search import FileSearchError
 from file_search_api.http.app import create_app
 from file_search_api.http.auth import CREATE_A_KEY, is_loopback
 from file_search_api.runtime.logs import log_to_stderr

@@ -19,9 +19,11 @@ if TYPE_CHECKING:
     from file_search.tools.listing import ListReply
     from file_search.tools.locations import Location
     from file_search.tools.previews import FileEntry, OutlineEntry
+    from file_search.tools.query_tables import TablesReply
     from file_search.tools.read import ReadReply
     from file_search.tools.replies import Notice, Reference
     from file_search.tools.search import Match, SearchReply
+    from file_search.tools.view_page import ViewReply
 
 __all__ = [
     "Attachment",
@@ -41,6 +43,8 @@ __all__ = [
     "Reference",
     "Run",
     "SearchReply",
+    "TablesReply",
+    "ViewReply",
     "clear_caches",
 ]
 
@@ -58,6 +62,8 @@ __getattr__ = lazy_names(
         "tools.listing": ("ListReply",),
         "tools.previews": ("FileEntry", "OutlineEntry"),
         "tools.locations": ("Location",),
+        "tools.query_tables": ("TablesReply",),
+        "tools.view_page": ("ViewReply",),
         "tools.read": ("ReadReply",),
         "tools.replies": ("Notice", "Reference"),
         "tools.search": ("Match", "SearchReply"),

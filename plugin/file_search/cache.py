@@ -14,7 +14,7 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from time import monotonic
-from typing import Any, Generic, Self, TypeAlias, TypeVar
+from typing import Any, Self, TypeAlias, TypeVar
 
 from file_search import deadlines
 from file_search.errors import FileSearchError
@@ -222,11 +222,3 @@ DEFAULT_CACHE = Cache()
 def clear_caches() -> None:
     """Forget every text and index in the cache that nodes share by default. Live runs keep their own."""
     DEFAULT_CACHE.clear()
-
-
-class SharedCache(Generic[Value]):
-    def __init__(self, max_bytes: int, size_of: Callable[[Value], int]) -> None:
-        self._cache, self._size_of = Cache(max_bytes), size_of
-
-    def get_or_build(self, key: Hashable, build: Callable[[], Value]) -> Value:
-        return self._cache.get_or_build((key,), build, self._size_of)

@@ -43,7 +43,7 @@ def paused() -> Iterator[None]:
     """For work that later calls need too, such as indexing: stopped for time, it would never be done."""
     deadline, left = _CURRENT.get(), remaining()
     try:
-        with within(math.inf, deadline and deadline.supervisor):
+        with within(math.inf, deadline.supervisor if deadline else None):
             yield
     finally:
         if deadline:

@@ -2,11 +2,10 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 from file_search.attachments import Files, as_inputs
-from file_search.engine import ErrorReply, RawArguments, Reply, find_tool
-from file_search.engine import run_expired as run_expired  # TEMP
+from file_search.engine import ErrorReply, RawArguments, Reply, ReplyT, Tool, find_tool
 from file_search.errors import FileSearchError
 from file_search.local.fixed import Progress
 from file_search.local.runs import RunRecord
@@ -15,8 +14,10 @@ from file_search.naming import Naming
 from file_search.settings import Mode
 from file_search.tools.grep import GREP_FILES, GrepReply
 from file_search.tools.listing import LIST_FILES, ListReply
+from file_search.tools.query_tables import QUERY_TABLES, TablesReply
 from file_search.tools.read import READ_FILE, ReadReply
 from file_search.tools.search import FILE_SEARCH, SearchReply
+from file_search.tools.view_page import VIEW_PAGE, ViewReply
 
 
 class Run:
@@ -120,6 +121,15 @@ class Run:
         }
         return self._record.call(GREP_FILES, arguments, highlights=highlights)
 
+    def query_tables(self, sql: str | None = None) -> TablesReply:
+        """The result of one SELECT over the files' tables, or without `sql` their schema. Needs `tables`."""
+        return self._record.call(self._turned_on(QUERY_TABLES), {"sql": sql})
+
+    def view_page(self, file: str, page: int | None = None, line_number: int | None = None) -> ViewReply:
+        """A picture of a PDF's page or of an image file, with that line marked. Needs `page_images`."""
+        arguments = {"file": file, "page": page, "line_number": line_number}
+        return self._record.call(self._turned_on(VIEW_PAGE), arguments)
+
     def call(self, name: str, arguments: RawArguments = None) -> str:
         """Make a model's tool call, from a dict or JSON text, and return JSON text for the model.
 
@@ -165,3 +175,7 @@ class Run:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _turned_on(self, tool: Tool[Any, ReplyT]) -> Tool[Any, ReplyT]:
+        """Raises if the node's settings have it off."""
+        return find_tool(tool.name, self._record.setup.settings)

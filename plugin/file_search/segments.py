@@ -16,9 +16,7 @@ from file_search.cache import Cache
 from file_search.disk import DiskCache
 from file_search.extract import Document
 from file_search.limits import MEGABYTE
-from file_search.search import Segment
-
-SEGMENT_VERSION = 0  # TEMP
+from file_search.search import SEGMENT_VERSION, Segment
 
 # Indexing less than this takes about 10 ms, which is not worth one more segment in every query.
 _REUSED_FROM_BYTES = 256 * 1024
@@ -128,7 +126,7 @@ class Segments:
         """Let later runs find a segment from any of its files."""
         for slot in indexed.places:
             self._cache.put(("segment of", slot), indexed.name, 0)
-        if self._disk and hasattr(indexed.segment, "to_bytes"):  # TEMP
+        if self._disk:
             self._disk.put(f"segment/{indexed.name}", indexed.segment.to_bytes())
             self._disk.put(f"contents/{indexed.name}", dumps([indexed.places, indexed.text_bytes]).encode())
             for slot in indexed.places:

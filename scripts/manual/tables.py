@@ -8,34 +8,39 @@ from typing import Any, TypeAlias
 from pydantic import BaseModel
 from typer.main import get_command
 
-from file_search import Limits, Match, SearchReply, corpus, structure
-from file_search.engine import loading
+from file_search import Limits, Match, SearchReply
 from file_search.limits import MEGABYTE
 from file_search.settings import NodeSettings
-from file_search.tools import grep
 from file_search.tools.search import SearchArguments
-from file_search_api import cli
+from file_search_api import ServerSettings, cli
 
 Translate: TypeAlias = Callable[[str], str]
 
 _COMMAND = get_command(cli.app)
 _LIMITS = {
     "max_file_bytes": "The size of one file.",
-    "max_expanded_bytes": "The size of an Office file once unzipped.",
+    "max_expanded_bytes": "The size of an archive or an Office file once unpacked.",
+    "max_members": "The files inside one archive, mail or document.",
+    "max_nesting": "How deep files may lie inside other files.",
     "parse_timeout_seconds": "The time to parse one file. OCR is timed by page.",
     "parse_memory_bytes": "The memory to parse one file.",
-    "max_run_files": "The files of one run.",
-    "max_run_text_bytes": "The text of one run.",
+    "max_run_files": "The files of one run or tool.",
+    "max_run_text_bytes": "The text of one run or tool.",
     "max_query_characters": "The length of a query or a pattern.",
+    "call_timeout_seconds": "The time of one tool call.",
+    "sql_timeout_seconds": "The time of one SQL statement.",
+    "sql_memory_bytes": "The memory of the process that runs SQL.",
+    "max_page_pixels": "The size of a page's picture.",
     "run_idle_seconds": "The time without a call after which a run ends.",
+    "conversation_idle_seconds": "The time without a turn after which a conversation expires.",
+    "max_conversation_bytes": "The files of all the conversations of one node.",
+    "max_disk_cache_bytes": "The cache on disk.",
+    "max_upload_bytes": "The size of one upload request.",
+    "upload_timeout_seconds": "The time of one upload, parsing included.",
+    "quota_bytes": "All that one account stores: files, their text, tools, runs and conversations.",
+    "draft_idle_seconds": "The time after which an upload that no tool has pinned leaves an abandoned draft.",
+    "memory_budget_bytes": "The text and indexes of one server process.",
 }
-_CACHES = (
-    ("Extracted text", "Content, format, cuts, extractor version, OCR", loading._DOCUMENTS),
-    ("Indexes", "The texts of the run, in order", corpus._INDEXES),
-    ("Outlines", "The text of one file", structure._OUTLINES),
-    ("Lines found by `grep_files`", "The texts and the pattern", grep._FOUND),
-    ("Content digests", "Path, inode, size and change times", loading._DIGESTS),
-)
 
 
 def tables(say: Translate) -> dict[str, str]:
@@ -45,17 +50,7 @@ def tables(say: Translate) -> dict[str, str]:
         "arguments": _inputs(say, "Argument", SearchArguments),
         "reply": _outputs(say, SearchReply),
         "match": _outputs(say, Match),
-        "limits": _table(
-            map(say, ("Limit", "Default", "Meaning")),
-            (
-                (f"`{limit.name}`", _amount(say, limit.name, limit.default), say(_LIMITS[limit.name]))
-                for limit in fields(Limits)
-            ),
-        ),
-        "caches": _table(
-            map(say, ("Cache", "Keyed by", "At most")),
-            ((say(name), say(key), _amount(say, "bytes", one._values.maxsize)) for name, key, one in _CACHES),
-        ),
+        "limits": _limits(say),
         **{f"command {name}": _command(say, name, command) for name, command in commands()},
     }
 
@@ -67,6 +62,19 @@ def commands(group: Any = _COMMAND) -> Iterator[tuple[str, Any]]:
             yield from ((f"{name} {inner}", one) for inner, one in commands(command))
         else:
             yield name, command
+
+
+def _limits(say: Translate) -> str:
+    in_python = {limit.name: limit.default for limit in fields(Limits)}
+    on_server = {name: field.default for name, field in ServerSettings.model_fields.items()}
+    rows = []
+    # A limit that has no meaning yet fails here.
+    for name in dict.fromkeys((*_LIMITS, *in_python)):
+        only = say("Python") if name not in on_server else say("Server") if name not in in_python else ""
+        rows.append(
+            (f"`{name}`", _amount(say, name, (on_server | in_python)[name]), say(_LIMITS[name]), only)
+        )
+    return _table(map(say, ("Limit", "Default", "Meaning", "Only in")), rows)
 
 
 def _inputs(say: Translate, heading: str, model: type[BaseModel]) -> str:

@@ -1,14 +1,25 @@
 """A run sees one fixed set of files, its own."""
 
+import itertools
 import json
+import multiprocessing
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from file_search import Attachment, FileSearch, FileSearchError, Limits, clear_caches, segments
-from file_search.local import paths
+from file_search import (
+    Attachment,
+    Cache,
+    FileSearch,
+    FileSearchError,
+    Limits,
+    clear_caches,
+    deadlines,
+    segments,
+)
+from file_search.local import loading, paths
 from tests.core.helpers import codes, places
 
 
@@ -160,6 +171,9 @@ def test_a_run_ends_after_an_idle_hour(clock):
         (lambda: FileSearch(mode="vector"), "invalid_settings"),
         (lambda: FileSearch(fuzzy_threshold=55), "invalid_settings"),
         (lambda: Limits(max_run_files=0), "invalid_settings"),
+        (lambda: FileSearch(name="human resources"), "invalid_settings"),
+        (lambda: FileSearch(cache="/tmp"), "invalid_settings"),
+        (lambda: Attachment("a.txt", b"", encoding="base64"), "invalid_file"),
         (lambda: FileSearch([b"bytes"]), "invalid_file"),
         (lambda: FileSearch([""]), "invalid_file"),
         (lambda: Attachment("a.txt", None), "invalid_file"),
@@ -169,3 +183,60 @@ def test_a_programmer_s_mistake_is_refused_at_once(make, code):
     with pytest.raises(FileSearchError) as raised:
         make()
     assert raised.value.code == code
+
+
+def test_a_path_that_a_pinned_folder_holds_is_neither_searched_twice_nor_late(tmp_path):
+    (path := tmp_path / "sub" / "a.txt").parent.mkdir()
+    path.write_text("acme")
+    run = FileSearch(tmp_path).run(files=[path])
+    run.load()
+    run.add_files([path.parent, Attachment("sub/a.txt", "acme")])
+    assert (places(reply := run.file_search("acme")), reply.notices) == ([("sub/a.txt", 1)], [])
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="It forks")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_child_forked_during_a_first_call_can_use_that_run(monkeypatch):
+    reading, release, parent, real = threading.Event(), threading.Event(), os.getpid(), loading.extract
+
+    def held(*arguments):
+        if os.getpid() == parent:
+            reading.set()
+            release.wait()
+        return real(*arguments)
+
+    monkeypatch.setattr(loading, "extract", held)
+    node = FileSearch([Attachment("a.txt", "acme")], cache=Cache())
+    first_call = threading.Thread(target=lambda: node.run("job").file_search("acme"))
+    first_call.start()
+    reading.wait()
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: node.run("job").file_search("acme").matches[0], daemon=True
+    )
+    child.start()
+    child.join(60)
+    release.set()
+    first_call.join()
+    assert child.exitcode == 0
+
+
+def test_a_call_past_its_deadline_names_the_limit_and_costs_only_itself(monkeypatch):
+    run = FileSearch([Attachment("a.txt", "acme")]).run()
+    with monkeypatch.context() as patch:
+        patch.setattr(deadlines, "monotonic", itertools.count(step=31).__next__)
+        for name in ("file_search", "grep_files", "list_files", "read_file"):
+            reply = json.loads(run.call(name, {"query": "acme", "pattern": "a*", "file": "a.txt"}))
+            assert (reply["error"], "call_timeout_seconds" in reply["message"]) == ("limit_exceeded", True)
+    assert run.file_search("acme").matches
+
+
+def test_two_named_nodes_offer_tools_that_do_not_clash():
+    hr = FileSearch([Attachment("a.txt", "leave")], name="hr", description="Staff policies.", navigation=True)
+    search, *others = hr.tool_schemas()
+    assert [tool["name"] for tool in (search, *others)] == [
+        f"hr_{tool['name']}" for tool in FileSearch(navigation=True).tool_schemas()
+    ]
+    assert search["description"].startswith("The files: Staff policies.")
+    assert "hr_read_file" in hr.instructions
+    assert " read_file" not in hr.instructions
+    assert json.loads(hr.run().call("hr_file_search", {"query": "leave"}))["matches"]

@@ -12,7 +12,7 @@ from scripts.manual.pages import PAGES, ROOT, ROOT_PAGES, code_blocks
 from tests.hosts.frameworks import scripted_function_model
 
 BLOCKS = {page: code_blocks(page.read_text("utf-8")) for page in (*PAGES, *ROOT_PAGES)}
-LOCAL_COMMAND = re.compile(r"^file-search (?:search|list|read|grep) .* examples\b.*$", re.MULTILINE)
+LOCAL_COMMAND = re.compile(r"^file-search (?:search|list|read|grep|sql) .* examples\b.*$", re.MULTILINE)
 
 
 def pages_with(wanted):

@@ -87,3 +87,12 @@ class Table:
         calls = [("file_search", {"query": query}) for query in ("surcharge", "zeppelins", "xylophone")]
         found = [[m["file"] for m in parsed(reply)["matches"]] for reply in converse(OTHER_TRIGGER, calls)]
         assert found == [[], [], ["call notes é.txt"]]
+
+    @pytest.mark.usefixtures("replies")
+    def test_a_file_that_is_also_pinned_or_given_twice_is_searched_once(self, converse):
+        pinned_again = Attachment(PINNED[0].name, PINNED[0].read_bytes())
+        queries = ('"per-seat pricing"', "surcharge")
+        calls = [("file_search", {"query": query, "mode": "keyword"}) for query in queries]
+        replies = map(parsed, converse([pinned_again, TRIGGER[0], TRIGGER[0]], calls))
+        found = [([match["file"] for match in reply["matches"]], reply.get("notices")) for reply in replies]
+        assert found == [(["competitors.txt"], None), (["call notes é.txt"], None)]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from file_search_api.cli import ask, cache, mcp, navigate, search, server
+from file_search_api.cli import ask, cache, mcp, navigate, search, server, sql, view
 
 app = typer.Typer(
     help="Search files as an agent does: ranked lines, with file and line number. "
@@ -14,7 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (search, navigate, ask, server, mcp, cache):
+for module in (search, navigate, sql, view, ask, server, mcp, cache):
     app.add_typer(module.commands)
 
 
@@ -22,7 +22,7 @@ def _print_version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
 
-        from file_search.extras import DISTRIBUTION
+        from file_search.engine import DISTRIBUTION
 
         typer.echo(f"file-search {version(DISTRIBUTION)}")
         raise typer.Exit

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from file_search.errors import FileSearchError
+from file_search import FileSearchError
 from file_search_api.cli.common import (
     FAILED,
     NOTHING_FOUND,
@@ -15,11 +15,9 @@ from file_search_api.cli.common import (
     Paths,
     WholeFiles,
     loaded_run,
-    print_json,
-    print_notices,
-    printable,
     reporting_errors,
 )
+from file_search_api.cli.terminal import print_json, print_notices, printable
 
 if TYPE_CHECKING:
     from file_search.explorer import Answer, Evidence, Step

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from file_search.errors import FileSearchError
+from file_search import FileSearchError
+from file_search_api.cli.terminal import print_json, print_notices, printable  # noqa: F401 TEMP
 
 if TYPE_CHECKING:
-    from file_search import Notice, Run
-    from file_search.tools.replies import Reply
+    from file_search import Run
 
 NOTHING_FOUND = 1
 FAILED = 2
@@ -54,7 +54,7 @@ def reporting_errors(as_json: bool = False) -> Iterator[None]:
         yield
     except FileSearchError as error:
         if as_json:
-            from file_search.tools.replies import ErrorReply
+            from file_search.engine import ErrorReply
 
             print_json(ErrorReply.of(error))
         else:
@@ -117,23 +117,3 @@ def _load_with_progress(run: Run) -> None:
         delayed_start.join()
         if bar.live.is_started:
             bar.stop()
-
-
-def print_json(reply: Reply) -> None:
-    """JSON is UTF-8, whatever the terminal's encoding."""
-    typer.echo(reply.model_dump_json().encode())
-
-
-def print_notices(notices: Sequence[Notice]) -> None:
-    """On standard error, so that a pipe gets hits alone and a person still sees them."""
-    for notice in notices:
-        subject = f"{notice.file}: " if notice.file else ""
-        typer.secho(printable(f"{notice.code}: {subject}{notice.message}"), fg="yellow", err=True)
-
-
-_CONTROLS = {code: "\ufffd" for code in (*range(32), *range(127, 160)) if chr(code) not in "\t\n"} | {12: " "}
-
-
-def printable(text: str) -> str:
-    """The same length of text, without the control characters by which a file could drive the terminal."""
-    return text.translate(_CONTROLS)

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import HTTPConnection, Request
 
-from file_search.errors import FileSearchError
+from file_search import FileSearchError
 from file_search_api.runtime.admission import Lane
 from file_search_api.store import Store, keys
 

@@ -13,7 +13,7 @@ from urllib.parse import urljoin
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse, PlainTextResponse
 
-from file_search.errors import FileSearchError
+from file_search import FileSearchError
 
 _HERE = Path(__file__).parents[1]
 # A wheel holds the manual inside this package; a checkout has it at its root.

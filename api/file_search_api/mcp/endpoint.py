@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING
 from fastapi import APIRouter, Request, Response
 from starlette.types import Receive, Scope, Send
 
-from file_search.errors import FileSearchError
-from file_search.extras import needs_extra
-from file_search.settings import NodeSettings
-from file_search.tools.base import RawArguments
+from file_search import FileSearchError
+from file_search.engine import NodeSettings, RawArguments, Reply, needs_extra
+from file_search_api.http.disconnects import unless_abandoned
 from file_search_api.http.routes.base import Account, Services
 
 if TYPE_CHECKING:
@@ -59,11 +58,10 @@ async def mcp(request: Request, account: Account, service: Services) -> Response
             # Said in MCP's terms: clients take an HTTP 404 for a lost session, and hide its message.
             settings = error
 
-    async def call(name: str, arguments: RawArguments) -> str:
+    async def call(name: str, arguments: RawArguments, report: object) -> Reply:
         if not (tool_id or run_id):
             raise FileSearchError("invalid_request", _NO_FILES_CHOSEN)
-        reply = await service.call(account, name, arguments, tool_id=tool_id, run_id=run_id)
-        return reply.model_dump_json()
+        return await unless_abandoned(request, service.call(account, name, arguments, tool_id, run_id))
 
     # The SDK's check of Host and Origin stays off: the server makes its own where there are no keys.
     server = build_server(settings, call)

@@ -5,27 +5,35 @@ mistakes are forgiven or explained as they are everywhere else.
 """
 
 import json
+from base64 import b64encode
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from importlib.metadata import version
 from typing import Any, TypeAlias
 
-from file_search.errors import FileSearchError
-from file_search.extras import DISTRIBUTION, needs_extra
-from file_search.settings import NodeSettings
-from file_search.tools import find_tool, offered_tools
-from file_search.tools.base import RawArguments
-from file_search.tools.instructions import instructions_for
-from file_search.tools.replies import ErrorReply
+from file_search import FileSearchError, ViewReply
+from file_search.engine import (
+    DISTRIBUTION,
+    ErrorReply,
+    NodeSettings,
+    RawArguments,
+    Reply,
+    find_tool,
+    instructions_for,
+    needs_extra,
+    offered_tools,
+)
 
 with needs_extra("mcp"):
     from mcp import MCPError, types
     from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
     from mcp.server.lowlevel import Server
 
-Call: TypeAlias = Callable[[str, RawArguments], Awaitable[str]]
-"""A tool's name and arguments, to its JSON reply. A failure is an error reply or a FileSearchError."""
+Report: TypeAlias = Callable[[float, str], Awaitable[None]]
+"""Tells the client of progress, if it asked: a number that grows, and a message."""
+Call: TypeAlias = Callable[[str, RawArguments, Report], Awaitable[Reply]]
+"""A tool's name and arguments, to its reply. A failure is an error reply or a FileSearchError."""
 
 _VERSION = version(DISTRIBUTION)
 _READ_ONLY = types.ToolAnnotations(
@@ -40,20 +48,22 @@ def build_server(settings: NodeSettings | FileSearchError, call: Call) -> Server
     async def list_tools(context: object, request: object) -> types.ListToolsResult:
         if isinstance(settings, FileSearchError):
             raise MCPError(types.INVALID_PARAMS, settings.message, {"error": settings.code})
-        return types.ListToolsResult(tools=[_describe(tool.name) for tool in offered_tools(settings)])
+        return types.ListToolsResult(
+            tools=[_describe(tool.name, settings) for tool in offered_tools(settings)]
+        )
 
-    async def call_tool(context: object, request: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        context: ServerRequestContext[Any, Any], request: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        async def report(progress: float, message: str) -> None:
+            await context.session.report_progress(progress, message=message)
+
         arguments = request.arguments or {}
         try:
-            text = await call(request.name, arguments.get(_AS_SENT, arguments))
+            reply = await call(request.name, arguments.get(_AS_SENT, arguments), report)
         except FileSearchError as error:
-            text = ErrorReply.of(error).model_dump_json()
-        reply = json.loads(text)
-        content: list[types.ContentBlock] = [types.TextContent(text=text)]
-        if "error" in reply:
-            # Some clients hold even an error's structured content to the output schema.
-            return types.CallToolResult(content=content, is_error=True)
-        return types.CallToolResult(content=content, structured_content=reply)
+            reply = ErrorReply.of(error)
+        return _result(reply)
 
     server: Server[Any] = Server(
         "file-search",
@@ -69,15 +79,29 @@ def build_server(settings: NodeSettings | FileSearchError, call: Call) -> Server
     return server
 
 
-@cache
-def _describe(name: str) -> types.Tool:
-    tool = find_tool(name)
+def _result(reply: Reply) -> types.CallToolResult:
+    text = reply.model_dump_json()
+    content: list[types.ContentBlock] = [types.TextContent(text=text)]
+    if isinstance(reply, ErrorReply):
+        # Some clients hold even an error's structured content to the output schema.
+        return types.CallToolResult(content=content, is_error=True)
+    if isinstance(reply, ViewReply):
+        # With structured content, some clients pass that alone on to the model, and drop the picture.
+        content.append(types.ImageContent(data=b64encode(reply.image).decode(), mime_type=reply.media_type))
+        return types.CallToolResult(content=content)
+    return types.CallToolResult(content=content, structured_content=json.loads(text))
+
+
+@lru_cache(256)
+def _describe(name: str, settings: NodeSettings) -> types.Tool:
+    tool = find_tool(name, settings)
+    schema = tool.schema(settings)
     return types.Tool(
         name=name,
         title=name.replace("_", " ").capitalize(),
-        description=tool.description,
-        input_schema=tool.schema()["parameters"],
-        output_schema=tool.reply.model_json_schema(mode="serialization"),
+        description=schema["description"],
+        input_schema=schema["parameters"],
+        output_schema=None if tool.reply is ViewReply else tool.reply.model_json_schema(mode="serialization"),
         annotations=_READ_ONLY,
     )
 

@@ -1,41 +1,79 @@
 """Serves files on disk to the MCP client that started this process.
 
-Each call is a run of its own, so it sees the files as they are then. The caches, keyed by content, leave
-only the changed files to read.
+Each call is a run of its own, so it sees the files as they are then. The caches, keyed by content, leave only
+the changed files to read. Desktop clients give a call 60 s, so one that has waited long for its files is
+answered from those that are read, with a notice of the others, while the reading goes on.
 """
 
+import asyncio
 import threading
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from pathlib import Path
 
-from file_search.extras import needs_extra
-from file_search.node import FileSearch
-from file_search.settings import NodeSettings
-from file_search.tools.base import RawArguments
-from file_search_api.mcp.server import build_server
+from file_search import FileSearch, Limits
+from file_search.engine import NodeSettings, RawArguments, Reply, needs_extra
+from file_search_api.mcp.server import Report, build_server
 
 with needs_extra("mcp"):
     from mcp.server.stdio import stdio_server
 
+# Together they stay under 45 s.
+_READING_SECONDS = 25
+_LIMITS = Limits(call_timeout_seconds=15, sql_timeout_seconds=14)
+_REPORT_SECONDS = 1
 
-async def serve(paths: Sequence[Path], *, whole_files: bool) -> None:
+
+async def serve(paths: Sequence[Path], settings: NodeSettings, cache_dir: Path | None) -> None:
     """Return when the client closes standard input."""
-    settings = NodeSettings(navigation=True, whole_files=whole_files)
-    node = FileSearch(paths, **settings.model_dump())
+    node = FileSearch(paths, **settings.model_dump(), limits=_LIMITS, cache_dir=cache_dir)
 
-    async def call(name: str, arguments: RawArguments) -> str:
+    async def call(name: str, arguments: RawArguments, report: Report) -> Reply:
+        files = (0, 0)
+
+        def note_progress(done: int, total: int) -> None:
+            nonlocal files
+            files = done, total
+
+        def answer(*, cached_only: bool) -> Reply:
+            with node.run() as run:
+                run.load(None if cached_only else note_progress, cached_only=cached_only)
+                return run.reply(name, arguments)
+
+        attempts = [asyncio.wrap_future(_in_background(lambda: answer(cached_only=False)))]
+        waited = 0
+        while not (
+            await asyncio.wait(attempts, timeout=_REPORT_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        )[0]:
+            waited += _REPORT_SECONDS
+            # Progress must grow, and one long file would stall a count of files.
+            await report(
+                waited, f"Read {files[0]:,} of {files[1]:,} files" if files[1] else "Reading the files"
+            )
+            if waited >= _READING_SECONDS and len(attempts) == 1:
+                attempts.append(asyncio.wrap_future(_in_background(lambda: answer(cached_only=True))))
+        return next(attempt for attempt in attempts if attempt.done()).result()
+
+    def read_ahead() -> Reply:
         with node.run() as run:
-            return await run.acall(name, arguments)
+            return run.reply("file_search", {"query": "index"})
 
     server = build_server(settings, call)
     async with stdio_server() as (requests, replies):
-        threading.Thread(target=_read_ahead, args=(node,), daemon=True).start()
+        _in_background(read_ahead)
         await server.run(requests, replies, server.create_initialization_options())
 
 
-def _read_ahead(node: FileSearch) -> None:
-    """Fill the caches before the first call: clients time a call out, and a folder of PDFs takes a while."""
-    # Thread pools refuse work with a RuntimeError once the process is ending.
-    with suppress(RuntimeError), node.run() as run:
-        run.load()
+def _in_background(work: Callable[[], Reply]) -> Future[Reply]:
+    """On a thread that the end of the process does not wait for."""
+    future: Future[Reply] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:  # noqa: BLE001 - It is raised again where the call awaits.
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future

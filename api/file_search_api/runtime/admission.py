@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
-from file_search.errors import FileSearchError
+from file_search import FileSearchError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -3,7 +3,7 @@
 import logging
 import threading
 
-from file_search.errors import FileSearchError
+from file_search import FileSearchError
 from file_search_api.service.service import Service
 from file_search_api.store.cleanup import sweep
 from file_search_api.store.files import gone

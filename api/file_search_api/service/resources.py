@@ -11,7 +11,8 @@ from file_search_api.runtime.pacing import Pacer
 from file_search_api.service.corpora import Corpora
 from file_search_api.settings import ServerSettings
 from file_search_api.store import Store, cleanup, open_store
-from file_search_api.store.files import Freed, StoredFile
+from file_search_api.store.files import StoredFile
+from file_search_api.store.freeing import Freed
 from file_search_api.store.texts import StoredText, find_texts, read_text
 
 Result = TypeVar("Result")

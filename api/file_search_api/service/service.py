@@ -214,12 +214,3 @@ class Service(Resources):
 def service_of(request: HTTPConnection) -> Service:
     service: Service = request.app.state.service
     return service
-
-
-for _class, _name, _value in (  # TEMP
-    (StoredFile, "metadata", {}),
-    (StoredRun, "filters", ()),
-    (StoredRun, "conversation_expired", False),
-):
-    if _name not in _class.__annotations__ and not hasattr(_class, _name):
-        setattr(_class, _name, _value)

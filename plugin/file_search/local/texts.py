@@ -5,10 +5,10 @@ hopeless file soon stops costing time.
 """
 
 import json
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from time import time
 
 from file_search.cache import Cache
 from file_search.disk import DiskCache
@@ -46,7 +46,7 @@ class Texts:
                 document = Document.from_bytes(stored)
                 self._cache.put(("text", key), document, document.nbytes)
                 return document, key
-        if (failure := self._failure(key)) and time.time() < failure.retry_at:
+        if (failure := self._failure(key)) and time() < failure.retry_at:
             return failure.document, key_of(failure.document)
         return None
 
@@ -54,10 +54,10 @@ class Texts:
         """Call `read`, once however many threads ask, and keep its result."""
 
         def read_and_store() -> Document:
-            start = time.time()
+            start = time()
             document = read()
             if document.transient:
-                self._record_failure(key, document, time.time() - start)
+                self._record_failure(key, document, time() - start)
             elif self._disk:
                 self._disk.put(f"text/{key}", document.to_bytes())
             return document
@@ -79,7 +79,7 @@ class Texts:
         earlier = self._failure(key)
         count = earlier.count + 1 if earlier else 1
         wait = min(_WAIT_PER_SECOND_LOST * seconds_lost * (2 ** min(count, 40) - 1), _MAX_WAIT_SECONDS)
-        failure = _Failure(document, count, time.time() + wait)
+        failure = _Failure(document, count, time() + wait)
         self._cache.put(("failure", self._conditions, key), failure, document.nbytes)
         if self._disk:
             head = json.dumps([count, failure.retry_at]).encode()

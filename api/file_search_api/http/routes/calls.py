@@ -3,13 +3,13 @@
 The body goes to the tool as it came, so a call is forgiven and refused exactly as it is in Python.
 """
 
-from base64 import b64encode
 from typing import Annotated, Any
 
 from fastapi import Query, Request, Response
-from fastapi.responses import JSONResponse
+from pydantic import Base64Bytes
 from pydantic.json_schema import models_json_schema
 
+from file_search import ViewReply
 from file_search.engine import TOOLS, ErrorReply, Reply, Tool, offered_tools
 from file_search_api.http.disconnects import unless_abandoned
 from file_search_api.http.manifest import VERSION
@@ -26,6 +26,12 @@ Preview = Annotated[
 ]
 
 
+class PagePicture(ViewReply):
+    """A page's picture. In JSON, `image` is in base64."""
+
+    image: Base64Bytes
+
+
 async def _call(request: Request, name: str, *, highlights: bool = False, preview: bool = False) -> Response:
     service, where = service_of(request), request.path_params
     account, arguments = await service.authenticate(request), await request.body()
@@ -39,8 +45,8 @@ async def _call(request: Request, name: str, *, highlights: bool = False, previe
         preview=preview,
     )
     reply = await unless_abandoned(request, call)
-    if isinstance(image := getattr(reply, "image", None), bytes):
-        return JSONResponse(reply.model_dump(mode="json") | {"image": b64encode(image).decode()})
+    if isinstance(reply, ViewReply):
+        reply = PagePicture.model_construct(**dict(reply))
     return Response(reply.model_dump_json(), media_type="application/json")
 
 
@@ -67,7 +73,7 @@ def _add_routes(tool: Tool[Any, Any]) -> None:
             methods=["POST"],
             name=f"{tool.name}_on_{kind}",
             description=tool.description,
-            response_model=tool.reply,
+            response_model=PagePicture if tool.reply is ViewReply else tool.reply,
             responses=errors(410) if kind == "run" else None,
             openapi_extra={"requestBody": _request_body(tool.schema())},
         )

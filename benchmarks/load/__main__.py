@@ -2,8 +2,8 @@
 
     python -m benchmarks.load [--data DIR] [--services] [--replicas N] [--memory-budget-mb N]
 
-Each account has a tool with ten pinned files, and each run has one file of its own, so no two runs share
-an index. A reply is right only if it is, byte for byte, what the Python node gives on that run's files.
+Each account has a tool with ten pinned files, and each run has one file of its own, so each has a segment
+of its own. A reply is right only if it is, byte for byte, what Python gives on that run's files.
 One turn in fifty lives a whole new run instead: start, upload, first call, end. Memory is read from /proc.
 Exit status 1 on a wrong reply, another run's line, a refusal other than overload, or memory that grows.
 """
@@ -12,7 +12,6 @@ import argparse
 import json
 import random
 import re
-import resource
 import statistics
 import tempfile
 import time
@@ -20,11 +19,11 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
-from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 
 from benchmarks.common import positive
+from benchmarks.load.client import Client, RefusedError, resident_megabytes
 from benchmarks.machine import describe_machine
 from file_search import Attachment, FileSearch
 from tests.server.process import Server
@@ -34,7 +33,7 @@ ACCOUNTS = 8
 PINNED_FILES = 10
 NEW_RUN_SHARE = 0.02
 MAX_MEMORY_GROWTH = 0.1
-EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 CALLS = [
     ("file_search", {"query": "purchase order reference"}),
     ("file_search", {"query": "How much notice is needed to terminate the agreement?"}),
@@ -43,39 +42,6 @@ CALLS = [
     ("grep_files", {"pattern": r"reference mark-\w+"}),
     ("read_file", {"file": "order.txt"}),
 ]
-
-
-class RefusedError(Exception):
-    """Holds the status and the code."""
-
-
-class Client:
-    """One connection. http.client takes a fraction of httpx's processor time, which the server needs."""
-
-    def __init__(self, port: int) -> None:
-        self._connection = HTTPConnection("127.0.0.1", port, timeout=120)
-
-    def send(self, key: str, method: str, path: str, body: object = None) -> bytes:
-        if isinstance(body, Attachment):
-            head = f'--EDGE\r\nContent-Disposition: form-data; name="file"; filename="{body.name}"\r\n\r\n'
-            kind, data = "multipart/form-data; boundary=EDGE", head.encode() + body.data + b"\r\n--EDGE--\r\n"
-        else:
-            kind, data = "application/json", json.dumps(body or {}).encode()
-        headers = {"Authorization": f"Bearer {key}", "Content-Type": kind}
-        self._connection.request(method, f"/api/v1{path}", data, headers)
-        response = self._connection.getresponse()
-        content = response.read()
-        if response.status >= 400:
-            raise RefusedError(f"{response.status} {json.loads(content)['error']}")
-        return content
-
-    def upload(self, key: str, path: str, file: Attachment) -> Attachment:
-        return Attachment(
-            file.name, file.data, json.loads(self.send(key, "POST", path, file))["files"][0]["id"]
-        )
-
-    def close(self) -> None:
-        self._connection.close()
 
 
 @dataclass
@@ -147,17 +113,12 @@ def drive(seed: int, port: int, runs: list[Run], deadline: float) -> Tally:
     return tally
 
 
-def resident_megabytes(servers: list[Server]) -> float:
-    pages = (Path(f"/proc/{server.process.pid}/statm").read_text().split()[1] for server in servers)
-    return sum(map(int, pages)) * resource.getpagesize() / 2**20
-
-
 def measure(options: argparse.Namespace, stack: ExitStack) -> dict[str, Any]:
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     store = stack.enter_context(running_services()).new_store() if options.services else {}
     settings = {**store, "data_dir": folder / "data", "memory_budget_bytes": options.memory_budget_mb * 2**20}
     servers = [stack.enter_context(Server(folder, **settings)) for _ in range(options.replicas)]
-    at_rest = resident_megabytes(servers)
+    at_rest = sum(map(resident_megabytes, servers))
     source = options.data / "contracts" / "files" if options.data else EXAMPLES
     paths = sorted(path for path in source.rglob("*") if path.suffix in (".txt", ".md", ".csv", ".pdf"))
     keys = [servers[0].create_key(f"account-{number}") for number in range(ACCOUNTS)]
@@ -171,7 +132,7 @@ def measure(options: argparse.Namespace, stack: ExitStack) -> dict[str, Any]:
         ]
         for _ in range(40):
             time.sleep(options.seconds / 40)
-            memory.append(resident_megabytes(servers))
+            memory.append(sum(map(resident_megabytes, servers)))
         tallies = [one.result() for one in work]
     seconds = time.monotonic() - started
     calls = statistics.quantiles([value for tally in tallies for value in tally.calls], n=100)

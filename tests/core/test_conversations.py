@@ -1,0 +1,67 @@
+"""A node's conversations are bounded, and never search less in silence."""
+
+import pytest
+
+from file_search import Attachment, FileSearch, FileSearchError, Limits
+from tests.core.helpers import codes, places
+
+LEASE = Attachment("lease.txt", "acme lease")
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr("file_search.local.conversations.monotonic", lambda: now[0])
+    return now
+
+
+def turn(node, conversation, files=None):
+    return node.run(files=files, conversation=conversation).file_search("acme")
+
+
+def test_an_uploads_temporary_file_may_be_gone_by_the_next_turn(tmp_path):
+    (path := tmp_path / "upload.txt").write_text("acme upload")
+    node = FileSearch()
+    turn(node, "chat", [path])
+    path.unlink()
+    assert places(turn(node, "chat")) == [("upload.txt", 1)]
+
+
+def test_an_idle_conversation_says_that_it_expired_until_its_files_are_back(clock):
+    node = FileSearch()
+    turn(node, "chat", [LEASE])
+    for _ in range(2):
+        clock[0] += 6 * 86_400
+        assert places(turn(node, "chat")) == [("lease.txt", 1)]
+    clock[0] += 8 * 86_400
+    for files in (None, [Attachment("new.txt", "acme")], None):
+        assert codes(turn(node, "chat", files)) == [(None, "conversation_expired")]
+    assert codes(turn(node, "chat", [LEASE])) == []
+
+
+def test_past_the_bound_the_longest_idle_expires_and_says_so():
+    node = FileSearch(limits=Limits(max_conversation_bytes=25_000))
+    for name in ("first", "second"):
+        turn(node, name, [Attachment("a.txt", f"acme {name}".ljust(10_000))])
+    turn(node, "first")
+    turn(node, "third", [Attachment("a.txt", "acme third".ljust(10_000))])
+    assert places(turn(node, "first")) == [("a.txt", 1)]
+    assert codes(turn(node, "second")) == [(None, "conversation_expired")]
+    node.forget("second")
+    assert codes(turn(node, "second")) == []
+
+
+def test_a_conversation_too_large_by_itself_is_refused_and_costs_no_other():
+    node = FileSearch(limits=Limits(max_conversation_bytes=25_000))
+    turn(node, "small", [LEASE])
+    with pytest.raises(FileSearchError, match="max_conversation_bytes"):
+        node.run(files=[Attachment("big.txt", "x" * 30_000)], conversation="large")
+    assert places(turn(node, "small")) == [("lease.txt", 1)]
+
+
+def test_an_ended_run_of_a_conversation_reopens_with_it_only():
+    node = FileSearch()
+    node.run("r", [LEASE], conversation="chat").close()
+    with pytest.raises(FileSearchError, match="has ended"):
+        node.run("r")
+    assert places(node.run("r", conversation="chat").file_search("acme")) == [("lease.txt", 1)]

@@ -1,0 +1,157 @@
+"""A run's rules, through each door that can add to a run and reopen it. Python and the server must agree."""
+
+import json
+
+import pytest
+
+from file_search import Attachment, FileSearch, FileSearchError
+from file_search_api import ServerSettings, create_app
+from tests.server.helpers import App
+
+PINNED = Attachment("prices.txt", "acme pinned\n", metadata={"customer": "acme"})
+OWN = Attachment("own.txt", "acme own\n", metadata={"customer": "acme"})
+LATE = Attachment("late.txt", "acme late\n", metadata={"customer": "acme"})
+OTHER = Attachment("other.txt", "acme of globex\n", metadata={"customer": "globex"})
+ACME = [{"key": "customer", "op": "eq", "value": "acme"}]
+
+
+class InPython:
+    def __init__(self):
+        self._node, self._runs = FileSearch([PINNED]), {}
+
+    def open(self, run_id, files=(), **options):
+        self._runs[run_id] = self._node.run(run_id, files, **options)
+
+    def call(self, run_id, arguments):
+        return json.loads(self._runs[run_id].call("file_search", arguments))
+
+    def close(self, run_id):
+        self._runs[run_id].close()
+
+    def forget(self, conversation):
+        self._node.forget(conversation)
+
+
+class OverHttp:
+    def __init__(self, api):
+        self._api = api
+        self._tool_id = api.post("/tools", {"file_ids": self._upload([PINNED])})["id"]
+
+    def _upload(self, files):
+        return [
+            self._api.post(
+                "/files/upload",
+                files=[("file", (file.name, file.data))],
+                data={"metadata": json.dumps(file.metadata or {})},
+            )["files"][0]["id"]
+            for file in files
+        ]
+
+    def open(self, run_id, files=(), **options):
+        body = {"id": run_id, "tool_id": self._tool_id, "file_ids": self._upload(files), **options}
+        reply = self._api.client.post("/api/v1/runs", json=body).json()
+        if "error" in reply:
+            raise FileSearchError(reply["error"], reply["message"])
+
+    def call(self, run_id, arguments):
+        return self._api.client.post(f"/api/v1/runs/{run_id}/calls/file_search", json=arguments).json()
+
+    def close(self, run_id):
+        self._api.delete(f"/runs/{run_id}")
+
+    def forget(self, conversation):
+        self._api.delete(f"/conversations/{conversation}")
+
+
+@pytest.fixture(params=["python", "http"])
+def door(request, tmp_path):
+    if request.param == "python":
+        yield InPython()
+        return
+    api = App(create_app(ServerSettings(data_dir=tmp_path)))
+    with api.client:
+        yield OverHttp(api)
+
+
+def seen(door, run_id, **arguments):
+    """The files that were hit, and the notices."""
+    reply = door.call(run_id, {"query": "acme", **arguments})
+    notices = [(notice.get("file"), notice["code"]) for notice in reply.get("notices", [])]
+    return sorted(match["file"] for match in reply["matches"]), notices
+
+
+def refusal(attempt, *arguments, **options):
+    with pytest.raises(FileSearchError) as raised:
+        attempt(*arguments, **options)
+    return raised.value.code
+
+
+def test_a_pinned_or_repeated_file_counts_once(door):
+    door.open("r", [PINNED, OWN, OWN])
+    assert seen(door, "r") == (["own.txt", "prices.txt"], [])
+
+
+def test_a_namesake_with_other_content_is_another_file(door):
+    door.open("r", [Attachment("prices.txt", "acme newer\n")])
+    assert seen(door, "r") == (["prices (2).txt", "prices.txt"], [])
+
+
+def test_a_pinned_file_added_again_late_gives_no_notice(door):
+    door.open("r")
+    before = seen(door, "r")
+    door.open("r", [PINNED])
+    assert seen(door, "r") == before == (["prices.txt"], [])
+    door.close("r")
+    door.open("r")
+    assert seen(door, "r") == before
+
+
+def test_a_run_with_only_a_late_file_has_expired_once_closed(door):
+    door.open("r")
+    seen(door, "r")
+    door.open("r", [LATE])
+    door.close("r")
+    assert refusal(door.open, "r") == "run_expired"
+
+
+def test_a_chat_of_three_turns_finds_every_file(door):
+    door.open("one", [OWN], conversation="chat")
+    assert seen(door, "one") == (["own.txt", "prices.txt"], [])
+    door.open("one", [LATE])
+    assert seen(door, "one") == (["own.txt", "prices.txt"], [("late.txt", "added_after_start")])
+    door.close("one")
+    door.open("two", conversation="chat")
+    assert seen(door, "two") == (["late.txt", "own.txt", "prices.txt"], [])
+    door.open("three", [OTHER, OWN], conversation="chat")
+    assert seen(door, "three") == (["late.txt", "other.txt", "own.txt", "prices.txt"], [])
+    door.open("elsewhere", conversation="another")
+    door.forget("chat")
+    door.open("four", conversation="chat")
+    assert seen(door, "elsewhere") == seen(door, "four") == (["prices.txt"], [])
+
+
+def test_a_builders_filter_cannot_be_widened(door):
+    door.open("r", [OWN, OTHER], filters=ACME)
+    assert seen(door, "r") == (["own.txt", "prices.txt"], [])
+    assert seen(door, "r", filters=[{"key": "customer", "op": "eq", "value": "globex"}]) == ([], [])
+    door.open("r", [Attachment("late.txt", "acme", metadata={"customer": "globex"})])
+    assert seen(door, "r") == (["own.txt", "prices.txt"], [])
+    assert refusal(door.open, "r", filters=[{"key": "customer", "op": "ne", "value": ""}]) == "conflict"
+    door.close("r")
+    assert refusal(door.open, "r", [OWN, OTHER]) == "run_expired"
+
+
+@pytest.mark.parametrize("wrong", [{"key": "client", "value": "acme"}, {"key": "customer", "value": 7}])
+def test_a_filter_that_no_file_could_meet_names_the_valid_keys(door, wrong):
+    with pytest.raises(FileSearchError, match=r"Valid keys: customer \(string\)"):
+        door.open("r", filters=[wrong])
+    door.open("r")
+    assert "Valid keys: customer (string)" in door.call("r", {"query": "acme", "filters": [wrong]})["message"]
+
+
+def test_a_call_reads_past_the_cut_and_the_next_one_does_not(door):
+    door.open("r", [Attachment("long.log", "filler line\n" * 20_000 + "FATAL disk\n")])
+    for whole_files, lines in ((False, []), (True, [20_001]), (False, [])):
+        reply = door.call("r", {"query": "FATAL", "whole_files": whole_files})
+        assert [match["line_number"] for match in reply["matches"]] == lines
+        assert ("notices" in reply) != whole_files
