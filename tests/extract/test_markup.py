@@ -4,7 +4,7 @@ from email.message import EmailMessage
 import pytest
 
 from file_search.extract import ExtractOptions, extract
-from tests.extract.helpers import hit, hits, lines, notices
+from tests.extract.helpers import hit, hits, lines
 
 
 @pytest.mark.parametrize(
@@ -122,4 +122,6 @@ def test_mail_is_decoded_and_its_attachments_are_named():
     message.add_alternative(page, subtype="html", cte="base64")
     message.add_attachment(b"%PDF-", "application", "pdf", filename="menu.pdf")
     assert lines("note.eml", message.as_bytes()) == ["Subject: Réunion", "Le café est prêt à midi.", "Merci"]
-    assert "menu.pdf" in notices("note.eml", message.as_bytes())["skipped"]
+    assert [one.name for one in extract("note.eml", message.as_bytes(), ExtractOptions()).members] == [
+        "menu.pdf"
+    ]

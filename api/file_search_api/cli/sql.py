@@ -18,11 +18,9 @@ from file_search_api.cli.common import (
     CacheDir,
     NoCache,
     loaded_run,
-    print_json,
-    print_notices,
-    printable,
     reporting_errors,
 )
+from file_search_api.cli.terminal import print_json, print_notices, printable
 
 if TYPE_CHECKING:
     from file_search import TablesReply

@@ -11,6 +11,7 @@ from file_search.tables.names import LINES, PART_SEPARATOR, file_stems
 from file_search.tables.sources import find_sources
 from file_search.tables.sources.source import Source
 
+_SOURCE_BYTES = 700
 _ALL_FILES = re.compile(
     rf"(?<!as )\b(?:{LINES}|information_schema|show|duckdb_\w+|sqlite_\w+|pragma_\w+)\b", re.I
 )
@@ -40,7 +41,7 @@ class Catalogue:
         sources: list[Source] = self.corpus.cache.get_or_build(
             ("table sources", file.key),
             lambda: find_sources(file.document),
-            lambda found: 500 + 700 * len(found) + 40 * sum(len(one.rows) for one in file.document.tables),
+            lambda found: sum(_SOURCE_BYTES + source.nbytes for source in found),
         )
         return [
             Entry(stem + PART_SEPARATOR + source.part if source.part else stem, position, source)

@@ -1,7 +1,8 @@
 """One call's use of a worker: load the tables that it needs, run its statement, and explain what fails."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
 from importlib.util import find_spec
 from typing import IO, NamedTuple
 
@@ -10,11 +11,15 @@ from file_search.extract.worker.handle import WorkerError
 from file_search.extras import needs_extra
 from file_search.limits import Limits
 from file_search.tables.advice import explained, unknown_table
-from file_search.tables.answers import Finding, Loaded, Plan, Result
+from file_search.tables.answers import Loaded, Plan, Result
 from file_search.tables.catalogue import Catalogue
 from file_search.tables.lines import write_lines
 from file_search.tables.names import LINES
 from file_search.tables.workers import POOL, SqlWorker
+
+
+class _CrowdedError(Exception):
+    """A worker ran out of memory, and ended, while it held tables that the call does not need."""
 
 
 class Answer(NamedTuple):
@@ -32,29 +37,33 @@ def require_duckdb() -> None:
 
 def describe(catalogue: Catalogue, limits: Limits, name: str) -> Loaded:
     """Load one table. Raises `limit_exceeded` if it is too large."""
-    with _worker(catalogue, limits, f"Loading the table {name}") as worker:
-        return _load(worker, catalogue, limits, name)
+    while True:
+        with suppress(_CrowdedError), _worker(catalogue, limits, f"Loading the table {name}") as worker:
+            return _load(worker, catalogue, limits, [name])[name]
 
 
 def query(catalogue: Catalogue, limits: Limits, sql: str, room: int) -> Answer:
     """Run a statement, keeping the rows that fit in `room` characters."""
-    with _worker(catalogue, limits, "The statement") as worker:
-        try:
-            plan = Plan(*worker.call("plan", sql, seconds=limits.sql_timeout_seconds))
-        except FileSearchError as error:
-            raise explained(error, {}) from error
-        names = [name for name in plan.tables if catalogue.key_of(name)]
-        if unknown := [name for name in plan.tables if name not in (*names, *plan.aliases)]:
-            raise unknown_table(unknown[0], catalogue)
-        if plan.reads_catalogue:
-            for name in (LINES, *(entry.name for entry in catalogue)):
-                _load(worker, catalogue, limits, name)
-        tables = {name: _load(worker, catalogue, limits, name) for name in names}
-        try:
-            result = Result(*worker.call("run", sql, room, seconds=limits.sql_timeout_seconds))
-        except FileSearchError as error:
-            raise explained(error, tables) from error
-    return Answer(result, {name: _bearing_on(plan, table) for name, table in tables.items()})
+    while True:
+        with suppress(_CrowdedError), _worker(catalogue, limits, "The statement") as worker:
+            return _query(worker, catalogue, limits, sql, room)
+
+
+def _query(worker: SqlWorker, catalogue: Catalogue, limits: Limits, sql: str, room: int) -> Answer:
+    try:
+        plan = Plan(*worker.call("plan", sql, seconds=limits.sql_timeout_seconds))
+    except FileSearchError as error:
+        raise explained(error, {}) from error
+    names = [name for name in plan.tables if catalogue.key_of(name)]
+    if unknown := [name for name in plan.tables if name not in (*names, *plan.aliases)]:
+        raise unknown_table(unknown[0], catalogue)
+    needed = [LINES, *(entry.name for entry in catalogue)] if plan.reads_catalogue else names
+    tables = _load(worker, catalogue, limits, needed)
+    try:
+        result = Result(*worker.call("run", sql, room, seconds=limits.sql_timeout_seconds))
+    except FileSearchError as error:
+        raise explained(error, {name: tables[name] for name in names}) from error
+    return Answer(result, {name: _bearing_on(plan, tables[name]) for name in names})
 
 
 def _bearing_on(plan: Plan, table: Loaded) -> Loaded:
@@ -75,33 +84,32 @@ def _worker(catalogue: Catalogue, limits: Limits, task: str) -> Iterator[SqlWork
         yield worker
 
 
-def _load(worker: SqlWorker, catalogue: Catalogue, limits: Limits, name: str) -> Loaded:
-    if name not in worker.tables:
-        with (
-            _limits_named(f"Loading the table {name}", limits, "parse_timeout_seconds"),
-            worker.staging() as stream,
-        ):
-            method, *arguments = _stage(catalogue, name, stream)
-            stream.close()
+def _load(worker: SqlWorker, catalogue: Catalogue, limits: Limits, names: Sequence[str]) -> dict[str, Loaded]:
+    for name in names:
+        if name in worker.tables:
+            continue
+        with _limits_named(f"Loading the table {name}", limits, "parse_timeout_seconds"):
             try:
-                rows, columns, sample, findings = worker.call(
-                    method, *arguments, seconds=limits.parse_timeout_seconds
+                worker.load(
+                    name,
+                    catalogue.key_of(name),
+                    partial(_stage, catalogue, name),
+                    limits.parse_timeout_seconds,
                 )
-            except FileSearchError:
-                worker.process.stop()  # It may hold half of the table, which no run may find there.
+            except WorkerError as error:
+                if error.cause in ("memory", "crashed") and worker.tables.keys() - names:
+                    raise _CrowdedError from error
                 raise
-        loaded = Loaded(rows, columns, sample, [Finding(*finding) for finding in findings])
-        worker.tables[name] = (catalogue.key_of(name) or "", loaded)
-    return worker.tables[name][1]
+    return {name: worker.tables[name][1] for name in names}
 
 
-def _stage(catalogue: Catalogue, name: str, stream: IO[bytes]) -> tuple[str, object, object]:
+def _stage(catalogue: Catalogue, name: str, stream: IO[bytes]) -> tuple[str, object]:
     """Write a table's rows, and return the worker's call that loads them."""
     files = catalogue.corpus.files
     if entry := catalogue.find(name):
-        return "load_table", name, entry.source.write(files[entry.position].document, stream)
+        return "load_table", entry.source.write(files[entry.position].document, stream)
     write_lines(files, stream)
-    return "load_lines", name, [file.name for file in files]
+    return "load_lines", [file.name for file in files]
 
 
 @contextmanager

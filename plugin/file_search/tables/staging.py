@@ -1,8 +1,8 @@
 """The one form in which every kind of table reaches the SQL worker: a file of rows, and its Layout.
 
-A row is a line of cells parted by CELL, with no quoting, so that DuckDB reads it at full speed and has nothing
-to guess. Its first cell is its source line. Where that is empty, it is `Layout.first_line` plus the row's
-position, which spares numbering a million rows in Python.
+A row is a line of cells parted by CELL, with no quoting, so that DuckDB reads it at full speed and has
+nothing to guess. Its first cell is its source line. Where that is empty, it is `Layout.first_line` plus the
+row's position, which spares numbering a million rows in Python.
 """
 
 from collections.abc import Iterable, Sequence
@@ -23,8 +23,8 @@ class Layout(NamedTuple):
     header: Sequence[str]
     """A cell for each column, empty where the file gives no name."""
     first_line: int = 1
-    has_breaks: bool = True
-    """False promises that no cell holds BREAK, which saves a pass over each column."""
+    delimiter: str = CELL
+    """Any other is that of a CSV file whose lines are staged as they are, with their quotes."""
     decimal_comma: bool = False
     """Whether the kind of file suggests that 1,234 is a fraction, as semicolons in a CSV do."""
     warnings: Sequence[str] = ()

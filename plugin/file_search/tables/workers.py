@@ -1,7 +1,7 @@
 """The host's side of the SQL workers: who may use which, and how they end.
 
-A worker keeps its tables between calls. It serves a run only if every table that it holds is one of that run's,
-by name and by content, so runs on the same files share it and no run can see another's table.
+A worker keeps its tables between calls. It serves a run only if every table that it holds is one of that
+run's, by name and by content, so runs on the same files share it and no run can see another's table.
 """
 
 import json
@@ -10,8 +10,9 @@ import secrets
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from contextvars import copy_context
+from functools import partial
 from typing import IO, Any
 
 from file_search import deadlines
@@ -21,7 +22,7 @@ from file_search.extract.worker.handle import Worker, WorkerError
 from file_search.extract.worker.protocol import Request
 from file_search.forks import renew_after_fork
 from file_search.limits import MEGABYTE
-from file_search.tables.answers import Loaded
+from file_search.tables.answers import Finding, Loaded
 
 MAX_IDLE_WORKERS = 3
 _IDLE_SECONDS = 300
@@ -34,7 +35,7 @@ _TARGET = "file_search.tables.sql.database:serve"
 class SqlWorker:
     def __init__(self, memory_bytes: int) -> None:
         self.memory_bytes = memory_bytes
-        self.tables: dict[str, tuple[str, Loaded]] = {}
+        self.tables: dict[str, tuple[str | None, Loaded]] = {}
         """What it holds, by name, each with the key of its content."""
         self.process = Worker()
         self._path = os.path.join(tempfile.gettempdir(), f"file-search-rows-{secrets.token_hex(16)}")
@@ -42,39 +43,48 @@ class SqlWorker:
         self._settings = (self._path, memory_bytes, threads)
 
     def call(self, method: str, *arguments: object, seconds: float) -> Any:
-        """A method of `sql.database.Database`. Raises `invalid_arguments`, or WorkerError once it is stopped."""
+        """A method of `sql.database.Database`. Raises `invalid_arguments`, or WorkerError if it ends."""
         request = Request(_TARGET, {"method": method, "settings": self._settings}, seconds, self.memory_bytes)
         try:
             with self._killed_if_call_stops():
                 answer = json.loads(self.process.call(request, json.dumps(arguments).encode()))
         except WorkerError:
             self.process.stop()
-            deadlines.check()
             raise
         if "error" in answer:
             raise FileSearchError("invalid_arguments", answer["error"].replace(self._path, "the rows"))
         return answer["value"]
 
-    @contextmanager
-    def staging(self) -> Iterator[IO[bytes]]:
-        """The one file that the worker can read. It is this user's alone, and is gone after the block."""
-        with open(self._path, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
+    def load(
+        self, name: str, key: str | None, stage: Callable[[IO[bytes]], tuple[str, object]], seconds: float
+    ) -> None:
+        """`stage` writes a table's rows, and returns the method that loads them with its last argument.
+
+        They go through the one file that the worker can read, which only this user can, and only for now.
+        """
+        with ExitStack() as cleanup:
+            with open(self._path, "xb", opener=partial(os.open, mode=0o600)) as stream:
+                cleanup.callback(os.unlink, self._path)
+                method, argument = stage(stream)
             try:
-                yield stream
-            finally:
-                with suppress(OSError):  # On a full disk, closing tries the failed write again.
-                    stream.close()
-                os.unlink(self._path)
+                rows, columns, sample, findings = self.call(method, name, argument, seconds=seconds)
+            except FileSearchError:
+                self.process.stop()  # It may hold half of the table, which no run may find there.
+                raise
+        self.tables[name] = (key, Loaded(rows, columns, sample, [Finding(*one) for one in findings]))
 
     @contextmanager
     def _killed_if_call_stops(self) -> Iterator[None]:
+        """This thread waits on a pipe, so another checks the call's deadline."""
         done = threading.Event()
+        stopped: list[FileSearchError] = []
 
         def watch() -> None:
             try:
                 while not done.wait(_POLL_SECONDS):
                     deadlines.check()
-            except deadlines.CallStoppedError:
+            except FileSearchError as error:
+                stopped.append(error)
                 self.process.kill()
 
         watcher = threading.Thread(target=copy_context().run, args=(watch,), daemon=True)
@@ -84,11 +94,9 @@ class SqlWorker:
         finally:
             done.set()
             watcher.join()
-        try:
-            deadlines.check()
-        except deadlines.CallStoppedError:
-            self.process.stop()  # The watcher may have killed it just as the answer came.
-            raise
+            if stopped:
+                self.process.stop()
+                raise stopped[0]
 
 
 class _Pool:
@@ -102,7 +110,7 @@ class _Pool:
         self._idle: dict[SqlWorker, threading.Timer] = {}
 
     @contextmanager
-    def lend(self, memory_bytes: int, is_ours: Callable[[str, str], bool]) -> Iterator[SqlWorker]:
+    def lend(self, memory_bytes: int, is_ours: Callable[[str, str | None], bool]) -> Iterator[SqlWorker]:
         """A worker for one call. `is_ours(name, key)` says whether the run has that table."""
         turns = self._turns
         while not turns.acquire(timeout=_POLL_SECONDS):
@@ -116,7 +124,7 @@ class _Pool:
         finally:
             turns.release()
 
-    def _take(self, memory_bytes: int, is_ours: Callable[[str, str], bool]) -> SqlWorker | None:
+    def _take(self, memory_bytes: int, is_ours: Callable[[str, str | None], bool]) -> SqlWorker | None:
         with self._lock:
             idle = [(worker, dict(worker.tables)) for worker in self._idle]
         for worker, tables in sorted(idle, key=lambda pair: -len(pair[1])):

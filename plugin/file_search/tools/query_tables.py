@@ -26,9 +26,9 @@ _MIN_ENTRY_CHARACTERS = 300
 _MAX_ENTRY_CHARACTERS = 7_000
 
 DESCRIPTION = """\
-Count, sum, average or rank with SQL (DuckDB) over all the rows of the attached tables: CSV, sheets, JSON and \
-the tables in documents. Call it without sql first, for the tables and their columns. Put column names in \
-double quotes. Select _line to cite a row. For logs and transcripts, use regexp_extract on the table \
+Count, sum, average or rank with SQL (DuckDB) over all the rows of the attached tables: CSV, sheets, JSON \
+and the tables in documents. Call it without sql first, for the tables and their columns. Put column names \
+in double quotes. Select _line to cite a row. For logs and transcripts, use regexp_extract on the table \
 lines(file, line_number, page, text). Read the notices: they say what was guessed or left out."""
 
 
@@ -118,15 +118,16 @@ def _add_tables(context: Context, catalogue: Catalogue, reply: TablesReply) -> N
     room = room_in(context, reply)
     kept_room = room // 6 + min(json_size([entry.name for entry in entries]), room // 2)
     loaded: dict[str, Loaded] = {}
+    kept_seconds = deadlines.remaining() / 2
     for entry in entries[:_MAX_DESCRIBED_TABLES]:
-        if (room := room_in(context, reply) - kept_room) < _MIN_ENTRY_CHARACTERS:
+        room = room_in(context, reply) - kept_room
+        if room < _MIN_ENTRY_CHARACTERS or deadlines.remaining() < kept_seconds:
             break
         file = files[entry.position].name
         try:
             table = session.describe(catalogue, context.limits, entry.name)
-        except deadlines.CallStoppedError:
-            raise
         except FileSearchError as error:
+            deadlines.check()  # One table's failure costs only itself, unless the call is over.
             reply.notices.append(Notice(file=file, code="unreadable", message=clipped(error.message, 200)))
             continue
         shown = _entry(entry.name, file, table, min(room, _MAX_ENTRY_CHARACTERS))

@@ -114,10 +114,9 @@ def _records(sample: str, delimiter: str) -> Iterator[_Record]:
 def _regularity(sample: str, delimiter: str) -> int:
     """How many records this delimiter cuts into the same number of cells."""
     rows = [record.cells for record in _records(sample, delimiter)]
-    if delimiter == "," and rows and len(rows[0]) == 1:
-        # One column of amounts such as 12,50 under its name.
-        if all(_DECIMAL_COMMA.fullmatch(",".join(cells)) for cells in rows if len(cells) > 1):
-            return 0
+    are_amounts = all(_DECIMAL_COMMA.fullmatch(delimiter.join(cells)) for cells in rows if len(cells) > 1)
+    if are_amounts and rows and len(rows[0]) == 1:  # One column, with 12,50 under its name.
+        return 0
     return max(Counter(len(cells) for cells in rows if len(cells) > 1).values(), default=0)
 
 

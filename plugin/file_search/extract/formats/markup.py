@@ -11,6 +11,9 @@ from html.entities import html5
 
 from file_search.extract.document import ASIDE, FILLER, Document, Heading
 from file_search.extract.formats.escapes import blank, padded, unescape_json, with_readable, without_data_uris
+from file_search.extract.formats.html_pictures import with_pictures
+from file_search.extract.formats.html_tables import Grid, Tables, marked
+from file_search.extract.formats.office.spans import raised
 from file_search.extract.options import ExtractOptions
 
 _ENTITY = r"&(?:#[0-9]{1,8};?|#[xX][0-9a-fA-F]{1,8};?|[A-Za-z][A-Za-z0-9]{1,31};)"
@@ -18,6 +21,7 @@ _ENTITIES = re.compile(_ENTITY)
 _XML_TOKEN = re.compile(rf"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|{_ENTITY}", re.S)
 _HTML_TOKEN = re.compile(
     rf"""<!--(?P<comment>.*?)(?:-->|\Z)
+    |(?i:<sup>(?P<raised>[^<\n]{{1,40}}+)</sup>)
     |<(?P<closing>/)?(?P<name>[A-Za-z][\w:.-]*+|!(?i:doctype)|\?xml)
         (?P<attributes>(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+)(?P<end>>)?
     |{_ENTITY.replace("#", "[#]")}""",
@@ -37,6 +41,7 @@ _PRESENTATION = re.compile(
 )
 _LEVELS = {"title": 0, "h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6}
 _MAX_HEADING_CHARACTERS = 300
+_MAX_INHERITED_CHARACTERS = 1_000
 
 
 def read_xml(data: bytes, options: ExtractOptions) -> Document:
@@ -54,7 +59,21 @@ def read_html(data: bytes, options: ExtractOptions) -> Document:
     page = _Page(without_data_uris(data.decode()))
     headings = tuple(heading for heading in page.headings if heading.level)
     title = next((heading.text for heading in page.headings if heading.level <= 1), None)
-    return replace(with_readable(data, page.readable()), format="html", headings=headings, title=title)
+    tables, records = marked(page.grids)
+    document = replace(
+        with_readable(data, page.readable()),
+        format="html",
+        headings=headings,
+        title=title,
+        tables=tables,
+        records=records,
+    )
+    return with_pictures(document, page.images, options)
+
+
+def html_grids(data: bytes) -> list[Grid]:
+    """A page's tables, with their cells."""
+    return _Page(without_data_uris(data.decode())).grids
 
 
 def _entity(match: re.Match[str]) -> str:
@@ -66,16 +85,25 @@ def _unescape(text: str) -> str:
     return _ENTITIES.sub(_entity, text) if "&" in text else text
 
 
+def _tick(name: str, attributes: dict[str, str]) -> str:
+    """The box that a form shows for this tag, if any."""
+    if name == "input" and attributes.get("type", "").lower().rstrip("/") in ("checkbox", "radio"):
+        return "☒" if "checked" in attributes else "☐"
+    return "☒" if name == "option" and "selected" in attributes else ""
+
+
 class _Page:
     def __init__(self, source: str) -> None:
         self.headings: list[Heading] = []
+        self.images: list[dict[str, str]] = []
+        self._tables = Tables()
         self._pieces: list[str] = []
         self._asides: dict[int, list[str]] = {}
         self._open_heading: tuple[int, int, int] | None = None
         self._line = 1
         position = 0
         while token := _HTML_TOKEN.search(source, position):
-            self._write(source[position : token.start()])
+            self._show(source[position : token.start()])
             position = token.end()
             if token["end"]:
                 name = token["name"].lower()
@@ -87,15 +115,25 @@ class _Page:
                     self._write(unescape_json(content) if name == "script" else blank(content))
             elif token["comment"] is not None:
                 self._comment(token)
+            elif token["raised"]:
+                self._show(padded(raised(html.unescape(token["raised"])), token[0]))
             else:
-                self._write(_unescape(token[0]))
-        self._write(source[position:])
+                self._show(_unescape(token[0]))
+        self._show(source[position:])
+        self.grids = self._tables.finish()
+        for row in (row for grid in self.grids for row in grid.rows if row.inherited):
+            inherited = " ".join(row.inherited)[:_MAX_INHERITED_CHARACTERS]
+            self._asides.setdefault(row.last_line, []).append(inherited)
 
     def readable(self) -> str:
         lines = "".join(self._pieces).split("\n")
         for number, values in self._asides.items():
             lines[number - 1] += f" {ASIDE} " + " ".join(dict.fromkeys(values))
         return "\n".join(lines)
+
+    def _show(self, text: str) -> None:
+        self._tables.text(text, self._line)
+        self._write(text)
 
     def _write(self, piece: str) -> None:
         self._pieces.append(piece)
@@ -117,16 +155,28 @@ class _Page:
         source = token[0]
         if name in _LEVELS:
             self._close_heading()
-        if "=" in source and name[0].isalpha():
-            seen, lines_down = 0, 0
-            for attribute in _ATTRIBUTE.finditer(source, 1, len(source) - 1):
-                if (group := attribute.lastindex or 1) > 1 and not _PRESENTATION.fullmatch(attribute[1]):
-                    lines_down += source.count("\n", seen, attribute.start(group))
-                    seen = attribute.start(group)
-                    self._set_aside(attribute[group], lines_down)
-        self._write(blank(source) if _INLINE.fullmatch(name) else " " + blank(source[1:]))
+        attributes = self._attributes(source) if token["attributes"] and name[0].isalpha() else {}
+        self._tables.tag(name, attributes, closing=bool(token["closing"]))
+        if name == "img":
+            self.images.append(attributes)
+        shown = "" if _INLINE.fullmatch(name) else _tick(name, attributes) or " "
+        self._show(shown)
+        self._write(blank(source[len(shown) :]))
         if name in _LEVELS and not token["closing"]:
             self._open_heading = (len(self._pieces), self._line, _LEVELS[name])
+
+    def _attributes(self, source: str) -> dict[str, str]:
+        """A tag's attributes. The values that may mean something to a reader are set aside."""
+        attributes = {}
+        seen, lines_down = 0, 0
+        for attribute in _ATTRIBUTE.finditer(source, 1, len(source) - 1):
+            group = attribute.lastindex or 1
+            attributes[attribute[1].lower().rstrip("/")] = attribute[group]
+            if group > 1 and not _PRESENTATION.fullmatch(attribute[1]):
+                lines_down += source.count("\n", seen, attribute.start(group))
+                seen = attribute.start(group)
+                self._set_aside(attribute[group], lines_down)
+        return attributes
 
     def _close_heading(self) -> None:
         if self._open_heading:

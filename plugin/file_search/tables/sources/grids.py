@@ -11,6 +11,7 @@ from file_search.tables.names import distinct, slug
 from file_search.tables.sources.source import Source
 from file_search.tables.staging import EXACT, Layout, padded, write_rows
 
+_ROW_NUMBER_BYTES = 40
 _STORED_NUMBER = re.compile(r"-?\d++\.\d++(?:e[-+]?\d++)?")
 _LEADING_ZERO = re.compile(r"0\d[\d -]*+")
 
@@ -21,15 +22,21 @@ def find(document: Document) -> list[Source]:
     for table in document.tables:
         if table.sheet is not None and not table.header and (table.sheet in with_header or not table.rows):
             continue  # The title above a sheet's header, or its comments and charts.
+        if document.format == "pdf" and not table.header:
+            continue  # A table of contents, or a block of signatures.
         if groups and _continues(document, groups[-1][-1], table):
             groups[-1].append(table)
         else:
             groups.append([table])
     parts = distinct(slug(group[0].sheet or "") or str(number) for number, group in enumerate(groups, 1))
     return [
-        Source(part, group[0].first_line, group[-1].last_line, partial(_write, group))
+        Source(part, group[0].first_line, group[-1].last_line, partial(_write, group), _size(group))
         for part, group in zip(parts, groups, strict=True)
     ]
+
+
+def _size(group: Sequence[Table]) -> int:
+    return sum(_ROW_NUMBER_BYTES * len(table.rows) for table in group)
 
 
 def _continues(document: Document, above: Table, below: Table) -> bool:
@@ -41,7 +48,7 @@ def _continues(document: Document, above: Table, below: Table) -> bool:
 
 def _write(group: Sequence[Table], document: Document, stream: IO[bytes]) -> Layout:
     width = write_rows(_rows(document, group), stream)
-    return Layout(padded(split_cells(group[0].header or ""), width), has_breaks=False)
+    return Layout(padded(split_cells(group[0].header or ""), width))
 
 
 def _rows(document: Document, group: Sequence[Table]) -> Iterator[tuple[int, list[str]]]:

@@ -38,7 +38,7 @@ def find(document: Document) -> list[Source]:
 def _write(first_line: int, last_line: int, document: Document, stream: IO[bytes]) -> Layout:
     header, _, *rows = document.lines(first_line - 2, last_line).split("\n")
     width = write_rows(enumerate(map(_cells, rows), first_line), stream)
-    return Layout(padded(_cells(header), width), has_breaks=False)
+    return Layout(padded(_cells(header), width))
 
 
 def _cells(line: str) -> list[str]:

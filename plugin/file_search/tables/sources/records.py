@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 from typing import IO, Any
 
 from file_search import deadlines
@@ -54,7 +55,7 @@ def _is_json_lines(text: str) -> bool:
     """Whether two of the first lines in a row are each a whole value, at the left margin."""
     lines = [line.rstrip() for line in text[:1_000_000].split("\n", 20)[:20] if line.strip()]
     whole = [line[0] + line[-1] in ("{}", "[]") for line in lines]
-    return any(above and below for above, below in zip(whole, whole[1:], strict=False))
+    return any(above and below for above, below in pairwise(whole))
 
 
 def _find_arrays(text: str, start: int, path: tuple[str, ...], found: list[tuple[str, int, int]]) -> int:

@@ -14,3 +14,5 @@ class Source(NamedTuple):
     last_line: int
     write: Callable[[Document, IO[bytes]], Layout]
     """Stages the rows. It is given the Document, so that a cached Source keeps no text alive."""
+    nbytes: int = 0
+    """What `write` holds of its own, for the cache."""

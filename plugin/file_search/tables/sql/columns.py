@@ -6,26 +6,28 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from file_search.tables.names import LINE_COLUMN
 from file_search.tables.staging import EXACT
 
-STAGED = "_staged"
+STORAGE = "storage"
+STAGED = f"{STORAGE}._staged"
 """The table that is being loaded."""
+LINE = "_line_of(line, rowid)"
+"""The source line of one of its rows."""
 MAX_LINES_NAMED = 8
-MISSING = r"(?i)[-–—.?]+|n\.?/?[acd]\.?|nan|nil|null|none|\\N|s\.?/?o\.?|#n/a"
-"""Ways to write that there is no value. They are NULL among numbers or dates, and stay as they are in text."""
+MISSING = r"(?i)[-–—.?]+|n\.?/?[acdm]\.?|nan|nil|null|none|\\N|s\.?/?o\.?|#n/a"
+"""Ways to write that there is no value. They are NULL among numbers or dates, and stay in text."""
 
 
 @dataclass(frozen=True)
 class Column:
     connection: DuckDBPyConnection
     cell: str
-    """What SQL calls it for now."""
+    """What the stored table calls it."""
     name: str
 
     def aggregate(self, expressions: str, source: str = "cells") -> tuple[Any, ...]:
         """One row of aggregates over `source`, a query on `cells(v, line, id)`: those that are not empty."""
-        cells = f"SELECT {self.cell}, {LINE_COLUMN}, rowid FROM {STAGED} WHERE {self.cell} NOT NULL"
+        cells = f"SELECT {self.cell}, {LINE}, rowid FROM {STAGED} WHERE {self.cell} NOT NULL"
         query = f"WITH cells(v, line, id) AS ({cells}) SELECT {expressions} FROM {source}"
         return self.connection.execute(query).fetchall()[0]
 
@@ -36,7 +38,7 @@ class Column:
 
     def copied(self, name: str) -> "Column":
         """A new column with this one's text."""
-        copy = Column(self.connection, self.cell[:-1] + ' copy"', name)
+        copy = Column(self.connection, f"{self.cell}_text", name)
         self.connection.execute(f"ALTER TABLE {STAGED} ADD {copy.cell} VARCHAR")
         copy.alter("VARCHAR", f"ltrim({self.cell}, '{EXACT}')")
         return copy
@@ -46,7 +48,10 @@ class Column:
 class Reading:
     type: str
     expression: str
-    """SQL for a cell's value, in which `{v}` stands for its text. NULL where the text does not fit."""
+    """SQL for a cell's value, in which `{v}` stands for its text.
+
+    On text that does not fit it gives NULL and never fails, since DuckDB converts deleted rows too.
+    """
     fits_all: bool = False
     """Whether every cell is known to fit already, which saves counting."""
     doubts: Sequence[str] = ()

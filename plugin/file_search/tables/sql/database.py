@@ -13,7 +13,7 @@ from file_search.errors import FileSearchError
 from file_search.tables.answers import Loaded, Plan, Result
 from file_search.tables.names import TOTALS
 from file_search.tables.sql import dates, loading, numbers, statements
-from file_search.tables.sql.columns import literal
+from file_search.tables.sql.columns import STORAGE, literal
 from file_search.tables.sql.values import shown_row
 from file_search.tables.staging import Layout
 
@@ -41,7 +41,7 @@ class Database:
             }
         )
         self._connection.execute(
-            f"""{numbers.MACROS} {dates.MACROS} CREATE SCHEMA {TOTALS};
+            f"""{numbers.MACROS} {dates.MACROS} CREATE SCHEMA {TOTALS}; CREATE SCHEMA {STORAGE};
             SET GLOBAL TimeZone = 'UTC'; SET enable_external_file_cache = false;
             SET allowed_paths = [{literal(staging_path)}]; SET enable_external_access = false;
             SET lock_configuration = true"""
@@ -92,7 +92,7 @@ _database: Database | None = None
 
 
 def serve(data: bytes, method: str, settings: Sequence[Any]) -> bytes:
-    """Call a method of the Database with the arguments in `data`. Running out of memory raises MemoryError."""
+    """Call a method of the Database with the arguments in `data`. Lack of memory raises MemoryError."""
     global _database
     try:
         _database = _database or Database(*settings)

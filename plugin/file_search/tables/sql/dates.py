@@ -21,7 +21,9 @@ _MONTHS = (
 _MONTH_NUMBERS = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split("|")}
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun|lun|mardi|mer|jeu|ven|sam|dim)[a-z]*\.?,? )?"
 _PART = r"(\d{1,4}|[a-zéû]{3,9})(?:st|nd|rd|th|er)?"
-_TIME = r"(?:(?:,? |t|:| at | à )(\d\d?)[:h](\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?(?:z|utc|gmt|([-+]\d\d):?(\d\d)?)?)?"
+_CLOCK = r"(\d\d?)[:h](\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?"
+_ZONE = r"(?:z|utc|gmt|([-+]\d\d):?(\d\d)?)?"
+_TIME = rf"(?:(?:,? |t|:| at | à ){_CLOCK} ?{_ZONE})?"
 DATE = rf"(?i){_WEEKDAY}{_PART}(?:[-/.]|\.? ){_PART}(?:[-/.]|\.?,? )(\d{{1,4}}){_TIME}"
 _PARTS = "['a', 'b', 'c', 'hour', 'minute', 'second', 'half', 'zone', 'zone_minute']"
 # 1.2.10 is a version, and 12-34-56 a code: with no year in full, only these are taken for dates.
@@ -51,9 +53,9 @@ CREATE MACRO _time_of(p) AS to_seconds(
 def plain_reading(column: Column, sample: Collection[str]) -> Reading | None:
     """The reading of a column that holds nothing but ISO dates, which takes one pass."""
     for pattern, type_ in _PLAIN.items():
-        if all(re.fullmatch(pattern, cell) for cell in sample):
-            if column.aggregate(f"bool_and({matches(pattern)} AND TRY_CAST(v AS {type_}) NOT NULL)")[0]:
-                return Reading(type_, f"CAST({{v}} AS {type_})", fits_all=True)
+        all_fit = f"bool_and({matches(pattern)} AND TRY_CAST(v AS {type_}) NOT NULL)"
+        if all(re.fullmatch(pattern, cell) for cell in sample) and column.aggregate(all_fit)[0]:
+            return Reading(type_, f"TRY_CAST({{v}} AS {type_})", fits_all=True)
     return None
 
 
@@ -62,7 +64,8 @@ def reading(column: Column, *, expect_day_first: bool) -> Reading:
         SELECT v, n, line, p, _day_of(p, true) AS early, _day_of(p, false) AS late FROM (
             SELECT v, count(*) AS n, min(line) AS line, _date_parts(v) AS p FROM cells GROUP BY v))"""
     day_first, month_first, ambiguous, example, has_time, zoned, short_years = column.aggregate(
-        """count_if(early NOT NULL AND late IS NULL), count_if(late NOT NULL AND early IS NULL),
+        """coalesce(sum(n) FILTER (early NOT NULL AND late IS NULL), 0),
+        coalesce(sum(n) FILTER (late NOT NULL AND early IS NULL), 0),
         sum(n) FILTER (early <> late), arg_min(v, line) FILTER (early <> late), bool_or(p.hour <> ''),
         sum(n) FILTER (_or_zero(p.zone) <> 0), sum(n) FILTER (len(p.c) = 2 AND len(p.a) <> 4)""",
         forms,
@@ -72,12 +75,13 @@ def reading(column: Column, *, expect_day_first: bool) -> Reading:
         is_day_first = day_first >= month_first
     else:
         is_day_first = expect_day_first or "/" not in (example or "")
+    if day_first and month_first:
+        messages.append(f"mixes day-first dates ({day_first:,}) and month-first ones ({month_first:,}).")
     if ambiguous and bool(day_first) == bool(month_first):
         order, other = ("day", "month") if is_day_first else ("month", "day")
-        cause = "mixes day-first and month-first dates, and " if day_first else ""
         messages.append(
-            f"{cause}is ambiguous in {counted(ambiguous, 'date')}, such as {example!r}, read with the {order} "
-            f"first. If the {other} is first, swap them: make_date(year(d), day(d), month(d))."
+            f"is ambiguous in {counted(ambiguous, 'date')}, such as {example!r}, read with the {order} "
+            f"first. If the {other} is first, use make_date(year(d), day(d), month(d)) where day(d) <= 12."
         )
     if zoned:
         messages.append(f"has {counted(zoned, 'time')} with an offset, converted to UTC.")

@@ -1,6 +1,6 @@
 """Turns staged rows into a table with types, and says what it found on the way.
 
-Columns are `" 0"`, `" 1"`… until the end, so that a file's own names, such as `rowid`, never meet ours.
+A table is a view on its rows, whose columns are `c0`, `c1`…, so that a file's names never meet ours.
 """
 
 import os
@@ -12,11 +12,11 @@ from duckdb import DuckDBPyConnection
 from file_search.tables.answers import Finding, Loaded
 from file_search.tables.names import LINE_COLUMN, TOTALS, column_names, quoted
 from file_search.tables.sql import tidying, totals, types
-from file_search.tables.sql.columns import STAGED, Column, literal
+from file_search.tables.sql.columns import STAGED, STORAGE, Column, literal
 from file_search.tables.sql.values import shown_row
-from file_search.tables.staging import BREAK, CELL, Layout
+from file_search.tables.staging import CELL, Layout
 
-_BLOCK_BYTES = 1 << 20
+_BLOCK_BYTES = 1 << 19
 _SAMPLE_ROWS = 3
 _SAMPLE_CELL_CHARACTERS = 60
 _SURVEYED_ROWS = 200
@@ -34,64 +34,62 @@ def load_lines(connection: DuckDBPyConnection, path: str, name: str, files: Sequ
 
 def load_table(connection: DuckDBPyConnection, path: str, name: str, layout: Layout) -> Loaded:
     header = layout.header or [""]
-    columns = [Column(connection, f'" {number}"', one) for number, one in enumerate(column_names(header))]
-    _read(connection, path, columns, layout)
+    columns = [Column(connection, f"c{number}", one) for number, one in enumerate(column_names(header))]
+    raw = {"line": "BIGINT"} | dict.fromkeys([*(column.cell for column in columns), tidying.EXTRA], "VARCHAR")
+    # Storing a line number for each row would take as long as reading the rows.
+    line = f"coalesce(line, rowid + {layout.first_line})"
+    connection.execute(
+        f"""CREATE TABLE {STAGED} AS FROM {_rows_in(path, raw, layout.delimiter)};
+        CREATE OR REPLACE TEMP MACRO _line_of(line, rowid) AS {line}"""
+    )
+    plain = types.plain_readings(_samples(connection, columns))
+    hinted = [column.cell for column in columns if column not in plain.readings and tidying.trim(column)]
     warnings = [*layout.warnings, *tidying.drop_other_rows(connection, columns, header)]
     if not any(header):
         warnings.append("No header was found, so every row is data.")
-    findings = [Finding("table_layout", warning) for warning in warnings]
-    columns = tidying.drop_empty_columns(columns, header)
-    [(last_row,)] = connection.execute(f"SELECT coalesce(max(rowid), 0) FROM {STAGED}").fetchall()
+    columns = [
+        one for one, given in zip(columns, header, strict=True) if given or one.aggregate("count(*)")[0]
+    ]
 
-    samples = _samples(connection, columns, last_row)
-    plain = types.plain_readings(samples)
-    totals.mark_labelled(connection, [one.cell for one in columns if one not in plain.readings], last_row)
-    typed = types.convert(samples, plain, decimal_comma=layout.decimal_comma)
+    totals.mark_labelled(connection, [one.cell for one in columns if one not in plain.readings], hinted)
+    typed = types.convert(_samples(connection, columns), plain, decimal_comma=layout.decimal_comma)
     numbers = [column.cell for column in typed.numbers]
     others = [column.cell for column in columns if column.cell not in numbers]
-    findings += totals.set_aside(connection, name, numbers, others, last_row) + typed.findings
+    findings = [Finding("table_layout", warning) for warning in warnings]
+    findings += totals.set_aside(connection, name, numbers, others) + typed.findings
 
-    renames = [f"RENAME {column.cell} TO {quoted(column.name)}" for column in (*columns, *typed.copies)]
-    for table in (STAGED, f"{TOTALS}.{STAGED}"):
-        changes = [*renames, f"RENAME TO {quoted(name)}"]
-        connection.execute(";".join(f"ALTER TABLE {table} {change}" for change in changes))
+    shown = "".join(f"{column.cell} AS {quoted(column.name)}, " for column in (*columns, *typed.copies))
+    for schema, rows, stored in (
+        ("main", STAGED, f"_rows_{name}"),
+        (TOTALS, totals.SET_ASIDE, f"_totals_{name}"),
+    ):
+        connection.execute(
+            f"""ALTER TABLE {rows} RENAME TO {quoted(stored)}; CREATE VIEW {schema}.{quoted(name)} AS
+            SELECT {shown} {line} AS {LINE_COLUMN} FROM {STORAGE}.{quoted(stored)}"""
+        )
     return _described(connection, name, findings)
 
 
-def _rows_in(path: str, columns: dict[str, str]) -> str:
+def _rows_in(path: str, columns: dict[str, str], delimiter: str = CELL) -> str:
     with open(path, "rb") as stream:  # DuckDB must be told of a row of megabytes, such as minified JSON.
         has_long_row = any(b"\n" not in block for block in iter(partial(stream.read, _BLOCK_BYTES), b""))
-    size = 2 * _BLOCK_BYTES + has_long_row * os.path.getsize(path)
-    return f"""read_csv({literal(path)}, columns = {columns}, delim = '{CELL}', new_line = '\\n', quote = '',
-        escape = '', header = false, auto_detect = false, null_padding = true, strict_mode = false,
-        max_line_size = {size}, buffer_size = {size + 2 * _BLOCK_BYTES})"""
+    size = os.path.getsize(path) + _BLOCK_BYTES
+    sizes = f", max_line_size = {size}, buffer_size = {2 * size}" if has_long_row else ""
+    quote = "" if delimiter == CELL else '"'
+    return f"""read_csv({literal(path)}, columns = {columns}, delim = {literal(delimiter)}, new_line = '\\n',
+        quote = '{quote}', escape = '{quote}', header = false, auto_detect = false, null_padding = true,
+        strict_mode = false{sizes})"""
 
 
-def _read(connection: DuckDBPyConnection, path: str, columns: Sequence[Column], layout: Layout) -> None:
-    raw = [f"c{number}" for number in range(len(columns) + 1)]
-    cells = []
-    for source, name in zip(raw, [*(column.cell for column in columns), tidying.EXTRA], strict=True):
-        text = f"replace({source}, '{BREAK}', chr(10))" if layout.has_breaks else source
-        # Trimming every cell would take a third of the load, so it is kept for those that need it.
-        is_padded = f"{source} < '!' OR suffix({source}, ' ') OR suffix({source}, '\u00a0')"
-        cells.append(
-            f"CASE WHEN {is_padded} THEN nullif(trim({text}, ' \t\n\u00a0'), '') ELSE {text} END AS {name}"
-        )
-    rows = _rows_in(path, {"line": "BIGINT"} | dict.fromkeys(raw, "VARCHAR"))
-    connection.execute(
-        f"""CREATE TABLE {STAGED} AS SELECT {", ".join(cells)}, line AS {LINE_COLUMN} FROM {rows};
-        UPDATE {STAGED} SET {LINE_COLUMN} = rowid + {layout.first_line} WHERE {LINE_COLUMN} IS NULL"""
-    )
-
-
-def _samples(connection: DuckDBPyConnection, columns: Sequence[Column], last_row: int) -> types.Samples:
+def _samples(connection: DuckDBPyConnection, columns: Sequence[Column]) -> types.Samples:
     """Values from all over each column, and its first ones if it is mostly empty."""
-    step = (last_row // _SURVEYED_ROWS) | 1
-    rows = connection.execute(f"FROM {STAGED} WHERE rowid % {step} = 0").fetchall()
+    [(step,)] = connection.execute(f"SELECT (count(*) // {_SURVEYED_ROWS}) | 1 FROM {STAGED}").fetchall()
+    selected = ", ".join([*(column.cell for column in columns), "line"])
+    rows = connection.execute(f"SELECT {selected} FROM {STAGED} WHERE rowid % {step} = 0").fetchall()
     samples = {}
     for position, column in enumerate(columns):
         cells = [row[position] for row in rows if row[position] is not None]
-        if step > 1 and len(cells) < _SURVEYED_ROWS // 2:
+        if len(cells) < min(len(rows), _SURVEYED_ROWS) // 2 or not cells:
             cells += column.aggregate("list(v)", f"(FROM cells LIMIT {_SURVEYED_ROWS})")[0] or []
         samples[column] = set(cells)
     return samples

@@ -14,8 +14,10 @@ from file_search.tables.staging import EXACT
 # Two more places than a value has, since DuckDB rounds a median to the scale of its column.
 _DECIMAL = "DECIMAL(38,6)"
 _PLAIN = {
-    r"-?(0|[1-9]\d{0,17})": Reading("BIGINT", "CAST({v} AS BIGINT)", fits_all=True),
-    r"-?(0|[1-9]\d{0,13})(\.(\d\d?|\d{4}))?": Reading(_DECIMAL, "CAST({v} AS DECIMAL(18,4))", fits_all=True),
+    r"-?(0|[1-9]\d{0,17})": Reading("BIGINT", "TRY_CAST({v} AS BIGINT)", fits_all=True),
+    r"-?(0|[1-9]\d{0,13})(\.(\d\d?|\d{4}))?": Reading(
+        _DECIMAL, "TRY_CAST({v} AS DECIMAL(18,4))", fits_all=True
+    ),
 }
 """Columns as programs write them, which take one pass. Three places are left out: they may be thousands."""
 
@@ -24,7 +26,8 @@ _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽]|EUR|USD|GBP|CHF|CAD|AUD|JPY|CNY
 _SIGN = "[-+−–]"
 _GAP = f"[{_SPACES}]*"
 _BEFORE = rf"'?\(?{_SIGN}?{_GAP}{_CURRENCY}?{_GAP}[-−(]?{_GAP}"
-_AFTER = rf"{_GAP}\)?{_GAP}(?:%|{_CURRENCY})?[-)]?"
+_FOOTNOTE = r"(?:⁽[^⁾]{1,3}⁾)?"
+_AFTER = rf"{_GAP}\)?{_GAP}(?:%|{_CURRENCY})?[-)]?{_FOOTNOTE}"
 
 
 def _digits(group: str, decimal: str) -> str:
@@ -111,9 +114,9 @@ def reading(column: Column, found: Survey, table_marks: set[str], *, expect_comm
     if has_exponent or whole is None or places > 4 or whole > (14 if places else 18):
         type_, value = "DOUBLE", f"TRY_CAST({digits} AS DOUBLE)"
     elif places:
-        type_, value = _DECIMAL, f"CAST(CAST({digits} AS DECIMAL(18,4)) AS {_DECIMAL})"
+        type_, value = _DECIMAL, f"CAST(TRY_CAST({digits} AS DECIMAL(18,4)) AS {_DECIMAL})"
     else:
-        type_, value = "BIGINT", f"CAST({digits} AS BIGINT)"
+        type_, value = "BIGINT", f"TRY_CAST({digits} AS BIGINT)"
     value += " * CASE WHEN _is_negative({v}) THEN -1 ELSE 1 END"
     if found.percentages:
         value += " * CASE WHEN contains({v}, '%') THEN 0.01 ELSE 1 END"
@@ -131,20 +134,15 @@ def _doubts(found: Survey, marks: set[str], comma: bool) -> list[str]:
     is_settled = len(marks) == 1 and (found.marks or ("." in (found.example or "") and not comma))
     if found.example and not is_settled:
         is_fraction = ("," if comma else ".") in found.example
+        read, remedy = ("decimal", "multiply") if is_fraction else ("parting thousands", "divide")
         messages.append(
-            f"is ambiguous in {counted(found.ambiguous, 'cell')}, such as {found.example!r}. The separator was "
-            + (
-                "read as decimal: multiply by 1000 if it parts thousands."
-                if is_fraction
-                else "read as parting thousands: divide by 1000 if it is decimal."
-            )
+            f"is ambiguous in {counted(found.ambiguous, 'cell')}, such as {found.example!r}. The separator "
+            f"was read as {read}: if that is wrong, {remedy} those cells by 1000."
         )
     if found.percentages:
         others = found.numbers - found.percentages
-        mixed = f" It also has {counted(others, 'number')} with no % sign, left unchanged." if others else ""
-        messages.append(
-            f"has {counted(found.percentages, 'percentage')}, read as fractions: 5% is 0.05.{mixed}"
-        )
+        mixed = f" It has {counted(others, 'number')} with no % sign, left as it is." if others else ""
+        messages.append(f"has {counted(found.percentages, 'percentage')}, read as 5% = 0.05.{mixed}")
     if len(found.currencies or ()) > 1:
         currencies = ", ".join(sorted(found.currencies or ()))
         messages.append(f"mixes currencies ({currencies}), which were dropped without conversion.")

@@ -1,17 +1,30 @@
-"""Takes out of a table what is no record: empty rows and columns, a repeated header, the notes under it."""
+"""Takes out of a table what is no record: padding, empty rows, a repeated header, the notes under it."""
 
 from collections.abc import Sequence
 
 from duckdb import DuckDBPyConnection
 
-from file_search.tables.names import LINE_COLUMN
-from file_search.tables.sql.columns import MAX_LINES_NAMED, STAGED, Column, counted, literal, some_lines
+from file_search.tables.sql.columns import LINE, MAX_LINES_NAMED, STAGED, Column, counted, literal, some_lines
+from file_search.tables.sql.totals import HINT
+from file_search.tables.staging import BREAK
 
-EXTRA = '" extra"'
+EXTRA = "extra"
 """The column after the last, which shows the rows that have too many cells."""
 
+_BLANKS = " \t\n\u00a0"
 _MAX_NOTES = 10
 _NOTE = r"^[*#(]|: |\S+ \S+ \S+ \S+"
+
+
+def trim(column: Column) -> bool:
+    """Trim the cells and restore their line breaks. Returns whether one may be the label of a total."""
+    is_untidy, has_hint = column.aggregate(
+        f"bool_or(trim(v, '{_BLANKS}') <> v OR contains(v, '{BREAK}')), bool_or(regexp_matches(v, '{HINT}'))",
+        "(SELECT DISTINCT v FROM cells)",
+    )
+    if is_untidy:
+        column.alter("VARCHAR", f"nullif(trim(replace({{v}}, '{BREAK}', chr(10)), '{_BLANKS}'), '')")
+    return bool(has_hint)
 
 
 def drop_other_rows(
@@ -20,10 +33,9 @@ def drop_other_rows(
     """Returns what a reply must say of them."""
     cells = [column.cell for column in columns]
     warnings = []
-    if rows := _rows_where(connection, f"{EXTRA} NOT NULL"):
+    if rows := _rows_where(connection, f"trim({EXTRA}) <> ''"):
         warnings.append(f"It has more cells than columns in {rows}: values there may be misplaced or lost.")
     connection.execute(f"DELETE FROM {STAGED} WHERE {_are_empty([*cells, EXTRA])}")
-    connection.execute(f"ALTER TABLE {STAGED} DROP {EXTRA}")
     named = [(cell, text) for cell, text in zip(cells, header, strict=True) if text and text.isprintable()]
     is_header = (
         " AND ".join(f"{cell} = {literal(text)}" for cell, text in named) if len(named) > 1 else "false"
@@ -36,17 +48,6 @@ def drop_other_rows(
             connection.execute(f"DELETE FROM {STAGED} WHERE {condition}")
             warnings.append(warning.format(rows))
     return warnings
-
-
-def drop_empty_columns(columns: Sequence[Column], header: Sequence[str]) -> list[Column]:
-    """Returns those that have a name or a value."""
-    kept = []
-    for column, name in zip(columns, header, strict=True):
-        if name or column.aggregate("count(*)")[0]:
-            kept.append(column)
-        else:
-            column.connection.execute(f"ALTER TABLE {STAGED} DROP {column.cell}")
-    return kept
 
 
 def _is_note(connection: DuckDBPyConnection, cells: Sequence[str]) -> str:
@@ -68,6 +69,6 @@ def _are_empty(cells: Sequence[str]) -> str:
 
 
 def _rows_where(connection: DuckDBPyConnection, condition: str) -> str | None:
-    query = f"SELECT count(*), min({LINE_COLUMN}, {MAX_LINES_NAMED}) FROM {STAGED} WHERE {condition}"
+    query = f"SELECT count(*), min({LINE}, {MAX_LINES_NAMED}) FROM {STAGED} WHERE {condition}"
     [(count, lines)] = connection.execute(query).fetchall()
     return f"{counted(count, 'row')} ({some_lines(lines, count)})" if count else None

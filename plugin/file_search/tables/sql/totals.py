@@ -12,12 +12,15 @@ from duckdb import DuckDBPyConnection
 
 from file_search.tables.answers import Finding
 from file_search.tables.names import LINE_COLUMN, TOTALS
-from file_search.tables.sql.columns import STAGED, counted, matches, some_lines
+from file_search.tables.sql.columns import LINE, STAGED, STORAGE, counted, matches, some_lines
 
+SET_ASIDE = f"{STORAGE}._set_aside"
+
+_LAST_ROW = f"(SELECT max(rowid) FROM {STAGED})"
 _WORD = r"(?:(?:grand|sub|sous)[- ]?)?tota(?:l|ls|ux)"
 _BARE_LABEL = rf"(?i)\W*(?:{_WORD}(?: g[ée]n[ée]ral| ht| ttc)?|sum|somme|ensemble|overall|gesamt|summe)\W*"
 LABEL = rf"{_BARE_LABEL}|\W*{_WORD}\b.*|.*\b{_WORD}\W*"
-_HINT = "(?i)tota|sum|somme|ensemble|overall|gesamt"
+HINT = "(?i)tota|sum|somme|ensemble|overall|gesamt"
 _MAX_LABEL_BYTES = 80
 _MAX_SUBTOTALS = 50
 
@@ -32,44 +35,51 @@ class _Row(NamedTuple):
     """For each column of numbers, the sum of the ordinary rows above this one."""
 
 
-def mark_labelled(connection: DuckDBPyConnection, columns: Sequence[str], last_row: int) -> None:
-    """Note in `_labelled` the rows where one of `columns` says "total", while cells are still text.
+def mark_labelled(connection: DuckDBPyConnection, columns: Sequence[str], hinted: Sequence[str]) -> None:
+    """Note in `_labelled` the rows where one of the `hinted` columns says "total", while they are text.
 
-    Unless it is the bare word, it must be the only text of its row, or be in the last one.
+    A label is weak unless it is the bare word, the only text of its row in `columns`, or in the last row.
     """
-    cells = list(columns) or ["NULL::TEXT"]
-    words = " + ".join(rf"coalesce(regexp_matches({cell}, '\pL\pL\pL\pL'), false)::INT" for cell in cells)
+    connection.execute("CREATE OR REPLACE TEMP TABLE _labelled (_id BIGINT, _label TEXT, _is_weak BOOL)")
+    if not hinted:
+        return
+    words = " + ".join(rf"coalesce(regexp_matches({cell}, '\pL{{4}}'), false)::INT" for cell in columns)
     labels = ", ".join(
-        f"CASE WHEN strlen({cell}) <= {_MAX_LABEL_BYTES} AND {matches(LABEL, cell)} AND "
-        f"({matches(_BARE_LABEL, cell)} OR _words = 1 OR _id = {last_row}) THEN {cell} END"
-        for cell in cells
+        f"CASE WHEN strlen({cell}) <= {_MAX_LABEL_BYTES} AND {matches(LABEL, cell)} THEN {cell} END"
+        for cell in hinted
     )
-    hinted = " OR ".join(f"regexp_matches({cell}, '{_HINT}')" for cell in cells)
     connection.execute(
-        f"""CREATE OR REPLACE TEMP TABLE _labelled AS SELECT _id, coalesce({labels}) AS _label
-        FROM (SELECT rowid AS _id, {words} AS _words, * FROM {STAGED} WHERE {hinted}) WHERE _label NOT NULL"""
+        f"""INSERT INTO _labelled SELECT rowid, coalesce({labels}) AS label,
+            NOT ({matches(_BARE_LABEL, "label")} OR {words} = 1 OR rowid = {_LAST_ROW})
+        FROM {STAGED} WHERE label NOT NULL"""
     )
 
 
 def set_aside(
-    connection: DuckDBPyConnection, name: str, numbers: Sequence[str], texts: Sequence[str], last_row: int
+    connection: DuckDBPyConnection, name: str, numbers: Sequence[str], texts: Sequence[str]
 ) -> list[Finding]:
     """Move the rows that are proved to be totals. `numbers` and `texts` are the columns of each type."""
-    connection.execute(f"CREATE TABLE {TOTALS}.{STAGED} AS FROM {STAGED} LIMIT 0")
+    connection.execute(f"CREATE TABLE {SET_ASIDE} AS FROM {STAGED} LIMIT 0")
     if texts:  # A last row with figures and no text at all may be a total too.
         no_text = " AND ".join(f"{column} IS NULL" for column in texts)
         connection.execute(
-            f"INSERT INTO _labelled SELECT rowid, NULL FROM {STAGED} "
-            f"WHERE rowid = {last_row} AND {no_text} AND rowid NOT IN (SELECT _id FROM _labelled)"
+            f"INSERT INTO _labelled SELECT rowid, NULL, false FROM {STAGED} "
+            f"WHERE rowid = {_LAST_ROW} AND {no_text} AND rowid NOT IN (SELECT _id FROM _labelled)"
         )
     if not numbers or not connection.execute("FROM _labelled LIMIT 1").fetchall():
         return []
     rows, end = _rows(connection, numbers)
     proved = _proved(rows, end)
+    if len(proved) < sum(bool(row.label) for row in rows):  # Weak labels count only if all are totals.
+        connection.execute("DELETE FROM _labelled WHERE _is_weak")
+        rows, end = _rows(connection, numbers)
+        proved = _proved(rows, end)
     findings = []
     if proved:
         chosen = f"rowid IN (SELECT unnest({[row.id for row in proved]}))"
-        connection.execute(f"INSERT INTO {TOTALS}.{STAGED} FROM {STAGED} WHERE {chosen}")
+        connection.execute(
+            f"INSERT INTO {SET_ASIDE} SELECT * REPLACE ({LINE} AS line) FROM {STAGED} WHERE {chosen}"
+        )
         connection.execute(f"DELETE FROM {STAGED} WHERE {chosen}")
         message = (
             f"Totals of its other rows were taken out, so that nothing counts twice: {_described(proved)}. "
@@ -91,7 +101,7 @@ def _rows(connection: DuckDBPyConnection, numbers: Sequence[str]) -> tuple[list[
     figures = [f"{column}::DOUBLE" for column in numbers]
     ordinary = [f"coalesce(sum({figure}) FILTER (_id IS NULL) OVER above, 0)" for figure in figures]
     found = connection.execute(
-        f"""SELECT _id, {LINE_COLUMN}, _label, count(*) FILTER (_id IS NULL) OVER above,
+        f"""SELECT _id, _line_of(line, t.rowid), _label, count(*) FILTER (_id IS NULL) OVER above,
             [{", ".join(figures)}], [{", ".join(ordinary)}]
         FROM {STAGED} AS t LEFT JOIN _labelled ON t.rowid = _id WINDOW above AS (ORDER BY t.rowid)
         QUALIFY _id NOT NULL OR t.rowid = max(t.rowid) OVER () ORDER BY t.rowid"""
@@ -116,7 +126,8 @@ def _proved(rows: Sequence[_Row], end: _Row) -> Sequence[_Row]:
             or _adds_up(row, row, following)
         ):
             return grand
-    return labelled if end.rows_above > max(len(labelled) - 1, 1) else grand
+    covers_all = any(row.rows_above in (0, end.rows_above) for row in labelled)
+    return labelled if covers_all and end.rows_above > max(len(labelled) - 1, 1) else grand
 
 
 def _adds_up(row: _Row, start: _Row, end: _Row) -> bool:

@@ -19,7 +19,7 @@ Samples = Mapping[Column, Collection[str]]
 
 _OTHERS = {
     r"(?i)true|false|vrai|faux": Reading("BOOLEAN", "lower({v}) IN ('true', 'vrai')"),
-    r"\d{1,5}:[0-5]\d:[0-5]\d(\.\d+)?": Reading("INTERVAL", "CAST({v} AS INTERVAL)"),
+    r"\d{1,5}:[0-5]\d:[0-5]\d(\.\d+)?": Reading("INTERVAL", "TRY_CAST({v} AS INTERVAL)"),
 }
 _KINDS = {"DATE": "dates", "TIMESTAMP": "dates", "INTERVAL": "times", "BOOLEAN": "true or false"}
 _MAX_EXAMPLE_CHARACTERS = 40
@@ -99,7 +99,7 @@ def _apply(column: Column, reading: Reading, columns: Collection[Column], typed:
     example = f"{(fit.misfit or '').lstrip(EXACT)[:_MAX_EXAMPLE_CHARACTERS]!r} on line {fit.line}"
     messages = []
     if fit.fitting <= fit.misfits:
-        message = f"is text: it has {kind} in {counted(fit.fitting, 'cell')}, but not in {fit.misfits:,}, such as {example}."
+        message = f"is text: {fit.fitting:,} of its cells are {kind}, but not {example}."
         typed.findings.extend([Finding("misfit_values", message, column.name)] if fit.fitting else [])
         return False
     if fit.missing:
@@ -108,8 +108,8 @@ def _apply(column: Column, reading: Reading, columns: Collection[Column], typed:
         names = [one.name for one in (*columns, *typed.copies)]
         typed.copies.append(column.copied(distinct([*names, f"{column.name}_text"])[-1]))
         messages.append(
-            f"holds {kind}, but for {counted(fit.misfits, 'cell')} such as {example}, read as NULL and so left "
-            f"out of sums. The column {quoted(typed.copies[-1].name)} has every cell as written."
+            f"holds {kind}, but for {counted(fit.misfits, 'cell')} such as {example}, read as NULL and so "
+            f"left out of sums. The column {quoted(typed.copies[-1].name)} has every cell as written."
         )
     column.alter(reading.type, reading.expression)
     if kind == "numbers":
@@ -121,13 +121,16 @@ def _apply(column: Column, reading: Reading, columns: Collection[Column], typed:
 
 def _count_fits(column: Column, reading: Reading) -> _Fit:
     is_label = f"{matches(LABEL)} AND id IN (SELECT _id FROM _labelled)"
-    forms = f"""(SELECT v, count(*) AS n, min(line) AS line, ({reading.expression.replace("{v}", "v")}) NOT NULL AS fits,
-        {matches(MISSING)} AS missing, NOT (fits OR missing) AS misfit FROM cells WHERE NOT ({is_label}) GROUP BY v)"""
+    value = reading.expression.replace("{v}", "v")
+    forms = f"""(
+        SELECT v, count(*) AS n, min(line) AS line, ({value}) NOT NULL AS fits, {matches(MISSING)} AS missing,
+            NOT (fits OR missing) AS misfit
+        FROM cells WHERE NOT ({is_label}) GROUP BY v)"""
     counts = """coalesce(sum(n) FILTER (fits), 0), sum(n) FILTER (missing), arg_min(v, line) FILTER (missing),
         coalesce(sum(n) FILTER (misfit), 0), arg_min(v, line) FILTER (misfit), min(line) FILTER (misfit)"""
     return _Fit(*column.aggregate(counts, forms))
 
 
 def _keep_as_text(column: Column) -> None:
-    if column.aggregate(f"bool_or(starts_with(v, '{EXACT}'))")[0]:
+    if column.aggregate("count(*)", f"cells WHERE v >= '{EXACT}' AND v < ' '")[0]:  # Seldom needs a scan.
         column.alter("VARCHAR", f"ltrim({{v}}, '{EXACT}')")

@@ -1,0 +1,31 @@
+"""An HTML page's tables. Its lines are its source, so the cells come from scanning it again."""
+
+import sys
+from functools import partial
+from typing import IO
+
+from file_search.extract import Document
+from file_search.extract.formats.html_tables import Grid
+from file_search.extract.formats.markup import html_grids
+from file_search.tables.sources.source import Source
+from file_search.tables.staging import Layout, padded, write_rows
+
+_ROW_BYTES = 300
+
+
+def find(document: Document) -> list[Source]:
+    return [
+        Source(
+            str(number), grid.rows[0].first_line, grid.rows[-1].last_line, partial(_write, grid), _size(grid)
+        )
+        for number, grid in enumerate(html_grids(document.text), 1)
+    ]
+
+
+def _size(grid: Grid) -> int:
+    return sum(_ROW_BYTES + sum(map(sys.getsizeof, row.cells)) for row in grid.rows)
+
+
+def _write(grid: Grid, document: Document, stream: IO[bytes]) -> Layout:
+    width = write_rows(((row.first_line, row.cells) for row in grid.rows), stream)
+    return Layout(padded(grid.header, width))

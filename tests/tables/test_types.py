@@ -1,0 +1,140 @@
+"""Every case is a file of one node, so that one worker serves them all."""
+
+import json
+
+import pytest
+
+from tests.tables.helpers import node, said
+
+# A column's cells, the values that they give, and words of the notice (None if there must be none).
+COLUMNS = [
+    (["1 234,50 €", "12,00 €", "-3,25 €", "1\u202f000 €"], [1234.5, 12, -3.25, 1000], None),
+    (["$1,234.50", "(300)", "$(2.50)", "-$4", "5-"], [1234.5, -300, -2.5, -4, -5], None),
+    (["1.234,56", "2.000", "−7"], [1234.56, 2000, -7], None),
+    (["1,234,567", "2,000", "12,34,567"], [1234567, 2000, 1234567], None),
+    (["CHF 1'234.50", " CHF 3 "], [1234.5, 3], None),
+    (["1.5e-3", "2E+06", ".5"], [0.0015, 2e6, 0.5], None),
+    (["0.123456789", "-12.5"], [0.123456789, -12.5], None),
+    (["0.125", "1.250"], [0.125, 1.25], None),
+    (["7.5%", "100 %", "-2%"], [0.075, 1, -0.02], "3 percentages"),
+    (["(13)%", "NM", "4%⁽¹⁾"], [-0.13, None, 0.04], "2 percentages"),
+    (["7.5%", "0.2"], [0.075, 0.2], "1 number with no % sign"),
+    (["1,234", "5,678", "9"], [1234, 5678, 9], "ambiguous in 2 cells"),
+    (["1.234", "5.678"], [1.234, 5.678], "ambiguous in 2 cells"),
+    (["1,5", "2.25", "3.5"], [1.5, 2.25, 3.5], "decimal commas (1 cell)"),
+    (["$5", "6 €"], [5, 6], "mixes currencies ($, €)"),
+    (["3", "n/a", "-", "4"], [3, None, None, 4], "2 cells such as 'n/a'"),
+    (["3", "about 9", "4", "5"], [3, None, 4, 5], "1 cell such as 'about 9' on line 3"),
+    (["3", "#DIV/0!", "4"], [3, None, 4], "'#DIV/0!'"),
+    (["3", "A1", "B2"], ["3", "A1", "B2"], "is text"),
+    (["00501", "75001"], ["00501", "75001"], None),
+    (["+33612345678", "+33698765432"], ["+33612345678", "+33698765432"], None),
+    (["12345678901234567890", "1"], ["12345678901234567890", "1"], None),
+    (["1.2.10", "1.3.11"], ["1.2.10", "1.3.11"], None),
+    (["None", " Minor ", "NA"], ["None", "Minor", "NA"], None),
+    (["TRUE", "faux"], [True, False], None),
+    (["1:30:00", "00:00:05"], ["1:30:00", "0:00:05"], None),
+    (["03/04/2024", "25/04/2024"], ["2024-04-03", "2024-04-25"], None),
+    (["3/4/2024", "4/25/2024"], ["2024-03-04", "2024-04-25"], None),
+    (["03/04/2024", "05/06/2024", "01/01/2024"], ["2024-03-04", "2024-05-06", "2024-01-01"], "in 2 dates"),
+    (["03.04.2024", "05.06.2024"], ["2024-04-03", "2024-06-05"], "with the day first"),
+    (["25/04/2024", "04/26/2024"], ["2024-04-25", "2024-04-26"], "mixes day-first"),
+    (["Jun 12, 1998", "1er août 2024", "2024/3/7"], ["1998-06-12", "2024-08-01", "2024-03-07"], None),
+    (["12-Jun-98", "3 Feb 24"], ["1998-06-12", "2024-02-03"], "2 two-digit years"),
+    (["2024-02-30", "2024-02-28", "2024-02-29"], [None, "2024-02-28", "2024-02-29"], "'2024-02-30'"),
+    (["4/25/2024 1:05 PM", "4/26/2024 12:00 AM"], ["2024-04-25 13:05:00", "2024-04-26 00:00:00"], None),
+    (["2024-01-01T10:00:00Z", "2024-01-02"], ["2024-01-01 10:00:00", "2024-01-02 00:00:00"], None),
+    (["2024-01-01T10:00:00-03:30"], ["2024-01-01 13:30:00"], "converted to UTC"),
+]
+
+# A file, the sum of its amounts, its count of rows, and words of the notice.
+LAYOUTS = [
+    ("Sales report\nExported 2024-01-05\n\nitem,amount\na,1\n\n,\nb,2\n\n", 3, 2, None),
+    ("sep=;\nitem;amount\na;1,50\nb;2\n", 3.5, 2, None),
+    ("item;amount\na;1,500\nb;2\n", 3.5, 2, "read as decimal"),
+    ("amount\n1,50\n2,25\n", 3.75, 2, None),
+    ("item,2024,amount\na,5,1\nb,6,2\n", 3, 2, None),
+    ('item,amount\r\n"a, ""b""\nc",1\r\n5" pipe,2\r\n"d", "4"\r\n', 7, 3, None),
+    ("item,amount,\na,1,\nb,2,\n", 3, 2, None),
+    ("item,amount\na,1\nitem,amount\nb,2\n", 3, 2, "header comes again in 1 row (line 3)"),
+    ("item,amount\na,1\nb,2\n\nSource: the ledger\n", 3, 2, "notes under it"),
+    ("item,amount\na,1\nb,2\nc,3,4\nd,1\ne\n", 7, 5, "more cells than columns in 1 row (line 4)"),
+    ("item,amount\na,1\nb,2\nTotal,3\n", 3, 2, "taken out"),
+    ("item,amount\nTOTAL,3\na,1\nb,2\n", 3, 2, "taken out"),
+    ("item,amount\na,1\nb,2\n,3\n", 3, 2, "taken out"),
+    ("item,amount\na,1\nb,2\n,4\n", 7, 3, None),
+    ("id,item,amount\n1,a,1\n2,b,2\nTotal général,,3\n", 3, 2, "taken out"),
+    ("item,amount\na,1\nb,2\nNorth Total,3\nc,5\nSouth Total,5\nGrand Total,8\n", 8, 3, "3 rows"),
+    (
+        "zone,item,amount\nEast,a,1\nEast,b,2\nEast,Total East,3\nWest,c,4\nWest,Total West,4\n",
+        7,
+        3,
+        "2 rows",
+    ),
+    ("item,amount\na,1\nb,2\nTotal,30\n", 33, 3, "may hold totals"),
+    ("item,amount\nShell,1\nEsso,2\nTotal,3\nBP,4\nTotal,9\n", 19, 5, "may hold totals"),
+    ("item,amount\nShell,1\nEsso,2\nTotal,3\nBP,4\n", 10, 4, "may hold totals"),
+    ("item,genre,amount\nAlien,Horror,1\nTotal Recall,Action,1\nHeat,Crime,2\n", 4, 3, None),
+    ("rowid,_id,v,amount\n9,x,y,1\n9,x,y,2\nTotal,,,3\n", 3, 2, "taken out"),
+]
+LATE = "code,amount,day\n" + "7,1,01/02/2024\n" * 5_001 + "007,many,25/02/2024\n" + "7,1,01/02/2024\n" * 99
+
+
+@pytest.fixture(scope="module")
+def query():
+    files = {f"layout{number}.csv": case[0] for number, case in enumerate(LAYOUTS)}
+    for number, (cells, _, _) in enumerate(COLUMNS):
+        files[f"column{number}.csv"] = "item,x\n" + "".join(f'a,"{cell}"\n' for cell in cells)
+    files["late.csv"] = LATE
+    files["names.csv"] = 'Amount,amount,,_line,"Net\n""price"""\n1,2,3,4,5\n'
+    files["bare.csv"] = "a,1\nb,2\n"
+    files["cents.csv"] = "item,x\na,0.10\nb,0.20\nc,-0.30\nd,0.15\n"
+    with node(files).run() as run:
+        yield lambda sql: json.loads(run.call("query_tables", {"sql": sql}))
+
+
+def check_notice(reply, words):
+    assert words in said(reply) if words else not said(reply)
+
+
+@pytest.mark.parametrize(("number", "case"), list(enumerate(COLUMNS)), ids=[case[0][0] for case in COLUMNS])
+def test_cells_are_read_as_people_write_them(query, number, case):
+    reply = query(f"SELECT x FROM column{number}")
+    assert [value for (value,) in reply["rows"]] == case[1]
+    check_notice(reply, case[2])
+
+
+@pytest.mark.parametrize(("number", "case"), list(enumerate(LAYOUTS)), ids=range(len(LAYOUTS)))
+def test_only_records_are_summed_and_counted(query, number, case):
+    reply = query(f"SELECT sum(amount), count(*) FROM layout{number}")
+    assert reply["rows"] == [[case[1], case[2]]]
+    check_notice(reply, case[3])
+
+
+def test_a_total_that_was_taken_out_can_still_be_read(query):
+    assert query("FROM totals.layout10")["rows"] == [["Total", 3, 4]]
+
+
+def test_one_late_cell_decides_for_its_column_and_nothing_is_lost(query):
+    reply = query("SELECT code, amount, amount_text, day, _line FROM late WHERE amount IS NULL OR _line = 2")
+    assert reply["rows"] == [["7", 1, "1", "2024-02-01", 2], ["007", None, "many", "2024-02-25", 5003]]
+    assert "'many' on line 5003" in said(reply, "misfit_values")
+    assert not said(query("SELECT max(day) FROM late"))
+
+
+def test_repeated_and_missing_names_are_made_distinct(query):
+    assert query("FROM names")["columns"] == [
+        "Amount",
+        "amount_2",
+        "column_3",
+        "_line_2",
+        'Net "price"',
+        "_line",
+    ]
+    reply = query("SELECT sum(column_2) FROM bare")
+    assert reply["rows"] == [[3]]
+    assert "No header" in said(reply)
+
+
+def test_amounts_are_exact(query):
+    assert query("SELECT sum(x) FILTER (item < 'd'), median(x) FROM cents")["rows"] == [[0, 0.125]]
