@@ -216,3 +216,8 @@ def test_a_phrase_that_wraps_or_is_spaced_out_is_not_missed_in_silence():
     reply = run_over(files | {"d.log": "governed\nby"}).grep_files("governed by", ignore_case=True)
     assert reply.total_matches == 1
     assert reply.message.endswith(": a.txt:2, b.txt:2.")
+
+
+def test_a_count_on_minified_data_says_that_it_is_of_lines():
+    reply = run_over({"a.json": json.dumps([{"state": "Texas"}] * 900)}).grep_files("Texas")
+    assert (reply.total_matches, "Lines are counted" in reply.message) == (1, True)

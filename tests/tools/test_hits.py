@@ -23,6 +23,12 @@ def test_context_that_was_cut_says_so_and_is_whole_when_reading_on():
     assert reading.before == reading.after == [LONG]
 
 
+def test_context_is_cut_at_a_sentence_where_one_ends_near():
+    sentence = "The tenant " + "really " * 20 + "pays."
+    (match,) = run_on(f"{LONG} {sentence}\nBreach.\n{sentence} {LONG}").file_search("breach").matches
+    assert (match.before, match.after) == ([f"…{sentence}"], [f"{sentence}…"])
+
+
 def test_reading_on_gives_the_rest_of_the_hit_s_own_line():
     line = f"{LONG} Breach ends the lease. {LONG}"
     (match,) = run_on(line).file_search("breach", context_lines=6).matches

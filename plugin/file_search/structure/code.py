@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from file_search import deadlines
 from file_search.structure.marks import MAX_MARKS
 
 _MAX_LINE_CHARACTERS = 300
@@ -104,6 +105,7 @@ def _lines(code: str) -> Iterator[tuple[int, int, str]]:
     start = 0
     for number, line in enumerate(code.split("\n")):
         if line and not line.isspace():
+            deadlines.check()
             yield number, start, line
         start += len(line) + 1
 

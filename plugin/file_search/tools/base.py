@@ -17,7 +17,7 @@ from file_search.tools.arguments import Arguments
 from file_search.tools.context import Context
 from file_search.tools.replies import Reply
 
-__all__ = ["Arguments", "Context", "RawArguments", "ReplyT", "Tool"]
+__all__ = ["Arguments", "RawArguments", "ReplyT", "Tool"]
 
 RawArguments: TypeAlias = Mapping[str, Any] | str | bytes | None
 

@@ -11,6 +11,7 @@ GLANCE_CHARACTERS = 200
 READING_CHARACTERS = 2_000
 _MAX_CHARACTER_BYTES = 4
 _MAX_PART_OF_WORD = 20
+_MAX_PART_OF_SENTENCE = 80
 # Past this many blank lines, what follows is no longer the hit's context.
 _MAX_BLANK_LINES = 100
 
@@ -56,12 +57,18 @@ def _lines(
 
 
 def _start_of(line: str, width: int) -> str:
-    """At most `width` characters, with no half word: "15" of "1500" would mislead."""
-    if len(line) <= width:
-        return line
-    space = line.rfind(" ", width - _MAX_PART_OF_WORD, width)
-    return line[: width - 1 if space < 0 else space] + "…"
+    return line if len(line) <= width else line[: _length_to_keep(line, width, ". ")] + "…"
 
 
 def _end_of(line: str, width: int) -> str:
-    return _start_of(line[: -width - 2 : -1], width)[::-1]
+    if len(line) <= width:
+        return line
+    return "…" + line[-_length_to_keep(line[: -width - 1 : -1], width, " .") :]
+
+
+def _length_to_keep(text: str, width: int, full_stop: str) -> int:
+    """Less than `width`, with no stub of a sentence and no half word: "15" of "1500" would mislead."""
+    if (stop := text.rfind(full_stop, width - _MAX_PART_OF_SENTENCE, width)) >= 0:
+        return stop + full_stop.index(" ")
+    space = text.rfind(" ", width - _MAX_PART_OF_WORD, width)
+    return width - 1 if space < 0 else space

@@ -31,6 +31,7 @@ from file_search.tools.sizes import count_within, json_size, room_in
 
 MAX_MATCHES = 50
 _FILE_LIST_SHARE = 1 / 6
+_HUGE_LINE_BYTES = 10_000
 _NEAR_MISSES_SHARE = 1 / 20
 _NEAR_MISSES_BY_FILE = 5
 _SCAN_OVERHEAD_BYTES = 500
@@ -73,7 +74,7 @@ class GrepReply(Reply):
     matches: list[Location] = Field(description=f"Up to {MAX_MATCHES} of them, from offset on.")
     next_offset: int | None = optional("The offset that gives the next matches, if there are more.")
     notices: list[Notice] = optional_list("Whatever was cut, skipped or unreadable.")
-    message: str | None = optional("Why there is no match, or where a phrase wraps and so was not counted.")
+    message: str | None = optional("Why there is no match, or what the count leaves out.")
 
 
 def _whole_scope(context: Context, arguments: GrepArguments) -> Sequence[int]:
@@ -101,6 +102,8 @@ def _grep(context: Context, arguments: GrepArguments) -> GrepReply:
     if len(positions) > 1:
         _count_by_file(context, reply, scans, first=page[0][0])
     _fill(context, reply, (_located(context, arguments, scanner, *place) for place in page))
+    if not reply.message and any(_is_huge(context, *place) for place in page):
+        reply.message = "Lines are counted, not matches: a very long line shows its first, and may hold more."
     if arguments.offset + len(reply.matches) < total:
         reply.next_offset = arguments.offset + len(reply.matches)
     return reply
@@ -136,6 +139,12 @@ def _lines(scans: dict[int, Scan], offset: int) -> Iterator[tuple[int, int]]:
         if offset < len(scan.line_numbers):
             yield from ((position, number) for number in scan.line_numbers[offset:][:MAX_MATCHES].tolist())
         offset = max(offset - len(scan.line_numbers), 0)
+
+
+def _is_huge(context: Context, position: int, line_number: int) -> bool:
+    """Whether the line is many records or paragraphs in one, as in minified JSON."""
+    offsets = context.corpus.files[position].document.line_offsets
+    return bool(offsets[line_number] - offsets[line_number - 1] > _HUGE_LINE_BYTES)
 
 
 def _unsure(context: Context, scans: dict[int, Scan]) -> Iterator[Notice]:

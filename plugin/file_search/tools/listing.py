@@ -16,8 +16,6 @@ from file_search.tools.previews import MAX_PREVIEW_CHARACTERS, FileEntry, Outlin
 from file_search.tools.replies import Notice, Reply, optional, optional_dict, optional_list
 from file_search.tools.sizes import count_within, fits, json_size, room_in
 
-__all__ = ["LIST_FILES", "FileEntry", "ListReply", "OutlineEntry"]
-
 MAX_OVERVIEW_CHARACTERS = 10_000
 """A list of several files opens most tasks, and stays in the context of every later turn."""
 # Characters of preview and number of headings, richest first. The last decides how many files a reply holds.

@@ -23,13 +23,13 @@ _MAX_ARGUMENTS_NAMED = 3
 _SHARE_OF_REPLY = 1 / 3
 
 _SUMMARIES = {
-    "truncated": "were only partly read",
-    "skipped": "were skipped",
-    "unreadable": "could not be read, in whole or in part",
-    "needs_password": "need a password",
-    "needs_ocr": "have scans or pictures that were not read",
-    "encoding_guessed": "were read in a guessed encoding",
-    "added_after_start": "await the next run",
+    "truncated": ("was only partly read", "were only partly read"),
+    "skipped": ("was skipped", "were skipped"),
+    "unreadable": ("could not be read, in whole or in part",) * 2,
+    "needs_password": ("needs a password", "need a password"),
+    "needs_ocr": ("has scans or pictures that were not read", "have scans or pictures that were not read"),
+    "encoding_guessed": ("was read in a guessed encoding", "were read in a guessed encoding"),
+    "added_after_start": ("awaits the next run", "await the next run"),
 }
 # What models call an argument, where no likeness of spelling leads to its name.
 _ALSO_KNOWN_AS = {
@@ -154,7 +154,8 @@ def _summary(
 ) -> Notice:
     names = list(dict.fromkeys(entry.name for entry in entries))
     named = names[: count_within(names, names_room)]
-    message = f"{len(names):,} {more}files {_SUMMARIES[code]}"
+    count = f"{len(names):,} {more}{'file' if len(names) == 1 else 'files'}"
+    message = f"{count} {_SUMMARIES[code][len(names) > 1]}"
     if code == "truncated":
         message += _pages_left([entry.file for entry in entries if entry.file])
     if named:

@@ -1,7 +1,6 @@
 """What `list_files` says of one file, at any level of detail."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from pydantic import BaseModel, Field
 
@@ -46,11 +45,16 @@ class Summary:
         self._file = corpus.files[position]
         self._structure = corpus.structure
         self._opening = _opening(self._file.document)
+        self._by_depth: list[Section] | None = None
 
-    @cached_property
+    @property
     def sections(self) -> Sequence[Section]:
-        deadlines.check()
-        return self._structure.outline(self._position).sections
+        """The shallowest first."""
+        if self._by_depth is None:
+            deadlines.check()
+            outline = self._structure.outline(self._position)
+            self._by_depth = sorted(outline.sections, key=lambda section: section.level)
+        return self._by_depth
 
     def entry(self, preview_characters: int, heading_count: int) -> FileEntry:
         file, document = self._file, self._file.document
@@ -73,15 +77,11 @@ class Summary:
             preview=preview,
         )
 
-    @cached_property
-    def _by_depth(self) -> list[Section]:
-        return sorted(self.sections, key=lambda section: section.level)
-
     def _top(self, count: int) -> list[Section]:
         """The shallowest sections. A deeper level is shown whole or not at all, unless few stand above."""
-        top = self._by_depth[:count]
-        if len(self._by_depth) > count:
-            whole_levels = [section for section in top if section.level < self._by_depth[count].level]
+        top = self.sections[:count]
+        if len(self.sections) > count:
+            whole_levels = [section for section in top if section.level < self.sections[count].level]
             if len(whole_levels) > 2:
                 top = whole_levels
         return sorted(top, key=lambda section: section.line_number)

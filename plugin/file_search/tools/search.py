@@ -284,7 +284,7 @@ def _shorten(context: Context, reply: SearchReply, offset: int) -> None:
     reply.matches = fitted(matches, room_in(context, reply))
     if len(reply.matches) < len(matches):
         reply.next_offset = offset + len(reply.matches)
-        losses.append("Context lines and the last hits were left out. Go on from next_offset.")
+        losses.append("Some context and the last hits were left out. Go on from next_offset.")
     elif reply.matches != matches:
         losses.append("Some context was left out. Lower top_k to see more around each hit.")
     message = f"A reply holds {budget:,} characters. {' '.join(losses)}"

@@ -7,7 +7,6 @@ pattern skips these stand-ins. RE2's own `\b` then sees only them, and holds at 
 
 import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -35,6 +34,11 @@ class Pattern:
     def __init__(self, tokens: Iterable[Token], source: str, *, ignore_case: bool) -> None:
         self._tokens, self._source, self._ignore_case = list(tokens), source, ignore_case
         self._has_boundary = any(token.is_boundary for token in self._tokens)
+        self._programs: dict[tuple[str, bool], Any] = {}
+        self._relaxed_source = "".join(relaxed(self._tokens))
+        body = "".join(f"(?:[w-]{text}[v+])" if is_atom else text for text, is_atom in self._tokens)
+        # What comes first keeps the match on the edges of whole characters.
+        self._padded_source = f"(?:(?m:^)|[w-].[v+])({body})"
         self._exact = self._compiled("".join(token.text for token in self._tokens))
         self._atoms, self._is_bounded = extent(self._tokens)
         # Steps overlap by half, which holds the longest match of a bounded pattern.
@@ -65,7 +69,8 @@ class Pattern:
             text = _pad(line)
         if not (first := self._search(text, 0, len(text), is_padded)):
             return []
-        regex, group, width = (self._padded_with_group, 1, 3) if is_padded else (self._exact, 0, 1)
+        regex = self._compiled(self._padded_source, capture=True) if is_padded else self._exact
+        group, width = (1, 3) if is_padded else (0, 1)
         end = min(first.end() + _MAX_PADDED_CHARACTER_BYTES * within, len(text))
         spans, offset, characters = [], 0, 0
         for match in islice(regex.finditer(text, first.start(), end), _MAX_SPANS):
@@ -79,7 +84,7 @@ class Pattern:
 
     def _search(self, text: bytes, start: int, end: int, is_padded: bool) -> Any:
         """RE2 cannot be interrupted, so a long text is taken in steps. Anchors still see all of it."""
-        regex = self._padded if is_padded else self._exact
+        regex = self._compiled(self._padded_source) if is_padded else self._exact
         for low, high in self._steps(text, start, end):
             deadlines.check()
             is_ruled_out = (
@@ -106,26 +111,17 @@ class Pattern:
         # \B also holds between the bytes of one character.
         return Token(r"\B") in self._tokens or bool(_WORD_BEYOND_ASCII.search(text))
 
-    @cached_property
+    @property
     def _relaxed(self) -> Any:
         """Rules out most text before it is padded, or given to a large pattern."""
-        return self._compiled("".join(relaxed(self._tokens)))
-
-    @cached_property
-    def _padded(self) -> Any:
-        return self._compiled(self._padded_source)
-
-    @cached_property
-    def _padded_with_group(self) -> Any:
-        return self._compiled(self._padded_source, capture=True)
-
-    @property
-    def _padded_source(self) -> str:
-        body = "".join(f"(?:[w-]{text}[v+])" if is_atom else text for text, is_atom in self._tokens)
-        # What comes first keeps the match on the edges of whole characters.
-        return f"(?:(?m:^)|[w-].[v+])({body})"
+        return self._compiled(self._relaxed_source)
 
     def _compiled(self, source: str, *, capture: bool = False) -> Any:
+        if (source, capture) not in self._programs:
+            self._programs[source, capture] = self._compile(source, capture)
+        return self._programs[source, capture]
+
+    def _compile(self, source: str, capture: bool) -> Any:
         options = re2.Options()
         options.log_errors = False
         options.never_nl = True
