@@ -131,3 +131,10 @@ def test_search_takes_other_wordings_several_files_and_a_share_for_each(folder):
 def test_a_cut_is_told_with_the_option_that_lifts_it(folder):
     (folder / "long.log").write_text("padding line\n" * 20_000)
     assert "Add --whole-files" in command("grep", "zebra", "long.log").stderr
+
+
+def test_grep_prints_each_line_of_context_once(folder):
+    lines = ["a", "hit 1", "hit 2", "b", "hit 3", "c", "d", "e", "hit 4", "f"]
+    (folder / "x.txt").write_text("\n".join(lines))
+    printed = command("grep", "hit", "x.txt", "-C", "2").stdout.splitlines()
+    assert [re.sub(r"x.txt(-|:\d+:)", "", line) for line in printed] == lines

@@ -105,7 +105,27 @@ def print_piped(matches: Iterable[Location]) -> None:
             typer.echo(line.encode())
 
 
+def _each_line_once(matches: Iterable[Location]) -> Iterator[Location]:
+    """`matches`, in file order, without the context that a neighbour shows too."""
+    previous = None
+    for match in matches:
+        if previous and previous.file == match.file:
+            above, below = [previous.snippet, *previous.after], [*match.before, match.snippet]
+            if match.snippet in previous.after:
+                previous.after, match.before = previous.after[: previous.after.index(match.snippet)], []
+            # Context has no line numbers, so equal lines count as the same only between close matches.
+            elif match.line_number - previous.line_number < 2 * (len(above) + len(below)):
+                shared = max(size for size in range(len(below)) if above[len(above) - size :] == below[:size])
+                match.before = match.before[shared:]
+        if previous:
+            yield previous
+        previous = match
+    if previous:
+        yield previous
+
+
 def print_matches(matches: Iterable[Location]) -> None:
+    matches = _each_line_once(matches)
     if not sys.stdout.isatty():
         print_piped(matches)
         return
@@ -117,7 +137,7 @@ def print_matches(matches: Iterable[Location]) -> None:
         for match in hits:
             parts = (match.page and f"page {match.page}", match.sheet or match.section)
             place = " · ".join(part for part in parts if part)
-            if place != last_place and place not in ("", match.snippet.strip("# ")):
+            if place != last_place and place.rstrip("…") not in match.snippet:
                 _show(margin, _styled(place, "cyan", dim=True))
             last_place = place
             for line in match.before:

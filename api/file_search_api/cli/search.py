@@ -144,7 +144,7 @@ def _place(match: Match) -> str:
         match.ocr and "OCR",
         match.sheet,
         match.row and f"row {match.row}",
-        match.section and match.section not in match.snippet and match.section,
+        match.section and match.section.rstrip("…") not in match.snippet and match.section,
         match.header,
     )
     return " · ".join(part for part in parts if isinstance(part, str) and part)

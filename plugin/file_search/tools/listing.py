@@ -12,7 +12,7 @@ from file_search.tools.arguments import Arguments, Conditions, FileNames, WholeF
 from file_search.tools.base import Tool
 from file_search.tools.context import Context
 from file_search.tools.notices import notices_for, why_nothing_was_searched
-from file_search.tools.previews import MAX_PREVIEW_CHARACTERS, FileEntry, OutlineEntry, Summary
+from file_search.tools.previews import MAX_PREVIEW_CHARACTERS, FileEntry, Summary
 from file_search.tools.replies import Notice, Reply, optional, optional_dict, optional_list
 from file_search.tools.sizes import count_within, fits, json_size, room_in
 
