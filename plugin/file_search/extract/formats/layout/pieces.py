@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from file_search.extract.formats.layout.shapes import Rule, Word
 
@@ -15,6 +15,8 @@ NARROW_GAP = 0.35
 COLUMN_GAP = 1.75
 _SENTENCE_WORDS = 6
 _CURRENCIES = frozenset(("$", "£", "€", "¥", "US$", "C$", "A$", "R$"))
+_MARK = "0123456789(),"
+RAISED = str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾")
 _CLOSERS = frozenset((")", "%", ")%", "%)"))
 _FIGURE = re.compile(
     r"""
@@ -86,32 +88,43 @@ def _is_justified(pieces: list[Piece], size: float) -> bool:
 
 
 def _pieces(words: list[Word], gap: float, walls: list[float]) -> list[Piece]:
-    """Accountants set `$` at the left of its column and `)` past the right: both stay with their figure."""
-    pieces: list[Piece] = []
+    pieces = [Piece(words[0].text, words[0].left, words[0].right, [words[0]])]
     signs_lead = words[-1].text not in _CURRENCIES
-    for position, word in enumerate(words):
-        last = pieces[-1] if pieces else None
-        if last is None:
-            joint = None
-        elif walls and any(last.words[-1].left + 1 < wall < (word.left + word.right) / 2 for wall in walls):
-            joint = None if any(wall > last.right - gap for wall in walls if wall < word.left + gap) else " "
-        elif signs_lead and last.text in _CURRENCIES and is_figure(word.text):
-            joint = ""
-        elif signs_lead and word.text in _CURRENCIES and is_figure(words[position + 1].text):
-            joint = " " if word.left - last.right < gap / 2 and not is_figure(last.text) else None
-        elif word.text in _CLOSERS and word.left - last.right < 3 * gap and is_figure(last.text):
-            joint = ""
-        elif word.left - last.right < gap:
-            joint = "" if word.line != last.words[-1].line and word.left - last.right < gap / 8 else " "
+    for word, after in zip_longest(words[1:], words[2:]):
+        last = pieces[-1]
+        if walls and any(last.right - gap < wall < min(word.left + gap, word.right) for wall in walls if wall > last.words[-1].left + 1):
+            added = None
+        elif signs_lead and word.text in _CURRENCIES and is_figure(after.text):
+            added = f" {word.text}" if word.left - last.right < gap / 2 and not is_figure(last.text) else None
         else:
-            joint = None
-        if last is None or joint is None:
+            added = _continuation(last, word, gap, signs_lead=signs_lead)
+        if added is None:
             pieces.append(Piece(word.text, word.left, word.right, [word]))
         else:
-            last.text += joint + word.text
+            last.text += added
             last.right = max(last.right, word.right)
             last.words.append(word)
     return pieces
+
+
+def _continuation(piece: Piece, word: Word, gap: float, *, signs_lead: bool) -> str | None:
+    """What `word` adds to the piece before it, or None if it starts another.
+
+    Accountants set `$` at the left of its column and `)` past the right: both stay with their figure.
+    """
+    space, before = word.left - piece.right, piece.words[-1]
+    if signs_lead and piece.text in _CURRENCIES and is_figure(word.text):
+        return word.text
+    if word.text in _CLOSERS and space < 3 * gap and is_figure(piece.text):
+        return word.text
+    if space >= gap:
+        return None
+    if word.line == before.line:
+        return f" {word.text}"
+    # Drawn apart, it may be the rest of a word, or a footnote's mark.
+    if word.size < 0.85 * before.size and word.middle > before.middle and not word.text.strip(_MARK):
+        return word.text.translate(RAISED)
+    return word.text if space < gap / 8 and not word.text[0].isdigit() else f" {word.text}"
 
 
 def unwrap(parts: Iterable[str]) -> str:

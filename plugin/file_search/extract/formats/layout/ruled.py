@@ -1,5 +1,6 @@
 """Tables whose columns are parted by rules."""
 
+import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,6 +16,9 @@ _MAX_CROSSINGS = 100_000
 # A taller cell is a column of the page, in a frame.
 _MAX_CELL_LINES = 30
 _MIN_FILLED = 0.25
+# A form's label, or what starts as an amount does.
+_NO_TITLE = re.compile(r":$|^~?[$€£]\d|^[\d.,]{1,9}% ")
+_MAX_REPEATED_CHARACTERS = 40
 
 
 def joined(rules: Iterable[Rule]) -> list[Rule]:
@@ -164,7 +168,7 @@ class _Lattice:
         texts = defaultdict(str, {cell: unwrap(lines) for cell, lines in parts.items()})
         records = [
             Record(
-                [texts[start, column] for column, (start, _) in enumerate(origins[band])],
+                [texts[start, column] or _across(texts[start, first], first) for column, (start, first) in enumerate(origins[band])],
                 [word for row in rows for word in row.row.words],
             )
             for band, rows in placed.items()
@@ -193,9 +197,14 @@ class _Lattice:
         ):
             return None
         first = records[0].cells
-        has_header = len(records) > 1 and not any(is_figure(cell) or cell.endswith(":") for cell in first)
+        has_header = len(records) > 1 and not any(is_figure(cell) or _NO_TITLE.search(cell) for cell in first)
         is_sure = any(is_figure(cell) for record in records[1:3] for cell in record.cells)
         return Grid([(self.xs[at], self.xs[at + 1]) for at in used], records, has_header, is_sure)
+
+
+def _across(text: str, first_column: int) -> str:
+    """What a cell merged over several columns says in the later ones. An amount must be counted once."""
+    return text if first_column and len(text) <= _MAX_REPEATED_CHARACTERS and not is_figure(text) else ""
 
 
 def _is_under_ruled(placed: dict[int, list[Placed]]) -> bool:

@@ -6,11 +6,12 @@ costs as much as reading twenty, so callers ask only about those that the text g
 
 import ctypes
 import re
-from collections.abc import Mapping
+import struct
+from collections.abc import Mapping, Sequence
 
 from file_search.extract.formats.layout.shapes import Box
 from file_search.extract.formats.pdf.bidi import RIGHT_TO_LEFT, logical_text
-from file_search.extract.formats.pdf.pdfium import Handle, c
+from file_search.extract.formats.pdf.pdfium import Handle, c, quick
 
 GONE = "\uffff"
 """Stands for a character that was taken out, so that offsets stay as they are."""
@@ -22,6 +23,9 @@ _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _LETTER = re.compile(r"\w")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", LINE_END_HYPHEN: "-"})
 _LIGATURE = re.compile(f"[ﬀ-ﬄ{LINE_END_HYPHEN}]")
+_EDGES = struct.Struct("4d")
+
+_get_rectangle = quick(c.FPDFText_GetRect, None)
 
 
 class Characters:
@@ -35,7 +39,9 @@ class Characters:
         self.text = text if len(text) == units else _ASTRAL.sub(f"\\g<0>{GONE}", text)
         self.has_right_to_left = not text.isascii() and RIGHT_TO_LEFT.search(text) is not None
         self._aligned = units == count
-        self._values = [ctypes.c_double() for _ in range(4)]
+        self._point = ctypes.c_double(), ctypes.c_double()
+        self._edges = (ctypes.c_double * 4)()
+        self._edge_pointers = [ctypes.byref(self._edges, 8 * position) for position in range(4)]
         self._rectangle = c.FS_RECTF()
         self._turn = self._direction(count // 2)
         self.is_upright = self._turn == (1, 0)
@@ -66,7 +72,7 @@ class Characters:
         return bool(c.FPDFText_IsGenerated(self.handle, self.index(offset)) == 1)
 
     def origin(self, offset: int) -> tuple[float, float]:
-        x, y = self._values[:2]
+        x, y = self._point
         c.FPDFText_GetCharOrigin(self.handle, self.index(offset), x, y)
         cosine, sine = self._turn
         return x.value * cosine + y.value * sine, y.value * cosine - x.value * sine
@@ -76,15 +82,15 @@ class Characters:
         c.FPDFText_GetLooseCharBox(self.handle, self.index(offset), found := self._rectangle)
         return self.upright(Box(found.left, found.bottom, found.right, found.top))
 
-    def ink(self, start: int, end: int) -> list[Box]:
-        """A tight box around each run of characters that was drawn in one go."""
-        first = self.index(start)
-        left, top, right, bottom = self._values
+    def ink(self, start: int, end: int) -> Sequence[tuple[float, float, float, float]]:
+        """A tight box around each run of characters that was drawn in one go, in the order of `Box`."""
+        first, handle, edges = self.index(start), self.handle, self._edges
+        left, bottom, right, top = self._edge_pointers
         boxes = []
-        for run in range(c.FPDFText_CountRects(self.handle, first, max(self.index(end - 1) - first + 1, 0))):
-            c.FPDFText_GetRect(self.handle, run, left, top, right, bottom)
-            boxes.append(Box(left.value, bottom.value, right.value, top.value))
-        return boxes if self.is_upright else [self.upright(box) for box in boxes]
+        for run in range(c.FPDFText_CountRects(handle, first, max(self.index(end - 1) - first + 1, 0))):
+            _get_rectangle(handle, run, left, top, right, bottom)
+            boxes.append(_EDGES.unpack(edges))
+        return boxes if self.is_upright else [self.upright(Box(*box)) for box in boxes]
 
     def upright(self, box: Box) -> Box:
         """A box in the page's own coordinates, in ours."""

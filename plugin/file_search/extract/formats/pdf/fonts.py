@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from file_search.extract.formats.layout.shapes import Line
 from file_search.extract.formats.pdf.characters import Characters
 from file_search.extract.formats.pdf.graphics import Graphics
-from file_search.extract.formats.pdf.pdfium import Handle, c, font_address, utf16
+from file_search.extract.formats.pdf.pdfium import Handle, address_of, c, utf16
 from file_search.extract.formats.pdf.spelling import UNKNOWN, Edits
 
 _SIGN_FONT = re.compile(r"(?:[a-z]{6}\+)?(?:(symbol)(?:mt)?(?:$|[-,])|(w[ie][nb]g?dings)[- ]?([23]?))")
@@ -21,11 +21,11 @@ _NOT_LOWER_CASE = bytes(set(range(256)) - set(b"abcdefghijklmnopqrstuvwxyz"))
 
 def keep_missing_glyphs(graphics: Graphics) -> None:
     """PDFium drops text that takes no room, as Chinese does with no font for it. A stroke takes room."""
-    for items in graphics.texts.values():
-        font, width = c.FPDFTextObj_GetFont(items[0]), ctypes.c_float()
+    width = ctypes.c_float()
+    for font in graphics.fonts:
         if c.FPDFFont_GetIsEmbedded(font) or not c.FPDFFont_GetGlyphWidth(font, ord("中"), 1, width):
             continue
-        for item in items if width.value > 0.9 else ():
+        for item in graphics.texts_in(font) if width.value > 0.9 else ():
             if graphics.bounds(item).width < 0.01:
                 mode = c.FPDFTextObj_GetTextRenderMode(item)
                 c.FPDFPageObj_SetStrokeWidth(item, 1)
@@ -36,11 +36,12 @@ def keep_missing_glyphs(graphics: Graphics) -> None:
 
 def signs(characters: Characters, graphics: Graphics) -> Edits:
     """What Symbol and the dingbat fonts draw: `m` is µ, and `þ` a ticked box."""
-    for address, items in graphics.texts.items():
-        if not (family := _sign_family(c.FPDFTextObj_GetFont(items[0]))):
+    for font in graphics.fonts:
+        if not (family := _sign_family(font)):
             continue
         from file_search.extract.formats.office.symbols import as_drawn
 
+        items = graphics.texts_in(font)
         used = {code for item in items for code in utf16(c.FPDFTextObj_GetText, item, characters.handle)}
         for code in used - set(" \r\n"):
             # Where the file does name the sign, that is right: ± is not the Symbol font's code for anything else.
@@ -49,7 +50,7 @@ def signs(characters: Characters, graphics: Graphics) -> Edits:
                 continue
             for match in re.finditer(re.escape(code), characters.text):
                 item = c.FPDFText_GetTextObject(characters.handle, characters.index(match.start()))
-                if item and font_address(item) == address:
+                if item and address_of(c.FPDFTextObj_GetFont(item)) == address_of(font):
                     # A dingbat that says nothing is a bullet.
                     yield match.start(), "•" if sign == UNKNOWN and family != "symbol" else sign
 

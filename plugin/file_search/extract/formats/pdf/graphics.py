@@ -1,14 +1,14 @@
 """What a page draws, in one walk over its objects: fonts, pictures and rules."""
 
 import ctypes
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise, repeat
+from operator import eq, not_
 from typing import NamedTuple, TypeAlias
 
 from file_search.extract.formats.layout.ruled import joined
 from file_search.extract.formats.layout.shapes import Box, Rule, Rules
-from file_search.extract.formats.pdf.pdfium import Handle, c, font_address
+from file_search.extract.formats.pdf.pdfium import Handle, address_of, c, quick
 
 _Matrix: TypeAlias = tuple[float, float, float, float, float, float]
 
@@ -17,6 +17,10 @@ _MAX_DEPTH = 8
 _THIN_POINTS = 3
 # A page with more is a map or a drawing.
 _MAX_SEGMENTS = 20_000
+
+_in_page = quick(c.FPDFPage_GetObject, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int)
+_in_form = quick(c.FPDFFormObj_GetObject, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_ulong)
+_font_of = quick(c.FPDFTextObj_GetFont, ctypes.c_void_p, ctypes.c_void_p)
 
 
 class Picture(NamedTuple):
@@ -28,12 +32,18 @@ class Graphics:
     """Boxes are in the page's own coordinates."""
 
     def __init__(self, page: Handle) -> None:
-        self.texts: dict[int, list[Handle]] = defaultdict(list)
-        """The text objects, by the address of their font."""
+        self._addresses: list[int] = []
+        self._fonts: list[int | None] = []
+        """The font of the object at each of those addresses, if it is text."""
         self.pictures: list[Picture] = []
         self._paths: list[tuple[Handle, _Matrix]] = []
         self._edges = [ctypes.c_float() for _ in range(4)]
-        self._walk(page, c.FPDFPage_CountObjects(page), c.FPDFPage_GetObject, _UNCHANGED, 0)
+        self._walk(address_of(page), c.FPDFPage_CountObjects(page), _in_page, _UNCHANGED, 0)
+        self.fonts = [ctypes.cast(font, c.FPDF_FONT) for font in dict.fromkeys(self._fonts) if font]
+
+    def texts_in(self, font: Handle) -> list[Handle]:
+        """The text objects."""
+        return list(map(_object_at, compress(self._addresses, map(eq, self._fonts, repeat(address_of(font))))))
 
     @property
     def segments(self) -> int:
@@ -41,7 +51,7 @@ class Graphics:
 
     def has_invisible_text(self) -> bool:
         """As a scan has that went through OCR."""
-        items = (item for items in self.texts.values() for item in items)
+        items = map(_object_at, compress(self._addresses, self._fonts))
         return c.FPDF_TEXTRENDERMODE_INVISIBLE in map(c.FPDFTextObj_GetTextRenderMode, items)
 
     def rules(self, upright: Callable[[Box], Box]) -> Rules:
@@ -61,18 +71,19 @@ class Graphics:
             return box
         return _around([_moved(x, y, matrix) for x in (box.left, box.right) for y in (box.bottom, box.top)])
 
-    def _walk(self, parent: Handle, count: int, get: Handle, matrix: _Matrix, depth: int) -> None:
-        for index in range(count):
-            item = get(parent, index)
-            if font := font_address(item):
-                self.texts[font].append(item)
-            elif (kind := c.FPDFPageObj_GetType(item)) == c.FPDF_PAGEOBJ_PATH:
+    def _walk(self, parent: int, count: int, get: Handle, matrix: _Matrix, depth: int) -> None:
+        addresses = list(map(get, repeat(parent), range(count)))
+        fonts = list(map(_font_of, addresses))
+        self._addresses += addresses
+        self._fonts += fonts
+        for address in compress(addresses, map(not_, fonts)):
+            item = _object_at(address)
+            if (kind := c.FPDFPageObj_GetType(item)) == c.FPDF_PAGEOBJ_PATH:
                 self._paths.append((item, matrix))
             elif kind == c.FPDF_PAGEOBJ_IMAGE:
                 self.pictures.append(Picture(self.bounds(item, matrix), item))
             elif kind == c.FPDF_PAGEOBJ_FORM and depth < _MAX_DEPTH:
-                inside = c.FPDFFormObj_CountObjects(item)
-                self._walk(item, inside, c.FPDFFormObj_GetObject, _within(item, matrix), depth + 1)
+                self._walk(address, c.FPDFFormObj_CountObjects(item), _in_form, _within(item, matrix), depth + 1)
 
     def _strokes(self) -> Iterator[Box]:
         """A rule is a stroked line, the side of a stroked box, or a thin filled one."""
@@ -88,6 +99,10 @@ class Graphics:
             if (is_stroked.value or (fill.value and count > 5)) and (budget := budget - count) > 0:
                 for points in _subpaths(item, count, _within(item, matrix)):
                     yield from map(_around, pairwise(points) if is_stroked.value else [points])
+
+
+def _object_at(address: int) -> Handle:
+    return ctypes.cast(address, c.FPDF_PAGEOBJECT)
 
 
 def _subpaths(path: Handle, count: int, matrix: _Matrix) -> list[list[tuple[float, float]]]:

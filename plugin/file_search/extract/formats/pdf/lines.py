@@ -129,26 +129,31 @@ class PageText:
         end = start + len(characters.text[start:end].rstrip())
         baseline = characters.origin(start)[1]
         ink = characters.ink(start, end) or [characters.cell(start)]
-        box = ink[0]
-        if len(ink) > 1:
-            box = Box.around(ink)
-            # Higher than the others stand, and taller than a quotation mark.
-            floor, least = box.bottom + 0.3 * box.height, 0.36 * box.height
-            if any(bottom > floor and top - bottom > least for _, bottom, _, top in ink):
-                self._with_raised_ink.append((start, end))
+        if len(ink) == 1:
+            box = Box(*ink[0])
+            return Line(characters.between(start, end), baseline, [(box.left, box.right)], box, start, end)
+        lefts, bottoms, rights, tops = zip(*ink, strict=True)
+        box = Box(min(lefts), min(bottoms), max(rights), max(tops))
+        # Higher than the others stand, and taller than a quotation mark.
+        floor, least = box.bottom + 0.3 * box.height, 0.36 * box.height
+        if max(bottoms) > floor and any(bottom > floor and top - bottom > least for _, bottom, _, top in ink):
+            self._with_raised_ink.append((start, end))
         return Line(characters.between(start, end), baseline, _spans(ink), box, start, end)
 
 
-def _spans(ink: list[Box]) -> list[Span]:
+def _spans(ink: Sequence[tuple[float, float, float, float]]) -> list[Span]:
     spans: list[Span] = []
-    height = 0.0
+    start, _, end, _ = ink[0]
+    widest = 0.0
     for left, bottom, right, top in ink:
-        height = max(height, top - bottom)
-        if spans and -_RETURN_POINTS < left - spans[-1][1] < _GAP * height:
-            spans[-1] = (min(left, spans[-1][0]), max(right, spans[-1][1]))
-        else:
-            spans.append((left, right))
-    return spans
+        if _GAP * (top - bottom) > widest:
+            widest = _GAP * (top - bottom)
+        if not (-_RETURN_POINTS < left - end < widest or left == start):
+            spans.append((start, end))
+            start, end = left, right
+        elif right > end:
+            end = right
+    return [*spans, (start, end)]
 
 
 def _joint(before: Line, after: Line) -> str | None:

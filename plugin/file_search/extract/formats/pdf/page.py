@@ -52,6 +52,7 @@ def read_page(pdf: Handle, form: Handle, page: Handle, number: int, pages: Pages
 
 
 def _typed(characters: Characters, graphics: Graphics) -> list[Line]:
+    characters.edit(dict(fonts.signs(characters, graphics)))
     repair(characters)
     text = PageText(characters)
     lines, rules = text.lines(), graphics.rules(characters.upright)
@@ -97,6 +98,8 @@ def _figures(
 ) -> list[list[Line]]:
     found = []
     for box, key in scans.figures(sheet, graphics):
+        if number == 1 and scans.is_cover_logo(box, sheet):
+            continue
         bitmap = Bitmap(page, _FIGURE_DPI, _FIGURE_PIXELS, box)
 
         def without_typed_text(bitmap: Bitmap = bitmap, box: Box = box) -> "Image.Image":

@@ -12,16 +12,23 @@ import pypdfium2_raw as c
 
 from file_search.extract.builder import needs_password
 
-__all__ = ["Handle", "c", "closing", "font_address", "opened", "utf16"]
+__all__ = ["Handle", "address_of", "c", "closing", "opened", "quick", "utf16"]
 
 Handle: TypeAlias = Any
 
 c.FPDF_InitLibrary()
 
-font_address: Callable[[Handle], int | None] = ctypes.cast(
-    c.FPDFTextObj_GetFont, ctypes.CFUNCTYPE(ctypes.c_void_p, c.FPDF_PAGEOBJECT)
-)
-"""A number that stands for a text object's font, or None for an object of another kind."""
+
+def quick(function: Handle, result: Handle, *arguments: Handle) -> Handle:
+    """`function` with handles as plain addresses, and no release of the interpreter's lock.
+
+    That takes about half the time, which counts on a page that draws each letter as an object of its own.
+    """
+    return ctypes.cast(function, ctypes.PYFUNCTYPE(result, *arguments))
+
+
+def address_of(handle: Handle) -> int:
+    return ctypes.addressof(handle.contents)
 
 
 @contextmanager

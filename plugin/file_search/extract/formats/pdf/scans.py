@@ -14,6 +14,7 @@ _TYPED_PAGE_CHARACTERS = 1_500
 _MARGIN = 0.12
 # Letters drawn as outlines take about ten segments each; a ruled blank page takes a few dozen in all.
 _OUTLINE_SEGMENTS = 400
+_LOGO_POINTS = 100
 _MAX_TILES = 500
 
 
@@ -60,6 +61,13 @@ def figures(sheet: Box, graphics: Graphics) -> Iterator[Figure]:
             size = c.FPDFImageObj_GetImageDataRaw(first.item, None, 0)
             c.FPDFImageObj_GetImageDataRaw(first.item, data := ctypes.create_string_buffer(size), size)
             yield Figure(box, hash((data.raw, round(box.width), round(box.height))))
+
+
+def is_cover_logo(box: Box, sheet: Box) -> bool:
+    """Whether a picture on the first page stands where a logo does: low, centred, and in the upper part."""
+    is_centred = abs(box.left + box.right - sheet.left - sheet.right) < _MARGIN * sheet.width
+    is_small = box.height < _LOGO_POINTS and box.width < 0.6 * sheet.width
+    return is_centred and is_small and box.bottom > sheet.top - 0.4 * sheet.height
 
 
 def sheet_of(page: Handle) -> Box:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TypeAlias
 
+from file_search.extract.formats.layout.pieces import RAISED
 from file_search.extract.formats.layout.shapes import Box, median
 from file_search.extract.formats.pdf.characters import GONE, LINE_END_HYPHEN, Characters
 from file_search.extract.formats.pdf.pdfium import c
@@ -31,7 +32,6 @@ _NO_LETTER = re.compile(f"[\x00-\x08\x0b\x0c\x0e-\x1f{LINE_END_HYPHEN}]")
 _SPACED = re.compile(r" [^\W\d] [^\W\d](?: \S(?!\S))++")
 _INITIAL = re.compile(r"\n[A-ZÀ-Ý] \w")
 _SCRIPTED = re.compile(r"[-+−–(]{0,2}\d[\d,()]*")
-_RAISED = dict(zip("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾", strict=True))
 
 
 def repair(characters: Characters) -> None:
@@ -48,8 +48,12 @@ def _unnamed_glyphs(characters: Characters) -> Edits:
             continue
         if match[0] in _TEX_LIGATURES and c.FPDFText_HasUnicodeMapError(characters.handle, index):
             yield at, _TEX_LIGATURES[match[0]]
-        elif not c.FPDFText_IsHyphen(characters.handle, index) and characters.ink(at, at + 1)[0].height > 1:
+        elif not c.FPDFText_IsHyphen(characters.handle, index) and _has_ink(characters, at):
             yield at, UNKNOWN
+
+
+def _has_ink(characters: Characters, offset: int) -> bool:
+    return any(top - bottom > 1 for _, bottom, _, top in characters.ink(offset, offset + 1))
 
 
 def _accents(characters: Characters) -> Edits:
@@ -125,8 +129,8 @@ def superscripts(characters: Characters, start: int, end: int) -> Edits:
                 for one in near[:40]
                 if 0.2 < (heights[at] - heights[one]) / max(cells[one].height, 1) < 0.7
             )
-            if text[at] in _RAISED and any(_is_script(cells[at], cells[one]) for one in lower):
-                yield at, _RAISED[text[at]]
+            if ord(text[at]) in RAISED and any(_is_script(cells[at], cells[one]) for one in lower):
+                yield at, text[at].translate(RAISED)
 
 
 def _is_script(raised: Box, base: Box) -> bool:
