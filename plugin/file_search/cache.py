@@ -47,6 +47,7 @@ class _Contents:
     alive: dict[Key, _Entry] = field(default_factory=dict)
     kept: OrderedDict[Key, _Entry] = field(default_factory=OrderedDict)
     """The least recently used first."""
+    kinds: set[Hashable] = field(default_factory=set)
     alive_bytes: int = 0
     kept_bytes: int = 0
     reserved_bytes: int = 0
@@ -144,6 +145,7 @@ class Cache:
                 contents.release(former)
             if former := contents.alive.get(entry.key):
                 contents.bury(former)
+            contents.kinds.add(key[0])
             contents.alive[entry.key] = entry
             contents.alive_bytes += entry.nbytes
             contents.keep(entry, value)
@@ -187,16 +189,19 @@ class Cache:
                 ours.set_running_or_notify_cancel()
 
     @contextmanager
-    def reserved(self, nbytes: int) -> Iterator[None]:
-        """Make room for work that takes `nbytes` at its peak, and count them for the block."""
-        self._reserve(nbytes)
+    def reserved(self, nbytes: int, *, beside_bytes: int = 0) -> Iterator[None]:
+        """Make room for work that takes `nbytes` at its peak, and count them for the block.
+
+        `beside_bytes` is what the caller holds of the cache meanwhile, and so cannot wait for.
+        """
+        self._reserve(nbytes, beside_bytes)
         try:
             yield
         finally:
             with self._contents.lock:
                 self._contents.reserved_bytes -= nbytes
 
-    def _reserve(self, nbytes: int) -> None:
+    def _reserve(self, nbytes: int, beside_bytes: int) -> None:
         with self._contents.lock:
             self._contents.reserved_bytes += nbytes
             self._contents.shrink(self.max_bytes, self.max_bytes * _RECENT_SHARE)
@@ -206,6 +211,12 @@ class Cache:
         with self._contents.lock:
             if entry := self._contents.kept.get((self._owner, key)):
                 self._contents.release(entry)
+
+    def drop_about(self, subject: Hashable) -> None:
+        """Let go of the values, of any kind, whose key is their kind and `subject`."""
+        with self._contents.lock:
+            for kind in self._contents.kinds:
+                self.drop((kind, subject))
 
     def drop_idle(self, seconds: float) -> None:
         """Let go of what was not asked for in that time."""

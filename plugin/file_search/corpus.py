@@ -90,8 +90,10 @@ class Corpus:
             self._structure = Structure(self.files, self.cache)
         return self._structure
 
-    def drop_segments_of(self, keys: Collection[str]) -> None:
-        """Have the cache let go of the segments that mostly hold files of those keys."""
+    def drop_from_cache(self, keys: Collection[str]) -> None:
+        """Have the cache let go of what was derived from files that are gone, given by their keys."""
+        for key in keys:
+            self.cache.drop_about(key)
         for indexed in self._segments:
             indexed.drop_if_mostly(keys, self.cache)
 

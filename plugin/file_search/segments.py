@@ -45,11 +45,12 @@ class Indexed:
 
 
 class Segments:
-    """The segments in a cache and, if there is one, on disk."""
+    """Places one corpus in the segments of a cache and, if there is one, of the disk."""
 
     def __init__(self, cache: Cache, disk: DiskCache | None = None) -> None:
         self._cache = cache
         self._disk = disk
+        self._held_bytes = 0
 
     def place(self, files: Sequence[tuple[str, str, Document]]) -> list[tuple[Indexed, int]]:
         """For each file, given as its group, key and Document: its segment and its position there."""
@@ -58,6 +59,7 @@ class Segments:
         slots = []
         for group, key, document in files:
             copies[key] += 1
+            self._held_bytes += len(document.text)
             slots.append(f"{key}#{copies[key]}")
             groups.setdefault(group, {})[slots[-1]] = document
         holders = {slot: one for documents in groups.values() for slot, one in self._cover(documents).items()}
@@ -73,8 +75,11 @@ class Segments:
         if len(reused) > full + _MAX_PARTIAL_SEGMENTS:
             del reused[full + 1 :]  # Each segment costs every query, so the small ones are merged.
         holders = {slot: indexed for indexed, slots in reused for slot in slots}
+        self._held_bytes += sum(indexed.nbytes for indexed, _ in reused)
         for batch in _batches({slot: one for slot, one in documents.items() if slot not in holders}):
-            holders |= dict.fromkeys(batch, self._indexed(batch))
+            indexed = self._indexed(batch)
+            holders |= dict.fromkeys(batch, indexed)
+            self._held_bytes += indexed.nbytes
         return holders
 
     def _reusable(self, documents: Mapping[str, Document]) -> Iterator[tuple[Indexed, list[str]]]:
@@ -112,7 +117,7 @@ class Segments:
 
         def build() -> Indexed:
             texts = list(documents.values())
-            with self._cache.reserved(Segment.peak_bytes(texts)):
+            with self._cache.reserved(Segment.peak_bytes(texts), beside_bytes=self._held_bytes):
                 segment = Segment(texts)
             places = {slot: place for place, slot in enumerate(documents)}
             return Indexed(name, segment, places, sum(len(document.text) for document in texts))

@@ -41,7 +41,9 @@ FOR_EXTRACTORS = (
     "encode_lines",
 )
 INTERNAL = {
+    "file_search.engine",
     "file_search.extract.formats.pdf.pdfium",
+    "file_search.tables",
     "file_search.search",
     "file_search.structure",
     "file_search_api.web",
@@ -126,7 +128,9 @@ def _type(schema):
 
 def _tools():
     yield from _fields("setting ", NodeSettings.model_json_schema())
-    for tool in FileSearch(navigation=True).tool_schemas():
+    for tool in FileSearch(
+        navigation=True, tables=True, page_images=True, metadata_keys=["key"]
+    ).tool_schemas():
         yield from _fields(f"tool {tool['name']} ", tool["parameters"])
 
 

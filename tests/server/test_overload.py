@@ -4,10 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from file_search.engine import Document, Segment
 from tests.server.helpers import MARKET, eventually, refusal
 from tests.server.process import parts
 
 TEXT = b"".join(b"clause %d of the supply agreement\n" % (number % 50) for number in range(3_000))
+PEAK = Segment.peak_bytes([Document(text=TEXT)])
+ROOM_FOR_ONE_BUILD = PEAK + 2 * len(TEXT)
 
 
 @pytest.fixture
@@ -103,18 +106,18 @@ def test_an_index_leaves_every_replicas_memory_with_its_files(start):
 
 
 def test_indexes_are_dropped_to_fit_the_budget_and_answer_the_same_when_rebuilt(start):
-    api = start(memory_budget_bytes=1_000_000)
+    api = start(memory_budget_bytes=ROOM_FOR_ONE_BUILD)
     runs = [api.run({f"{number}.txt": TEXT + b"mark %d" % number}) for number in range(8)]
     answers = []
     for run_id in runs * 2:
         answers.append(api.search(run_id, "mark"))
-        assert 0 < metric(api, "memory_bytes") <= 1_000_000
+        assert 0 < metric(api, "memory_bytes") <= ROOM_FOR_ONE_BUILD
     assert answers[:8] == answers[8:]
     assert [answer["matches"][0]["snippet"] for answer in answers[:8]] == [f"mark {n}" for n in range(8)]
 
 
 def test_a_dropped_index_is_really_freed(start):
-    api = start(memory_budget_bytes=1_000_000)
+    api = start(memory_budget_bytes=ROOM_FOR_ONE_BUILD)
     run_id = api.run({path.name: path.read_bytes() for path in MARKET.iterdir()})
 
     async def watch():
@@ -134,8 +137,8 @@ def test_a_dropped_index_is_really_freed(start):
 
 
 def test_memory_that_calls_hold_makes_new_work_busy(start):
-    api = start(memory_budget_bytes=600_000, queue_timeout_seconds=0.5)
-    held, waiting = api.run({"a.txt": TEXT}), api.run({"b.txt": TEXT})
+    api = start(memory_budget_bytes=ROOM_FOR_ONE_BUILD, queue_timeout_seconds=0.5)
+    held, waiting = api.run({"a.txt": TEXT}), api.run({"b.txt": TEXT.upper()})
     too_large = api.run({"a.txt": TEXT, "b.txt": TEXT + b"."})
 
     def call(run_id):
@@ -146,4 +149,14 @@ def test_memory_that_calls_hold_makes_new_work_busy(start):
         assert call(held).is_success
     assert call(waiting).is_success
     assert refusal(response := call(too_large)) == (413, "limit_exceeded")
+    assert "memory_budget_bytes" in response.json()["message"]
+
+
+def test_a_tool_that_can_be_saved_can_be_searched(start):
+    api = start(memory_budget_bytes=ROOM_FOR_ONE_BUILD)
+    first, second = api.upload({"a.txt": TEXT, "b.txt": TEXT * 2})
+    tool_id = api.post("/tools", {"file_ids": [first]})["id"]
+    assert api.post(f"/tools/{tool_id}/calls/file_search", {"query": "clause"})["matches"]
+    response = api.client.post("/api/v1/tools", json={"file_ids": [first, second]})
+    assert refusal(response) == (413, "limit_exceeded")
     assert "memory_budget_bytes" in response.json()["message"]

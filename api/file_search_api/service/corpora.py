@@ -143,7 +143,7 @@ class Corpora:
             for file_id, text in served.texts:
                 if file_id in gone:
                     cache.drop(text.cached_as)
-            served.corpus.drop_segments_of({file.key for file in served.corpus.files if file.id in gone})
+            served.corpus.drop_from_cache({file.key for file in served.corpus.files if file.id in gone})
 
     def _watched(self, served: Served) -> Served:
         with self._lock:

@@ -6,7 +6,7 @@ any other replica did a moment ago. Every method raises FileSearchError.
 
 import math
 import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import TypeAlias
@@ -17,6 +17,7 @@ from starlette.requests import HTTPConnection
 from file_search import FileSearchError
 from file_search.engine import (
     CONVERSATION_EXPIRED,
+    MEGABYTE,
     Context,
     NodeSettings,
     RawArguments,
@@ -40,6 +41,8 @@ from file_search_api.store.tools import StoredTool
 
 Subject: TypeAlias = StoredRun | StoredTool
 
+# More than indexing ever takes, texts included.
+_WORST_MEMORY_PER_TEXT, _WORST_BATCH_BYTES = 16, 128 * MEGABYTE
 _SNAPSHOT_FILES = 50_000
 _SNAPSHOT_SECONDS = 60
 _TABLES_ARE_OFF = (
@@ -123,6 +126,21 @@ class Service(Resources):
         """What calls on a run or a tool see, kept in memory for the block. It fixes a run's files."""
         _, _served, context = await self._context(await self._find(account, tool_id, run_id))
         yield context
+
+    async def check_searchable(
+        self, account: str, files: Sequence[StoredFile], texts: Sequence[StoredText], settings: NodeSettings
+    ) -> None:
+        """Raises `limit_exceeded` if those files' index would not fit the budget.
+
+        What an index takes depends on the text, so where that is in doubt it is built, and stays in the cache.
+        """
+        snapshot = Snapshot.of(files, {file.id: text for file, text in zip(files, texts, strict=True)})
+        if (
+            _WORST_MEMORY_PER_TEXT * sum(nbytes for _, nbytes in snapshot.texts) + _WORST_BATCH_BYTES
+            > self.memory.max_bytes
+        ):
+            options = settings.extract_options(self.limits)
+            await self._built(account, lambda: self.corpora.build(account, snapshot.key(), snapshot, options))
 
     async def _find(self, account: str, tool_id: str | None, run_id: str | None) -> Subject:
         if run_id is not None:

@@ -21,12 +21,12 @@ class Budget(Cache):
         if nbytes > self.max_bytes:
             raise FileSearchError(
                 "limit_exceeded",
-                f"Indexing these files takes about {nbytes:,} bytes of memory, and the server has "
+                f"Indexing these files takes at least {nbytes:,} bytes of memory, and the server has "
                 f"{self.max_bytes:,} (memory_budget_bytes). Use fewer files, or cut them.",
             )
 
-    def _reserve(self, nbytes: int) -> None:
-        self.check_fits(nbytes)
+    def _reserve(self, nbytes: int, beside_bytes: int) -> None:
+        self.check_fits(nbytes + beside_bytes)
         give_up_at = time.monotonic() + self._wait_seconds
         if self._try_to_reserve(nbytes):
             return
