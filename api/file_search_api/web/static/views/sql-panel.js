@@ -21,7 +21,7 @@ function grid(ui, reply) {
     if (target && Number.isInteger(value)) {
       const open = () => openViewer(ui, { file: target, line_number: value, whole_files });
       return h(
-        "td.number",
+        "td.number.place",
         null,
         button("link", `${value}`, open, { "aria-label": t.sql.open(target, value) }),
       );
@@ -33,7 +33,11 @@ function grid(ui, reply) {
 
   const isNumeric = (position) => rows.some((row) => typeof row[position] === "number");
   const names = columns.map((name, position) =>
-    h(isNumeric(position) ? "th.number" : "th", { scope: "col" }, name),
+    h(
+      `th${isNumeric(position) ? ".number" : ""}${name === "_line" && reply.file ? ".place" : ""}`,
+      { scope: "col" },
+      name,
+    ),
   );
   const body = rows.map((row) =>
     h(

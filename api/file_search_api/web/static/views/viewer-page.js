@@ -5,6 +5,9 @@ import { button, callout, iconButton, spinner } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { errorCallout } from "./messages.js";
 
+const PHONE_PIXELS = 600;
+const READABLE_PIXELS = 11;
+
 function decode({ image, media_type: type }) {
   return createImageBitmap(new Blob([Uint8Array.from(atob(image), (byte) => byte.charCodeAt(0))], { type }));
 }
@@ -52,6 +55,14 @@ export function pagePane(ui, { onTurn }) {
     );
   }
 
+  /** On a phone, a whole page is seldom readable. */
+  function isTooSmall() {
+    const { box, width, height } = reply;
+    return (
+      box && innerWidth < PHONE_PIXELS && ((box[3] - box[1]) * innerWidth * height) / width < READABLE_PIXELS
+    );
+  }
+
   function paint(bitmap, line) {
     Object.assign(canvas, { width: bitmap.width, height: bitmap.height, hidden: false });
     canvas.getContext("2d").drawImage(bitmap, 0, 0);
@@ -75,12 +86,11 @@ export function pagePane(ui, { onTurn }) {
       const got = await run.read("view_page?preview=true&highlights=true", { file, ...where });
       const bitmap = await decode(got);
       if (wanted !== place) return;
-      // On a phone, a whole page is too small to read.
       const isFirst = !reply;
       [reply, page] = [got, got.page];
       if (line_number) markedPage = page;
       paint(bitmap, line_number);
-      if (isFirst && got.box && matchMedia("(width < 600px)").matches) zoom(true);
+      if (isFirst && isTooSmall()) zoom(true);
       else reveal();
     } catch (error) {
       if (wanted !== place) return;

@@ -72,7 +72,10 @@ export function textPane(ui, { onRead, onPick, onFollow }) {
       h("span", { dir: "auto" }, decorated(ui, line, rangesOnLine(place, line), onFollow)),
     );
     const labels = [line.page && t.page(line.page), line.startsOcr && t.ocr.label].filter(Boolean);
-    return [labels.length > 0 && h("p.break", null, labels.join(" · ")), setCurrent(row)].filter(Boolean);
+    return [
+      labels.length > 0 && h(line.page ? "p.break" : "p.break.ocr", null, labels.join(" · ")),
+      setCurrent(row),
+    ].filter(Boolean);
   }
 
   /** A button that gives way to what `load` resolves to. With `upward`, the text below it stays where it is. */
