@@ -90,7 +90,12 @@ def test_steps_arrive_while_the_model_thinks_and_leaving_stops_it(server, run):
 def test_failure_of_the_model_ends_the_stream_with_an_error(server, run):
     server.model.script[:] = [http_error(401, "Wrong key: dummy")]
     assert list(events(server.client.post(f"/api/v1/runs/{run}/ask", json=BODY))) == [
-        {"type": "error", "error": "model_error", "message": "The model's server refused the API key."}
+        {
+            "type": "error",
+            "error": "model_error",
+            "message": "The model's server refused the API key.",
+            "cause": "key_refused",
+        }
     ]
 
 
