@@ -72,7 +72,7 @@ def scan(*lines, stamp=None):
     return draw
 
 
-def _relationships(links):
+def relationships(links):
     listed = "".join(
         f'<Relationship Id="{kind}" Type="{RELATIONSHIPS}/{kind}" Target="{target}"/>'
         for kind, target in links.items()
@@ -84,9 +84,9 @@ def _relationships(links):
 def docx(body, **parts):
     """`parts` gives the content of styles, numbering, footnotes, header and so on."""
     files = {
-        "_rels/.rels": _relationships({"officeDocument": "word/document.xml"}),
+        "_rels/.rels": relationships({"officeDocument": "word/document.xml"}),
         "word/document.xml": f"<w:document {WORD_NAMESPACES}><w:body>{body}</w:body></w:document>",
-        "word/_rels/document.xml.rels": _relationships({kind: f"{kind}.xml" for kind in parts}),
+        "word/_rels/document.xml.rels": relationships({kind: f"{kind}.xml" for kind in parts}),
     }
     for kind, content in parts.items():
         if content is not None:

@@ -6,6 +6,7 @@ import json
 import pptx
 
 from tests.extract import makers, packers
+from tests.extract.office import binaries
 
 TEXT = "Le café coûte 3 €.\nThe fee is due in March.\n"
 ROWS = [["item", "note"], ["fee", "Due in\nMarch"], ["café", "3"]]
@@ -75,6 +76,9 @@ SAMPLES = {
     "a.tgz": packers.tarred({"a.txt": TEXT.encode()}, "gz"),
     "a.txt.gz": gzip.compress(TEXT.encode(), mtime=0),
     "a.epub": packers.zipped(BOOK),
+    "a.doc": binaries.doc("The fee is 10", ("3", binaries.SUPERSCRIPT), "\r"),
+    "a.ppt": binaries.ppt("The fee", "Due in March"),
+    "a.xlsb": binaries.xlsb([*ROWS, ["rate", 0.075]], "0.0%", (1, 2, 0, 0)),
 }
 PICTURES = {
     f"a.{kind}": makers.saved(makers.picture("fee", size=(160, 120)), format=kind)

@@ -4,6 +4,7 @@ import pytest
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
+from file_search.extract import ExtractOptions, extract
 from tests.extract import makers
 from tests.extract.helpers import hit, lines, notices
 from tests.extract.makers import docx, paragraph, run, saved
@@ -144,7 +145,8 @@ def test_a_scan_pasted_into_word_is_owned_up_to(tmp_path):
     makers.picture("Paid").save(tmp_path / "scan.png")
     document = python_docx.Document()
     document.add_picture(str(tmp_path / "scan.png"))
-    assert "export it as PDF" in notices("scan.docx", saved(document))["needs_ocr"]
+    (remark,) = extract("scan.docx", saved(document), ExtractOptions(tesseract=None)).remarks
+    assert (remark.code, remark.message[:33]) == ("needs_ocr", "A picture in it was not searched.")
 
 
 @pytest.fixture(scope="module")
@@ -169,7 +171,7 @@ def deck():
 def test_slides_are_read_with_their_tables_charts_and_notes(deck):
     assert lines("deck.pptx", deck) == [
         *("Launch plan", "Ship in March", "Hire two testers", "Grouped remark", "Pricing"),
-        *("Plan | Price", "Team | 29", "North | South", "Revenue | 4.5 | 7", "Mention the discount"),
+        *("Plan | Price", "Team | 29", "| North | South", "Revenue | 4.5 | 7", "Mention the discount"),
     ]
 
 

@@ -107,23 +107,23 @@ def test_a_workbook_row_has_its_sheet_number_and_header():
     found = hit("book.xlsx", data, "initech 2026-03-01")
     assert (
         found["snippet"]
-        == "Initech Europe | 2026-03-01 | 2026-02-01 09:30:00 |  | 0.3 | 1200 | TRUE | 26:05:00"
+        == "Initech Europe | 2026-03-01 | 2026-02-01 9:30:00 |  | 0.3 | 1200 | TRUE | 26:05:00"
     )
     assert (found["sheet"], found["row"]) == ("Invoices", 7)
     assert found["header"] == "client | due | sent | note | total | seats | paid | time"
-    title = hit("book.xlsx", data, "invoices")
+    title = hit("book.xlsx", data, "invoices of")
     assert (title["row"], "header" in title) == (2, False)
     assert hit("book.xlsx", data, "globex")["sheet"] == "Prices"
 
 
 def test_a_formula_gives_its_stored_value_or_a_notice():
-    data = makers.saved(makers.workbook(Sums=[["item", "total"], ["Licences", "=SUM(1200,34)"]]))
+    data = makers.saved(makers.workbook(Totals=[["item", "total"], ["Licences", "=SUM(1200,34)"]]))
     assert "no stored value" in notices("book.xlsx", data)["skipped"]
     parts = makers.unzipped(data)
     sheet = parts["xl/worksheets/sheet1.xml"]
     parts["xl/worksheets/sheet1.xml"] = sheet.replace(b"<v></v>", b"<v/>").replace(b"<v/>", b"<v>1234</v>")
     calculated = makers.zipped(parts)
-    assert lines("book.xlsx", calculated)[1] == "Licences | 1234"
+    assert lines("book.xlsx", calculated)[2] == "Licences | 1234"
     assert not hits("book.xlsx", calculated, "SUM")
     assert notices("book.xlsx", calculated) == {}
 

@@ -1,7 +1,7 @@
 """A table's row as a line, and that line as cells again.
 
-Nothing but the Document's text is needed for the way back. A bar that could pass for a separator is escaped as
-in Markdown, and what a workbook stores behind a shown value follows ASIDE in `readable`, where it is searched too.
+Nothing but the Document's text is needed for the way back. A bar that could pass for a separator is escaped
+as in Markdown. What a workbook stores behind a shown value follows ASIDE in `readable`, and is searched too.
 """
 
 import re

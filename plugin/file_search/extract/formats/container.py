@@ -13,14 +13,14 @@ from file_search.extract.worker.protocol import resolve
 if TYPE_CHECKING:
     from olefile import OleFileIO
 
-_WORD, _SLIDES, _WORKBOOK = "word:read", "slides:read", "workbook:read"
-_OPEN_DOCUMENT, _LEGACY = "opendocument:read", "legacy:read"
+_WORD, _SLIDES, _WORKBOOK = "office.word:read", "office.slides:read", "office.workbook.book:read"
+_OPEN_DOCUMENT = "office.opendocument:read"
 
 _BY_MAIN_FOLDER = {"word": _WORD, "ppt": _SLIDES, "xl": _WORKBOOK}
 _BY_MEDIA_TYPE = {b"text": _OPEN_DOCUMENT, b"presentation": _OPEN_DOCUMENT, b"spreadsheet": _WORKBOOK}
 _BY_STREAM = {
-    "WordDocument": _LEGACY,
-    "PowerPoint Document": _LEGACY,
+    "WordDocument": "office.legacy.reader:read_doc",
+    "PowerPoint Document": "office.legacy.reader:read_ppt",
     "Workbook": _WORKBOOK,
     "Book": _WORKBOOK,
     "__properties_version1.0": "mail.outlook:read",
@@ -59,7 +59,7 @@ def _in_zip(package: Package) -> str:
         reader = _BY_MEDIA_TYPE.get(kind)
     elif "META-INF/container.xml" in package:
         package.check_size()
-        reader = _LEGACY
+        reader = "office.epub:read"
     elif "encrypted-package" in package:
         raise needs_password()
     elif "_rels/.rels" in package or "[Content_Types].xml" in package:

@@ -14,9 +14,13 @@ Element: TypeAlias = Any
 """An lxml element. Names are matched without their namespace, which differs in Strict Office files."""
 
 # Entities stay unresolved, so no part can read a file or expand itself.
-_SAFE_PARSING = dict(
-    resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True, remove_pis=True
-)
+_SAFE_PARSING = {
+    "resolve_entities": False,
+    "no_network": True,
+    "huge_tree": True,
+    "remove_comments": True,
+    "remove_pis": True,
+}
 
 
 def parse_xml(data: bytes) -> Element:

@@ -13,9 +13,9 @@ from compressed_rtf import decompress
 from olefile import OleFileIO
 
 from file_search.extract.document import Document, Remark
-from file_search.extract.formats import rtf
 from file_search.extract.formats.mail.bodies import html_lines, plain_lines
 from file_search.extract.formats.mail.letters import ENCRYPTED, Letters, as_labelled
+from file_search.extract.formats.office import rtf
 from file_search.extract.options import ExtractOptions
 
 

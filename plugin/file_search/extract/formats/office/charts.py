@@ -1,6 +1,7 @@
 """A chart's figures as a table: each value under its own category, as the chart's labels show it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import zip_longest
 
 from file_search.extract.formats.office.blocks import Grid, Slot
@@ -60,9 +61,7 @@ def _level(level: Element) -> dict[int, str]:
         text = point.findtext("{*}v") or point.text or ""
         holder = point.getparent()
         if local_name(holder).startswith("num") or local_name(holder.getparent()) == "numDim":
-            try:
+            with suppress(ValueError):  # Such as #N/A, which is shown as it is.
                 text = number_format(point.get("formatCode", code)).show(float(text))
-            except ValueError:
-                pass  # Such as #N/A, which is shown as it is.
         points[integer(point.get("idx"), 0)] = text
     return points

@@ -1,4 +1,4 @@
-"""DrawingML, which Word, PowerPoint and Excel share: shapes, their tables, and whatever an element links to."""
+"""DrawingML, which Word, PowerPoint and Excel share: shapes, tables, and what an element links to."""
 
 from collections.abc import Iterator
 
@@ -23,10 +23,32 @@ from file_search.extract.formats.package import Element, integer, local_name
 
 # Links to what shows nothing, or is read by another way. Any other kind is read here, or reported.
 _PASSED_OVER = frozenset(
-    """header footer printerSettings slide slideLayout notesSlide tags comments table vmlDrawing ctrlProp
-    customProperty diagramLayout diagramQuickStyle diagramColors diagramDrawing hdphoto package themeOverride
-    pivotTable slicer""".split()
+    [
+        "header",
+        "footer",
+        "printerSettings",
+        "slide",
+        "slideLayout",
+        "notesSlide",
+        "tags",
+        "comments",
+        "table",
+        "vmlDrawing",
+        "ctrlProp",
+        "customProperty",
+        "diagramLayout",
+        "diagramQuickStyle",
+        "diagramColors",
+        "diagramDrawing",
+        "hdphoto",
+        "package",
+        "themeOverride",
+        "pivotTable",
+        "slicer",
+    ]
 )
+# Where a chart took its figures, and the sound of a click.
+_UNSEEN = ("externalData", "snd")
 _UNREAD = {
     "missing": MISSING.what,
     "oleObject": "objects that are linked from other files",
@@ -42,7 +64,7 @@ _TRUE = ("1", "true")
 
 def add_linked(element: Element, part: Part, spans: Spans) -> None:
     """Add to `spans` whatever `element` links to."""
-    for kind, target in part.targets(element):
+    for kind, target in () if local_name(element) in _UNSEEN else part.targets(element):
         is_inside = target in part.package
         if kind == "hyperlink":
             spans.addresses.append(target)
@@ -52,11 +74,10 @@ def add_linked(element: Element, part: Part, spans: Spans) -> None:
                 spans.beside.append(Picture(data, shown_size(element)))
         elif kind in ("chart", "chartEx", "diagramData", "drawing", "chartUserShapes"):
             linked = Part(part.package, target)
-            if (root := linked.root) is not None and target != part.name:
+            if (root := linked.root) is not None:
                 spans.beside += [*shape_blocks(root, linked), *chart_grids(root)]
         elif kind not in _PASSED_OVER and not (kind == "oleObject" and is_inside):
-            if local_name(element) not in ("externalData", "snd"):
-                spans.beside.append(Unread(_UNREAD.get(kind, f"parts of the kind {kind[:40]!r}")))
+            spans.beside.append(Unread(_UNREAD.get(kind, f"parts of the kind {kind[:40]!r}")))
 
 
 def _is_duplicate(picture: Element) -> bool:

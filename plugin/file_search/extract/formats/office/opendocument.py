@@ -24,7 +24,9 @@ from file_search.extract.formats.office.writer import Writer
 from file_search.extract.formats.package import Element, Package, attribute, integer, local_name
 from file_search.extract.options import ExtractOptions
 
-_UNSEEN = frozenset("tracked-changes desc binary-data forms page-number date-string ruby-text script".split())
+_UNSEEN = frozenset(
+    ["tracked-changes", "desc", "binary-data", "forms", "page-number", "date-string", "ruby-text", "script"]
+)
 _HIDING = (("display", "none"), ("display", "false"), ("is-hidden", "true"))
 _SPACES = {"s": " ", "tab": "\t", "line-break": " "}
 _ROW_GROUPS = ("table-header-rows", "table-rows", "table-row-group")

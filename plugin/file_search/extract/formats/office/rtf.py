@@ -26,19 +26,35 @@ _TOKEN = re.compile(
 )
 _ESCAPE = re.compile(rb"\\'(..)|\\(.)|[\r\n]")
 _UNSEEN = frozenset(
-    "colortbl stylesheet info nonshppict shprslt mmathPict nonesttables listtable xe tc".split()
+    [
+        "colortbl",
+        "stylesheet",
+        "info",
+        "nonshppict",
+        "shprslt",
+        "mmathPict",
+        "nonesttables",
+        "listtable",
+        "xe",
+        "tc",
+    ]
 )
 # `\*` marks a group that a reader may pass over. These hold something to show all the same.
-_SEEN = frozenset("shpinst shppict do formfield moMath moMathPara".split())
+_SEEN = frozenset(["shpinst", "shppict", "do", "formfield", "moMath", "moMathPara"])
 _STORY = re.compile(r"footnote|annotation|shptxt|dptxbxtext|(?:head|foot)er[lrf]?")
 # Groups whose text is not shown, but tells something.
-_COLLECTED = frozenset("fonttbl fldinst pict objdata sp atnauthor".split())
+_COLLECTED = frozenset(["fonttbl", "fldinst", "pict", "objdata", "sp", "atnauthor"])
 _CHARACTERS = {
     **dict(
-        zip("tab emdash endash lquote rquote ldblquote rdblquote bullet".split(), "\t—–‘’“”•", strict=True)
+        zip(
+            ["tab", "emdash", "endash", "lquote", "rquote", "ldblquote", "rdblquote", "bullet"],
+            "\t—–‘’“”•",
+            strict=True,
+        )
     ),
-    **dict.fromkeys("line emspace enspace qmspace nestcell".split(), " "),
-    **{"~": "\xa0", "_": "-"},
+    **dict.fromkeys(["line", "emspace", "enspace", "qmspace", "nestcell"], " "),
+    "~": "\xa0",
+    "_": "-",
 }
 _CHARSETS = {0: 1252, 77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258}
 _CHARSETS |= {177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250}

@@ -60,7 +60,8 @@ class Spans:
             if is_struck and (words := text.strip()):
                 text = text.replace(words, f"~~{words}~~", 1)
             parts.append(text)
-        return with_addresses(one_line("".join(parts)), self.addresses)
+        # Symbol's bullet, whose font a list often fails to name.
+        return with_addresses(one_line("".join(parts).replace("\uf0b7", "•")), self.addresses)
 
 
 def with_addresses(text: str, addresses: list[str]) -> str:

@@ -14,10 +14,48 @@ from file_search.extract.formats.office.numerals import LETTER_STYLES, numeral
 from file_search.extract.formats.office.spans import PLAIN, Look, Spans
 from file_search.extract.formats.package import Element, integer
 
-_UNSEEN = frozenset("title script style template rt rp".split())
+_UNSEEN = frozenset(["title", "script", "style", "template", "rt", "rp"])
 _BLOCKS = frozenset(
-    """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure
-    footer h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre section summary td text th tr ul""".split()
+    [
+        "address",
+        "article",
+        "aside",
+        "blockquote",
+        "body",
+        "caption",
+        "center",
+        "dd",
+        "details",
+        "div",
+        "dl",
+        "dt",
+        "fieldset",
+        "figcaption",
+        "figure",
+        "footer",
+        "h1",
+        "h2",
+        "h3",
+        "h4",
+        "h5",
+        "h6",
+        "header",
+        "hr",
+        "legend",
+        "li",
+        "main",
+        "nav",
+        "ol",
+        "p",
+        "pre",
+        "section",
+        "summary",
+        "td",
+        "text",
+        "th",
+        "tr",
+        "ul",
+    ]
 )
 _MEDIA = frozenset(("audio", "video", "embed", "iframe", "object"))
 _SPACE = re.compile(r"[ \t\r\n]+")

@@ -21,7 +21,22 @@ from file_search.extract.formats.office.writer import Writer
 from file_search.extract.formats.package import Element, Package, attribute, integer, local_name
 from file_search.extract.options import ExtractOptions
 
-_UNSEEN = frozenset("del moveFrom pPr rPr sdtPr sdtEndPr tblPr tcPr trPr sectPr rt background".split())
+_UNSEEN = frozenset(
+    [
+        "del",
+        "moveFrom",
+        "pPr",
+        "rPr",
+        "sdtPr",
+        "sdtEndPr",
+        "tblPr",
+        "tcPr",
+        "trPr",
+        "sectPr",
+        "rt",
+        "background",
+    ]
+)
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 _NOTES = {"footnoteReference": "footnotes", "endnoteReference": "endnotes", "commentReference": "comments"}
 

@@ -23,16 +23,42 @@ class _Names(NamedTuple):
 
 
 _ENGLISH = _Names(
-    "January February March April May June July August September October November December".split(),
-    "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(),
-    "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split(),
-    "Mon Tue Wed Thu Fri Sat Sun".split(),
+    [
+        "January",
+        "February",
+        "March",
+        "April",
+        "May",
+        "June",
+        "July",
+        "August",
+        "September",
+        "October",
+        "November",
+        "December",
+    ],
+    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"],
+    ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"],
+    ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"],
 )
 _FRENCH = _Names(
-    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre".split(),
-    "janv févr mars avr mai juin juil août sept oct nov déc".split(),
-    "lundi mardi mercredi jeudi vendredi samedi dimanche".split(),
-    "lun mar mer jeu ven sam dim".split(),
+    [
+        "janvier",
+        "février",
+        "mars",
+        "avril",
+        "mai",
+        "juin",
+        "juillet",
+        "août",
+        "septembre",
+        "octobre",
+        "novembre",
+        "décembre",
+    ],
+    ["janv", "févr", "mars", "avr", "mai", "juin", "juil", "août", "sept", "oct", "nov", "déc"],
+    ["lundi", "mardi", "mercredi", "jeudi", "vendredi", "samedi", "dimanche"],
+    ["lun", "mar", "mer", "jeu", "ven", "sam", "dim"],
 )
 
 

@@ -18,12 +18,18 @@ _PLACEHOLDERS = ("0", "#", "?")
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=) ?(-?\d{1,20}(?:\.\d{1,20})?)\]")
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _COMPARISONS |= {"=": operator.eq, "<>": operator.ne}
+_NEGATIVE = re.compile(r"[-−(▼▲△↓]|\b[CD][RB]\b", re.I)
 _ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 
 def general(value: float) -> str:
     """Spreadsheets keep 15 digits, which hides the error in 0.1 + 0.2."""
     return str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
+
+
+def marks_sign(text: str) -> bool:
+    """Whether a negative number that is shown so reads as one. A colour alone is lost in text."""
+    return _NEGATIVE.search(text) is not None
 
 
 class NumberFormat:
@@ -41,7 +47,6 @@ class NumberFormat:
             return self.date.show(value) or general(value)
         section = self._section_for(value)
         text = section.show(abs(value))
-        # A format may tell a negative by its colour alone, which text has not.
         is_signed = section is not self._sections[0] and section.marks_sign
         if value < 0 and not is_signed and any(digit in text for digit in "123456789"):
             text = f"-{text}"
@@ -76,7 +81,7 @@ class _Section:
         tokens = [token for token in tokens if token.text]
         codes = [token.code for token in tokens]
         self.text = "".join(token.text for token in tokens).strip()
-        self.marks_sign = re.search(r"[-−(▼▲△↓]|\b[CD][RB]\b", self.text, re.I) is not None
+        self.marks_sign = marks_sign(self.text)
         places = [at for at, code in enumerate(codes) if code in _PLACEHOLDERS or code == "."]
         first, end = (places[0], places[-1] + 1) if places else (len(tokens), len(tokens))
         thousands = 0

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from file_search.extract.formats.office.blocks import Block, Note, flatten
 from file_search.extract.formats.office.opendocument import Reader
-from file_search.extract.formats.office.workbook.number_formats import general
+from file_search.extract.formats.office.workbook.number_formats import general, marks_sign
 from file_search.extract.formats.office.workbook.sheets import MAX_COLUMNS, Area, Row, Sheet, cell_name
 from file_search.extract.formats.package import Element, Package, attribute, integer, local_name, stream_xml
 
@@ -53,6 +53,8 @@ def _row(number: int, element: Element, sheet: Sheet, reader: Reader) -> Row:
         count = integer(settings.get("number-columns-repeated"), 1)
         stored = _stored(settings)
         shown = _shown(cell, reader, sheet, cell_name(number, column)) if len(cell) else ""
+        if "value" in settings and stored.startswith("-") and not marks_sign(shown):
+            shown = f"-{shown}" if any(digit in shown for digit in "123456789") else shown
         if local_name(cell) == "table-cell" and (shown or stored):
             for repeat in range(column, min(column + count, MAX_COLUMNS)):
                 row.put(repeat, shown or stored, stored)

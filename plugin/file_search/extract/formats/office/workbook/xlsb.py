@@ -131,7 +131,7 @@ def _value(kind: int, body: bytes, strings: list[str]) -> str | float:
             # Two flags, then 30 bits: an integer, or the high end of a float. It may count hundredths.
             (bits,) = struct.unpack_from("<i", body)
             value = bits >> 2 if bits & 2 else struct.unpack("<d", struct.pack("<4xi", bits & ~3))[0]
-            return value / (100 if bits & 1 else 1)
+            return float(value) / (100 if bits & 1 else 1)
         case _Record.NUMBER | _Record.FORMULA_NUMBER:
             return float(struct.unpack_from("<d", body)[0])
         case _Record.SHARED_TEXT:

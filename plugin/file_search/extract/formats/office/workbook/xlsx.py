@@ -57,7 +57,7 @@ class _Book:
             for item in stream_xml(part.package.read(strings.name), "si")
         ]
         from_1904 = attribute(self.root.find("{*}workbookPr"), "date1904") in _TRUE
-        # Programs that write formulas and cannot work them out store 0, and ask Excel to calculate on opening.
+        # Programs that cannot work out their formulas store 0, and ask Excel to calculate on opening.
         self._doubts_zeros = attribute(self.root.find("{*}calcPr"), "fullCalcOnLoad") in _TRUE
         styles = part.related_root("styles")
         self._formats = {}

@@ -1,0 +1,134 @@
+"""What stands on each slide of a .ppt. The layouts are those of [MS-PPT]."""
+
+import struct
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice, repeat
+from typing import NamedTuple
+
+from olefile import OleFileIO
+
+from file_search.extract.formats.office.legacy.originals import Original
+from file_search.extract.formats.office.spans import PLAIN, Look, Position, Spans
+
+_DOCUMENT, _SLIDE_LIST, _SLIDE_ENTRY, _DIRECTORY, _FONT, _OBJECT = 1000, 4080, 1011, 6002, 4023, 4113
+_STYLES, _SHAPE_SETTINGS, _PICTURE_SETTING = 4001, 0xF00B, 0x4104
+_ENCODINGS = {4000: "utf-16-le", 4008: "latin-1"}
+# A run of text lists its settings in a mask. Here are the bits and the size of each, in their order.
+_BEFORE_TABS = {0xF: 2, 1 << 5: 4} | {1 << bit: 2 for bit in (4, 6, 7, 8, 10, 11, 12, 13, 14, 15)}
+_TABS, _AFTER_TABS = 1 << 20, {1 << 16: 2, 7 << 17: 2, 1 << 21: 2}
+_FONT_BIT, _RISE_BIT = 1 << 16, 1 << 19
+_CHARACTER_SETTINGS = {0xFFFF: 2, _FONT_BIT: 2, 1 << 21: 2, 1 << 22: 2, 1 << 23: 2, 1 << 17: 2, 1 << 18: 4}
+_CHARACTER_SETTINGS[_RISE_BIT] = 2
+
+
+class _Record(NamedTuple):
+    kind: int
+    instance: int
+    is_container: bool
+    body: memoryview
+
+
+class Deck:
+    def __init__(self, file: OleFileIO) -> None:
+        stream = memoryview(file.openstream("PowerPoint Document").read())
+        # Each save appends records, and a directory of those that now count.
+        self._current = {
+            key: record
+            for key, place in dict(_directory(stream)).items()
+            for record in islice(_records(stream[place:]), 1)
+        }
+        document = next(record.body for record in self._current.values() if record.kind == _DOCUMENT)
+        self._fonts = {
+            font.instance: str(font.body[:64], "utf-16-le", "replace").partition("\0")[0]
+            for font in _atoms(document)
+            if font.kind == _FONT
+        }
+        self.paragraphs: list[Original] = []
+        self.pictures: dict[int, list[int]] = defaultdict(list)
+        """For each slide, the numbers of its pictures."""
+        slides = list(self._slides(document))
+        self.slide_count = len(slides)
+        for number, atoms in enumerate(slides, 1):
+            self._add_slide(number, atoms)
+
+    def objects(self, max_bytes: int) -> Iterator[bytes]:
+        """The embedded files. Past `max_bytes` in all, they come cut, and so are reported as damaged."""
+        for record in self._current.values():
+            if record.kind == _OBJECT:
+                is_packed = record.instance == 1
+                unpack = zlib.decompressobj().decompress
+                data = unpack(record.body[4:], max(max_bytes, 1)) if is_packed else bytes(record.body)
+                max_bytes -= len(data)
+                yield data
+
+    def _slides(self, document: memoryview) -> Iterator[list[_Record]]:
+        """A slide's text is partly in the document's list of slides, and partly in its own record."""
+        slides: list[tuple[int, list[_Record]]] = []
+        for listing in _records(document):
+            for atom in _atoms(listing.body) if (listing.kind, listing.instance) == (_SLIDE_LIST, 0) else ():
+                if atom.kind == _SLIDE_ENTRY:
+                    slides.append((struct.unpack_from("<I", atom.body)[0], []))
+                elif slides:
+                    slides[-1][1].append(atom)
+        for key, atoms in slides:
+            yield [*atoms, *_atoms(self._current[key].body)]
+
+    def _add_slide(self, number: int, atoms: list[_Record]) -> None:
+        for atom, following in zip(atoms, [*atoms[1:], None], strict=False):
+            if atom.kind == _SHAPE_SETTINGS:
+                settings = struct.iter_unpack("<HI", atom.body[: 6 * atom.instance])
+                self.pictures[number] += [value for key, value in settings if key == _PICTURE_SETTING]
+            elif atom.kind in _ENCODINGS:
+                text = str(atom.body, _ENCODINGS[atom.kind], "replace").replace("\x0b", " ")
+                has_styles = following is not None and following.kind == _STYLES
+                looks = self._looks(following.body, len(text)) if following and has_styles else iter(())
+                for paragraph in text.split("\r"):
+                    spans = Spans()
+                    for character in f"{paragraph} ":
+                        spans.add(character, next(looks, PLAIN))
+                    if paragraph.strip("* "):  # An asterisk stands for a slide's number or a date.
+                        self.paragraphs.append(Original(spans.text, (paragraph,), number))
+
+    def _looks(self, styles: memoryview, length: int) -> Iterator[Look]:
+        """The look of each character. The settings of the paragraphs come first, and are stepped over."""
+        position = covered = 0
+        while covered <= length and position + 10 <= len(styles):
+            count, mask = struct.unpack_from("<I2xI", styles, position)
+            position += 10 + sum(size for bits, size in _BEFORE_TABS.items() if mask & bits)
+            position += 2 + 4 * struct.unpack_from("<H", styles, position)[0] if mask & _TABS else 0
+            position += sum(size for bits, size in _AFTER_TABS.items() if mask & bits)
+            covered += count
+        while position + 8 <= len(styles):
+            count, mask = struct.unpack_from("<II", styles, position)
+            position, settings = position + 8, {}
+            for bits, size in _CHARACTER_SETTINGS.items():
+                if mask & bits:
+                    settings[bits] = int.from_bytes(styles[position : position + size], "little", signed=True)
+                    position += size
+            rise = settings.get(_RISE_BIT, 0)
+            place: Position = "superscript" if rise > 0 else "subscript" if rise < 0 else "baseline"
+            yield from repeat(Look(self._fonts.get(settings.get(_FONT_BIT, -1), ""), place), count)
+
+
+def _records(data: memoryview) -> Iterator[_Record]:
+    position = 0
+    while position + 8 <= len(data):
+        flags, kind, size = struct.unpack_from("<HHI", data, position)
+        position += 8 + size
+        yield _Record(kind, flags >> 4, flags & 0xF == 0xF, data[position - size : position])
+
+
+def _atoms(data: memoryview) -> Iterator[_Record]:
+    for record in _records(data):
+        yield from _atoms(record.body) if record.is_container else [record]
+
+
+def _directory(stream: memoryview) -> Iterator[tuple[int, int]]:
+    """Each record's key and place, the older first."""
+    for record in _records(stream):
+        if record.kind == _DIRECTORY:
+            numbers = (number for (number,) in struct.iter_unpack("<I", record.body))
+            for entry in numbers:
+                yield from enumerate(islice(numbers, entry >> 20), entry & 0xFFFFF)
