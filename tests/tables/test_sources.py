@@ -85,9 +85,9 @@ def test_the_schema_and_the_hits_name_the_same_tables(run):
         "sample": [["Gravel", 41.5, 2], ["Sand | fine", 1200, 3]],
     }
     hits = json.loads(run.call("file_search", {"query": "gravel", "top_k": 25, "mode": "keyword"}))["matches"]
-    assert {hit["file"]: hit.get("table") for hit in hits} == {
-        file: name for name, (file, _) in SOURCES.items()
-    }
+    expected = {file: name for name, (file, _) in SOURCES.items()}
+    expected["small.html"] = None  # Its one line holds more than the table.
+    assert {hit["file"]: hit.get("table") for hit in hits} == expected
 
 
 def test_a_workbook_gives_what_it_stores_but_keeps_the_zeros_of_a_code():

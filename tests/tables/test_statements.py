@@ -149,6 +149,10 @@ def test_an_error_says_how_to_correct_it(sql, words):
     assert words in ask(SALES, sql)["message"]
 
 
+def test_an_error_says_why_a_file_has_no_table():
+    assert "No table was found in a.csv. The file is empty." in ask({"a.csv": ""}, "FROM a")["message"]
+
+
 def test_any_value_comes_back_as_json():
     sql = """WITH sales AS (
         SELECT 'nan'::DOUBLE, [1.5], {'a': DATE '2024-01-02'}, 0.1::DOUBLE + 0.2, 'a'::BLOB)

@@ -55,6 +55,8 @@ LAYOUTS = [
     ("amount\n1,50\n2,25\n", 3.75, 2, None),
     ("item,2024,amount\na,5,1\nb,6,2\n", 3, 2, None),
     ('item,amount\r\n"a, ""b""\nc",1\r\n5" pipe,2\r\n"d", "4"\r\n', 7, 3, None),
+    ("item,rate,amount\na,0.5,1.250\nb,0.25,2\n", 3.25, 2, "ambiguous in 1 cell"),
+    ("```csv\nitem,amount\na,1\nb,2\n```\n", 3, 2, "notes under it"),
     ("item,amount,\na,1,\nb,2,\n", 3, 2, None),
     ("item,amount\na,1\nitem,amount\nb,2\n", 3, 2, "header comes again in 1 row (line 3)"),
     ("item,amount\na,1\nb,2\n\nSource: the ledger\n", 3, 2, "notes under it"),
@@ -87,6 +89,7 @@ def query():
         files[f"column{number}.csv"] = "item,x\n" + "".join(f'a,"{cell}"\n' for cell in cells)
     files["late.csv"] = LATE
     files["names.csv"] = 'Amount,amount,,_line,"Net\n""price"""\n1,2,3,4,5\n'
+    files["typed.csv"] = "town,due date\nSaint\u00a0Ce\u0301re\u0301,45292\n"
     files["bare.csv"] = "a,1\nb,2\n"
     files["cents.csv"] = "item,x\na,0.10\nb,0.20\nc,-0.30\nd,0.15\n"
     with node(files).run() as run:
@@ -112,7 +115,7 @@ def test_only_records_are_summed_and_counted(query, number, case):
 
 
 def test_a_total_that_was_taken_out_can_still_be_read(query):
-    assert query("FROM totals.layout10")["rows"] == [["Total", 3, 4]]
+    assert query("FROM totals.layout12")["rows"] == [["Total", 3, 4]]
 
 
 def test_one_late_cell_decides_for_its_column_and_nothing_is_lost(query):
@@ -134,6 +137,12 @@ def test_repeated_and_missing_names_are_made_distinct(query):
     reply = query("SELECT sum(column_2) FROM bare")
     assert reply["rows"] == [[3]]
     assert "No header" in said(reply)
+
+
+def test_text_equals_what_one_would_type_and_serial_dates_are_pointed_out(query):
+    reply = query("""SELECT "due date" FROM typed WHERE town = 'Saint Céré'""")
+    assert reply["rows"] == [[45292]]
+    assert "Excel dates" in said(reply)
 
 
 def test_amounts_are_exact(query):

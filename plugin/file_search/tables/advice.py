@@ -14,23 +14,27 @@ from file_search.tables.names import LINES, quoted, slug
 _MAX_TABLES = 8
 _MAX_COLUMNS_CHARACTERS = 700
 _UNKNOWN_COLUMN = re.compile(r'(?:Referenced column|column named|Column) "([^"\n]{1,200})"')
-_OVERLOADS = re.compile(r"\n\s?Candidate (?:functions|bindings):.*+(?:\n\t.*+)*+")
+# DuckDB's long lists of candidates, and the line of carets under its quote of the statement.
+_CLUTTER = re.compile(r"\n\s?Candidate (?:functions|bindings):.*+(?:\n\t.*+)*+|\n *+\^++")
 
 
 def unknown_table(name: str, catalogue: Catalogue) -> FileSearchError:
+    message = f"There is no table {name[:100]!r}, and files are read only as tables."
+    position = catalogue.position_of(name)
+    if position is not None and not catalogue.of_file(position):
+        file = catalogue.corpus.files[position]
+        causes = " ".join(remark.message for remark in file.document.remarks[:1])
+        message = f"No table was found in {file.name}. {causes[:300] or 'Its text is in the table lines.'}"
     names = _nearest(name, [*(entry.name for entry in catalogue), LINES])[:_MAX_TABLES]
-    return FileSearchError(
-        "invalid_arguments",
-        f"There is no table {name[:100]!r}, and files are read only as tables. Nearest names: "
-        f"{', '.join(names)}. Call without sql to see the tables and their columns.",
-    )
+    advice = f"Nearest names: {', '.join(names)}. Call without sql to see the tables and their columns."
+    return FileSearchError("invalid_arguments", f"{message} {advice}")
 
 
 def explained(error: FileSearchError, tables: Mapping[str, Loaded]) -> FileSearchError:
     """DuckDB's message, with the columns that the statement could have meant."""
     if error.code != "invalid_arguments":
         return error
-    message = _OVERLOADS.sub("", error.message).strip()
+    message = _CLUTTER.sub("", error.message).strip()
     if message.startswith("Parser Error"):
         message += (
             "\nThis is DuckDB SQL: a name with spaces goes in \"double quotes\", and text in 'single' ones."

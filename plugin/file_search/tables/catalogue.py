@@ -31,6 +31,7 @@ class Catalogue:
         self._stems: list[str] = corpus.cache.get_or_build(
             ("table stems", names), lambda: file_stems(names), lambda stems: 100 + 250 * len(stems)
         )
+        self._positions = {stem: position for position, stem in enumerate(self._stems)}
 
     def __iter__(self) -> Iterator[Entry]:
         for position in range(len(self._stems)):
@@ -48,9 +49,13 @@ class Catalogue:
             for source in sources
         ]
 
+    def position_of(self, name: str) -> int | None:
+        """That of the file which a table of this name would be in."""
+        return self._positions.get(name.partition(PART_SEPARATOR)[0])
+
     def find(self, name: str) -> Entry | None:
-        stem = name.partition(PART_SEPARATOR)[0]
-        entries = self.of_file(self._stems.index(stem)) if stem in self._stems else []
+        position = self.position_of(name)
+        entries = [] if position is None else self.of_file(position)
         return next((entry for entry in entries if entry.name == name), None)
 
     def key_of(self, name: str) -> str | None:

@@ -91,3 +91,12 @@ def reading(column: Column, *, expect_day_first: bool) -> Reading:
     # The lambda names the parts, so that the pattern runs once for a cell.
     value = f"list_transform([_date_parts({{v}})], lambda p: {day}{' + _time_of(p)' * bool(has_time)})[1]"
     return Reading("TIMESTAMP" if has_time else "DATE", value, doubts=messages)
+
+
+def serial_doubts(column: Column) -> list[str]:
+    """For a column of numbers: a spreadsheet that has lost a date's format shows a count of days."""
+    if not re.search(r"(?i)(?<![a-z])date", column.name):
+        return []
+    count, are_days = column.aggregate("count(*), bool_and(v BETWEEN 20000 AND 60000)")
+    message = f"has {counted(count, 'number')} that may be Excel dates: DATE '1899-12-30' + floor(n)::INT."
+    return [message] if are_days else []

@@ -1,7 +1,7 @@
 """Numbers as people write them: `1 234,50 €`, `$1,234.50`, `(300)`, `7.5%`.
 
 Amounts become DECIMAL, so that a sum is exact to the cent. Whether `1,234` is a thousand or a fraction is
-settled by the other cells of its column, else by the other columns, else it is guessed and said.
+settled by the other cells of its column. Else it is guessed from the other columns, and said.
 """
 
 import re
@@ -21,7 +21,7 @@ _PLAIN = {
 }
 """Columns as programs write them, which take one pass. Three places are left out: they may be thousands."""
 
-_SPACES = " \u00a0\u202f\u2009"
+_SPACES = " \u2009"
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽]|EUR|USD|GBP|CHF|CAD|AUD|JPY|CNY|INR|SEK|NOK|DKK|PLN|BRL|kr|zł|euros?)"
 _SIGN = "[-+−–]"
 _GAP = f"[{_SPACES}]*"
@@ -120,19 +120,17 @@ def reading(column: Column, found: Survey, table_marks: set[str], *, expect_comm
     value += " * CASE WHEN _is_negative({v}) THEN -1 ELSE 1 END"
     if found.percentages:
         value += " * CASE WHEN contains({v}, '%') THEN 0.01 ELSE 1 END"
-    return Reading(type_, value, doubts=_doubts(found, marks, comma))
+    return Reading(type_, value, doubts=_doubts(found, comma))
 
 
-def _doubts(found: Survey, marks: set[str], comma: bool) -> list[str]:
+def _doubts(found: Survey, comma: bool) -> list[str]:
     messages = []
     if len(found.marks) == 2:
         messages.append(
             f"mixes decimal points ({counted(found.point_only, 'cell')}) and decimal commas "
             f"({counted(found.comma_only, 'cell')}). Each cell was read by its own."
         )
-    # Another column's word is taken only for the likeliest case, a fraction such as 1.234.
-    is_settled = len(marks) == 1 and (found.marks or ("." in (found.example or "") and not comma))
-    if found.example and not is_settled:
+    if found.example and len(found.marks) != 1:
         is_fraction = ("," if comma else ".") in found.example
         read, remedy = ("decimal", "multiply") if is_fraction else ("parting thousands", "divide")
         messages.append(

@@ -11,19 +11,20 @@ from file_search.tables.staging import BREAK
 EXTRA = "extra"
 """The column after the last, which shows the rows that have too many cells."""
 
-_BLANKS = " \t\n\u00a0"
 _MAX_NOTES = 10
-_NOTE = r"^[*#(]|: |\S+ \S+ \S+ \S+"
+_NOTE = r"^[*#(`]|: |\S+ \S+ \S+ \S+"
 
 
 def trim(column: Column) -> bool:
-    """Trim the cells and restore their line breaks. Returns whether one may be the label of a total."""
+    """Make the cells equal to what one would type for them. Returns whether one may label a total."""
+    spaced = f"replace(replace(replace({{v}}, '{BREAK}', chr(10)), chr(160), ' '), chr(8239), ' ')"
+    tidy = f"nullif(trim(nfc_normalize({spaced}), ' \t\n'), '')"
     is_untidy, has_hint = column.aggregate(
-        f"bool_or(trim(v, '{_BLANKS}') <> v OR contains(v, '{BREAK}')), bool_or(regexp_matches(v, '{HINT}'))",
+        f"bool_or({tidy.replace('{v}', 'v')} IS DISTINCT FROM v), bool_or(regexp_matches(v, '{HINT}'))",
         "(SELECT DISTINCT v FROM cells)",
     )
     if is_untidy:
-        column.alter("VARCHAR", f"nullif(trim(replace({{v}}, '{BREAK}', chr(10)), '{_BLANKS}'), '')")
+        column.alter("VARCHAR", tidy)
     return bool(has_hint)
 
 

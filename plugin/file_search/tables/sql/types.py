@@ -112,9 +112,10 @@ def _apply(column: Column, reading: Reading, columns: Collection[Column], typed:
             f"left out of sums. The column {quoted(typed.copies[-1].name)} has every cell as written."
         )
     column.alter(reading.type, reading.expression)
+    doubts = [*reading.doubts, *(dates.serial_doubts(column) if kind == "numbers" else ())]
     if kind == "numbers":
         typed.numbers.append(column)
-    typed.findings.extend(Finding("ambiguous_values", message, column.name) for message in reading.doubts)
+    typed.findings.extend(Finding("ambiguous_values", message, column.name) for message in doubts)
     typed.findings.extend(Finding("misfit_values", message, column.name) for message in messages)
     return True
 
