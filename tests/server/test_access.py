@@ -21,11 +21,13 @@ def test_another_accounts_ids_are_not_found_on_any_route(start, backend):
     owner, other = app.account("owner"), app.account("other")
     tool_id = owner.tool({"secret.txt": b"needle"})
     (file_id,) = owner.get(f"/tools/{tool_id}")["file_ids"]
-    ids = {"file_id": file_id, "tool_id": tool_id, "run_id": owner.run(tool_id=tool_id)}
+    ids = {"file_id": file_id, "tool_id": tool_id, "run_id": owner.run(tool_id=tool_id, conversation="chat")}
+    ids["conversation_id"] = "chat"
+    bodies = {"ask": {"question": "Why?"}, "{file_id}": {"metadata": {}}}
     before = owner.search(ids["run_id"], "needle")
     own_tool, own_run = other.tool({}), other.run()
     requests = [
-        (method, path.format(**ids), {"question": "Why?"} if path.endswith("/ask") else {})
+        (method, path.format(**ids), bodies.get(path.rpartition("/")[2], {}))
         for method, path in operations(app)
         if "{" in path
     ]

@@ -43,4 +43,5 @@ def test_every_route_error_setting_and_metric_is_listed(start, language):
     }
     assert set(re.findall(r"^\| `([A-Z]+ /.*?)`", http, re.MULTILINE)) == routes
     metrics = re.findall(r"# TYPE (file_search_\w+)(?<!_created) ", api.client.get("/metrics").text)
+    deployment += page(language, "limits")
     assert [name for name in (*ServerSettings.model_fields, *metrics) if f"`{name}`" not in deployment] == []

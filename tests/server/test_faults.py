@@ -174,6 +174,18 @@ def test_a_full_disk_is_named_wherever_it_strikes_and_service_resumes(tmp_path, 
         assert server.command("store", "check").returncode == 0
 
 
+@pytest.mark.slow
+def test_a_run_of_many_files_can_be_ended_on_a_full_disk(tmp_path, small_disk):
+    """The bytes are elsewhere, so that ending it frees no room to end it with."""
+    with serve(tmp_path, data_dir=small_disk / "data", blob_url=tmp_path / "blobs") as server:
+        run_id = server.run({f"{number}.txt": b"%d" % number for number in range(300)})
+        server.search(run_id, "1")
+        disk = os.statvfs(small_disk)
+        (small_disk / "ballast").write_bytes(bytes(disk.f_bavail * disk.f_frsize))
+        server.delete(f"/runs/{run_id}")
+        assert server.get("/files")["files"] == list(tmp_path.glob("blobs/*/*")) == []
+
+
 @pytest.mark.services
 @pytest.mark.parametrize("failing", ["database", "s3"])
 def test_an_outage_is_named_and_service_resumes_without_a_restart(start, services, failing, caplog):

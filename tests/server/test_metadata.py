@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from file_search_api.store import schema
 from tests.server.helpers import codes, details, refusal
 from tests.server.process import parts
 
@@ -73,6 +74,24 @@ def test_a_change_reaches_tools_and_new_runs_but_no_run_that_has_started(start, 
     assert api.found(waiting, "needle") == ["acme.txt", "other.txt"]
     assert start(**backend).found(started, "needle") == ["acme.txt"]
     assert api.get(f"/runs/{started}")["files"][1]["metadata"] == {"customer": "other"}
+
+
+@pytest.mark.slow
+def test_what_runs_shared_under_a_filter_goes_with_the_last_of_them(start, backend):
+    api = start(**backend)
+    tool_id, _ = two_customers(api, padding=40)
+    staying, leaving = (api.run(tool_id=tool_id, filters=filters) for filters in (ACME, OTHER))
+    assert (api.found(staying, "needle"), api.found(leaving, "needle")) == (["acme.txt"], ["other.txt"])
+
+    def shared_values():
+        api.sweep()
+        with api.store.database.read() as connection:
+            return len(connection.execute(schema.list_values.select()).all())
+
+    assert shared_values() == 3  # The metadata, and the texts in view of each.
+    api.delete(f"/runs/{leaving}")
+    assert shared_values() == 2
+    assert start(**backend).found(staying, "needle") == ["acme.txt"]
 
 
 def test_reopening_a_run_never_widens_its_filter(api):

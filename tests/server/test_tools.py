@@ -105,6 +105,6 @@ def test_the_manifest_is_a_form_that_saves_a_tool(start):
     assert api.post("/tools", defaults).items() >= defaults.items()
     assert all(field["help"]["en"] != field["help"]["fr"] for field in manifest["fields"])
     assert [(tool["name"], tool["navigation"]) for tool in manifest["tools"]] == [
-        (name, name != "file_search") for name in TOOLS
+        (name, name in ("list_files", "read_file", "grep_files")) for name in TOOLS
     ]
     assert manifest["limits"]["max_file_bytes"] == 123

@@ -59,3 +59,4 @@ async def _check_texts(
     for file, text in zip(searched, texts, strict=True):
         if text.refusal and file.id not in known:
             raise text.refusal
+    await service.check_searchable(account, searched, texts, settings)

@@ -55,6 +55,7 @@ def _drop_rows(store: Store, now: float, long_ago: float) -> None:
         conversations.expire(store, account, conversation_id)
     for account, key in each(schema.lists.c.key, lists.IS_UNUSED):
         lists.drop_if_unused(store, account, key)
+    lists.drop_unused_values(store)
     for account, idle in files_by_account((files.c.state == "listed") & (files.c.expires_at < now)).items():
         drafts.expire(store, account, idle)
     for account, stalled in files_by_account(

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any
 
-from sqlalchemy import Connection, exists, select
+from sqlalchemy import Connection, exists, select, union
 
 from file_search_api.store import Store, files, freeing, quota, schema
 from file_search_api.store.files import StoredFile
@@ -49,10 +49,20 @@ def share_values(connection: Connection, store: Store, account: str, key: str, v
     return digest
 
 
-def shared_values(connection: Connection, key: str | None, digest: str) -> list[Any] | None:
-    query = select(list_values.c.value).where(list_values.c.list == key, list_values.c.sha256 == digest)
-    values: list[Any] | None = connection.scalar(query)
-    return values
+def drop_unused_values(store: Store) -> None:
+    """A busy tool's list is never dropped, while each new filter or cut adds values to it."""
+    named = (
+        select(column).where(runs.c.shared_list.is_not(None), column.is_not(None))
+        for column in (runs.c.shared_texts, runs.c.shared_metadata)
+    )
+    unused = list_values.c.sha256.not_in(union(*named))
+    with store.database.read() as connection:
+        owners = connection.execute(
+            select(lists.c.account, lists.c.key).join(list_values).where(unused).distinct()
+        ).all()
+    for account, key in owners:
+        with store.database.write(account) as connection:
+            connection.execute(list_values.delete().where(list_values.c.list == key, unused))
 
 
 def drop_if_unused(store: Store, account: str, key: str | None, then: Step | None = None) -> Freed:

@@ -10,7 +10,7 @@ from file_search.engine import Metadata, NodeSettings, Opening, parse_filters, r
 from file_search_api.store import Store, files, lists, node_settings, quota, schema
 from file_search_api.store.files import StoredFile
 from file_search_api.store.ids import checked
-from file_search_api.store.schema import list_files, run_files, runs
+from file_search_api.store.schema import list_files, list_values, run_files, runs
 
 ENDING = 0.0
 """The `expires_at` of a run whose files are being released. If that is cut short, a sweep finds it idle."""
@@ -117,20 +117,19 @@ def current_metadata(connection: Connection, run: StoredRun) -> list[Metadata]:
 
 def fix(connection: Connection, store: Store, run: StoredRun, column: Column[Any], values: list[Any]) -> None:
     """Record a value for each searched file. The quota notes it, but never refuses a call."""
-    stored: Any = values
     if run.shared_list:
-        shared = lists.share_values(
-            connection, store, run.account, run.shared_list, values[: run.pinned_count]
-        )
-        stored = {"shared": shared, "own": values[run.pinned_count :]}
-    update(connection, run, **{column.name: stored})
-    quota.RUNS.add(connection, store, run.account, quota.json_bytes(stored))
+        pinned, values = values[: run.pinned_count], values[run.pinned_count :]
+        digest = lists.share_values(connection, store, run.account, run.shared_list, pinned)
+        update(connection, run, **{f"shared_{column.name}": digest})
+    update(connection, run, **{column.name: values})
+    quota.RUNS.add(connection, store, run.account, quota.json_bytes(values))
 
 
 def fixed(connection: Connection, run: StoredRun, column: Column[Any]) -> list[Any] | None:
     """The values that `fix` recorded, if it did and the run still has them."""
-    stored: list[Any] | dict[str, Any] | None = connection.scalar(select(column).where(runs.c.key == run.key))
-    if not isinstance(stored, dict):
-        return stored
-    shared = lists.shared_values(connection, run.shared_list, stored["shared"])
-    return None if shared is None else [*shared, *stored["own"]]
+    its_values = (list_values.c.list == runs.c.shared_list) & (
+        list_values.c.sha256 == runs.c[f"shared_{column.name}"]
+    )
+    query = select(list_values.c.value, column).select_from(runs.outerjoin(list_values, its_values))
+    shared, own = connection.execute(query.where(runs.c.key == run.key)).first() or (None, None)
+    return None if own is None else [*(shared or ()), *own]

@@ -30,6 +30,12 @@ from file_search_api.store.run_rows import StoredRun as StoredRun
 from file_search_api.store.schema import run_files, runs
 
 _ENDED_REMEMBERED_SECONDS = 7 * 86_400
+_OF_NO_FURTHER_USE: dict[str, Any] = {
+    "more_settings": {},
+    "shared_list": None,
+    "shared_texts": None,
+    "shared_metadata": None,
+}
 # Up to this many, copying a tool's files costs a run less than making and dropping a list to share.
 _COPIED_FILES = 32
 
@@ -141,9 +147,7 @@ def end_run(store: Store, account: str, run_id: str, *, only_if_idle: bool = Fal
     freed = freeing.unlink(store, account, run_files.c.run, run.key)
     with store.database.write(account) as connection:
         forgotten_at = schema.now() + _ENDED_REMEMBERED_SECONDS
-        run_rows.update(
-            connection, run, ended=True, shared_list=None, more_settings={}, expires_at=forgotten_at
-        )
+        run_rows.update(connection, run, ended=True, expires_at=forgotten_at, **_OF_NO_FURTHER_USE)
     return freed + lists.drop_if_unused(store, account, run.shared_list)
 
 

@@ -130,6 +130,9 @@ runs = Table(
     Column("metadata", JSON(none_as_null=True)),
     Column("texts", JSON(none_as_null=True)),
     Column("corpus_key", Text),
+    # With a shared list, `metadata` and `texts` leave out its files, and these name their `list_values`.
+    Column("shared_metadata", Text),
+    Column("shared_texts", Text),
     Column("ended", Boolean, nullable=False),
     Column("expires_at", Double, nullable=False),
     UniqueConstraint("account", "id", name="file_search_runs_id"),

@@ -203,6 +203,6 @@ def _facts(document: Document) -> dict[str, Any]:
         "lines": document.line_count,
         "pages": len(document.page_starts) or None,
         "total_pages": document.total_pages,
-        "ocr": bool(document.ocr_lines),
+        "ocr": bool(document.ocr_lines or document.ocr_pages),
         "remarks": [[remark.code, remark.message] for remark in document.remarks],
     }

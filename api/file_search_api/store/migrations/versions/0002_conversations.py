@@ -62,6 +62,8 @@ def _add_columns() -> None:
     add("tools", "idempotency_key", sa.Text)
     add("runs", "more_settings", sa.JSON, "{}")
     add("runs", "shared_list", sa.Text)
+    add("runs", "shared_metadata", sa.Text)
+    add("runs", "shared_texts", sa.Text)
     add("runs", "earlier_count", sa.Integer, "0")
     add("runs", "conversation", sa.Text)
     add("runs", "conversation_expired", sa.Boolean, "0")
