@@ -1,4 +1,4 @@
-"""Prints pip constraints that hold the package's dependencies, and those of the extras named, to their floors.
+"""Prints constraints that hold the package's dependencies, and those of the extras named, to their floors.
 
 A resolver's own "lowest" mode would raise a floor in silence where two conflict. These make it fail instead.
 """

@@ -132,7 +132,7 @@ class Service(Resources):
     ) -> None:
         """Raises `limit_exceeded` if those files' index would not fit the budget.
 
-        What an index takes depends on the text, so where that is in doubt it is built, and stays in the cache.
+        What an index takes depends on the text, so in doubt it is built, and stays in the cache.
         """
         snapshot = Snapshot.of(files, {file.id: text for file, text in zip(files, texts, strict=True)})
         if (
