@@ -87,6 +87,7 @@ class UnreadFile:
     name: str
     code: Literal["skipped", "unreadable"]
     message: str
+    metadata: Metadata | None = field(default=None, kw_only=True, hash=False)
 
 
 Source: TypeAlias = Attachment | DiskFile | UnreadFile

@@ -159,6 +159,11 @@ class FileSearch:
         return [self._naming.schema(tool.schema(settings)) for tool in offered_tools(settings)]
 
     @property
+    def settings(self) -> NodeSettings:
+        """The settings that it was made with, as attributes."""
+        return self._setup.settings
+
+    @property
     def instructions(self) -> str:
         """A short prompt on using the offered tools well."""
         return self._naming.described(instructions_for(self._setup.settings))

@@ -11,7 +11,7 @@ from file_search.local.fixed import Progress
 from file_search.local.runs import RunRecord
 from file_search.metadata import Filters
 from file_search.naming import Naming
-from file_search.settings import Mode
+from file_search.settings import Mode, NodeSettings
 from file_search.tools.grep import GREP_FILES, GrepReply
 from file_search.tools.listing import LIST_FILES, ListReply
 from file_search.tools.query_tables import QUERY_TABLES, TablesReply
@@ -31,6 +31,11 @@ class Run:
         self.id = record.id
         self._record = record
         self._naming = naming
+
+    @property
+    def settings(self) -> NodeSettings:
+        """Those of its node."""
+        return self._record.setup.settings
 
     def file_search(
         self,
@@ -140,7 +145,7 @@ class Run:
     def reply(self, name: str, arguments: RawArguments = None) -> Reply:
         """`call`, before it is made JSON text. For a host that passes on the `image` of `view_page`."""
         try:
-            tool = find_tool(self._naming.plain_name(name), self._record.setup.settings)
+            tool = find_tool(self._naming.plain_name(name), self.settings)
             reply: Reply = self._record.call(tool, arguments)
         except FileSearchError as error:
             return ErrorReply.of(error)
@@ -178,4 +183,4 @@ class Run:
 
     def _turned_on(self, tool: Tool[Any, ReplyT]) -> Tool[Any, ReplyT]:
         """Raises if the node's settings have it off."""
-        return find_tool(tool.name, self._record.setup.settings)
+        return find_tool(tool.name, self.settings)

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from cachetools import LRUCache
 
-from file_search.attachments import Attachment, DiskFile, Source, clean_name
+from file_search.attachments import Attachment, DiskFile, Source, UnreadFile, clean_name
 from file_search.cache import Cache
 from file_search.corpus import Corpus, File
 from file_search.disk import DiskCache
@@ -37,7 +37,7 @@ class Setup:
 
 
 def metadata_of(source: Source | str) -> Metadata:
-    return (source.metadata if isinstance(source, Attachment) else None) or {}
+    return (source.metadata if isinstance(source, Attachment | UnreadFile) else None) or {}
 
 
 class FixedFiles:

@@ -109,8 +109,10 @@ class Loader:
         self, source: Source, earlier: Loaded | None, cached_only: bool, pool: ThreadPoolExecutor
     ) -> Loaded | Future[Loaded] | None:
         file, options = File(name=source.name, document=_NO_TEXT, key=""), self._options
+        if isinstance(source, Attachment | UnreadFile):
+            file = replace(file, metadata=source.metadata or {})
         if isinstance(source, Attachment):
-            file = replace(file, id=source.id, metadata=source.metadata or {})
+            file = replace(file, id=source.id)
             options = replace(options, encoding=source.encoding) if source.encoding else options
         try:
             digest, size, data = self._content(source, earlier)
