@@ -1,4 +1,4 @@
-# Both need Chromium, on the PATH or named by CHROMIUM.
+# Both need Chromium, on the PATH or named by CHROMIUM. The tests also need Firefox, or FIREFOX.
 .PHONY: test-browser screenshots
 
 test-browser: $(VENV)/.test $(VENV)/.e2e

@@ -1,4 +1,4 @@
-"""Drives the modal in a browser as a person would: by roles and by the words on the screen."""
+"""Drives the modal in Chromium as a person would: by roles and by the words on the screen."""
 
 import io
 import os
@@ -18,21 +18,6 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 PHONE = {"width": 360, "height": 740}
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 _FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", *_QUIET]
-_PREFERENCES = dict.fromkeys(
-    [
-        "app.normandy.enabled",
-        "app.update.auto",
-        "datareporting.healthreport.uploadEnabled",
-        "datareporting.policy.dataSubmissionEnabled",
-        "datareporting.usage.uploadEnabled",
-        "extensions.update.enabled",
-        "network.captive-portal-service.enabled",
-        "network.connectivity-service.enabled",
-        "toolkit.telemetry.enabled",
-        "toolkit.telemetry.unified",
-    ],
-    False,
-) | {"app.update.disabledForTesting": True}
 _WORDS = {
     "name": ("Tool name", "Nom de l’outil"),
     "add": ("Add files", "Parcourir"),
@@ -63,19 +48,6 @@ def chromium():
     assert path, "Install Chromium (apt-get install chromium), or set CHROMIUM to its path."
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=path, args=_FLAGS)
-        yield browser
-        browser.close()
-
-
-@contextmanager
-def firefox():
-    """An ordinary Firefox, named by FIREFOX or on the PATH, driven through WebDriver BiDi."""
-    path = next(filter(None, map(shutil.which, [os.environ.get("FIREFOX", "firefox"), "firefox-esr"])), None)
-    assert path, "Install Firefox (apt-get install firefox-esr), or set FIREFOX to its path."
-    with playwright.sync_playwright() as driver:
-        browser = driver.firefox.launch(
-            channel="moz-firefox", executable_path=path, firefox_user_prefs=_PREFERENCES
-        )
         yield browser
         browser.close()
 

@@ -7,6 +7,20 @@ from pypdf import PdfWriter
 from tests.extract.makers import pdf, scan, write
 
 SOUGHT = "The walrus weighs a tonne."
+# The middle of the coloured pixels of a page that is otherwise black and white: in fractions of the page,
+# and whether the user sees that spot.
+FIND_MARK = """canvas => {
+    const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    let x = 0, y = 0, count = 0;
+    for (let at = 0; at < data.length; at += 4) if (Math.abs(data[at] - data[at + 2]) > 40) {
+        x += (at / 4) % width; y += at / 4 / width; count += 1;
+    }
+    if (!count) return null;
+    [x, y] = [x / count / width, y / count / height];
+    const box = canvas.getBoundingClientRect();
+    const seen = canvas.getRootNode().elementFromPoint(box.x + x * box.width, box.y + y * box.height);
+    return { x, y, seen: seen === canvas };
+}"""
 _PROSE = [
     "The survey covered the northern coast",
     "between April and September, and each",

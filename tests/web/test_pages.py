@@ -12,21 +12,6 @@ from tests.web.driver import PHONE, expect, pdf
 
 pytestmark = pytest.mark.browser
 
-# The middle of the coloured pixels of a page that is otherwise black and white: in fractions of the page,
-# and whether the user sees that spot.
-FIND_MARK = """canvas => {
-    const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    let x = 0, y = 0, count = 0;
-    for (let at = 0; at < data.length; at += 4) if (Math.abs(data[at] - data[at + 2]) > 40) {
-        x += (at / 4) % width; y += at / 4 / width; count += 1;
-    }
-    if (!count) return null;
-    [x, y] = [x / count / width, y / count / height];
-    const box = canvas.getBoundingClientRect();
-    const seen = canvas.getRootNode().elementFromPoint(box.x + x * box.width, box.y + y * box.height);
-    return { x, y, seen: seen === canvas };
-}"""
-
 
 def open_hit(modal, name, data):
     modal.add({name: data})
@@ -47,7 +32,7 @@ def open_hit(modal, name, data):
 )
 def test_line_is_marked_where_it_stands_and_in_view(visit, server, make, viewport, x, y):
     modal = visit(server.url, **({"viewport": viewport} if viewport else {}))
-    mark = open_hit(modal, "report.pdf", make()).evaluate(FIND_MARK)
+    mark = open_hit(modal, "report.pdf", make()).evaluate(pages.FIND_MARK)
     assert mark == {"x": pytest.approx(x, abs=0.04), "y": pytest.approx(y, abs=0.03), "seen": True}
     modal.assert_fits()
     if viewport:
@@ -73,7 +58,7 @@ def test_pages_turn_with_their_text_and_the_original_downloads_under_a_key(visit
     canvas, number = modal.dialog.get_by_role("img"), modal.dialog.get_by_label("Page number")
     modal.button("Next page").click()
     expect(canvas).to_have_accessible_name("page 3")
-    assert canvas.evaluate(FIND_MARK) is None
+    assert canvas.evaluate(pages.FIND_MARK) is None
     expect(modal.dialog.locator(".facts")).to_contain_text("page 3")
     modal.button("Previous page").click()
     expect(canvas).to_have_accessible_name("Page 2, with line 3 marked")
@@ -96,7 +81,7 @@ def test_pages_turn_with_their_text_and_the_original_downloads_under_a_key(visit
 @needs_tesseract
 def test_picture_is_shown_with_its_line_marked(modal):
     picture("Seen on the ice today", pages.SOUGHT).save(saved := io.BytesIO(), format="PNG")
-    assert open_hit(modal, "note.png", saved.getvalue()).evaluate(FIND_MARK)["seen"]
+    assert open_hit(modal, "note.png", saved.getvalue()).evaluate(pages.FIND_MARK)["seen"]
 
 
 def test_member_of_an_archive_opens_as_a_file(modal):
@@ -104,7 +89,7 @@ def test_member_of_an_archive_opens_as_a_file(modal):
         archive.writestr("2024/report.pdf", pages.two_columns())
         archive.writestr("notes.txt", "A seal.\n")
         archive.writestr("broken.pdf", b"%PDF-1.4 and no more")
-    assert open_hit(modal, "pack.zip", saved.getvalue()).evaluate(FIND_MARK)["seen"]
+    assert open_hit(modal, "pack.zip", saved.getvalue()).evaluate(pages.FIND_MARK)["seen"]
     expect(modal.dialog.get_by_role("heading")).to_have_text("pack.zip/2024/report.pdf")
     expect(modal.button("Original")).to_have_attribute("title", "Download pack.zip")
     modal.button("close").click()

@@ -11,7 +11,7 @@ from fastapi.sse import EventSourceResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from file_search import FileSearchError
-from file_search.engine import ErrorReply, RawArguments, optional
+from file_search.engine import ErrorReply, NodeSettings, RawArguments, Reply, optional
 from file_search.explorer import Answer, Explorer, Step
 from file_search_api.http.routes.base import Account, Services, api_router, errors
 from file_search_api.service.service import Service
@@ -57,19 +57,22 @@ class _StoredRun:
     service: Service
     account: str
     id: str
+    settings: NodeSettings
 
     async def acall(self, name: str, arguments: RawArguments = None) -> str:
+        return (await self.areply(name, arguments)).model_dump_json()
+
+    async def areply(self, name: str, arguments: RawArguments = None) -> Reply:
         # A moment of load should not throw away the tokens that were already spent.
         waits = iter(_BUSY_WAITS_SECONDS)
         while True:
             try:
-                reply = await self.service.call(self.account, name, arguments, run_id=self.id)
+                return await self.service.call(self.account, name, arguments, run_id=self.id)
             except FileSearchError as error:
                 if error.code in ("busy", "too_many_requests") and (wait := next(waits, None)):
                     await asyncio.sleep(wait)
                     continue
-                reply = ErrorReply.of(error)
-            return reply.model_dump_json()
+                return ErrorReply.of(error)
 
 
 @dataclass(frozen=True)
@@ -101,8 +104,10 @@ async def _inquiry(run_id: str, body: Question, account: Account, service: Servi
     if len(body.question) > limit:
         message = f"The question has {len(body.question):,} characters; the limit is {limit:,}"
         raise FileSearchError("limit_exceeded", f"{message} (max_query_characters).")
-    await service.node_settings(account, run_id=run_id)
-    return _Inquiry(await _explorer(service.settings), body.question, _StoredRun(service, account, run_id))
+    settings = await service.node_settings(account, run_id=run_id)
+    usable = settings.model_copy(update={"tables": settings.tables and service.settings.tables})
+    run = _StoredRun(service, account, run_id, usable)
+    return _Inquiry(await _explorer(service.settings), body.question, run)
 
 
 @router.get("/ask")

@@ -11,7 +11,7 @@ const VERDICT_TONES = { unsupported: "error", not_in_files: "warning", unfinishe
 /** The server describes a step in English. Another language gets the call's own arguments, or the model's words. */
 function stepText({ language }, { kind, text, tool, arguments: given = {} }) {
   if (language === "en" || kind === "thought") return text;
-  return [tool, given.query ?? given.pattern, given.file].filter(Boolean).join(" · ");
+  return [tool, given.query ?? given.pattern ?? given.sql, given.file].filter(Boolean).join(" · ");
 }
 
 export function stepList(ui, steps) {
