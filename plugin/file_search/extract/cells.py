@@ -33,14 +33,13 @@ class Row(NamedTuple):
 
 def one_line(text: str) -> str:
     """`text` without line breaks or outer space."""
-    if text.isprintable():
-        return text.strip()
     return " ".join(filter(None, map(str.strip, text.splitlines())))
 
 
 def join_cells(cells: Iterable[str]) -> str:
     """A table row as a line. Empty cells keep their place, so that values line up with the header."""
-    values = [one_line(cell) for cell in cells]
+    values = list(cells)
+    values = list(map(str.strip if "".join(values).isprintable() else one_line, values))
     while values and not values[-1]:
         values.pop()
     line = CELL_SEPARATOR.join(values)

@@ -36,8 +36,8 @@ def doc(*runs, header="", flags=0):
     return packers.compound({"WordDocument": stream, "1Table": table})
 
 
-def ppt(*slides):
-    """A slide is a text, whose last character is raised if it is a digit."""
+def ppt(*slides, table=()):
+    """A slide is a text, whose last character is raised if it is a digit. Each has the table's rows too."""
 
     def record(kind, content=b"", flags=0):
         return struct.pack("<HHI", flags, kind, len(content)) + content
@@ -49,8 +49,14 @@ def ppt(*slides):
         listing += record(1011, struct.pack("<5I", key, 0, 1, 254 + key, 0)) + record(3999, b"\4\0\0\0")
         listing += record(4000, text.encode("utf-16-le")) + record(4001, styles)
     stream = record(1000, record(4080, listing, 0xF), 0xF)
-    places = [0, *(len(stream) + 8 * at for at in range(len(slides)))]
-    stream += record(1006, flags=0xF) * len(slides)
+    shapes = record(0xF004, record(0xF122, struct.pack("<HI", 0x39F, 1), 0x13), 0xF)
+    for y, x, text in ((y, x, text) for y, row in enumerate(table) for x, text in enumerate(row)):
+        box = record(0xF00D, record(3999, b"\4\0\0\0") + record(4000, text.encode("utf-16-le")), 0xF)
+        place = record(0xF00F, struct.pack("<4i", 10 * x, 10 * y, 10 * x + 10, 10 * y + 10))
+        shapes += record(0xF004, place + box, 0xF)
+    page = record(1006, record(0xF003, shapes, 0xF), 0xF)
+    places = [0, *(len(stream) + len(page) * at for at in range(len(slides)))]
+    stream += page * len(slides)
     directory = record(6002, struct.pack(f"<{len(places) + 1}I", len(places) << 20 | 1, *places))
     edit = record(4085, struct.pack("<7I", 0, 0, 0, len(stream), 1, len(places) + 1, 0))
     user = record(4086, struct.pack("<3I8x", 20, 0xE391C05F, len(stream + directory)))

@@ -163,7 +163,7 @@ def sheet_table():
 def open_table(kind):
     def cell(text, setting=""):
         setting = setting and f'table:number-{setting}="2"'
-        return f'<table:table-cell office:value-type="string" {setting}><text:p>{text}</text:p></table:table-cell>'
+        return f"<table:table-cell {setting}><text:p>{text}</text:p></table:table-cell>"
 
     covered = "<table:covered-table-cell/>"
     rows = [
@@ -180,6 +180,7 @@ def open_table(kind):
 TABLES = {
     "a.docx": word_table,
     "a.pptx": slide_table,
+    "a.ppt": lambda: binaries.ppt("Rates", table=[*RATES[:2], ["North", "Douai", "70"], *RATES[3:]]),
     "a.xlsx": sheet_table,
     "a.odt": lambda: open_table("text"),
     "a.ods": lambda: open_table("spreadsheet"),

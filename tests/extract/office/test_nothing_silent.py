@@ -21,7 +21,8 @@ PLATE = saved(makers.picture("Serial KESTREL"), format="png")
 
 
 def test_text_in_an_element_that_nobody_knows_is_read():
-    body = f"<w:future>{paragraph(f'<w:novel>{run(chr(65))}</w:novel>')}</w:future>{run('B')}"
+    letter = run("A")
+    body = f"<w:future>{paragraph(f'<w:novel>{letter}</w:novel>')}</w:future>{run('B')}"
     assert lines("a.docx", docx(body)) == ["A", "B"]
     assert lines("a.odt", odt("<text:future><text:p>A<text:novel>B</text:novel></text:p></text:future>")) == [
         "AB"
@@ -136,6 +137,18 @@ def test_what_a_layout_puts_on_its_slides_is_read_once():
     shape.text = "Plan"
     deck.slides.add_slide(page.slide_layout)
     assert lines("a.pptx", saved(deck)) == ["Plan", "Confidential"]
+
+
+def test_a_damaged_slide_costs_only_itself():
+    deck, _ = slide()
+    deck.slides.add_slide(deck.slide_layouts[5]).shapes.title.text = "Plan"
+    data = makers.zipped({**makers.unzipped(saved(deck)), "ppt/slides/slide1.xml": "<sld"})
+    assert (hit("a.pptx", data, "plan")["page"], list(notices("a.pptx", data))) == (2, ["unreadable"])
+
+
+def test_a_field_that_never_ends_is_reported():
+    body = paragraph(run("Fee") + '<w:r><w:fldChar w:fldCharType="begin"/></w:r>') + paragraph("Rest")
+    assert "damaged field" in notices("a.docx", docx(body))["skipped"]
 
 
 def test_a_book_has_its_chapters_in_order_and_says_if_one_is_missing():

@@ -6,6 +6,7 @@ import xlsxwriter
 import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl.styles import Font
 
 from file_search.extract import Document, ExtractOptions, extract
 from file_search.extract.cells import join_cells, split_cells, table_cells
@@ -110,6 +111,20 @@ def test_older_workbooks_have_merged_cells_too():
     sheet.write(2, 1, -70)
     assert lines("a.xls", saved(book))[-1] == "North | -70"
     assert lines("a.xlsb", binaries.xlsb(rows, "0", (1, 2, 0, 0)))[-1] == "North | -70"
+
+
+def test_a_cell_in_wingdings_is_a_tick():
+    book = makers.workbook(Audit=[["Paid", "ü"]])
+    book.active["B1"].font = Font(name="Wingdings")
+    sheet = (old := xlwt.Workbook()).add_sheet("Audit")
+    sheet.write(0, 0, "Paid")
+    sheet.write(0, 1, "ü", xlwt.easyxf("font: name Wingdings"))
+    assert lines("a.xlsx", saved(book)) == lines("a.xls", saved(old)) == ["Audit", "Paid | ✓"]
+
+
+def test_text_that_could_pass_for_a_decimal_is_marked_as_text():
+    ((_, (row,)),) = records(saved(makers.workbook(Sums=[["typed", "number"], ["1.234", 1.234]])))
+    assert (row.cells, row.values) == (["1.234", "1.234"], ["'1.234", "1.234"])
 
 
 def test_a_sheet_is_found_by_its_name():

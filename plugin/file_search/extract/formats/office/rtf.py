@@ -136,8 +136,6 @@ class RichText:
         """Whether `word` says what its group is for."""
         if word in _UNSEEN:
             group.is_unseen = True
-        elif not is_first:
-            return False
         elif _STORY.fullmatch(word):
             group.story, group.look, group.collected = Story(), PLAIN, None
         elif word in _COLLECTED:
@@ -146,7 +144,7 @@ class RichText:
             group.is_object, group.settings = word == "object", {}
         elif word == "mmath":
             group.math = etree.Element("math")
-        elif group.math is not None and word.startswith("m") and len(word) > 1:
+        elif is_first and group.math is not None and word.startswith("m") and len(word) > 1:
             group.math = etree.SubElement(group.math, word[1:])
         elif word not in _SEEN:
             group.is_unseen = is_optional

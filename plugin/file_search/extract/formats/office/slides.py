@@ -1,6 +1,8 @@
 """PowerPoint files: a slide is a page, with its title first, then its shapes, speaker notes and comments."""
 
+import zlib
 from collections.abc import Iterator
+from zipfile import BadZipFile
 
 from file_search.extract.document import Document, Remark
 from file_search.extract.formats.office.blocks import Block, Note, Paragraph, Picture, flatten
@@ -28,7 +30,11 @@ def read(data: bytes, options: ExtractOptions) -> Document:
             break
         out.start_page()
         part = Part(package, main.links.get(relationship_id(slide), ("", ""))[1])
-        if (root := part.root) is None:
+        try:
+            root = part.root
+        except (SyntaxError, BadZipFile, zlib.error):
+            root = None
+        if root is None:
             missing.append(number)
             continue
         out.write(_slide(root, part))

@@ -6,9 +6,12 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from file_search.extract.cells import one_line
 from file_search.extract.formats.office.blocks import Block
-from file_search.extract.formats.office.symbols import as_drawn
+from file_search.extract.formats.office.symbols import as_drawn, is_symbol_font
 
 Position: TypeAlias = Literal["baseline", "superscript", "subscript"]
+
+POSITIONS: dict[int, Position] = {1: "superscript", 2: "subscript"}
+"""As Word and Excel 97 number them."""
 
 _SCRIPTED = "0123456789+-−–=()"
 _RAISED = str.maketrans(_SCRIPTED, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
@@ -62,6 +65,18 @@ class Spans:
             parts.append(text)
         # Symbol's bullet, whose font a list often fails to name.
         return with_addresses(one_line("".join(parts).replace("\uf0b7", "•")), self.addresses)
+
+
+def styled(text: str, look: Look | None) -> str:
+    """Text that looks the same throughout."""
+    if look is None:
+        return text
+    (spans := Spans()).add(text, look)
+    return spans.text
+
+
+def is_meaningful(look: Look) -> bool:
+    return is_symbol_font(look.font) or look._replace(font="") != PLAIN
 
 
 def with_addresses(text: str, addresses: list[str]) -> str:

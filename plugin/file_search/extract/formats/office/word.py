@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from file_search.extract.document import Document
-from file_search.extract.formats.office.blocks import MISSING, Block, Merged, Paragraph, note
+from file_search.extract.formats.office.blocks import MISSING, Block, Merged, Paragraph, Unread, note
 from file_search.extract.formats.office.drawings import add_linked, shape_blocks
 from file_search.extract.formats.office.equations import omml_text
 from file_search.extract.formats.office.grids import MAX_SPAN, Cell, table_blocks
@@ -70,7 +70,9 @@ class _Reader:
         assert root is not None
         self.paragraph_count = sum(1 for _ in root.iter("{*}p"))
         yield from self._margins(root, "header")
-        yield from _Story(self, self._main).blocks(root)
+        yield from (body := _Story(self, self._main)).blocks(root)
+        if body.is_in_field_code:
+            yield Unread("the text after a damaged field")
         for kind, key in list(self._notes):
             if kind == "comments":  # Replies may have no anchor of their own.
                 yield from self.take_note(kind, key)
@@ -105,6 +107,10 @@ class _Story:
         self._part = part
         self._fields: list[str | None] = []
         """For each open field, its code so far, which is not shown. None once its result has begun."""
+
+    @property
+    def is_in_field_code(self) -> bool:
+        return any(code is not None for code in self._fields)
 
     def blocks(self, container: Element) -> Iterator[Block]:
         for child in shown(container):
@@ -203,7 +209,7 @@ class _Story:
                 self._add(child, spans, style, look)
 
     def _add_text(self, text: str | None, spans: Spans, look: Look) -> None:
-        if all(code is None for code in self._fields):
+        if not self.is_in_field_code:
             spans.add(text, look)
 
     def _follow_field(self, mark: Element, spans: Spans) -> None:

@@ -145,7 +145,7 @@ def restyled(look: Look, properties: Element | None) -> Look:
                 look = look._replace(is_struck=_is_on(setting))
             case "vertAlign":
                 look = look._replace(position=_POSITIONS.get(attribute(setting, "val"), "baseline"))
-            case "rFont":  # As Excel names it.
+            case "rFont" | "name":  # As Excel names it.
                 look = look._replace(font=attribute(setting, "val") or "")
             case "rFonts" if font := attribute(setting, "ascii") or attribute(setting, "asciiTheme"):
                 look = look._replace(font=font)

@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice, repeat
@@ -9,11 +10,21 @@ from typing import NamedTuple
 
 from olefile import OleFileIO
 
+from file_search.extract.formats.office.blocks import Block, Paragraph
+from file_search.extract.formats.office.grids import Cell, table_blocks
 from file_search.extract.formats.office.legacy.originals import Original
 from file_search.extract.formats.office.spans import PLAIN, Look, Position, Spans
 
 _DOCUMENT, _SLIDE_LIST, _SLIDE_ENTRY, _DIRECTORY, _FONT, _OBJECT = 1000, 4080, 1011, 6002, 4023, 4113
-_STYLES, _SHAPE_SETTINGS, _PICTURE_SETTING = 4001, 0xF00B, 0x4104
+_STYLES, _GROUP, _SHAPE_SETTINGS, _TEXT_BOX, _PLACE, _MORE_SETTINGS = (
+    4001,
+    0xF003,
+    0xF00B,
+    0xF00D,
+    0xF00F,
+    0xF122,
+)
+_PICTURE_SETTING, _TABLE_SETTING = 0x4104, 0x039F
 _ENCODINGS = {4000: "utf-16-le", 4008: "latin-1"}
 # A run of text lists its settings in a mask. Here are the bits and the size of each, in their order.
 _BEFORE_TABS = {0xF: 2, 1 << 5: 4} | {1 << bit: 2 for bit in (4, 6, 7, 8, 10, 11, 12, 13, 14, 15)}
@@ -48,10 +59,12 @@ class Deck:
         self.paragraphs: list[Original] = []
         self.pictures: dict[int, list[int]] = defaultdict(list)
         """For each slide, the numbers of its pictures."""
+        self.tables: dict[int, list[Block]] = defaultdict(list)
         slides = list(self._slides(document))
         self.slide_count = len(slides)
-        for number, atoms in enumerate(slides, 1):
-            self._add_slide(number, atoms)
+        for number, (listed, record) in enumerate(slides, 1):
+            self._add_text(number, listed)
+            self._add_shapes(number, record.body)
 
     def objects(self, max_bytes: int) -> Iterator[bytes]:
         """The embedded files. Past `max_bytes` in all, they come cut, and so are reported as damaged."""
@@ -63,7 +76,7 @@ class Deck:
                 max_bytes -= len(data)
                 yield data
 
-    def _slides(self, document: memoryview) -> Iterator[list[_Record]]:
+    def _slides(self, document: memoryview) -> Iterator[tuple[list[_Record], _Record]]:
         """A slide's text is partly in the document's list of slides, and partly in its own record."""
         slides: list[tuple[int, list[_Record]]] = []
         for listing in _records(document):
@@ -73,14 +86,46 @@ class Deck:
                 elif slides:
                     slides[-1][1].append(atom)
         for key, atoms in slides:
-            yield [*atoms, *_atoms(self._current[key].body)]
+            yield atoms, self._current[key]
 
-    def _add_slide(self, number: int, atoms: list[_Record]) -> None:
+    def _add_shapes(self, number: int, container: memoryview) -> None:
+        for record in _records(container):
+            if record.kind == _SHAPE_SETTINGS:
+                self.pictures[number] += [
+                    value for key, value in _settings(record) if key == _PICTURE_SETTING
+                ]
+            elif record.kind == _TEXT_BOX:
+                self._add_text(number, list(_records(record.body)))
+            elif record.kind == _GROUP and _is_table(record):
+                self._add_table(number, record)
+            elif record.is_container:
+                self._add_shapes(number, record.body)
+
+    def _add_text(self, number: int, atoms: list[_Record]) -> None:
+        self.paragraphs += [Original(text, (plain,), number) for plain, text in self._texts(atoms)]
+
+    def _add_table(self, number: int, group: _Record) -> None:
+        """A table is a group of boxes, which anydoc gives one by one. Their places tell rows and columns."""
+        boxes = {}
+        for shape in _records(group.body):
+            atoms = list(_atoms(shape.body))
+            texts = list(self._texts(atoms))
+            for left, top, right, bottom in (
+                struct.unpack("<4i", at.body) for at in atoms if at.kind == _PLACE
+            ):
+                if left < right and top < bottom:  # The others are borders.
+                    boxes[top, left] = (bottom, right, [Paragraph(text) for _, text in texts])
+                    self.paragraphs += [Original("", (plain,), number) for plain, _ in texts]
+        tops, lefts = (sorted({corner[axis] for corner in boxes}) for axis in (0, 1))
+        rows: dict[int, list[Cell]] = {top: [] for top in tops}
+        for (top, left), (bottom, right, blocks) in sorted(boxes.items()):
+            rows[top].append(Cell(blocks, _spanned(lefts, left, right), _spanned(tops, top, bottom)))
+        self.tables[number] += table_blocks(list(rows.values()))
+
+    def _texts(self, atoms: list[_Record]) -> Iterator[tuple[str, str]]:
+        """Each paragraph as it is stored, and as it looks."""
         for atom, following in zip(atoms, [*atoms[1:], None], strict=False):
-            if atom.kind == _SHAPE_SETTINGS:
-                settings = struct.iter_unpack("<HI", atom.body[: 6 * atom.instance])
-                self.pictures[number] += [value for key, value in settings if key == _PICTURE_SETTING]
-            elif atom.kind in _ENCODINGS:
+            if atom.kind in _ENCODINGS:
                 text = str(atom.body, _ENCODINGS[atom.kind], "replace").replace("\x0b", " ")
                 has_styles = following is not None and following.kind == _STYLES
                 looks = self._looks(following.body, len(text)) if following and has_styles else iter(())
@@ -89,7 +134,7 @@ class Deck:
                     for character in f"{paragraph} ":
                         spans.add(character, next(looks, PLAIN))
                     if paragraph.strip("* "):  # An asterisk stands for a slide's number or a date.
-                        self.paragraphs.append(Original(spans.text, (paragraph,), number))
+                        yield paragraph, spans.text
 
     def _looks(self, styles: memoryview, length: int) -> Iterator[Look]:
         """The look of each character. The settings of the paragraphs come first, and are stepped over."""
@@ -123,6 +168,22 @@ def _records(data: memoryview) -> Iterator[_Record]:
 def _atoms(data: memoryview) -> Iterator[_Record]:
     for record in _records(data):
         yield from _atoms(record.body) if record.is_container else [record]
+
+
+def _settings(record: _Record) -> Iterator[tuple[int, int]]:
+    return struct.iter_unpack("<HI", record.body[: 6 * record.instance])
+
+
+def _is_table(group: _Record) -> bool:
+    """A group's own settings are in its first shape."""
+    atoms = (atom for shape in islice(_records(group.body), 1) for atom in _records(shape.body))
+    settings = (setting for atom in atoms if atom.kind == _MORE_SETTINGS for setting in _settings(atom))
+    return any(key == _TABLE_SETTING and value & 1 for key, value in settings)
+
+
+def _spanned(starts: list[int], start: int, end: int) -> int:
+    """How many rows or columns start within a box. Its end may overlap the next by a rounding."""
+    return max(bisect_left(starts, end - 2) - bisect_left(starts, start), 1)
 
 
 def _directory(stream: memoryview) -> Iterator[tuple[int, int]]:

@@ -90,4 +90,8 @@ def _slides(document: anydoc.Document, deck: Deck) -> Iterator[list[Block]]:
     pictures = {PurePosixPath(asset.origin_part).stem: asset.data for asset in conversion.pictures.values()}
     for number, blocks in enumerate(slides, 1):
         blocks += map(Paragraph, originals.take_rest(number))
-        yield blocks + [Picture(pictures.get(str(key), b"")) for key in deck.pictures[number]]
+        yield (
+            blocks
+            + deck.tables[number]
+            + [Picture(pictures.get(str(key), b"")) for key in deck.pictures[number]]
+        )

@@ -9,14 +9,13 @@ from itertools import pairwise
 from olefile import OleFileIO
 
 from file_search.extract.formats.office.legacy.originals import Original
-from file_search.extract.formats.office.spans import PLAIN, Look, Position, Spans
+from file_search.extract.formats.office.spans import PLAIN, POSITIONS, Look, Spans
 
 # Where the file's header gives the place of each table.
 _RUN_PAGES, _FONTS, _PIECES = 0xFA, 0x112, 0x1A2
 _PAGE_BYTES = 512
 _DELETED, _STRUCK, _HIDDEN, _POSITION, _FONT, _SYMBOL = 0x0800, 0x0837, 0x083C, 0x2A48, 0x4A4F, 0x6A09
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, None, 3)
-_POSITIONS: dict[int, Position] = {1: "superscript", 2: "subscript"}
 _CONTROL = re.compile(r"([\x00-\x08\x0b-\x1f])")
 _PARAGRAPH_ENDS = "\r\x07\x0c\x0e"
 _FIELD_START, _FIELD_RESULT, _FIELD_END = "\x13\x14\x15"
@@ -114,7 +113,7 @@ def _look(formatting: bytes, fonts: dict[int, str]) -> tuple[Look, str]:
     symbol, font = divmod(settings[_SYMBOL], 1 << 16) if _SYMBOL in settings else (0, settings.get(_FONT, -1))
     look = Look(
         fonts.get(font, ""),
-        _POSITIONS.get(settings.get(_POSITION, 0), "baseline"),
+        POSITIONS.get(settings.get(_POSITION, 0), "baseline"),
         is_struck=bool(settings.get(_STRUCK, 0) & 1),
         is_hidden=bool((settings.get(_HIDDEN, 0) | settings.get(_DELETED, 0)) & 1),
     )

@@ -105,11 +105,11 @@ class DateSection:
         return self._moment(seconds).isoformat(" ").removesuffix(" 00:00:00")
 
     def other_spellings(self, days: float) -> str:
-        """How a French and an American viewer show a date whose order the file leaves to them."""
+        """How French and American viewers show a date whose order is left to them, each after a space."""
         if not self._is_viewers or not self._is_valid(days):
             return ""
         day = self._moment(round(days * _DAY_SECONDS))
-        return f"{day.day:02}/{day.month:02}/{day.year} {day.month}/{day.day}/{day.year}"
+        return f" {day.day:02}/{day.month:02}/{day.year} {day.month}/{day.day}/{day.year}"
 
     def _is_valid(self, days: float) -> bool:
         is_in_range = abs(days) + _DAYS_TO_1904 * self._from_1904 < _YEAR_10000 - 1e-5

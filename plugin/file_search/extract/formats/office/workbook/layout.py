@@ -106,12 +106,18 @@ def _completed(sheet: Sheet) -> Iterator[Row]:
                 row.put(area.left, shown, stored)
         for area in sheet.merged.get(row.number, ()):
             if area.bottom > area.top and 0 <= area.left < len(row.shown):
-                reaching.append((area, repeated(row.shown[area.left]), repeated(row.stored[area.left])))
+                reaching.append(
+                    (
+                        area,
+                        repeated(row.shown[area.left]),
+                        repeated(row.stored[area.left] or row.shown[area.left]),
+                    )
+                )
         yield row
 
 
 def _values(row: Row) -> list[str]:
-    return [stored or shown for shown, stored in zip(row.shown, row.stored, strict=True)]
+    return [stored.removeprefix("'") or shown for shown, stored in zip(row.shown, row.stored, strict=True)]
 
 
 def _filled(row: Row) -> list[int]:

@@ -54,6 +54,8 @@ class NumberFormat:
 
     def _section_for(self, value: float) -> "_Section":
         sections = self._sections
+        if len(sections) == 1:
+            return sections[0]
         if any(self._conditions):
             pairs = zip(sections, self._conditions, strict=True)
             return next((section for section, holds in pairs if not holds or holds(value)), sections[-1])
@@ -93,6 +95,7 @@ class _Section:
         self._is_grouped = "," in codes[first:end]
         self._digits = [token for token in tokens[first:end] if token.code != ","]
         self._pattern = "".join(token.code or " " for token in self._digits)
+        self._is_scientific = "E" in self._pattern.upper()
         self._is_fraction = "/" in codes and bool(places)
         point = next((at for at, token in enumerate(self._digits) if token.code == "."), len(self._digits))
         self._whole = self._digits[:point]
@@ -108,7 +111,7 @@ class _Section:
         number = Decimal(f"{value:.15g}").scaleb(self._power)
         if self._is_fraction:
             return self._fraction(Fraction(number))
-        text = self._scientific(number) if "E" in self._pattern.upper() else self._fixed(number)
+        text = self._scientific(number) if self._is_scientific else self._fixed(number)
         return " ".join(f"{self._before}{text}{self._after}".split())
 
     def _fixed(self, number: Decimal) -> str:
@@ -116,7 +119,7 @@ class _Section:
         whole = whole.lstrip("0").zfill(self._min_whole)
         if self._is_grouped and len(whole) > 3:
             whole = f"{int(whole):0{len(whole) + (len(whole) - 1) // 3},}"
-        elif not self._is_plain and "E" not in self._pattern.upper():
+        elif not self._is_plain and not self._is_scientific:
             whole = self._spread(whole)
         decimals = decimals.rstrip("0").ljust(self._min_decimals, "0")
         return f"{whole}.{decimals}" if decimals else whole

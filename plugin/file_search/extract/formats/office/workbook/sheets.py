@@ -1,14 +1,19 @@
 """What the readers of every kind of workbook give: sheets, whose rows are read only as they are needed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from file_search.extract.formats.office.blocks import Block
-from file_search.extract.formats.office.workbook.number_formats import NumberFormat, general
+from file_search.extract.formats.office.workbook.number_formats import general, number_format
 
 MAX_COLUMNS = 16_384
+_REMEMBERED_NUMBERS = 20_000
+# Typed as text, 1.234 may be a thousand and more. It is stored with Excel's own mark for text.
+_AMBIGUOUS = re.compile(r"-?\d{1,3}\.\d{3}")
 ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
 
 
@@ -25,23 +30,46 @@ class Row:
         self.other_spellings = ""
 
     def put(self, column: int, shown: str, stored: str = "") -> None:
+        """`stored` is left out for text."""
+        missing = column - len(self.shown)
         if not shown or shown.isspace() or not 0 <= column < MAX_COLUMNS:
             return
-        if (missing := column + 1 - len(self.shown)) > 0:
+        if stored == shown:
+            stored = ""
+        elif not stored and shown[-4:-3] == "." and _AMBIGUOUS.fullmatch(shown):
+            stored = f"'{shown}"
+        if missing < 0:
+            self.shown[column], self.stored[column] = shown, stored
+            return
+        if missing:
             self.shown += [""] * missing
             self.stored += [""] * missing
-        self.shown[column] = shown
-        self.stored[column] = stored if stored != shown else ""
+        self.shown.append(shown)
+        self.stored.append(stored)
 
-    def put_number(self, column: int, value: float, format: NumberFormat) -> None:
-        if format.is_general:
-            self.put(column, general(value))
-        elif format.date:
-            self.put(column, format.show(value), format.date.stored(value))
-            if spellings := format.date.other_spellings(value):
-                self.other_spellings += f" {spellings}"
+
+class Numbers:
+    """Puts a workbook's numbers in rows, each in the format of its style."""
+
+    def __init__(self, codes: Iterable[str], from_1904: bool) -> None:
+        formats = (number_format(code, from_1904) for code in codes)
+        self._formats = {style: format for style, format in enumerate(formats) if not format.is_general}
+        # Dates and rates repeat down a column, and take longer to write than to look up.
+        self._texts = lru_cache(maxsize=_REMEMBERED_NUMBERS)(self._write)
+
+    def put(self, row: Row, column: int, value: float, style: int) -> None:
+        if style in self._formats:
+            shown, stored, other_spellings = self._texts(value, style)
+            row.put(column, shown, stored)
+            row.other_spellings += other_spellings
         else:
-            self.put(column, format.show(value), general(value))
+            row.put(column, text := general(value), text)
+
+    def _write(self, value: float, style: int) -> tuple[str, str, str]:
+        format = self._formats[style]
+        if date := format.date:
+            return format.show(value), date.stored(value), date.other_spellings(value)
+        return format.show(value), general(value), ""
 
 
 class Area(NamedTuple):

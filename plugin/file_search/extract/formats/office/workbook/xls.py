@@ -10,15 +10,13 @@ import xlrd
 
 from file_search.extract.builder import needs_password
 from file_search.extract.formats.office.blocks import Paragraph, Unread, note
-from file_search.extract.formats.office.spans import Look, Position, Spans
+from file_search.extract.formats.office.spans import PLAIN, POSITIONS, Look, Spans, is_meaningful, styled
 from file_search.extract.formats.office.workbook.format_codes import format_code
-from file_search.extract.formats.office.workbook.number_formats import NumberFormat, number_format
-from file_search.extract.formats.office.workbook.sheets import ERRORS, Area, Row, Sheet, cell_name
+from file_search.extract.formats.office.workbook.sheets import ERRORS, Area, Numbers, Row, Sheet, cell_name
 from file_search.extract.formats.office.writer import Writer
 
 # The start of an Obj record whose type is a rectangle, an oval, a chart, a text box, a picture or a shape.
 _DRAWN_OBJECT = re.compile(rb"\x5d\0..\x15\0\x12\0[\x02\x03\x05\x06\x08\x1e]\0", re.DOTALL)
-_POSITIONS: dict[int, Position] = {1: "superscript", 2: "subscript"}
 # xlrd gives these numbers codes of its own, in American order and with dollars.
 _VIEWERS_FORMATS = (14, 22)
 
@@ -42,17 +40,15 @@ def sheets(data: bytes, out: Writer) -> Iterator[Sheet]:
     declared = {
         key: format.format_str for key, format in book.format_map.items() if key not in _VIEWERS_FORMATS
     }
-    formats = [
-        number_format(format_code(style.format_key, declared), bool(book.datemode)) for style in book.xf_list
-    ]
+    numbers = Numbers((format_code(style.format_key, declared) for style in book.xf_list), book.datemode == 1)
     out.whole_size = f"{book.nsheets:,} sheets" if book.nsheets > 1 else None
     for position, name in enumerate(book.sheet_names()):
         sheet = Sheet(name)
-        sheet.rows = _rows(sheet, book, position, formats)
+        sheet.rows = _rows(sheet, book, position, numbers)
         yield sheet
 
 
-def _rows(sheet: Sheet, book: Any, position: int, formats: list[NumberFormat]) -> Iterator[Row]:
+def _rows(sheet: Sheet, book: Any, position: int, numbers: Numbers) -> Iterator[Row]:
     source = book.sheet_by_index(position)
     book.unload_sheet(position)
     for top, below, left, beyond in source.merged_cells:
@@ -62,6 +58,9 @@ def _rows(sheet: Sheet, book: Any, position: int, formats: list[NumberFormat]) -
             sheet.links[link.frowx + 1].append((link.fcolx, link.url_or_path))
     for (top, left), comment in sorted(source.cell_note_map.items()):
         sheet.beside.append(note(cell_name(top + 1, left), [Paragraph(comment.text)]))
+    fonts = dict(enumerate(map(_look, book.font_list)))
+    styles = enumerate(fonts.get(style.font_index, PLAIN) for style in book.xf_list)
+    looks = {style: look for style, look in styles if is_meaningful(look)}
     for index in range(source.nrows):
         row = Row(index + 1)
         for column, (kind, value) in enumerate(
@@ -69,12 +68,10 @@ def _rows(sheet: Sheet, book: Any, position: int, formats: list[NumberFormat]) -
         ):
             if kind == xlrd.XL_CELL_TEXT:
                 runs = source.rich_text_runlist_map.get((index, column))
-                row.put(column, _rich_text(value, runs, book.font_list) if runs else value)
+                look = looks.get(source.cell_xf_index(index, column))
+                row.put(column, _rich_text(value, runs, fonts) if runs else styled(value, look))
             elif kind in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
-                style = source.cell_xf_index(index, column)
-                row.put_number(
-                    column, float(value), formats[style] if style < len(formats) else number_format("")
-                )
+                numbers.put(row, column, float(value), source.cell_xf_index(index, column))
             elif kind == xlrd.XL_CELL_BOOLEAN:
                 row.put(column, "TRUE" if value else "FALSE")
             elif kind == xlrd.XL_CELL_ERROR:
@@ -82,13 +79,12 @@ def _rows(sheet: Sheet, book: Any, position: int, formats: list[NumberFormat]) -
         yield row
 
 
-def _rich_text(text: str, runs: list[tuple[int, int]], fonts: list[Any]) -> str:
+def _look(font: Any) -> Look:
+    return Look(font.name, POSITIONS.get(font.escapement, "baseline"), bool(font.struck_out))
+
+
+def _rich_text(text: str, runs: list[tuple[int, int]], fonts: dict[int, Look]) -> str:
     spans = Spans()
-    spans.add(text[: runs[0][0]])
-    for (start, index), (end, _) in pairwise([*runs, (len(text), 0)]):
-        font = fonts[min(index, len(fonts) - 1)]
-        spans.add(
-            text[start:end],
-            Look(font.name, _POSITIONS.get(font.escapement, "baseline"), bool(font.struck_out)),
-        )
+    for (start, font), (end, _) in pairwise([(0, -1), *runs, (len(text), -1)]):
+        spans.add(text[start:end], fonts.get(font, PLAIN))
     return spans.text

@@ -8,14 +8,14 @@ from file_search.extract.formats.office.blocks import Block, Paragraph, note
 from file_search.extract.formats.office.drawings import shape_blocks
 from file_search.extract.formats.office.parts import Part
 from file_search.extract.formats.office.workbook.format_codes import format_code
-from file_search.extract.formats.office.workbook.number_formats import NumberFormat, number_format
-from file_search.extract.formats.office.workbook.sheets import ERRORS, Area, Row, Sheet, cell_name
+from file_search.extract.formats.office.workbook.sheets import ERRORS, Area, Numbers, Row, Sheet, cell_name
 from file_search.extract.formats.office.writer import Writer
 from file_search.extract.formats.package import Package
 
 
 class _Record(IntEnum):
     ROW = 0
+    BLANK = 1
     PACKED_NUMBER = 2
     ERROR = 3
     BOOLEAN = 4
@@ -26,6 +26,8 @@ class _Record(IntEnum):
     FORMULA_NUMBER = 9
     FORMULA_BOOLEAN = 10
     FORMULA_ERROR = 11
+    SHORT_BLANK = 12
+    SHORT_SHARED_TEXT = 18
     STRING = 19
     FORMAT = 44
     STYLE = 47
@@ -46,7 +48,7 @@ def sheets(package: Package, out: Writer) -> Iterator[Sheet]:
     book = Part(package, package.main_part)
     records = list(_records(book))
     from_1904 = any(kind == _Record.BOOK_PROPERTIES and body[0] & 1 for kind, body in records)
-    formats = [number_format(code, from_1904) for part in book.related("styles") for code in _codes(part)]
+    numbers = Numbers((code for part in book.related("styles") for code in _codes(part)), from_1904)
     strings = [
         _text(body, 1)[0]
         for part in book.related("sharedStrings")
@@ -59,7 +61,7 @@ def sheets(package: Package, out: Writer) -> Iterator[Sheet]:
         link, end = _text(entry, 8)
         sheet = Sheet(_text(entry, end)[0])
         if link in book.links:
-            sheet.rows = _rows(sheet, Part(package, book.links[link][1]), strings, formats)
+            sheet.rows = _rows(sheet, Part(package, book.links[link][1]), strings, numbers)
         yield sheet
 
 
@@ -102,7 +104,7 @@ def _codes(styles: Part) -> Iterator[str]:
             yield format_code(int.from_bytes(body[2:4], "little"), declared)
 
 
-def _rows(sheet: Sheet, part: Part, strings: list[str], formats: list[NumberFormat]) -> Iterator[Row]:
+def _rows(sheet: Sheet, part: Part, strings: list[str], numbers: Numbers) -> Iterator[Row]:
     for kind, body in _records(part):
         if kind in (_Record.MERGE, _Record.LINK):
             top, bottom, left, right = struct.unpack_from("<4I", body)
@@ -111,22 +113,26 @@ def _rows(sheet: Sheet, part: Part, strings: list[str], formats: list[NumberForm
             elif link := part.links.get(_text(body, 16)[0]):
                 sheet.links[top + 1].append((left, link[1]))
     sheet.beside.append(_floating(part))
-    row = Row(0)
+    row, column = Row(0), -1
     for kind, body in _records(part):
+        if _Record.SHORT_BLANK <= kind <= _Record.SHORT_SHARED_TEXT:  # The same cells, less their column.
+            kind, body = kind - _Record.SHORT_BLANK + _Record.BLANK, struct.pack("<I", column + 1) + body
         if kind == _Record.ROW:
             yield row
-            row = Row(struct.unpack_from("<I", body)[0] + 1)
-        elif _Record.PACKED_NUMBER <= kind <= _Record.FORMULA_ERROR or kind == _Record.RICH_TEXT:
+            row, column = Row(struct.unpack_from("<I", body)[0] + 1), -1
+        elif _Record.BLANK <= kind <= _Record.FORMULA_ERROR or kind == _Record.RICH_TEXT:
             column, style = struct.unpack_from("<IH", body)
             if isinstance(value := _value(kind, body[8:], strings), str):
                 row.put(column, value)
             else:
-                row.put_number(column, value, formats[style] if style < len(formats) else number_format(""))
+                numbers.put(row, column, value, style)
     yield row
 
 
 def _value(kind: int, body: bytes, strings: list[str]) -> str | float:
     match kind:
+        case _Record.BLANK:
+            return ""
         case _Record.PACKED_NUMBER:
             # Two flags, then 30 bits: an integer, or the high end of a float. It may count hundredths.
             (bits,) = struct.unpack_from("<i", body)

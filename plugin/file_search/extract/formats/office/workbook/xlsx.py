@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 
 from file_search.extract.formats.office.blocks import Block, Paragraph, Unread, note
 from file_search.extract.formats.office.drawings import add_linked
 from file_search.extract.formats.office.parts import Part
-from file_search.extract.formats.office.spans import PLAIN, Spans
+from file_search.extract.formats.office.spans import PLAIN, Look, Spans, is_meaningful, styled
 from file_search.extract.formats.office.word_styles import restyled
 from file_search.extract.formats.office.workbook.format_codes import format_code
-from file_search.extract.formats.office.workbook.number_formats import number_format
-from file_search.extract.formats.office.workbook.sheets import Area, Row, Sheet
+from file_search.extract.formats.office.workbook.sheets import MAX_COLUMNS, Area, Numbers, Row, Sheet
 from file_search.extract.formats.office.writer import Writer
 from file_search.extract.formats.package import (
     Element,
@@ -60,13 +59,8 @@ class _Book:
         # Programs that cannot work out their formulas store 0, and ask Excel to calculate on opening.
         self._doubts_zeros = attribute(self.root.find("{*}calcPr"), "fullCalcOnLoad") in _TRUE
         styles = part.related_root("styles")
-        self._formats = {}
-        if styles is not None:
-            declared = styles.iterfind("{*}numFmts/{*}numFmt")
-            codes = {integer(code.get("numFmtId"), 0): code.get("formatCode", "") for code in declared}
-            for position, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
-                code = format_code(integer(style.get("numFmtId"), 0), codes)
-                self._formats[str(position)] = number_format(code, from_1904)
+        self._numbers = Numbers(_codes(styles), from_1904)
+        self._looks = dict(_looks(styles))
 
     def rows(self, sheet: Sheet, part: Part) -> Iterator[Row]:
         data = part.package.read(part.name)
@@ -79,23 +73,22 @@ class _Book:
         for element in stream_xml(data, "row"):
             number = integer(element.get("r"), number + 1)
             row, column = Row(number), -1
-            for cell in element:
+            for cell in element[:]:  # A slice costs lxml half as much as an iterator.
                 name = cell.get("r")
                 column = _column(name.rstrip("0123456789")) if name else column + 1
-                if len(cell):
-                    self._put(cell, row, column, sheet)
+                self._put(cell, row, column, sheet)
             yield row
 
     def _put(self, cell: Element, row: Row, column: int, sheet: Sheet) -> None:
         kind, value, formula = cell.get("t"), None, None
-        for child in cell:
-            name = child.tag[-2:]
-            if name in ("}v", "v"):
+        for child in cell[:]:
+            name = child.tag[-1]
+            if name == "v":
                 value = child.text
-            elif name == "is":
-                kind, value = "str", _text(child)
-            elif name in ("}f", "f"):
+            elif name == "f":
                 formula = child.text or ""
+            elif local_name(child) == "is":
+                kind, value = "str", _text(child)
         if formula is not None:
             if link := _LINK_FORMULA.match(formula):
                 sheet.links[row.number].append((column, link[1]))
@@ -105,10 +98,12 @@ class _Book:
         if not value:
             return
         if kind == "s":
-            row.put(column, self._strings[int(value)])
+            kind, value = "str", self._strings[int(value)]
+        if kind == "str":
+            row.put(column, styled(_unescaped(value), self._looks.get(cell.get("s"))))
         elif kind in (None, "n"):
             try:
-                row.put_number(column, float(value), self._formats.get(cell.get("s", "0"), _GENERAL))
+                self._numbers.put(row, column, float(value), int(cell.get("s") or 0))
             except ValueError:
                 row.put(column, value)
         elif kind == "b":
@@ -118,13 +113,28 @@ class _Book:
         elif kind == "e" and cell.get("vm"):
             sheet.beside.append([Unread("pictures and linked data inside cells")])
         else:
-            row.put(column, _unescaped(value))
+            row.put(column, value)
 
 
-_GENERAL = number_format("General")
+def _codes(styles: Element | None) -> Iterator[str]:
+    """The format code of each style that a cell may have."""
+    if styles is not None:
+        formats = styles.iterfind("{*}numFmts/{*}numFmt")
+        declared = {integer(format.get("numFmtId"), 0): format.get("formatCode", "") for format in formats}
+        for style in styles.iterfind("{*}cellXfs/{*}xf"):
+            yield format_code(integer(style.get("numFmtId"), 0), declared)
 
 
-@cache
+def _looks(styles: Element | None) -> Iterator[tuple[str, Look]]:
+    """The styles whose font changes what a text means: in Wingdings, `ü` is a tick."""
+    if styles is not None:
+        fonts = [restyled(PLAIN, font) for font in styles.iterfind("{*}fonts/{*}font")]
+        for position, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
+            if 0 <= (font := integer(style.get("fontId"), 0)) < len(fonts) and is_meaningful(fonts[font]):
+                yield str(position), fonts[font]
+
+
+@lru_cache(maxsize=MAX_COLUMNS)
 def _column(letters: str) -> int:
     number = 0
     for letter in letters.strip("$").upper()[:3]:
@@ -134,15 +144,15 @@ def _column(letters: str) -> int:
 
 def _text(item: Element) -> str:
     """A string, which may be made of runs. A guide to its pronunciation is no part of it."""
-    if len(item) == 1 and not len(item[0]):
-        return _unescaped(item[0].text or "")
+    if len(item) == 1 and not len(only := item[0]):
+        return only.text or ""
     spans = Spans()
     for child in item:
         if local_name(child) == "t":
             spans.add(child.text)
         elif local_name(child) == "r":
             spans.add(child.findtext("{*}t"), restyled(PLAIN, child.find("{*}rPr")))
-    return _unescaped(spans.text)
+    return spans.text
 
 
 def _unescaped(text: str) -> str:
@@ -170,7 +180,7 @@ def _add_surroundings(root: Element, sheet: Sheet, part: Part) -> None:
 def _floating(root: Element, part: Part) -> Iterator[Block]:
     for comments in part.related("comments"):
         for comment in comments.root.iter("{*}comment"):
-            text = " ".join(map(_text, comment.iterfind("{*}text")))
+            text = _unescaped(" ".join(map(_text, comment.iterfind("{*}text"))))
             yield from note(comment.get("ref"), [Paragraph(text.rpartition(_THREAD_PREAMBLE_END)[2].strip())])
     spans = Spans()
     for element in root.iter("{*}*"):
