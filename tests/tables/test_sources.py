@@ -98,6 +98,13 @@ def test_a_workbook_gives_what_it_stores_but_keeps_the_zeros_of_a_code():
     assert not said(reply)
 
 
+def test_a_stray_cell_far_to_the_right_costs_only_itself():
+    book = workbook({"A": [["item", "n"], ["a", 1], ["b", 2], {"A": "c", "B": 3, "XFD": "stray"}]})
+    reply = ask({"b.xlsx": book}, "SELECT * EXCLUDE _line FROM b__a")
+    assert reply["rows"] == [["a", 1], ["b", 2], ["c", 3]]
+    assert "first 500 of its 16,384 columns" in said(reply)
+
+
 def test_a_pdf_table_goes_on_over_its_pages():
     grid = [["Item", "Town", "Price"], *([f"Part {number}", "Douai", str(number)] for number in range(100))]
     SimpleDocTemplate(saved := io.BytesIO()).build([Table(grid, repeatRows=1, colWidths=120)])
@@ -115,6 +122,10 @@ def test_json_keeps_what_it_can_and_owns_up_to_the_rest():
     assert reply["rows"] == [[7, '["a"]', 3.234]]
     assert "not JSON (1), as line 3" in said(reply)
     assert "not valid from line 3" in said(reply)
+
+
+def test_every_json_item_is_a_row():
+    assert rows({"t.json": '[{"a": "x", "b": 1}, {}, {"a": "Note: y"}]'}, "SELECT count(*) FROM t") == [[3]]
 
 
 def test_names_need_no_quotes_and_never_collide():
@@ -150,6 +161,7 @@ def test_lines_serve_logs_whole_and_a_cut_is_said():
     assert "The table lines is partial" in said(cut, "truncated")
 
 
+@pytest.mark.slow
 def test_lines_are_right_across_blocks_and_beside_a_huge_cell():
     text = "n,note\n" + "".join(f'{line},"{"x" * 400}\nmore"\n' for line in range(2, 6_002, 2))
     text += "".join(f'{line},"{"y" * 400}"\n' for line in range(6_002, 12_000))

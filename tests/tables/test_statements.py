@@ -45,17 +45,18 @@ REACHING_OUT = [
     "LOAD '{folder}/private.csv'",
     "SET enable_external_access = true",
 ]
-CHANGING = [
+OTHERS = [
     "DELETE FROM sales",
     "SELECT 1; DROP TABLE sales",
     "WITH gone AS (DELETE FROM sales RETURNING *) FROM gone",
     "FROM query('DELETE FROM sales')",
     "FROM enable_logging()",
+    "SELECT current_setting('allowed_paths')",
     "CREATE TABLE copy AS FROM sales",
 ]
 
 
-@pytest.mark.parametrize("sql", REACHING_OUT + CHANGING)
+@pytest.mark.parametrize("sql", REACHING_OUT + OTHERS)
 def test_a_statement_only_reads_the_tables(outside, sql):
     reply = ask(SALES, sql.format(**outside))
     assert reply["error"] == "invalid_arguments"
@@ -140,6 +141,7 @@ def test_idle_workers_are_few_and_one_that_dies_or_is_inherited_is_replaced():
         ("SELECT net_amount FROM sales", 'Nearest columns: "Net Amount" BIGINT'),
         ("SELECT sum(Net Amount) FROM sales", "double quotes"),
         ("SELECT sum(Region) FROM sales", '"Region" VARCHAR'),
+        ("SELECT " + "1+" * 900 + "1", "too deeply"),
         ("PIVOT sales ON Region", "IN (2024, 2025)"),
         ("SELECT " + "(" * 900 + "1", "Parser Error"),
     ],

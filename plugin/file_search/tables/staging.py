@@ -16,6 +16,9 @@ BREAK = "\x1e"
 EXACT = "\x1d"
 """Opens a cell that its format stores as a number: the 1.234 of a workbook or of JSON is never 1,234."""
 
+MAX_COLUMNS = 500
+"""A stray cell far to the right, or objects keyed by identifiers, would make thousands."""
+
 _ROWS_BETWEEN_CHECKS = 2_000
 
 
@@ -28,6 +31,8 @@ class Layout(NamedTuple):
     decimal_comma: bool = False
     """Whether the kind of file suggests that 1,234 is a fraction, as semicolons in a CSV do."""
     warnings: Sequence[str] = ()
+    only_records: bool = False
+    """Whether even an empty row is a record, as in JSON, which has no room for titles or notes."""
 
 
 def write_rows(rows: Iterable[tuple[int, Sequence[str]]], stream: IO[bytes]) -> int:

@@ -58,7 +58,7 @@ def _rows(document: Document, group: Sequence[Table]) -> Iterator[tuple[int, lis
 
 
 def _stored(shown: str, value: str) -> str:
-    """A workbook's cell: its stored value, unless it is a code that is shown with its zeros."""
-    if shown != value and _LEADING_ZERO.fullmatch(shown) and value.isdigit():
+    """A workbook's cell: its stored value, unless it is marked as text or is a code shown with its zeros."""
+    if value == f"'{shown}" or (_LEADING_ZERO.fullmatch(shown) and value.isdigit()):
         return shown
     return EXACT + value if _STORED_NUMBER.fullmatch(value) else value

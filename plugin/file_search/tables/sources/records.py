@@ -15,11 +15,9 @@ from file_search import deadlines
 from file_search.extract import Document
 from file_search.tables.names import distinct, slug
 from file_search.tables.sources.source import Source
-from file_search.tables.staging import EXACT, Layout, write_rows
+from file_search.tables.staging import EXACT, MAX_COLUMNS, Layout, write_rows
 
 _MAX_DEPTH = 4
-# Objects that are keyed by identifiers would make a column of each.
-_MAX_COLUMNS = 500
 _DECODER = json.JSONDecoder(strict=False)
 _GAP = re.compile(r"(?:[\s,:]++|//[^\n]*+)*+")
 _RECORDS = re.compile(r"\[\s*+\{")
@@ -92,7 +90,7 @@ def _write(start: int, in_array: bool, document: Document, stream: IO[bytes]) ->
         for name, value in _fields(item):
             if name in columns:
                 row[columns[name]] = _cell(value)
-            elif len(columns) < _MAX_COLUMNS:
+            elif len(columns) < MAX_COLUMNS:
                 columns[name] = len(columns)
                 row.append(_cell(value))
             else:
@@ -107,8 +105,8 @@ def _write(start: int, in_array: bool, document: Document, stream: IO[bytes]) ->
     elif faults:
         warnings.append(f"It is partial: lines that are not JSON ({len(faults):,}), as line {faults[0]:,}.")
     if left_out:
-        warnings.append(f"Only its first {_MAX_COLUMNS} keys are columns: {len(left_out):,} are left out.")
-    return Layout(list(columns) or [""], warnings=warnings)
+        warnings.append(f"Only its first {MAX_COLUMNS} keys are columns: {len(left_out):,} are left out.")
+    return Layout(list(columns) or [""], warnings=warnings, only_records=True)
 
 
 def _items(text: str, position: int, in_array: bool, faults: list[int]) -> Iterator[tuple[int, Any]]:

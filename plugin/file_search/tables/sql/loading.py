@@ -14,7 +14,7 @@ from file_search.tables.names import LINE_COLUMN, TOTALS, column_names, quoted
 from file_search.tables.sql import tidying, totals, types
 from file_search.tables.sql.columns import STAGED, STORAGE, Column, literal
 from file_search.tables.sql.values import shown_row
-from file_search.tables.staging import CELL, Layout
+from file_search.tables.staging import CELL, MAX_COLUMNS, Layout
 
 _BLOCK_BYTES = 1 << 19
 _SAMPLE_ROWS = 3
@@ -33,7 +33,7 @@ def load_lines(connection: DuckDBPyConnection, path: str, name: str, files: Sequ
 
 
 def load_table(connection: DuckDBPyConnection, path: str, name: str, layout: Layout) -> Loaded:
-    header = layout.header or [""]
+    header = layout.header[:MAX_COLUMNS] or [""]
     columns = [Column(connection, f"c{number}", one) for number, one in enumerate(column_names(header))]
     raw = {"line": "BIGINT"} | dict.fromkeys([*(column.cell for column in columns), tidying.EXTRA], "VARCHAR")
     # Storing a line number for each row would take as long as reading the rows.
@@ -42,16 +42,20 @@ def load_table(connection: DuckDBPyConnection, path: str, name: str, layout: Lay
         f"""CREATE TABLE {STAGED} AS FROM {_rows_in(path, raw, layout.delimiter)};
         CREATE OR REPLACE TEMP MACRO _line_of(line, rowid) AS {line}"""
     )
+    counts = connection.execute(f"SELECT {', '.join(f'count({one.cell})' for one in columns)} FROM {STAGED}")
+    used = zip(columns, header, counts.fetchall()[0], strict=True)
+    titles = {column: title for column, title, count in used if title or count}
+    columns = list(titles)
+
     plain = types.plain_readings(_samples(connection, columns))
     hinted = [column.cell for column in columns if column not in plain.readings and tidying.trim(column)]
-    warnings = [*layout.warnings, *tidying.drop_other_rows(connection, columns, header)]
-    if not any(header):
-        warnings.append("No header was found, so every row is data.")
-    columns = [
-        one for one, given in zip(columns, header, strict=True) if given or one.aggregate("count(*)")[0]
-    ]
-
+    warnings = list(layout.warnings)
+    if not layout.only_records:
+        warnings += tidying.drop_other_rows(connection, titles)
+    if len(layout.header) > MAX_COLUMNS:
+        warnings.append(f"Only the first {MAX_COLUMNS} of its {len(layout.header):,} columns were read.")
     totals.mark_labelled(connection, [one.cell for one in columns if one not in plain.readings], hinted)
+
     typed = types.convert(_samples(connection, columns), plain, decimal_comma=layout.decimal_comma)
     numbers = [column.cell for column in typed.numbers]
     others = [column.cell for column in columns if column.cell not in numbers]

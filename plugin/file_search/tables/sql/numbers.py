@@ -38,6 +38,7 @@ def _digits(group: str, decimal: str) -> str:
 
 _WITH_POINT = _BEFORE + _digits(",", ".") + _AFTER
 _WITH_COMMA = _BEFORE + _digits(".", ",") + _AFTER
+_DOLLARS = r"[-(]?[$£] ?[-(]?\d{1,3},\d{3}\)?"  # Nobody means a fraction by $1,234.
 _STORED = rf"{EXACT}-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
 NUMBER = f"{_WITH_POINT}|{_WITH_COMMA}|{_STORED}"
 # A zero that a number would lose, a telephone number, more digits than BIGINT has, or a code such as 12E34.
@@ -83,7 +84,8 @@ def plain_reading(column: Column, sample: Collection[str]) -> tuple[Reading, set
 def survey(column: Column) -> Survey:
     forms = f"""(
         SELECT v, count(*) AS n, min(line) AS line, {matches(_WITH_POINT)} AS point,
-            {matches(_WITH_COMMA)} AS comma, point AND comma AND regexp_matches(v, '[.,]') AS ambiguous
+            {matches(_WITH_COMMA)} AND NOT {matches(_DOLLARS)} AS comma,
+            point AND comma AND regexp_matches(v, '[.,]') AS ambiguous
         FROM cells GROUP BY v)"""
     counts = f"""
         sum(n * (point AND NOT comma)::INT), sum(n * (comma AND NOT point)::INT), sum(n * ambiguous::INT),

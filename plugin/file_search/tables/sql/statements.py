@@ -28,7 +28,10 @@ def plan(connection: DuckDBPyConnection, sql: str) -> Plan:
     [(serialized,)] = connection.execute(
         "SELECT json_serialize_sql(?::TEXT, skip_empty := true)", [sql]
     ).fetchall()
-    tree = json.loads(serialized)
+    try:
+        tree = json.loads(serialized)
+    except RecursionError as error:
+        raise _refused("sql is nested too deeply. Simplify it.") from error
     if tree["error"]:
         raise _refused("sql must be one read-only SELECT statement.")
     tables: list[str] = []
@@ -42,6 +45,8 @@ def plan(connection: DuckDBPyConnection, sql: str) -> Plan:
         uses_all |= kind in ("STAR", "POSITIONAL_REFERENCE") or bool(node.get("column_name_alias"))
         if kind in ("INSERT_QUERY_NODE", "UPDATE_QUERY_NODE", "DELETE_QUERY_NODE"):
             raise _refused("sql must be one read-only SELECT statement.")
+        if node.get("function_name", "").lower() == "current_setting":  # Some settings are the host's paths.
+            raise _refused(f"current_setting() is not available. {_ONLY_TABLES}")
         if kind == "TABLE_FUNCTION":
             name = node["function"]["function_name"].lower()
             reads_catalogue |= name in _CATALOGUE_FUNCTIONS

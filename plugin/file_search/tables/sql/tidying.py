@@ -1,6 +1,6 @@
 """Takes out of a table what is no record: padding, empty rows, a repeated header, the notes under it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from duckdb import DuckDBPyConnection
 
@@ -28,16 +28,14 @@ def trim(column: Column) -> bool:
     return bool(has_hint)
 
 
-def drop_other_rows(
-    connection: DuckDBPyConnection, columns: Sequence[Column], header: Sequence[str]
-) -> list[str]:
-    """Returns what a reply must say of them."""
-    cells = [column.cell for column in columns]
-    warnings = []
+def drop_other_rows(connection: DuckDBPyConnection, titles: Mapping[Column, str]) -> list[str]:
+    """`titles` is the header as it is written. Returns what a reply must say of those rows."""
+    cells = [column.cell for column in titles]
+    warnings = [] if any(titles.values()) else ["No header was found, so every row is data."]
     if rows := _rows_where(connection, f"trim({EXTRA}) <> ''"):
         warnings.append(f"It has more cells than columns in {rows}: values there may be misplaced or lost.")
     connection.execute(f"DELETE FROM {STAGED} WHERE {_are_empty([*cells, EXTRA])}")
-    named = [(cell, text) for cell, text in zip(cells, header, strict=True) if text and text.isprintable()]
+    named = [(column.cell, text) for column, text in titles.items() if text and text.isprintable()]
     is_header = (
         " AND ".join(f"{cell} = {literal(text)}" for cell, text in named) if len(named) > 1 else "false"
     )
