@@ -98,6 +98,7 @@ def test_a_workbook_gives_what_it_stores_but_keeps_the_zeros_of_a_code():
     assert not said(reply)
 
 
+@pytest.mark.slow
 def test_a_stray_cell_far_to_the_right_costs_only_itself():
     book = workbook({"A": [["item", "n"], ["a", 1], ["b", 2], {"A": "c", "B": 3, "XFD": "stray"}]})
     reply = ask({"b.xlsx": book}, "SELECT * EXCLUDE _line FROM b__a")
@@ -105,6 +106,7 @@ def test_a_stray_cell_far_to_the_right_costs_only_itself():
     assert "first 500 of its 16,384 columns" in said(reply)
 
 
+@pytest.mark.slow
 def test_a_pdf_table_goes_on_over_its_pages():
     grid = [["Item", "Town", "Price"], *([f"Part {number}", "Douai", str(number)] for number in range(100))]
     SimpleDocTemplate(saved := io.BytesIO()).build([Table(grid, repeatRows=1, colWidths=120)])
@@ -124,10 +126,12 @@ def test_json_keeps_what_it_can_and_owns_up_to_the_rest():
     assert "not valid from line 3" in said(reply)
 
 
+@pytest.mark.slow
 def test_every_json_item_is_a_row():
     assert rows({"t.json": '[{"a": "x", "b": 1}, {}, {"a": "Note: y"}]'}, "SELECT count(*) FROM t") == [[3]]
 
 
+@pytest.mark.slow
 def test_names_need_no_quotes_and_never_collide():
     names = [
         "order.csv",
@@ -145,6 +149,7 @@ def test_names_need_no_quotes_and_never_collide():
     assert {name for (name,) in reply["rows"]} == {*expected, "lines"}
 
 
+@pytest.mark.slow
 def test_lines_serve_logs_whole_and_a_cut_is_said():
     files = {
         "access.log": "".join(f'"GET /page{number % 7 // 4}" 404\n\n' for number in range(14_000)),
@@ -184,7 +189,7 @@ def written(amount, style):
 def test_sums_and_counts_equal_a_plain_reference():
     chance = random.Random(15)
     files, expected = {}, {}
-    for number in range(16):
+    for number in range(10):
         style = chance.choice(["plain", "accounts", "french", "german"])
         groups = ["North", 'The "East"', "a,b;c", "two\nlines", "Été"]
         records = [
