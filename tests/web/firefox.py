@@ -1,4 +1,4 @@
-"""Drives an ordinary Firefox through WebDriver BiDi, with real clicks and keys. Playwright needs its own build."""
+"""Drives an ordinary Firefox through WebDriver BiDi, since Playwright needs a build of its own."""
 
 import json
 import os
@@ -28,8 +28,12 @@ _PREFERENCES = dict.fromkeys(
     False,
 ) | {"app.update.disabledForTesting": True, "ui.prefersReducedMotion": 1}
 # The last match that is on show, so that a dialog comes before what it covers. A file input is never on show.
-_FIND = """(selector, text) => [...document.querySelector("file-search-modal")?.shadowRoot?.querySelectorAll(selector) ?? []]
-    .findLast(one => (one.checkVisibility() || one.type == "file") && (one.ariaLabel + one.textContent).includes(text))"""
+_FIND = """(selector, text) => {
+    const root = document.querySelector("file-search-modal")?.shadowRoot;
+    return [...(root?.querySelectorAll(selector) ?? [])]
+        .filter(one => one.checkVisibility() || one.type == "file")
+        .findLast(one => (one.ariaLabel + one.textContent).includes(text));
+}"""
 
 
 def _awaited(action, what):

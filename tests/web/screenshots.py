@@ -8,14 +8,14 @@ from tests.server.process import serve
 from tests.web.driver import Modal, chromium, examples, expect
 
 SCENES = {
-    "modal.png": ("en", "light", "Market research", "Acme pricing"),
-    "modal-fr.png": ("fr", "dark", "Étude de marché", "resiliation abonement annuel"),
+    "": ("en", "light", "Market research", "Acme pricing"),
+    "-fr": ("fr", "dark", "Étude de marché", "resiliation abonement annuel"),
 }
 
 
 def retake(folder):
     with tempfile.TemporaryDirectory() as scratch, serve(scratch) as server, chromium() as browser:
-        for name, (language, scheme, tool, query) in SCENES.items():
+        for suffix, (language, scheme, tool, query) in SCENES.items():
             page = browser.new_page(
                 locale=language,
                 color_scheme=scheme,
@@ -30,7 +30,15 @@ def retake(folder):
             expect(modal.hits.first).to_be_visible()
             modal.save(tool)
             page.mouse.move(0, 0)
-            page.screenshot(path=folder / name, animations="disabled")
+            page.screenshot(path=folder / f"modal{suffix}.png", animations="disabled")
+
+            page.set_viewport_size({"width": 1200, "height": 680})
+            modal.search("service credits")
+            modal.hits.filter(has_text=".pdf").first.get_by_role("button").first.click()
+            for part in ("canvas", ".current"):
+                expect(modal.dialog.locator(part)).to_be_visible()
+            page.mouse.move(0, 0)
+            page.screenshot(path=folder / f"modal-page{suffix}.png", animations="disabled")
 
 
 if __name__ == "__main__":

@@ -98,6 +98,8 @@ def test_failure_of_the_model_is_shown(visit, asking_server, model):
 
 def test_each_outcome_is_called_what_it_is(visit, asking_server, model):
     modal = visit(asking_server.url)
+    modal.ask("walrus")
+    expect(modal.panel.get_by_role("alert")).to_contain_text("nothing to search yet")
     modal.add({"a.txt": "A walrus.\n"})
     verdict = modal.panel.locator(".verdict")
 

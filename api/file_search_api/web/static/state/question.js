@@ -65,6 +65,8 @@ export class Question extends Model {
   }
 
   async #ask() {
+    if (!this.#run.entries.length)
+      return this.update({ busy: false, waiting: false, error: { code: "no_files" } });
     const { signal } = (this.#request = new AbortController());
     this.#signature = this.#run.signature;
     this.update({ waiting: false, leftOut: this.#run.absent.map((entry) => entry.name) });

@@ -43,7 +43,7 @@ function evidence(ui, { claim, quote, verified, judged, problem, ...where }, pos
 function warning(ui, { verdict, stopped, cause, message }) {
   const words = ui.t.ask;
   if (verdict === "answered" && !stopped) return null;
-  const why = [words.stopped[stopped], words.causes[cause]].filter(Boolean).join(" ");
+  const why = [words.stopped[stopped], words.causes[cause]].filter(Boolean).join(" ") || words.noSearch;
   const lead = words.warnings[verdict];
   if (verdict === "unsupported" && !stopped) return callout("error", lead);
   const tone = verdict === "answered" ? "warning" : "error";

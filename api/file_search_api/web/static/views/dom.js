@@ -40,6 +40,11 @@ export function marked(text, ranges, tag = "mark") {
   return [...parts, text.slice(position)];
 }
 
+/** `text`, free to wrap after each separator: a table's header may have no space. */
+export function breakable(text) {
+  return text.split(/(?<=[,;|])/).map((part) => [part, h("wbr")]);
+}
+
 /** A form that calls `submit` and never navigates. */
 export function form(selector, submit, ...children) {
   const onsubmit = (event) => {

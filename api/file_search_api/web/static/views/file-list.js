@@ -101,6 +101,10 @@ export function fileList(ui, files, fallback) {
       (active?.querySelector(".undo") ?? active ?? fallback).focus({ preventScroll: true });
   }
 
+  function reveal(entry) {
+    if (entry) list.scrollTop = rows.get(entry).element.offsetTop;
+  }
+
   function renderBulk() {
     const [gone, present] = [true, false].map((is) =>
       shown.filter(({ status }) => (status === "removed") === is),
@@ -133,14 +137,13 @@ export function fileList(ui, files, fallback) {
     ]);
     renderBulk();
 
-    const added = shown.slice(0, limit).find((entry) => entry.key > newest && entry.isOurs);
-    if (added) list.scrollTop = rows.get(added).element.offsetTop;
+    reveal(shown.slice(0, limit).find((entry) => entry.key > newest && entry.isOurs));
     newest = files.entries.reduce((last, entry) => Math.max(last, entry.key), newest);
     attention.hidden = !flagged.length && !onlyAttention;
     attention.textContent = onlyAttention ? t.files.showAll : t.files.attention(flagged.length);
     if (wasUploading && !files.uploading) {
       ui.announce(t.files.done(files.stored.length, flagged.length));
-      if (long && flagged.length) list.scrollTop = 0;
+      reveal(shown.slice(0, limit).find((entry) => entry.isOurs && health(entry) < FINE));
     }
     wasUploading = files.uploading;
   }

@@ -1,7 +1,7 @@
 // One quoted passage, as a search hit or as an answer's evidence. A click opens the file at its line.
 
 import { rangesIn } from "../text/spans.js";
-import { h, marked } from "./dom.js";
+import { breakable, h, marked } from "./dom.js";
 import { icon } from "./icons.js";
 import { ocrBadge } from "./messages.js";
 import { openViewer } from "./viewer.js";
@@ -48,7 +48,7 @@ export function hitCard(ui, hit, { badges, note, plain = false }) {
     h(
       "div.hit-text",
       { onclick: openUnlessSelecting },
-      hit.header && h("p.context.header", { dir: "auto" }, hit.header),
+      hit.header && h("p.context.header", { dir: "auto" }, breakable(hit.header)),
       context(hit.before),
       h(
         "blockquote",

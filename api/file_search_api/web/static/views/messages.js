@@ -23,6 +23,8 @@ export function errorText(ui, { code, message, details = {}, cause }) {
   if (code === "file_too_large") return t.files.tooLarge(manifest.limits.max_file_bytes);
   if (code === "bad_reply") return [words.bad_reply, original(ui, message)];
   if (code === "limit_exceeded" && t.limits[details.limit]) return t.limits[details.limit](details.maximum);
+  if (code === "limit_exceeded" && message.includes("max_query_characters"))
+    return t.limits.max_query_characters(manifest.limits.max_query_characters);
   if (code === "not_found") return t.gone[details.kind] ?? words.not_found;
   if (code === "invalid_request" && details.fields) {
     const labelOf = (name) => (name === "name" ? t.name.label : (fields?.[name]?.label[language] ?? name));

@@ -1,6 +1,6 @@
 // The SQL tab: `query_tables` on the same run as Test. A row's `_line` opens it in its file.
 
-import { button, emptyState, spinner } from "./controls.js";
+import { button, callout, emptyState, spinner } from "./controls.js";
 import { fill, form, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { errorCallout, replyNotices } from "./messages.js";
@@ -8,6 +8,12 @@ import { tablesRemedy } from "./remedies.js";
 import { openViewer } from "./viewer.js";
 
 const quoted = (name) => (/^[a-z_][a-z0-9_]*$/.test(name) ? name : `"${name.replaceAll('"', '""')}"`);
+
+/** The database's own words are the only ones that say what is wrong with a query, so they are never folded. */
+function failure(ui, error) {
+  if (error.code !== "invalid_arguments") return errorCallout(ui, error);
+  return callout("error", ui.t.sql.refused, h("code.original", { lang: "en" }, error.message));
+}
 
 function grid(ui, reply) {
   const { t, draft } = ui;
@@ -122,7 +128,7 @@ export function sqlPanel(ui) {
       return emptyState("table", t.sql.title, h("p", null, t.sql.pitch), turnOn);
     }
     return [
-      sql.error && errorCallout(ui, sql.error),
+      sql.error && failure(ui, sql.error),
       sql.result && sql.catalogue && grid(ui, sql.result.reply),
       sql.catalogue
         ? catalogue(ui, sql.catalogue, tryOut)

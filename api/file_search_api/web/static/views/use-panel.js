@@ -33,7 +33,6 @@ export function usePanel(ui) {
       null,
       h("input", { ...attributes, onchange }),
       h("label", { for: attributes.id }, t.use.withTrigger),
-      choices.withTrigger && h("p.hint", null, t.use.triggerHelp),
     );
   }
 
@@ -59,12 +58,18 @@ export function usePanel(ui) {
       query,
       withTrigger,
     });
+    const isCode = way === "python" || way === "curl";
     const remedy = way === "mcp" && extraRemedy(ui, "mcp");
     fill(
       panel,
       segmented("way", t.use.way, WAYS, way, choose),
-      h("p.hint", null, t.use.help[way], api.key && ` ${t.use.key[way]}`),
-      (way === "python" || way === "curl") && triggerSwitch(),
+      isCode && triggerSwitch(),
+      h(
+        "p.hint",
+        null,
+        isCode && withTrigger ? t.use.triggerHelp : t.use.help[way],
+        api.key && ` ${t.use.key[way]}`,
+      ),
       remedy && callout("warning", remedy),
       draft.changed && callout("warning", t.use.unsaved),
       codeBlock(ui, t.use.caption[way], code),

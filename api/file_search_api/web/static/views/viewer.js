@@ -4,7 +4,7 @@
 // `snippet`, `highlights` and `whole_files`.
 
 import { button, iconButton, segmented, showDialog } from "./controls.js";
-import { fill, h } from "./dom.js";
+import { breakable, fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { errorCallout, ocrBadge } from "./messages.js";
 import { pagePane } from "./viewer-page.js";
@@ -113,7 +113,10 @@ export function openViewer(ui, first) {
     fill(facts, h("span.clip", null, parts.filter(Boolean).join(" · ")), isOcr && ocrBadge(ui));
     fill(
       header,
-      reply.header && [h("span.hint", null, t.viewer.header), h("span", { dir: "auto" }, reply.header)],
+      reply.header && [
+        h("span.hint", null, t.viewer.header),
+        h("span", { dir: "auto" }, breakable(reply.header)),
+      ],
     );
   }
 

@@ -15,8 +15,8 @@ export default {
         : "Only its start can be searched.",
     codes: {
       truncated: "Only part of the text was searched.",
-      skipped: "Skipped, so not searched.",
-      unreadable: "Could not be read, in whole or in part.",
+      skipped: "Skipped, so not searched: its format is not read, or it is over a limit.",
+      unreadable: "Could not be read, in whole or in part. It may be damaged: export it again.",
       needs_password: "Protected by a password. Upload an unlocked copy.",
       needs_ocr: "Some scanned pages or pictures were not read as text. The server may lack OCR.",
       encoding_guessed: "The encoding was guessed. If accents look wrong, upload a copy in UTF-8.",
@@ -49,6 +49,8 @@ export default {
   limits: {
     max_file_bytes: (limit) => `A file may weigh ${bytes(limit)} at most (max_file_bytes).`,
     max_upload_bytes: (limit) => `An upload may weigh ${bytes(limit)} at most (max_upload_bytes).`,
+    max_query_characters: (limit) =>
+      `Shorten it: the limit is ${count(limit, "character")} (max_query_characters).`,
     max_run_files: (limit) => `A run holds at most ${count(limit, "file")} (max_run_files).`,
     max_run_text_bytes: (limit) =>
       `These files hold more than the ${bytes(limit)} of text that a run takes (max_run_text_bytes).`,
@@ -73,6 +75,7 @@ export default {
     other: "Something went wrong.",
     conflict: "It was changed elsewhere. Try again.",
     run_expired: "The test has expired. Try again.",
+    no_files: "There is nothing to search yet. Pin a file to the tool, or add a trigger file.",
     file_changed: "The file was moved or changed on your disk. Add it again.",
     file_damaged: "The stored copy is missing or damaged. Upload the file again.",
     request_timeout: "The request took too long to arrive.",

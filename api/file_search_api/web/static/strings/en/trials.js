@@ -106,6 +106,7 @@ export default {
     waiting: "Waiting for the uploads to end…",
     leftOut: (names) => `Not on the server, so not searched: ${names.join(", ")}.`,
     hits: "Search hits that no model has judged",
+    noSearch: "The model did not use the search tools.",
     unjudged: "Not judged",
     verdicts: {
       unsupported: "No verified citation",
@@ -184,6 +185,7 @@ export default {
     open: (file, line) => `Open ${file} at line ${line}`,
     tables: "Tables",
     others: (names) => `Other tables: ${names.join(", ")}`,
+    refused: "This query could not be run.",
     noTables: "These files hold no table. You can still query their lines.",
   },
 };

@@ -13,8 +13,8 @@ export default {
       `La recherche ne couvre que ${lines > 1 ? `les ${number(lines)} premières lignes` : "le début"}.`,
     codes: {
       truncated: "La recherche n’a couvert qu’une partie du texte.",
-      skipped: "Ignoré, donc exclu de la recherche.",
-      unreadable: "Illisible, en tout ou en partie.",
+      skipped: "Exclu de la recherche : son format n’est pas pris en charge, ou il dépasse une limite.",
+      unreadable: "Illisible, en tout ou en partie. Il est peut-être endommagé : exportez-le de nouveau.",
       needs_password: "Protégé par un mot de passe. Envoyez une copie déverrouillée.",
       needs_ocr:
         "Des pages numérisées ou des images n’ont pas été converties en texte. Il manque peut-être l’OCR au serveur.",
@@ -52,6 +52,8 @@ export default {
   limits: {
     max_file_bytes: (limit) => `Un fichier ne peut dépasser ${bytes(limit)} (max_file_bytes).`,
     max_upload_bytes: (limit) => `Un envoi ne peut dépasser ${bytes(limit)} (max_upload_bytes).`,
+    max_query_characters: (limit) =>
+      `Raccourcissez le texte : la limite est de ${count(limit, "caractère")} (max_query_characters).`,
     max_run_files: (limit) => `Une exécution compte au plus ${count(limit, "fichier")} (max_run_files).`,
     max_run_text_bytes: (limit) =>
       `Ces fichiers dépassent les ${bytes(limit)} de texte qu’accepte une exécution (max_run_text_bytes).`,
@@ -76,6 +78,8 @@ export default {
     other: "Une erreur s’est produite.",
     conflict: "Une modification a eu lieu ailleurs. Réessayez.",
     run_expired: "L’essai a expiré. Réessayez.",
+    no_files:
+      "Il n’y a encore rien à chercher. Épinglez un fichier à l’outil, ou ajoutez un fichier d’essai.",
     file_changed: "Le fichier a été déplacé ou modifié sur votre disque. Ajoutez-le de nouveau.",
     file_damaged: "La copie stockée est absente ou endommagée. Renvoyez le fichier.",
     request_timeout: "La requête a mis trop de temps à arriver.",

@@ -109,6 +109,7 @@ export default {
     waiting: "En attente de la fin des envois…",
     leftOut: (names) => `La recherche ignore ce qui n’est pas sur le serveur : ${names.join(", ")}.`,
     hits: "Résultats de recherche qu’aucun modèle n’a évalués",
+    noSearch: "Le modèle ne s’est pas servi des outils de recherche.",
     unjudged: "Non évalué",
     verdicts: {
       unsupported: "Aucune citation vérifiée",
@@ -189,6 +190,7 @@ export default {
     open: (file, line) => `Ouvrir ${file} à la ligne ${line}`,
     tables: "Tableaux",
     others: (names) => `Autres tableaux : ${names.join(", ")}`,
+    refused: "Cette requête n’a pas pu être exécutée.",
     noTables: "Ces fichiers ne contiennent aucun tableau. Vous pouvez tout de même interroger leurs lignes.",
   },
 };
