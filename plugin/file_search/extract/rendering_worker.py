@@ -14,7 +14,8 @@ from file_search.extract.formats import image, ocr
 from file_search.extract.formats.layout.shapes import Box, Line
 from file_search.extract.formats.pages import Pages
 from file_search.extract.formats.pdf.bitmaps import Bitmap
-from file_search.extract.formats.pdf.page import read_page
+from file_search.extract.formats.pdf.ligatures import Ligatures
+from file_search.extract.formats.pdf.page import Page
 from file_search.extract.formats.pdf.pdfium import c, closing, opened
 from file_search.extract.options import ExtractOptions
 from file_search.extract.rendering import Mark
@@ -31,7 +32,7 @@ _LIKENESS = 0.8
 _COMPARED_CHARACTERS = 300
 
 
-class _Page(NamedTuple):
+class _Drawn(NamedTuple):
     picture: Image.Image
     total: int
     is_reduced: bool
@@ -54,7 +55,7 @@ def draw(
     yield encoded
 
 
-def _pdf_page(data: bytes, number: int, mark: Mark | None, options: ExtractOptions) -> _Page:
+def _pdf_page(data: bytes, number: int, mark: Mark | None, options: ExtractOptions) -> _Drawn:
     with opened(data) as (pdf, form):
         damaged = ExtractionError(
             "unreadable", "It is damaged, and this page cannot be drawn. Export it again."
@@ -67,11 +68,13 @@ def _pdf_page(data: bytes, number: int, mark: Mark | None, options: ExtractOptio
                 raise damaged
             bitmap = Bitmap(page, _DPI, options.limits.max_page_pixels)
             picture = bitmap.colour(form)
-            box = mark and _find(mark, read_page(pdf, form, page, number, Pages(options, total)))
-            return _Page(picture, total, bitmap.is_reduced, box and bitmap.in_pixels(box))
+            box = mark and _find(
+                mark, Page(page, number, Pages(options, total)).lines(pdf, form, Ligatures())
+            )
+            return _Drawn(picture, total, bitmap.is_reduced, box and bitmap.in_pixels(box))
 
 
-def _frame(data: bytes, number: int, mark: Mark | None, options: ExtractOptions) -> _Page:
+def _frame(data: bytes, number: int, mark: Mark | None, options: ExtractOptions) -> _Drawn:
     source, total = image.opened(data)
     _check_page(number, total)
     source.seek(number - 1)
@@ -85,7 +88,7 @@ def _frame(data: bytes, number: int, mark: Mark | None, options: ExtractOptions)
     if mark and options.tesseract and (reading := ocr.recognise(grey := ocr.prepare(source), options)):
         found = _find(mark, reading.lines)
         box = found and Box(*(edge * picture.width / grey.width for edge in found))
-    return _Page(picture, total, scale < 1, box)
+    return _Drawn(picture, total, scale < 1, box)
 
 
 def _check_page(number: int, total: int) -> None:
@@ -94,7 +97,7 @@ def _check_page(number: int, total: int) -> None:
 
 
 def _find(mark: Mark, lines: Sequence[Line]) -> Box | None:
-    """A table that goes on from an earlier page may have gained empty cells, and OCR may have changed."""
+    """Earlier pages may have given the line more than this one has: empty cells, or a ligature's letters."""
 
     def key(text: str) -> str:
         return "".join(text.replace("|", "").split())[:_COMPARED_CHARACTERS]
@@ -102,7 +105,7 @@ def _find(mark: Mark, lines: Sequence[Line]) -> Box | None:
     same = [line for line in lines if line.text == mark.text]
     if not same:
         keys = [key(line.text) for line in lines]
-        closest = get_close_matches(key(mark.text), keys, 1, _LIKENESS if mark.is_ocr else 1)
+        closest = get_close_matches(key(mark.text), keys, 1, _LIKENESS)
         same = [line for line, one in zip(lines, keys, strict=True) if one in closest]
     return same[mark.earlier].box if mark.earlier < len(same) else None
 
@@ -111,8 +114,7 @@ def _mark(picture: Image.Image, line: Box) -> list[float] | None:
     """Draw as a highlighter would, with a frame for dark grounds. None if the line is outside the picture."""
     if not line.touches(whole := Box(0, 0, *picture.size), -1):
         return None
-    pad = _PADDING_PIXELS
-    padded = Box(line.left - pad, line.bottom - pad, line.right + pad, line.top + pad).within(whole)
+    padded = line.grown(_PADDING_PIXELS).within(whole)
     left, top, right, bottom = map(round, padded)
     part = picture.crop((left, top, right, bottom))
     picture.paste(ImageChops.multiply(part, Image.new("RGB", part.size, _HIGHLIGHT)), (left, top))

@@ -103,7 +103,9 @@ class _Attempt:
             return []
         boxes = [Box.around(word.box for word in line) for line in kept.values()]
         scale = _USUAL_POINTS / max(median(box.height for box in boxes), 1)
-        lines, words, paragraph = list[Line](), [], None
+        lines: list[Line] = []
+        words: list[Word] = []
+        paragraph = None
         for (place, seen), pixels in zip(kept.items(), boxes, strict=True):
             box = _flipped(pixels, scale)
             if lines and place[:2] != paragraph and not seen[0].text[0].islower():

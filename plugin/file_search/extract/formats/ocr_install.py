@@ -22,7 +22,7 @@ _PACKAGE_MANAGERS = {
 
 def find_tesseract() -> str | None:
     """Windows's installer does not add it to PATH, and an app started from macOS's Dock lacks Homebrew's."""
-    folders = []
+    folders: list[str] = []
     if sys.platform == "win32":
         roots = (os.environ.get(name) for name in ("ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"))
         folders = [

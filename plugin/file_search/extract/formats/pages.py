@@ -28,6 +28,7 @@ class Pages(Builder):
         self.total = total
         self.pictures = Pictures(self, options)
         self.recognised: list[int] = []
+        self.had_ocr = False
         self.poor: list[int] = []
         """Pages that OCR read, and was unsure of."""
         self.garbled: list[int] = []
@@ -64,6 +65,7 @@ class Pages(Builder):
             return None
         from file_search.extract.formats.ocr import recognise
 
+        self.had_ocr = True
         reading = recognise(load(), self.options)
         if reading is None:
             self._illegible.append(number)

@@ -98,16 +98,16 @@ class Pictures:
         ground, ink = _ground_and_ink(grey) if grey else (0, 1)
         if not ink or (grey and is_backdrop and (ground < _EVEN_GROUND or ink < _PRINTED_PAGE_INK)):
             return None
-        if grey and self._options.tesseract and ground >= _EVEN_GROUND:
-            from file_search.extract.formats.ocr import recognise
-
-            self._budget -= _START_PIXELS + grey.width * grey.height
-            reading = recognise(grey, self._options, any_way_up=False)
-            self._failed |= reading is None
-            if reading and not reading.is_poor:
-                return reading
+        reading = self._recognised(grey) if grey and ground >= _EVEN_GROUND else None
+        if reading and not reading.is_poor:
+            return reading
         self._unread.append(place)
         return None
+
+    def glance(self, load: Callable[[], "Image.Image"]) -> "Reading | None":
+        """A second opinion on typed text. It is paid from the same budget, and gives no notice."""
+        grey = self._decoded(load) if self._options.tesseract else None
+        return self._recognised(grey) if grey else None
 
     def finish(self, document: Document) -> Document:
         """`document` with the notice, and with the lines that `add` wrote marked as OCR."""
@@ -127,6 +127,16 @@ class Pictures:
             return None
         self._budget -= grey.width * grey.height // _DECODING_IS_FASTER
         return grey
+
+    def _recognised(self, grey: "Image.Image") -> "Reading | None":
+        if not self._options.tesseract:
+            return None
+        from file_search.extract.formats.ocr import recognise
+
+        self._budget -= _START_PIXELS + grey.width * grey.height
+        reading = recognise(grey, self._options, any_way_up=False)
+        self._failed |= reading is None
+        return reading
 
     def _remark(self) -> Remark:
         if places := sorted({place for place in self._unread if place}):

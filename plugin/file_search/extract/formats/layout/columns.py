@@ -54,6 +54,10 @@ class Columns:
     def spans(self) -> list[Span]:
         return [(column.left, column.right) for column in self.all]
 
+    @property
+    def has_figures(self) -> bool:
+        return any(column.has_figures for column in self.all[1:])
+
     def under(self, piece: Piece) -> list[Column]:
         return [column for column in self.all if column.left < piece.right and piece.left < column.right]
 
@@ -118,7 +122,7 @@ class Columns:
         if len(lines) < 3 or column.right - column.left < _PROSE_WIDTH * lines[0][0].size:
             return {}
         full = column.right - (column.right - column.left) / 4
-        runs_on = {lines[0][0]: False} | {
+        runs_on = {lines[0][0]: lines[0][1].text[0].islower()} | {
             row: above.right > full and above.text[-1] not in ".:;!?。" and _may_go_on(piece.text[0])
             for (_, above), (row, piece) in pairwise(lines)
         }

@@ -92,7 +92,11 @@ def _pieces(words: list[Word], gap: float, walls: list[float]) -> list[Piece]:
     signs_lead = words[-1].text not in _CURRENCIES
     for word, after in zip_longest(words[1:], words[2:]):
         last = pieces[-1]
-        if walls and any(last.right - gap < wall < min(word.left + gap, word.right) for wall in walls if wall > last.words[-1].left + 1):
+        if walls and any(
+            last.right - gap < wall < min(word.left + gap, word.right)
+            for wall in walls
+            if wall > last.words[-1].left + 1
+        ):
             added = None
         elif signs_lead and word.text in _CURRENCIES and is_figure(after.text):
             added = f" {word.text}" if word.left - last.right < gap / 2 and not is_figure(last.text) else None

@@ -63,6 +63,8 @@ def _goes_on(record: list[Placed], below: Placed, labels: Span, spacing: float) 
         return False
     if step < _OVERLAPPING * below.row.size or not below.cells[0]:
         return True
+    if not any(placed.cells[0] or placed.figures for placed in record):  # Its cells are set at the bottom.
+        return True
     if all(placed.is_label for placed in record):
         return _label_wraps(above, below, labels)
     first = next((placed.cells[0] for placed in record if placed.cells[0]), "")

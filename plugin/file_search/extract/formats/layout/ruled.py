@@ -149,7 +149,7 @@ class _Lattice:
         return crowded > len(rows) / 3
 
     def _by_text(self, placed: dict[int, list[Placed]]) -> list[Record]:
-        records = []
+        records: list[Record] = []
         for position, rows in enumerate(placed.values()):
             is_header = not position and not any(row.figures for row in rows)
             records += map(as_record, [rows] if is_header else group(rows, list(pairwise(self.xs))))
@@ -168,7 +168,10 @@ class _Lattice:
         texts = defaultdict(str, {cell: unwrap(lines) for cell, lines in parts.items()})
         records = [
             Record(
-                [texts[start, column] or _across(texts[start, first], first) for column, (start, first) in enumerate(origins[band])],
+                [
+                    texts[start, column] or _across(texts[start, first], first)
+                    for column, (start, first) in enumerate(origins[band])
+                ],
                 [word for row in rows for word in row.row.words],
             )
             for band, rows in placed.items()
@@ -183,8 +186,10 @@ class _Lattice:
             depth += 1
         if depth == 1:
             return records
-        stacks = zip(*(origins[band] for band in bands[:depth]), strict=True)
-        header = [unwrap(texts[cell] for cell in dict.fromkeys(stack)) for stack in stacks]
+        header = [
+            unwrap(texts[start, column] or texts[start, first] for start, first in dict.fromkeys(stack))
+            for column, stack in enumerate(zip(*(origins[band] for band in bands[:depth]), strict=True))
+        ]
         return [Record(header, [word for one in records[:depth] for word in one.words]), *records[depth:]]
 
     def _checked(self, records: list[Record]) -> Grid | None:

@@ -26,6 +26,9 @@ class Box(NamedTuple):
         lefts, bottoms, rights, tops = zip(*boxes, strict=True)
         return Box(min(lefts), min(bottoms), max(rights), max(tops))
 
+    def grown(self, margin: float) -> "Box":
+        return Box(self.left - margin, self.bottom - margin, self.right + margin, self.top + margin)
+
     def within(self, other: "Box") -> "Box":
         """The part that is in `other`. Its width or height is negative if there is none."""
         left, bottom = max(self.left, other.left), max(self.bottom, other.bottom)

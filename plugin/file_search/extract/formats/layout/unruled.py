@@ -43,7 +43,9 @@ def find(words: Sequence[Word], underlines: Sequence[Rule]) -> Iterator[Grid]:
         tried.update(range(table.first, table.last + 1))
         body = rows[table.first : table.last + 1]
         if prose := table.columns.prose(body):
-            free.difference_update(range(table.first, table.last + 1))
+            top = table.first - len(table.header_rows())
+            body = rows[top : table.last + 1]
+            free.difference_update(range(top, table.last + 1))
             beside = (
                 piece
                 for row in body
@@ -72,8 +74,7 @@ class _Table:
         columns = self.columns
         if self._is_list() or not all(len(one.pieces) < 3 or one.is_aligned() for one in columns.all[1:]):
             return None
-        has_figures = any(column.has_figures for column in columns.all[1:])
-        above = self._header_rows() if has_figures else []
+        above = self.header_rows()
         placed = [columns.place(row) for row in self._rows[self.first : self.last + 1]]
         groups = group(placed, columns.spans)
         # What has only a first cell, at either end, is the text around the table.
@@ -88,12 +89,12 @@ class _Table:
         if not full:
             return None
         figures = sum(len(one.figures) for one in placed)
-        if has_figures and figures < 2:
+        if columns.has_figures and figures < 2:
             return None
         if above:
             self.first -= len(above)
             return Grid(columns.spans, [header(above, columns, underlines), *records], has_header=True)
-        if has_figures:
+        if columns.has_figures:
             gaps = (other.distance(one) for one, other in pairwise(columns.all))
             is_plain = full > 2 or max(gaps) > COLUMN_GAP * placed[0].row.size
             return Grid(columns.spans, records, has_header=False) if is_plain else None
@@ -150,7 +151,10 @@ class _Table:
         is_record = above.has_figures or len(above.pieces) == len(row.pieces) == len(columns.all) == 2
         return not (is_record and above.middle - row.middle < _USUAL_STEP * row.size)
 
-    def _header_rows(self) -> list[Row]:
+    def header_rows(self) -> list[Row]:
+        """Those above a table of figures. In a table of words, nothing sets the header apart."""
+        if not self.columns.has_figures:
+            return []
         top = self.first
         while self.first - top < _MAX_HEADER_ROWS and self._goes_in_header(
             top - 1, is_lowest=top == self.first

@@ -9,7 +9,8 @@ from file_search.extract.formats.pdf.annotations import xfa_values
 from file_search.extract.formats.pdf.attachments import Attachments
 from file_search.extract.formats.pdf.bookmarks import headings
 from file_search.extract.formats.pdf.damage import damaged_pages
-from file_search.extract.formats.pdf.page import read_page
+from file_search.extract.formats.pdf.ligatures import Ligatures
+from file_search.extract.formats.pdf.page import Page
 from file_search.extract.formats.pdf.pdfium import Handle, c, closing, opened, utf16
 from file_search.extract.options import ExtractOptions
 
@@ -31,10 +32,10 @@ def read(data: bytes, options: ExtractOptions) -> Document:
 def _read_pages(data: bytes, pdf: Handle, form: Handle, options: ExtractOptions) -> Document:
     pages = Pages(options, c.FPDF_GetPageCount(pdf))
     placed: list[list[Line]] = []
-    attachments = Attachments(pdf, options)
+    attachments, ligatures = Attachments(pdf, options), Ligatures()
     while number := pages.next_page():
         with closing(c.FPDF_LoadPage(pdf, number - 1), c.FPDF_ClosePage) as page:
-            placed.append(read_page(pdf, form, page, number, pages) if page else [])
+            placed.append(Page(page, number, pages).lines(pdf, form, ligatures) if page else [])
             if page:
                 attachments.add_from(page)
             else:
@@ -47,7 +48,7 @@ def _read_pages(data: bytes, pdf: Handle, form: Handle, options: ExtractOptions)
         damaged_pages(data, options, is_encrypted=c.FPDF_GetSecurityHandlerRevision(pdf) >= 0), pages
     )
     if not (pages.lines or attachments.files or pages.has_unread_pages):
-        if pages.recognised:
+        if pages.had_ocr:
             pages.remarks.append(Remark("skipped", "It holds only pictures, in which OCR found no text."))
         else:
             pages.remarks.append(Remark("unreadable", "Its pages are blank or damaged: no text was found."))

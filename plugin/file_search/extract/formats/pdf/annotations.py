@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from file_search.extract.builder import one_line
 from file_search.extract.formats.layout.shapes import Box, Line
 from file_search.extract.formats.pdf.pdfium import Handle, c, closing, utf16
+from file_search.extract.formats.pictures import is_ornament
 
 _WITHOUT_TEXT = (c.FPDF_ANNOT_LINK, c.FPDF_ANNOT_POPUP)
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f]")
@@ -33,6 +34,20 @@ def notes(page: Handle, form: Handle) -> list[Line]:
             box = _box(annotation)
             found.append(Line(text, (box.top + box.bottom) / 2, [], box))
     return sorted(found, key=lambda line: (-line.box.top, line.box.left))
+
+
+def stamps(page: Handle) -> Iterator[Box]:
+    """Where stamps are drawn that do not say what they show. A small one with no text is a signature."""
+    for annotation, kind in annotations(page):
+        if kind == c.FPDF_ANNOT_STAMP and not utf16(c.FPDFAnnot_GetStringValue, annotation, b"Contents"):
+            drawn = (
+                c.FPDFAnnot_GetObject(annotation, at) for at in range(c.FPDFAnnot_GetObjectCount(annotation))
+            )
+            box = _box(annotation)
+            if not is_ornament(box.width, box.height) or c.FPDF_PAGEOBJ_TEXT in map(
+                c.FPDFPageObj_GetType, drawn
+            ):
+                yield box
 
 
 def link(lines: list[Line], pdf: Handle, page: Handle) -> None:

@@ -7,12 +7,17 @@ costs as much as reading twenty, so callers ask only about those that the text g
 import ctypes
 import re
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeAlias
 
 from file_search.extract.formats.layout.shapes import Box
 from file_search.extract.formats.pdf.bidi import RIGHT_TO_LEFT, logical_text
 from file_search.extract.formats.pdf.pdfium import Handle, c, quick
 
+Edits: TypeAlias = Iterator[tuple[int, str]]
+"""Offsets in a page's text, each with the character to put there."""
+
+UNKNOWN = "\ufffd"
 GONE = "\uffff"
 """Stands for a character that was taken out, so that offsets stay as they are."""
 LINE_END_HYPHEN = "\ufffe"
@@ -21,8 +26,14 @@ LINE_END_HYPHEN = "\ufffe"
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\uffff]")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _LETTER = re.compile(r"\w")
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", LINE_END_HYPHEN: "-"})
-_LIGATURE = re.compile(f"[ﬀ-ﬄ{LINE_END_HYPHEN}]")
+LIGATURES = {
+    letters: chr(code)
+    for code, letters in enumerate(
+        ("ff", "fi", "fl", "ffi", "ffl", "ft", "fj", "ti", "tt", "tti", "tf", "Th"), 0xFDD1
+    )
+}
+"""One character for each, from those that Unicode keeps for a program's own use."""
+_SPELT_OUT = {ord(one): letters for letters, one in LIGATURES.items()} | {ord(LINE_END_HYPHEN): "-"}
 _EDGES = struct.Struct("4d")
 
 _get_rectangle = quick(c.FPDFText_GetRect, None)
@@ -59,9 +70,7 @@ class Characters:
         text = self.text[start:end]
         if self.has_right_to_left and self.is_upright and RIGHT_TO_LEFT.search(text):
             text = logical_text(self.handle, self.index(start), self.index(end - 1))
-        if not text.isascii() and _LIGATURE.search(text):
-            text = text.translate(_LIGATURES)
-        return text if text.isprintable() else _UNPRINTABLE.sub("", text)
+        return text if text.isprintable() else _UNPRINTABLE.sub("", text.translate(_SPELT_OUT))
 
     def index(self, offset: int) -> int:
         """What PDFium calls the character at this offset in `text`."""

@@ -2,13 +2,10 @@
 
 import ctypes
 import re
-from collections.abc import Sequence
 
-from file_search.extract.formats.layout.shapes import Line
-from file_search.extract.formats.pdf.characters import Characters
+from file_search.extract.formats.pdf.characters import UNKNOWN, Characters, Edits
 from file_search.extract.formats.pdf.graphics import Graphics
 from file_search.extract.formats.pdf.pdfium import Handle, address_of, c, utf16
-from file_search.extract.formats.pdf.spelling import UNKNOWN, Edits
 
 _SIGN_FONT = re.compile(r"(?:[a-z]{6}\+)?(?:(symbol)(?:mt)?(?:$|[-,])|(w[ie][nb]g?dings)[- ]?([23]?))")
 _UNMAPPED = re.compile("[\ue000-\uf8ff\ufffd]")
@@ -20,12 +17,13 @@ _NOT_LOWER_CASE = bytes(set(range(256)) - set(b"abcdefghijklmnopqrstuvwxyz"))
 
 
 def keep_missing_glyphs(graphics: Graphics) -> None:
-    """PDFium drops text that takes no room, as Chinese does with no font for it. A stroke takes room."""
+    """PDFium drops text that takes no room, as glyphs do that the host lacks. So they get a stroke."""
     width = ctypes.c_float()
     for font in graphics.fonts:
-        if c.FPDFFont_GetIsEmbedded(font) or not c.FPDFFont_GetGlyphWidth(font, ord("中"), 1, width):
+        if c.FPDFFont_GetIsEmbedded(font):
             continue
-        for item in graphics.texts_in(font) if width.value > 0.9 else ():
+        is_chinese = c.FPDFFont_GetGlyphWidth(font, ord("中"), 1, width) and width.value > 0.9
+        for item in graphics.texts_in(font) if is_chinese or _sign_family(font) else ():
             if graphics.bounds(item).width < 0.01:
                 mode = c.FPDFTextObj_GetTextRenderMode(item)
                 c.FPDFPageObj_SetStrokeWidth(item, 1)
@@ -62,21 +60,21 @@ def _sign_family(font: Handle) -> str | None:
     return match and " ".join(filter(None, match.groups()))
 
 
-def is_garbled(page_text: Handle, lines: Sequence[Line]) -> bool:
-    """Whether most of the text is in fonts that do not say which letters their glyphs are."""
-    count = c.FPDFText_CountChars(page_text)
-    if count < 20:
+def is_garbled(characters: Characters) -> bool:
+    """Whether most of the text is in fonts that do not say which letters their glyphs are, or lie."""
+    text, handle = characters.text, characters.handle
+    if (count := c.FPDFText_CountChars(handle)) < 20:
         return False
-    if sum(c.FPDFText_HasUnicodeMapError(page_text, count * step // 8) == 1 for step in range(8)) >= 5:
+    if sum(c.FPDFText_HasUnicodeMapError(handle, count * step // 8) == 1 for step in range(8)) >= 5:
         # PDFium then gives each glyph's code, which in many simple fonts is the right letter after all.
-        words = " ".join(line.text for line in lines).split()
-        return sum(word.isalpha() and word.islower() for word in words) <= len(words) / 4
-    sample = "".join(line.text for line in lines[:: len(lines) // 4 + 1])
-    return len(_UNMAPPED.findall(sample)) > max(len(sample) / 2, 10)
+        words = text.split()
+        if sum(word.isalpha() and word.islower() for word in words) <= len(words) / 4:
+            return True
+    return len(_UNMAPPED.findall(text)) > max(len(text) / 2, 10) or _looks_shuffled(text)
 
 
-def looks_shuffled(text: str) -> bool:
-    """Whether the letters are in no language's proportions, as when a font names its glyphs wrongly."""
+def _looks_shuffled(text: str) -> bool:
+    """Whether the letters are in no language's proportions."""
     letters = text.encode("ascii", "ignore").lower().translate(None, _NOT_LOWER_CASE)
     if len(letters) < max(80, 0.4 * len(text)) or len(set(letters)) < 15:
         return False

@@ -43,7 +43,9 @@ class Graphics:
 
     def texts_in(self, font: Handle) -> list[Handle]:
         """The text objects."""
-        return list(map(_object_at, compress(self._addresses, map(eq, self._fonts, repeat(address_of(font))))))
+        return list(
+            map(_object_at, compress(self._addresses, map(eq, self._fonts, repeat(address_of(font)))))
+        )
 
     @property
     def segments(self) -> int:
@@ -83,7 +85,9 @@ class Graphics:
             elif kind == c.FPDF_PAGEOBJ_IMAGE:
                 self.pictures.append(Picture(self.bounds(item, matrix), item))
             elif kind == c.FPDF_PAGEOBJ_FORM and depth < _MAX_DEPTH:
-                self._walk(address, c.FPDFFormObj_CountObjects(item), _in_form, _within(item, matrix), depth + 1)
+                self._walk(
+                    address, c.FPDFFormObj_CountObjects(item), _in_form, _within(item, matrix), depth + 1
+                )
 
     def _strokes(self) -> Iterator[Box]:
         """A rule is a stroked line, the side of a stroked box, or a thin filled one."""

@@ -92,7 +92,7 @@ class PageText:
     def _rejoined(self, lines: list[Line]) -> list[Line]:
         """PDFium may end a line at a superscript or a large initial, though the text goes straight on."""
         runs: list[list[Line]] = []
-        edits = {}
+        edits: dict[int, str] = {}
         for line in lines:
             if runs and (joint := _joint(runs[-1][-1], line)) is not None:
                 edits |= dict.fromkeys(range(runs[-1][-1].end, line.start), GONE) | {line.start - 1: joint}

@@ -98,7 +98,7 @@ def with_paragraphs(lines: list[Line]) -> list[Line]:
 def with_insertions(lines: list[Line], insertions: Iterable[list[Line]]) -> list[Line]:
     """`lines`, with each note or picture's text following the line that it stands beside or under."""
     added: dict[int, list[Line]] = {}
-    for inserted in insertions:
+    for inserted in filter(None, insertions):
         nearest = min(range(len(lines)), key=lambda at: _distance(lines[at], inserted[0].box), default=-1)
         while 0 <= nearest < len(lines) - 1 and _goes_on(lines[nearest + 1]):
             nearest += 1

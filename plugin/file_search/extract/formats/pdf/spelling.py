@@ -1,22 +1,12 @@
-"""Words as they are seen, where the page draws them otherwise than they are typed.
-
-Each repair gives the offsets of characters and what to put in their place.
-"""
+"""Words as they are seen, where the page draws them otherwise than they are typed."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from itertools import pairwise
-from typing import TypeAlias
+from itertools import groupby, pairwise
 
 from file_search.extract.formats.layout.pieces import RAISED
-from file_search.extract.formats.layout.shapes import Box, median
-from file_search.extract.formats.pdf.characters import GONE, LINE_END_HYPHEN, Characters
-from file_search.extract.formats.pdf.pdfium import c
-
-Edits: TypeAlias = Iterator[tuple[int, str]]
-
-UNKNOWN = "\ufffd"
+from file_search.extract.formats.layout.shapes import median
+from file_search.extract.formats.pdf.characters import GONE, Characters, Edits
 
 _ACCENTS = dict(
     zip(
@@ -26,34 +16,16 @@ _ACCENTS = dict(
     )
 )
 _ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
-# Where TeX's two encodings keep them. Its bitmap fonts do not name their glyphs.
-_TEX_LIGATURES = dict(zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬃﬄﬀﬁﬂﬃﬄ", strict=True))
-_NO_LETTER = re.compile(f"[\x00-\x08\x0b\x0c\x0e-\x1f{LINE_END_HYPHEN}]")
+_BLANK = f" {GONE}"
+_MAX_RAISED = 12
 _SPACED = re.compile(r" [^\W\d] [^\W\d](?: \S(?!\S))++")
 _INITIAL = re.compile(r"\n[A-ZÀ-Ý] \w")
 _SCRIPTED = re.compile(r"[-+−–(]{0,2}\d[\d,()]*")
 
 
 def repair(characters: Characters) -> None:
-    for find in (_unnamed_glyphs, _accents, _spaced_letters, _initials):
+    for find in (_accents, _spaced_letters, _initials):
         characters.edit(dict(find(characters)))
-
-
-def _unnamed_glyphs(characters: Characters) -> Edits:
-    """Glyphs inside a word whose font gives them no letter: ligatures, nearly always."""
-    text = characters.text
-    for match in _NO_LETTER.finditer(text):
-        at, index = match.start(), characters.index(match.start())
-        if not (text[at - 1 : at].islower() or text[at + 1 : at + 2].islower()):
-            continue
-        if match[0] in _TEX_LIGATURES and c.FPDFText_HasUnicodeMapError(characters.handle, index):
-            yield at, _TEX_LIGATURES[match[0]]
-        elif not c.FPDFText_IsHyphen(characters.handle, index) and _has_ink(characters, at):
-            yield at, UNKNOWN
-
-
-def _has_ink(characters: Characters, offset: int) -> bool:
-    return any(top - bottom > 1 for _, bottom, _, top in characters.ink(offset, offset + 1))
 
 
 def _accents(characters: Characters) -> Edits:
@@ -118,23 +90,26 @@ def superscripts(characters: Characters, start: int, end: int) -> Edits:
     """Raised figures within one line: 10⁶ is not 106, and a footnote's mark is no part of an amount."""
     text = characters.text
     for match in _SCRIPTED.finditer(text, start, end):
-        before = len(text[start : match.start()].rstrip(f" {GONE}")) + start - 1
-        after = end - len(text[match.end() : end].lstrip(f" {GONE}"))
-        near = [at for at in (before, *range(*match.span()), after) if start <= at < end]
-        cells = {at: characters.cell(at) for at in near}
-        heights = {at: characters.origin(at)[1] for at in near}
-        for at in range(*match.span()):
-            lower = (
-                one
-                for one in near[:40]
-                if 0.2 < (heights[at] - heights[one]) / max(cells[one].height, 1) < 0.7
+        for _, same_height in groupby(range(*match.span()), lambda at: round(characters.origin(at)[1])):
+            run = list(same_height)
+            before = (
+                at for at in range(run[0] - 1, max(run[0] - 4, start - 1), -1) if text[at] not in _BLANK
             )
-            if ord(text[at]) in RAISED and any(_is_script(cells[at], cells[one]) for one in lower):
-                yield at, text[at].translate(RAISED)
+            after = (at for at in range(run[-1] + 1, min(run[-1] + 4, end)) if text[at] not in _BLANK)
+            sides = (run[0], next(before, run[0])), (run[-1], next(after, run[-1]))
+            if len(run) <= _MAX_RAISED and any(_is_raised(characters, at, base) for at, base in sides):
+                yield from ((at, text[at].translate(RAISED)) for at in run)
 
 
-def _is_script(raised: Box, base: Box) -> bool:
-    """Cells of a table may stand at several heights, but not so close."""
-    return raised.height <= 1.02 * base.height and raised.touches(
-        base, (1 if raised.height > 0.9 * base.height else 3) * base.height
+def _is_raised(characters: Characters, at: int, base_at: int) -> bool:
+    """Cells of a table may stand at several heights, but not so close. Nor is a subscript a base."""
+    rise = characters.origin(at)[1] - characters.origin(base_at)[1]
+    if rise < 1:
+        return False
+    raised, base = characters.cell(at), characters.cell(base_at)
+    reach = base.height * (0.15 if raised.height > 0.9 * base.height else 0.7)
+    return (
+        0.17 * base.height < rise < 0.7 * base.height
+        and raised.height < 1.02 * base.height
+        and raised.touches(base, reach)
     )

@@ -1,0 +1,235 @@
+import random
+import re
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from tests.extract.helpers import hit, hits
+from tests.extract.makers import pdf, write
+from tests.extract.pdf.drawing import cells_at, handmade, read, records, text_of, typeset
+from tests.extract.test_pdf import LEFT, RIGHT, rewritten
+
+WARN_REPORT = Path(__file__).parents[4] / "shared/data/samples/pdf/ca-warn-report.pdf"
+ALL = (0, 0), (-1, -1)
+GRID = ("GRID", *ALL, 0.5, "black")
+LEDGER = [
+    ["Entry", "Debit", "Credit", "Balance"],
+    ["Postage", "250.00", "", "1,750.00"],
+    ["Refund", "", "250.00", "2,000.00"],
+    ["Bank fee", "12.50", "", "1,987.50"],
+]
+RISKS = [
+    ["Risk", "Measure", "Owner"],
+    ["Flooding of the lower car park", "Fit two pumps and test them each month of the winter", "Ines"],
+    ["Loss of mains power in the hall", "Hire a generator and keep its fuel topped up", "Bo"],
+    ["Theft", "Lock the gate", "Ana Maria de la Cruz"],
+]
+EDGES = (60, -260, -340, -420)
+
+
+def as_records(rows):
+    header, *body = (" | ".join(row).strip().removesuffix(" |") for row in rows)
+    return [(header, line) for line in body]
+
+
+def shuffled(cells):
+    return random.Random(1).sample(cells, len(cells))
+
+
+@pytest.mark.parametrize("order", [list, sorted, reversed, shuffled])
+def test_a_table_has_its_rows_in_whatever_order_it_was_drawn(order):
+    assert records(pdf(cells_at(LEDGER, EDGES, order=order))) == as_records(LEDGER)
+
+
+def test_a_hit_has_its_header():
+    found = hit("bank.pdf", pdf(cells_at(LEDGER, EDGES)), "refund")
+    assert (found["header"], found["snippet"]) == as_records(LEDGER)[1]
+
+
+def test_a_table_on_a_turned_page():
+    def sideways(canvas):
+        canvas.translate(800, 0)
+        canvas.rotate(90)
+        cells_at(LEDGER, EDGES)(canvas)
+
+    data = rewritten(pdf(sideways, pagesize=(842, 842)), lambda writer: writer.pages[0].rotate(90))
+    assert records(data) == as_records(LEDGER)
+
+
+def test_rows_that_are_drawn_in_one_go():
+    rows = b" 0 -15 Td ".join([b"[(Depot)-5000(Vans)-3000(Staff)]TJ", b"[(Lille)-6500(12)-3900(15)]TJ", b"[(Arras)-6400(7)-4400(9)]TJ"])
+    assert records(handmade(rows)) == as_records(
+        [["Depot", "Vans", "Staff"], ["Lille", "12", "15"], ["Arras", "7", "9"]]
+    )
+
+
+def typewritten(*lines):
+    def draw(canvas):
+        canvas.setFont("Courier", 10)
+        write(canvas, lines)
+
+    return pdf(draw)
+
+
+def test_a_table_typed_with_spaces_dots_and_dashes():
+    data = typewritten(
+        "                      2023      2022",
+        "                    ------    ------",
+        "Net sales........   $1,200    $1,100",
+        "Cost of sales....      800       750",
+    )
+    assert records(data) == as_records(
+        [["", "2023", "2022"], ["Net sales", "$1,200", "$1,100"], ["Cost of sales", "800", "750"]]
+    )
+
+
+@pytest.mark.parametrize("alignment", ["TOP", "MIDDLE", "BOTTOM"])
+@pytest.mark.parametrize(
+    "rules", [[GRID], [("LINEBELOW", *ALL, 0.5, "black")], []], ids=["grid", "lines", "none"]
+)
+def test_cells_that_wrap_are_joined(rules, alignment):
+    assert records(typeset(RISKS, [100, 150, 70], ("VALIGN", *ALL, alignment), *rules)) == as_records(RISKS)
+
+
+def test_a_word_broken_in_a_cell_is_found():
+    rows = [["Clause", "Fee"], ["Early termi-<br/>nation", "900"], ["Renewal", "50"]]
+    assert (
+        hit("fees.pdf", typeset(rows, [90, 50], GRID), "termination")["snippet"] == "Early termi-nation | 900"
+    )
+
+
+def test_merged_cells_count_for_each_row_and_column():
+    rows = [
+        ["Region", "City", "Rate", ""],
+        ["", "", "Day", "Night"],
+        ["North", "Lille", "90", "95"],
+        ["", "Douai", "70", "75"],
+    ]
+    spans = [((0, 0), (0, 1)), ((1, 0), (1, 1)), ((2, 0), (3, 0)), ((0, 2), (0, 3))]
+    header = "Region | City | Rate Day | Rate Night"
+    assert records(typeset(rows, [70] * 4, GRID, *(("SPAN", *span) for span in spans))) == [
+        (header, "North | Lille | 90 | 95"),
+        (header, "North | Douai | 70 | 75"),
+    ]
+
+
+def test_rules_between_columns_alone():
+    style = (
+        ("BOX", *ALL, 1, "black"),
+        ("LINEAFTER", *ALL, 1, "black"),
+        ("LINEBELOW", (0, 0), (-1, 0), 1, "black"),
+    )
+    assert records(typeset(LEDGER, [80] * 4, *style)) == as_records(LEDGER)
+
+
+def test_a_financial_statement_has_its_years():
+    def statement(canvas):
+        rows = [
+            ["", "", "2023", "", "2022"],
+            ["Revenue:"],
+            ["Products", "$", "64,699", "$", "72,732"],
+            ["Loss on the sale of assets, net of"],
+            ["tax", "", "(848)", "", "—"],
+            ["Net income", "$", "63,851", "$", "72,732"],
+        ]
+        cells_at(rows, (60, 300, -360, 370, -430))(canvas)
+        canvas.drawCentredString(365, 714, "Year ended June 30,")
+        canvas.drawString(
+            60, 590, "The notes on the following pages are an integral part of these statements of income."
+        )
+
+    header = "| Year ended June 30, 2023 | Year ended June 30, 2022"
+    assert records(pdf(statement)) == [
+        (header, "Revenue:"),
+        (header, "Products | $64,699 | $72,732"),
+        (header, "Loss on the sale of assets, net of tax | (848) | —"),
+        (header, "Net income | $63,851 | $72,732"),
+    ]
+
+
+def test_french_amounts_stay_whole():
+    rows = [
+        ["Poste", "2023", "2022"],
+        ["Loyer", "12 400,50 €", "11 900,00 €"],
+        ["Eau", "310,20 €", "1 005,10 €"],
+    ]
+    assert records(pdf(cells_at(rows, EDGES))) == as_records(rows)
+
+
+@pytest.mark.parametrize("repeated", [0, 1])
+@pytest.mark.parametrize("rules", [[GRID], []], ids=["ruled", "unruled"])
+@pytest.mark.parametrize("amount", ["{}.50", "Paid"])
+def test_a_table_keeps_its_header_over_pages(amount, rules, repeated):
+    rows = [["Entry", "Town", "Debit"], *([f"Order {n}", "Lille", amount.format(n)] for n in range(90))]
+    assert records(typeset(rows, [90] * 3, *rules, repeatRows=repeated)) == as_records(rows)
+
+
+def test_a_column_that_is_empty_on_the_next_page_keeps_its_place():
+    more = [["Interest", "", "3.10", "1,990.60"], ["Deposit", "", "500.00", "2,490.60"]]
+    assert records(pdf(cells_at(LEDGER, EDGES), cells_at(more, EDGES))) == as_records(LEDGER + more)
+
+
+def test_a_cut_reading_is_the_start_of_the_whole_one():
+    data = typeset([["Entry", "Debit"], *([f"Order {n}", f"{n}.50"] for n in range(90))], [90] * 2)
+    whole, cut = read(data), read(data, max_pdf_pages=2)
+    assert whole.text.startswith(cut.text)
+    assert cut.tables == whole.tables[:2] != whole.tables
+
+
+def test_a_table_beside_a_column_of_prose():
+    def page(canvas):
+        canvas.setFontSize(10)
+        for row, line in enumerate(LEFT + RIGHT):
+            canvas.drawString(40, 714 - 14 * row, line)
+        cells_at(LEDGER, (260, -380, -450, -520))(canvas)
+
+    assert text_of(pdf(page))[:8] == LEFT + RIGHT
+    assert records(pdf(page)) == as_records(LEDGER)
+
+
+def test_numbered_clauses_are_no_table():
+    clauses = [
+        ["1.1", "The fee is due in March."],
+        ["1.2", "Notice is given in writing."],
+        ["(a)", "By post."],
+    ]
+    assert text_of(pdf(cells_at(clauses * 2, (60, 100)))) == [" ".join(clause) for clause in clauses * 2]
+
+
+def test_justified_lines_are_no_table():
+    data = typewritten(
+        "Affiliate  agrees  to  submit  all  5  orders  to",
+        "Network  1  within  30  days,  and  to  pay  them",
+        "in  full  by  the  end  of  the  month  that  is",
+    )
+    assert not read(data).tables
+    assert hits("deal.pdf", data, '"orders to Network 1 within 30 days"')
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_word_is_lost_or_changed_however_a_page_is_laid_out(seed):
+    chance, drawn = random.Random(seed), Counter()
+
+    def page(canvas):
+        for y in range(700, 400, -chance.choice([12, 15, 24])):
+            for x in chance.sample(range(40, 520, 80), chance.randrange(6)):
+                word = chance.choice(["w{}", "W{}", "{}"]).format(10_000 + drawn.total())
+                canvas.drawString(x + chance.choice([0, 0, 20]), y + chance.choice([0, 0, 5]), word)
+                drawn[word] += 1
+                if seed and chance.random() < 0.5 * seed:
+                    canvas.rect(x - 4, y - 3, 80, 15)
+
+    assert set(re.findall(r"\w+", read(pdf(*[page] * 10)).text.decode())) == set(drawn)
+
+
+@pytest.mark.skipif(not WARN_REPORT.exists(), reason="needs the shared data")
+def test_every_notice_of_a_real_report_is_whole():
+    header = "Notice Date | Effective | Received | Company | City | No. Of | Layoff/Closure"
+    row = re.compile(r"(\d\d/\d\d/\d{4} \| ){3}[^|]+ \| [^|]+ \| \d+ \| (Layoff|Closure) [^|]+")
+    assert (
+        sum(
+            above == header and bool(row.fullmatch(line)) for above, line in records(WARN_REPORT.read_bytes())
+        )
+        == 633
+    )
