@@ -6,16 +6,9 @@ from typing import Annotated
 import typer
 
 from file_search.errors import FileSearchError
-from file_search_api.cli.common import (
-    AsJson,
-    CacheDir,
-    NoCache,
-    loaded_run,
-    print_json,
-    printable,
-    reporting_errors,
-)
+from file_search_api.cli.common import AsJson, CacheDir, NoCache, loaded_run, reporting_errors
 from file_search_api.cli.navigate import among
+from file_search_api.cli.terminal import print_json, printable
 
 commands = typer.Typer()
 
@@ -40,16 +33,10 @@ def view(
     as_json: AsJson = False,
 ) -> None:
     """Save a picture of one page of a PDF or of a picture file, and print where it is."""
-    from file_search.tools.replies import ErrorReply
-    from file_search.tools.view_page import ViewReply
-
     with reporting_errors(as_json):
         name, attached = among(file, paths or [])
         with loaded_run(attached, cache_dir=cache_dir, no_cache=no_cache, page_images=True) as run:
-            reply = run.reply("view_page", {"file": name, "page": page, "line_number": line_number})
-        if isinstance(reply, ErrorReply):
-            raise FileSearchError(reply.error, reply.message)
-        assert isinstance(reply, ViewReply)
+            reply = run.view_page(name, page, line_number)
         suffix = "png" if reply.media_type == "image/png" else "jpg"
         target = output or Path(f"{Path(reply.file).stem}-page-{reply.page}.{suffix}")
         _save(reply.image, target)

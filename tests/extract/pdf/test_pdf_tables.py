@@ -58,7 +58,13 @@ def test_a_table_on_a_turned_page():
 
 
 def test_rows_that_are_drawn_in_one_go():
-    rows = b" 0 -15 Td ".join([b"[(Depot)-5000(Vans)-3000(Staff)]TJ", b"[(Lille)-6500(12)-3900(15)]TJ", b"[(Arras)-6400(7)-4400(9)]TJ"])
+    rows = b" 0 -15 Td ".join(
+        [
+            b"[(Depot)-5000(Vans)-3000(Staff)]TJ",
+            b"[(Lille)-6500(12)-3900(15)]TJ",
+            b"[(Arras)-6400(7)-4400(9)]TJ",
+        ]
+    )
     assert records(handmade(rows)) == as_records(
         [["Depot", "Vans", "Staff"], ["Lille", "12", "15"], ["Arras", "7", "9"]]
     )

@@ -45,8 +45,13 @@ def test_the_picture_is_no_part_of_the_json():
     reply = view(TWO_PAGES, page=2)
     width, height = opened(reply).size
     assert json.loads(reply.model_dump_json()) == {
-        "file": "a.pdf", "page": 2, "total_pages": 2, "media_type": "image/png", "width": width, "height": height,
-    }  # fmt: skip
+        "file": "a.pdf",
+        "page": 2,
+        "total_pages": 2,
+        "media_type": "image/png",
+        "width": width,
+        "height": height,
+    }
 
 
 @pytest.mark.parametrize(

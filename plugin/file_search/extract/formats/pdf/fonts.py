@@ -42,7 +42,7 @@ def signs(characters: Characters, graphics: Graphics) -> Edits:
         items = graphics.texts_in(font)
         used = {code for item in items for code in utf16(c.FPDFTextObj_GetText, item, characters.handle)}
         for code in used - set(" \r\n"):
-            # Where the file does name the sign, that is right: ± is not the Symbol font's code for anything else.
+            # Beyond ASCII, a character such as ± is already the sign, and no longer its code.
             is_named = family == "symbol" and not (code.isascii() or ord(code) >= _PRIVATE_AREA)
             if is_named or (sign := as_drawn(code, family)) == code:
                 continue
