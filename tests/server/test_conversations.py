@@ -27,6 +27,7 @@ def test_a_turn_sees_the_files_of_earlier_turns_once_each(api):
     assert [one["id"] for one in page["conversations"] + rest["conversations"]] == ["chat", "other"]
 
 
+@pytest.mark.slow
 def test_a_late_file_is_in_the_next_turn(api):
     run_id = api.run(conversation="chat")
     api.search(run_id, "needle")
@@ -50,6 +51,7 @@ def test_a_deleted_file_leaves_the_conversation_until_it_is_sent_again(api):
     assert turn(api) == (["a.txt"], [])
 
 
+@pytest.mark.slow
 def test_a_conversation_is_its_accounts_own(api):
     first, second = api.account("first"), api.account("second")
     turn(first, {"a.txt": b"needle"})
@@ -98,6 +100,7 @@ def test_deleting_a_conversation_deletes_the_files_that_came_only_with_it(api):
     assert refusal(api.client.get("/api/v1/conversations/chat")) == (404, "not_found")
 
 
+@pytest.mark.slow
 def test_a_runs_id_keeps_its_conversation(api):
     api.run({"a.txt": b"needle"}, id="job", conversation="chat")
     other = api.client.post("/api/v1/runs", json={"id": "job", "conversation": "other"})

@@ -3,6 +3,8 @@
 import io
 import zipfile
 
+import pytest
+
 from tests.server.helpers import details, listed, refusal
 from tests.server.process import parts
 
@@ -50,6 +52,7 @@ def test_a_drafts_clean_up_spares_what_another_tab_has_pinned(api):
     assert (api.get(f"/tools/{tool['id']}")["file_ids"], api.originals()) == ([], 0)
 
 
+@pytest.mark.slow
 def test_another_accounts_files_cannot_be_kept_changed_or_deleted(api):
     owner, other = api.account("owner"), api.account("other")
     ids = owner.upload({"a.txt": b"a"}, DRAFT)
@@ -76,6 +79,7 @@ def test_a_save_from_an_older_tab_is_a_conflict_and_its_own_retry_is_not(api):
     assert api.get(path) == saved.json()
 
 
+@pytest.mark.slow
 def test_a_retried_creation_makes_one_tool(api):
     first, second = api.account("first"), api.account("second")
     made = [first.post("/tools", {"idempotency_key": "k", "name": name}) for name in ("A", "A", "B")]
@@ -105,6 +109,7 @@ def test_errors_give_their_facts_in_fields_on_request(start):
     )
 
 
+@pytest.mark.slow
 def test_sql_cannot_be_turned_on_without_the_operator(start):
     tool_id, api = start(tables=True).tool({}, tables=True), start()
     for path, body in (("/tools", {"tables": True}), ("/runs", {"settings": {"tables": True}})):

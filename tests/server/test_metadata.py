@@ -22,6 +22,7 @@ def two_customers(api, padding=0):
     return api.post("/tools", {"file_ids": ids + more})["id"], ids
 
 
+@pytest.mark.slow
 def test_metadata_keeps_its_types_and_is_replaced_whole(api):
     given = {"année": 2024, "ratio": 1.0, "signed": True, "code": "007"}
     records = upload(api, {"a.txt": b"a", "b.txt": b"b"}, given)
@@ -107,6 +108,7 @@ def test_reopening_a_run_never_widens_its_filter(api):
     assert refusal(api.client.post("/api/v1/runs", json=body)) == (410, "run_expired")
 
 
+@pytest.mark.slow
 def test_a_filter_that_no_file_could_meet_names_the_valid_keys(start):
     api = start()
     body = {"id": "job", "tool_id": two_customers(api)[0], "filters": [{"key": "client", "value": "acme"}]}

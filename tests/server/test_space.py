@@ -72,6 +72,7 @@ def test_empty_files_tools_runs_and_conversations_are_not_free(start, backend, m
     assert 0 < accepted["files"] <= accepted["tools"] < accepted["chats"] < accepted["runs"]
 
 
+@pytest.mark.slow
 def test_the_estimates_never_fall_below_the_count(api):
     tool_id = api.tool(same_bytes(40), whole_files=True)
     run_id = api.run(tool_id=tool_id, conversation="chat")

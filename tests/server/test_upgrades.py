@@ -127,6 +127,7 @@ def test_new_settings_are_stored_where_the_first_release_does_not_look(api):
             assert set(connection.scalar(select(table.c.settings))) == FIRST_SETTINGS
 
 
+@pytest.mark.slow
 def test_a_later_releases_settings_are_passed_over_and_kept(api):
     tool_id = api.tool({"a.txt": b"needle"})
     run_id = api.run(tool_id=tool_id)
