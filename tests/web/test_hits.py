@@ -77,6 +77,14 @@ def test_reference_opens_its_target(modal):
     expect(current.locator("mark")).to_have_text("walrus")
 
 
+def test_reference_that_wraps_is_a_link_on_its_first_line(modal):
+    modal.add({"deal.md": "# Deal\n\nAn Exhibit, paid as Exhibit\nB says.\n\n## Exhibit B\n\nIn fish.\n"})
+    modal.button("deal.md").click()
+    expect(modal.dialog.locator(".line").nth(2)).to_have_text("3An Exhibit, paid as Exhibit")
+    modal.button("Exhibit").click()
+    expect(modal.dialog.locator("[aria-current]")).to_have_text("6## Exhibit B")
+
+
 def test_row_comes_with_its_sheet_and_its_whole_header(modal):
     book = Workbook()
     book.active.title = "Stock"

@@ -9,6 +9,14 @@ import { errorCallout } from "./messages.js";
 const LINES_ABOVE = 40;
 const CHARACTERS_BEFORE = 2000;
 
+/** Where a reference is in `text`, from `position` on: all of it, or its first words if it runs on to the next line. */
+function rangeOf(reference, text, position) {
+  const words = reference.text.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const rest = words.slice(1).reduceRight((after, word) => `(?:\\s+${word}${after}|\\s*$)`, "");
+  const found = new RegExp(words[0] + rest).exec(text.slice(position));
+  return found && [position + found.index, position + found.index + found[0].length];
+}
+
 /** A line's text, with its marks, and its references as links. */
 function decorated({ t }, line, marks, onFollow) {
   const stretch = (from, to) => {
@@ -21,19 +29,14 @@ function decorated({ t }, line, marks, onFollow) {
       title: `${reference.file}, ${t.lineRange(reference.line_number)}`,
     });
   const parts = [];
-  const wrapped = [];
   let position = 0;
   for (const reference of line.references) {
-    const start = line.text.indexOf(reference.text, position);
-    // One that runs on to the next line is offered after this one.
-    if (start < 0) wrapped.push(h("span.aside", null, link(reference, reference.text)));
-    else
-      parts.push(
-        stretch(position, start),
-        link(reference, stretch(start, (position = start + reference.text.length))),
-      );
+    const range = rangeOf(reference, line.text, position);
+    if (!range) continue;
+    parts.push(stretch(position, range[0]), link(reference, stretch(...range)));
+    position = range[1];
   }
-  return [parts, stretch(position, line.text.length), wrapped];
+  return [parts, stretch(position, line.text.length)];
 }
 
 /** `onRead(place, reply)` gets what is known of a place, `onPick(line)` a click, `onFollow(reference)` a link. */
