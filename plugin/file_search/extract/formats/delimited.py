@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from file_search.extract.document import FILLER, Document, Table
+from file_search.extract.formats.delimited_blocks import reads_as_written
 from file_search.extract.formats.headers import find_header
 from file_search.extract.options import ExtractOptions
 
@@ -41,12 +42,17 @@ def read(data: bytes, options: ExtractOptions) -> Document:
     if shape.header and shape.first_line <= line_count:
         header = shape.header_source.replace("\n", " ")[:_MAX_HEADER_CHARACTERS]
         tables = (Table(shape.first_line, line_count, header=header),)
-    if b'"' not in data:
+    if reads_as_written(data, shape.delimiter):
         return Document(text=data, tables=tables)
     readable, records = _unquote(data.decode(), shape.delimiter)
     return Document(
         text=data, readable=None if readable == data else readable, records=records, tables=tables
     )
+
+
+def is_quick(data: bytes) -> bool:
+    """Whether reading it takes less than handing it to a worker, however large it is."""
+    return reads_as_written(data, read_shape(data).delimiter)
 
 
 def read_shape(data: bytes) -> Shape:

@@ -3,16 +3,12 @@
 import re
 from typing import IO
 
-import numpy as np
-from numpy.typing import NDArray
-
 from file_search import deadlines
 from file_search.extract import Document
 from file_search.extract.formats.delimited import MAX_RECORD_LINES, quoted_cell, read_shape
+from file_search.extract.formats.delimited_blocks import block_end, is_regular
 from file_search.tables.sources.source import Source
 from file_search.tables.staging import BREAK, CELL, Layout, padded
-
-_BLOCK_BYTES = 1 << 20
 
 
 def find(document: Document) -> list[Source]:
@@ -27,28 +23,19 @@ def _write(document: Document, stream: IO[bytes]) -> Layout:
         start = text.index(b"\n", start) + 1
     while start < len(text):
         deadlines.check()
-        end = text.find(b"\n", start + _BLOCK_BYTES) + 1 or len(text)
-        data = np.frombuffer(text, np.uint8, end - start, start)
-        line_ends = np.flatnonzero(data == ord("\n"))
-        last = line + len(line_ends) - 1
-        if _is_regular(data, line_ends, ord(delimiter)):
-            stream.writelines((delimiter, text[start : end - 1].replace(b"\n", b"\n" + delimiter), b"\n"))
+        end = block_end(text, start)
+        if is_regular(memoryview(text)[start:end], shape.delimiter, doubled_quotes=True):
+            rows = text[start : end - 1].replace(b"\n", b"\n" + delimiter)
+            stream.writelines((delimiter, rows, b"\n"))
+            last = line + len(rows) - (end - 1 - start)  # It grew by a byte for each line after the first.
         else:
+            last = line + text.count(b"\n", start, end) - 1
             for _ in range(document.record_of(last)[1] - last):
                 end, last = text.index(b"\n", end) + 1, last + 1
             stream.write(_rewritten(text[start:end].decode(), shape.delimiter, line).encode())
         start, line = end, last + 1
     header = padded(shape.header, shape.width)
     return Layout(header, shape.first_line, shape.delimiter, decimal_comma=shape.delimiter == ";")
-
-
-def _is_regular(data: NDArray[np.uint8], line_ends: NDArray[np.intp], delimiter: int) -> bool:
-    """Whether each line is a record whose quotes all wrap cells, which every CSV parser reads alike."""
-    quotes = np.flatnonzero(data == ord('"'))
-    if (np.searchsorted(quotes, line_ends) % 2).any():
-        return False
-    neighbours = np.concatenate((data[quotes[::2] - 1], data[quotes[1::2] + 1]))
-    return bool(np.isin(neighbours, (delimiter, *b'"\n')).all())
 
 
 def _rewritten(block: str, delimiter: str, line: int) -> str:

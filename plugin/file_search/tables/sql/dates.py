@@ -54,7 +54,8 @@ def plain_reading(column: Column, sample: Collection[str]) -> Reading | None:
     """The reading of a column that holds nothing but ISO dates, which takes one pass."""
     for pattern, type_ in _PLAIN.items():
         all_fit = f"bool_and({matches(pattern)} AND TRY_CAST(v AS {type_}) NOT NULL)"
-        if all(re.fullmatch(pattern, cell) for cell in sample) and column.aggregate(all_fit)[0]:
+        values = "(SELECT DISTINCT v FROM cells)" if type_ == "DATE" else "cells"  # Days repeat.
+        if all(re.fullmatch(pattern, cell) for cell in sample) and column.aggregate(all_fit, values)[0]:
             return Reading(type_, f"TRY_CAST({{v}} AS {type_})", fits_all=True)
     return None
 
