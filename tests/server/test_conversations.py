@@ -47,8 +47,9 @@ def test_a_deleted_file_leaves_the_conversation_until_it_is_sent_again(api):
     run_id, files = api.run(conversation="chat"), {"a.txt": b"needle"}
     api.delete(f"/files/{api.upload(files, f'/runs/{run_id}/files')[0]}")
     assert turn(api) == ([], [])
-    api.upload(files, f"/runs/{run_id}/files")
-    assert turn(api) == (["a.txt"], [])
+    for _ in range(2):
+        api.upload(files, f"/runs/{run_id}/files")
+    assert (turn(api), listed(api)) == ((["a.txt"], []), ["a.txt"])
 
 
 @pytest.mark.slow

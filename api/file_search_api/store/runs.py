@@ -225,6 +225,7 @@ def _bring(
         files.publish(connection, store, run.account, [file for file in copies if file in uploaded])
         kept = [*(listed[file_id] for file_id in brought if file_id in listed), *copies]
         conversations.continue_turn(connection, store, run.account, run.conversation, kept)
+        freeing.release(connection, [file.id for file in copies])  # Those that it did not take.
     run_rows.update(connection, run, file_count=run.file_count, expires_at=_expiry(store))
     return run, brought
 
