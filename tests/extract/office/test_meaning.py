@@ -87,6 +87,12 @@ def test_older_formats_have_the_same_symbols_and_hidden_text(name, data):
     assert lines(name, data) == ["50 µg"]
 
 
+def test_a_phrase_is_found_across_struck_text():
+    assert (
+        hit("a.rtf", rtf(r"It was {\strike 90} euros"), '"was 90 euros"')["snippet"] == "It was ~~90~~ euros"
+    )
+
+
 def term(name, **parts):
     content = "".join(
         f"<w:{key}>{text if '<' in text else run(text)}</w:{key}>" for key, text in parts.items()

@@ -98,6 +98,11 @@ def test_a_date_whose_order_is_the_viewers_is_found_in_each(query):
     assert hit("a.xlsx", formatted_xlsx([("mm-dd-yy", DAY)]), query)["snippet"] == "Gravel | 2026-03-17"
 
 
+@pytest.mark.parametrize(("query", "shown"), [("7,5 %", "7.5%"), ("1 234,50", "$1,234.50")])
+def test_a_number_is_found_as_a_french_viewer_shows_it(query, shown):
+    assert hit("a.xlsx", formatted_xlsx(FORMATS[:2]), query)["snippet"] == f"Gravel | {shown}"
+
+
 def test_days_may_count_from_1904():
     book = makers.workbook(Days=[[datetime.date(2026, 3, 17)]])
     book.epoch = datetime.datetime(1904, 1, 1)

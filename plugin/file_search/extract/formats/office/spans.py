@@ -10,6 +10,7 @@ from file_search.extract.formats.office.symbols import as_drawn, is_symbol_font
 
 Position: TypeAlias = Literal["baseline", "superscript", "subscript"]
 
+STRUCK = "~~"
 POSITIONS: dict[int, Position] = {1: "superscript", 2: "subscript"}
 """As Word and Excel 97 number them."""
 
@@ -61,7 +62,7 @@ class Spans:
             if position != "baseline":
                 text = raised(text) if position == "superscript" else lowered(text)
             if is_struck and (words := text.strip()):
-                text = text.replace(words, f"~~{words}~~", 1)
+                text = text.replace(words, f"{STRUCK}{words}{STRUCK}", 1)
             parts.append(text)
         # Symbol's bullet, whose font a list often fails to name.
         return with_addresses(one_line("".join(parts).replace("\uf0b7", "•")), self.addresses)

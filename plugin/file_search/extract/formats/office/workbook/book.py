@@ -22,7 +22,10 @@ from file_search.extract.options import ExtractOptions
 
 _DEFAULT_NAME = re.compile(r"(?:Sheet|Feuil|Feuille) ?\d*")
 _NAMES_SHOWN = 3
-_DAMAGE = (SyntaxError, ValueError, LookupError, struct.error, zlib.error, zipfile.BadZipFile, XLRDError)
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, SyntaxError, struct.error, ValueError, LookupError),
+    *(XLRDError, AssertionError, OverflowError),  # xlrd asserts what a file must hold.
+)
 _Item = TypeVar("_Item")
 
 

@@ -14,6 +14,8 @@ MAX_COLUMNS = 16_384
 _REMEMBERED_NUMBERS = 20_000
 # Typed as text, 1.234 may be a thousand and more. It is stored with Excel's own mark for text.
 _AMBIGUOUS = re.compile(r"-?\d{1,3}\.\d{3}")
+_THREE_DECIMALS = re.compile(r"\.\d{3}(?!\d)")
+_FRENCH_SEPARATORS = str.maketrans({",": " ", ".": ",", "%": " %"})
 ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
 
 
@@ -69,7 +71,15 @@ class Numbers:
         format = self._formats[style]
         if date := format.date:
             return format.show(value), date.stored(value), date.other_spellings(value)
-        return format.show(value), general(value), ""
+        shown = format.show(value)
+        return shown, general(value), _in_french(shown)
+
+
+def _in_french(shown: str) -> str:
+    """` 1 234,50 €` for `1,234.50 €`, as a French viewer shows it. Nothing if that is no different."""
+    french = shown.translate(_FRENCH_SEPARATORS)
+    # 7,500 for 7.500 would be found by those who look for thousands.
+    return "" if french == shown or _THREE_DECIMALS.search(shown) else f" {french}"
 
 
 class Area(NamedTuple):

@@ -17,7 +17,7 @@ from file_search.extract.formats.office.writer import Writer
 
 # The start of an Obj record whose type is a rectangle, an oval, a chart, a text box, a picture or a shape.
 _DRAWN_OBJECT = re.compile(rb"\x5d\0..\x15\0\x12\0[\x02\x03\x05\x06\x08\x1e]\0", re.DOTALL)
-# xlrd gives these numbers codes of its own, in American order and with dollars.
+# xlrd gives these numbers codes of its own, in American order.
 _VIEWERS_FORMATS = (14, 22)
 
 
