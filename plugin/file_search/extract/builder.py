@@ -1,8 +1,8 @@
 """Collects the lines of a format that has none of its own, such as a Word file or a workbook."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from file_search.extract.cells import CELL_SEPARATOR, join_cells, one_line
+from file_search.extract.cells import join_cells, one_line
 from file_search.extract.document import (
     ASIDE,
     Document,
@@ -15,7 +15,7 @@ from file_search.extract.document import (
 )
 from file_search.extract.options import ExtractOptions
 
-__all__ = ["CELL_SEPARATOR", "Builder", "join_cells", "needs_password", "one_line"]
+__all__ = ["Builder", "join_cells", "needs_password", "one_line"]
 
 
 def needs_password() -> ExtractionError:
@@ -58,14 +58,6 @@ class Builder:
     def add_aside(self, text: str) -> None:
         """Have the last line found by `text` too, which it does not show."""
         self._asides[len(self.lines) - 1] = f"{ASIDE}{text}"
-
-    def add_table(self, rows: Iterable[Sequence[str]], *, has_header: bool = True) -> None:
-        """Add a row a line, the first being the header of the others."""
-        first = self.next_line
-        lines = [line for line in map(join_cells, rows) if line]
-        self.extend(lines)
-        if has_header and len(lines) > 1 and CELL_SEPARATOR in lines[0]:
-            self.tables.append(Table(first + 1, len(self.lines), header=lines[0]))
 
     def attach(self, name: str, data: bytes) -> None:
         """Have an embedded file searched as a member. Call it for those past the cut too."""

@@ -36,8 +36,8 @@ def doc(*runs, header="", flags=0):
     return packers.compound({"WordDocument": stream, "1Table": table})
 
 
-def ppt(*slides, table=()):
-    """A slide is a text, whose last character is raised if it is a digit. Each has the table's rows too."""
+def ppt(*slides, table=(), comment=""):
+    """A slide is a text, whose last character is raised if it is a digit. Each has the table and comment."""
 
     def record(kind, content=b"", flags=0):
         return struct.pack("<HHI", flags, kind, len(content)) + content
@@ -54,7 +54,8 @@ def ppt(*slides, table=()):
         box = record(0xF00D, record(3999, b"\4\0\0\0") + record(4000, text.encode("utf-16-le")), 0xF)
         place = record(0xF00F, struct.pack("<4i", 10 * x, 10 * y, 10 * x + 10, 10 * y + 10))
         shapes += record(0xF004, place + box, 0xF)
-    page = record(1006, record(0xF003, shapes, 0xF), 0xF)
+    remark = record(5003, record(12000, record(4026, comment.encode("utf-16-le"), 0x10), 0xF))
+    page = record(1006, record(0xF003, shapes, 0xF) + remark, 0xF)
     places = [0, *(len(stream) + len(page) * at for at in range(len(slides)))]
     stream += page * len(slides)
     directory = record(6002, struct.pack(f"<{len(places) + 1}I", len(places) << 20 | 1, *places))

@@ -177,6 +177,10 @@ def test_an_old_presentation_has_its_slide_numbers():
     assert [found["page"] for found in hits("a.ppt", data, "plan")] == [1, 3]
 
 
+def test_an_old_presentations_comments_are_read():
+    assert lines("a.ppt", binaries.ppt("Plan", comment="Check this")) == ["Plan", "Check this"]
+
+
 @pytest.mark.skipif(not LEGACY.exists(), reason="The shared samples are not here")
 @pytest.mark.slow
 @pytest.mark.parametrize(

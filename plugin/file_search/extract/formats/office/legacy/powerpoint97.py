@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from olefile import OleFileIO
 
-from file_search.extract.formats.office.blocks import Block, Paragraph
+from file_search.extract.formats.office.blocks import Block, Paragraph, note
 from file_search.extract.formats.office.grids import Cell, table_blocks
 from file_search.extract.formats.office.legacy.originals import Original
 from file_search.extract.formats.office.spans import PLAIN, Look, Position, Spans
@@ -24,6 +24,7 @@ _STYLES, _GROUP, _SHAPE_SETTINGS, _TEXT_BOX, _PLACE, _MORE_SETTINGS = (
     0xF00F,
     0xF122,
 )
+_EXTENSIONS, _COMMENT, _STRING = 5003, 12000, 4026
 _PICTURE_SETTING, _TABLE_SETTING = 0x4104, 0x039F
 _ENCODINGS = {4000: "utf-16-le", 4008: "latin-1"}
 # A run of text lists its settings in a mask. Here are the bits and the size of each, in their order.
@@ -59,7 +60,8 @@ class Deck:
         self.paragraphs: list[Original] = []
         self.pictures: dict[int, list[int]] = defaultdict(list)
         """For each slide, the numbers of its pictures."""
-        self.tables: dict[int, list[Block]] = defaultdict(list)
+        self.blocks: dict[int, list[Block]] = defaultdict(list)
+        """For each slide, its tables and comments."""
         slides = list(self._slides(document))
         self.slide_count = len(slides)
         for number, (listed, record) in enumerate(slides, 1):
@@ -98,7 +100,11 @@ class Deck:
                 self._add_text(number, list(_records(record.body)))
             elif record.kind == _GROUP and _is_table(record):
                 self._add_table(number, record)
-            elif record.is_container:
+            elif record.kind == _COMMENT:
+                strings = {at.instance: at.body for at in _records(record.body) if at.kind == _STRING}
+                author, text = (str(strings.get(key, b""), "utf-16-le", "replace") for key in (0, 1))
+                self.blocks[number] += note(author, [Paragraph(text)])
+            elif record.is_container or record.kind == _EXTENSIONS:
                 self._add_shapes(number, record.body)
 
     def _add_text(self, number: int, atoms: list[_Record]) -> None:
@@ -120,7 +126,7 @@ class Deck:
         rows: dict[int, list[Cell]] = {top: [] for top in tops}
         for (top, left), (bottom, right, blocks) in sorted(boxes.items()):
             rows[top].append(Cell(blocks, _spanned(lefts, left, right), _spanned(tops, top, bottom)))
-        self.tables[number] += table_blocks(list(rows.values()))
+        self.blocks[number] += table_blocks(list(rows.values()))
 
     def _texts(self, atoms: list[_Record]) -> Iterator[tuple[str, str]]:
         """Each paragraph as it is stored, and as it looks."""

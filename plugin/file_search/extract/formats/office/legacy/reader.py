@@ -92,6 +92,6 @@ def _slides(document: anydoc.Document, deck: Deck) -> Iterator[list[Block]]:
         blocks += map(Paragraph, originals.take_rest(number))
         yield (
             blocks
-            + deck.tables[number]
+            + deck.blocks[number]
             + [Picture(pictures.get(str(key), b"")) for key in deck.pictures[number]]
         )
