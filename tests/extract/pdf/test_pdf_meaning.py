@@ -6,7 +6,15 @@ import sys
 
 import pytest
 from pypdf.annotations import Link
-from pypdf.generic import DictionaryObject, NameObject, RectangleObject, StreamObject, TextStringObject
+from pypdf.generic import (
+    ArrayObject,
+    DictionaryObject,
+    NameObject,
+    NumberObject,
+    RectangleObject,
+    StreamObject,
+    TextStringObject,
+)
 
 from tests.extract.helpers import hit, hits, needs_tesseract, notices
 from tests.extract.makers import pdf
@@ -157,6 +165,22 @@ def stream_in(writer, data, **entries):
     stream.update(dictionary(**entries))
     stream.set_data(data)
     return writer._add_object(stream)
+
+
+@pytest.mark.parametrize(
+    ("height", "seen"), [(703, "Pay in ~~thirty days~~ one week"), (698, "Pay in thirty days one week")]
+)
+def test_struck_words_are_marked_and_underlined_ones_are_not(height, seen):
+    def page(canvas):
+        canvas.drawString(60, 700, "Pay in thirty days one week")
+        canvas.line(96, height, 153, height)
+
+    assert text_of(pdf(page)) == [seen]
+
+
+def test_words_struck_out_by_a_reviewer_are_marked():
+    corners = ArrayObject(map(NumberObject, (60, 710, 92, 710, 60, 697, 92, 697)))
+    assert text_of(annotated("/StrikeOut", QuadPoints=lambda _: corners)) == ["~~Cover~~"]
 
 
 def test_a_file_pinned_to_a_page_is_searched():

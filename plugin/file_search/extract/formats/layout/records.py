@@ -49,14 +49,14 @@ def group(rows: Sequence[Placed], columns: Sequence[Span]) -> list[list[Placed]]
             and placed.cells[0][:1].isupper()
             and after.cells[0][:1].islower()
         )
-        if groups and not opens_next and _goes_on(groups[-1], placed, columns[0], spacing):
+        if groups and not opens_next and _goes_on(groups[-1], placed, columns, spacing):
             groups[-1].append(placed)
         else:
             groups.append([placed])
     return groups
 
 
-def _goes_on(record: list[Placed], below: Placed, labels: Span, spacing: float) -> bool:
+def _goes_on(record: list[Placed], below: Placed, columns: Sequence[Span], spacing: float) -> bool:
     above = record[-1]
     step = above.row.middle - below.row.middle
     if step > _CLOSE * below.row.size or (below.figures and any(placed.figures for placed in record)):
@@ -66,23 +66,24 @@ def _goes_on(record: list[Placed], below: Placed, labels: Span, spacing: float) 
     if not any(placed.cells[0] or placed.figures for placed in record):  # Its cells are set at the bottom.
         return True
     if all(placed.is_label for placed in record):
-        return _label_wraps(above, below, labels)
+        return _label_wraps(above, below, columns)
     first = next((placed.cells[0] for placed in record if placed.cells[0]), "")
     if (below.cells[0][0].islower() and not first[:1].islower()) or _is_unfinished(above.cells[0]):
         return True
     return step < 0.9 * spacing and not below.cells[0].endswith(":")
 
 
-def _label_wraps(above: Placed, below: Placed, labels: Span) -> bool:
+def _label_wraps(above: Placed, below: Placed, columns: Sequence[Span]) -> bool:
     """Whether a row with nothing but a label is the start of the next, and not the title of a group."""
     label, rest = above.cells[0], below.cells[0]
     if not label or label.endswith((":", ".")):
         return False
     if (rest[0].islower() and not label[0].islower()) or _is_unfinished(label):
         return True
-    piece = above.row.pieces[0]
-    is_long = piece.right - piece.left > 15 * above.row.size
-    return is_long and piece.right > labels[1] - 2 * above.row.size
+    # It wrapped for want of room if it is as long as any, and ends not far from the next column.
+    piece, size = above.row.pieces[0], above.row.size
+    limit = max(columns[0][1] - 2 * size, columns[1][0] - 12 * size)
+    return piece.right - piece.left > 15 * size and piece.right > limit
 
 
 def _is_unfinished(label: str) -> bool:

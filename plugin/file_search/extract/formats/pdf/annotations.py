@@ -50,6 +50,17 @@ def stamps(page: Handle) -> Iterator[Box]:
                 yield box
 
 
+def strikes(page: Handle) -> Iterator[Box]:
+    """The stretches of text that a reviewer struck out."""
+    for annotation, kind in annotations(page):
+        for index in range(
+            c.FPDFAnnot_CountAttachmentPoints(annotation) if kind == c.FPDF_ANNOT_STRIKEOUT else 0
+        ):
+            c.FPDFAnnot_GetAttachmentPoints(annotation, index, found := c.FS_QUADPOINTSF())
+            xs, ys = (found.x1, found.x2, found.x3, found.x4), (found.y1, found.y2, found.y3, found.y4)
+            yield Box(min(xs), min(ys), max(xs), max(ys))
+
+
 def link(lines: list[Line], pdf: Handle, page: Handle) -> None:
     """Have each line found by the addresses that it links to."""
     for annotation, kind in annotations(page):

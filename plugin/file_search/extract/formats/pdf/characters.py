@@ -49,6 +49,8 @@ class Characters:
         # Offsets must stay those of UTF-16, so a character outside it is padded to two.
         self.text = text if len(text) == units else _ASTRAL.sub(f"\\g<0>{GONE}", text)
         self.has_right_to_left = not text.isascii() and RIGHT_TO_LEFT.search(text) is not None
+        self.struck: list[tuple[int, int]] = []
+        """Where the runs of struck words start and end, in order."""
         self._aligned = units == count
         self._point = ctypes.c_double(), ctypes.c_double()
         self._edges = (ctypes.c_double * 4)()
@@ -68,6 +70,10 @@ class Characters:
     def between(self, start: int, end: int) -> str:
         """The text as it is read."""
         text = self.text[start:end]
+        for first, last in reversed(self.struck):
+            if first < end and start < last:
+                first, last = max(first - start, 0), min(last, end) - start
+                text = f"{text[:first]}~~{text[first:last]}~~{text[last:]}"
         if self.has_right_to_left and self.is_upright and RIGHT_TO_LEFT.search(text):
             text = logical_text(self.handle, self.index(start), self.index(end - 1))
         return text if text.isprintable() else _UNPRINTABLE.sub("", text.translate(_SPELT_OUT))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from file_search.extract.formats.layout.shapes import Box, Line
+from file_search.extract.formats.layout.shapes import Box, Line, Rule
 from file_search.extract.formats.layout.tables import with_tables
 from file_search.extract.formats.pages import Pages
 from file_search.extract.formats.pdf import annotations, fonts, scans, spelling
@@ -16,6 +16,7 @@ from file_search.extract.formats.pdf.ligatures import Ligatures
 from file_search.extract.formats.pdf.lines import PageText
 from file_search.extract.formats.pdf.order import in_reading_order, with_insertions, with_paragraphs
 from file_search.extract.formats.pdf.pdfium import Handle, c, closing
+from file_search.extract.formats.pdf.strikes import mark_struck
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -67,6 +68,9 @@ class Page:
         spelling.repair(characters)
         text = PageText(characters)
         lines, rules = text.lines(), self._graphics.rules(characters.upright)
+        crossings = (characters.upright(box) for box in annotations.strikes(self._handle))
+        drawn_over = [Rule((box.bottom + box.top) / 2, box.left, box.right) for box in crossings]
+        mark_struck(lines, sorted(rules.horizontal + drawn_over), characters)
         lines = with_tables(lines, text.words(lines, rules.vertical), rules)
         lines = with_paragraphs(in_reading_order(lines, text))
         if not characters.is_upright:
