@@ -91,11 +91,15 @@ def test_the_schema_and_the_hits_name_the_same_tables(run):
 
 
 def test_a_workbook_gives_what_it_stores_but_keeps_the_zeros_of_a_code():
-    sheet = [["zip", "rate", "weight", "day"], [501, 0.07549, 1.234, datetime.date(2024, 4, 3)]]
+    sheet = [
+        ["zip", "rate", "weight", "day", "typed"],
+        [501, 0.07549, 1.234, datetime.date(2024, 4, 3), "1.234"],
+    ]
     book = workbook({"A": sheet}, {"A": "00000", "B": "0.0%", "C": "0.0", "D": "dd/mm/yy"})
     reply = ask({"b.xlsx": book}, "SELECT * EXCLUDE _line FROM b__a")
-    assert reply["rows"] == [["00501", 0.07549, 1.234, "2024-04-03"]]
-    assert not said(reply)
+    assert reply["rows"] == [["00501", 0.07549, 1.234, "2024-04-03", 1.234]]
+    (notice,) = reply["notices"]
+    assert notice["message"].startswith('b__a."typed" is ambiguous in 1 cell')
 
 
 @pytest.mark.slow
