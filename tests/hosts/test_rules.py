@@ -155,3 +155,17 @@ def test_a_call_reads_past_the_cut_and_the_next_one_does_not(door):
         reply = door.call("r", {"query": "FATAL", "whole_files": whole_files})
         assert [match["line_number"] for match in reply["matches"]] == lines
         assert ("notices" in reply) != whole_files
+
+
+def test_a_mistyped_filter_is_refused_even_if_the_files_come_after_it(tmp_path):
+    mistyped = [{"key": "client", "value": "acme"}]
+    run = FileSearch().run(filters=mistyped)
+    run.add_files(OWN)
+    assert "Valid keys: customer" in run.call("file_search", {"query": "acme"})
+
+    api = App(create_app(ServerSettings(data_dir=tmp_path)))
+    path = f"/api/v1/runs/{api.run(filters=mistyped)}"
+    api.client.post(
+        f"{path}/files", files={"file": ("a.txt", b"acme")}, data={"metadata": '{"customer": "acme"}'}
+    )
+    assert "Valid keys: customer" in api.client.post(f"{path}/calls/file_search", json={"query": "acme"}).text

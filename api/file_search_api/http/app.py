@@ -8,7 +8,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from file_search_api.http import ask, manual
-from file_search_api.http.auth import Authenticate
+from file_search_api.http.auth import Authenticate, Authenticator
 from file_search_api.http.errors import EXPECTED, error_response
 from file_search_api.http.manifest import VERSION
 from file_search_api.http.middleware import Supervise
@@ -32,7 +32,8 @@ def create_app(
 
     The store is opened, and created or upgraded if need be, before this returns. Raises FileSearchError.
     """
-    service = Service(settings or load_settings(), authenticate)
+    service = Service(settings or load_settings())
+    authenticator = Authenticator(service.store, service.database, authenticate)
     janitor, metrics = Janitor(service), Metrics(service)
 
     # A mounted app gets no lifespan, so nothing may depend on this.
@@ -54,12 +55,12 @@ def create_app(
         exception_handlers=dict.fromkeys(EXPECTED, error_response),
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.service, app.state.metrics = service, metrics
+    app.state.service, app.state.metrics, app.state.authenticator = service, metrics, authenticator
     for routes in (files, tools, runs, conversations, calls, server):
         app.include_router(routes.router)
     app.include_router(server.probes)
     _add_parts(app)
-    app.add_middleware(Supervise, service, metrics, janitor)
+    app.add_middleware(Supervise, authenticator, service.pacer, metrics, janitor)
     if origins := service.settings.allowed_origins:
         app.add_middleware(
             CORSMiddleware,

@@ -107,3 +107,11 @@ async def _ask_platform(authenticate: Authenticate, connection: HTTPConnection) 
     if not isinstance(answer, str):
         raise TypeError(f"authenticate must return an account's name or None, not {type(answer).__name__}")
     return keys.check_account(answer)
+
+
+async def account_of(request: Request) -> str:
+    """The caller's account, worked out once for each request. No body is read."""
+    state = request.scope.setdefault("file_search", {})
+    if "account" not in state:
+        state["account"] = await request.app.state.authenticator.account(request)
+    return str(state["account"])

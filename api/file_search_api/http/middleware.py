@@ -9,11 +9,12 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from file_search_api.http.auth import Authenticator
 from file_search_api.http.errors import error_response
 from file_search_api.runtime.janitor import Janitor
 from file_search_api.runtime.logs import describe
 from file_search_api.runtime.metrics import Metrics
-from file_search_api.service.service import Service
+from file_search_api.runtime.pacing import Pacer
 
 _log = logging.getLogger(__name__)
 _METHODS = ("GET", "HEAD", "POST", "PATCH", "DELETE", "OPTIONS")
@@ -23,8 +24,11 @@ _PROBES = ("/health", "/ready", "/metrics")
 class Supervise:
     """Plain ASGI, so that streamed bodies pass through unbuffered in both directions."""
 
-    def __init__(self, app: ASGIApp, service: Service, metrics: Metrics, janitor: Janitor) -> None:
-        self._app, self._service, self._metrics, self._janitor = app, service, metrics, janitor
+    def __init__(
+        self, app: ASGIApp, authenticator: Authenticator, pacer: Pacer, metrics: Metrics, janitor: Janitor
+    ) -> None:
+        self._app, self._authenticator, self._pacer = app, authenticator, pacer
+        self._metrics, self._janitor = metrics, janitor
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -46,8 +50,8 @@ class Supervise:
             await send(message)
 
         try:
-            with self._metrics.in_flight.track_inprogress(), self._service.pacer.request():
-                await self._service.authenticator.guard(request)
+            with self._metrics.in_flight.track_inprogress(), self._pacer.request():
+                await self._authenticator.guard(request)
                 await self._app(scope, receive, send_marked)
         except Exception as error:
             response = await error_response(request, error)

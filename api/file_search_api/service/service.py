@@ -23,13 +23,13 @@ from file_search.engine import (
     RawArguments,
     Reply,
     Supervisor,
+    check_filters,
     execute,
     find_tool,
     meets,
     wanted_whole,
     within,
 )
-from file_search_api.http.auth import Authenticate, Authenticator
 from file_search_api.service.corpora import Served, Snapshot
 from file_search_api.service.resources import Resources
 from file_search_api.settings import ServerSettings
@@ -51,9 +51,8 @@ _TABLES_ARE_OFF = (
 
 
 class Service(Resources):
-    def __init__(self, settings: ServerSettings, authenticate: Authenticate | None = None) -> None:
+    def __init__(self, settings: ServerSettings) -> None:
         super().__init__(settings)
-        self.authenticator = Authenticator(self.store, self.database, authenticate)
         # A revision's files never change. Entries lapse so that a failed parse is tried again.
         self._tool_snapshots: TTLCache[tuple[str, int], tuple[str, Snapshot]] = TTLCache(
             _SNAPSHOT_FILES,
@@ -61,13 +60,6 @@ class Service(Resources):
             getsizeof=lambda pair: min(len(pair[1].files) + 1, _SNAPSHOT_FILES),
         )
         self._lock = threading.Lock()
-
-    async def authenticate(self, request: HTTPConnection) -> str:
-        """The caller's account. No body is read."""
-        state = request.scope.setdefault("file_search", {})
-        if "account" not in state:
-            state["account"] = await self.authenticator.account(request)
-        return str(state["account"])
 
     def offered(self, settings: NodeSettings) -> NodeSettings:
         """A tool's or a run's settings, less what the operator has not turned on."""
@@ -180,6 +172,8 @@ class Service(Resources):
         """Fix the run's files, then their texts. No snapshot comes back if another call fixed others."""
         run = await self.query(run.account, runs.fix_files, run)
         files = (await self.query(run.account, runs.files_of, run))[: run.fixed_count]
+        if files:  # It may have had none when its filters were given.
+            check_filters(run.filters, (file.metadata for file in files), run.settings.metadata_keys)
         in_view = [file for file in files if meets(file.metadata, run.filters)]
         snapshot = Snapshot.of(files, await self._texts(run, in_view), run.pinned_count)
         key = snapshot.key()

@@ -11,7 +11,7 @@ from file_search.attachments import Attachment, DiskFile, Source, UnreadFile, cl
 from file_search.cache import Cache
 from file_search.corpus import Corpus, File
 from file_search.disk import DiskCache
-from file_search.engine import Allowance, assemble, meets, widened
+from file_search.engine import Allowance, assemble, check_filters, meets, widened
 from file_search.extract import Document
 from file_search.forks import renew_after_fork
 from file_search.limits import Limits
@@ -69,6 +69,10 @@ class FixedFiles:
         renew_after_fork(self)
 
         groups = [("pinned", source) for source in pinned] + [("run", source) for source in others]
+        if groups:  # The run may have had no file when its filters were given.
+            check_filters(
+                filters, (metadata_of(source) for _, source in groups), setup.settings.metadata_keys
+            )
         self._load([(group, source) for group, source in groups if self._is_new(source)], progress)
         self.corpus = assemble([one.file for one in self._loaded], setup.cache, self._options, setup.disk)
 

@@ -10,6 +10,7 @@ from starlette.types import Message
 
 from file_search import FileSearchError
 from file_search.engine import MEGABYTE
+from file_search_api.http.auth import account_of
 from file_search_api.http.errors import STATUSES, ErrorReply
 from file_search_api.http.multipart import STALL_SECONDS, is_multipart
 from file_search_api.service.service import Service, service_of
@@ -24,12 +25,8 @@ async def _service(request: Request) -> Service:
     return service_of(request)
 
 
-async def _account(request: Request) -> str:
-    return await service_of(request).authenticate(request)
-
-
 Services = Annotated[Service, Depends(_service)]
-Account = Annotated[str, Depends(_account)]
+Account = Annotated[str, Depends(account_of)]
 Limit = Annotated[int, Query(ge=1, le=1_000, description="Records in a page.")]
 Cursor = Annotated[str, Query(pattern=r"^[a-z0-9_]{0,100}$", description="A page's `next_cursor`.")]
 
@@ -55,7 +52,7 @@ class ApiRoute(APIRoute):
         )
 
         async def authenticate_first(request: Request) -> Response:
-            await _account(request)
+            await account_of(request)
             if request.method in ("POST", "PATCH") and not (takes_files and is_multipart(request)):
                 request = await _with_body_read(request)
             return await handle(request)

@@ -11,6 +11,7 @@ from pydantic.json_schema import models_json_schema
 
 from file_search import ViewReply
 from file_search.engine import TOOLS, ErrorReply, Reply, Tool, offered_tools
+from file_search_api.http.auth import account_of
 from file_search_api.http.disconnects import unless_abandoned
 from file_search_api.http.manifest import VERSION
 from file_search_api.http.routes.base import PREFIX, SECURITY_SCHEMES, Account, Services, api_router, errors
@@ -34,7 +35,7 @@ class PagePicture(ViewReply):
 
 async def _call(request: Request, name: str, *, highlights: bool = False, preview: bool = False) -> Response:
     service, where = service_of(request), request.path_params
-    account, arguments = await service.authenticate(request), await request.body()
+    account, arguments = await account_of(request), await request.body()
     call = service.call(
         account,
         name,
