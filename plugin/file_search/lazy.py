@@ -1,8 +1,10 @@
-"""Names that load on first use, for a package whose modules are slow to import."""
+"""What is worked out on first use: the names of a package that is slow to import, and properties."""
 
+import functools
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 
 def lazy_names(namespace: dict[str, Any], modules: Mapping[str, Sequence[str]]) -> Callable[[str], Any]:
@@ -16,3 +18,17 @@ def lazy_names(namespace: dict[str, Any], modules: Mapping[str, Sequence[str]]) 
         raise AttributeError(f"module {namespace['__name__']!r} has no attribute {name!r}")
 
     return load
+
+
+if TYPE_CHECKING or sys.version_info >= (3, 12):
+    from functools import cached_property as cached_property
+else:
+
+    class cached_property(functools.cached_property):
+        """Without the lock that Python 3.11 shares between all instances.
+
+        One slow file would hold up every other thread, and a child forked meanwhile would wait for ever.
+        """
+
+        def __get__(self, instance: Any, owner: type | None = None) -> Any:
+            return self if instance is None else vars(instance).setdefault(self.attrname, self.func(instance))

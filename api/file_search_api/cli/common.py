@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from file_search import FileSearchError
-from file_search_api.cli.terminal import print_json, print_notices, printable  # noqa: F401 TEMP
+from file_search_api.cli.terminal import print_json, printable
 
 if TYPE_CHECKING:
     from file_search import Run

@@ -6,11 +6,11 @@ Each table is built on first use and then answers in constant time, however many
 import posixpath
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
 from unicodedata import normalize
 
+from file_search.lazy import cached_property
 from file_search.structure.dates import MONTH
 from file_search.structure.labels import ATTACHMENTS, KINDS, Label, any_of, leading_label
 from file_search.structure.stretches import Stretch

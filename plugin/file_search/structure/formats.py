@@ -2,7 +2,7 @@
 
 from file_search.extract import Document
 
-_PROSE = frozenset({"text", "markdown", "pdf", "image", "docx", "odt", "rtf", "html", "email"})
+_PROSE = frozenset({"text", "markdown", "pdf", "image", "docx", "doc", "epub", "odt", "rtf", "html", "email"})
 LINKING = frozenset({"markdown", "notebook", "text"})
 """Formats whose `[text](path)` is a link."""
 

@@ -4,13 +4,13 @@ import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
 from rapidfuzz import fuzz, process
 
 from file_search.extract import Document
+from file_search.lazy import cached_property
 from file_search.structure import marks as find
 from file_search.structure.clauses import headings
 from file_search.structure.code import definitions

@@ -6,9 +6,9 @@ not lead from one to another.
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 
 from file_search.extract import Document
+from file_search.lazy import cached_property
 from file_search.structure.titles import opening
 from file_search.structure.words import FUNCTION_WORDS, latinised
 
