@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 
 def lazy_names(namespace: dict[str, Any], modules: Mapping[str, Sequence[str]]) -> Callable[[str], Any]:
-    """A module's `__getattr__`, from its `globals()` and the names that each module of `file_search` gives."""
+    """A module's `__getattr__`, from its `globals()` and the names that each of our modules gives."""
 
     def load(name: str) -> Any:
         for module, names in modules.items():

@@ -37,8 +37,9 @@ _LIMITS = {
     "max_disk_cache_bytes": "The cache on disk.",
     "max_upload_bytes": "The size of one upload request.",
     "upload_timeout_seconds": "The time of one upload, parsing included.",
-    "quota_bytes": "All that one account stores: files, their text, tools, runs and conversations.",
-    "draft_idle_seconds": "The time after which an upload that no tool has pinned leaves an abandoned draft.",
+    "quota_bytes": "What one account stores: files, their text and tools. "
+    "Its runs and conversations get a further quarter.",
+    "draft_idle_seconds": "The time for which an abandoned draft's uploads are kept.",
     "memory_budget_bytes": "The text and indexes of one server process.",
 }
 
