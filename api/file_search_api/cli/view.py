@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from file_search.errors import FileSearchError
+from file_search import FileSearchError
 from file_search_api.cli.common import AsJson, CacheDir, NoCache, loaded_run, reporting_errors
 from file_search_api.cli.navigate import among
 from file_search_api.cli.terminal import print_json, printable

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from file_search.extract.cells import join_cells, one_line
+from file_search.extract.cells import one_line
 from file_search.extract.document import (
     ASIDE,
     Document,
@@ -14,8 +14,6 @@ from file_search.extract.document import (
     encode_lines,
 )
 from file_search.extract.options import ExtractOptions
-
-__all__ = ["Builder", "join_cells", "needs_password", "one_line"]
 
 
 def needs_password() -> ExtractionError:

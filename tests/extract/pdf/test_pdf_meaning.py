@@ -92,6 +92,7 @@ def test_without_ocr_a_ligature_with_no_letters_is_shown_and_reported():
     assert "do not name some letters on page 1" in document.remarks[0].message
 
 
+@pytest.mark.slow
 @needs_tesseract
 def test_ocr_tells_what_a_ligature_with_no_letters_is():
     data = with_ligature(b"(The of~ce opens at nine) Tj 0 -15 Td (for ~ling) Tj")
@@ -112,6 +113,7 @@ def test_without_ocr_wrong_letters_are_reported():
     assert "wrong letters on page 1" in read(shifted(), tesseract=None).remarks[0].message
 
 
+@pytest.mark.slow
 @needs_tesseract
 def test_ocr_reads_a_page_whose_font_gives_the_wrong_letters():
     assert [found["ocr"] for found in hits("dues.pdf", shifted(), "harbour")] == [True] * 3
@@ -190,6 +192,7 @@ def test_a_file_pinned_to_a_page_is_searched():
     assert hit("deal.pdf", annotated("/FileAttachment", FS=file), "gravel")["file"] == "deal.pdf/prices.txt"
 
 
+@pytest.mark.slow
 @needs_tesseract
 def test_a_stamp_that_is_only_drawn_is_searched():
     def appearance(writer):

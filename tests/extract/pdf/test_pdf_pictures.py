@@ -76,6 +76,7 @@ def test_ocr_stops_at_the_same_picture_every_time_and_names_the_rest(tmp_path):
     assert whole.text.startswith(cut.text)
 
 
+@pytest.mark.slow
 @needs_tesseract
 def test_a_scanned_table_with_rules_has_its_rows():
     rows = [["Depot", "Trucks", "Fuel used"], ["Lille", "12", "4100 litres"], ["Arras", "7", "2650 litres"]]

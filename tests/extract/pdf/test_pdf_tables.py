@@ -154,6 +154,11 @@ def test_a_financial_statement_has_its_years():
     ]
 
 
+def test_a_header_that_opens_like_a_list_item():
+    rows = [["($ in millions)", "2023"], ["Europe", "3,952"], ["Asia", "1,677"]]
+    assert records(pdf(cells_at(rows, EDGES))) == as_records(rows)
+
+
 def test_french_amounts_stay_whole():
     rows = [
         ["Poste", "2023", "2022"],

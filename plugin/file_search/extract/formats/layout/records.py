@@ -61,13 +61,18 @@ def _goes_on(record: list[Placed], below: Placed, columns: Sequence[Span], spaci
     step = above.row.middle - below.row.middle
     if step > _CLOSE * below.row.size or (below.figures and any(placed.figures for placed in record)):
         return False
-    if step < _OVERLAPPING * below.row.size or not below.cells[0]:
+    if not below.cells[0]:
+        return True
+    labelled = [placed for placed in record if placed.cells[0]]
+    if labelled and labelled[-1].row.middle - below.row.middle > _CLOSE * below.row.size:
+        return False
+    if step < _OVERLAPPING * below.row.size:
         return True
     if not any(placed.cells[0] or placed.figures for placed in record):  # Its cells are set at the bottom.
         return True
     if all(placed.is_label for placed in record):
         return _label_wraps(above, below, columns)
-    first = next((placed.cells[0] for placed in record if placed.cells[0]), "")
+    first = labelled[0].cells[0] if labelled else ""
     if (below.cells[0][0].islower() and not first[:1].islower()) or _is_unfinished(above.cells[0]):
         return True
     return step < 0.9 * spacing and not below.cells[0].endswith(":")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from file_search.extract.builder import join_cells
+from file_search.extract.cells import join_cells
 from file_search.extract.document import Table
 from file_search.extract.formats.layout import ruled, unruled
 from file_search.extract.formats.layout.shapes import Box, Grid, Line, Rules, Span, Word

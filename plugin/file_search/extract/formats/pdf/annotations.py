@@ -4,7 +4,7 @@ import ctypes
 import re
 from collections.abc import Iterator
 
-from file_search.extract.builder import one_line
+from file_search.extract.cells import one_line
 from file_search.extract.formats.layout.shapes import Box, Line
 from file_search.extract.formats.pdf.pdfium import Handle, c, closing, utf16
 from file_search.extract.formats.pictures import is_ornament
@@ -70,7 +70,9 @@ def link(lines: list[Line], pdf: Handle, page: Handle) -> None:
         c.FPDFAction_GetURIPath(pdf, action, buffer := ctypes.create_string_buffer(size + 1), size)
         address = _UNPRINTABLE.sub("", buffer.value.decode(errors="replace"))
         box = _box(annotation)
-        line = max((one for one in lines if one.text), key=lambda one: _overlap(one.box, box), default=None)
+        written = [one for one in lines if one.text]
+        level = [one for one in written if one.box.bottom < box.top and box.bottom < one.box.top]
+        line = max(level or written, key=lambda one: _overlap(one.box, box), default=None)
         if line and address.removeprefix("mailto:").rstrip("/") not in f"{line.text} {line.aside}":
             line.aside = f"{line.aside} {address}".lstrip()
 

@@ -14,6 +14,8 @@ from file_search.extract.options import ExtractOptions
 _STREAM = re.compile(rb"stream(?:\r\n|\n|\r)")
 _OBJECT = re.compile(rb"(\d{1,9})\s{1,9}\d{1,5}\s{1,9}\Z")
 _ONLY_FLATE = re.compile(rb"/Filter\s{0,9}\[?\s{0,9}/Fl")
+# Pictures, embedded files, the shapes of fonts, and colour profiles.
+_HOLDS_NO_TEXT = re.compile(rb"/(?:Image|EmbeddedFile|Length1|Type1C|CIDFontType0C|Alternate)\b")
 _BLANKED = bytes(128)
 _CHUNK_BYTES = 1 << 14
 _CHECKSUM_BYTES = 4
@@ -46,10 +48,7 @@ def _broken_objects(data: bytes, budget: int) -> Iterator[int]:
         end = data.find(b"endstream", opening.end())
         end = len(data) if end < 0 else end
         position = end + len(b"endstream")
-        is_text = b"/Image" not in dictionary.replace(b"/ImageB", b"").replace(b"/ImageC", b"").replace(
-            b"/ImageI", b""
-        )
-        if is_text and b"/EmbeddedFile" not in dictionary and budget > 0 and _ONLY_FLATE.search(dictionary):
+        if budget > 0 and _ONLY_FLATE.search(dictionary) and not _HOLDS_NO_TEXT.search(dictionary):
             size = _inflated_size(data[opening.end() : end], budget)
             if size is None:
                 number = _OBJECT.search(head[-40:])

@@ -9,6 +9,7 @@ from file_search.extract.formats.pdf.pdfium import Handle, address_of, c, utf16
 
 _SIGN_FONT = re.compile(r"(?:[a-z]{6}\+)?(?:(symbol)(?:mt)?(?:$|[-,])|(w[ie][nb]g?dings)[- ]?([23]?))")
 _UNMAPPED = re.compile("[\ue000-\uf8ff\ufffd]")
+_SAMPLE_CHARACTERS = 800
 _PRIVATE_AREA = 0xF000
 # These letters are about two thirds of English or French, and a third of a text whose letters are shuffled.
 _COMMON_LETTERS = b"etaoinsr"
@@ -70,7 +71,8 @@ def is_garbled(characters: Characters) -> bool:
         words = text.split()
         if sum(word.isalpha() and word.islower() for word in words) <= len(words) / 4:
             return True
-    return len(_UNMAPPED.findall(text)) > max(len(text) / 2, 10) or _looks_shuffled(text)
+    sample = text[:: len(text) // _SAMPLE_CHARACTERS + 1]
+    return len(_UNMAPPED.findall(sample)) > max(len(sample) / 2, 10) or _looks_shuffled(sample)
 
 
 def _looks_shuffled(text: str) -> bool:

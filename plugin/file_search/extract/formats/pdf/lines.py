@@ -19,9 +19,11 @@ _GAP = 0.95
 _RETURN_POINTS = 50
 # A character of running text takes about half the height of the line's ink.
 _LOOSE = 0.72
-_LOOSE_CAPITALS = 1.15
-_MANY_WORDS = 8
+_VERY_LOOSE = 1.15
+_FEW_WORDS = 7
 _MARKER_POINTS = 45
+# Two rows of a table are closer than this, unless their cells wrap over many lines.
+_ROW_POINTS = 150
 
 
 class PageText:
@@ -53,6 +55,10 @@ class PageText:
         if self.characters.has_right_to_left:
             return []
         pending = [at for at, line in enumerate(lines) if _may_be_a_row(line, vertical_rules)]
+        if not vertical_rules:
+            heights = sorted(lines[at].baseline for at in pending)
+            near = {y for pair in pairwise(heights) if pair[1] - pair[0] < _ROW_POINTS for y in pair}
+            pending = [at for at in pending if lines[at].baseline in near or len(lines[at].spans) > 2]
         parted: dict[int, list[Word]] = {}
         rows = 0
         while pending:
@@ -64,10 +70,15 @@ class PageText:
                     pending += position - 1, position + 1
         if rows < 2 and not (vertical_rules or _stand_side_by_side(lines)):
             return []
-        whole = ((at, line) for at, line in enumerate(lines) if at not in parted)
-        return [word for words in parted.values() for word in words] + [
-            self._word(line.start, line.end, position) for position, line in whole
-        ]
+        words = []
+        for position, line in enumerate(lines):
+            if position in parted:
+                words += parted[position]
+            elif len(line.spans) > 1:
+                words += self._words(line, position)
+            else:
+                words.append(self._word(line.start, line.end, position))
+        return words
 
     def _words(self, line: Line, position: int) -> list[Word]:
         text = _LEADER.sub(lambda dots: " " * len(dots[0]), self.characters.text[line.start : line.end])
@@ -171,21 +182,27 @@ def _joint(before: Line, after: Line) -> str | None:
 
 
 def _may_be_a_row(line: Line, vertical_rules: Sequence[Rule]) -> bool:
-    """Told without asking where each word is. One row is enough, since it leads to its neighbours."""
+    """Told without asking where each word is. A row that is missed here is reached from its neighbours."""
     left, bottom, right, top = line.box
     if vertical_rules and any(
         left < at < right and start < top and bottom < end for at, start, end in vertical_rules
     ):
         return True
     text, spans = line.text, line.spans
-    is_list_item = spans[0][1] - left < _MARKER_POINTS and right - left > 5 * _MARKER_POINTS
-    if len(spans) > 1 + is_list_item or (text.count(".") > 5 and _LEADER.search(text)):
+    if len(spans) > 1:
+        is_list_item = (
+            len(spans) == 2
+            and spans[0][1] - left < _MARKER_POINTS
+            and LIST_MARKER.fullmatch(text.partition(" ")[0])
+        )
+        return not is_list_item or text[-1].isdigit()
+    if " " not in text:
+        return _LEADER.search(text) is not None
+    is_open = text[-1] not in ".," and not text[-1].isalpha()
+    if is_open and (is_figure(text.rpartition(" ")[2]) or _LEADER.search(text)):
         return True
-    start_of_line, _, last_word = text.rpartition(" ")
-    if start_of_line and not last_word[-1].isalpha() and is_figure(last_word) and last_word[-1] not in ".,":
-        return True
-    loose = _LOOSE_CAPITALS if text.isupper() or text.count(" ") >= _MANY_WORDS else _LOOSE
-    return bool(start_of_line) and len(spans) == 1 and right - left > loose * (top - bottom) * len(text)
+    spread = (right - left) / max((top - bottom) * len(text), 1)
+    return spread > _LOOSE and (spread > _VERY_LOOSE or (text.count(" ") < _FEW_WORDS and not text.isupper()))
 
 
 def _cells_in(words: list[Word]) -> int:

@@ -18,11 +18,18 @@ _OVERHANG_POINTS = 6
 
 def mark_struck(lines: Sequence[Line], rules: Sequence[Rule], characters: Characters) -> None:
     """`rules` are horizontal, and in order of height."""
+    heights = [rule.at for rule in rules]
     for line in lines if rules and not characters.has_right_to_left else ():
-        box, ascent = line.box, line.box.top - line.baseline
-        low, high = (bisect_left(rules, (line.baseline + share * ascent,)) for share in (_LOWEST, _HIGHEST))
+        box, baseline = line.box, line.baseline
+        low = bisect_left(heights, baseline + _LOWEST * (box.top - baseline))
+        if low == len(rules) or heights[low] > box.top:
+            continue
         left, right = box.left - _OVERHANG_POINTS, box.right + _OVERHANG_POINTS
-        if through := [rule for rule in rules[low:high] if left < rule.start and rule.end < right]:
+        if through := [
+            rule
+            for rule in rules[low : bisect_left(heights, box.top)]
+            if left < rule.start and rule.end < right
+        ]:
             words = (word.span() for word in _WORD.finditer(characters.text, line.start, line.end))
             for is_struck, run in groupby(words, partial(_is_crossed, through, characters)):
                 if is_struck:
