@@ -18,7 +18,7 @@ from pypdf.generic import (
 
 from tests.extract.helpers import hit, hits, needs_tesseract, notices
 from tests.extract.makers import pdf
-from tests.extract.pdf.drawing import cells_at, handmade, read, text_of
+from tests.extract.pdf.drawing import cells_at, handmade, read, stream, text_of
 from tests.extract.test_pdf import rewritten
 
 WINGDINGS = b"/BaseFont/Wingdings-Regular/Encoding/WinAnsiEncoding"
@@ -119,6 +119,24 @@ def test_ocr_reads_a_page_whose_font_gives_the_wrong_letters():
     assert [found["ocr"] for found in hits("dues.pdf", shifted(), "harbour")] == [True] * 3
 
 
+def with_garbled_heading():
+    """Its font calls each letter `g1`, `g2` and so on, and draws it as a block."""
+    names = b"".join(b"/g%d" % code for code in range(1, 9))
+    font = (
+        b"/FontBBox[0 0 1000 1000]/FontMatrix[.001 0 0 .001 0 0]/FirstChar 33/LastChar 40/Widths[%s]"
+        b"/Encoding<</Differences[33%s]>>/CharProcs<<%s>>"
+    ) % (b"600 " * 8, names, b"".join(b"/g%d 8 0 R" % code for code in range(1, 9)))
+    glyph = b"8 0 obj\n%s\nendobj\ntrailer" % stream(b"600 0 d0 0 0 500 700 re f")
+    content = b"/F 12 Tf (!#%$&!#') Tj /H 12 Tf 0 -18 Td " + SENTENCES
+    return handmade(content, font, b"Type3").replace(b"trailer", glyph)
+
+
+def test_one_line_in_a_font_with_no_letters_is_reported():
+    document = read(with_garbled_heading(), tesseract=None)
+    assert "wrong letters on page 1" in document.remarks[0].message
+    assert document.text.count(b"harbour") == 3
+
+
 def test_chinese_is_read_on_a_host_with_no_font_for_it(tmp_path):
     font = (
         b"/BaseFont/SimSun/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/SimSun"
@@ -163,10 +181,10 @@ def dictionary(**entries):
 
 
 def stream_in(writer, data, **entries):
-    stream = StreamObject()
-    stream.update(dictionary(**entries))
-    stream.set_data(data)
-    return writer._add_object(stream)
+    added = StreamObject()
+    added.update(dictionary(**entries))
+    added.set_data(data)
+    return writer._add_object(added)
 
 
 @pytest.mark.parametrize(

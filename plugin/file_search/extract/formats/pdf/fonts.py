@@ -2,7 +2,9 @@
 
 import ctypes
 import re
+from collections.abc import Sequence
 
+from file_search.extract.formats.layout.shapes import Line
 from file_search.extract.formats.pdf.characters import UNKNOWN, Characters, Edits
 from file_search.extract.formats.pdf.graphics import Graphics
 from file_search.extract.formats.pdf.pdfium import Handle, address_of, c, utf16
@@ -10,6 +12,7 @@ from file_search.extract.formats.pdf.pdfium import Handle, address_of, c, utf16
 _SIGN_FONT = re.compile(r"(?:[a-z]{6}\+)?(?:(symbol)(?:mt)?(?:$|[-,])|(w[ie][nb]g?dings)[- ]?([23]?))")
 _UNMAPPED = re.compile("[\ue000-\uf8ff\ufffd]")
 _SAMPLE_CHARACTERS = 800
+_SHORTEST_GARBLED = 6
 _PRIVATE_AREA = 0xF000
 # These letters are about two thirds of English or French, and a third of a text whose letters are shuffled.
 _COMMON_LETTERS = b"etaoinsr"
@@ -66,13 +69,32 @@ def is_garbled(characters: Characters) -> bool:
     text, handle = characters.text, characters.handle
     if (count := c.FPDFText_CountChars(handle)) < 20:
         return False
-    if sum(c.FPDFText_HasUnicodeMapError(handle, count * step // 8) == 1 for step in range(8)) >= 5:
-        # PDFium then gives each glyph's code, which in many simple fonts is the right letter after all.
-        words = text.split()
-        if sum(word.isalpha() and word.islower() for word in words) <= len(words) / 4:
-            return True
+    unmapped = sum(c.FPDFText_HasUnicodeMapError(handle, count * step // 8) == 1 for step in range(8))
+    if unmapped >= 5 and not _has_words(text):
+        return True
     sample = text[:: len(text) // _SAMPLE_CHARACTERS + 1]
     return len(_UNMAPPED.findall(sample)) > max(len(sample) / 2, 10) or _looks_shuffled(sample)
+
+
+def garbled_lines(characters: Characters, lines: Sequence[Line]) -> list[Line]:
+    """On a sound page, the lines in a font that names no letters, such as a heading's."""
+
+    def is_unmapped(offset: int) -> bool:
+        return bool(c.FPDFText_HasUnicodeMapError(characters.handle, characters.index(offset)) == 1)
+
+    long = (line for line in lines if line.end - line.start >= _SHORTEST_GARBLED)
+    found = [
+        line
+        for line in long
+        if is_unmapped(line.start) and is_unmapped(line.start + 1) and is_unmapped(line.end - 1)
+    ]
+    return found if found and not _has_words(" ".join(line.text for line in found)) else []
+
+
+def _has_words(text: str) -> bool:
+    """For a glyph with no letter PDFium gives its code, which in many simple fonts is right after all."""
+    words = text.split()
+    return sum(word.isalpha() and word[1:].islower() for word in words) > len(words) / 4
 
 
 def _looks_shuffled(text: str) -> bool:

@@ -52,6 +52,8 @@ class Page:
                 if UNKNOWN in characters.text:
                     self._pages.with_unknown_letters.append(self._number)
             lines = self._typed(characters)
+            if not is_garbled:
+                self._read_again(fonts.garbled_lines(characters, lines))
         if is_garbled:
             lines = self._ungarbled(lines)
         elif scans.is_scan(self._sheet, self._graphics, lines):
@@ -77,6 +79,13 @@ class Page:
             for line in lines:
                 line.box = characters.on_page(line.box)
         return lines
+
+    def _read_again(self, garbled: list[Line]) -> None:
+        for line in garbled:
+            if not (seen := self._look_at(line.box.grown(line.box.height / 3))):
+                self._pages.garbled.append(self._number)
+                return
+            line.text, line.is_ocr = seen, True
 
     def _scan(self) -> list[Line]:
         short_side = max(min(self._sheet.width, self._sheet.height), 1)
