@@ -113,7 +113,8 @@ class Columns:
         return [
             column
             for column, lines in running.items()
-            if sum(lines.get(row, True) for row in starts) > len(starts) / 2
+            if column in (self.all[0], self.all[-1])
+            and sum(lines.get(row, True) for row in starts) > len(starts) / 2
         ]
 
     def _running_lines(self, column: Column, rows: Sequence[Row]) -> dict[Row, bool]:

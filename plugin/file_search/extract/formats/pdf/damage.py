@@ -17,7 +17,9 @@ _ONLY_FLATE = re.compile(rb"/Filter\s{0,9}\[?\s{0,9}/Fl")
 # Pictures, embedded files, the shapes of fonts, and colour profiles.
 _HOLDS_NO_TEXT = re.compile(rb"/(?:Image|EmbeddedFile|Length1|Type1C|CIDFontType0C|Alternate)\b")
 _BLANKED = bytes(128)
-_CHUNK_BYTES = 1 << 14
+_TRUETYPE = b"\0\1\0\0\0"
+"""How a font starts. Some programs do not say in its dictionary that it is one."""
+_CHUNK_BYTES = 1 << 12
 _CHECKSUM_BYTES = 4
 
 
@@ -69,7 +71,7 @@ def _inflated_size(stream: bytes, budget: int) -> int | None:
         for start in range(2, len(body), _CHUNK_BYTES):
             chunk = inflater.decompress(body[start : start + _CHUNK_BYTES])
             size, checksum = size + len(chunk), zlib.adler32(chunk, checksum)
-            if size > budget:
+            if size > budget or (start == 2 and chunk.startswith(_TRUETYPE)):
                 return size
     except zlib.error:
         return None

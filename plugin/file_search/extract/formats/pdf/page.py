@@ -60,6 +60,8 @@ class Page:
             lines = self._with_scan(lines)
         else:
             lines = with_insertions(lines, self._figures(lines))
+        if not c.FPDFPage_GetAnnotCount(self._handle):
+            return lines
         annotations.link(lines, pdf, self._handle)
         return with_insertions(
             lines, [*self._stamps(lines), *([note] for note in annotations.notes(self._handle, form))]
