@@ -15,6 +15,8 @@ from pypdf.generic import (
     StreamObject,
     TextStringObject,
 )
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
 
 from tests.extract.helpers import hit, hits, needs_tesseract, notices
 from tests.extract.makers import pdf
@@ -242,6 +244,17 @@ def test_a_flipped_bit_is_reported_with_its_page(offset):
     data[[found.end() for found in re.finditer(rb"\nstream\n", data)][1] + offset] ^= 1
     assert "damaged, and text may be missing on page 2." in notices("deal.pdf", bytes(data))["unreadable"]
     assert hits("deal.pdf", bytes(data), '"clause 3.39"')
+
+
+def test_a_damaged_font_is_reported_with_the_pages_that_use_it():
+    def embedded(canvas):
+        registerFont(TTFont("Vera", "Vera.ttf"))
+        canvas.setFont("Vera", 12)
+        canvas.drawString(60, 700, "The fee is due.")
+
+    data = bytearray(pdf(embedded))
+    data[data.index(b"stream", data.index(b"/Length1")) + 300] ^= 1
+    assert "missing on page 1" in notices("deal.pdf", bytes(data))["unreadable"]
 
 
 @pytest.mark.parametrize("before", [0, 60])

@@ -14,12 +14,10 @@ from file_search.extract.options import ExtractOptions
 _STREAM = re.compile(rb"stream(?:\r\n|\n|\r)")
 _OBJECT = re.compile(rb"(\d{1,9})\s{1,9}\d{1,5}\s{1,9}\Z")
 _ONLY_FLATE = re.compile(rb"/Filter\s{0,9}\[?\s{0,9}/Fl")
-# Pictures, embedded files, the shapes of fonts, and colour profiles.
-_HOLDS_NO_TEXT = re.compile(rb"/(?:Image|EmbeddedFile|Length1|Type1C|CIDFontType0C|Alternate)\b")
+# Pictures, embedded files and colour profiles. A font does count: PDFium drops text whose glyphs are gone.
+_HOLDS_NO_TEXT = re.compile(rb"/(?:Image|EmbeddedFile|Alternate)\b")
 _BLANKED = bytes(128)
-_TRUETYPE = b"\0\1\0\0\0"
-"""How a font starts. Some programs do not say in its dictionary that it is one."""
-_CHUNK_BYTES = 1 << 12
+_CHUNK_BYTES = 1 << 14
 _CHECKSUM_BYTES = 4
 
 
@@ -71,7 +69,7 @@ def _inflated_size(stream: bytes, budget: int) -> int | None:
         for start in range(2, len(body), _CHUNK_BYTES):
             chunk = inflater.decompress(body[start : start + _CHUNK_BYTES])
             size, checksum = size + len(chunk), zlib.adler32(chunk, checksum)
-            if size > budget or (start == 2 and chunk.startswith(_TRUETYPE)):
+            if size > budget:
                 return size
     except zlib.error:
         return None
