@@ -34,8 +34,11 @@ LIGATURES = {
 }
 """One character for each, from those that Unicode keeps for a program's own use."""
 _SPELT_OUT = {ord(one): letters for letters, one in LIGATURES.items()} | {ord(LINE_END_HYPHEN): "-"}
-_EDGES = struct.Struct("4d")
+_POINT, _CELL, _EDGES = struct.Struct("2d"), struct.Struct("4f"), struct.Struct("4d")
 
+_get_origin = quick(c.FPDFText_GetCharOrigin, None)
+_get_cell = quick(c.FPDFText_GetLooseCharBox, None)
+_count_rectangles = quick(c.FPDFText_CountRects, ctypes.c_int)
 _get_rectangle = quick(c.FPDFText_GetRect, None)
 
 
@@ -52,10 +55,9 @@ class Characters:
         self.struck: list[tuple[int, int]] = []
         """Where the runs of struck words start and end, in order."""
         self._aligned = units == count
-        self._point = ctypes.c_double(), ctypes.c_double()
-        self._edges = (ctypes.c_double * 4)()
-        self._edge_pointers = [ctypes.byref(self._edges, 8 * position) for position in range(4)]
-        self._rectangle = c.FS_RECTF()
+        self._answer = ctypes.create_string_buffer(_EDGES.size)
+        """Where PDFium writes the place that it was asked for."""
+        self._slots = [ctypes.byref(self._answer, 8 * position) for position in range(4)]
         self._turn = self._direction(count // 2)
         self.is_upright = self._turn == (1, 0)
 
@@ -70,7 +72,7 @@ class Characters:
     def between(self, start: int, end: int) -> str:
         """The text as it is read."""
         text = self.text[start:end]
-        for first, last in reversed(self.struck):
+        for first, last in reversed(self.struck) if self.struck else ():
             if first < end and start < last:
                 first, last = max(first - start, 0), min(last, end) - start
                 text = f"{text[:first]}~~{text[first:last]}~~{text[last:]}"
@@ -87,24 +89,26 @@ class Characters:
         return bool(c.FPDFText_IsGenerated(self.handle, self.index(offset)) == 1)
 
     def origin(self, offset: int) -> tuple[float, float]:
-        x, y = self._point
-        c.FPDFText_GetCharOrigin(self.handle, self.index(offset), x, y)
+        _get_origin(self.handle, self.index(offset), *self._slots[:2])
+        x, y = _POINT.unpack_from(self._answer)
         cosine, sine = self._turn
-        return x.value * cosine + y.value * sine, y.value * cosine - x.value * sine
+        return x * cosine + y * sine, y * cosine - x * sine
 
     def cell(self, offset: int) -> Box:
         """The room that the character takes: its advance, and the full height of its type."""
-        c.FPDFText_GetLooseCharBox(self.handle, self.index(offset), found := self._rectangle)
-        return self.upright(Box(found.left, found.bottom, found.right, found.top))
+        _get_cell(self.handle, self.index(offset), self._slots[0])
+        left, top, right, bottom = _CELL.unpack_from(self._answer)
+        box = Box(left, bottom, right, top)
+        return box if self.is_upright else self.upright(box)
 
     def ink(self, start: int, end: int) -> Sequence[tuple[float, float, float, float]]:
         """A tight box around each run of characters that was drawn in one go, in the order of `Box`."""
-        first, handle, edges = self.index(start), self.handle, self._edges
-        left, bottom, right, top = self._edge_pointers
+        first, last = (start, end - 1) if self._aligned else (self.index(start), self.index(end - 1))
+        left, bottom, right, top = self._slots
         boxes = []
-        for run in range(c.FPDFText_CountRects(handle, first, max(self.index(end - 1) - first + 1, 0))):
-            _get_rectangle(handle, run, left, top, right, bottom)
-            boxes.append(_EDGES.unpack(edges))
+        for run in range(_count_rectangles(self.handle, first, last - first + 1) if last >= first else 0):
+            _get_rectangle(self.handle, run, left, top, right, bottom)
+            boxes.append(_EDGES.unpack(self._answer))
         return boxes if self.is_upright else [self.upright(Box(*box)) for box in boxes]
 
     def upright(self, box: Box) -> Box:

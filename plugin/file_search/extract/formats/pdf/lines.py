@@ -33,9 +33,9 @@ class PageText:
 
     def lines(self) -> list[Line]:
         drawn = self._rejoined([self._line(*match.span()) for match in _LINE.finditer(self.characters.text)])
-        lines = [part for line in drawn for part in self._untangled(line)]
+        lines = [part for line in drawn for part in (self._untangled(line) if line.spans[1:] else (line,))]
         raised = set(self._with_raised_ink)
-        changed = [line for line in lines if (line.start, line.end) in raised]
+        changed = [line for line in lines if (line.start, line.end) in raised] if raised else []
         self.characters.edit(
             {at: new for line in changed for at, new in superscripts(self.characters, line.start, line.end)}
         )
@@ -120,9 +120,7 @@ class PageText:
 
     def _untangled(self, line: Line) -> list[Line]:
         """PDFium makes one line of columns whose baselines are staggered. Break it at each return."""
-        if len(line.spans) < 2 or self.characters.has_right_to_left:
-            return [line]
-        if all(one[0] < other[0] for one, other in pairwise(line.spans)):
+        if self.characters.has_right_to_left or all(one[0] < other[0] for one, other in pairwise(line.spans)):
             return [line]
         origins = [(start, *self.characters.origin(start)) for start in self._word_starts(line)]
         returns = [
