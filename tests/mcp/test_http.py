@@ -65,6 +65,22 @@ def test_tools_and_instructions_follow_the_tools_settings(server, tool, connect,
         assert offer(connect(f"?tool={tool_id}", mode=mode)) == (names, node.instructions)
 
 
+@both_protocols
+def test_text_replies_come_once_and_no_picture_is_offered(server, connect, mode):
+    tool = server.tool(FILES, page_images=True)
+    (usual,) = results(connect(f"?tool={tool}", mode=mode), ACME)
+    (plain,) = results(connect(f"?tool={tool}&replies=text", mode=mode), ACME)
+    assert (plain.content, plain.structured_content) == (usual.content, None)
+    assert "view_page" in offer(connect(f"?tool={tool}", mode=mode))[0]
+    assert "view_page" not in str(offer(connect(f"?tool={tool}&replies=text", mode=mode)))
+
+
+def test_unknown_kind_of_replies_is_refused(server):
+    response = server.client.post("/mcp?replies=txt", json=PING, headers=ACCEPT)
+    assert response.status_code == 422
+    assert "'text'" in response.json()["message"]
+
+
 def test_header_wins_over_the_url_and_a_run_over_a_tool(server, tool, connect):
     run, other = server.run({"picked.txt": b"Acme"}), server.tool({"other.txt": b"Acme"})
     assert files_found(connect(f"/?run={run}")) == ["picked.txt"]

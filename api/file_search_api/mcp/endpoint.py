@@ -6,7 +6,7 @@ across replicas, and nothing to start in a lifespan, which a mounted app never g
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from fastapi import APIRouter, Request, Response
 from starlette.types import Receive, Scope, Send
@@ -42,7 +42,9 @@ class _Exchange(Response):
 # Some clients add a slash, and do not follow a redirect with their key.
 @router.api_route("/mcp/", methods=["GET", "POST", "DELETE"])
 @router.api_route("/mcp", methods=["GET", "POST", "DELETE"])
-async def mcp(request: Request, account: Account, service: Services) -> Response:
+async def mcp(
+    request: Request, account: Account, service: Services, replies: Literal["text"] | None = None
+) -> Response:
     with needs_extra("mcp"):
         from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
@@ -64,7 +66,7 @@ async def mcp(request: Request, account: Account, service: Services) -> Response
         return await unless_abandoned(request, service.call(account, name, arguments, tool_id, run_id))
 
     # The SDK's check of Host and Origin stays off: the server makes its own where there are no keys.
-    server = build_server(settings, call)
+    server = build_server(settings, call, text_only=replies == "text")
     return _Exchange(StreamableHTTPSessionManager(server, json_response=True, stateless=True))
 
 

@@ -42,14 +42,22 @@ _READ_ONLY = types.ToolAnnotations(
 _AS_SENT = "file-search/as-sent"
 
 
-def build_server(settings: NodeSettings | FileSearchError, call: Call) -> Server[Any]:
-    """A server that offers what `settings` offer. An error in their place is the answer to `tools/list`."""
+def build_server(
+    settings: NodeSettings | FileSearchError, call: Call, *, text_only: bool = False
+) -> Server[Any]:
+    """A server that offers what `settings` offer. An error in their place is the answer to `tools/list`.
+
+    `text_only` is for a host that hands its model a whole result as JSON, as n8n does: the model would read
+    each reply twice, and a picture as base64.
+    """
+    if text_only and isinstance(settings, NodeSettings):
+        settings = settings.model_copy(update={"page_images": False})
 
     async def list_tools(context: object, request: object) -> types.ListToolsResult:
         if isinstance(settings, FileSearchError):
             raise MCPError(types.INVALID_PARAMS, settings.message, {"error": settings.code})
         return types.ListToolsResult(
-            tools=[_describe(tool.name, settings) for tool in offered_tools(settings)]
+            tools=[_describe(tool.name, settings, text_only) for tool in offered_tools(settings)]
         )
 
     async def call_tool(
@@ -63,7 +71,7 @@ def build_server(settings: NodeSettings | FileSearchError, call: Call) -> Server
             reply = await call(request.name, arguments.get(_AS_SENT, arguments), report)
         except FileSearchError as error:
             reply = ErrorReply.of(error)
-        return _result(reply)
+        return _result(reply, text_only)
 
     server: Server[Any] = Server(
         "file-search",
@@ -79,12 +87,14 @@ def build_server(settings: NodeSettings | FileSearchError, call: Call) -> Server
     return server
 
 
-def _result(reply: Reply) -> types.CallToolResult:
+def _result(reply: Reply, text_only: bool) -> types.CallToolResult:
     text = reply.model_dump_json()
     content: list[types.ContentBlock] = [types.TextContent(text=text)]
     if isinstance(reply, ErrorReply):
         # Some clients hold even an error's structured content to the output schema.
         return types.CallToolResult(content=content, is_error=True)
+    if text_only:
+        return types.CallToolResult(content=content)
     if isinstance(reply, ViewReply):
         # With structured content, some clients pass that alone on to the model, and drop the picture.
         content.append(types.ImageContent(data=b64encode(reply.image).decode(), mime_type=reply.media_type))
@@ -93,15 +103,16 @@ def _result(reply: Reply) -> types.CallToolResult:
 
 
 @lru_cache(256)
-def _describe(name: str, settings: NodeSettings) -> types.Tool:
+def _describe(name: str, settings: NodeSettings, text_only: bool) -> types.Tool:
     tool = find_tool(name, settings)
     schema = tool.schema(settings)
+    is_structured = not text_only and tool.reply is not ViewReply
     return types.Tool(
         name=name,
         title=name.replace("_", " ").capitalize(),
         description=schema["description"],
         input_schema=schema["parameters"],
-        output_schema=None if tool.reply is ViewReply else tool.reply.model_json_schema(mode="serialization"),
+        output_schema=tool.reply.model_json_schema(mode="serialization") if is_structured else None,
         annotations=_READ_ONLY,
     )
 
