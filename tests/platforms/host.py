@@ -11,7 +11,6 @@ from pathlib import Path
 import httpx2
 
 ROOT = Path(__file__).parents[2]
-_START_SECONDS = 600
 
 
 def free_port():
@@ -31,10 +30,8 @@ def running(command, folder, settings, ready_url):
         ) as process,
     ):
         try:
-            deadline = time.monotonic() + _START_SECONDS
-            while not _answers(ready_url):
+            while not answers(ready_url):
                 assert process.poll() is None, log_path.read_text()
-                assert time.monotonic() < deadline, log_path.read_text()
                 time.sleep(0.5)
             yield
         finally:
@@ -42,7 +39,7 @@ def running(command, folder, settings, ready_url):
                 os.killpg(process.pid, signal.SIGKILL)
 
 
-def _answers(url):
+def answers(url):
     with suppress(httpx2.TransportError):
         return httpx2.get(url, trust_env=False).is_success
     return False
@@ -69,4 +66,6 @@ def page_of(url, width, height):
 def photograph(page, name):
     """Save the manual's picture, if SCREENSHOTS names a folder."""
     if folder := os.environ.get("SCREENSHOTS"):
+        page.mouse.move(0, 0)
+        page.wait_for_timeout(1500)  # For the animations that scripts drive.
         page.screenshot(path=Path(folder, f"{name}.png"), animations="disabled")

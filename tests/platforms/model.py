@@ -28,8 +28,10 @@ class Model(ThreadingHTTPServer):
 
     @property
     def results(self):
-        """What the host gave for each call, as text."""
-        return [message["content"] for message in self.requests[-1]["messages"] if message["role"] == "tool"]
+        """What the host gave for each call, as text. A chat's memory may hold older ones."""
+        messages = self.requests[-1]["messages"]
+        asked = max(position for position, message in enumerate(messages) if message["role"] == "user")
+        return [message["content"] for message in messages[asked:] if message["role"] == "tool"]
 
     def reply(self, request):
         self.requests.append(request)
@@ -41,10 +43,16 @@ class Model(ThreadingHTTPServer):
         return {"role": "assistant", "content": None, "tool_calls": [call]}
 
 
+def reply_in(result):
+    """Our reply, out of the list in which n8n wraps an MCP result."""
+    parsed = json.loads(result)
+    return json.loads(parsed[0]["response"][0]["text"]) if isinstance(parsed, list) else parsed
+
+
 def _quotes(results):
     for result in results:
         with suppress(ValueError, LookupError, TypeError):
-            hit = json.loads(result)["matches"][0]
+            hit = reply_in(result)["matches"][0]
             yield f"“{hit['snippet']}” ({hit['file']}, line {hit['line_number']})"
 
 
