@@ -13,6 +13,7 @@ import uvicorn
 from file_search import FileSearchError
 from file_search_api.http.app import create_app
 from file_search_api.http.auth import CREATE_A_KEY, is_loopback
+from file_search_api.runtime.allocator import tune_allocator
 from file_search_api.runtime.logs import log_to_stderr
 from file_search_api.settings import ServerSettings
 from file_search_api.store.keys import any_key
@@ -25,6 +26,7 @@ _SWITCH_SECONDS = 0.001
 def serve(settings: ServerSettings, host: str, port: int) -> NoReturn:
     """Serve until SIGINT or SIGTERM, then let requests in progress finish, for `shutdown_seconds` at most."""
     log_to_stderr(settings.log_format)
+    tune_allocator()
     sys.setswitchinterval(_SWITCH_SECONDS)
     app = create_app(settings)
     has_keys = any_key(app.state.service.store)

@@ -14,7 +14,6 @@ from file_search_api.service.service import Service
 from file_search_api.store import Store, discard_scratch, files
 from file_search_api.store.blobs import ORIGINAL, MissingObjectError
 from file_search_api.store.files import StoredFile, Upload
-from file_search_api.store.texts import read_text
 
 _log = logging.getLogger(__name__)
 
@@ -50,7 +49,7 @@ async def staged(
         store.blobs.put(pair[0].blob, ORIGINAL, pair[1].path)
 
     def parse(pair: tuple[StoredFile, Received]) -> StoredFile:
-        text = read_text(store, account, pair[0], options, pair[1].path)
+        text = service.read_text(account, pair[0], options, pair[1].path)
         if text.refusal:
             raise text.refusal
         return replace(pair[0], summary=text.summary)

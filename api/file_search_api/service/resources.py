@@ -2,10 +2,11 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from file_search import FileSearchError
-from file_search.engine import Budget, NodeSettings, reserve_workers, usable_cores
+from file_search.engine import Budget, ExtractOptions, NodeSettings, reserve_workers, usable_cores
 from file_search_api.runtime.admission import Gate, Lane
 from file_search_api.runtime.pacing import Pacer
 from file_search_api.service.corpora import Corpora
@@ -17,6 +18,9 @@ from file_search_api.store.texts import StoredText, find_texts, read_text
 
 Result = TypeVar("Result")
 Parameters = ParamSpec("Parameters")
+
+_COPIES_WHILE_READ = 4  # Its bytes, their decoding, the Document, and its stored form.
+_READ_PER_BYTE_KEPT = 32  # Of a file that is cut, at most this much more is looked at.
 
 _log = logging.getLogger(__name__)
 
@@ -67,11 +71,17 @@ class Resources:
         found = await self.query(account, find_texts, files, options)
         missing = [file for file, text in zip(files, found, strict=True) if text is None]
         parsed = iter(
-            await self.parsing.map(
-                account, lambda file: read_text(self.store, account, file, options), missing
-            )
+            await self.parsing.map(account, lambda file: self.read_text(account, file, options), missing)
         )
         return [text or next(parsed) for text in found]
+
+    def read_text(
+        self, account: str, file: StoredFile, options: ExtractOptions, upload: Path | None = None
+    ) -> StoredText:
+        """Parse and store one file's text, with room made for it. It blocks: call it in the parsing lane."""
+        size = min(file.size, _READ_PER_BYTE_KEPT * (options.max_text_bytes or file.size))
+        with self.memory.reserved(min(_COPIES_WHILE_READ * size, self.memory.max_bytes // 2)):
+            return read_text(self.store, account, file, options, upload)
 
     async def free(self, account: str, freed: Freed) -> None:
         """Give back memory, and remove trash now if that can be done. The next sweep does it otherwise."""
