@@ -20,7 +20,7 @@ $(NODE)/bin/node:
 .cache/n8n/.$(N8N_VERSION): | $(NODE)/bin/node
 	mkdir -p $(@D)
 	$(NPM) install --ignore-scripts --legacy-peer-deps n8n@$(N8N_VERSION)
-	CFLAGS=-O0 CXXFLAGS="-O0 -I$(NODE)/include" $(NPM) explore sqlite3 -- node-gyp rebuild --nodedir $(NODE)
+	CFLAGS="-O0 -w" CXXFLAGS="-O0 -w -I$(NODE)/include" $(NPM) explore sqlite3 -- node-gyp rebuild --nodedir $(NODE)
 	@touch $@
 
 # PyTorch serves only its local embeddings, and would bring several gigabytes of CUDA.
