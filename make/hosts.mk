@@ -30,12 +30,12 @@ $(UV):
 
 .venv-lfx/.installed: pyproject.toml | $(UV)
 	$(UV) --quiet venv --allow-existing --python $(PYTHON) $(@D)
-	$(UV_INSTALL) --python $(@D) --editable ".[langflow,ocr]" --group test
+	$(UV_INSTALL) --python $(@D) --editable ".[langflow,ocr,tables]" --group test
 	@touch $@
 
 .venv-langflow/.installed: pyproject.toml | $(UV)
 	$(UV) --quiet venv --allow-existing --python $(PYTHON) $(@D)
-	$(UV_INSTALL) --python $(@D) "langflow-base>=1.13" playwright --group test
+	$(UV_INSTALL) --python $(@D) "langflow-base>=1.13" duckdb playwright --group test
 	@touch $@
 
 # Only what the package declares, so that a dependency it lacks fails here as it would in Dify.

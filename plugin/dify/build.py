@@ -5,28 +5,31 @@ is derived from the tool's own models. The same sources give the same bytes.
 """
 
 import argparse
+import ast
 import json
+import re
 import tomllib
 import zipfile
+from collections.abc import Iterator
+from importlib.metadata import packages_distributions
 from pathlib import Path
 from typing import Any
 
-from file_search import FileSearch
+from parameters import arguments_of, form_of
+
 from file_search.settings import NodeSettings
+from file_search.tools import offered_tools
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 AUTHOR = "file-search"
 SDK = "dify-plugin>=0.10.2,<1"
 
-_COPIED = ("main.py", "provider.py", "invocation.py", "_assets/icon.svg")
+_COPIED = ("main.py", "provider.py", "invocation.py", "parameters.py", "_assets/icon.svg")
 _LEFT_OUT = {"hosts", "explorer", "__pycache__"}
-_SETTINGS = ("whole_files", "max_text_bytes", "max_pdf_pages")
-_SEARCH_SETTINGS = ("fuzzy_threshold",)
-_FILES = {
-    "files": "The files to search, such as sys.files or an earlier node's files.",
-    "more_files": "Searched with them, such as a conversation variable that keeps earlier uploads.",
-}
+_OF_THE_HOSTS = ("file_search/hosts/__init__.py", "file_search/hosts/forms.py")
+# No view_page: Dify shows a tool's picture to the user, and only tells the model that it did.
+_TOOLS = offered_tools(NodeSettings(navigation=True, tables=True))
 _TOOL_SOURCE = """\
 import invocation
 
@@ -38,11 +41,11 @@ class Tool(invocation.FileTool):
 
 def build(folder: Path) -> Path:
     """Write the package into `folder`, and return its path."""
-    pyproject = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
-    version = tomllib.loads(pyproject)["project"]["version"]
-    contents = {name: (HERE / name).read_bytes() for name in _COPIED} | _core() | _declarations()
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    version, core = project["version"], _core()
+    contents = {name: (HERE / name).read_bytes() for name in _COPIED} | core | _declarations()
     contents["manifest.yaml"] = f"version: {version}\n".encode() + (HERE / "manifest.yaml").read_bytes()
-    contents["requirements.txt"] = _requirements(pyproject)
+    contents["requirements.txt"] = _requirements(project, core)
     contents["LICENSE"] = (ROOT / "LICENSE").read_bytes()
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"file_search-{version}.difypkg"
@@ -54,28 +57,43 @@ def build(folder: Path) -> Path:
     return path
 
 
-def _requirements(pyproject: str) -> bytes:
-    """The SDK, and the dependencies that pyproject.toml lists before the command line's and the server's."""
-    above = pyproject[: pyproject.index("# The command line")]
-    nodes = [one for one in tomllib.loads(pyproject)["project"]["dependencies"] if f'"{one}"' in above]
-    return "".join(f"{requirement}\n" for requirement in (SDK, *nodes)).encode()
+def _requirements(project: dict[str, Any], core: dict[str, bytes]) -> bytes:
+    """The SDK, the project's dependencies that the core imports, and the extra for query_tables."""
+    providers = packages_distributions()
+    imported = {module for path in core if path.endswith(".py") for module in _imports(core[path])}
+    used = {_distribution(name) for module in imported for name in providers.get(module, ())}
+    needed = [one for one in project["dependencies"] if _distribution(one) in used]
+    return "".join(f"{one}\n" for one in (SDK, *needed, *project["optional-dependencies"]["tables"])).encode()
+
+
+def _imports(source: bytes) -> Iterator[str]:
+    """The top-level modules that a file imports, wherever in it."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            yield node.module.partition(".")[0]
+
+
+def _distribution(requirement: str) -> str:
+    """`pypdf` for `PyPDF[crypto]>=6`."""
+    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement)[0]).lower()
 
 
 def _core() -> dict[str, bytes]:
     source = HERE.parent
     paths = (path.relative_to(source) for path in (source / "file_search").rglob("*") if path.is_file())
-    return {
-        path.as_posix(): (source / path).read_bytes() for path in paths if not _LEFT_OUT & set(path.parts)
-    }
+    names = [path.as_posix() for path in paths if not _LEFT_OUT & set(path.parts)]
+    return {name: (source / name).read_bytes() for name in (*names, *_OF_THE_HOSTS)}
 
 
 def _declarations() -> dict[str, bytes]:
     """The provider's and the tools' files. JSON is valid YAML."""
-    tools = {schema["name"]: _tool(**schema) for schema in FileSearch(navigation=True).tool_schemas()}
+    tools = {tool.name: _tool(**tool.schema()) for tool in _TOOLS}
     declared = {f"tools/{name}.yaml": tool for name, tool in tools.items()}
     declared["provider.yaml"] = {
         "identity": _identity("file_search")
-        | {"description": {"en_US": "Search, list, read and grep a run's files."}, "icon": "icon.svg"},
+        | {"description": {"en_US": "Search, list, read, grep and query a run's files."}, "icon": "icon.svg"},
         "tools": list(declared),
         "extra": {"python": {"source": "provider.py"}},
     }
@@ -85,22 +103,19 @@ def _declarations() -> dict[str, bytes]:
 
 
 def _tool(name: str, description: str, parameters: dict[str, Any]) -> dict[str, Any]:
-    settings = NodeSettings.model_json_schema()["properties"]
-    shown = _SETTINGS + (_SEARCH_SETTINGS if name == "file_search" else ())
+    arguments, form = arguments_of(parameters), form_of(name)
+    files = {key: form.pop(key) for key in ("files", "more_files")}
     return {
         "identity": _identity(name),
         "description": {"human": {"en_US": description.partition("\n")[0]}, "llm": description},
         "parameters": [
             # Optional, since Dify's agents refuse a tool that requires files.
-            *(
-                _parameter(key, {"type": "files", "description": text}, "form")
-                for key, text in _FILES.items()
-            ),
+            *(_parameter(key, schema, "form") for key, schema in files.items()),
             *(
                 _parameter(key, schema, "llm", required=key in parameters["required"])
-                for key, schema in parameters["properties"].items()
+                for key, schema in arguments.items()
             ),
-            *(_parameter(key, settings[key], "form") for key in shown),
+            *(_parameter(key, schema, "form") for key, schema in form.items()),
         ],
         "extra": {"python": {"source": f"tools/{name}.py"}},
     }
@@ -129,7 +144,7 @@ def _identity(name: str) -> dict[str, Any]:
 
 def _label(name: str) -> dict[str, str]:
     # Dify has no French labels.
-    return {"en_US": name.replace("_", " ").title().replace("Pdf", "PDF")}
+    return {"en_US": name.replace("_", " ").title().replace("Pdf", "PDF").replace("Sql", "SQL")}
 
 
 if __name__ == "__main__":

@@ -12,14 +12,25 @@ import httpx
 from dify_plugin import Tool
 from dify_plugin.entities.tool import ToolInvokeMessage
 from dify_plugin.file.file import File
+from parameters import BUILDERS, WHOLE_FILES_ARGUMENT
 
-from file_search import Attachment, FileSearch, FileSearchError, Limits
+from file_search import Attachment, FileSearch, FileSearchError
 from file_search.attachments import UnreadFile
-from file_search.settings import NodeSettings
+from file_search.hosts.forms import Form, too_large
 
 _DOWNLOADS_AT_ONCE = 4
 _DOWNLOAD_TIMEOUT_SECONDS = 30
 _CHECK_FILES_URL = "Check that the plugin daemon can reach Dify's FILES_URL or INTERNAL_FILES_URL."
+
+
+class _QuietJson(ToolInvokeMessage.JsonMessage):  # type: ignore[misc]
+    """Dify gives it to a workflow as `json`, and keeps it from an agent's model. The SDK lacks the field."""
+
+    suppress_output: bool = True
+
+
+class _QuietMessage(ToolInvokeMessage):  # type: ignore[misc]
+    message: _QuietJson
 
 
 class FileTool(Tool):  # type: ignore[misc]
@@ -29,18 +40,21 @@ class FileTool(Tool):  # type: ignore[misc]
 
     def _invoke(self, tool_parameters: dict[str, Any]) -> Iterator[ToolInvokeMessage]:
         files = [*_files(tool_parameters, "files"), *_files(tool_parameters, "more_files")]
-        # `mode` is also a call's argument, whose mistakes are the model's to correct.
-        given = {name: tool_parameters.get(name) for name in NodeSettings.model_fields if name != "mode"}
-        node = FileSearch(**{name: value for name, value in given.items() if value not in (None, "")})
+        form = Form({name: tool_parameters.get(name) for name in BUILDERS})
+        node = FileSearch(**form.settings | ({"tables": True} if self.name == "query_tables" else {}))
+        arguments = {name: value for name, value in tool_parameters.items() if name not in BUILDERS}
+        arguments["whole_files"] = arguments.pop(WHOLE_FILES_ARGUMENT, None)
         with (
             httpx.Client(timeout=_DOWNLOAD_TIMEOUT_SECONDS) as client,
             ThreadPoolExecutor(_DOWNLOADS_AT_ONCE) as pool,
         ):
             downloaded = dict.fromkeys(pool.map(lambda file: _download(client, file), files))
-        with node.run(files=list(downloaded)) as run:
-            text = run.call(self.name, tool_parameters)
+        with node.run(files=form.labelled(list(downloaded)), filters=form.filters) as run:
+            text = run.call(self.name, arguments)
         yield self.create_text_message(text)
-        yield self.create_json_message(json.loads(text))
+        if not tool_parameters.get("text_only"):
+            quiet = _QuietJson(json_object=json.loads(text))
+            yield _QuietMessage(type=ToolInvokeMessage.MessageType.JSON, message=quiet)
 
 
 def _files(parameters: dict[str, Any], name: str) -> list[File]:
@@ -57,10 +71,8 @@ def _files(parameters: dict[str, Any], name: str) -> list[File]:
 def _download(client: httpx.Client, file: File) -> Attachment | UnreadFile:
     """Unlike `File.blob`, this stops at the size limit, and a failure does not show the signed URL."""
     name = file.filename or f"unnamed{file.extension or ''}"
-    limit = Limits().max_file_bytes
-    too_large = UnreadFile(name, "skipped", f"It is over the limit of {limit:,} bytes (max_file_bytes).")
-    if (file.size or 0) > limit:
-        return too_large
+    if skipped := too_large(name, file.size or 0):
+        return skipped
     data = bytearray()
     try:
         with client.stream("GET", file.url) as response:
@@ -68,8 +80,8 @@ def _download(client: httpx.Client, file: File) -> Attachment | UnreadFile:
                 return UnreadFile(name, "unreadable", f"Its download gave HTTP {response.status_code}.")
             for chunk in response.iter_bytes():
                 data += chunk
-                if len(data) > limit:
-                    return too_large
+                if skipped := too_large(name, len(data)):
+                    return skipped
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         message = f"It could not be downloaded ({type(error).__name__}). {_CHECK_FILES_URL}"
         return UnreadFile(name, "unreadable", message)

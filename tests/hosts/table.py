@@ -1,23 +1,32 @@
 """The one table of cases. Every way in must give exactly the replies that Python gives.
 
 A host joins by subclassing `Table` with a class-scoped fixture `converse`. `converse(files, calls)` holds one
-conversation, with PINNED pinned and `files` coming from its trigger, and returns each call's JSON text.
+conversation, with PINNED pinned and `files` coming from its trigger, and returns each call's JSON text, or
+for a picture that text and the picture's bytes.
 """
 
 import json
+from base64 import b64decode
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
-from file_search import Attachment, FileSearch
+from file_search import Attachment, FileSearch, ViewReply
 
 ROOT = Path(__file__).parents[2]
 MARKET = ROOT / "examples" / "market"
 PINNED = [MARKET / name for name in ("competitors.txt", "hosting-agreement.pdf", "note-marche-france.md")]
+SETTINGS = {"navigation": True, "tables": True, "page_images": True}
 TRIGGER = [
     Attachment("call notes é.txt", "Call with Fernhill\r\n\r\nThey pay Acme a kilometre surcharge.\r\n"),
     Attachment("quotes.csv", 'vendor,remark\nNimbus,"Ships zeppelins,\nbut slowly"\n'),
+]
+LONG_LOG = Attachment("long.log", f"INFO {'all is well ' * 80}\n" * 220 + "FATAL disk is full\n")
+LABELLED = [
+    Attachment("fees-2023.txt", "The levy is 900.\n", metadata={"year": 2023, "signed": True}),
+    Attachment("fees-2024.txt", "The levy is 950.\n", metadata={"year": 2024}),
+    Attachment("moscow.txt", "Привет\n".encode("koi8-r"), metadata={"year": 2022}, encoding="koi8-r"),
 ]
 # The same name as in the first conversation, with other content.
 OTHER_TRIGGER = [Attachment(TRIGGER[0].name, "Quillon asked for a xylophone mascot.\n")]
@@ -52,17 +61,54 @@ CASES = {
         {"file": "competitors.txt", "start_line": 4, "end_line": 4}, {"text": "4\tACME HELPDESK"}, "read_file"
     ),
     "grep": Case({"pattern": r"\d+ €"}, {"file": "note-marche-france.md", "line_number": 15}, "grep_files"),
+    "alternatives": Case(
+        {"query": "airship", "alternatives": ["blimp", "zeppelins"]}, {"file": "quotes.csv", "line_number": 2}
+    ),
+    "per file": Case({"query": "surcharge", "per_file": 1, "top_k": 25}, {"file": "call notes é.txt"}),
+    "files": Case({"query": "Acme", "file": ["quotes.csv", "*.md"]}, {"file": "note-marche-france.md"}),
+    "braces": Case({"pattern": "{quotes.csv,*.md}"}, {"total_files": 2}, "list_files"),
+    "read on": Case({"query": "Acme pricing", "top_k": 1, "context_lines": 12}, {"line_number": 7}),
+    "grep around": Case(
+        {"pattern": "kilometre", "context_lines": 1}, {"before": ["Call with Fernhill"]}, "grep_files"
+    ),
+    "unknown key": Case(
+        {"query": "Acme", "filters": [{"key": "year", "op": "eq", "value": 1}]},
+        {"error": "invalid_arguments"},
+    ),
+    "sql": Case({"sql": "SELECT vendor, _line FROM quotes"}, {"rows": [["Nimbus", 2]]}, "query_tables"),
+    "tables": Case({}, {"error": None}, "query_tables"),
 }
 CALLS = [(case.tool, case.arguments) for case in CASES.values()]
 
 
 def pinned_node():
-    return FileSearch(PINNED, navigation=True)
+    return FileSearch(PINNED, **SETTINGS)
 
 
 def in_python(files, calls):
     with pinned_node().run(files=files) as run:
-        return [run.call(name, arguments) for name, arguments in calls]
+        replies = [run.reply(name, arguments) for name, arguments in calls]
+    return [
+        (reply.model_dump_json(), reply.image) if isinstance(reply, ViewReply) else reply.model_dump_json()
+        for reply in replies
+    ]
+
+
+def from_blocks(content):
+    """What `converse` returns, from the content of one of LangChain's tool messages."""
+    if isinstance(content, str):
+        return content
+    text, image = content
+    assert (text["type"], image["type"], image["mime_type"][:6]) == ("text", "image", "image/")
+    return text["text"], b64decode(image["base64"])
+
+
+def as_form(files):
+    """The metadata and encodings of `files`, as a builder types them in Langflow or Dify."""
+    return {
+        "file_metadata": json.dumps({file.name: file.metadata for file in files if file.metadata}),
+        "file_encodings": json.dumps({file.name: file.encoding for file in files if file.encoding}),
+    }
 
 
 def parsed(reply):
@@ -70,7 +116,14 @@ def parsed(reply):
     return json.loads(reply, object_hook=lambda part: {k: v for k, v in part.items() if k != "file_id"})
 
 
+def found_in(reply):
+    return [match["file"] for match in parsed(reply)["matches"]]
+
+
 class Table:
+    carries_pictures = True
+    carries_metadata = True
+
     @pytest.fixture(scope="class")
     @classmethod
     def replies(cls, converse):
@@ -85,8 +138,7 @@ class Table:
     @pytest.mark.usefixtures("replies")
     def test_the_next_conversation_sees_its_own_files_only(self, converse):
         calls = [("file_search", {"query": query}) for query in ("surcharge", "zeppelins", "xylophone")]
-        found = [[m["file"] for m in parsed(reply)["matches"]] for reply in converse(OTHER_TRIGGER, calls)]
-        assert found == [[], [], ["call notes é.txt"]]
+        assert list(map(found_in, converse(OTHER_TRIGGER, calls))) == [[], [], ["call notes é.txt"]]
 
     @pytest.mark.usefixtures("replies")
     def test_a_file_that_is_also_pinned_or_given_twice_is_searched_once(self, converse):
@@ -96,3 +148,35 @@ class Table:
         replies = map(parsed, converse([pinned_again, TRIGGER[0], TRIGGER[0]], calls))
         found = [([match["file"] for match in reply["matches"]], reply.get("notices")) for reply in replies]
         assert found == [(["competitors.txt"], None), (["call notes é.txt"], None)]
+
+    def test_a_call_may_read_past_the_cuts(self, converse):
+        calls = [("file_search", {"query": "FATAL", "whole_files": whole}) for whole in (False, True)]
+        cut, whole = map(parsed, converse([LONG_LOG], calls))
+        assert (cut["matches"], cut["notices"][0]["code"]) == ([], "truncated")
+        assert whole["matches"][0]["line_number"] == 221
+
+    def test_files_bring_their_metadata_and_encoding(self, converse):
+        if not self.carries_metadata:
+            pytest.skip("its files are paths")
+        filters = [{"key": "year", "op": "in", "value": [2022, 2024]}]
+        calls = [
+            ("file_search", {"query": "levy", "filters": filters}),
+            ("grep_files", {"pattern": "levy", "filters": [{"key": "signed", "op": "eq", "value": True}]}),
+            ("file_search", {"query": "Привет", "filters": filters}),
+        ]
+        replies = converse(LABELLED, calls)
+        assert list(map(found_in, replies)) == [["fees-2024.txt"], ["fees-2023.txt"], ["moscow.txt"]]
+        assert list(map(parsed, replies)) == list(map(parsed, in_python(LABELLED, calls)))
+
+    def test_a_page_comes_as_a_picture_beside_its_text(self, converse):
+        if not self.carries_pictures:
+            pytest.skip("it is not offered view_page")
+        calls = [
+            ("view_page", {"file": "hosting-agreement.pdf", "line_number": 3}),
+            ("view_page", {"file": "quotes.csv"}),
+        ]
+        (text, picture), refusal = converse(TRIGGER, calls)
+        with pinned_node().run() as run:
+            expected = run.reply(*calls[0])
+        assert (parsed(text), picture) == (json.loads(expected.model_dump_json()), expected.image)
+        assert parsed(refusal)["error"] == "invalid_arguments"

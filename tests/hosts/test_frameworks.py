@@ -1,5 +1,6 @@
 """The OpenAI Agents SDK, LangChain and pydantic-ai."""
 
+import asyncio
 import gc
 import json
 import subprocess
@@ -12,12 +13,13 @@ import pytest
 
 from file_search import Attachment, FileSearch, FileSearchError
 from tests.hosts import frameworks
-from tests.hosts.table import MARKET, Table, pinned_node
+from tests.hosts.table import MARKET, Table, found_in, pinned_node
 
 SEARCH = ("file_search", {"query": "secret"})
+ONE, TWO = Attachment("one.txt", "secret one"), Attachment("two.txt", "secret two")
 
 
-@pytest.fixture(scope="class", params=["openai_agents", "langchain", "langchain_async", "pydantic_ai"])
+@pytest.fixture(scope="class", params=["openai_agents", "langchain_tools", "langchain_async", "pydantic_ai"])
 def build(request):
     return getattr(frameworks, request.param)
 
@@ -58,8 +60,7 @@ class TestRuns:
         assert [snippets(reply) for reply in converse(None, [SEARCH])] == [["secret 3"]]
 
     def test_a_file_added_during_a_run_is_named_and_a_withdrawn_one_is_gone(self, build):
-        one, two = Attachment("one.txt", "secret one"), Attachment("two.txt", "secret two")
-        _, added, withdrawn = build(FileSearch(), next)(iter([[one], [one, two], [two]]), [SEARCH] * 3)
+        _, added, withdrawn = build(FileSearch(), next)(iter([[ONE], [ONE, TWO], [TWO]]), [SEARCH] * 3)
         assert snippets(added) == ["secret one"]
         assert [(n["file"], n["code"]) for n in json.loads(added)["notices"]] == [
             ("two.txt", "added_after_start")
@@ -68,7 +69,7 @@ class TestRuns:
 
     def test_a_run_goes_on_after_a_long_pause(self, build, monkeypatch):
         clock = [0]
-        monkeypatch.setattr("file_search.run.monotonic", lambda: clock[0])
+        monkeypatch.setattr("file_search.local.runs.monotonic", lambda: clock[0])
 
         def files(context):
             clock[0] += 7_200
@@ -97,6 +98,87 @@ class TestRuns:
         assert snippets(converse([MARKET / "competitors.txt"], calls)[0])
         with pytest.raises(Exception, match="A plain string is never opened"):
             converse([str(MARKET / "competitors.txt")], calls)
+
+    def test_two_named_nodes_keep_their_files(self, build):
+        hr = FileSearch(Attachment("leave.txt", "secret"), name="hr")
+        legal = FileSearch(Attachment("deal.txt", "secret"), name="legal")
+        calls = [(f"{name}_file_search", SEARCH[1]) for name in ("hr", "legal")]
+        assert list(map(found_in, build([hr, legal], None)(None, calls))) == [["leave.txt"], ["deal.txt"]]
+
+    def test_the_builders_filter_binds_the_model_and_follows_the_context(self, build):
+        node = FileSearch(
+            [Attachment(f"{n}.txt", "secret", metadata={"owner": n}) for n in ("north", "south")]
+        )
+
+        def only(owner):
+            return [{"key": "owner", "op": "eq", "value": owner}]
+
+        widening = ("file_search", SEARCH[1] | {"filters": only("south")})
+        replies = build(node, None, filters=only("north"))(None, [SEARCH, widening])
+        assert found_in(replies[0]) == ["north.txt"]
+        assert "south.txt" not in replies[1]
+        converse = build(node, None, filters=lambda owners: only(next(owners)))
+        replies = converse(iter(["north", "south"]), [SEARCH] * 2)
+        assert list(map(found_in, replies)) == [["north.txt"], ["south.txt"]]
+
+
+@pytest.mark.parametrize("framework", ["openai_agents", "langchain", "langchain_async", "pydantic_ai"])
+class TestConversations:
+    @pytest.mark.parametrize("first_calls", [[SEARCH], []], ids=["a search", "no call"])
+    def test_uploads_of_turns_one_and_three_are_all_found(self, framework, first_calls):
+        converse = getattr(frameworks, framework)(FileSearch(), lambda files: files, conversation=True)
+        converse([ONE], first_calls, "chat")
+        assert found_in(*converse([], [SEARCH], "chat")) == ["one.txt"]
+        (third,) = converse([TWO], [SEARCH], "chat")
+        assert (found_in(third), json.loads(third).get("notices")) == (["one.txt", "two.txt"], None)
+        assert found_in(*converse([], [SEARCH], "another chat")) == []
+
+    def test_a_function_gives_the_id_or_none(self, framework):
+        converse = getattr(frameworks, framework)(
+            FileSearch(), lambda turn: turn["files"], conversation=lambda turn: turn["chat"]
+        )
+        for chat, expected in [(7, ["one.txt"]), (None, [])]:
+            converse({"files": [ONE], "chat": chat}, [SEARCH])
+            assert found_in(*converse({"files": [], "chat": chat}, [SEARCH])) == expected
+
+    def test_files_that_change_within_a_turn_await_the_next(self, framework):
+        converse = getattr(frameworks, framework)(
+            FileSearch(), lambda files: next(files, TWO), conversation=True
+        )
+        # The files are asked for as the turn starts, then at least once before each call.
+        *_, late = converse(iter([ONE] * 4), [SEARCH] * 5, "chat")
+        assert (found_in(late), json.loads(late)["notices"][0]["code"]) == (["one.txt"], "added_after_start")
+        assert found_in(*converse(iter([]), [SEARCH], "chat")) == ["one.txt", "two.txt"]
+
+
+@pytest.mark.parametrize(
+    ("framework", "advice"), [("openai_agents", "conversation_id"), ("langchain", "thread_id")]
+)
+def test_a_conversation_with_no_id_is_refused(framework, advice):
+    with pytest.raises(FileSearchError, match=advice):
+        getattr(frameworks, framework)(FileSearch(), None, conversation=True)(None, [])
+
+
+@pytest.mark.parametrize("option", [{"conversation": "chat-7"}, {"files": [ONE]}, {"filters": "acme"}])
+def test_an_option_of_the_wrong_kind_is_refused_at_once(option):
+    from file_search.hosts.langchain import file_search_tools
+
+    with pytest.raises(FileSearchError, match=f"^{next(iter(option))} is "):
+        file_search_tools(FileSearch(), **option)
+
+
+def test_openai_agents_on_chat_completions_is_not_offered_pictures():
+    from agents import Agent, OpenAIChatCompletionsModel, RunContextWrapper
+    from openai import AsyncOpenAI
+
+    from file_search.hosts.openai_agents import file_search_tools
+
+    model = OpenAIChatCompletionsModel("scripted", AsyncOpenAI(api_key="none"))
+    agent = Agent(
+        name="analyst", model=model, tools=file_search_tools(FileSearch(page_images=True, name="hr"))
+    )
+    offered = asyncio.run(agent.get_all_tools(RunContextWrapper(None)))
+    assert [tool.name for tool in offered] == ["hr_file_search"]
 
 
 def test_langchain_tool_works_outside_a_graph_unless_it_would_miss_files():

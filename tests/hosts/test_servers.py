@@ -5,28 +5,45 @@ import os
 import shutil
 import subprocess
 import uuid
+from base64 import b64decode
 
 import pytest
 
 from tests.hosts.snippets import LANGUAGES, snippets
-from tests.hosts.table import PINNED, ROOT, Table, in_python
-from tests.mcp.clients import over_http, over_stdio, texts
+from tests.hosts.table import PINNED, ROOT, SETTINGS, Table, in_python
+from tests.mcp.clients import over_http, over_stdio, results, texts
 from tests.server.process import serve
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with serve(tmp_path_factory.mktemp("server"), account="acme") as server:
-        server.tool_id = server.tool({path.name: path.read_bytes() for path in PINNED}, navigation=True)
+    with serve(tmp_path_factory.mktemp("server"), account="acme", tables="true") as server:
+        server.tool_id = server.tool({path.name: path.read_bytes() for path in PINNED}, **SETTINGS)
         yield server
 
 
 def start_run(server, files):
     run_id = uuid.uuid4().hex
     server.client.post("/api/v1/runs", json={"id": run_id, "tool_id": server.tool_id}).raise_for_status()
-    uploads = [("file", (file.name, file.data)) for file in files]
-    server.client.post(f"/api/v1/runs/{run_id}/files", files=uploads).raise_for_status()
+    for file in files:
+        fields = {"metadata": file.metadata and json.dumps(file.metadata), "encoding": file.encoding}
+        server.client.post(
+            f"/api/v1/runs/{run_id}/files",
+            files={"file": (file.name, file.data)},
+            data={name: value for name, value in fields.items() if value},
+        ).raise_for_status()
     return run_id
+
+
+def from_http(response):
+    reply = response.json()
+    picture = reply.pop("image", None)
+    return (json.dumps(reply), b64decode(picture)) if picture else response.text
+
+
+def from_mcp(connection, calls):
+    contents = (result.content for result in results(connection, calls))
+    return [(text.text, b64decode(rest[0].data)) if rest else text.text for text, *rest in contents]
 
 
 class TestPython(Table):
@@ -42,7 +59,9 @@ class TestHttp(Table):
     def converse(cls, server):
         def converse(files, calls):
             base = f"/api/v1/runs/{start_run(server, files)}/calls"
-            return [server.client.post(f"{base}/{name}", json=arguments).text for name, arguments in calls]
+            return [
+                from_http(server.client.post(f"{base}/{name}", json=arguments)) for name, arguments in calls
+            ]
 
         return converse
 
@@ -52,12 +71,14 @@ class TestMcpOverHttp(Table):
     @classmethod
     def converse(cls, server):
         def converse(files, calls):
-            return texts(over_http(f"{server.url}/mcp?run={start_run(server, files)}", server.key), calls)
+            return from_mcp(over_http(f"{server.url}/mcp?run={start_run(server, files)}", server.key), calls)
 
         return converse
 
 
 class TestMcpOverStdio(Table):
+    carries_metadata = False
+
     @pytest.fixture(scope="class")
     @classmethod
     def converse(cls, tmp_path_factory):
@@ -65,7 +86,7 @@ class TestMcpOverStdio(Table):
             folder = tmp_path_factory.mktemp("trigger")
             for file in files:
                 (folder / file.name).write_bytes(file.data)
-            return texts(over_stdio(*PINNED, folder), calls)
+            return from_mcp(over_stdio(*PINNED, folder, "--tables", "--page-images", "--no-cache"), calls)
 
         return converse
 

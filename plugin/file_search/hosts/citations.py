@@ -13,7 +13,7 @@ def describe_place(match: Mapping[str, Any]) -> str:
     last = match.get("end_line_number", first)
     parts = [match["file"], f"lines {first}-{last}" if last > first else f"line {first}"]
     parts += (f"{key} {match[key]}" for key in ("page", "sheet", "row") if key in match)
-    parts += (f"{key}: {match[key]}" for key in ("section", "header") if key in match)
+    parts += (f"{key}: {match[key]}" for key in ("section", "table", "header", "first_field") if key in match)
     if match.get("ocr"):
         parts.append("read by OCR")
     return ", ".join(parts)
@@ -24,25 +24,30 @@ def as_markdown(reply: Mapping[str, Any]) -> str:
 
     It is all one fenced block, so that a chat window shows a file's text and never renders it.
     """
-    paragraphs = [
-        "\n".join(
-            [
-                describe_place(match),
-                *(f"  {line}" for line in match.get("before", ())),
-                *(f"> {line}" for line in match["snippet"].split("\n")),
-                *(f"  {line}" for line in match.get("after", ())),
-            ]
-        )
-        for match in reply["matches"]
-    ]
+    paragraphs = list(map(_paragraph, reply["matches"]))
     notes = [] if paragraphs and "message" not in reply else [reply.get("message", "No match.")]
     if reply["total_keyword_matches"] > len(paragraphs):
         notes.append(f"{reply['total_keyword_matches']:,} lines hold every word of the query.")
     notes += (f"Searched {found} for {typed}." for typed, found in reply.get("corrections", {}).items())
+    if reply.get("files_without_match"):
+        notes.append(f"No match in: {', '.join(reply['files_without_match'])}.")
     if "unmatched_words" in reply:
         notes.append(f"Not in the files: {', '.join(reply['unmatched_words'])}.")
     for notice in reply.get("notices", ()):
         notes.append(f"{notice['file']}: {notice['message']}" if "file" in notice else notice["message"])
+    if "last_match" in reply:
+        paragraphs.append(f"The last match: {_paragraph(reply['last_match'])}")
     text = "\n\n".join([*paragraphs, "\n".join(notes)]).rstrip()
     fence = "`" * max([3, *(len(run) + 1 for run in _BACKTICKS.findall(text))])
     return f"{fence}text\n{text}\n{fence}"
+
+
+def _paragraph(match: Mapping[str, Any]) -> str:
+    return "\n".join(
+        [
+            describe_place(match),
+            *(f"  {line}" for line in match.get("before", ())),
+            *(f"> {line}" for line in match["snippet"].split("\n")),
+            *(f"  {line}" for line in match.get("after", ())),
+        ]
+    )

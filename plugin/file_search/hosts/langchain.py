@@ -1,57 +1,128 @@
 """The node as tools for LangChain and LangGraph."""
 
+import asyncio
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 from file_search.attachments import Files
 from file_search.errors import FileSearchError
 from file_search.extras import needs_extra
-from file_search.hosts.runs import RunSlots
+from file_search.hosts.pictures import langchain_content
+from file_search.hosts.runs import RunSlot, RunSlots
+from file_search.hosts.scopes import ConversationOption, FiltersOption, Scope, Scopes
 from file_search.node import FileSearch
-from file_search.run import Run
 
 with needs_extra("langchain"):
+    from langchain.agents.middleware import AgentMiddleware
     from langchain.tools import ToolRuntime
     from langchain_core.tools import BaseTool, StructuredTool
-    from langgraph.runtime import get_runtime
+    from langgraph.config import get_config
+    from langgraph.runtime import Runtime, get_runtime
 
-__all__ = ["file_search_tools"]
+__all__ = ["file_search_middleware", "file_search_tools"]
+
+_Context: TypeAlias = ToolRuntime[Any, Any]
 
 # LangChain recognises a bare ToolRuntime annotation, and not `ToolRuntime | None`, as an injected argument.
 _OUTSIDE_A_GRAPH: Any = None
 
 
 def file_search_tools(
-    node: FileSearch, *, files: Callable[[ToolRuntime[Any, Any]], Files] | None = None
+    node: FileSearch,
+    *,
+    files: Callable[[ToolRuntime[Any, Any]], Files] | None = None,
+    conversation: ConversationOption[ToolRuntime[Any, Any]] = False,
+    filters: FiltersOption[ToolRuntime[Any, Any]] = None,
 ) -> list[BaseTool]:
     """The tools for `create_agent` or a `ToolNode`. Each invocation of the graph is one run of `node`.
 
-    `files` picks the run's own files, as Attachments or Paths, from the ToolRuntime. Outside a graph each
-    call is a run of its own, and there is no runtime to give to `files`: that raises FileSearchError.
+    `files` picks the run's own files, as Attachments or Paths, from the ToolRuntime. With `conversation`,
+    later turns search them too: True takes the `thread_id`, and a function gives the id. A tool sees only the
+    turns in which it is called, so a chat is better served by `file_search_middleware`. `filters` is the
+    builder's boundary on metadata, or a function that gives it.
+
+    Outside a graph each call is a run of its own, and an option that reads the runtime is an error.
     """
+    return _tools(node, _scopes(files, conversation, filters))
+
+
+def file_search_middleware(
+    node: FileSearch,
+    *,
+    files: Callable[[ToolRuntime[Any, Any]], Files] | None = None,
+    conversation: ConversationOption[ToolRuntime[Any, Any]] = False,
+    filters: FiltersOption[ToolRuntime[Any, Any]] = None,
+) -> AgentMiddleware[Any, Any]:
+    """The same tools, for `create_agent(middleware=[...])`. It also sees the turns that have no call."""
+    return _Middleware(node, _scopes(files, conversation, filters))
+
+
+class _Middleware(AgentMiddleware[Any, Any]):
+    def __init__(self, node: FileSearch, scopes: Scopes[_Context]) -> None:
+        self._node, self._scopes = node, scopes
+        self.tools = _tools(node, scopes)
+
+    @property
+    def name(self) -> str:
+        """An agent refuses two middlewares of one name."""
+        return self.tools[0].name
+
+    def before_agent(self, state: Any, runtime: Runtime[Any]) -> None:
+        if self._scopes.in_conversations:
+            context = ToolRuntime(
+                state=state,
+                context=runtime.context,
+                config=get_config(),
+                stream_writer=runtime.stream_writer,
+                tool_call_id=None,
+                store=runtime.store,
+            )
+            RunSlot(self._node).open(self._scopes.of(context)).close()
+
+    async def abefore_agent(self, state: Any, runtime: Runtime[Any]) -> None:
+        await asyncio.to_thread(self.before_agent, state, runtime)
+
+
+def _scopes(
+    files: Callable[[_Context], Files] | None,
+    conversation: ConversationOption[_Context],
+    filters: FiltersOption[_Context],
+) -> Scopes[_Context]:
+    return Scopes(
+        files,
+        conversation,
+        filters,
+        own_id=lambda runtime: runtime.config.get("configurable", {}).get("thread_id"),
+        own_id_advice='Invoke the graph with config={"configurable": {"thread_id": ...}}.',
+    )
+
+
+def _tools(node: FileSearch, scopes: Scopes[_Context]) -> list[BaseTool]:
     slots = RunSlots(node)
 
-    def run_of(runtime: object) -> Run:
+    def place_of(runtime: object) -> tuple[RunSlot, Scope]:
         if isinstance(runtime, ToolRuntime):
             # A graph has a run id only if its caller gave one. Its control and its writer are made for each
             # invocation, and of the two only the writer can be weakly referenced.
             writer = runtime.stream_writer
-            slot = slots.of((get_runtime().control, id(writer)), lasting_as=writer)
-            return slot.run(files(runtime) if files else None)
-        if files:
+            return slots.of((get_runtime().control, id(writer)), lasting_as=writer), scopes.of(runtime)
+        if scopes.fixed is None:
             raise FileSearchError(
                 "invalid_settings",
-                "`files` reads the ToolRuntime, which only create_agent or a ToolNode provides. "
-                "To invoke the tool directly, leave `files` out and pin the files in FileSearch(...).",
+                "`files`, `conversation` and a function as `filters` read the ToolRuntime, which only "
+                "create_agent or a ToolNode provides. To invoke the tool directly, leave them out and pin "
+                "the files in FileSearch(...).",
             )
-        return node.run()
+        return RunSlot(node), scopes.fixed
 
     def tool(name: str, description: str, parameters: dict[str, Any]) -> BaseTool:
-        def call(runtime: ToolRuntime[Any, Any] = _OUTSIDE_A_GRAPH, **arguments: Any) -> str:
-            return run_of(runtime).call(name, arguments)
+        def call(runtime: ToolRuntime[Any, Any] = _OUTSIDE_A_GRAPH, **arguments: Any) -> object:
+            slot, scope = place_of(runtime)
+            return langchain_content(slot.reply(scope, name, arguments))
 
-        async def acall(runtime: ToolRuntime[Any, Any] = _OUTSIDE_A_GRAPH, **arguments: Any) -> str:
-            return await run_of(runtime).acall(name, arguments)
+        async def acall(runtime: ToolRuntime[Any, Any] = _OUTSIDE_A_GRAPH, **arguments: Any) -> object:
+            slot, scope = place_of(runtime)
+            return langchain_content(await slot.areply(scope, name, arguments))
 
         return StructuredTool(
             name=name, description=description, args_schema=parameters, func=call, coroutine=acall

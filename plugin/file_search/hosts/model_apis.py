@@ -1,23 +1,29 @@
 """For programs that call a model's API themselves. Plain dicts: no vendor's SDK is needed."""
 
-import json
-from collections.abc import Iterable, Iterator
-from itertools import groupby
 from typing import Any, Literal, get_args
 
 from file_search.errors import FileSearchError
-from file_search.hosts.citations import describe_place
+from file_search.hosts.pictures import as_data_url, gives_pictures, in_base64
 from file_search.hosts.schemas import strict
+from file_search.hosts.search_results import as_search_results
 from file_search.node import FileSearch
+from file_search.settings import NodeSettings
+from file_search.tools.replies import Reply
+from file_search.tools.view_page import ViewReply
 
-__all__ = ["search_result_blocks", "tool_definitions"]
+__all__ = ["search_result_blocks", "tool_definitions", "tool_output"]
 
 Api = Literal["openai-responses", "openai-chat", "anthropic", "gemini"]
 
 
 def tool_definitions(node: FileSearch, api: Api) -> list[Any]:
-    """What to pass as `tools` to that API. OpenAI's are in strict mode."""
-    schemas = node.tool_schemas()
+    """What to pass as `tools` to that API. OpenAI's are in strict mode.
+
+    Chat Completions has no picture in a tool's result, so it is not offered `view_page`.
+    """
+    schemas = [
+        tool for tool in node.tool_schemas() if api != "openai-chat" or not gives_pictures(tool["name"])
+    ]
 
     def declared(parameters_key: str) -> list[dict[str, Any]]:
         return [
@@ -35,62 +41,48 @@ def tool_definitions(node: FileSearch, api: Api) -> list[Any]:
             return declared("input_schema")
         case "gemini":
             return [{"function_declarations": declared("parameters_json_schema")}]
-    raise FileSearchError("invalid_settings", f"api is one of {', '.join(get_args(Api))}, not {api!r}.")
+    raise _unknown(api)
 
 
-def search_result_blocks(reply: str) -> list[Any]:
-    """What `run.call` returned, as the `content` of an Anthropic `tool_result`, with citations on.
+def tool_output(reply: Reply, api: Api) -> Any:
+    """What `run.reply` returned, as that API takes a tool's result, with any picture as an image block.
+
+    It is OpenAI's `output` or `content`, Anthropic's `content`, or fields of Gemini's `function_response`.
+    """
+    text = reply.model_dump_json()
+    view = reply if isinstance(reply, ViewReply) else None
+    match api:
+        case "openai-responses" if view:
+            return [
+                {"type": "input_text", "text": text},
+                {"type": "input_image", "image_url": as_data_url(view)},
+            ]
+        case "anthropic" if view:
+            source = {"type": "base64", "media_type": view.media_type, "data": in_base64(view)}
+            return [{"type": "text", "text": text}, {"type": "image", "source": source}]
+        case "gemini" if view:
+            picture = {"inline_data": {"mime_type": view.media_type, "data": view.image}}
+            return {"response": {"output": text}, "parts": [picture]}
+        case "gemini":
+            return {"response": {"output": text}}
+        case "openai-responses" | "openai-chat" | "anthropic":
+            return text
+    raise _unknown(api)
+
+
+def search_result_blocks(reply: str | Reply, *, node: FileSearch | None = None) -> list[Any]:
+    """What `run.reply` or `run.call` returned, as the `content` of an Anthropic `tool_result` with citations.
 
     A result's `source` is `FILE#L12` or `FILE#L12-L15`, and it has one block for each of these lines, so a
-    citation's `start_block_index` counts from the first. A reply that quotes no line is one text block.
+    citation's `start_block_index` counts from the first. Where that would pass the `max_reply_characters` of
+    `node`, or else the default, lines share blocks. A reply that quotes no line is one text block.
     """
-    rest = json.loads(reply)
-    results: list[dict[str, Any]] = []
-    for match in rest.pop("matches", ()):
-        results += _match_results(match)
-        if "references" in match:
-            rest.setdefault("references", []).extend(
-                {"from_file": match["file"], **reference} for reference in match["references"]
-            )
-    if "text" in rest:
-        numbered = (line.partition("\t") for line in rest.pop("text").split("\n") if line)
-        place = {"file": rest["file"]}
-        results += _line_results(place, ((int(number), line) for number, _, line in numbered))
-    if not results:
-        return [{"type": "text", "text": reply}]
-    # Counts and notices must reach the model too, and a tool result is safest with blocks of one type.
-    about = json.dumps(rest, ensure_ascii=False, separators=(",", ":"))
-    return [*results, _result("file_search", "About these results", [about])]
+    if isinstance(reply, ViewReply):
+        return list(tool_output(reply, "anthropic"))
+    text = reply if isinstance(reply, str) else reply.model_dump_json()
+    budget = (node.settings if node else NodeSettings()).max_reply_characters
+    return as_search_results(text, budget) or [{"type": "text", "text": text}]
 
 
-def _match_results(match: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    file, first = match["file"], match["line_number"]
-    last = match.get("end_line_number", first)
-    # Context has no line numbers, so it stands apart: a citation of it must not claim the hit's line.
-    if "before" in match:
-        yield _result(f"{file}#above-L{first}", f"{file}, above line {first}", match["before"])
-    yield from _line_results(match, enumerate(match["snippet"].split("\n"), first))
-    if "after" in match:
-        yield _result(f"{file}#below-L{last}", f"{file}, below line {last}", match["after"])
-
-
-def _line_results(place: dict[str, Any], lines: Iterable[tuple[int, str]]) -> Iterator[dict[str, Any]]:
-    """A result for each stretch without a blank line, which the API would refuse as a block."""
-    for has_text, group in groupby(lines, key=lambda line: bool(line[1].strip())):
-        if has_text:
-            numbers, texts = zip(*group, strict=True)
-            first, last = numbers[0], numbers[-1]
-            source = f"{place['file']}#L{first}" + (f"-L{last}" if last > first else "")
-            yield _result(
-                source, describe_place(place | {"line_number": first, "end_line_number": last}), texts
-            )
-
-
-def _result(source: str, title: str, lines: Iterable[str]) -> dict[str, Any]:
-    return {
-        "type": "search_result",
-        "source": source,
-        "title": title,
-        "content": [{"type": "text", "text": line} for line in lines if line.strip()],
-        "citations": {"enabled": True},
-    }
+def _unknown(api: object) -> FileSearchError:
+    return FileSearchError("invalid_settings", f"api is one of {', '.join(get_args(Api))}, not {api!r}.")

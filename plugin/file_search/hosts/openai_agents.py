@@ -1,36 +1,80 @@
 """The node as tools for the OpenAI Agents SDK."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from file_search.attachments import Files
 from file_search.extras import needs_extra
-from file_search.hosts.runs import RunSlots
+from file_search.hosts.pictures import as_data_url, gives_pictures
+from file_search.hosts.runs import RunSlot, RunSlots
 from file_search.hosts.schemas import strict
+from file_search.hosts.scopes import ConversationOption, FiltersOption, Scopes
 from file_search.node import FileSearch
+from file_search.tools.view_page import ViewReply
 
 with needs_extra("openai-agents"):
-    from agents import FunctionTool, RunContextWrapper, Tool
+    from agents import (
+        AgentBase,
+        FunctionTool,
+        OpenAIChatCompletionsModel,
+        RunContextWrapper,
+        Tool,
+        ToolOutputImage,
+        ToolOutputText,
+    )
     from agents.tool_context import ToolContext
 
 __all__ = ["file_search_tools"]
 
+_ID_ADVICE = "Give Runner.run a context that has a key or an attribute conversation_id."
+
 
 def file_search_tools(
-    node: FileSearch, *, files: Callable[[RunContextWrapper[Any]], Files] | None = None
+    node: FileSearch,
+    *,
+    files: Callable[[RunContextWrapper[Any]], Files] | None = None,
+    conversation: ConversationOption[RunContextWrapper[Any]] = False,
+    filters: FiltersOption[RunContextWrapper[Any]] = None,
 ) -> list[Tool]:
     """The tools for `Agent(tools=...)`. Each `Runner.run` is one run of `node`.
 
-    `files` picks the run's own files, as Attachments or Paths, from the SDK's context wrapper.
+    `files` picks the run's own files, as Attachments or Paths, from the SDK's context wrapper. With
+    `conversation`, later turns search them too: True takes the context's `conversation_id`, and a function
+    gives the id. `filters` is the builder's boundary on metadata, or a function that gives it.
     """
+    scopes = Scopes(files, conversation, filters, own_id=_conversation_id, own_id_advice=_ID_ADVICE)
     slots = RunSlots(node)
+    schemas = node.tool_schemas()
+
+    def slot_of(context: RunContextWrapper[Any]) -> RunSlot:
+        # The SDK has no run id, but each run has one Usage, which all its calls share.
+        return slots.of(id(context.usage), lasting_as=context.usage)
 
     def tool(name: str, description: str, parameters: dict[str, Any]) -> Tool:
-        async def invoke(context: ToolContext[Any], arguments: str) -> str:
-            # The SDK has no run id, but each run has one Usage, which all its calls share.
-            slot = slots.of(id(context.usage), lasting_as=context.usage)
-            return await slot.run(files(context) if files else None).acall(name, arguments)
+        async def invoke(context: ToolContext[Any], arguments: str) -> object:
+            reply = await slot_of(context).areply(scopes.of(context), name, arguments)
+            text = reply.model_dump_json()
+            if isinstance(reply, ViewReply):
+                return [ToolOutputText(text=text), ToolOutputImage(image_url=as_data_url(reply))]
+            return text
 
-        return FunctionTool(name, description, strict(parameters), invoke)
+        async def is_enabled(context: RunContextWrapper[Any], agent: AgentBase[Any]) -> bool:
+            # The SDK asks this before each request, which is all that a tool sees of a turn with no call.
+            if scopes.in_conversations and name == schemas[0]["name"]:
+                await asyncio.to_thread(slot_of(context).open, scopes.of(context))
+            # Chat Completions has no picture in a tool's result, and the SDK would drop it in silence.
+            model = getattr(agent, "model", None)
+            return not (gives_pictures(name) and isinstance(model, OpenAIChatCompletionsModel))
 
-    return [tool(**schema) for schema in node.tool_schemas()]
+        return FunctionTool(name, description, strict(parameters), invoke, is_enabled=is_enabled)
+
+    return [tool(**schema) for schema in schemas]
+
+
+def _conversation_id(wrapper: RunContextWrapper[Any]) -> object:
+    """The SDK shows a tool neither the run's session nor its own conversation_id."""
+    context = wrapper.context
+    if isinstance(context, Mapping):
+        return context.get("conversation_id")
+    return getattr(context, "conversation_id", None)

@@ -1,34 +1,56 @@
 """The node as a toolset for pydantic-ai."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Any
 
 from file_search.attachments import Files
 from file_search.extras import needs_extra
 from file_search.hosts.runs import RunSlot
+from file_search.hosts.scopes import ConversationOption, FiltersOption, Scopes
 from file_search.node import FileSearch
+from file_search.tools.view_page import ViewReply
 
 with needs_extra("pydantic-ai"):
-    from pydantic_ai import AbstractToolset, FunctionToolset, RunContext, Tool
+    from pydantic_ai import AbstractToolset, BinaryImage, FunctionToolset, RunContext, Tool
     from pydantic_ai.toolsets import DynamicToolset
 
 __all__ = ["file_search_toolset"]
 
 
 def file_search_toolset(
-    node: FileSearch, *, files: Callable[[RunContext[Any]], Files] | None = None
+    node: FileSearch,
+    *,
+    files: Callable[[RunContext[Any]], Files] | None = None,
+    conversation: ConversationOption[RunContext[Any]] = False,
+    filters: FiltersOption[RunContext[Any]] = None,
 ) -> AbstractToolset[Any]:
     """The toolset for `Agent(toolsets=[...])`. Each `agent.run` is one run of `node`.
 
-    `files` picks the run's own files, as Attachments or Paths, from the RunContext.
+    `files` picks the run's own files, as Attachments or Paths, from the RunContext. With `conversation`,
+    later turns search them too: True takes the agent's `conversation_id`, and a function gives the id.
+    `filters` is the builder's boundary on metadata, or a function that gives it.
     """
+    scopes: Scopes[RunContext[Any]] = Scopes(
+        files,
+        conversation,
+        filters,
+        own_id=lambda context: context.conversation_id,
+        own_id_advice="Give agent.run a conversation_id.",
+    )
 
-    def for_one_run(_: RunContext[Any]) -> AbstractToolset[Any]:
+    async def for_one_run(opening: RunContext[Any]) -> AbstractToolset[Any]:
         slot = RunSlot(node)
+        if scopes.in_conversations:
+            await asyncio.to_thread(slot.open, scopes.of(opening))
 
         def tool(name: str, description: str, parameters: dict[str, Any]) -> Tool[Any]:
-            async def call(context: RunContext[Any], /, **arguments: Any) -> str:
-                return await slot.run(files(context) if files else None).acall(name, arguments)
+            async def call(context: RunContext[Any], /, **arguments: Any) -> object:
+                reply = await slot.areply(scopes.of(context), name, arguments)
+                text = reply.model_dump_json()
+                if isinstance(reply, ViewReply):
+                    return [text, BinaryImage(reply.image, media_type=reply.media_type)]
+                return text
 
             return Tool.from_schema(call, name, description, parameters, takes_ctx=True)
 

@@ -4,15 +4,18 @@ These runs have no id, so nothing can reach one but the execution that it was ma
 that execution rather than after an idle hour.
 """
 
+import asyncio
 import threading
 import weakref
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from contextlib import suppress
 
-from file_search.attachments import FileInput, Files
 from file_search.errors import FileSearchError
+from file_search.hosts.scopes import Scope
 from file_search.node import FileSearch
 from file_search.run import Run
+from file_search.tools.base import RawArguments
+from file_search.tools.replies import Reply
 
 
 class RunSlot:
@@ -22,23 +25,31 @@ class RunSlot:
         self._node = node
         self._lock = threading.Lock()
         self._run: Run | None = None
-        self._files: set[FileInput] = set()
+        self._scope = Scope()
 
-    def run(self, files: Files = None) -> Run:
-        """The run over `files`, which a framework's context gives again on every call.
+    def reply(self, scope: Scope, name: str, arguments: RawArguments) -> Reply:
+        """Make a model's call, on the run over `scope`."""
+        return self.open(scope).reply(name, arguments)
 
-        A file that was added awaits the next run. One that was withdrawn must not be searched again, so it
-        starts a new run, as does a pause long enough for the old one to expire.
+    async def areply(self, scope: Scope, name: str, arguments: RawArguments) -> Reply:
+        return await asyncio.to_thread(self.reply, scope, name, arguments)
+
+    def open(self, scope: Scope) -> Run:
+        """The run over `scope`, which a framework's context gives again on every call.
+
+        A file that was added awaits the next run. What the scope no longer allows must not be searched again,
+        so it starts a new run, as does a pause long enough for the old one to expire.
         """
-        given = _checked(files)
         with self._lock:
-            earlier, self._files = self._files, set(given)
-            if self._run is not None and earlier <= self._files:
+            earlier, self._scope = self._scope, scope
+            if self._run is not None and scope.continues(earlier):
                 with suppress(FileSearchError):
-                    self._run.add_files(given)
+                    self._run.add_files(scope.files)
                     return self._run
             self._run = None
-            self._run = self._node.run(files=given)
+            self._run = self._node.run(
+                files=scope.files, conversation=scope.conversation, filters=scope.filters
+            )
             return self._run
 
 
@@ -57,17 +68,3 @@ class RunSlots:
         if slot is new:
             weakref.finalize(lasting_as, self._slots.pop, execution, None)
         return slot
-
-
-def _checked(files: Files) -> list[FileInput]:
-    if files is None:
-        return []
-    given = list(files) if isinstance(files, Iterable) and not isinstance(files, str | bytes) else [files]
-    # A context is often filled from a request's JSON, and these frameworks have no access check for paths.
-    if any(isinstance(file, str | bytes) or not isinstance(file, Hashable) for file in given):
-        raise FileSearchError(
-            "invalid_file",
-            "A run's file is an Attachment(name, data) or a pathlib.Path. A plain string is never opened, "
-            "since it may have come from a request or a model.",
-        )
-    return given

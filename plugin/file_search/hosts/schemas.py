@@ -1,13 +1,17 @@
-"""A tool's parameters, in the dialect of JSON Schema that OpenAI's strict mode takes."""
+"""A tool's parameters, in the dialect of JSON Schema that the strict mode of OpenAI and of Azure takes."""
 
 import json
 from typing import Any
+
+# Azure refuses bounds and defaults in a strict schema. The tools check the bounds, and words say the rest.
+_KEPT = ("type", "enum", "items")
+_IN_WORDS = {"maximum": "At most {}.", "default": "null means {}."}
 
 
 def strict(parameters: dict[str, Any]) -> dict[str, Any]:
     """Every property required, and an optional one nullable instead: the tools read null as the default."""
     properties = {
-        name: schema if name in parameters["required"] else _nullable(schema)
+        name: _property(schema, is_required=name in parameters["required"])
         for name, schema in parameters["properties"].items()
     }
     return {
@@ -18,7 +22,8 @@ def strict(parameters: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _nullable(schema: dict[str, Any]) -> dict[str, Any]:
-    value = {key: part for key, part in schema.items() if key not in ("default", "description")}
-    default = f" null means {json.dumps(schema['default'])}." if "default" in schema else ""
-    return {"anyOf": [value, {"type": "null"}], "description": schema["description"] + default}
+def _property(schema: dict[str, Any], *, is_required: bool) -> dict[str, Any]:
+    value = {key: schema[key] for key in _KEPT if key in schema}
+    words = [schema["description"]]
+    words += (text.format(json.dumps(schema[key])) for key, text in _IN_WORDS.items() if key in schema)
+    return (value if is_required else {"anyOf": [value, {"type": "null"}]}) | {"description": " ".join(words)}

@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from file_search import Limits
+from file_search import FileSearch, Limits
 from tests.hosts.dify.plugin import PYTHON, PluginError, running
 from tests.hosts.snippets import LANGUAGES, snippets
-from tests.hosts.table import MARKET, PINNED, ROOT, Table, pinned_node
+from tests.hosts.table import MARKET, PINNED, ROOT, Table, as_form
+
+RENAMED = {"whole_files": "read_past_cuts"}
 
 
 def build(folder):
@@ -40,6 +42,14 @@ def plugin(unpacked, tmp_path_factory):
         yield plugin
 
 
+def as_text(arguments):
+    """As the tools declare them."""
+    return {
+        RENAMED.get(name, name): json.dumps(value) if isinstance(value, list) else value
+        for name, value in arguments.items()
+    }
+
+
 def search(plugin, query, **parameters):
     return plugin.invoke("file_search", {"query": query, **parameters})["json"]["json_object"]
 
@@ -48,22 +58,28 @@ def test_package_holds_the_core_and_nothing_of_the_server(unpacked):
     assert (unpacked / "file_search" / "node.py").exists()
     assert not (unpacked / "file_search_api").exists()
     required = (unpacked / "requirements.txt").read_text().splitlines()
-    assert any(name.startswith("numpy") for name in required)
+    for package in ("numpy", "pypdfium2", "google-re2", "pystemmer", "duckdb"):
+        assert any(name.startswith(package) for name in required)
     assert not [name for name in required if name.startswith(("fastapi", "sqlalchemy", "typer", "uvicorn"))]
 
 
 def test_declared_tools_offer_the_model_the_nodes_arguments_and_never_files(unpacked):
-    for schema in pinned_node().tool_schemas():
+    assert not (unpacked / "tools" / "view_page.yaml").exists()
+    for schema in FileSearch(navigation=True, tables=True, metadata_keys=["year"]).tool_schemas():
         tool = json.loads((unpacked / "tools" / f"{schema['name']}.yaml").read_text())
         offered = [parameter["name"] for parameter in tool["parameters"] if parameter["form"] == "llm"]
         required = [parameter["name"] for parameter in tool["parameters"] if parameter["required"]]
-        assert offered == list(schema["parameters"]["properties"])
+        assert offered == [RENAMED.get(name, name) for name in schema["parameters"]["properties"]]
+        assert len({parameter["name"] for parameter in tool["parameters"]}) == len(tool["parameters"])
+        assert "array" not in {parameter["type"] for parameter in tool["parameters"]}
         assert required == schema["parameters"]["required"]
         assert tool["description"]["llm"] == schema["description"]
 
 
 @pytest.mark.host_env
 class TestTable(Table):
+    carries_pictures = False
+
     @pytest.fixture(scope="class")
     @classmethod
     def converse(cls, plugin):
@@ -71,7 +87,10 @@ class TestTable(Table):
 
         def converse(files, calls):
             given = {"files": pinned, "more_files": [plugin.file(file.name, file.data) for file in files]}
-            return [plugin.invoke(name, given | arguments)["text"]["text"] for name, arguments in calls]
+            given |= as_form(files) | {"tables": True, "whole_files": False}
+            return [
+                plugin.invoke(name, given | as_text(arguments))["text"]["text"] for name, arguments in calls
+            ]
 
         return converse
 
@@ -123,6 +142,27 @@ class TestPlugin:
         assert search(plugin, "Acme", files=files, max_text_bytes=11, whole_files=True)["matches"]
         with pytest.raises(PluginError, match="fuzzy_threshold"):
             search(plugin, "Acme", files=files, fuzzy_threshold=7)
+
+    def test_the_builder_may_keep_the_cuts_and_set_a_boundary(self, plugin):
+        files = [plugin.file(f"{name}-1.txt", b"first line\nAcme\n") for name in ("north", "south")]
+        cut = {"files": files, "max_text_bytes": 11, "read_past_cuts": True}
+        assert not search(plugin, "Acme", **cut, allow_whole_files=False)["matches"]
+        reply = search(
+            plugin,
+            "Acme",
+            **cut | {"files": [*files, files[0] | {"filename": "north-2.txt", "url": "/gone"}]},
+            file_metadata='{"north-*": {"owner": "north"}, "south-*": {"owner": "south"}}',
+            run_filters='[{"key": "owner", "op": "eq", "value": "north"}]',
+        )
+        assert [match["file"] for match in reply["matches"]] == ["north-1.txt"]
+        assert [notice["file"] for notice in reply["notices"]] == ["north-2.txt"]
+
+    def test_an_agent_reads_the_reply_once_and_a_workflow_has_both_outputs(self, plugin):
+        given = {"query": "Acme", "files": [plugin.file("a.txt", b"Acme")]}
+        messages = plugin.invoke("file_search", given)
+        reply = json.loads(messages["text"]["text"])
+        assert messages["json"] == {"json_object": reply, "suppress_output": True}
+        assert plugin.invoke("file_search", given | {"text_only": True}) == {"text": messages["text"]}
 
     def test_simultaneous_calls_parse_their_own_pdfs(self, plugin):
         pdf = (MARKET / "hosting-agreement.pdf").read_bytes()

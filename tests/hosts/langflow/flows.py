@@ -89,11 +89,11 @@ class Flow:
         self.data["edges"].append(edge | as_text | {"data": handles})
 
 
-def agent_flow(palette, tool_template, model_template, pinned, files, calls):
+def agent_flow(palette, tool_template, model_template, pinned, files, calls, **fields):
     """Chat Input, File Search in tool mode, Langflow's Agent, Chat Output."""
     flow = Flow(palette)
     chat = flow.add("ChatInput", files=files)
-    search = flow.add(FILE_SEARCH, tool_template, files=pinned)
+    search = flow.add(FILE_SEARCH, tool_template, files=pinned, **fields)
     model = flow.add("ScriptedModel", model_template, script={"calls": json.dumps(calls)})
     agent = flow.add("Agent", max_iterations=50)
     output = flow.add("ChatOutput")

@@ -11,11 +11,15 @@ from pathlib import Path
 import pytest
 
 from tests.hosts.langflow.flows import FILE_SEARCH, SCRIPTED_MODEL, Flow, agent_flow
-from tests.hosts.table import MARKET, PINNED, ROOT, TRIGGER, Table, in_python
+from tests.hosts.table import MARKET, PINNED, ROOT, SETTINGS, TRIGGER, Table, as_form, from_blocks, in_python
 
 pytestmark = pytest.mark.host_env
 
 EXTENSION = ROOT / "plugin/file_search/hosts/langflow"
+FIRST_FIELDS = {
+    *("_type", "code", "files", "attachments", "query", "top_k", "file", "context_lines", "mode"),
+    *("whole_files", "navigation", "max_text_bytes", "max_pdf_pages", "fuzzy_threshold"),
+}
 
 
 def from_code(code):
@@ -73,13 +77,12 @@ class TestTableThroughTheAgent(Table):
     @classmethod
     def converse(cls, lfx):
         pinned = [lfx.upload(path.name, path.read_bytes()) for path in PINNED]
-        templates = in_tool_mode(lfx.palette, navigation=True), from_code(SCRIPTED_MODEL)[0]
+        templates = in_tool_mode(lfx.palette, **SETTINGS), from_code(SCRIPTED_MODEL)[0]
 
         def converse(files, calls):
             uploads = [lfx.upload(file.name, file.data) for file in files]
-            return json.loads(
-                lfx.run(agent_flow(lfx.palette, *templates, pinned, uploads, calls), "Go.").text
-            )
+            flow = agent_flow(lfx.palette, *templates, pinned, uploads, calls, **as_form(files))
+            return list(map(from_blocks, json.loads(lfx.run(flow, "Go.").text)))
 
         return converse
 
@@ -87,11 +90,39 @@ class TestTableThroughTheAgent(Table):
 def test_plain_node_gives_what_python_gives(lfx):
     pinned = [lfx.upload(path.name, path.read_bytes()) for path in PINNED]
     files = [lfx.upload(file.name, file.data) for file in TRIGGER]
-    arguments = {"top_k": 9, "context_lines": 2, "mode": "fuzzy"}
-    reply = run_node(lfx, "Acme surcharge", files=files, node={"files": pinned, **arguments})
-    assert [reply] == [
-        *map(json.loads, in_python(TRIGGER, [("file_search", {"query": "Acme surcharge", **arguments})]))
-    ]
+    arguments = {"top_k": 9, "context_lines": 2, "mode": "fuzzy", "per_file": 2}
+    node = {"files": pinned, "alternatives": "zeppelins\n\nextra fee", **arguments}
+    call = {"query": "Acme surcharge", "alternatives": ["zeppelins", "extra fee"], **arguments}
+    reply = run_node(lfx, "Acme surcharge", files=files, node=node)
+    assert reply == json.loads(*in_python(TRIGGER, [("file_search", call)]))
+
+
+def test_the_builders_filter_is_a_boundary(lfx):
+    node = {
+        "files": [lfx.upload(f"{name}-1.txt", b"Acme") for name in ("north", "south")],
+        "file_metadata": '{"north-*": {"owner": "north"}, "south-*": {"owner": "south"}}',
+        "run_filters": '[{"key": "owner", "op": "eq", "value": "south"}]',
+    }
+    assert places(run_node(lfx, "Acme", node=node)) == [("south-1.txt", 1)]
+
+
+def test_two_nodes_on_one_agent(lfx):
+    calls = [(f"{name}_file_search", {"query": "Acme"}) for name in ("hr", "legal")]
+    hr, legal = (in_tool_mode(lfx.palette, tool_prefix=name) for name in ("hr", "legal"))
+    flow = Flow(lfx.palette)
+    pinned = [lfx.upload("leave.txt", b"Acme")]
+    flow.data = agent_flow(lfx.palette, hr, from_code(SCRIPTED_MODEL)[0], pinned, [], calls)
+    second = flow.add(FILE_SEARCH, legal, files=[lfx.upload("deal.txt", b"Acme")])
+    agent = next(node["data"] for node in flow.data["nodes"] if node["data"]["type"] == "Agent")
+    flow.connect(second, "component_as_tool", agent, "tools")
+    replies = map(json.loads, json.loads(lfx.run(flow.data, "Go.").text))
+    assert list(map(places, replies)) == [[("leave.txt", 1)], [("deal.txt", 1)]]
+
+
+def test_without_langflows_database_earlier_uploads_are_said_to_be_missing(lfx):
+    reply = run_node(lfx, "Acme", files=[lfx.upload("now.txt", b"Acme")], node={"conversation": True})
+    assert places(reply) == [("now.txt", 1)]
+    assert "files sent earlier are not searched" in reply["notices"][0]["message"]
 
 
 def test_passages_show_places_and_notices_and_stay_text(lfx):
@@ -175,12 +206,15 @@ def test_a_toolset_is_one_run(lfx):
     assert found(asyncio.run(component.to_toolkit())[0]) == "Acme, second"
 
 
-def test_example_flow_is_current_and_runs(lfx):
+@pytest.mark.parametrize("is_old", [False, True], ids=["as shipped", "saved before the later fields"])
+def test_example_flow_is_current_and_runs(lfx, is_old):
     data = json.loads((ROOT / "examples/hosts/langflow-file-search.json").read_text())["data"]
     templates = {node["data"]["type"]: node["data"]["node"]["template"] for node in data["nodes"]}
     current = lfx.palette["file_search"][FILE_SEARCH]["template"]
     assert templates[FILE_SEARCH]["code"]["value"] == current["code"]["value"]
     assert set(current) <= set(templates[FILE_SEARCH])
+    for name in set(current) - FIRST_FIELDS if is_old else ():
+        del templates[FILE_SEARCH][name]
     templates[FILE_SEARCH]["files"]["file_path"] = [lfx.upload("pinned.txt", b"Acme rates")]
     templates["ChatInput"]["files"]["file_path"] = [lfx.upload("sent.txt", b"Acme terms")]
     text = lfx.run(data, "Acme").text

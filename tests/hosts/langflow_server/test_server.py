@@ -6,9 +6,10 @@ from importlib.util import find_spec
 
 import pytest
 
+from file_search import Attachment
 from tests.hosts.langflow.flows import FILE_SEARCH, SCRIPTED_MODEL, Flow, agent_flow
 from tests.hosts.snippets import LANGUAGES, run_snippets
-from tests.hosts.table import MARKET, PINNED, ROOT, TRIGGER, Table
+from tests.hosts.table import MARKET, PINNED, ROOT, SETTINGS, TRIGGER, Table, as_form, found_in, from_blocks
 
 pytestmark = [
     pytest.mark.host_env,
@@ -118,6 +119,43 @@ def test_message_history_keeps_a_sessions_files_searchable(langflow):
     assert "No indexable files attached" in langflow.run(flow_id, "surcharge", {}, "second")
 
 
+def agent_templates(langflow, **settings):
+    """The node after the canvas's Tool Mode switch, and the scripted model."""
+    template = langflow.palette["file_search"][FILE_SEARCH]["template"]
+    template = template | {name: template[name] | {"value": value} for name, value in settings.items()}
+    switch = {"field": "tool_mode", "field_value": True, "tool_mode": True}
+    update = {"code": template["code"]["value"], "template": template, **switch}
+    tool = langflow.post("/api/v1/custom_component/update", json=update)
+    return tool, langflow.post("/api/v1/custom_component", json={"code": SCRIPTED_MODEL})["data"]
+
+
+def test_an_agent_finds_the_uploads_of_turns_one_and_three(langflow):
+    templates = agent_templates(langflow, conversation=True)
+    data = agent_flow(langflow.palette, *templates, [], [], [("file_search", {"query": "secret"})])
+    flows = [langflow.post("/api/v1/flows/", json={"name": "Chat", "data": data})["id"] for _ in range(2)]
+
+    def turn(names, session="chat", flow_id=flows[0]):
+        sent = {"Chat Input": {"files": [langflow.attach(flow_id, Attachment(n, "secret")) for n in names]}}
+        return found_in(*json.loads(langflow.run(flow_id, "Go.", sent, session)))
+
+    assert [turn(["one.txt"]), turn([]), turn(["two.txt"])] == [
+        ["one.txt"],
+        ["one.txt"],
+        ["one.txt", "two.txt"],
+    ]
+    assert turn([], session="another chat") == turn([], flow_id=flows[1]) == []
+
+
+def test_a_log_is_refused_by_chat_input_and_taken_by_the_node(langflow):
+    flow_id = import_example(langflow)
+    assert not {"xlsx", "pptx", "log"} & set(
+        langflow.palette["input_output"]["ChatInput"]["template"]["files"]["fileTypes"]
+    )
+    sent = [langflow.attach(flow_id, Attachment("app.log", "FATAL disk is full"))]
+    print(langflow.run(flow_id, "FATAL", {"Chat Input": {"files": sent}}))
+    assert "app.log, line 1" in langflow.run(flow_id, "FATAL", {"File Search": {"files": sent}})
+
+
 def test_on_s3_storage_with_custom_components_forbidden(tmp_path, monkeypatch):
     from tests.hosts.langflow_server.server import s3_bucket, serving
 
@@ -149,20 +187,13 @@ class TestTableThroughTheAgent(Table):
     @pytest.fixture(scope="class")
     @classmethod
     def converse(cls, langflow):
-        template = langflow.palette["file_search"][FILE_SEARCH]["template"]
-        template = template | {"navigation": template["navigation"] | {"value": True}}
-        switch = {"field": "tool_mode", "field_value": True, "tool_mode": True}
-        code = template["code"]["value"]
-        tool = langflow.post(
-            "/api/v1/custom_component/update", json={"code": code, "template": template, **switch}
-        )
-        model = langflow.post("/api/v1/custom_component", json={"code": SCRIPTED_MODEL})["data"]
+        tool, model = agent_templates(langflow, **SETTINGS)
         pinned = list(map(langflow.pin, PINNED))
 
         def converse(files, calls):
-            data = agent_flow(langflow.palette, tool, model, pinned, [], calls)
+            data = agent_flow(langflow.palette, tool, model, pinned, [], calls, **as_form(files))
             flow_id = langflow.post("/api/v1/flows/", json={"name": "Agent", "data": data})["id"]
             sent = {"Chat Input": {"files": [langflow.attach(flow_id, file) for file in files]}}
-            return json.loads(langflow.run(flow_id, "Go.", sent))
+            return list(map(from_blocks, json.loads(langflow.run(flow_id, "Go.", sent))))
 
         return converse

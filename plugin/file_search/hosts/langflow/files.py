@@ -15,7 +15,7 @@ from typing import Any
 from file_search.attachments import Attachment, DiskFile, Source, UnreadFile
 from file_search.extract.registry import registry
 from file_search.extras import needs_extra
-from file_search.limits import Limits
+from file_search.hosts.forms import too_large
 
 with needs_extra("langflow"):
     from lfx.base.data.storage_utils import to_storage_path
@@ -49,10 +49,10 @@ class Reader:
         texts: list[Source] = []
         for item in _listed(connected):
             for part in _parts(item):
-                if isinstance(part, Attachment):
-                    texts.append(part)
-                else:
+                if isinstance(part, _Named):
                     given.setdefault(part.path, []).extend([part.text] if part.text else [])
+                else:
+                    texts.append(part)
         files: dict[Source, None] = {}
         for path, parsed in given.items():
             file = await self._open(path)
@@ -82,11 +82,8 @@ class Reader:
 
     async def _download(self, name: str, path: str, storage: Any) -> Source:
         folder, stored_name = enforce_storage_key_scope(to_storage_path(path), self._scopes)
-        size, limit = await storage.get_file_size(folder, stored_name), Limits().max_file_bytes
-        if size > limit:
-            message = f"Its {size:,} bytes are over the limit of {limit:,} (max_file_bytes)."
-            return UnreadFile(name, "skipped", message)
-        return Attachment(name, await storage.get_file(folder, stored_name))
+        size = await storage.get_file_size(folder, stored_name)
+        return too_large(name, size) or Attachment(name, await storage.get_file(folder, stored_name))
 
 
 @dataclass(frozen=True)
@@ -97,9 +94,11 @@ class _Named:
     text: str = ""
 
 
-def _parts(item: object) -> Iterator[_Named | Attachment]:
+def _parts(item: object) -> Iterator[_Named | Source]:
     """The files that a component's output names or, if it names none, its own content."""
-    if isinstance(item, DataFrame):
+    if isinstance(item, UnreadFile):
+        yield item
+    elif isinstance(item, DataFrame):
         rows = item.to_dict(orient="records")
         sources = _paths(item.attrs.get("source_file_path"))
         named = list(map(_Named, sources)) or [file for row in rows for file in _named(row)]
