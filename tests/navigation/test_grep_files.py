@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from file_search import FileSearchError
+from tests.core.helpers import run_on
 from tests.navigation.helpers import run_over
 
 
@@ -221,3 +222,34 @@ def test_a_phrase_that_wraps_or_is_spaced_out_is_not_missed_in_silence():
 def test_a_count_on_minified_data_says_that_it_is_of_lines():
     reply = run_over({"a.json": json.dumps([{"state": "Texas"}] * 900)}).grep_files("Texas")
     assert (reply.total_matches, "Lines are counted" in reply.message) == (1, True)
+
+
+@pytest.mark.parametrize("ignore_case", [False, True])
+@pytest.mark.parametrize(
+    "template",
+    [r"^\w{}$", r"\b\p{{Lu}}{}\b", r"^[^\s@]{}@\W", r"x\d{}", r"^\PL{}$", r"^(?i:[a-t\d]{})$", r"^\W{}$"],
+)
+def test_a_counted_class_matches_what_the_open_one_does_in_every_script(template, ignore_case):
+    lines = [
+        "été",
+        "ÉTÉ",
+        "été ×",
+        "a@—",
+        "слово",
+        "СЛОВО ΟΔΟΣ",
+        "漢字",
+        "漢、字",
+        "x٣٤",
+        "x²",
+        "÷ ×",
+        "ſK",
+        "_a",
+    ]
+    run = run_on({f"{number}.txt": line for number, line in enumerate(lines)})
+
+    def files(count):
+        return [
+            match.file for match in run.grep_files(template.format(count), ignore_case=ignore_case).matches
+        ]
+
+    assert files("{1,400}") == files("+") != []

@@ -46,6 +46,8 @@ def main(lifeline: int) -> None:
         os.dup2(nowhere, 1)
         clock.replies = replies
         _die_with_host(lifeline)
+        if hasattr(os, "nice"):
+            os.nice(5)  # The host answers calls meanwhile, and they come first.
         with suppress(EOFError, BrokenPipeError):
             while True:
                 _serve(requests, replies)

@@ -6,7 +6,7 @@ pattern skips these stand-ins. RE2's own `\b` then sees only them, and holds at 
 """
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -14,7 +14,7 @@ import numpy as np
 import re2
 
 from file_search import deadlines
-from file_search.limits import MEGABYTE
+from file_search.tools.patterns.narrowing import Alphabet, is_wide
 from file_search.tools.patterns.syntax import IN_BRACKETS, Token, explained, extent, relaxed
 
 # At worst RE2 follows every atom at every byte. This many such moves took half a second for `.{0,1000}`.
@@ -23,8 +23,7 @@ _MIN_STEP_BYTES = 4_096
 _MAX_PADDED_CHARACTER_BYTES = 6
 _PADDED_AT_ONCE = 1 << 18
 _MANY_ATOMS = 100
-# \w is some 1,400 instructions of 8 bytes, and RE2 gives a program a third of its memory.
-_LARGE_PROGRAM_BYTES = 96 * MEGABYTE
+_MAX_WIDE_ATOMS = 16  # Up to so many Unicode classes, counts written out, compile in a few milliseconds.
 _MAX_SPANS = 50
 
 
@@ -35,12 +34,14 @@ class Pattern:
         self._tokens, self._source, self._ignore_case = list(tokens), source, ignore_case
         self._has_boundary = any(token.is_boundary for token in self._tokens)
         self._programs: dict[tuple[str, bool], Any] = {}
-        self._relaxed_source = "".join(relaxed(self._tokens))
-        body = "".join(f"(?:[w-]{text}[v+])" if is_atom else text for text, is_atom in self._tokens)
-        # What comes first keeps the match on the edges of whole characters.
-        self._padded_source = f"(?:(?m:^)|[w-].[v+])({body})"
-        self._exact = self._compiled("".join(token.text for token in self._tokens))
+        # Narrowed, any pattern compiles quickly, which tells whether it is valid.
+        alphabet = Alphabet()
+        self._spell(alphabet.narrowed(self._tokens, self._compiled))
         self._atoms, self._is_bounded = extent(self._tokens)
+        wide_atoms, _ = extent([Token(token.text, is_wide(token)) for token in self._tokens])
+        self._alphabet = alphabet if wide_atoms > _MAX_WIDE_ATOMS else None
+        if self._alphabet is None:
+            self._spell(self._tokens)
         # Steps overlap by half, which holds the longest match of a bounded pattern.
         longest_bytes = _MAX_PADDED_CHARACTER_BYTES * (self._atoms + 2)
         self.step_bytes = max(MAX_MOVES_AT_ONCE // (self._atoms + 1), 2 * longest_bytes, _MIN_STEP_BYTES)
@@ -49,6 +50,7 @@ class Pattern:
 
     def matching_lines(self, text: bytes) -> list[int]:
         """The lines that match, counted from 0. Each line of `text` ends with LF."""
+        self._prepare_for(text)
         is_padded = self._needs_padding(text)
         if is_padded and len(text) <= self.step_bytes and not self._relaxed.search(text):
             return []
@@ -64,7 +66,7 @@ class Pattern:
 
     def spans(self, line: str, within: int) -> list[tuple[int, int]]:
         """The columns of the first match in `line`, and of those in the `within` characters after it."""
-        text = line.encode()
+        self._prepare_for(text := line.encode())
         if is_padded := self._needs_padding(text):
             text = _pad(line)
         if not (first := self._search(text, 0, len(text), is_padded)):
@@ -81,6 +83,18 @@ class Pattern:
                 offset = edge
             spans.append((edges[0], edges[1]))
         return spans
+
+    def _prepare_for(self, text: bytes) -> None:
+        if self._alphabet and self._alphabet.learn(text):
+            self._programs.clear()
+            self._spell(self._alphabet.narrowed(self._tokens, self._compiled))
+
+    def _spell(self, tokens: Sequence[Token]) -> None:
+        self._relaxed_source = "".join(relaxed(tokens))
+        body = "".join(f"(?:[w-]{text}[v+])" if is_atom else text for text, is_atom in tokens)
+        # What comes first keeps the match on the edges of whole characters.
+        self._padded_source = f"(?:(?m:^)|[w-].[v+])({body})"
+        self._exact = self._compiled("".join(token.text for token in tokens))
 
     def _search(self, text: bytes, start: int, end: int, is_padded: bool) -> Any:
         """RE2 cannot be interrupted, so a long text is taken in steps. Anchors still see all of it."""
@@ -130,16 +144,7 @@ class Pattern:
         try:
             return re2.compile(source.encode(), options)
         except re2.error as error:
-            if "too large" not in str(error):
-                raise explained(self._source, error) from error
-        options.max_mem = _LARGE_PROGRAM_BYTES
-        deadlines.check()
-        try:
-            return re2.compile(source.encode(), options)
-        except re2.error as error:
             raise explained(self._source, error) from error
-        finally:
-            re2.purge()  # Its cache of 128 patterns would keep programs of this size.
 
 
 _WORD_BEYOND_ASCII = re2.compile(rf"[^\x00-\x7f{IN_BRACKETS[chr(92) + 'W']}]".encode())

@@ -119,7 +119,7 @@ def explained(source: str, error: Exception) -> FileSearchError:
     if "too large" in kind or "repetition size" in kind:
         return _invalid(
             "The pattern repeats too much. Use + or *, or lower its {n,m} counts: one is 1,000 at most, as "
-            r"is the product of nested ones, and together they may repeat \w about 2,000 times."
+            "is the product of nested ones, and fewer on files in many scripts."
         )
     where = f": {fragment[:60]}" if fragment and fragment in source else ""
     return _invalid(
