@@ -6,7 +6,7 @@ choosing by the request's path, so that the providers' real clients are what is 
 
 import json
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -77,6 +77,8 @@ class ScriptedModel:
     """A context manager. `requests` holds each request's JSON body, `paths` and `headers` the rest of it."""
 
     def __init__(self, script):
+        self.context_tokens = None
+        """If set, the server counts each prompt, and cuts it to this in silence."""
         self.script = list(script)
         self.requests, self.paths, self.headers = [], [], []
         self.hanging, self.abandoned = threading.Event(), threading.Event()
@@ -118,6 +120,9 @@ class _Handler(BaseHTTPRequestHandler):
             self.rfile.read(1)
             model.abandoned.set()
             return
+        if model.context_tokens:
+            counted = len(json.dumps([request["messages"], request["tools"]])) // 4
+            turn = replace(turn, tokens=(min(counted, model.context_tokens), OUTPUT_TOKENS))
         dialect = next(write for ending, write in _DIALECTS.items() if ending in self.path)
         calls = [(f"call_{len(model.requests)}_{n}", *one) for n, one in enumerate(turn.calls)]
         reply = turn.error or dialect(turn, calls)

@@ -52,7 +52,7 @@ def test_policies_through_a_429_a_malformed_call_a_backtrack_a_rejection_and_the
         *(None, None, "invalid_arguments", None, "answer_rejected")
     ]
     assert model.offered(0) == ["file_search", "list_files", "read_file", "grep_files", "answer"]
-    assert (model.offered(), model.requests[-1]["tool_choice"]) == (["answer"], "required")
+    assert (model.offered(), model.requests[-1]["tool_choice"]) == (model.offered(0), "required")
 
 
 def test_answer_within_the_limits_is_not_marked_as_stopped(explore):

@@ -64,11 +64,9 @@ def test_rejected_answer_is_kept_when_no_better_one_comes(explore):
 
 
 def test_token_limit_leaves_room_for_an_answer(explore, model):
-    costly = replace(call("grep_files", pattern="zebra"), tokens=(8_000, 100))
-    result, steps = explore(
-        costly, costly, replace(answer(ANSWER, NEW_CAP), tokens=(9_000, 100)), max_tokens=30_000
-    )
-    assert (kinds(steps), model.offered()) == (["call", "call", "limit"], ["answer"])
+    costly = [replace(call("grep_files", pattern="zebra"), tokens=(count, 100)) for count in (8_000, 8_200)]
+    result, steps = explore(*costly, replace(answer(ANSWER, NEW_CAP), tokens=(9_000, 100)), max_tokens=30_000)
+    assert (kinds(steps), model.offered()) == (["call", "call", "limit"], model.offered(0))
     assert (result.answer, result.stopped) == (ANSWER, "max_tokens")
     assert "30,000 tokens (max_tokens)" in result.message
 
@@ -95,7 +93,7 @@ def test_token_limit_holds_when_the_server_counts_none(explore):
 def test_time_limit_leaves_room_for_an_answer(explore, model, monkeypatch):
     monkeypatch.setattr(budget, "monotonic", lambda: 125.0 * len(model.requests))
     result, steps = explore(call("list_files"), call("list_files"), answer(ANSWER, NEW_CAP))
-    assert (kinds(steps), model.offered()) == (["call", "call", "limit"], ["answer"])
+    assert (kinds(steps), model.offered()) == (["call", "call", "limit"], model.offered(0))
     assert (result.answer, result.stopped) == (ANSWER, "timeout_seconds")
 
 
@@ -146,6 +144,28 @@ def test_full_context_drops_the_longest_result_and_goes_on(explore, model):
     result, steps = explore(call("read_file", file="log.txt"), full, FROM_LOG, files=LOG)
     assert (kinds(steps), result.found, result.stopped) == (["call", "retry"], True, None)
     assert "dropped" in model.results()[0]["message"]
+
+
+def test_prompt_that_fits_is_not_taken_for_cut(explore, model):
+    model.context_tokens = 128_000
+    reads = [call("read_file", file="log.txt"), call("list_files"), Turn(text="Hm.")]
+    result, steps = explore(*reads, FROM_LOG, files=LOG)
+    assert ("retry" in kinds(steps), result.verdict, result.message) == (False, "answered", None)
+
+
+@pytest.mark.parametrize(("last", "verdict"), [(FROM_LOG, "answered"), (ABSENT, "unfinished")])
+def test_reply_to_a_prompt_that_was_cut_in_silence_is_not_used(explore, model, last, verdict):
+    model.context_tokens = 4_096
+    result, steps = explore(call("read_file", file="log.txt"), ABSENT, last, files=LOG)
+    assert (kinds(steps), result.verdict, result.usage.turns) == (["call", "retry"], verdict, 2)
+    assert "dropped" in model.results()[0]["message"]
+    assert "OLLAMA_CONTEXT_LENGTH" in result.message
+
+
+def test_context_that_cannot_hold_the_tools_is_named(explore, model):
+    model.context_tokens = 2_048
+    result, _ = explore(call("grep_files", pattern="pets"), *[ABSENT] * 3)
+    assert (result.verdict, result.cause) == ("unfinished", "context_too_small")
 
 
 @pytest.mark.parametrize("limit", ["max_turns", "max_tokens", "timeout_seconds"])

@@ -4,6 +4,6 @@ This package imports without the extra `agent`; making an `Explorer` needs it.
 """
 
 from file_search.explorer.agent import Explorer
-from file_search.explorer.answers import Answer, Evidence, Step, Usage
+from file_search.explorer.answers import Answer, Computation, Evidence, Step, Usage
 
-__all__ = ["Answer", "Evidence", "Explorer", "Step", "Usage"]
+__all__ = ["Answer", "Computation", "Evidence", "Explorer", "Step", "Usage"]

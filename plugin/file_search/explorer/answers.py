@@ -10,7 +10,9 @@ from file_search.tools.replies import Notice, Reply, optional, optional_list
 StepKind = Literal["call", "backtrack", "mistake", "thought", "rejected", "retry", "limit"]
 Stop = Literal["max_turns", "max_tokens", "timeout_seconds", "model_error"]
 Verdict = Literal["answered", "unsupported", "not_in_files", "unfinished"]
-Cause = Literal["key_refused", "unreachable", "rate_limited", "server_error", "bad_reply", "no_reply"]
+Cause = Literal[
+    "key_refused", "unreachable", "rate_limited", "server_error", "bad_reply", "no_reply", "context_too_small"
+]
 
 
 class ModelError(FileSearchError):
@@ -62,6 +64,19 @@ class Evidence(BaseModel):
     problem: str | None = optional("Why it is not verified.")
 
 
+class Computation(BaseModel):
+    """A claim that rests on SQL, which code ran again. Code does not check that the result supports it."""
+
+    claim: str = Field(description="What the model takes from the result.")
+    sql: str = Field(description="The statement.")
+    columns: list[str] = optional_list("The names of the result's columns.")
+    rows: list[list[Any]] = optional_list("Its first rows.")
+    total_rows: int | None = optional("All its rows, given or not.")
+    file: str | None = optional("The file that holds its tables, if there is just one.")
+    notices: list[Notice] = optional_list("Whatever was cut, guessed or left out in those tables.")
+    problem: str | None = optional("Why there is no result.")
+
+
 class Answer(Reply):
     """The direct answer, the evidence for it, and the files consulted."""
 
@@ -71,10 +86,12 @@ class Answer(Reply):
     found: bool = Field(description="False if the files do not hold the answer, or none was reached.")
     verdict: Verdict = Field(
         default="unfinished",
-        description="answered: with a verified citation. unsupported: without one. not_in_files: the model "
-        "searched to the end and says so. unfinished: nothing can be concluded, and message says why.",
+        description="answered: with a verified citation or a computation. unsupported: with neither. "
+        "not_in_files: the model searched to the end and says so. unfinished: nothing can be concluded, and "
+        "message says why.",
     )
     evidence: list[Evidence]
+    computations: list[Computation] = optional_list("The SQL behind a count or a total, which is no quote.")
     files_consulted: list[str] = Field(description="Files that gave hits, were read or are cited.")
     notices: list[Notice] = optional_list("Whatever was cut, skipped or unreadable in the files.")
     stopped: Stop | None = optional("The limit or the failure that cut the exploration short.")

@@ -58,8 +58,8 @@ class Budget:
     def seconds_left(self) -> float:
         return self.allowance.timeout_seconds - (monotonic() - self._start)
 
-    def spend(self, input_tokens: int, output_tokens: int, seconds: float) -> None:
-        self.turns += 1
+    def spend(self, input_tokens: int, output_tokens: int, seconds: float, *, is_turn: bool) -> None:
+        self.turns += is_turn
         self._input_tokens += input_tokens
         self._output_tokens += output_tokens
         self._slowest_turn_seconds = max(self._slowest_turn_seconds, seconds)

@@ -8,22 +8,25 @@ import asyncio
 import json
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import monotonic
 from typing import Any
 
 from file_search.explorer.answers import ModelError, StepKind
 from file_search.explorer.budget import Budget
-from file_search.explorer.drafts import ANSWER_SCHEMA, INSTRUCTIONS
-from file_search.explorer.models import describe_failure
+from file_search.explorer.drafts import answer_schema, instructions
+from file_search.explorer.models import CONTEXT_ADVICE, describe_failure
+from file_search.explorer.window import Window
 from file_search.extras import needs_extra
 from file_search.settings import NodeSettings
 from file_search.tools import offered_tools
+from file_search.tools.view_page import ViewReply
 
 with needs_extra("agent"):
     from pydantic_ai import exceptions
     from pydantic_ai.direct import model_request
     from pydantic_ai.messages import (
+        BinaryImage,
         ModelMessage,
         ModelRequest,
         ModelRequestPart,
@@ -49,6 +52,7 @@ _PASSING = (
 _SETTINGS = ModelSettings(max_retries=0, cache=True)
 # Prose takes about four bytes a token; JSON with line numbers takes fewer.
 _BYTES_PER_TOKEN = 3
+_PICTURE_TOKENS = 1_600
 _DROPPED = json.dumps({"message": "This result was dropped for lack of room. Ask for fewer lines at a time."})
 
 
@@ -59,62 +63,89 @@ class Turn:
 
 
 class Conversation:
-    def __init__(self, model: Model, budget: Budget, report: Callable[[StepKind, str], None]) -> None:
+    """Its tools and instructions never change: recent models refuse a conversation in which they do."""
+
+    def __init__(
+        self, model: Model, settings: NodeSettings, budget: Budget, report: Callable[[StepKind, str], None]
+    ) -> None:
         self._model = model
         self._budget = budget
         self._report = report
         self._messages: list[ModelMessage] = []
         self._unsent: list[ModelRequestPart] = []
         self._results: list[ToolReturnPart] = []
-        schemas = [tool.schema() for tool in offered_tools(NodeSettings(navigation=True))]
-        self._tools = list(map(_definition, schemas))
-        self.tokens = _estimate(INSTRUCTIONS + json.dumps([*schemas, ANSWER_SCHEMA]))
+        self._window = Window()
+        self._instructions = instructions(settings)
+        schemas = [tool.schema(settings) for tool in offered_tools(settings)]
+        self._parameters = ModelRequestParameters(
+            function_tools=list(map(_definition, schemas)),
+            output_mode="tool",
+            output_tools=[_definition(answer_schema(settings), kind="output")],
+        )
+        self.tokens = _estimate(self._instructions + json.dumps([*schemas, answer_schema(settings)]))
         """The next request's size: the server's count of the last, plus an estimate of what came since."""
+        self._window.add(" ".join([self._instructions, *(schema["description"] for schema in schemas)]))
         self.awaited: ModelError | None = None
         """While a request has no reply, what to blame if time runs out."""
+        self.overflowed = False
+        """Whether results were dropped because the model's context could not hold them."""
 
     def say(self, text: str) -> None:
         self._unsent.append(UserPromptPart(text))
         self.tokens += _estimate(text)
+        self._window.add(text)
+        self._window.restart()  # At a user's message, servers leave out the model's earlier reasoning.
 
-    def give_result(self, call: ToolCallPart, text: str) -> None:
-        result = ToolReturnPart(call.tool_name, text, call.tool_call_id)
+    def give_result(self, call: ToolCallPart, text: str, view: ViewReply | None = None) -> None:
+        content = [text, BinaryImage(view.image, media_type=view.media_type)] if view else text
+        result = ToolReturnPart(call.tool_name, content, call.tool_call_id)
         self._unsent.append(result)
         self._results.append(result)
-        self.tokens += _estimate(text)
+        self.tokens += _size(result)
+        self._window.add(text)
 
     def shrink_to(self, tokens: int) -> bool:
         """Drop tool results, the longest first, until the next request is that small. Whether any went."""
         before = self.tokens
-        for result in sorted(self._results, key=lambda result: -len(str(result.content))):
-            saved = _estimate(str(result.content)) - _estimate(_DROPPED)
+        for result in sorted(self._results, key=_size, reverse=True):
+            saved = _size(result) - _estimate(_DROPPED)
             if self.tokens <= tokens or saved <= 0:
                 break
+            self._window.remove(result.model_response_str())
             result.content = _DROPPED
             self.tokens -= saved
         return self.tokens < before
 
     async def next_turn(self, *, must_answer: bool) -> Turn:
         """Send what is unsent. Raises `model_error`."""
-        self._messages.append(ModelRequest(self._unsent, instructions=INSTRUCTIONS))
+        self._messages.append(ModelRequest(self._unsent, instructions=self._instructions))
         self._unsent = []
-        # To force the answer, the other tools go: some local servers refuse a tool_choice that names a tool.
-        parameters = ModelRequestParameters(
-            function_tools=[] if must_answer else self._tools,
-            output_mode="tool",
-            output_tools=[_definition(ANSWER_SCHEMA, kind="output")],
-            allow_text_output=not must_answer,
-        )
-        response, seconds = await self._request(parameters)
-        turn = Turn((response.text or "").strip().encode(errors="replace").decode(), response.tool_calls)
+        # This asks for any call, not for the answer: some local servers refuse a tool_choice that names one.
+        parameters = replace(self._parameters, allow_text_output=not must_answer)
+        while True:
+            response, seconds = await self._request(parameters)
+            turn = Turn((response.text or "").strip().encode(errors="replace").decode(), response.tool_calls)
+            written = turn.text + "".join(call.args_as_json_str() for call in turn.calls)
+            input_tokens = response.usage.input_tokens or self.tokens
+            output_tokens = response.usage.output_tokens or _estimate(written)
+            was_cut = self._window.was_cut(response.usage.input_tokens)
+            self._budget.spend(input_tokens, output_tokens, seconds, is_turn=not was_cut)
+            if not was_cut:
+                break
+            # The model may not even have seen the question, so its reply is not used.
+            if not self._make_room(self._window.largest_count):
+                self.awaited = ModelError("context_too_small", CONTEXT_ADVICE)
+                raise self.awaited
         if turn.text or turn.calls:
             self._messages.append(response)
-        written = turn.text + "".join(call.args_as_json_str() for call in turn.calls)
-        input_tokens = response.usage.input_tokens or self.tokens
-        output_tokens = response.usage.output_tokens or _estimate(written)
-        self._budget.spend(input_tokens, output_tokens, seconds)
         self.tokens = input_tokens + output_tokens
         return turn
+
+    def _make_room(self, tokens: int) -> bool:
+        if shrunk := self.shrink_to(tokens):
+            self.overflowed = True
+            self._report("retry", "The model's context is full. The longest results were dropped.")
+        return shrunk
 
     async def _request(self, parameters: ModelRequestParameters) -> tuple[ModelResponse, float]:
         retries = 0
@@ -140,9 +171,7 @@ class Conversation:
     async def _recover(self, error: Exception, retries: int) -> bool:
         """Do what gives the request another chance, if anything does."""
         if isinstance(error, exceptions.ModelContextWindowExceededError):
-            if shrunk := self.shrink_to(self.tokens * 2 // 3):
-                self._report("retry", "The model's context is full. The longest results were dropped.")
-            return shrunk
+            return self._make_room(self.tokens * 2 // 3)
         # A server that has never replied is more likely misnamed than down for a moment.
         never_reached = isinstance(error, exceptions.ModelConnectionError) and not self._budget.turns
         if not isinstance(error, _PASSING) or (never_reached and retries):
@@ -164,6 +193,10 @@ def _definition(schema: dict[str, Any], kind: Any = "function") -> ToolDefinitio
         parameters_json_schema=schema["parameters"],
         kind=kind,
     )
+
+
+def _size(result: ToolReturnPart) -> int:
+    return _estimate(result.model_response_str()) + _PICTURE_TOKENS * len(result.files)
 
 
 def _estimate(text: str) -> int:

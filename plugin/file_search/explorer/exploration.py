@@ -12,14 +12,16 @@ from typing import TYPE_CHECKING, Any
 from file_search.errors import FileSearchError
 from file_search.explorer.answers import Answer, Evidence, ModelError, Step, StepKind, Stop, Verdict
 from file_search.explorer.budget import ANSWER_TOKENS, Allowance, Budget
-from file_search.explorer.callers import Caller, fetch, is_mistake
+from file_search.explorer.callers import Caller, fetch, is_mistake, respond, settings_of
 from file_search.explorer.conversation import Conversation, Turn
 from file_search.explorer.drafts import ANSWER, Draft, draft_in, parse_draft
-from file_search.explorer.review import Review
+from file_search.explorer.models import CONTEXT_ADVICE
+from file_search.explorer.review import UNSEARCHED_ENDS, Review
 from file_search.explorer.trail import Trail
 from file_search.tools import find_tool
 from file_search.tools.base import RawArguments
 from file_search.tools.replies import NO_FILES_MESSAGE, ErrorReply, Notice
+from file_search.tools.view_page import ViewReply
 
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
@@ -41,31 +43,36 @@ async def explore(
     except FileSearchError as error:
         raise FileSearchError(error.code, re.sub(r"\Aquery\b", "The question", error.message)) from error
     async with model:
-        return await _Exploration(question, run, model, allowance, on_step).answer(search)
+        return await _Exploration(question, search, run, model, allowance, on_step).answer()
 
 
 class _Exploration:
     def __init__(
         self,
         question: str,
+        search: dict[str, Any],
         run: Caller,
         model: Model,
         allowance: Allowance,
         on_step: Callable[[Step], object],
     ) -> None:
-        self._question = question
+        settings = settings_of(run)
+        is_cut = any(notice["code"] == "truncated" for notice in search.get("notices", ()))
+        self._question, self._search = question, search
         self._run = run
         self._on_step = on_step
         self._budget = Budget(allowance)
-        self._conversation = Conversation(model, self._budget, self._report)
+        self._conversation = Conversation(model, settings, self._budget, self._report)
         self._trail = Trail()
-        self._review = Review(run, self._trail)
+        self._review = Review(
+            run, self._trail, has_cuts=is_cut and settings.allow_whole_files and not settings.whole_files
+        )
         self._stopped: Stop | None = None
         self._prose = ""
         self._replies_without_a_call = 0
 
-    async def answer(self, search: dict[str, Any]) -> Answer:
-        if not search.get("message", "").startswith(NO_FILES_MESSAGE):
+    async def answer(self) -> Answer:
+        if not self._search.get("message", "").startswith(NO_FILES_MESSAGE):
             try:
                 async with asyncio.timeout(self._budget.seconds_left):
                     await self._converse()
@@ -75,7 +82,7 @@ class _Exploration:
                 if not self._budget.turns:
                     raise
                 self._stopped = "model_error"
-        return self._result(search)
+        return self._result()
 
     async def _converse(self) -> None:
         conversation = self._conversation
@@ -102,6 +109,7 @@ class _Exploration:
             self._report("thought", turn.text)
         explores = not self._stopped and any(call.tool_name != ANSWER for call in turn.calls)
         for position, call in enumerate(turn.calls):
+            view = None
             try:
                 if call.tool_name == ANSWER:
                     result = await self._judge(parse_draft(call.args), early=explores)
@@ -114,13 +122,13 @@ class _Exploration:
                         "limit_exceeded", f"Make {_MAX_CALLS_IN_A_TURN} calls a turn at most."
                     )
                 else:
-                    result = await self._call(call.tool_name, call.args)
+                    result, view = await self._call(call.tool_name, call.args)
             except FileSearchError as error:
                 if not is_mistake(error.code):
                     raise
                 self._report("mistake", f"{call.tool_name}: {error.message}", call.tool_name, call.args)
                 result = ErrorReply.of(error).model_dump_json()
-            self._conversation.give_result(call, result)
+            self._conversation.give_result(call, result, view)
         return False
 
     async def _hear(self, text: str) -> bool:
@@ -139,13 +147,13 @@ class _Exploration:
         self._conversation.say(_USE_THE_TOOL)
         return False
 
-    async def _call(self, name: str, arguments: RawArguments) -> str:
-        text = await self._run.acall(name, arguments)
+    async def _call(self, name: str, arguments: RawArguments) -> tuple[str, ViewReply | None]:
+        text, view = await respond(self._run, name, arguments)
         reply = json.loads(text)
         if "error" in reply:
             raise FileSearchError(reply["error"], reply["message"])
         self._report(*self._trail.record(name, _understood(name, arguments) or {}, reply), name, arguments)
-        return text
+        return text, view
 
     async def _judge(self, draft: Draft, *, early: bool = False) -> str | None:
         """What goes back to the model, or None if its answer stands."""
@@ -168,8 +176,8 @@ class _Exploration:
         understood = _understood(tool, arguments) if tool else None
         self._on_step(Step(kind=kind, text=text, tool=tool, arguments=understood, usage=self._budget.usage))
 
-    def _result(self, search: dict[str, Any]) -> Answer:
-        draft, evidence = self._review.draft, self._review.evidence
+    def _result(self) -> Answer:
+        search, draft, evidence = self._search, self._review.draft, self._review.evidence
         if draft:
             text = draft.answer
         elif self._prose:
@@ -178,47 +186,53 @@ class _Exploration:
             text = "No answer was reached."
             evidence = list(map(_unjudged, search["matches"]))
         cited = [one.file for one in evidence if one.verified]
-        verdict, failure = self._verdict(bool(cited)), self._conversation.awaited
+        verdict, failure = self._verdict(), self._conversation.awaited
         return Answer(
             question=self._question,
             answer=text,
             found=bool(draft and draft.found),
             verdict=verdict,
             evidence=evidence,
+            computations=self._review.computations,
             files_consulted=list(dict.fromkeys([*self._trail.consulted, *cited])),
             notices=[Notice(**one) for one in search.get("notices", ()) if one["code"] != "reply_shortened"],
             stopped=self._stopped,
             cause=failure.cause if failure else None,
-            message=" ".join(self._warnings(verdict, search)) or None,
+            message=" ".join(self._warnings(verdict)) or None,
             usage=self._budget.usage,
         )
 
-    def _verdict(self, is_cited: bool) -> Verdict:
-        draft = self._review.draft
+    def _verdict(self) -> Verdict:
+        draft, is_supported = self._review.draft, self._review.is_supported
         if draft and draft.found:
-            return "answered" if is_cited else "unsupported"
+            return "answered" if is_supported else "unsupported"
         if self._stopped:
             # A model that was made to answer has not finished looking, whatever it says.
             return "unfinished"
         if draft:
-            return "not_in_files" if is_cited or self._trail.searched else "unfinished"
+            saw_all = not (self._review.stops_at_cuts or self._conversation.overflowed)
+            return "not_in_files" if saw_all and (is_supported or self._trail.searched) else "unfinished"
         return "unsupported" if self._prose else "unfinished"
 
-    def _warnings(self, verdict: Verdict, search: dict[str, Any]) -> Iterator[str]:
+    def _warnings(self, verdict: Verdict) -> Iterator[str]:
         draft = self._review.draft
         if self._stopped and self._stopped != "model_error":
             yield f"The exploration stopped at its {self._budget.allowance.name(self._stopped)}."
         if failure := self._conversation.awaited:
             yield failure.message
+        elif self._conversation.overflowed:
+            yield f"Some results were dropped. {CONTEXT_ADVICE}"
         if verdict == "unsupported" or (self._prose and not draft):
             yield "No verified citation supports this answer."
         elif verdict == "unfinished" and not self._stopped:
-            if draft:
-                yield "The model declared the answer absent without searching the files."
-            elif self._budget.turns:
+            if not self._budget.turns:
+                yield self._search["message"]
+            elif not draft:
                 yield "The model never called a tool to answer. It may not support tool calls."
-            else:
-                yield search["message"]
+            elif not self._trail.searched:
+                yield "The model declared the answer absent without searching the files."
+            elif self._review.stops_at_cuts:
+                yield UNSEARCHED_ENDS
 
 
 def _understood(name: str, arguments: RawArguments) -> dict[str, Any] | None:

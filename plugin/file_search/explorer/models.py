@@ -14,6 +14,10 @@ with needs_extra("agent"):
     from pydantic_ai.providers import Provider, infer_provider_class
 
 _PROVIDERS_OF_THE_EXTRA = ("anthropic", "google", "openai")
+CONTEXT_ADVICE = (
+    "The model's context is too small for this question. Give it 32,000 tokens or more "
+    "(in Ollama, OLLAMA_CONTEXT_LENGTH)."
+)
 
 
 def make_model(model: str | Model, base_url: str | None) -> Model:
@@ -85,6 +89,8 @@ def describe_failure(error: Exception) -> ModelError:
         return ModelError("key_refused", "The model's server refused the API key.")
     if isinstance(error, exceptions.ModelConnectionError):
         return ModelError("unreachable", "The model's server could not be reached, or did not reply.")
+    if isinstance(error, exceptions.ModelContextWindowExceededError):
+        return ModelError("context_too_small", CONTEXT_ADVICE)
     if isinstance(error, exceptions.ModelHTTPError):
         detail = error.body
         for key in ("error", "message"):

@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 
-from file_search.explorer.answers import Evidence, StepKind
+from file_search.explorer.answers import Computation, Evidence, StepKind
 from file_search.explorer.callers import Caller
 from file_search.explorer.citations import Checked, check, unverified
+from file_search.explorer.computations import compute, failed
 from file_search.explorer.drafts import Draft
 from file_search.explorer.trail import Trail
 
 _MAX_REJECTIONS = 2
 _MAX_LEADS = 3
+_NOT_CHECKED = "It was not checked in time."
+UNSEARCHED_ENDS = "The answer was declared absent, but some files were searched only up to their cut."
 
 
 @dataclass(frozen=True)
@@ -20,22 +23,36 @@ class Objection:
 
 
 class Review:
-    def __init__(self, run: Caller, trail: Trail) -> None:
+    def __init__(self, run: Caller, trail: Trail, *, has_cuts: bool) -> None:
+        """`has_cuts` says that some files are cut, and that the model may read past that."""
+        self._has_cuts = has_cuts
         self._run = run
         self._trail = trail
         self.draft: Draft | None = None
         self.evidence: list[Evidence] = []
+        self.computations: list[Computation] = []
         self._rejections = 0
         self._sent_back_for_references = False
+
+    @property
+    def is_supported(self) -> bool:
+        return any(one.verified for one in self.evidence) or any(not one.problem for one in self.computations)
+
+    @property
+    def stops_at_cuts(self) -> bool:
+        return self._has_cuts and not self._trail.read_whole
 
     async def submit(self, draft: Draft) -> Objection | None:
         """Check `draft`. Objections run out, so that a stubborn model's answer is shown for what it is."""
         self.draft = draft
-        self.evidence = [unverified(one, "It was not checked in time.") for one in draft.evidence]
+        self.evidence = [unverified(one, _NOT_CHECKED) for one in draft.evidence]
+        self.computations = [failed(one, _NOT_CHECKED) for one in draft.computations]
         checked = []
         for position, citation in enumerate(draft.evidence):
             checked.append(await check(self._run, citation, whole_files=self._trail.read_whole))
             self.evidence[position] = checked[-1].evidence
+        for position, query in enumerate(draft.computations):
+            self.computations[position] = await compute(self._run, query)
         if self._rejections < _MAX_REJECTIONS and (objection := self._unfounded(draft)):
             self._rejections += 1
             return objection
@@ -51,12 +68,16 @@ class Review:
                 [f'{one.file}:{one.line_number} "{one.quote[:80]}": {one.problem}' for one in false],
                 "Read those lines, then answer again, with each quote copied exactly or its claim withdrawn.",
             )
-        if draft.found and not draft.evidence:
+        if problems := [f"{one.sql[:80]}: {one.problem}" for one in self.computations if one.problem]:
+            return Objection("rejected", problems, "Answer again, with SQL that query_tables has run.")
+        if draft.found and not self.is_supported:
             advice = "Answer again with evidence from the files, or with found false if there is none."
             return Objection("rejected", ["The answer cites nothing."], advice)
-        if not (draft.evidence or self._trail.searched):
+        if not (self.is_supported or self._trail.searched):
             advice = "Search or read the files before you conclude."
             return Objection("rejected", ["The answer was declared absent without a search."], advice)
+        if not draft.found and self.stops_at_cuts:
+            return Objection("rejected", [UNSEARCHED_ENDS], "Search again with whole_files true.")
         return None
 
     def _unfollowed(self, checked: list[Checked]) -> Objection | None:

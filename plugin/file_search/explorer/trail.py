@@ -19,19 +19,33 @@ class Trail:
 
     def record(self, tool: str, arguments: dict[str, Any], reply: dict[str, Any]) -> tuple[StepKind, str]:
         """Take in a call that succeeded, and describe it."""
-        self.searched |= tool != "list_files"
-        self.read_whole |= bool(arguments.get("whole_files"))
+        is_preview = tool == "list_files" or "tables" in reply
+        self.searched |= not is_preview
+        # SQL reads its tables whole.
+        self.read_whole |= not is_preview and (bool(arguments.get("whole_files")) or tool == "query_tables")
         if tool == "read_file":
             return self._record_read(reply)
         if tool == "list_files":
             return "call", f"list_files: {_count(len(reply['files']), 'file')}"
-        if "matches" not in reply:
-            return "call", tool
+        if tool == "query_tables":
+            return "call", self._record_query(arguments, reply)
+        if tool == "view_page":
+            self._saw(reply)
+            return "call", f"view_page {reply['file']}: page {reply['page']} of {reply['total_pages']}"
         for match in reply["matches"]:
             self._saw(match)
-        words = json.dumps(arguments.get("query", arguments.get("pattern")), ensure_ascii=False)
-        place = f" in {arguments['file']}" if "file" in arguments else ""
+        wordings = [arguments.get("query", arguments.get("pattern")), *(arguments.get("alternatives") or ())]
+        words = " or ".join(json.dumps(wording, ensure_ascii=False) for wording in wordings)
+        files = arguments.get("file") or []
+        place = f" in {files if isinstance(files, str) else ', '.join(files)}" if files else ""
         return "call", f"{tool} {words}{place}: {_count(len(reply['matches']), 'hit')}"
+
+    def _record_query(self, arguments: dict[str, Any], reply: dict[str, Any]) -> str:
+        if "tables" in reply:
+            return f"query_tables: {_count(len(reply['tables']), 'table')}"
+        if "file" in reply:
+            self._saw(reply)
+        return f"query_tables {arguments.get('sql')}: {_count(reply.get('total_rows', 0), 'row')}"
 
     def _record_read(self, reply: dict[str, Any]) -> tuple[StepKind, str]:
         file, lines = reply["file"], range(reply["start_line"], reply["end_line"] + 1)

@@ -1,0 +1,48 @@
+"""Sees that a model's server cut the prompt without a word, as Ollama does when its context is full.
+
+The only sign is the count of tokens that it reports. A word is at least one token in any tokenizer, so a count
+below the words that were sent, or one that has not grown with them, is of a part of the prompt.
+"""
+
+import re
+
+_WORD = re.compile(r"\w+")
+# Room for how servers rewrite schemas and messages before they count them.
+_LEAST_TOKENS_PER_WORD = 0.7
+# No model that calls tools has a smaller context. A lower count is of something else, such as uncached tokens.
+_SMALLEST_CONTEXT_TOKENS = 2_000
+
+
+class Window:
+    def __init__(self) -> None:
+        self.largest_count = 0
+        """The most tokens that the server is known to take."""
+        self._words = 0
+        self._last: tuple[int, int] | None = None
+        """The words and the count of the last whole prompt, if the next one only adds to it."""
+
+    def add(self, text: str) -> None:
+        self._words += _count(text)
+
+    def remove(self, text: str) -> None:
+        self._words -= _count(text)
+        self.restart()
+
+    def restart(self) -> None:
+        """The next count may rightly be lower than the last."""
+        self._last = None
+
+    def was_cut(self, reported_tokens: int) -> bool:
+        """Take in the server's count of the prompt as it now stands."""
+        if reported_tokens < _SMALLEST_CONTEXT_TOKENS:
+            self.restart()
+            return False
+        self.largest_count = max(self.largest_count, reported_tokens)
+        words, tokens = self._last or (0, 0)
+        is_cut = reported_tokens < tokens + _LEAST_TOKENS_PER_WORD * (self._words - words)
+        self._last = None if is_cut else (self._words, reported_tokens)
+        return is_cut
+
+
+def _count(text: str) -> int:
+    return len(_WORD.findall(text))
