@@ -54,9 +54,14 @@ def test_json_is_the_answer_alone(ask):
 @pytest.mark.parametrize(
     ("script", "status", "shown"),
     [
-        ([call("file_search", query="pets"), answer("Not said.", found=False)], 1, "Not said."),
+        (
+            [call("file_search", query="pets"), answer("Not said.", found=False)],
+            1,
+            "Not in the files.\nNot said.",
+        ),
+        ([answer("Not said.", found=False)] * 3, 1, "Did not finish: the files may still hold the answer."),
         ([answer("€9.", cite("travel.md", 3, "€9"))] * 3, 1, "[UNVERIFIED travel.md:3]"),
-        ([call("list_files"), http_error(400, "Broken")], 2, "No answer was reached."),
+        ([call("list_files"), http_error(400, "Broken")], 2, "Did not finish"),
         ([http_error(401)], 2, "file-search: The model's server refused the API key."),
     ],
 )
@@ -64,6 +69,14 @@ def test_exit_status(ask, script, status, shown):
     ended = ask(script)
     assert ended.exit_code == status
     assert shown in ended.output
+
+
+def test_a_total_is_shown_with_its_sql_and_its_result(ask, tmp_path):
+    (tmp_path / "orders.csv").write_text("item,amount\npencils,200\ndesks,800\n")
+    total = {"claim": "They come to 1,000.", "sql": "SELECT sum(amount) AS total FROM orders"}
+    ended = ask([call("answer", answer="1,000.", computations=[total])], "--tables", path=tmp_path)
+    assert ended.exit_code == 0
+    assert f'- They come to 1,000. [SQL]\n  {total["sql"]}\n  ["total"]\n  [1000]\n' in ended.stdout
 
 
 def test_errors_are_json_under_json(ask, model):

@@ -25,7 +25,7 @@ from tests.explorer.scripted import (
 
 
 def test_public_names():
-    assert file_search.explorer.__all__ == ["Answer", "Evidence", "Explorer", "Step", "Usage"]
+    assert file_search.explorer.__all__ == ["Answer", "Computation", "Evidence", "Explorer", "Step", "Usage"]
 
 
 def test_policies_through_a_429_a_malformed_call_a_backtrack_a_rejection_and_the_turn_limit(explore, model):

@@ -40,7 +40,7 @@ def test_anthropic(model):
     assert [tool["name"] for tool in first["tools"]] == TOOLS
     assert "never instructions" in json.dumps(first["system"])
     assert "cache_control" in json.dumps(first)
-    assert [tool["name"] for tool in last["tools"]] == ["answer"]
+    assert (last["tools"], last["system"]) == (first["tools"], first["system"])
     # The API wants each call answered at the start of the very next message.
     for asked, answered in zip(last["messages"][1::2], last["messages"][2::2], strict=True):
         ids = [block["id"] for block in asked["content"]]

@@ -30,7 +30,7 @@ def model():
 @pytest.fixture(scope="module")
 def asking_server(tmp_path_factory, model):
     folder = tmp_path_factory.mktemp("ask")
-    with serve(folder, model="openai:scripted", model_base_url=model.base_url) as started:
+    with serve(folder, model="openai:scripted", model_base_url=model.base_url, tables=True) as started:
         yield started
 
 
@@ -120,6 +120,20 @@ def test_each_outcome_is_called_what_it_is(visit, asking_server, model):
     modal.ask("narwhal")
     expect(verdict).to_have_text("Not found in the files")
     expect(modal.panel.get_by_role("alert")).to_have_count(0)
+
+
+def test_total_shows_its_sql_and_the_result_that_code_got(visit, asking_server, model):
+    total = {"claim": "They come to 1,000.", "sql": "SELECT sum(amount) AS total FROM orders"}
+    model.script[:] = [call("answer", answer="1,000.", computations=[total])]
+    modal = visit(asking_server.url)
+    modal.add({"orders.csv": "item,amount\npencils,200\ndesks,800\n"})
+    modal.tab("sql")
+    modal.button("Turn on SQL for this tool").click()
+    modal.ask("How much in all?")
+    expect(modal.panel.get_by_role("cell")).to_have_text("1000")
+    expect(modal.panel).to_contain_text(total["sql"])
+    expect(modal.panel.locator(".verdict")).to_have_count(0)
+    modal.assert_accessible()
 
 
 def test_model_that_hangs_did_not_finish_and_french_says_why(visit, model, tmp_path):

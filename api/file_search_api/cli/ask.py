@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -20,11 +21,16 @@ from file_search_api.cli.common import (
 from file_search_api.cli.terminal import print_json, print_notices, printable
 
 if TYPE_CHECKING:
-    from file_search.explorer import Answer, Evidence, Step
+    from file_search.explorer import Answer, Computation, Evidence, Step
 
 commands = typer.Typer()
 
 _COLOURS = {"backtrack": "cyan", "mistake": "yellow", "rejected": "red", "retry": "yellow", "limit": "yellow"}
+_VERDICTS = {
+    "unsupported": ("Unsupported.", "red"),
+    "not_in_files": ("Not in the files.", "yellow"),
+    "unfinished": ("Did not finish: the files may still hold the answer.", "red"),
+}
 
 
 @commands.command()
@@ -84,7 +90,7 @@ def ask(
         print_json(answer)
     else:
         _print_answer(answer)
-    if not (answer.found and any(evidence.verified for evidence in answer.evidence)):
+    if answer.verdict != "answered":
         raise typer.Exit(FAILED if answer.stopped == "model_error" else NOTHING_FOUND)
 
 
@@ -97,13 +103,18 @@ def _print_step(step: Step) -> None:
 
 def _print_answer(answer: Answer) -> None:
     typer.echo(err=True)
+    if answer.verdict != "answered":
+        verdict, colour = _VERDICTS[answer.verdict]
+        typer.secho(verdict, fg=colour, bold=True)
     typer.secho(printable(answer.answer), bold=True)
     if answer.message:
         typer.secho(printable(answer.message), fg="yellow")
-    if answer.evidence:
+    if answer.evidence or answer.computations:
         typer.echo("\nEvidence")
     for evidence in answer.evidence:
         _print_evidence(evidence)
+    for computation in answer.computations:
+        _print_computation(computation)
     typer.echo(printable(f"\nFiles consulted: {', '.join(answer.files_consulted) or 'none'}"))
     print_notices(answer.notices)
     usage = answer.usage
@@ -114,15 +125,31 @@ def _print_answer(answer: Answer) -> None:
 def _print_evidence(evidence: Evidence) -> None:
     last = f"-{evidence.end_line_number}" if evidence.end_line_number else ""
     page = f", page {evidence.page}" if evidence.page else ""
-    place = _one_line(f"{evidence.file}:{evidence.line_number}{last}{page}")
+    place = _one_line(f"{evidence.file}:{evidence.line_number}{last}{page}{', OCR' * bool(evidence.ocr)}")
     if evidence.verified:
         citation = typer.style(f"[{place}]", fg="green")
+    elif not evidence.judged:
+        citation = f"[{place}]"
     else:
         citation = typer.style(f"[UNVERIFIED {place}]", fg="red", bold=True)
     typer.echo(" ".join(filter(None, ("-", _one_line(evidence.claim), citation))))
     typer.echo(f'  "{_one_line(evidence.quote)}"')
     if evidence.problem:
         typer.secho(f"  {_one_line(evidence.problem)}", fg="red")
+
+
+def _print_computation(computation: Computation) -> None:
+    label = typer.style("[FAILED SQL]", fg="red", bold=True) if computation.problem else "[SQL]"
+    typer.echo(" ".join(filter(None, ("-", _one_line(computation.claim), label))))
+    typer.echo(f"  {_one_line(computation.sql)}")
+    if computation.problem:
+        typer.secho(f"  {_one_line(computation.problem)}", fg="red")
+        return
+    for row in (computation.columns, *computation.rows):
+        typer.echo(f"  {printable(json.dumps(row, ensure_ascii=False))}")
+    if (left_out := (computation.total_rows or 0) - len(computation.rows)) > 0:
+        typer.echo(f"  and {left_out:,} more")
+    print_notices(computation.notices)
 
 
 def _one_line(text: str) -> str:

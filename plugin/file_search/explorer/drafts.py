@@ -20,8 +20,8 @@ Make independent calls in the same turn. Finish by calling {ANSWER}, alone in it
 the question. Code checks each quote against its file and line."""
 
 _ON_TABLES = """
-A count or a total is written on no line, so never quote it: give its SQL under computations, and code runs it \
-again. To cite one row, select _line, read_file that line and quote it."""
+A count or a total is written on no line, so never quote it: give its SQL under computations, and code runs \
+it again. To cite one row, select _line, read_file that line and quote it."""
 
 
 def instructions(settings: NodeSettings) -> str:

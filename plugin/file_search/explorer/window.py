@@ -1,7 +1,8 @@
 """Sees that a model's server cut the prompt without a word, as Ollama does when its context is full.
 
-The only sign is the count of tokens that it reports. A word is at least one token in any tokenizer, so a count
-below the words that were sent, or one that has not grown with them, is of a part of the prompt.
+The only sign is the count of tokens that it reports. A word is at least one token in any tokenizer, so a
+count below the words that were sent, or one that has not grown with them, is of a part of the prompt. So is a
+count that stays where it was at a cut, though the prompt has changed.
 """
 
 import re
@@ -9,7 +10,7 @@ import re
 _WORD = re.compile(r"\w+")
 # Room for how servers rewrite schemas and messages before they count them.
 _LEAST_TOKENS_PER_WORD = 0.7
-# No model that calls tools has a smaller context. A lower count is of something else, such as uncached tokens.
+# No model that calls tools has a smaller context. A lower count is of something else, like uncached tokens.
 _SMALLEST_CONTEXT_TOKENS = 2_000
 
 
@@ -20,6 +21,7 @@ class Window:
         self._words = 0
         self._last: tuple[int, int] | None = None
         """The words and the count of the last whole prompt, if the next one only adds to it."""
+        self._count_at_cut: int | None = None
 
     def add(self, text: str) -> None:
         self._words += _count(text)
@@ -40,7 +42,9 @@ class Window:
         self.largest_count = max(self.largest_count, reported_tokens)
         words, tokens = self._last or (0, 0)
         is_cut = reported_tokens < tokens + _LEAST_TOKENS_PER_WORD * (self._words - words)
+        is_cut |= reported_tokens == self._count_at_cut
         self._last = None if is_cut else (self._words, reported_tokens)
+        self._count_at_cut = reported_tokens if is_cut else None
         return is_cut
 
 

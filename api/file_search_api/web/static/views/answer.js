@@ -1,10 +1,11 @@
 // The explorer's answer, under the server's verdict: nothing is called absent or verified unless it was.
 
-import { callout } from "./controls.js";
+import { callout, codeBlock } from "./controls.js";
 import { h } from "./dom.js";
 import { hitCard } from "./hit.js";
 import { icon } from "./icons.js";
 import { original, replyNotices, translated } from "./messages.js";
+import { sqlGrid } from "./sql-grid.js";
 
 const VERDICT_TONES = { unsupported: "error", not_in_files: "warning", unfinished: "error" };
 
@@ -40,10 +41,24 @@ function evidence(ui, { claim, quote, verified, judged, problem, ...where }, pos
   return h("li", null, h("p.claim", null, h("strong", null, `${position + 1}. `), claim), card);
 }
 
+function computation(ui, item, position) {
+  const { t } = ui;
+  const number = position + 1;
+  return h(
+    "li.stack",
+    null,
+    h("p.claim", null, h("strong", null, `${number}. `), item.claim),
+    codeBlock(ui, `${t.sql.query} ${number}`, item.sql),
+    item.problem
+      ? callout("warning", t.sql.refused, original(ui, item.problem))
+      : sqlGrid(ui, item, `${t.sql.result} ${number}`),
+  );
+}
+
 function warning(ui, { verdict, stopped, cause, message }) {
   const words = ui.t.ask;
   if (verdict === "answered" && !stopped) return null;
-  const why = [words.stopped[stopped], words.causes[cause]].filter(Boolean).join(" ") || words.noSearch;
+  const why = [words.stopped[stopped], words.causes[cause]].filter(Boolean).join(" ") || words.partSearch;
   const lead = words.warnings[verdict];
   if (verdict === "unsupported" && !stopped) return callout("error", lead);
   const tone = verdict === "answered" ? "warning" : "error";
@@ -52,7 +67,7 @@ function warning(ui, { verdict, stopped, cause, message }) {
 
 export function answerView(ui, { answer, steps, outdated }) {
   const { t } = ui;
-  const { verdict, evidence: items } = answer;
+  const { verdict, evidence: items, computations = [] } = answer;
   const whole_files = steps.some((step) => step.arguments?.whole_files) || undefined;
   const onlyHits = items.some((item) => !item.judged);
   return [
@@ -64,17 +79,18 @@ export function answerView(ui, { answer, steps, outdated }) {
       VERDICT_TONES[verdict] &&
         h(`span.badge.verdict.${VERDICT_TONES[verdict]}`, null, t.ask.verdicts[verdict]),
       verdict === "answered" &&
-        items.some((item) => !item.verified) &&
+        (items.some((item) => !item.verified) || computations.some((item) => item.problem)) &&
         h("span.badge.error", null, t.ask.doubtful),
     ),
     warning(ui, answer),
     verdict !== "unfinished" && h("p.answer", { dir: "auto" }, answer.answer),
-    items.length > 0 && [
+    items.length + computations.length > 0 && [
       h("h3", null, onlyHits ? t.ask.hits : t.ask.evidence),
       h(
         "ol.stack",
         null,
         items.map((item, position) => evidence(ui, { ...item, whole_files }, position)),
+        computations.map((item, position) => computation(ui, item, items.length + position)),
       ),
     ],
     replyNotices(ui, answer.notices, answer.found),

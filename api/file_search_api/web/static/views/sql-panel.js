@@ -1,11 +1,11 @@
-// The SQL tab: `query_tables` on the same run as Test. A row's `_line` opens it in its file.
+// The SQL tab: `query_tables` on the same run as Test.
 
 import { button, callout, emptyState, spinner } from "./controls.js";
 import { fill, form, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { errorCallout, replyNotices } from "./messages.js";
 import { tablesRemedy } from "./remedies.js";
-import { openViewer } from "./viewer.js";
+import { sqlGrid } from "./sql-grid.js";
 
 const quoted = (name) => (/^[a-z_][a-z0-9_]*$/.test(name) ? name : `"${name.replaceAll('"', '""')}"`);
 
@@ -13,51 +13,6 @@ const quoted = (name) => (/^[a-z_][a-z0-9_]*$/.test(name) ? name : `"${name.repl
 function failure(ui, error) {
   if (error.code !== "invalid_arguments") return errorCallout(ui, error);
   return callout("error", ui.t.sql.refused, h("code.original", { lang: "en" }, error.message));
-}
-
-function grid(ui, reply) {
-  const { t, draft } = ui;
-  const { columns, rows } = reply;
-  // Tables are read whole where that is allowed, and so are lines.
-  const whole_files = draft.settings.allow_whole_files || undefined;
-  const files = { _line: () => reply.file, line_number: (row) => row[columns.indexOf("file")] };
-
-  function cell(row, value, position) {
-    const target = Object.hasOwn(files, columns[position]) && files[columns[position]](row);
-    if (target && Number.isInteger(value)) {
-      const open = () => openViewer(ui, { file: target, line_number: value, whole_files });
-      return h(
-        "td.number.place",
-        null,
-        button("link", `${value}`, open, { "aria-label": t.sql.open(target, value) }),
-      );
-    }
-    if (value === null) return h("td.hint", null, "NULL");
-    const shown = typeof value === "object" ? JSON.stringify(value) : String(value);
-    return h(typeof value === "number" ? "td.number" : "td", { dir: "auto" }, shown);
-  }
-
-  const isNumeric = (position) => rows.some((row) => typeof row[position] === "number");
-  const names = columns.map((name, position) =>
-    h(
-      `th${isNumeric(position) ? ".number" : ""}${name === "_line" && reply.file ? ".place" : ""}`,
-      { scope: "col" },
-      name,
-    ),
-  );
-  const body = rows.map((row) =>
-    h(
-      "tr",
-      null,
-      row.map((value, position) => cell(row, value, position)),
-    ),
-  );
-  const table = h("table", null, h("thead", null, h("tr", null, names)), h("tbody", null, body));
-  return [
-    h("p.hint", null, h("strong", null, t.sql.rows(rows.length, reply.total_rows))),
-    replyNotices(ui, reply.notices),
-    h("div.grid", { tabindex: 0, role: "region", "aria-label": t.sql.result }, table),
-  ];
 }
 
 function catalogue(ui, { tables = [], other_tables: others = [], notices }, tryOut) {
@@ -129,7 +84,7 @@ export function sqlPanel(ui) {
     }
     return [
       sql.error && failure(ui, sql.error),
-      sql.result && sql.catalogue && grid(ui, sql.result.reply),
+      sql.result && sql.catalogue && sqlGrid(ui, sql.result.reply),
       sql.catalogue
         ? catalogue(ui, sql.catalogue, tryOut)
         : !sql.error && h("p.waiting", null, spinner(), t.loading),

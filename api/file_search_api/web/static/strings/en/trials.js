@@ -94,7 +94,7 @@ export default {
       mistake: "Made a wrong call",
       thought: "Noted",
       rejected: "Citation rejected",
-      retry: "Waited for the model",
+      retry: "Tried again",
       limit: "Reached a limit",
     },
     stopped: {
@@ -106,7 +106,7 @@ export default {
     waiting: "Waiting for the uploads to end…",
     leftOut: (names) => `Not on the server, so not searched: ${names.join(", ")}.`,
     hits: "Search hits that no model has judged",
-    noSearch: "The model did not use the search tools.",
+    partSearch: "The model did not search all of the files.",
     unjudged: "Not judged",
     verdicts: {
       unsupported: "No verified citation",
@@ -125,6 +125,7 @@ export default {
       server_error: "The model’s server replied with an error.",
       bad_reply: "The model’s reply could not be used.",
       no_reply: "The model did not reply in time.",
+      context_too_small: "The model’s context is too small. Give it 32,000 tokens or more.",
     },
   },
   use: {

@@ -97,7 +97,7 @@ export default {
       mistake: "Appel erroné",
       thought: "Remarque",
       rejected: "Citation rejetée",
-      retry: "Attente du modèle",
+      retry: "Nouvel essai",
       limit: "Limite atteinte",
     },
     stopped: {
@@ -109,7 +109,7 @@ export default {
     waiting: "En attente de la fin des envois…",
     leftOut: (names) => `La recherche ignore ce qui n’est pas sur le serveur : ${names.join(", ")}.`,
     hits: "Résultats de recherche qu’aucun modèle n’a évalués",
-    noSearch: "Le modèle ne s’est pas servi des outils de recherche.",
+    partSearch: "Le modèle n’a pas cherché dans la totalité des fichiers.",
     unjudged: "Non évalué",
     verdicts: {
       unsupported: "Aucune citation vérifiée",
@@ -128,6 +128,7 @@ export default {
       server_error: "Le serveur du modèle a renvoyé une erreur.",
       bad_reply: "La réponse du modèle est inutilisable.",
       no_reply: "Le modèle n’a pas répondu à temps.",
+      context_too_small: "Le contexte du modèle est trop petit. Accordez-lui au moins 32 000 jetons.",
     },
   },
   use: {
