@@ -23,7 +23,7 @@ from file_search.search.query.variants import (
 from file_search.search.rank import weights as w
 from file_search.search.text.everyday import is_everyday
 from file_search.search.text.folding import unaccent
-from file_search.search.text.languages import ENGLISH, FRENCH, LIGHT_WORDS, Language, by_script
+from file_search.search.text.languages import LIGHT_WORDS, Language, by_script
 from file_search.search.text.numbers import SPELLINGS
 from file_search.search.text.words import runs
 
@@ -73,9 +73,7 @@ def correct(selection: Selection, term: Term, asked_in: Language, threshold: flo
     word, unaccented = term.word, unaccent(term.word.text)
     if word.literal or word.unspaced or is_code(word.text) or not 0 < len(unaccented) <= MAX_WORD_CHARACTERS:
         return
-    if is_everyday(ENGLISH, unaccented) and ENGLISH in (asked_in, *selection.languages):
-        return
-    if is_everyday(FRENCH, unaccented) and asked_in is FRENCH and ENGLISH not in selection.languages:
+    if unaccented in LIGHT_WORDS or is_everyday(asked_in, unaccented):
         return
     if is_foreign_word(selection, word.text) or not (found := guesses(selection, unaccented, threshold)):
         return

@@ -15,6 +15,8 @@ from file_search.search.index.arrays import Floats, Ints, rank_within, ranges, r
 from file_search.search.index.selection import Selection
 from file_search.search.query.keyword import KeywordMatches
 from file_search.search.query.terms import Wording
+from file_search.search.text.everyday import *
+from file_search.search.text.folding import unaccent
 from file_search.search.rank import weights as w
 from file_search.search.rank.occurrences import FULL_CREDIT, Occurrences
 
@@ -57,14 +59,16 @@ def term_shares(selection: Selection, wordings: Sequence[Wording], occurrences: 
         if end > start:
             best_credit = next(iter(term.variants.values()))[0]
             count = min(end - start, (credit[end] - credit[start]) / FULL_CREDIT / best_credit)
-            rarity = log1p((selection.passage_count - count + 0.5) / (count + 0.5)) ** w.RARITY_POWER  # BM25's IDF
-            rarity *= 1 + w.BURST * (1 - in_files / (end - start))
+            rarity = log1p((selection.passage_count - count + 0.5) / (count + 0.5 + w.SMOOTH)) ** w.RARITY_POWER  # BM25's IDF
+            rarity *= 1 + w.BURST * (1 - in_files / (end - start)) + w.BURST2 * np.count_nonzero(np.diff(occurrences.passages[start:end])<=4)/(end-start)
         rarities.append(rarity)
     shares = np.zeros((len(wordings), len(rarities)))
     for own, wording, rows in zip(shares, wordings, occurrences.rows, strict=True):
         length = min(max(len(wording.query.words) - 8, 0), 8) / 8
         weights = [
             term.weight * rarities[row] * (1 - w.OPENING * length * exp(-term.word.place / 4))
+            * (w.AFTER_QUESTION if term.word.piece > wording.query.last_of_question else 1)
+            * (w.EVERYDAY if is_everyday(ENGLISH,unaccent(term.word.text)) or is_everyday(FRENCH,unaccent(term.word.text)) else 1)
             for term, row in zip(wording.terms, rows, strict=True)
         ]
         own[rows] = np.array(weights) / (sum(weights) or 1)

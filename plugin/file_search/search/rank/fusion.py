@@ -19,8 +19,8 @@ def spread(selection, around, scores, tiers):
         r=np.zeros(len(scores),int); r[order]=rank_within(g[order]); return r
     whole=(E.section-S.section)==(E.file-S.file)
     d=np.where(whole,w.SAME_WHOLE_FILE,np.where(around.size.section>0,w.SAME_SECTION,1))
-    if hasattr(w,'PAGED') and w.PAGED: d=d*0+w.SAME_PAGE
     k=d**ranks(S.section)*w.SAME_FILE**(ranks(around.files)*(len(selection.positions)>1))*w.SAME_SENTENCE**(ranks(S.sentence)>0)
+    if w.SAME_TEXT!=1: k=k*w.SAME_TEXT**(ranks(around.size.line.astype(int)<<32|((around.count.line*1024).astype(int)*(np.arange(len(around.count.line))[:,None]*37+1)).sum(0)+around.places.sum(0).astype(int)%1000003)>0)
     if w.NEXT_LINE!=1:
         o=np.sort(order); adj=E.line[o[:-1]]==S.line[o[1:]]
         z=np.zeros(len(scores),bool); z[o[:-1][adj&(scores[o[:-1]]<scores[o[1:]])]]=1; z[o[1:][adj&(scores[o[:-1]]>=scores[o[1:]])]]=1

@@ -68,7 +68,7 @@ _LOOKS = {
 
 
 def is_everyday(language: Language, unaccented: str) -> bool:
-    words = _WORDS[language]
+    words = _WORDS.get(language, frozenset())
     return unaccented in words or unaccented.removesuffix("s") in words
 
 

@@ -116,9 +116,17 @@ LIGHT_WORDS = _words(
     during each either else even ever few get got however just kind like made make may might more most
     must name named no nor not off often once one only other others out over own per same shall since
     still though through too type under until up upon used very via while within without year yet
+    able according actually am answer anybody anyone anything anywhere ask asked based because clearly
+    describe done everything exactly explain give given going happen happened happens here know let
+    mean means mention mentioned need needs now please possible really regarding relevant say see shown
+    someone something somewhere sure tell thanks thing things think useful using want way well
     ainsi alors annee apres appelle aussi autre autres avant avoir cela celle celui ceux chaque chez
     contre deja depuis devient doit encore faire font lors lorsque meme moins nom nomme parmi passe
-    pendant peu plus puis sans selon sera sous surtout tous tout toute toutes tres trouve vers"""
+    pendant peu plus puis sans selon sera sous surtout tous tout toute toutes tres trouve vers
+    ai aimerais as assez avez avons beaucoup besoin bien bonjour ca ceci chose concernant
+    connaitre devons dire dis dois doivent etes existe expliquer faut fais merci moi nos notre peuvent peux
+    possible pouvez pouvons quelqu quelque sais savoir serait soit souhaite suis toi trop va vais veut veux
+    voudrais vos votre vraiment"""
 )
 """English and French words that say little even where they are rare."""
 FUNCTION_CHARACTERS = frozenset("的了是在和与吗呢什么哪谁怎")
