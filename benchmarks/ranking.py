@@ -10,8 +10,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from benchmarks.common import choose, markdown_table, parser_for, positive, show_progress, write_json
+from benchmarks.common import choose, markdown_table, parser_for, positive, show_progress
 from benchmarks.known_items import known_item_sets
+from benchmarks.results import update_json
 from benchmarks.scoring import Outcome, Score, outcomes, peer_score, sample
 from benchmarks.sets import OWN_CASES, CaseSet, read_sets
 from benchmarks.systems import LABELS, OURS, TOP_K
@@ -19,18 +20,17 @@ from benchmarks.systems.lines import read_lines
 
 SYSTEMS = (OURS, "fts5", "bm25s", "tantivy", "difflib", "minilm")
 
-TARGETS = {
-    "en-sentence": 96,
-    "en-typos": 95,
-    "en-wrapped": 96,
-    "en-paragraph": 92,
-    "en-contracts": 91,
-    "fr-sentence": 80,
-    "fr-typos": 78,
-    "fr-wrapped": 78,
-    "fr-paragraph": 78,
-}
-"""hit@5, in %."""
+PUBLIC_SETS = (
+    "en-sentence",
+    "en-typos",
+    "en-wrapped",
+    "en-paragraph",
+    "en-contracts",
+    "fr-sentence",
+    "fr-typos",
+    "fr-wrapped",
+    "fr-paragraph",
+)
 
 Scores = dict[str, dict[str, Score]]
 """By set, then by system."""
@@ -39,7 +39,7 @@ Scores = dict[str, dict[str, Score]]
 def all_sets(data: Path) -> dict[str, CaseSet]:
     found = (*read_sets(data / "retrieval"), *read_sets(OWN_CASES), *known_item_sets(data))
     sets = {one.name: one for one in found}
-    return {name: sets[name] for name in TARGETS if name in sets} | sets
+    return {name: sets[name] for name in PUBLIC_SETS if name in sets} | sets
 
 
 def describe_miss(case_set: CaseSet, outcome: Outcome) -> dict[str, Any]:
@@ -67,21 +67,14 @@ def print_miss(miss: dict[str, Any]) -> None:
 
 def table(scores: Scores, systems: list[str]) -> str:
     peers = [system for system in systems if system != OURS]
-    header = ["Set", "Cases", "hit@5", "hit@1", "Reply", "Target", *(LABELS[peer] for peer in peers)]
+    header = ["Set", "Cases", "hit@5", "hit@1", "Reply", *(LABELS[peer] for peer in peers)]
     rows = [header]
     for name, by_system in scores.items():
         row = [name, str(max((score.cases for score in by_system.values()), default=0))]
         if ours := by_system.get(OURS):
-            target = TARGETS.get(name)
-            verdict = "" if target is None else f"{target} {'pass' if ours.hit_at_5 >= target else 'MISS'}"
-            row += [
-                f"{ours.hit_at_5:.1f}",
-                f"{ours.hit_at_1:.1f}",
-                f"{ours.median_reply_characters:,}",
-                verdict,
-            ]
+            row += [f"{ours.hit_at_5:.1f}", f"{ours.hit_at_1:.1f}", f"{ours.median_reply_characters:,}"]
         else:
-            row += [""] * 4
+            row += [""] * 3
         for peer in peers:
             score = by_system.get(peer)
             row.append(f"{score.hit_at_5:.1f} / {score.hit_at_1:.1f}" if score else "")
@@ -137,7 +130,7 @@ def main(arguments: list[str] | None = None) -> None:
     print("Hits are in %; a peer's are hit@5 / hit@1. Reply is our median JSON reply, in characters.")
     if options.json:
         plain = {name: {system: asdict(one) for system, one in row.items()} for name, row in scores.items()}
-        write_json(options.json, plain)
+        update_json(options.json, plain)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,12 @@
 """Runs one system on one set, and scores it."""
 
-import hashlib
-import json
 import random
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from benchmarks.common import CACHE, write_json
-from benchmarks.machine import version_of
 from benchmarks.sets import Case, CaseSet
 from benchmarks.systems import OURS, Hit, searcher_class
 
@@ -18,7 +14,6 @@ DIFFLIB_SAMPLE = 50
 """difflib is hundreds of times slower than the rest, so it gets a seeded sample of each set."""
 
 _QUICKER_TWIN = {"difflib": "difflib_pruned"}
-_SLOW_PEERS = ("difflib", "minilm")
 
 
 @dataclass(frozen=True)
@@ -40,7 +35,6 @@ class Score:
     hit_at_5: float
     hit_at_1: float
     median_reply_characters: int
-    longest_reply_characters: int
 
     @classmethod
     def of(cls, outcomes: Sequence[Outcome]) -> "Score":
@@ -48,10 +42,9 @@ class Score:
         sizes = [outcome.reply_characters for outcome in outcomes]
         return cls(
             cases=len(ranks),
-            hit_at_5=100 * (len(ranks) - ranks.count(None)) / len(ranks),
-            hit_at_1=100 * ranks.count(1) / len(ranks),
+            hit_at_5=round(100 * (len(ranks) - ranks.count(None)) / len(ranks), 2),
+            hit_at_1=round(100 * ranks.count(1) / len(ranks), 2),
             median_reply_characters=round(statistics.median(sizes)),
-            longest_reply_characters=max(sizes),
         )
 
 
@@ -63,9 +56,8 @@ def sample(case_set: CaseSet, size: int | None) -> CaseSet:
 
 def outcomes(system: str, case_set: CaseSet) -> Iterator[Outcome]:
     groups: dict[tuple[Path, ...], list[Case]] = defaultdict(list)
-    by_name = {path.name: path for path in case_set.files}
     for case in case_set.cases:
-        groups[(by_name[case.file],) if case.only_this_file else case_set.files].append(case)
+        groups[case_set.files_for(case)].append(case)
     for files, cases in groups.items():
         if system == OURS:
             yield from _ask_ours(files, cases)
@@ -74,17 +66,10 @@ def outcomes(system: str, case_set: CaseSet) -> Iterator[Outcome]:
 
 
 def peer_score(system: str, case_set: CaseSet) -> Score | None:
-    """None where the peer does not apply. A slow peer's score is kept until its code or the set changes."""
+    """None where the peer does not apply."""
     if system == "minilm" and case_set.language not in ("en", "agent"):
         return None
-    if system not in _SLOW_PEERS:
-        return Score.of(list(outcomes(system, case_set)))
-    if system == "difflib":
-        case_set = sample(case_set, DIFFLIB_SAMPLE)
-    kept = CACHE / "peers" / f"{system}-{case_set.name}-{_fingerprint(system, case_set)}.json"
-    if not kept.exists():
-        write_json(kept, asdict(Score.of(list(outcomes(system, case_set)))))
-    return Score(**json.loads(kept.read_bytes()))
+    return Score.of(list(outcomes(system, sample(case_set, DIFFLIB_SAMPLE if system == "difflib" else None))))
 
 
 def _ask_ours(files: Sequence[Path], cases: Sequence[Case]) -> Iterator[Outcome]:
@@ -108,12 +93,3 @@ def _ask_peer(system: str, files: Sequence[Path], language: str, cases: Sequence
     )
     for case in cases:
         yield Outcome(case, [windows.cut(hit, case.query) for hit in searcher.search(case.query)], 0)
-
-
-def _fingerprint(system: str, case_set: CaseSet) -> str:
-    here = Path(__file__).parent
-    code = [here / "sets.py", here / "scoring.py", *sorted(here.glob("systems/*.py"))]
-    digest = hashlib.sha256(repr((version_of(system), case_set.cases)).encode())
-    for path in (*code, *case_set.files):
-        digest.update(path.name.encode() + path.read_bytes())
-    return digest.hexdigest()[:16]

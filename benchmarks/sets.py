@@ -46,6 +46,13 @@ class CaseSet:
         """What peers are told: the name's first part, a language code or `agent` for identifiers."""
         return self.name.partition("-")[0]
 
+    def files_for(self, case: Case) -> tuple[Path, ...]:
+        return (
+            tuple(path for path in self.files if path.name == case.file)
+            if case.only_this_file
+            else self.files
+        )
+
 
 def files_in(folder: Path) -> tuple[Path, ...]:
     return tuple(sorted(path for path in folder.iterdir() if path.is_file()))

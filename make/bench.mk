@@ -1,10 +1,23 @@
-# `make bench DATA=DIR` measures everything and rewrites the figures in the docs. Run it on an idle machine.
-BENCH_RESULTS := .cache/bench
+DATA ?= ../shared/data
+BENCH_RESULTS := benchmarks/results
 
-.PHONY: bench
+.PHONY: bench bench-check bench-peers
 
+# Measures ours and the peers' speed again, and rewrites the figures in the docs. Run it on an idle machine.
 bench: $(VENV)/.bench
-	@test -n "$(DATA)" || { echo "Give the data folder: make bench DATA=DIR (see docs/en/benchmarks.md)"; exit 2; }
-	$(BIN)/python -m benchmarks.ranking --data "$(DATA)" --systems all --json $(BENCH_RESULTS)/ranking.json
+	$(BIN)/python -m benchmarks.asked --data "$(DATA)" --json $(BENCH_RESULTS)/asked.json
+	$(BIN)/python -m benchmarks.ranking --data "$(DATA)" --json $(BENCH_RESULTS)/ranking.json
 	$(BIN)/python -m benchmarks.speed --data "$(DATA)" --systems all --json $(BENCH_RESULTS)/speed.json
-	$(BIN)/python -m benchmarks.report $(BENCH_RESULTS)/ranking.json $(BENCH_RESULTS)/speed.json
+	$(BIN)/python -m benchmarks.segments --data "$(DATA)" --json $(BENCH_RESULTS)/segments.json
+	$(BIN)/python -m benchmarks.report
+
+# What the peers find changes only with their code or the data. This downloads PyTorch and two models.
+bench-peers: $(VENV)/.bench
+	$(BIN)/python -m pip install --quiet sentence-transformers
+	$(BIN)/python -m benchmarks.asked --data "$(DATA)" --systems chunks,hybrid --json $(BENCH_RESULTS)/asked.json
+	$(BIN)/python -m benchmarks.ranking --data "$(DATA)" --systems fts5,bm25s,tantivy,difflib,minilm \
+		--json $(BENCH_RESULTS)/ranking.json
+
+# Fails if hit@5 has fallen below the published figures.
+bench-check: $(VENV)/.core
+	$(BIN)/python -m benchmarks.check --data "$(DATA)"

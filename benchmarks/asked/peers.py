@@ -48,7 +48,11 @@ def _by_words(texts: list[str], queries: Sequence[str], language: str) -> Iterat
     stemmer = Stemmer.Stemmer(known.snowball)
     index = bm25s.BM25(k1=K1, b=B)
     tokens = bm25s.tokenize(
-        texts, token_pattern=WORD.pattern, stopwords=list(known.stop_words), stemmer=stemmer, show_progress=False
+        texts,
+        token_pattern=WORD.pattern,
+        stopwords=list(known.stop_words),
+        stemmer=stemmer,
+        show_progress=False,
     )
     index.index(tokens, show_progress=False)
     for query in queries:

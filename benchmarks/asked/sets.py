@@ -76,7 +76,9 @@ def _read_set(folder: Path) -> AskedSet:
         queries = tuple(case.get("agent_queries", ()))
         shown_from = frozenset(answers | beside)
         questions.append(
-            Question(case["query"], queries, case.get("only_file"), frozenset(answers), shown_from, is_held_out)
+            Question(
+                case["query"], queries, case.get("only_file"), frozenset(answers), shown_from, is_held_out
+            )
         )
     return AskedSet(folder.name, files_in(folder / "files"), tuple(questions))
 
@@ -85,5 +87,8 @@ def _beside(path: Path, numbers: Sequence[int]) -> list[int]:
     filled = [number for number, text in enumerate(read_lines(path), 1) if text.strip()]
     wanted = set(numbers)
     return [
-        near for at, number in enumerate(filled) if number in wanted for near in filled[max(at - 1, 0) : at + 2]
+        near
+        for at, number in enumerate(filled)
+        if number in wanted
+        for near in filled[max(at - 1, 0) : at + 2]
     ]

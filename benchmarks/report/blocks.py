@@ -2,91 +2,127 @@
 
 from collections.abc import Iterable, Iterator
 
+from benchmarks.asked import tables as asked_tables
+from benchmarks.asked.sets import ASKINGS
+from benchmarks.asked.tables import asking_label, by_set_table, mean_of, means_table
 from benchmarks.common import markdown_table
-from benchmarks.ranking import SYSTEMS, TARGETS, Scores
-from benchmarks.scoring import Score
-from benchmarks.speed import targets as speed_targets
+from benchmarks.ranking import PUBLIC_SETS, SYSTEMS
+from benchmarks.results import Figures
+from benchmarks.segments import segments_table
 from benchmarks.speed.corpora import WHOLE
-from benchmarks.speed.tables import (
-    columns,
-    corpus_label,
-    figures_table,
-    limit_label,
-    ratio_label,
-    targets_table,
-)
-from benchmarks.speed.targets import Results
-from benchmarks.systems import LABELS, OURS
+from benchmarks.speed.tables import figures_table
+from benchmarks.systems import LABELS, OURS, RELEASE, label_of
 from benchmarks.wording import Wording
 
 _MEASURES = {"hit_at_5": "hit@5", "hit_at_1": "hit@1"}
-_COMPARED = ("first_seconds", "later_seconds", "held_bytes", "peak_bytes")
 
 
-def blocks(scores: Scores, speed: Results, say: Wording) -> dict[str, str]:
+def blocks(
+    asked: Figures, ranking: Figures, speed: Figures, segments: Figures, say: Wording
+) -> dict[str, str]:
     """Markdown by marker name."""
-    public = [name for name in scores if name in TARGETS]
     return {
-        "headline": headline(scores, speed, say),
-        "public-sets": ranking_table(scores, public, say),
-        "other-sets": ranking_table(scores, [name for name in scores if name not in public], say),
+        "headline": headline(asked, speed, say),
+        "asked": means_table(asked, say),
+        "asked-sets": by_set_table(asked, say),
+        "asked-costs": costs_table(asked, say),
+        "public-sets": ranking_table(ranking, [name for name in ranking if name in PUBLIC_SETS], say),
+        "other-sets": ranking_table(ranking, [name for name in ranking if name not in PUBLIC_SETS], say),
         "speed": figures_table(speed, say),
-        "speed-targets": targets_table(speed, say),
-        "losses": losses(scores, speed, say),
+        "segments": segments_table(segments, say),
+        "losses": losses(asked, ranking, say),
         "machine": machine(speed, say),
     }
 
 
-def best_peer(by_system: dict[str, Score], measure: str) -> tuple[str, float]:
-    peers = ((system, getattr(score, measure)) for system, score in by_system.items() if system != OURS)
-    return max(peers, key=lambda peer: peer[1])
-
-
-def headline(scores: Scores, speed: Results, say: Wording) -> str:
-    def pair(name: str) -> list[str]:
-        return [
-            say.number(one, 1)
-            for one in (scores[name][OURS].hit_at_5, best_peer(scores[name], "hit_at_5")[1])
-        ]
+def headline(asked: Figures, speed: Figures, say: Wording) -> str:
+    def found(system: str) -> list[str]:
+        return [say.percent(mean_of(asked, system, asking) / 100) for asking in ("three", "question")]
 
     def times(figure: str) -> list[str]:
         return [say.duration(speed["figures"][WHOLE][system][figure]) for system in (OURS, "fts5", "tantivy")]
 
     return say(
-        "On Wikipedia articles with a sentence a line, "
-        "the answer's line is among the first five hits for {}% of English questions (best peer: {}%) "
-        "and {}% of French ones (best peer: {}%). "
+        "On five sets of questions as people ask them, in English and French, the answer is in the first five "
+        "hits {} of the time when an agent sends three wordings in one call, and {} on the person's own question. "
+        "BM25 on passages gets {} and {}; fused with embeddings, {} and {}. "
         "On 13 MB of contracts, reading, indexing and a first answer take {} (SQLite FTS5: {}, Tantivy: {}), "
         "and a later query with a typo takes {} (SQLite FTS5: {}, Tantivy: {}).",
-        "Sur des articles de Wikipédia à une phrase par ligne, "
-        "la ligne de la réponse figure parmi les cinq premiers résultats pour {} % des questions en anglais "
-        "(meilleur concurrent : {} %) et {} % des questions en français (meilleur concurrent : {} %). "
-        "Sur 13 Mo de contrats, lire, indexer et donner une première réponse prend {} "
+        "Sur cinq jeux de questions telles qu’on les pose, en anglais et en français, la réponse figure parmi les "
+        "cinq premiers résultats dans {} des cas quand un agent envoie trois formulations en un appel, et dans {} "
+        "avec la question de la personne. BM25 par passages obtient {} et {} ; fusionné avec des plongements, "
+        "{} et {}. Sur 13 Mo de contrats, lire, indexer et donner une première réponse prend {} "
         "(SQLite FTS5 : {}, Tantivy : {}), et une requête suivante avec une faute de frappe prend {} "
         "(SQLite FTS5 : {}, Tantivy : {}).",
-    ).format(*pair("en-sentence"), *pair("fr-sentence"), *times("first_seconds"), *times("later_seconds"))
+    ).format(
+        *found(OURS), *found("chunks"), *found("hybrid"), *times("first_seconds"), *times("later_seconds")
+    )
 
 
-def ranking_table(scores: Scores, names: Iterable[str], say: Wording) -> str:
-    rows = [
-        [say("Set", "Jeu"), say("Cases", "Cas"), *map(LABELS.__getitem__, SYSTEMS), say("Reply", "Réponse")]
-    ]
-    for name in names:
-        by_system, ours = scores[name], scores[name][OURS]
-        cells = (_hits(by_system, system, say) if system in by_system else "" for system in SYSTEMS)
-        rows.append([f"`{name}`", say.number(ours.cases), *cells, say.number(ours.median_reply_characters)])
+def costs_table(asked: Figures, say: Wording) -> str:
+    rows = [["", say("Time", "Durée"), say("Reply", "Réponse"), label_of(RELEASE, say)]]
+    for asking in ASKINGS:
+        sizes = (
+            say.number(mean_of(asked, system, asking, "reply_characters"))
+            if all(asking in row.get(system, ()) for row in asked.values())
+            else ""
+            for system in (OURS, RELEASE)
+        )
+        rows.append(
+            [asking_label(asking, say), say.duration(mean_of(asked, OURS, asking, "seconds")), *sizes]
+        )
     return markdown_table(rows)
 
 
-def losses(scores: Scores, speed: Results, say: Wording) -> str:
-    rows = [*_ranking_losses(scores, say), *_speed_losses(speed, say)]
-    if not rows:
-        return say("None in this run.", "Aucune dans cette mesure.")
-    header = [say("Where", "Où"), say("Measure", "Mesure"), say("Behind", "Derrière"), LABELS[OURS]]
-    return markdown_table([[*header, say("To beat", "À battre")], *rows], text_columns=3)
+def ranking_table(ranking: Figures, names: Iterable[str], say: Wording) -> str:
+    systems = (*SYSTEMS, RELEASE)
+    rows = [[say("Set", "Jeu"), say("Cases", "Cas"), *(label_of(system, say) for system in systems)]]
+    for name in names:
+        row = ranking[name]
+        cells = (_hits(row, system, say) if system in row else "" for system in systems)
+        rows.append([f"`{name}`", say.number(row[OURS]["cases"]), *cells])
+    return markdown_table(rows)
 
 
-def machine(speed: Results, say: Wording) -> str:
+def losses(asked: Figures, ranking: Figures, say: Wording) -> str:
+    """Every figure of answers found in which a peer does better, with the best peer's."""
+    rows = [
+        [
+            say("Set", "Jeu"),
+            say("Measure", "Mesure"),
+            say("Behind", "Derrière"),
+            LABELS[OURS],
+            say("Theirs", "Son score"),
+        ]
+    ]
+    for name, measure, values in _contests(asked, ranking, say):
+        best = max(values, key=lambda system: round(values[system], 1))
+        if best != OURS:
+            rows.append(
+                [
+                    f"`{name}`",
+                    measure,
+                    label_of(best, say),
+                    *(say.number(values[one], 1) for one in (OURS, best)),
+                ]
+            )
+    return markdown_table(rows, text_columns=3)
+
+
+def _contests(asked: Figures, ranking: Figures, say: Wording) -> Iterator[tuple[str, str, dict[str, float]]]:
+    """Ours comes first in each, and so wins a tie."""
+    for name, row in asked.items():
+        for asking in ASKINGS:
+            values = {
+                system: row[system][asking]["hit_at_5"] for system in asked_tables.SYSTEMS if system in row
+            }
+            yield name, asking_label(asking, say), values
+    for name, row in ranking.items():
+        for measure, label in _MEASURES.items():
+            yield name, label, {system: row[system][measure] for system in SYSTEMS if system in row}
+
+
+def machine(speed: Figures, say: Wording) -> str:
     versions = ", ".join(
         f"{LABELS[system]} {version}"
         for system, version in speed["versions"].items()
@@ -106,49 +142,11 @@ def machine(speed: Results, say: Wording) -> str:
     )
 
 
-def _hits(by_system: dict[str, Score], system: str, say: Wording) -> str:
+def _hits(by_system: Figures, system: str, say: Wording) -> str:
     """hit@5 / hit@1, each in bold if no system did better."""
     parts = []
     for measure in _MEASURES:
-        value = getattr(by_system[system], measure)
-        is_best = all(value >= getattr(score, measure) for score in by_system.values())
+        value = round(by_system[system][measure], 1)
+        is_best = all(value >= round(score[measure], 1) for score in by_system.values())
         parts.append(f"**{say.number(value, 1)}**" if is_best else say.number(value, 1))
     return " / ".join(parts)
-
-
-def _ranking_losses(scores: Scores, say: Wording) -> Iterator[list[str]]:
-    for name, by_system in scores.items():
-        for measure, label in _MEASURES.items():
-            ours = getattr(by_system[OURS], measure)
-            peer, theirs = best_peer(by_system, measure)
-            rivals = {LABELS[peer]: theirs}
-            if measure == "hit_at_5" and name in TARGETS:
-                rivals[say("our target", "notre objectif")] = TARGETS[name]
-            for rival, value in rivals.items():
-                if value > ours:
-                    yield [f"`{name}`", label, rival, say.number(ours, 1), say.number(value, 1)]
-
-
-def _speed_losses(speed: Results, say: Wording) -> Iterator[list[str]]:
-    for corpus, by_system in speed["figures"].items():
-        for figure in _COMPARED:
-            heading, show = columns(say)[figure]
-            # pypdf only extracts: it holds no index to compare.
-            values = {
-                system: figures[figure]
-                for system, figures in by_system.items()
-                if figure in figures and (system != "pypdf" or figure == "first_seconds")
-            }
-            if ahead := [
-                system for system in sorted(values, key=values.__getitem__) if values[system] < values[OURS]
-            ]:
-                names = ", ".join(LABELS[system] for system in ahead)
-                yield [corpus_label(corpus, say), heading, names, show(values[OURS]), show(values[ahead[0]])]
-    for target in speed_targets.TARGETS:
-        if (ratio := target.ratio(speed)) is not None and ratio > target.limit:
-            where = [
-                corpus_label(target.corpus, say),
-                say(*target.wording),
-                say("our target", "notre objectif"),
-            ]
-            yield [*where, ratio_label(ratio, say), limit_label(target.limit, say)]

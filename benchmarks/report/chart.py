@@ -1,24 +1,25 @@
-"""One picture of the results: answers found on the public sets, and time on 13 MB."""
+"""One picture of the results: answers found on the asked sets, and time on 13 MB."""
 
 from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from benchmarks.ranking import TARGETS, Scores
-from benchmarks.report.blocks import best_peer
+from benchmarks.asked.sets import ASKINGS
+from benchmarks.asked.tables import SYSTEMS, asking_label, mean_of
+from benchmarks.results import Figures
 from benchmarks.speed.corpora import WHOLE
-from benchmarks.speed.targets import Results
-from benchmarks.systems import LABELS, OURS
+from benchmarks.systems import LABELS, OURS, label_of
 from benchmarks.wording import Wording
 
 OUR_COLOUR, PEER_COLOUR = "#1f5fbf", "#b4bac4"
+_COLOURS = (OUR_COLOUR, PEER_COLOUR, "#6b7280")
 
 
-def draw(scores: Scores, speed: Results, say: Wording, path: Path) -> None:
+def draw(asked: Figures, speed: Figures, say: Wording, path: Path) -> None:
     figure = Figure(figsize=(11, 5.6), layout="constrained")
     axes = figure.subplot_mosaic([["found", "first"], ["found", "later"]], width_ratios=(1.3, 1))
-    _answers_found(axes["found"], scores, say)
+    _answers_found(axes["found"], asked, say)
     title = say("Read, index and answer once, 13 MB", "Lire, indexer et répondre, 13 Mo")
     _times(axes["first"], speed, "first_seconds", title, say)
     title = say("A later query with a typo, 13 MB", "Requête suivante avec faute, 13 Mo")
@@ -32,29 +33,22 @@ def draw(scores: Scores, speed: Results, say: Wording, path: Path) -> None:
     figure.savefig(path, dpi=120, metadata={"Software": None})
 
 
-def _answers_found(axes: Axes, scores: Scores, say: Wording) -> None:
-    names = [name for name in scores if name in TARGETS]
-    ours = [scores[name][OURS].hit_at_5 for name in names]
-    peers = [best_peer(scores[name], "hit_at_5") for name in names]
-    rows = range(len(names))
-    bars = axes.barh([row - 0.2 for row in rows], ours, 0.38, color=OUR_COLOUR, label=LABELS[OURS])
-    axes.bar_label(bars, [say.number(value, 1) for value in ours], padding=3, fontsize=9, weight="bold")
-    label = say("The best peer on that set", "Le meilleur concurrent sur ce jeu")
-    bars = axes.barh(
-        [row + 0.2 for row in rows], [value for _, value in peers], 0.38, color=PEER_COLOUR, label=label
-    )
-    axes.bar_label(
-        bars, [f"{say.number(value, 1)}  {LABELS[peer]}" for peer, value in peers], padding=3, fontsize=9
-    )
-    axes.set_yticks(rows, names)
-    axes.set_xlim(0, 122)
-    axes.margins(y=0.01)
-    axes.legend(loc="upper left", bbox_to_anchor=(0, 0), ncols=2, frameon=False)
+def _answers_found(axes: Axes, asked: Figures, say: Wording) -> None:
+    rows = range(len(ASKINGS))
+    for step, (system, colour) in enumerate(zip(SYSTEMS, _COLOURS, strict=True), -1):
+        values = [mean_of(asked, system, asking) for asking in ASKINGS]
+        bars = axes.barh(
+            [row + 0.27 * step for row in rows], values, 0.25, color=colour, label=label_of(system, say)
+        )
+        axes.bar_label(bars, [say.number(value, 1) for value in values], padding=3, fontsize=9)
+    axes.set_yticks(rows, [asking_label(asking, say) for asking in ASKINGS])
+    axes.set_xlim(0, 100)
+    axes.legend(loc="upper left", bbox_to_anchor=(0, 0), ncols=3, frameon=False, fontsize=9)
     title = say("Answer in the first five hits, %", "Réponse dans les cinq premiers résultats, %")
     axes.set_title(title, loc="left", weight="bold", fontsize=11)
 
 
-def _times(axes: Axes, speed: Results, figure: str, title: str, say: Wording) -> None:
+def _times(axes: Axes, speed: Figures, figure: str, title: str, say: Wording) -> None:
     seconds = {system: figures[figure] for system, figures in speed["figures"][WHOLE].items()}
     systems = sorted(seconds, key=seconds.__getitem__)
     notes = {

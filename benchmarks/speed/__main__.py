@@ -1,7 +1,7 @@
-"""Time and memory on the contracts, each system in fresh processes, with the ratios that we aim for.
+"""Time and memory on the contracts, each system in fresh processes.
 
-python -m benchmarks.speed --data DIR --systems all                every row, beside the peers
-python -m benchmarks.speed --data DIR --rows later --rounds 1      one row, ours alone
+python -m benchmarks.speed --data DIR --systems all                every text, beside the peers
+python -m benchmarks.speed --data DIR --corpora 13mb --rounds 1    one text, ours alone
 """
 
 import json
@@ -16,35 +16,25 @@ from pathlib import Path
 
 from benchmarks.common import ROOT, choose, parser_for, positive, show_progress, write_json
 from benchmarks.machine import describe_machine, version_of
+from benchmarks.results import Figures
 from benchmarks.speed.corpora import CORPORA, MANY, PDF, SMALL, TENFOLD, WHOLE, Query, files_of, make_queries
-from benchmarks.speed.tables import figures_table, targets_table
-from benchmarks.speed.targets import ROWS, TARGETS, Results
+from benchmarks.speed.tables import figures_table
 from benchmarks.systems import OURS
 from benchmarks.wording import ENGLISH
 
 SYSTEMS = (OURS, "fts5", "tantivy", "bm25s", "ripgrep", "difflib", "difflib_pruned", "pypdf")
 
-# Peers that no target names, shown for comparison.
-_ALSO = {
-    "first": ("bm25s", "ripgrep"),
-    "later": ("bm25s", "ripgrep"),
-    "memory": ("fts5", "tantivy", "bm25s"),
-    TENFOLD: ("fts5", "tantivy"),
-    MANY: ("fts5", "tantivy"),
+_INDEXES = (OURS, "fts5", "tantivy")
+COMPARED = {
+    WHOLE: (*_INDEXES, "bm25s", "ripgrep"),
+    SMALL: (*_INDEXES, "bm25s", "ripgrep", "difflib", "difflib_pruned"),
+    TENFOLD: _INDEXES,
+    MANY: _INDEXES,
+    PDF: (OURS, "pypdf"),
 }
 # What takes seconds needs fewer repeats to give a steady figure.
 _MOST_QUERIES = {"ripgrep": 50, "difflib": 15, "difflib_pruned": 50}
 _MOST_ROUNDS = {TENFOLD: 3, MANY: 3, PDF: 3}
-
-
-def plan(rows: Sequence[str], corpora: Sequence[str], systems: Sequence[str]) -> list[tuple[str, str]]:
-    """The corpora and systems that those rows need."""
-    needed = set()
-    for target in TARGETS:
-        if target.row in rows and target.corpus in corpora:
-            needed |= {(target.corpus, system) for system in (OURS, *_ALSO.get(target.row, ()))}
-            needed |= {(corpus, system) for corpus, system, _ in target.against}
-    return [(corpus, system) for corpus in CORPORA for system in systems if (corpus, system) in needed]
 
 
 def rounds_for(corpus: str, system: str, rounds: int) -> int:
@@ -65,7 +55,7 @@ def probe(system: str, files: Sequence[Path], queries: Sequence[Query], cpu_time
     return figures
 
 
-def measure(data: Path, pairs: Sequence[tuple[str, str]], rounds: int, count: int, cpu_time: bool) -> Results:
+def measure(data: Path, pairs: Sequence[tuple[str, str]], rounds: int, count: int, cpu_time: bool) -> Figures:
     files = {corpus: files_of(corpus, data) for corpus in dict(pairs)}
     # The larger corpora are asked the same queries as the text that they were made from.
     sources = {corpus: SMALL if corpus == SMALL else WHOLE for corpus in files}
@@ -84,7 +74,7 @@ def measure(data: Path, pairs: Sequence[tuple[str, str]], rounds: int, count: in
                 later = 0 if corpus == PDF else _MOST_QUERIES.get(system, count)
                 asked = queries[sources[corpus]][: later + 2]
                 samples[corpus, system].append(probe(system, files[corpus], asked, cpu_time))
-    figures: Results = {corpus: {} for corpus in files}
+    figures: Figures = {corpus: {} for corpus in files}
     for (corpus, system), taken in samples.items():
         figures[corpus][system] = {name: statistics.median(one[name] for one in taken) for name in taken[0]}
     return {"figures": figures, "corpora": sizes, "rounds": rounds, "queries": count}
@@ -92,7 +82,6 @@ def measure(data: Path, pairs: Sequence[tuple[str, str]], rounds: int, count: in
 
 def main(arguments: list[str] | None = None) -> None:
     parser = parser_for(__doc__, needs="contracts")
-    parser.add_argument("--rows", default="all", help=f"all, or some of {','.join(ROWS)}")
     parser.add_argument("--corpora", default="all", help=f"all, or some of {','.join(CORPORA)}")
     parser.add_argument("--systems", default=OURS, help=f"all, or some of {','.join(SYSTEMS)}")
     parser.add_argument(
@@ -105,24 +94,24 @@ def main(arguments: list[str] | None = None) -> None:
         help="for a busy machine; leaves out ripgrep and the PDF worker's time",
     )
     options = parser.parse_args(arguments)
-    rows, systems = choose(parser, options.rows, ROWS), choose(parser, options.systems, SYSTEMS)
+    systems = choose(parser, options.systems, SYSTEMS)
     if "ripgrep" in systems and (options.cpu_time or not shutil.which("rg")):
         print("ripgrep is left out: it needs `rg` on PATH, and wall-clock time.", file=sys.stderr)
         systems.remove("ripgrep")
-    pairs = plan(rows, choose(parser, options.corpora, CORPORA), systems)
+    corpora = choose(parser, options.corpora, CORPORA)
+    pairs = [(corpus, system) for corpus in corpora for system in COMPARED[corpus] if system in systems]
     if not pairs:
-        parser.error("those rows, corpora and systems have nothing in common")
+        parser.error("those corpora and systems have nothing in common")
 
     load = os.getloadavg()[0]
     results = measure(options.data, pairs, options.rounds, options.queries, options.cpu_time)
     results |= {
-        "rows": rows,
         "load": load,
         "machine": describe_machine(),
         "versions": {system: version_of(system) for system in systems},
     }
     show_progress("")
-    print(figures_table(results, ENGLISH), targets_table(results, ENGLISH), sep="\n\n")
+    print(figures_table(results, ENGLISH))
     if options.json:
         write_json(options.json, results)
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from benchmarks.common import markdown_table
+from benchmarks.results import Figures
 from benchmarks.speed.corpora import MANY, PDF, SMALL, TENFOLD, WHOLE
-from benchmarks.speed.targets import TARGETS, Results
 from benchmarks.systems import LABELS
 from benchmarks.wording import Wording
 
@@ -17,14 +17,6 @@ def corpus_label(corpus: str, say: Wording) -> str:
         MANY: say("10,000 files", "10 000 fichiers"),
         PDF: "PDF",
     }[corpus]
-
-
-def ratio_label(ratio: float, say: Wording) -> str:
-    return f"1/{say.figure(1 / ratio)}" if 0 < ratio < 0.3 else say.figure(ratio)
-
-
-def limit_label(limit: float, say: Wording) -> str:
-    return say.number(limit) if limit >= 1 else f"1/{say.number(1 / limit)}"
 
 
 def columns(say: Wording) -> dict[str, tuple[str, Callable[[float], str]]]:
@@ -41,27 +33,11 @@ def columns(say: Wording) -> dict[str, tuple[str, Callable[[float], str]]]:
     }
 
 
-def figures_table(results: Results, say: Wording) -> str:
+def figures_table(results: Figures, say: Wording) -> str:
     shown = columns(say)
     rows = [[say("Text", "Texte"), say("System", "Système"), *(heading for heading, _ in shown.values())]]
     for corpus, by_system in results["figures"].items():
         for system, figures in by_system.items():
             cells = (show(figures[name]) if name in figures else "" for name, (_, show) in shown.items())
             rows.append([corpus_label(corpus, say), LABELS[system], *cells])
-    return markdown_table(rows, text_columns=2)
-
-
-def targets_table(results: Results, say: Wording) -> str:
-    rows = [say("Text,Ratio,Measured,At most,Result", "Texte,Rapport,Mesuré,Au plus,Résultat").split(",")]
-    for target in TARGETS:
-        if target.row in results["rows"] and (ratio := target.ratio(results)) is not None:
-            rows.append(
-                [
-                    corpus_label(target.corpus, say),
-                    say(*target.wording),
-                    ratio_label(ratio, say),
-                    limit_label(target.limit, say),
-                    say("met", "atteint") if ratio <= target.limit else say("**missed**", "**manqué**"),
-                ]
-            )
     return markdown_table(rows, text_columns=2)

@@ -5,9 +5,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from benchmarks.wording import Wording
+
 TOP_K = 5
 MAX_SNIPPET_CHARACTERS = 420
 OURS = "file_search"
+RELEASE = "release"
+"""Ours as it was last released."""
 
 LABELS = {
     OURS: "file_search",
@@ -20,6 +24,14 @@ LABELS = {
     "ripgrep": "ripgrep",
     "pypdf": "pypdf",
 }
+
+
+def label_of(system: str, say: Wording) -> str:
+    return {
+        RELEASE: say("Previous release", "Version précédente"),
+        "chunks": say("Passage BM25", "BM25 par passages"),
+        "hybrid": say("BM25 + embeddings", "BM25 + plongements"),
+    }.get(system) or LABELS[system]
 
 
 class Hit(NamedTuple):

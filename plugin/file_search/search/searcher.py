@@ -76,7 +76,9 @@ class Index:
         first_passages = selection.first_passages(named)
         ranking = Ranking(selection, wordings, names, fuzzy=fuzzy, per_file=per_file, named=first_passages)
         lines = ranking.lines(offset + limit + 1 if per_file is None else None)
-        show = partial(make_hits, selection, self._documents, ranking, width=width, fuzzy=fuzzy, highlight=highlight)
+        show = partial(
+            make_hits, selection, self._documents, ranking, width=width, fuzzy=fuzzy, highlight=highlight
+        )
         page = lines[offset : offset + limit]
         results = Results(
             hits=show(page),
@@ -88,12 +90,16 @@ class Index:
         if per_file is not None:
             counts = np.diff(query.matches.lines.searchsorted(selection.file_starts))
             files = selection.files_of(np.array([line.line for line in lines], np.int64))
-            results.by_file = dict(zip(selection.positions[files].tolist(), counts[files].tolist(), strict=True))
+            results.by_file = dict(
+                zip(selection.positions[files].tolist(), counts[files].tolist(), strict=True)
+            )
         elif page and not offset and (last := ranking.last_match_beside(page[0])):
             results.last_hit = None if any(line.line == last.line for line in page) else show([last])[0]
         # Where a line holds the query as it was typed, or a file has that name, no word of it is wrong.
         if not results.total_keyword_matches and not named:
-            results.corrections = {term.word.shown: term.correction for term in query.terms if term.correction}
+            results.corrections = {
+                term.word.shown: term.correction for term in query.terms if term.correction
+            }
             results.unmatched_words = _unmatched_terms(query) if fuzzy else _absent_pieces(selection, query)
             if query.is_foreign:
                 results.files_languages = tuple(one.snowball.title() for one in selection.known_languages)

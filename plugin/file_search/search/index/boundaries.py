@@ -16,7 +16,6 @@ from file_search.search.index.cutting import Cuts
 
 # A shorter line is a heading or a list item more often than a part of a wrapped sentence.
 _MIN_WRAPPED_BYTES = 45
-_NEARBY_SENTENCES = 3
 _WINDOW_BYTES = 250
 _OPENING_BYTES = 120
 
@@ -29,8 +28,6 @@ class Stretches(NamedTuple):
     sentence: Floats
     previous_sentence: Floats
     """In the same paragraph."""
-    nearby: Floats
-    """Its sentence and three on either side. In a table, nothing."""
     window: Floats
     """The passages within 250 bytes of it. In a table, its row."""
     paragraph: Floats
@@ -80,7 +77,7 @@ class Boundaries:
         paragraph = _holding(self.paragraph_starts, passages)
         section = _holding(self.section_starts, passages)
         sentences = group_of(self.sentence_starts, passages) + _SENTENCE_STEPS
-        far_before, before, start, end, far_after = self.sentence_starts.take(sentences, mode="clip")
+        before, start, end = self.sentence_starts.take(sentences, mode="clip")
         heading = group_of(self.heading_starts, passages)
         reach = self.offsets.take(np.array([passages, passages + 1, section[0]])) + _REACH
         window_start, window_end, opening_end = self.offsets.searchsorted(reach)
@@ -90,7 +87,6 @@ class Boundaries:
                 line,
                 (start, end),
                 (np.maximum(before, paragraph[0]), start),
-                (far_before, far_after),
                 (window_start, window_end),
                 paragraph,
                 (self.heading_starts.take(heading), self.heading_ends.take(heading)),
@@ -102,7 +98,6 @@ class Boundaries:
             np.int64,
         )
         if (rows := self.in_table.take(passages)).any():  # A row owes nothing to the rows around it.
-            edges[Stretches._fields.index("nearby"), :, rows] = 0
             edges[Stretches._fields.index("window")][:, rows] = line[:, rows]
         np.maximum(edges, file_start, out=edges)
         np.minimum(edges, file_end, out=edges)
@@ -110,7 +105,7 @@ class Boundaries:
 
 
 _BOTH_ENDS = np.array([[0], [1]])
-_SENTENCE_STEPS = np.array([[-_NEARBY_SENTENCES], [-1], [0], [1], [_NEARBY_SENTENCES + 1]])
+_SENTENCE_STEPS = np.array([[-1], [0], [1]])
 _REACH = np.array([[-_WINDOW_BYTES], [_WINDOW_BYTES], [_OPENING_BYTES]], np.int32)
 
 
@@ -139,7 +134,9 @@ def find_boundaries(cuts: Cuts, text_size: int, documents: Sequence[Document]) -
     is_heading = cuts.is_label & opens_paragraph
     is_heading[:-1] &= opens_paragraph[1:]
     in_table, opens_section = np.zeros(count, bool), opens_file
-    for document, first_line, start, end in zip(documents, first_lines, file_starts, file_starts[1:], strict=False):
+    for document, first_line, start, end in zip(
+        documents, first_lines, file_starts, file_starts[1:], strict=False
+    ):
         own = slice(start, end)
         marks = _Marks(cuts.lines[own] - first_line + 1, is_heading[own], in_table[own], opens_section[own])
         marks.declare(document, cuts.is_marked[own])

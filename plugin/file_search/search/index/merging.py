@@ -68,7 +68,9 @@ def merge_postings(batches: list[Batch], words: Ints) -> tuple[Ints, Ints]:
     for own in words_by_batch:
         deadlines.check()
         batch = batches.pop(0)
-        postings[ranges(free[own], batch.counts)] = batch.postings + postings.dtype.type(first_passage << PLACE_BITS)
+        postings[ranges(free[own], batch.counts)] = batch.postings + postings.dtype.type(
+            first_passage << PLACE_BITS
+        )
         free[own] += batch.counts
         first_passage += len(batch.cuts.offsets)
     return postings, starts

@@ -21,7 +21,15 @@ from file_search.search.text.languages import LANGUAGES
 SEGMENT_VERSION = 1
 """Goes up whenever the same documents would give other bytes."""
 
-_ARRAYS = ("postings", "posting_starts", "batch_starts", "batch_columns", "languages", "has_escapes", "is_markdown")
+_ARRAYS = (
+    "postings",
+    "posting_starts",
+    "batch_starts",
+    "batch_columns",
+    "languages",
+    "has_escapes",
+    "is_markdown",
+)
 # Fewer marker words than this say nothing of a file's language: it may be a table or a list.
 _MIN_MARKERS = 3
 
@@ -68,7 +76,11 @@ class Segment:
         return len(self.text) + self.vocabulary.nbytes + sum(int(array.nbytes) for array in arrays)
 
     def to_bytes(self) -> bytes:
-        arrays = vars(self.boundaries) | self.vocabulary.to_arrays() | {name: getattr(self, name) for name in _ARRAYS}
+        arrays = (
+            vars(self.boundaries)
+            | self.vocabulary.to_arrays()
+            | {name: getattr(self, name) for name in _ARRAYS}
+        )
         stream = io.BytesIO()
         np.savez(stream, version=SEGMENT_VERSION, text=np.frombuffer(self.text, np.uint8), **arrays)
         return stream.getvalue()

@@ -51,7 +51,9 @@ class Part:
         postings = self.segment.postings_of(spelling)
         if self.visible is None or not len(postings):
             return len(postings)
-        return int(np.count_nonzero(self._shifts.take(group_of(self._starts, postings >> PLACE_BITS)) != _HIDDEN))
+        return int(
+            np.count_nonzero(self._shifts.take(group_of(self._starts, postings >> PLACE_BITS)) != _HIDDEN)
+        )
 
 
 class Selection:
@@ -93,7 +95,9 @@ class Selection:
 
     def first_passages(self, positions: Sequence[int]) -> list[int]:
         """Of the files at these positions of the corpus, but for the empty ones."""
-        edges = (self.file_starts[file : file + 2].tolist() for file in self.positions.searchsorted(positions))
+        edges = (
+            self.file_starts[file : file + 2].tolist() for file in self.positions.searchsorted(positions)
+        )
         return [start for start, end in edges if end > start]
 
     def segment_of(self, file: int) -> Segment:

@@ -7,8 +7,15 @@ from file_search.search.index.arrays import Ints
 from file_search.search.index.selection import Selection
 from file_search.search.index.vocabulary import MAX_WORD_CHARACTERS, is_code
 from file_search.search.query.foreign import is_foreign_word
-from file_search.search.query.parsing import Word
-from file_search.search.query.sequences import bare, find_literal, find_parted, in_a_row, is_amount
+from file_search.search.query.parsing import MIN_PHONE_DIGITS, Word
+from file_search.search.query.sequences import (
+    bare,
+    find_grouped,
+    find_literal,
+    find_parted,
+    in_a_row,
+    is_amount,
+)
 from file_search.search.query.typos import guesses, slips
 from file_search.search.query.variants import (
     EXACT,
@@ -28,6 +35,7 @@ from file_search.search.text.numbers import SPELLINGS
 from file_search.search.text.words import runs
 
 _PART_SIMILARITY = 0.6
+_YEAR = re.compile("(?:19|20)[0-9]{2}")
 _LETTERS_AND_NUMBER = re.compile(r"([a-z]{1,12})([0-9]{1,4})|([0-9]{1,4})([a-z]{1,12})")
 
 
@@ -57,7 +65,9 @@ def expand(selection: Selection, word: Word, threshold: float, *, typos: bool) -
     unaccented = unaccent(word.text)
     if word.unspaced or is_code(word.text) or not 0 < len(unaccented) <= MAX_WORD_CHARACTERS:
         return _code_terms(selection, word)
-    term = Term(word, w.LIGHT_WORD if unaccented in LIGHT_WORDS else 1.0, relatives(selection, word.text, unaccented))
+    term = Term(
+        word, w.LIGHT_WORD if unaccented in LIGHT_WORDS else 1.0, relatives(selection, word.text, unaccented)
+    )
     for spelling, variant in irregulars(selection, unaccented).items():
         offer(term.variants, spelling, variant)
     if typos and term.best_similarity >= RESPELT[1]:
@@ -81,7 +91,9 @@ def correct(selection: Selection, term: Term, asked_in: Language, threshold: flo
     is_inflected = term.best_similarity >= max(INFLECTION_SIMILARITY, threshold)
     discount = w.GUESS_BESIDE_INFLECTION if is_inflected else 1
     languages = (by_script(unaccented) or asked_in, *selection.known_languages)
-    content = [guess for guess in found if not any(guess.unaccented in one.function_words for one in languages)]
+    content = [
+        guess for guess in found if not any(guess.unaccented in one.function_words for one in languages)
+    ]
     best = found[0]
     if best not in content and best.edits == 1 and not is_inflected:
         # A misspelt function word counts no more than the word would.
@@ -106,17 +118,22 @@ def _code_terms(selection: Selection, word: Word) -> list[Term]:
         term.add_sequence(word.text, in_a_row(selection, parts), RESPELT)
         if not term.variants and (year := next((part for part in parts if _YEAR.fullmatch(part)), None)):
             term.add_sequence(year, selection.postings(year), (w.UNSIGNED, _PART_SIMILARITY))
+    if (
+        MIN_PHONE_DIGITS <= len(word.text) <= MAX_WORD_CHARACTERS
+        and word.text.isascii()
+        and not term.variants
+    ):
+        term.add_sequence(word.text, find_grouped(selection, word.text), RESPELT)
     return [term]
-
-
-_YEAR = re.compile("(?:19|20)[0-9]{2}")
 
 
 def _add_number_words(selection: Selection, term: Term) -> None:
     digits = term.word.text
     if digits.isascii() and digits.isdigit() and len(digits) <= 5 and digits[0] != "0":
         for words in SPELLINGS.get(int(digits), ()):
-            term.add_sequence(" ".join(words), in_a_row(selection, words), (w.IRREGULAR, INFLECTION_SIMILARITY))
+            term.add_sequence(
+                " ".join(words), in_a_row(selection, words), (w.IRREGULAR, INFLECTION_SIMILARITY)
+            )
 
 
 def _literal_terms(selection: Selection, word: Word) -> list[Term]:

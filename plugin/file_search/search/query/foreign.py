@@ -12,9 +12,11 @@ def language_of(selection: Selection, unaccented: Sequence[str]) -> Language:
     """The language that has most of these words as function words. The files' own win a tie."""
     return max(
         (*selection.languages, ENGLISH, FRENCH, *LANGUAGES),
-        key=lambda language: len(language.function_words.intersection(unaccented))
-        # One `die` or `per` does not make an English query German or Italian.
-        - (language not in (*selection.languages, ENGLISH, FRENCH)),
+        key=lambda language: (
+            len(language.function_words.intersection(unaccented))
+            # One `die` or `per` does not make an English query German or Italian.
+            - (language not in (*selection.languages, ENGLISH, FRENCH))
+        ),
     )
 
 
@@ -27,7 +29,9 @@ def is_foreign_word(selection: Selection, spelling: str) -> bool:
     )
 
 
-def seems_foreign(selection: Selection, asked_in: Language, words: Sequence[str], absent: Sequence[str]) -> bool:
+def seems_foreign(
+    selection: Selection, asked_in: Language, words: Sequence[str], absent: Sequence[str]
+) -> bool:
     """Whether the files lack half of the content `words`, and these or the function words are foreign."""
     if not selection.known_languages or not absent or 2 * len(absent) < len(words):
         return False

@@ -37,7 +37,7 @@ def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | 
     if not pieces:
         return NO_MATCHES
     boundaries, vocabulary = segment.boundaries, segment.vocabulary
-    reach = max(len(piece.parts) for piece in pieces) - 1
+    reach = max(piece.breaks for piece in pieces)
     # An absent word ends the search soonest, and a long one is the likeliest to be rare.
     clues = sorted(
         {clue for piece in pieces for clue in piece.clues},
@@ -47,10 +47,16 @@ def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | 
     settled = set()
     for clue, unspaced in clues:
         deadlines.check()
-        found = _lines_of(segment, segment.postings_of(clue) if unspaced else _postings_holding(segment, clue))
+        found = _lines_of(
+            segment, segment.postings_of(clue) if unspaced else _postings_holding(segment, clue)
+        )
         if not len(found):
             return NO_MATCHES
-        lines = _in_files(boundaries, found, files) if lines is None else lines[_is_near(boundaries, lines, found, reach)]
+        lines = (
+            _in_files(boundaries, found, files)
+            if lines is None
+            else lines[_is_near(boundaries, lines, found, reach)]
+        )
         if not reach:
             settled.add((clue,))
         if len(lines) <= _FEW_LINES:

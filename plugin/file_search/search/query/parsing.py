@@ -54,8 +54,8 @@ class Query(NamedTuple):
     pieces: tuple[Piece, ...]
     words: tuple[Word, ...]
     asks_for: Literal["date", "amount"] | None
-    last_of_question: int
-    """The piece that ends its first question, or its last piece."""
+    end_of_question: int
+    """The last piece of its first question, or of all."""
 
 
 def parse(query: str) -> Query:

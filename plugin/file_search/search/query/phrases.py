@@ -18,6 +18,8 @@ from file_search.search.index.arrays import Ints, distinct
 from file_search.search.text.words import runs
 
 _ASIDE = re.compile(ASIDE.encode() + rb"[^\n]*")
+# Chinese and Japanese, whose lines may end anywhere in a word. In UTF-8 they start with bytes E3 to E9.
+_MAY_BREAK = re.compile("(?<=[\u3000-\u9fff])(?=[\u3000-\u9fff])")
 _MARKDOWN_MARKS = re.compile(
     rb"""
       (?<=\n) \ {0,3} > [\ >]*                      # of a quotation
@@ -41,11 +43,18 @@ class Piece:
         """What some word of a line that holds it must contain, or in an unspaced script, be."""
         clues = []
         for run, unspaced in runs(" ".join(self.parts)):
-            if unspaced:
+            if unspaced and _MAY_BREAK.search(run):
+                clues += [(character, True) for character in run]
+            elif unspaced:
                 clues += [(run[at : at + 2], True) for at in range(max(len(run) - 1, 1))]
             else:
                 clues.append((run, False))
         return clues
+
+    @cached_property
+    def breaks(self) -> int:
+        """In how many places a line may end inside it."""
+        return len(self.parts) - 1 + len(_MAY_BREAK.findall(" ".join(self.parts)))
 
     @property
     def is_one_word(self) -> bool:
@@ -58,15 +67,18 @@ class Piece:
 
     def occurrences(self, text: bytes) -> tuple[Ints, Ints]:
         """Where each occurrence starts and ends, in order. Those of a phrase may overlap."""
-        if len(self.parts) == 1:
+        if not self.breaks:
             between = text.split(self._needle)
             ends = (np.fromiter(map(len, between), np.int64, len(between))[:-1] + len(self._needle)).cumsum()
             return ends - len(self._needle), ends
         if self.in_markdown:
             text = _blanked(_MARKDOWN_MARKS, text)
-        spans = _phrase_spans(self._needle, text)
+        found = [_phrase_spans(self._needle, text)]
         if ASIDE.encode() in text:  # A phrase that wraps steps over it.
-            spans = distinct(np.concatenate([spans, _phrase_spans(self._needle, _blanked(_ASIDE, text))]))
+            found.append(_phrase_spans(self._needle, _blanked(_ASIDE, text)))
+        if self.breaks >= len(self.parts):
+            found.append(_phrase_spans(self._needle, text, inside_words=True))
+        spans = distinct(np.concatenate(found))
         return spans >> 32, spans & 0xFFFFFFFF
 
     def spans(self, text: bytes, start: int, end: int, limit: int) -> list[tuple[int, int]]:
@@ -74,12 +86,12 @@ class Piece:
         return list(islice(self._apart(text, start, end), limit))
 
     def count(self, text: bytes, start: int, end: int) -> int:
-        if len(self.parts) == 1:
+        if not self.breaks:
             return text.count(self._needle, start, end)
         return sum(1 for _ in self._apart(text, start, end))
 
     def _apart(self, text: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
-        if len(self.parts) == 1:
+        if not self.breaks:
             while (at := text.find(self._needle, start, end)) >= 0:
                 start = at + len(self._needle)
                 yield at, start
@@ -94,13 +106,16 @@ def _blanked(pattern: re.Pattern[bytes], text: bytes) -> bytes:
     return pattern.sub(lambda match: b" " * len(match[0]), text)
 
 
-def _phrase_spans(needle: bytes, text: bytes) -> Ints:
+def _phrase_spans(needle: bytes, text: bytes, *, inside_words: bool = False) -> Ints:
     """Each occurrence as one number: its start, then 32 bits of its end. It may cross one line end a gap."""
     codes = np.frombuffer(text, np.uint8)
     is_space = (codes == 32) | (codes == 10)
     dropped = (is_space[1:] & is_space[:-1]).nonzero()[0] + 1
-    flat = np.delete(codes, dropped)
     line_ends = (codes == 10).nonzero()[0]
+    if inside_words:
+        joins = (codes.take([line_ends - 3, line_ends + 1], mode="clip") - np.uint8(0xE3) <= 6).all(0)
+        dropped, line_ends = np.sort(np.concatenate([dropped, line_ends[joins]])), line_ends[~joins]
+    flat = np.delete(codes, dropped)
     line_ends -= dropped.searchsorted(line_ends, "right")
     flat[line_ends] = 32
     flat[line_ends[1:][line_ends[1:] == line_ends[:-1]]] = 10

@@ -38,7 +38,10 @@ def find_matches(selection: Selection, pieces: tuple[Piece, ...]) -> KeywordMatc
     for part in selection.parts:
         segment = part.segment
         searches = [(pieces, part.visible)]
-        for other, files in ((spellings.unescaped, segment.has_escapes), (spellings.in_markdown, segment.is_markdown)):
+        for other, files in (
+            (spellings.unescaped, segment.has_escapes),
+            (spellings.in_markdown, segment.is_markdown),
+        ):
             if other != pieces and files.any():
                 searches.append((other, files if part.visible is None else files & part.visible))
         for lines, last_lines, is_whole in (keyword_matches(segment, *search) for search in searches):

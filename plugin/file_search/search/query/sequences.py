@@ -20,7 +20,6 @@ _DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
 _GROUPING = "[,.' ]"
 _MAX_PARTS = 5
 _LONG_PART = 3
-_MAX_PHONE_DIGITS = 15
 _NONE = np.empty(0, np.int64)
 
 
@@ -40,11 +39,12 @@ def find_literal(selection: Selection, literal: str) -> tuple[Ints, Ints]:
     if literal.isdigit():  # A word of the vocabulary, often a frequent one: no passage need be read.
         (words, _), (groups, pattern) = _spellings(literal)
         grouped = _verified(selection, in_a_row(selection, groups), pattern)
-        if MIN_PHONE_DIGITS <= len(literal) <= _MAX_PHONE_DIGITS:
+        if len(literal) >= MIN_PHONE_DIGITS:
             grouped = distinct(np.concatenate([grouped, _find_phone(selection, literal)]))
         return in_a_row(selection, words), grouped
     found = [
-        _verified(selection, in_a_row(selection, words), pattern) for words, pattern in _spellings(bare(literal))
+        _verified(selection, in_a_row(selection, words), pattern)
+        for words, pattern in _spellings(bare(literal))
     ]
     postings = np.concatenate(found)
     is_exact = _holds(selection, postings, rf"(?<![a-z0-9]){re.escape(literal)}(?![0-9+#])")
@@ -104,17 +104,24 @@ def _find_phone(selection: Selection, digits: str) -> Ints:
     national = [f"0{digits[size:]}" for size in (1, 2, 3) if len(digits) - size >= MIN_PHONE_DIGITS]
     found = []
     for number in [digits] if digits[0] == "0" else [digits, *national]:
-        found.append(_verified(selection, _in_any_groups(selection, number), _phone_pattern(number)))
+        found.append(find_grouped(selection, number))
     if digits[0] == "0":
         rest = digits[1:]
         glued = spelt(selection, lambda vocabulary: vocabulary.containing(rest))
         postings = np.concatenate([_in_any_groups(selection, rest), *map(selection.postings, glued)])
-        found.append(_verified(selection, postings, r"\+[0-9]{1,3}[ .-]?(?:\(0\) ?)?" + _phone_pattern(rest)))
+        found.append(
+            _verified(selection, postings, r"\+[0-9]{1,3}[ .-]?(?:\(0\) ?)?" + _grouped_pattern(rest))
+        )
     return np.concatenate(found)
 
 
-def _phone_pattern(digits: str) -> str:
-    return "[ .()-]{0,2}".join(digits) + "(?![0-9])"
+def find_grouped(selection: Selection, code: str) -> Ints:
+    """Postings of a code of letters and digits that is printed in groups, as an IBAN is."""
+    return _verified(selection, _in_any_groups(selection, code), _grouped_pattern(code))
+
+
+def _grouped_pattern(code: str) -> str:
+    return "[ .()-]{0,2}".join(code) + "(?![0-9])"
 
 
 def _in_any_groups(selection: Selection, digits: str) -> Ints:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from file_search import deadlines
 from file_search.search.index.selection import Selection
@@ -20,6 +21,10 @@ from file_search.search.text.numbers import MAX_NUMBER_WORDS, NUMBER_WORDS, VALU
 
 _ELIDED_LETTERS = frozenset("cdjlmnst")
 _DETERMINERS = frozenset({"the", "a", "my", "his", "her", "l", "d", "un", "le", "cet", "en"})
+_THIS = frozenset({"the", "this", "these", "le", "ce", "ces", "du"})
+_THE_FILES = frozenset({"document", "documents", "text", "texte", "pdf", "attachment"})
+_SAYS = ("state", "indi", "include", "contain", "contien", "specif", "précis", "mention")
+_SHORT_QUERY_WORDS = 6
 _ALSO_NOUNS = frozenset({"will", "can", "being", "ete", "est", "fait", "etre"})
 
 
@@ -47,7 +52,10 @@ def read_wordings(
         if key not in expanded:
             expanded[key], *parts = expand(selection, word, threshold, typos=fuzzy)
         term = expanded[key]
-        return [replace(term, word=word, variants=dict(term.variants), sequences=dict(term.sequences)), *parts]
+        return [
+            replace(term, word=word, variants=dict(term.variants), sequences=dict(term.sequences)),
+            *parts,
+        ]
 
     wordings = []
     for query in map(parse, texts):
@@ -56,6 +64,7 @@ def read_wordings(
         for word in content:
             for term in terms_of(word) if word.text not in terms else ():
                 terms.setdefault(term.word.text, term)
+        _lighten_framing(query.words, terms)
         _offer_joined(selection, query.words, terms)
         _offer_digits(selection, query.words, terms)
         absent = [text for text, term in terms.items() if term.best_similarity < INFLECTION_SIMILARITY]
@@ -73,7 +82,8 @@ def _content_words(selection: Selection, words: tuple[Word, ...]) -> tuple[Langu
     bare = [unaccent(word.text) for word in words]
     # The `c` of `c'est` is a function word, and that of `vitamin c` is not.
     may_function = [
-        text if word.elided or text not in _ELIDED_LETTERS else "" for word, text in zip(words, bare, strict=True)
+        text if word.elided or text not in _ELIDED_LETTERS else ""
+        for word, text in zip(words, bare, strict=True)
     ]
     asked_in = language_of(selection, may_function)
     is_shouted = all(word.typed.isupper() for word in words)
@@ -101,9 +111,20 @@ def _kept(terms: list[Term], threshold: float) -> list[Term]:
     kept = [term for term in terms if term.weight] or terms
     for term in kept:
         term.weight = term.weight or 1.0
-        ordered = sorted([(variant, name) for name, variant in term.variants.items() if variant[1] >= threshold])
+        ordered = sorted(
+            [(variant, name) for name, variant in term.variants.items() if variant[1] >= threshold]
+        )
         term.variants = {name: variant for variant, name in ordered[: -MAX_VARIANTS - 1 : -1]}
     return kept
+
+
+def _lighten_framing(words: tuple[Word, ...], terms: dict[str, Term]) -> None:
+    """`Does the document state that…` speaks of the files, and not of what they say."""
+    for at, (before, word) in enumerate(pairwise(words)):
+        if before.text in _THIS and word.text in _THE_FILES and len(words) > _SHORT_QUERY_WORDS:
+            for one in (word, *(verb for verb in words[at + 2 : at + 3] if verb.text.startswith(_SAYS))):
+                if one.text in terms:
+                    terms[one.text].weight = w.LIGHT_WORD
 
 
 def _offer_joined(selection: Selection, words: tuple[Word, ...], terms: dict[str, Term]) -> None:

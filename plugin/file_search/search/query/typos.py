@@ -30,7 +30,8 @@ def slips(selection: Selection, unaccented: str) -> Variants:
         return {}
     near = selection.words(lambda vocabulary: vocabulary.within(unaccented, 1))
     return {
-        other: (w.SLIP, 1 - 1 / max(len(unaccented), len(near[other]))) for other in selection.only_held(list(near))
+        other: (w.SLIP, 1 - 1 / max(len(unaccented), len(near[other])))
+        for other in selection.only_held(list(near))
     }
 
 
@@ -48,7 +49,9 @@ def guesses(selection: Selection, unaccented: str, threshold: float) -> list[Gue
         if costed := sorted(_costed(selection, unaccented, edits, budget, threshold)):
             best, cost, _ = costed[0]
             trust = w.GUESS * w.GUESS_DECAY ** (cost - 1)
-            return [guess._replace(credit=trust * w.RUNNER_UP_DECAY ** (rank - best)) for rank, _, guess in costed]
+            return [
+                guess._replace(credit=trust * w.RUNNER_UP_DECAY ** (rank - best)) for rank, _, guess in costed
+            ]
     return []
 
 
@@ -64,7 +67,11 @@ def _costed(
             cost += w.CONSONANT_COST * OSA.distance(_skeleton(other), skeleton, score_cutoff=1)
         is_affordable = cost <= budget or (distance == 1 and longer >= _FIVE_LETTERS)
         if is_affordable and 1 - distance / longer >= threshold and (count := selection.count(spelling)):
-            yield cost - w.FREQUENCY_DISCOUNT * log(count), cost, Guess(spelling, other, distance, 1 - distance / longer)
+            yield (
+                cost - w.FREQUENCY_DISCOUNT * log(count),
+                cost,
+                Guess(spelling, other, distance, 1 - distance / longer),
+            )
 
 
 def _skeleton(word: str) -> str:

@@ -95,7 +95,7 @@ def _by_beginning(spelling: str, unaccented: str, alike: dict[str, str]) -> Vari
                 variants[other] = EXACT if other == spelling else RESPELT
             elif shared >= 4 and share >= least:
                 variants[other] = (w.NEAR * share, share)
-            elif shared == size >= 4 and w.CLIPPED:
+            elif shared == size >= 4:
                 variants[other] = (w.CLIPPED, 0.6)
     return variants
 

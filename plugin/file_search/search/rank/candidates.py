@@ -6,18 +6,14 @@ The pool does not depend on the page that is asked for, so a line scores the sam
 from collections.abc import Sequence
 from enum import IntEnum
 from itertools import pairwise
-from math import exp, log1p
 from typing import NamedTuple
 
 import numpy as np
 
-from file_search.search.index.arrays import Floats, Ints, rank_within, ranges, run_starts
+from file_search.search.index.arrays import Floats, Ints, ranges, rank_within, run_starts
 from file_search.search.index.selection import Selection
 from file_search.search.query.keyword import KeywordMatches
 from file_search.search.query.terms import Wording
-from file_search.search.text.everyday import *
-from file_search.search.text.folding import unaccent
-from file_search.search.rank import weights as w
 from file_search.search.rank.occurrences import FULL_CREDIT, Occurrences
 
 POOL = 128
@@ -49,32 +45,6 @@ class Candidates(NamedTuple):
         return Candidates(self.passages.take(chosen), self.held.take(chosen, 1), self.keyword.take(chosen, 1))
 
 
-def term_shares(selection: Selection, wordings: Sequence[Wording], occurrences: Occurrences) -> Floats:
-    """By wording and row, each term's share of its wording. One that occurs nowhere still takes a little."""
-    files = np.diff(occurrences.cells_from(selection.file_starts)).astype(bool).sum(1).tolist()
-    credit = occurrences.credit_before.data
-    rarities = []
-    for term, in_files, (start, end) in zip(occurrences.terms, files, pairwise(occurrences.row_starts), strict=True):
-        rarity = 1.0
-        if end > start:
-            best_credit = next(iter(term.variants.values()))[0]
-            count = min(end - start, (credit[end] - credit[start]) / FULL_CREDIT / best_credit)
-            rarity = log1p((selection.passage_count - count + 0.5) / (count + 0.5 + w.SMOOTH)) ** w.RARITY_POWER  # BM25's IDF
-            rarity *= 1 + w.BURST * (1 - in_files / (end - start)) + w.BURST2 * np.count_nonzero(np.diff(occurrences.passages[start:end])<=4)/(end-start)
-        rarities.append(rarity)
-    shares = np.zeros((len(wordings), len(rarities)))
-    for own, wording, rows in zip(shares, wordings, occurrences.rows, strict=True):
-        length = min(max(len(wording.query.words) - 8, 0), 8) / 8
-        weights = [
-            term.weight * rarities[row] * (1 - w.OPENING * length * exp(-term.word.place / 4))
-            * (w.AFTER_QUESTION if term.word.piece > wording.query.last_of_question else 1)
-            * (w.EVERYDAY if is_everyday(ENGLISH,unaccent(term.word.text)) or is_everyday(FRENCH,unaccent(term.word.text)) else 1)
-            for term, row in zip(wording.terms, rows, strict=True)
-        ]
-        own[rows] = np.array(weights) / (sum(weights) or 1)
-    return shares
-
-
 def find_candidates(
     selection: Selection,
     wordings: Sequence[Wording],
@@ -98,7 +68,8 @@ def find_candidates(
     credits = np.minimum(occurrences.credit_before[1:] - occurrences.credit_before[:-1], FULL_CREDIT)
     sizes = [end - start for start, end in pairwise(occurrences.row_starts)]
     held = np.array(
-        [np.bincount(owners, own.repeat(sizes) * credits, len(passages)) for own in shares / FULL_CREDIT], float
+        [np.bincount(owners, own.repeat(sizes) * credits, len(passages)) for own in shares / FULL_CREDIT],
+        float,
     )
     keyword = np.zeros(held.shape, np.int8)
     for row, wording in zip(keyword, wordings, strict=True):

@@ -22,14 +22,23 @@ class RankedLine(NamedTuple):
     """The position among the candidates of its best passage."""
 
 
+def relevance_of(scores: Floats) -> Floats:
+    """From 0 to 1, in the same order. A line that holds the whole query comes to about 0.8."""
+    relevances: Floats = np.tanh(scores / 2.6)
+    return relevances
+
+
 def points_of(scores: Floats, keyword: Ints) -> Ints:
     """Scores as a reply shows them, in thousandths. Each kind of `Keyword` comes before the one below it."""
-    relevances = np.tanh(scores / 1.8)  # Keeps the order. A line that holds the whole query comes to about 0.8.
-    points: Ints = np.ceil(relevances * _RANGES.take(keyword)).astype(np.int64) + _BASES.take(keyword)
+    points: Ints = np.ceil(relevance_of(scores) * _RANGES.take(keyword)).astype(np.int64) + _BASES.take(
+        keyword
+    )
     return np.maximum(points, 1)
 
 
-def best_lines(selection: Selection, passages: Ints, points: Ints, count: int | None, per_file: int | None) -> list[RankedLine]:
+def best_lines(
+    selection: Selection, passages: Ints, points: Ints, count: int | None, per_file: int | None
+) -> list[RankedLine]:
     """The first `count` lines, each once, by points and then in text order.
 
     With `per_file` they come in rounds: the best line of each file, then the second of each.

@@ -1,7 +1,6 @@
 """Takes the wordings through the stages that order lines: candidates, score, fuse and page."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,17 +10,16 @@ from file_search.search.index.selection import Selection
 from file_search.search.query.terms import Wording
 from file_search.search.rank import weights as w
 from file_search.search.rank.candidates import (
-    Candidates,
     choose_pool,
     choose_pool_by_file,
     find_candidates,
-    term_shares,
 )
 from file_search.search.rank.fusion import fuse, spread
 from file_search.search.rank.names import FileNames
 from file_search.search.rank.occurrences import Occurrences
-from file_search.search.rank.paging import POINTS, RankedLine, best_lines, points_of
+from file_search.search.rank.paging import POINTS, RankedLine, best_lines, points_of, relevance_of
 from file_search.search.rank.scoring import score
+from file_search.search.rank.shares import term_shares
 from file_search.search.rank.signals import Asked
 from file_search.search.rank.surroundings import Surroundings
 
@@ -45,14 +43,16 @@ class Ranking:
         """`named` has the first passage of each file whose name the query is."""
         self._selection, self._per_file = selection, per_file
         self.occurrences = occurrences = Occurrences(selection, wordings)
-        shares = term_shares(selection, wordings, occurrences)
+        shares = term_shares(wordings, occurrences, selection.passage_count)
         self.asked = list(map(Asked, wordings, occurrences.rows, shares))
         deadlines.check()
-        self.candidates = candidates = find_candidates(selection, wordings, occurrences, shares, fuzzy=fuzzy, also=named)
+        self.candidates = candidates = find_candidates(
+            selection, wordings, occurrences, shares, fuzzy=fuzzy, also=named
+        )
         deadlines.check()
         # Keyword matches come first, unless there are several wordings: one's match may be the others' miss.
         self._tiers = candidates.keyword[0] * (len(wordings) == 1)
-        self._alone = fuse(candidates.held * w.ALONE, candidates.keyword, np.full(len(wordings), 2.))
+        self._alone = fuse(candidates.held * w.OUTSIDE_POOL, candidates.keyword)
         if named and fuzzy:
             self._alone[candidates.passages.searchsorted(named)] = _NAMED_FILE_SCORE
         promise = self._alone + self._tiers * (2 * _NAMED_FILE_SCORE)
@@ -63,11 +63,16 @@ class Ranking:
         self._promise = promise
         self.around = Surroundings(selection, occurrences, names, candidates.passages.take(self.pool))
         scores = score(self.around, self.asked)
-        fused = fuse(scores, candidates.keyword.take(self.pool, 1), scores.max(1, initial=0))
-        self.scores: Floats = np.where(self._alone.take(self.pool) == _NAMED_FILE_SCORE, _NAMED_FILE_SCORE, fused)
+        fused = fuse(scores, candidates.keyword.take(self.pool, 1))
+        self.scores: Floats = np.where(
+            self._alone.take(self.pool) == _NAMED_FILE_SCORE, _NAMED_FILE_SCORE, fused
+        )
         """Of the pool."""
         tiers = self._tiers.take(self.pool)
-        self._pool_points = points_of(spread(selection, self.around, self.scores, tiers), tiers)
+        titled = (shares[:, :, None] * self.around.has.title).sum(1).max(0)
+        self._pool_points = points_of(
+            spread(self.around, self.scores, tiers, selection.is_prose.take(self.around.files), titled), tiers
+        )
 
     def lines(self, count: int | None) -> list[RankedLine]:
         selection, passages, pool = self._selection, self.candidates.passages, self.pool
@@ -84,7 +89,9 @@ class Ranking:
         if not len(matches.lines) or selection.is_prose[file := selection.files_of(np.array(best.line))]:
             return None
         own = slice(*matches.lines.searchsorted(selection.file_starts[file : file + 2]))
-        lines = matches.lines[own][matches.is_whole[own]] if matches.is_whole[own].any() else matches.lines[own]
+        lines = (
+            matches.lines[own][matches.is_whole[own]] if matches.is_whole[own].any() else matches.lines[own]
+        )
         if not len(lines):
             return None
         own = slice(*self.candidates.passages.searchsorted([lines[-1], *selection.line_ends(lines[-1:])]))
@@ -94,7 +101,13 @@ class Ranking:
     def scores_between(self, start: int, end: int, shift: int) -> dict[int, float]:
         """The pool's scores from one passage to another, by passage less `shift`."""
         own = slice(*self.around.passages.searchsorted([start, end]))
-        return dict(zip((self.around.passages[own] - shift).tolist(), np.tanh(self.scores[own] / 1.8).tolist(), strict=True))
+        return dict(
+            zip(
+                (self.around.passages[own] - shift).tolist(),
+                relevance_of(self.scores[own]).tolist(),
+                strict=True,
+            )
+        )
 
     def _points(self) -> Ints:
         points = points_of(self._alone, self._tiers)

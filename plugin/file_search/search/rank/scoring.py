@@ -6,25 +6,28 @@ import numpy as np
 
 from file_search import deadlines
 from file_search.search.index.arrays import Floats
-from file_search.search.rank import weights as w
-from file_search.search.rank.signals import PASSAGE_SIGNALS, TERM_SIGNALS, Asked
+from file_search.search.rank.signals import QUERY_SIGNALS, TERM_SIGNALS, Asked
 from file_search.search.rank.surroundings import Surroundings
+from file_search.search.rank.weights import SIGNALS
 
 
 def score(around: Surroundings, wordings: Sequence[Asked]) -> Floats:
-    """By wording and passage. About 2 where a passage holds the whole wording."""
-    earned = sum([w.SIGNALS[name] * signal(around) for name, signal in TERM_SIGNALS.items() if w.SIGNALS.get(name)])
+    """By wording and passage. About 2.5 where a passage holds the whole wording."""
+    earned = np.zeros(around.lacks.shape)
+    for signal in TERM_SIGNALS:
+        earned += SIGNALS[signal.__name__] * signal(around)
     scores = np.empty((len(wordings), len(around.passages)))
     for own, asked in zip(scores, wordings, strict=True):
         deadlines.check()
         # A sum of elements rather than a matrix product, whose rounding varies with position and breaks ties.
         (asked.shares[:, None] * earned).sum(0, out=own)
-        for name, signal in PASSAGE_SIGNALS.items():
-            if w.SIGNALS.get(name): own += w.SIGNALS[name] * signal(around, asked)
-    return np.maximum(scores, 0)
+        for other in QUERY_SIGNALS:
+            own += SIGNALS[other.__name__] * other(around, asked)
+    return scores
 
 
 def explain(around: Surroundings, asked: Asked) -> dict[str, Floats]:
-    """Each signal's value for each passage, before its weight. `score` is their weighted sum."""
-    values = {name: asked.shares @ signal(around) for name, signal in TERM_SIGNALS.items()}
-    return values | {name: signal(around, asked) + np.zeros(len(around.passages)) for name, signal in PASSAGE_SIGNALS.items()}
+    """Each signal's value for each passage, before its weight."""
+    zeros = np.zeros(len(around.passages))
+    values = {signal.__name__: asked.shares @ signal(around) for signal in TERM_SIGNALS}
+    return values | {signal.__name__: zeros + signal(around, asked) for signal in QUERY_SIGNALS}

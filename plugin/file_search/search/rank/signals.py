@@ -1,61 +1,192 @@
-from collections.abc import Callable
+"""The signals whose weighted sum is a passage's score. Their weights are in `weights.SIGNALS`.
+
+A term signal gives a value from 0 to 1 for each term and passage, which then counts by the term's share of
+the query. A query signal gives one value for each passage. To add one: write its function, list it below,
+give it a weight, and run `python -m benchmarks.fit`. In the formulas, `has` is 1 where the stretch holds the
+term, `count` is how often, and `size` is its length in bytes.
+"""
+
 import re
+from collections.abc import Callable
 from itertools import pairwise
-from typing import NamedTuple
+
 import numpy as np
+
 from file_search.search.index.arrays import Floats
 from file_search.search.index.cutting import MAX_WORDS
 from file_search.search.query.terms import Wording
+from file_search.search.rank.candidates import SHORT_QUERY_TERMS
 from file_search.search.rank.surroundings import Surroundings
 
-class Asked(NamedTuple):
-    wording: Wording
-    rows: list[int]
-    shares: Floats
+_YEAR = re.compile(rb"[12](?<![0-9].)[0-9]{3}\b")
+_NUMBER = re.compile(rb"[0-9](?<!\w.)(?!(?<=[12])[0-9]{3}\b)")  # But not a year.
 
-def sat(c,size,k,unit): return c/(c+k+size/unit)
-TERM_SIGNALS = dict(
- in_passage=lambda a:a.has.passage,
- in_sentence=lambda a:a.has.sentence,
- in_previous=lambda a:a.has.previous_sentence*a.lacks,
- nearby=lambda a:a.has.nearby*a.lacks,
- in_title=lambda a:a.has.title*a.lacks,
- in_heading=lambda a:a.has.heading*a.lacks*(1-a.has.title),
- in_file=lambda a:a.count.file/(a.count.file+6)*a.lacks,
- often_line=lambda a:a.count.line/(a.count.line+1.5),
- often_para=lambda a:sat(a.count.paragraph,a.size.paragraph,1,500),
- often_passage=lambda a:1-1/np.maximum(a.count.passage,1),
- window=lambda a:a.count.window/(a.count.window+1),
- section=lambda a:sat(a.count.section,a.size.section,1,1500),
- opening=lambda a:a.has.opening,
- title2=lambda a:a.has.title,
- heading2=lambda a:a.has.heading,
- file2=lambda a:sat(a.count.file,a.size.file,1,2000),
- dense=lambda a:sat(a.count.passage,a.size.passage,.3,100),
- header=lambda a:a.has.heading*a.lacks*a.in_table,
+
+class Asked:
+    """A wording, with the rows of its terms, and each row's share of it."""
+
+    def __init__(self, wording: Wording, rows: list[int], shares: Floats) -> None:
+        self.wording, self.rows, self.shares = wording, rows, shares
+        self.is_short = 1 < len(rows) <= SHORT_QUERY_TERMS
+
+
+def in_passage(around: Surroundings) -> Floats:
+    """has(passage). Of a wrapped sentence, the line with `notice` comes first."""
+    return around.has.passage
+
+
+def in_sentence(around: Surroundings) -> Floats:
+    """has(sentence). `notice period` is found where a line ends between the two."""
+    return around.has.sentence
+
+
+def in_previous_sentence(around: Surroundings) -> Floats:
+    """has(previous sentence), if its own lacks the term. `Acme is large. It costs $29.` for `Acme cost`."""
+    return around.has.previous_sentence * around.lacks
+
+
+def often_in_line(around: Surroundings) -> Floats:
+    """count / (count + 0.7 + size / 600), as in BM25. A paragraph that says `refund` three times is about it."""
+    return around.count.line / (around.count.line + (0.7 + around.size.line / 600))
+
+
+def often_in_paragraph(around: Surroundings) -> Floats:
+    """count / (count + 1 + size / 500). The same, where the paragraph is wrapped or is a list."""
+    return around.count.paragraph / (around.count.paragraph + (1 + around.size.paragraph / 500))
+
+
+def often_in_window(around: Surroundings) -> Floats:
+    """count / (count + 0.5), within 250 bytes. In a PDF, the terms stand on lines next to each other."""
+    return around.count.window / (around.count.window + 0.5)
+
+
+def in_section(around: Surroundings) -> Floats:
+    """has(page or section). `capital expenditure 2022`, where the year is elsewhere on the page."""
+    return around.has.section
+
+
+def in_opening(around: Surroundings) -> Floats:
+    """has(first 120 bytes of the page or section). Any line of the page that opens with `Balance Sheets`."""
+    return around.has.opening
+
+
+def in_heading(around: Surroundings) -> Floats:
+    """has(heading), if its sentence and the title lack the term. `Seats cost $29` under `Acme`."""
+    return around.has.heading * around.lacks * (1 - around.has.title)
+
+
+def in_header(around: Surroundings) -> Floats:
+    """has(the table's header), for a row that lacks the term. `Fernhill,15%` under `company,discount`."""
+    return around.has.heading * around.lacks * around.in_table
+
+
+def in_title(around: Surroundings) -> Floats:
+    """has(the file's title or name). Of two lines on travel, the one in `travel.md`."""
+    return around.has.title
+
+
+def left_to_title(around: Surroundings) -> Floats:
+    """has(title or name), if its sentence lacks the term. A text seldom repeats its subject: `It costs $29`."""
+    return around.has.title * around.lacks
+
+
+def often_in_file(around: Surroundings) -> Floats:
+    """count / (count + 1 + size / 2000). The file that keeps speaking of `Acme`."""
+    return around.count.file / (around.count.file + (1 + around.size.file / 2000))
+
+
+def left_to_file(around: Surroundings) -> Floats:
+    """count / (count + 6), if its sentence lacks the term. The same, for a subject that no title names."""
+    return around.count.file / (around.count.file + 6) * around.lacks
+
+
+def is_early(around: Surroundings) -> Floats:
+    """has(sentence) × 4 / (4 + passages since the page or section began). A definition comes first."""
+    return around.has.sentence * (4 / (4 + around.passages - around.starts.section))
+
+
+def is_row(around: Surroundings) -> Floats:
+    """has(passage), in a table. Makes up for what a row cannot earn from its neighbours."""
+    return around.has.passage * around.in_table
+
+
+def is_heading(around: Surroundings) -> Floats:
+    """has(passage), in a heading. `## Trial period` leads to the whole answer."""
+    return around.has.passage * (
+        (around.passages < around.ends.heading) & (around.passages >= around.ends.title)
+    )
+
+
+def is_title(around: Surroundings) -> Floats:
+    """has(passage), in the title. It counts against it: every hit of the file already shows its title."""
+    return around.has.passage * (around.passages < around.ends.title)
+
+
+def all_in_line(around: Surroundings, asked: Asked) -> Floats | float:
+    """1 if the line has every term of a short query. `acme refund` on one line, rather than on two."""
+    return around.has.line[asked.rows].min(0) if asked.is_short else 0.0
+
+
+def in_order(around: Surroundings, asked: Asked) -> Floats | float:
+    """The lesser share of each two terms of a short query that stand as it has them: `notice of default`."""
+    return _pairs_in_place(around, asked, [asked.is_short] * (len(asked.rows) - 1))
+
+
+def bound_in_order(around: Surroundings, asked: Asked) -> Floats | float:
+    """The same, for the parts of one identifier or quoted phrase: `TOKEN_EXPIRED` for `tokenExpired`."""
+    words = pairwise(term.word for term in asked.wording.terms)
+    return _pairs_in_place(
+        around, asked, [one.piece == other.piece and not one.unspaced for one, other in words]
+    )
+
+
+def has_year(around: Surroundings, asked: Asked) -> Floats | float:
+    """1 if the query asks when and the passage has a year. `It opened in 1998`."""
+    return around.holds(_YEAR) * 1.0 if asked.wording.query.asks_for == "date" else 0.0
+
+
+def has_number(around: Surroundings, asked: Asked) -> Floats | float:
+    """1 if the query asks how many and the passage has a number. `It has 40 staff`."""
+    return around.holds(_NUMBER) * 1.0 if asked.wording.query.asks_for == "amount" else 0.0
+
+
+def _pairs_in_place(around: Surroundings, asked: Asked, counted: list[bool]) -> Floats | float:
+    """Over the `counted` pairs of successive terms: whether they are as far apart here as in the query."""
+    total: Floats | float = 0.0
+    pairs = zip(pairwise(asked.rows), pairwise(asked.wording.terms), counted, strict=True)
+    for (first, second), (one, other), is_counted in pairs:
+        if is_counted:
+            step = min(abs(other.word.place - one.word.place), MAX_WORDS - 1)
+            is_in_place = (around.places[first] << step & around.places[second]).astype(bool)
+            credit = np.minimum(around.has.passage[first], around.has.passage[second])
+            total = total + credit * is_in_place * min(asked.shares[first], asked.shares[second])
+    return total
+
+
+TERM_SIGNALS: tuple[Callable[[Surroundings], Floats], ...] = (
+    in_passage,
+    in_sentence,
+    in_previous_sentence,
+    often_in_line,
+    often_in_paragraph,
+    often_in_window,
+    in_section,
+    in_opening,
+    in_heading,
+    in_header,
+    in_title,
+    left_to_title,
+    often_in_file,
+    left_to_file,
+    is_early,
+    is_row,
+    is_heading,
+    is_title,
 )
-def pairs(a,q):
-    rows=q.rows; terms=q.wording.terms
-    pl=a.places[rows]; own=a.has.passage[rows]; sh=q.shares[rows]
-    steps=np.array([[min(abs(s.word.place-f.word.place),63)] for f,s in pairwise(terms)],np.uint64)
-    m=np.minimum(own[:-1],own[1:])*np.minimum(sh[:-1],sh[1:])[:,None]
-    ah=pl*np.uint64(31)
-    return m*(pl[:-1]<<steps&pl[1:]).astype(bool), m*(ah[:-1]&pl[1:]|ah[1:]&pl[:-1]).astype(bool)
-Z=lambda a:np.zeros(len(a.passages))
-Y=re.compile(rb"[12](?<![0-9].)[0-9]{3}\b");N=re.compile(rb"[0-9](?<!\w.)(?!(?<=[12])[0-9]{3}\b)")
-PASSAGE_SIGNALS = dict(
- in_order=lambda a,q:pairs(a,q)[0].sum(0) if len(q.rows)>1 else Z(a),
- in_order_short=lambda a,q:pairs(a,q)[0].sum(0) if 5>len(q.rows)>1 else Z(a),
- bound=lambda a,q:(pairs(a,q)[0]*np.array([[f.word.piece==s.word.piece and not f.word.unspaced] for f,s in pairwise(q.wording.terms)])).sum(0) if len(q.rows)>1 else Z(a),
- close=lambda a,q:pairs(a,q)[1].sum(0) if len(q.rows)>1 else Z(a),
- all_in_line=lambda a,q:a.has.line[q.rows].min(0) if 5>len(q.rows)>1 else Z(a),
- year=lambda a,q:a.holds(Y)*1. if q.wording.query.asks_for=='date' else Z(a),
- number=lambda a,q:a.holds(N)*1. if q.wording.query.asks_for=='amount' else Z(a),
- is_title=lambda a,q:(a.passages<a.ends.title)*1.,
- is_heading=lambda a,q:(a.passages<a.ends.heading)*(a.passages>=a.ends.title)*1.,
- opens_section=lambda a,q:(a.passages<a.ends.opening)*1.,
- length=lambda a,q:a.size.passage/(a.size.passage+60),
- sec_len=lambda a,q:a.size.section/(a.size.section+1500),
- coord_win=lambda a,q:a.has.window[q.rows].mean(0) if q.rows else Z(a),
- coord=lambda a,q:a.has.sentence[q.rows].mean(0) if q.rows else Z(a),
+QUERY_SIGNALS: tuple[Callable[[Surroundings, Asked], Floats | float], ...] = (
+    all_in_line,
+    in_order,
+    bound_in_order,
+    has_year,
+    has_number,
 )

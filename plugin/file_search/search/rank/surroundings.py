@@ -14,7 +14,9 @@ from file_search.search.rank.occurrences import FULL_CREDIT, Occurrences
 class Surroundings:
     """Arrays are by term and passage, or by passage alone."""
 
-    def __init__(self, selection: Selection, occurrences: Occurrences, names: FileNames, passages: Ints) -> None:
+    def __init__(
+        self, selection: Selection, occurrences: Occurrences, names: FileNames, passages: Ints
+    ) -> None:
         self._selection, self._occurrences = selection, occurrences
         self.passages = passages
         self.files = files = selection.files_of(passages)

@@ -1,17 +1,70 @@
 """Every number that the ranking depends on: one set, for all files and languages.
 
-They were fitted together on the public question sets of `benchmarks.ranking`, for the answer's line being in
-the top five, and then rounded. Most are flat near their value. Those marked "by judgement" concern what those
-sets lack, and are checked on the model-labelled ones.
+`python -m benchmarks.fit` fits `SIGNALS`, on half of the asked questions and on the other public sets. The rest
+were chosen one at a time on the same questions, and most are flat near their value. Those marked "by
+judgement" concern what those sets lack, and are checked on the model-labelled ones.
 """
 
-# What a form of a word earns, where the word itself earns 1.
+# What each signal of `signals.py` weighs.
+SIGNALS = {
+    "in_passage": 0.4,
+    "in_sentence": 0.45,
+    "in_previous_sentence": 0.37,
+    "often_in_line": 0.4,
+    "often_in_paragraph": 0.2,
+    "often_in_window": 0.5,
+    "in_section": 0.26,
+    "in_opening": 0.2,
+    "in_heading": 0.15,
+    "in_header": 0.6,
+    "in_title": 0.5,
+    "left_to_title": 0.67,
+    "often_in_file": 0.35,
+    "left_to_file": 0.3,
+    "is_early": 0.05,
+    "is_row": 0.3,
+    "is_heading": 0.2,
+    "is_title": -0.5,
+    "all_in_line": 0.2,
+    "in_order": 0.2,
+    "bound_in_order": 0.7,
+    "has_year": 0.17,
+    "has_number": 0.14,
+}
+BY_JUDGEMENT = ("in_header", "all_in_line", "in_order", "bound_in_order")
+"""The signals that the fit leaves as they are: questions in prose hardly exercise them."""
+OUTSIDE_POOL = 1.0
+"""What a passage that is not scored in full earns for holding the whole query."""
+
+# How the scores of several wordings become one.
+FUSION_POWER = 5
+LEVELLING = 1.0
+"""From 0, which leaves each wording's scores as they are, to 1, which makes their best scores equal."""
+KEYWORD_MATCH = 0.2
+"""Added where a line holds a wording literally."""
+
+# What a line of prose keeps of its score, for each better line in the same place.
+SAME_SECTION = 0.78
+"""Or page."""
+SAME_SHORT_FILE = 0.95
+"""Instead, in a file that has neither sections nor pages."""
+SAME_FILE = 0.985
+SAME_SENTENCE = 0.75
+NEXT_LINE = 0.95
+"""These two count once."""
+TITLED = 1
+LEAST_KEPT = 0.5
+
+# What a variant of a word earns, where the word itself earns 1.
+PLURAL = 0.8
 INFLECTION = 0.8
 IRREGULAR = 0.7
 NEAR = 0.8
 """Times the share of the two words that their common beginning makes up."""
 MIN_NEAR_SHARE = 0.5
 MIN_NEAR_SHARE_OF_FOUR_LETTERS = 0.75
+CLIPPED = 0.35
+"""`mathematics` for `math`. By judgement."""
 COMPOUND = 0.5
 """By judgement."""
 UNSIGNED = 0.6
@@ -33,63 +86,16 @@ FREQUENCY_DISCOUNT = 0.04
 BUDGET_PER_LETTER = 0.38
 
 # A term's weight in the query.
-RARITY_POWER = 1.25
-BURST = 0.4
-"""Added for a word that gathers in few files, as names and subjects do."""
+RARITY_POWER = 1.5
+BURST = 0.6
+"""Added for a word whose occurrences follow each other closely."""
+LONG_WORD = 1.0
+"""Added for a word of ten letters or more, and less for a shorter one: short words are the vague ones."""
+CORRECTED = 0.75
+AFTER_QUESTION = 0.6
+"""For what follows the first question mark, which tends to say how to answer."""
 OPENING = 0.7
 """Taken from the first words of a long query, which tend to frame the question rather than ask it."""
 LIGHT_WORD = 0.25
 CHARACTER = 0.5
 """A single Han character, beside the pairs that it is in. By judgement."""
-
-# What a term earns a passage, by where it is.
-IN_PASSAGE = 0.7
-IN_SENTENCE = 0.4
-# ... only if the sentence lacks it:
-IN_PREVIOUS_SENTENCE = 0.17
-IN_NEARBY_SENTENCES = 0.2
-IN_TITLE = 0.75
-IN_HEADING = 0.3
-"""By judgement."""
-IN_FILE = 0.16
-# ... and more the more often it is there:
-OFTEN_IN_LINE = 0.15
-OFTEN_IN_PARAGRAPH = 0.85
-OFTEN_IN_PASSAGE = 0.25
-
-ALL_IN_LINE = 0.3
-"""What a passage earns if its line holds every term of a short query. By judgement."""
-
-# What two successive terms earn by standing as they do in the query, or close together.
-IN_ORDER = 0.05
-IN_ORDER_IN_SHORT_QUERY = 0.25
-"""By judgement."""
-IN_ORDER_IF_BOUND = 0.8
-"""Parts of one identifier, number or quoted phrase. By judgement."""
-CLOSE = 0.05
-
-# What a passage earns by holding the kind of answer that is asked for.
-HAS_YEAR = 0.18
-HAS_NUMBER = 0.09
-
-ECHO = 0.85
-"""What is kept by a passage that a better one already shows: of the same sentence, or the file's title."""
-PLURAL = 0.8
-SIGNALS = dict(in_passage=.7,in_sentence=.4,in_previous=.17,nearby=.2,in_title=.75,in_heading=.3,in_file=.16,often_line=.15,often_para=.85,often_passage=.25,in_order=.05,in_order_short=.2,bound=.6,close=.05,all_in_line=.3,year=.18,number=.09,is_title=-.2,header=.75)
-SAME_SENTENCE=.85
-SAME_SECTION=.85
-SAME_WHOLE_FILE=1.
-SAME_FILE=1.
-SAME_PAGE=.75
-NEXT_LINE=1.
-LEAST_KEPT=.5
-FUSION_POWER=3
-FUSION_NORM=1.
-KEYWORD_IN_FUSION=.2
-ALONE=.9
-AFTER_QUESTION=1
-EVERYDAY=1
-SMOOTH=0
-BURST2=0
-CLIPPED=.35
-SAME_TEXT=1

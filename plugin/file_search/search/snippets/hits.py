@@ -73,10 +73,14 @@ def make_hits(
         extent = start, text.index(b"\n", boundaries.offsets.item(at.end - at.shift - 1))
         keyword_hits, pieces = _held(text, extent, at.matched)
         # A term that spans words is sought as the query spells it.
-        words = [name for _, name in variants.values() if name[0] != " "] or [name.strip() for _, name in variants.values()]
+        words = [name for _, name in variants.values() if name[0] != " "] or [
+            name.strip() for _, name in variants.values()
+        ]
         source = document.lines(first, last)
         if len(source) <= width and last in document.hyphenated_lines:
-            if _touches_last_word(text[extent[0] : extent[1]], [*pieces, *(Piece((word,)) for word in words)]):
+            if _touches_last_word(
+                text[extent[0] : extent[1]], [*pieces, *(Piece((word,)) for word in words)]
+            ):
                 last += 1
                 source = document.lines(first, last)
             columns = (0, min(len(source), width))
@@ -85,7 +89,9 @@ def make_hits(
         else:
             readable = source if document.readable is None else document.readable_lines(first, last)
             relevances = ranking.scores_between(line.line, at.end, at.shift)
-            columns = excerpt(at.segment, extent, at.passage, relevances, source, readable, pieces, words, width)
+            columns = excerpt(
+                at.segment, extent, at.passage, relevances, source, readable, pieces, words, width
+            )
         ratio = max(
             sum([variants[row][0] for row in asked.rows if row in variants]) / (len(asked.rows) or 1)
             for asked in ranking.asked

@@ -49,7 +49,9 @@ def excerpt(
     return column + start, column + end
 
 
-def _batches_around(segment: Segment, extent: Span, core: Span, margin: int, length: int) -> tuple[Span, Span]:
+def _batches_around(
+    segment: Segment, extent: Span, core: Span, margin: int, length: int
+) -> tuple[Span, Span]:
     """A part of a line that holds `core` and a margin: its extent, and its columns."""
     marks = zip(segment.batch_starts.tolist(), segment.batch_columns.tolist(), strict=True)
     inner = [mark for mark in marks if extent[0] < mark[0] < extent[1] and 0 < mark[1] < length]

@@ -1,7 +1,7 @@
 """Everyday words of English and French, without accents, and endings that only one of the two has.
 
 A query word that the files lack is taken for a typo, unless it is known here to be a word in its own right:
-`June` is no misspelling of `jeune`, nor `wage` of `page`. A listed word also stands for its plural.
+`June` is no misspelling of `jeune`, nor `wage` of `page`. A listed word also stands for its regular forms.
 """
 
 import re
@@ -69,7 +69,8 @@ _LOOKS = {
 
 def is_everyday(language: Language, unaccented: str) -> bool:
     words = _WORDS.get(language, frozenset())
-    return unaccented in words or unaccented.removesuffix("s") in words
+    endings = ("", "s", "d", "ed", "ing") if language is ENGLISH else ("", "s")
+    return any(unaccented.removesuffix(ending) in words for ending in endings)
 
 
 def looks_like(language: Language, spelling: str) -> bool:

@@ -20,8 +20,19 @@ _UNIFIED = {
     **dict.fromkeys(_INVISIBLE, ""),
     **dict.fromkeys("‘’‛ʼ´", "'"),
     **dict.fromkeys("‐‑", "-"),
+    # PDFs give these radicals for the characters that look the same. NFKC folds only the Kangxi ones.
+    **dict(
+        zip(
+            "⺎⺒⺓⺞⺠⻁⻃⻄⻅⻆⻉⻋⻑⻒⻓⻔⻗⻘⻙⻚⻛⻜⻝⻡⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻱⻲⻳",
+            "兀巳幺歺民虎覀西见角贝车長镸长门雨青韦页风飞食首马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀龟",
+            strict=True,
+        )
+    ),
     **dict.fromkeys("\t\v\f\x1c\x1d\x1e\x1f\x85\u1680\u2028\u2029", " "),
 }
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+# A power or a note's mark, which NFKC would glue on: `10⁶` is `10^6` and not `106`. A unit stays: `km2`.
+_RAISED = re.compile(rf"[{_SUPERSCRIPTS}](?:(?<=[0-9].)|(?<=[^\W\d_{_SUPERSCRIPTS}]{{3}}.))")
 _TO_UNIFY = re.compile(f"[{''.join(_UNIFIED)}]")
 _ASCII_SPACES = [character.encode() for character in _UNIFIED if character < "\x80" and _UNIFIED[character]]
 # Each replacement is a pass over the text: beyond this many, normalising it whole is faster.
@@ -42,7 +53,7 @@ def normalise(text: str) -> str:
     text = text.replace(FILLER, "")  # It can make up half of a line, and the pattern is slow to drop it.
     if text.isascii():
         return _unify(text)
-    return _unify(_normalize("NFKC", _unify(text)))
+    return _unify(_normalize("NFKC", _unify(_RAISED.sub(r"^\g<0>", text))))
 
 
 def search_text(text: str) -> str:
@@ -84,6 +95,8 @@ def search_bytes(text: bytes) -> tuple[bytes, bytes]:
 def _reshaped(text: bytes) -> bytes:
     """Normalised, and case-folded where that changes a character's size."""
     characters = [] if text.isascii() else _outside_ascii(text)
+    if not set(characters).isdisjoint(_SUPERSCRIPTS):
+        text = _RAISED.sub(r"^\g<0>", text.decode()).encode()
     changes = {character: new for character in characters if (new := _reshape(character)) != character}
     if len(changes) > _MAX_REPLACEMENTS or any(map(_may_compose, characters)):
         if len(text) > 2 * _CHUNK_BYTES and len(chunks := _CHUNK.findall(text)) > 2:

@@ -35,11 +35,7 @@ oeil yeux, travail travaux, bail baux
 
 def _by_form(groups: str) -> dict[str, tuple[str, ...]]:
     lists = [group.split() for group in groups.split(",")]
-    return {
-        form: tuple(other for other in forms if other != form)
-        for forms in lists
-        for form in forms
-    }
+    return {form: tuple(other for other in forms if other != form) for forms in lists for form in forms}
 
 
 OTHER_FORMS = {"english": _by_form(_ENGLISH), "french": _by_form(_FRENCH)}

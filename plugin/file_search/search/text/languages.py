@@ -26,8 +26,12 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-def _language(snowball: str, markers: str, function_words: str, *, compounds: bool = False, shared: str = "") -> Language:
-    return Language(snowball, tuple(markers.split()), _words(function_words), compounds, tuple(shared.split()))
+def _language(
+    snowball: str, markers: str, function_words: str, *, compounds: bool = False, shared: str = ""
+) -> Language:
+    return Language(
+        snowball, tuple(markers.split()), _words(function_words), compounds, tuple(shared.split())
+    )
 
 
 ENGLISH = _language(

@@ -33,7 +33,10 @@ def _english() -> Iterator[tuple[str, int]]:
 
 
 def _french() -> Iterator[tuple[str, int]]:
-    small = [(word, value) for value, word in enumerate(_FRENCH_UNITS)] + [("quatre-vingts", 80), ("huitante", 80)]
+    small = [(word, value) for value, word in enumerate(_FRENCH_UNITS)] + [
+        ("quatre-vingts", 80),
+        ("huitante", 80),
+    ]
     for tens, word in _FRENCH_TENS.items():
         small.append((word, tens))
         for unit in range(1, 20 if tens in (60, 80) else 10):

@@ -88,10 +88,14 @@ def inside_words(folded: bytes, offsets: Ints) -> Flags:
     """Whether each offset of a search text, which ends in a separator, has a letter or digit on both sides."""
     codes = np.frombuffer(folded, np.uint8)
     sides = codes[[offsets - 1, offsets]]
-    inside: Flags = ((sides - np.uint8(ord("0")) < 10) | (sides - np.uint8(ord("a")) < 26) | (sides >= 0x80)).all(0)
+    inside: Flags = (
+        (sides - np.uint8(ord("0")) < 10) | (sides - np.uint8(ord("a")) < 26) | (sides >= 0x80)
+    ).all(0)
     for at in (inside & (sides >= 0x80).any(0)).nonzero()[0].tolist():
         offset = offsets[at]
-        before, after = (folded[max(start, 0) : start + 4].decode(errors="ignore") for start in (offset - 4, offset))
+        before, after = (
+            folded[max(start, 0) : start + 4].decode(errors="ignore") for start in (offset - 4, offset)
+        )
         inside[at] = character_class(before[-1]) == character_class(after[0]) == LETTER
     return inside
 
