@@ -2,7 +2,7 @@
 
 python -m benchmarks.fit --data DIR
 
-It sees the asked questions that are not held out, and a sample of the other sets. The scores of a query's pool
+It sees the asked questions that are not held out, and a sample of the other sets. A pool's scores
 are read as odds, and the weights make the answer as likely as they can (a softmax loss, by Newton's method).
 """
 

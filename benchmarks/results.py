@@ -1,4 +1,4 @@
-"""The published figures, kept in `benchmarks/results/`. A command that measures some systems leaves the others'."""
+"""The published figures, in `benchmarks/results/`. Measuring some systems keeps the figures of the rest."""
 
 import json
 from pathlib import Path

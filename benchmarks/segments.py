@@ -58,7 +58,7 @@ def over_http(files: Sequence[Path]) -> Iterator[Door]:
 
 
 def measure(door: Door, text: bytes, queries: Sequence[str], runs: int) -> dict[str, float]:
-    """In Python a first answer includes starting its run. Over HTTP, starting and uploading come before it."""
+    """In Python a first answer includes starting its run. Over HTTP, that and the upload come first."""
 
     def timed(search: Search, query: str) -> float:
         started = time.perf_counter()

@@ -1,1 +1,1 @@
-"""Questions as people ask them, beside passage BM25 and an embedding hybrid. See `python -m benchmarks.asked -h`."""
+"""Questions as people ask them, beside passage BM25 and an embedding hybrid."""

@@ -1,4 +1,4 @@
-"""Files as a retrieval pipeline cuts them: chunks of at most 420 characters, each with its title and heading."""
+"""Files as a retrieval pipeline cuts them: chunks of up to 420 characters, with their title and heading."""
 
 import textwrap
 from collections.abc import Iterator

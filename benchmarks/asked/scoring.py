@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.asked.sets import ASKINGS, AskedSet, Asking, Question
+from benchmarks.common import CACHE
 from benchmarks.results import Figures
 from benchmarks.systems import OURS, TOP_K
 from file_search import FileSearch
@@ -52,14 +53,13 @@ def score(found: Sequence[Outcome]) -> Figures:
 def _ask_ours(
     files: Sequence[Path], questions: Sequence[Question], askings: Sequence[Asking]
 ) -> Iterator[Outcome]:
-    with FileSearch(files=list(files), whole_files=True).run() as run:
+    with FileSearch(files=list(files), whole_files=True, cache_dir=CACHE / "texts").run() as run:
         for question in questions:
             for asking in askings:
                 query, *alternatives = question.wordings(asking)
                 arguments = {"query": query, "top_k": TOP_K, "mode": "both", "alternatives": alternatives}
-                run.call(
-                    "file_search", arguments
-                )  # Untimed: it reads the files, or outlines those of its hits.
+                # Untimed: it reads the files, or outlines those of its hits.
+                run.call("file_search", arguments)
                 started = time.process_time()
                 reply = run.call("file_search", arguments)
                 seconds = time.process_time() - started

@@ -1,4 +1,4 @@
-"""Refreshes the benchmarks page in both languages, its charts and the README's headline, from benchmarks/results/."""
+"""Refreshes the benchmarks pages, their charts and the README's headline, from benchmarks/results/."""
 
 import argparse
 

@@ -43,16 +43,16 @@ def headline(asked: Figures, speed: Figures, say: Wording) -> str:
         return [say.duration(speed["figures"][WHOLE][system][figure]) for system in (OURS, "fts5", "tantivy")]
 
     return say(
-        "On five sets of questions as people ask them, in English and French, the answer is in the first five "
-        "hits {} of the time when an agent sends three wordings in one call, and {} on the person's own question. "
-        "BM25 on passages gets {} and {}; fused with embeddings, {} and {}. "
+        "On five sets of questions as people ask them, in English and French, the answer is in the first "
+        "five hits {} of the time when an agent sends three wordings in one call, and {} on the person's own "
+        "question. BM25 on passages gets {} and {}; fused with embeddings, {} and {}. "
         "On 13 MB of contracts, reading, indexing and a first answer take {} (SQLite FTS5: {}, Tantivy: {}), "
         "and a later query with a typo takes {} (SQLite FTS5: {}, Tantivy: {}).",
-        "Sur cinq jeux de questions telles qu’on les pose, en anglais et en français, la réponse figure parmi les "
-        "cinq premiers résultats dans {} des cas quand un agent envoie trois formulations en un appel, et dans {} "
-        "avec la question de la personne. BM25 par passages obtient {} et {} ; fusionné avec des plongements, "
-        "{} et {}. Sur 13 Mo de contrats, lire, indexer et donner une première réponse prend {} "
-        "(SQLite FTS5 : {}, Tantivy : {}), et une requête suivante avec une faute de frappe prend {} "
+        "Sur cinq jeux de questions telles qu’on les pose, en anglais et en français, la réponse figure "
+        "parmi les cinq premiers résultats dans {} des cas quand un agent envoie trois formulations en un "
+        "appel, et dans {} avec la question d’origine. BM25 par passages obtient {} et {} ; associé à des "
+        "plongements, {} et {}. Sur 13 Mo de contrats, lire, indexer et donner une première réponse prend {} "
+        "(SQLite FTS5 : {}, Tantivy : {}), puis une requête avec une faute de frappe prend {} "
         "(SQLite FTS5 : {}, Tantivy : {}).",
     ).format(
         *found(OURS), *found("chunks"), *found("hybrid"), *times("first_seconds"), *times("later_seconds")

@@ -33,9 +33,7 @@ def test_a_hit_needs_the_file_the_line_and_a_short_snippet_with_the_answer(hit, 
 def test_only_the_first_five_hits_count():
     replies = [[RIGHT, RIGHT], [WRONG] * 4 + [RIGHT], [WRONG] * 5 + [RIGHT], []]
     outcomes = [Outcome(CASE, hits, size) for hits, size in zip(replies, (10, 20, 40, 90), strict=True)]
-    assert Score.of(outcomes) == Score(
-        cases=4, hit_at_5=50, hit_at_1=25, median_reply_characters=30, longest_reply_characters=90
-    )
+    assert Score.of(outcomes) == Score(cases=4, hit_at_5=50, hit_at_1=25, median_reply_characters=30)
 
 
 @pytest.fixture

@@ -3,15 +3,14 @@ import re
 
 import pytest
 
-from benchmarks.common import ROOT
-from benchmarks.report.blocks import blocks, losses
+from benchmarks.asked.sets import ASKINGS
+from benchmarks.report.blocks import losses
 from benchmarks.report.markers import fill
-from benchmarks.scoring import Score
 from benchmarks.sets import OWN_CASES, files_in
 from benchmarks.speed import __main__ as speed
 from benchmarks.speed.corpora import make_queries, small_files, ten_copies
 from benchmarks.systems.lines import Lines
-from benchmarks.wording import ENGLISH, FRENCH
+from benchmarks.wording import ENGLISH
 
 FILES = files_in(OWN_CASES / "agent-code" / "files")
 
@@ -46,56 +45,33 @@ def test_the_speed_command_measures_a_row_in_a_fresh_process(tmp_path, capsys):
     folder.mkdir(parents=True)
     for path in FILES:
         (folder / path.name).write_bytes(path.read_bytes())
-    options = ["--rows", "next", "--corpora", "1mb", "--rounds", "1", "--queries", "10"]
+    options = ["--corpora", "1mb", "--rounds", "1", "--queries", "10"]
     speed.main(["--data", str(tmp_path), "--json", str(tmp_path / "out.json"), *options])
     figures = json.loads((tmp_path / "out.json").read_text())["figures"]
     assert list(figures) == ["1mb"]
     assert figures["1mb"]["file_search"]["complete_share"] > 0.5
-    assert "Next run's first answer" in capsys.readouterr().out
-
-
-SCORES = {
-    "en-sentence": {"file_search": Score(10, 90, 70, 900, 990), "fts5": Score(10, 80, 80, 0, 0)},
-    "fr-sentence": {"file_search": Score(10, 80, 50, 900, 990), "fts5": Score(10, 80, 40, 0, 0)},
-}
-SPEED = {
-    "figures": {
-        "13mb": {
-            "file_search": {"first_seconds": 0.3, "later_seconds": 0.003},
-            "fts5": {"first_seconds": 0.4, "later_seconds": 0.004},
-            "tantivy": {"first_seconds": 0.9, "later_seconds": 0.001},
-        }
-    },
-    "corpora": {"13mb": {"files": 255, "bytes": 13_000_000}},
-    "rows": ["first", "later"],
-    "rounds": 1,
-    "load": 0.1,
-    "queries": 10,
-    "versions": {"fts5": "3"},
-    "machine": dict.fromkeys(("processor", "cores", "memory_gib", "system", "python"), "x"),
-}
+    assert "Next run" in capsys.readouterr().out
 
 
 def test_every_loss_is_listed_and_no_win_or_tie():
-    rows = [
-        [cell.strip() for cell in row.split("|")[1:-1]] for row in losses(SCORES, SPEED, ENGLISH).split("\n")
-    ]
-    assert rows[2:] == [
-        ["`en-sentence`", "hit@5", "our target", "90.0", "96.0"],
-        ["`en-sentence`", "hit@1", "SQLite FTS5", "70.0", "80.0"],
-        ["13 MB", "Later query", "Tantivy", "3.00 ms", "1.00 ms"],
-        ["13 MB", "Later query ÷ Tantivy", "our target", "3.00", "2"],
-    ]
+    def asked(*figures):
+        return {asking: {"hit_at_5": figure} for asking, figure in zip(ASKINGS, figures, strict=True)}
 
-
-@pytest.mark.parametrize("say", [ENGLISH, FRENCH])
-def test_the_page_takes_every_block_and_keeps_its_prose(say):
-    page = (ROOT / "docs" / say.language / "benchmarks.md").read_text(encoding="utf-8")
-    new = blocks(SCORES, SPEED, say)
-    filled = fill(page, new)
-    assert all(block in filled for block in new.values())
-    assert re.findall("(?m)^#.*", filled) == re.findall("(?m)^#.*", page)
-    assert fill(filled, new) == filled
+    table = losses(
+        {
+            "en-a": {
+                "file_search": asked(60, 70, 80),
+                "chunks": asked(61, 70, 70),
+                "hybrid": asked(65, 60, 70),
+            }
+        },
+        {"en-b": {"file_search": {"hit_at_5": 90, "hit_at_1": 70}, "fts5": {"hit_at_5": 90, "hit_at_1": 80}}},
+        ENGLISH,
+    )
+    assert [[cell.strip() for cell in row.split("|")[1:-1]] for row in table.split("\n")[2:]] == [
+        ["`en-a`", "The person's question", "BM25 + embeddings", "60.0", "65.0"],
+        ["`en-b`", "hit@1", "SQLite FTS5", "70.0", "80.0"],
+    ]
 
 
 @pytest.mark.parametrize(

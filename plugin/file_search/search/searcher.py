@@ -31,20 +31,20 @@ class Results:
     corrections: dict[str, str] = field(default_factory=dict)
     unmatched_words: list[str] = field(default_factory=list)
     by_file: dict[int, int] = field(default_factory=dict)
-    """With `per_file`: each document that has a hit on some page, the best first, and its keyword matches."""
+    """With `per_file`: each document that has a hit, the best first, and its keyword matches."""
     files_languages: tuple[str, ...] = ()
     """The files' languages, by their English names, if the query seems to be in another."""
     named_files: tuple[int, ...] = ()
     """The documents whose name the query is."""
     last_hit: Hit | None = None
-    """Where the best hit is in a log or a table: that file's last keyword match, if the first page lacks it."""
+    """If the best hit is in a log or a table: that file's last keyword match, unless it is a hit."""
 
 
 class Index:
     """Immutable, so searches need no lock. It costs little to make: the work is in the segments."""
 
     def __init__(self, documents: Sequence[Document], places: Sequence[Place]) -> None:
-        """`places` has each document's segment and position in it. A segment's other documents are not seen."""
+        """`places` has each document's segment and position in it. Other documents there are not seen."""
         self._documents, self._places = tuple(documents), tuple(places)
         self._everything = Selection(places, range(len(places)))
 

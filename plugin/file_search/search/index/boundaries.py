@@ -5,13 +5,13 @@ Whatever is said of a passage here depends on its own document alone, so that it
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from file_search.extract import Document
-from file_search.search.index.arrays import Flags, Floats, Ints, compact, group_of
+from file_search.search.index.arrays import Flags, Ints, compact, group_of
 from file_search.search.index.cutting import Cuts
 
 # A shorter line is a heading or a list item more often than a part of a wrapped sentence.
@@ -19,27 +19,29 @@ _MIN_WRAPPED_BYTES = 45
 _WINDOW_BYTES = 250
 _OPENING_BYTES = 120
 
+T = TypeVar("T")
 
-class Stretches(NamedTuple):
+
+class Stretches(NamedTuple, Generic[T]):
     """Something for each stretch of text around a passage, in which a query's terms are counted."""
 
-    passage: Floats
-    line: Floats
-    sentence: Floats
-    previous_sentence: Floats
+    passage: T
+    line: T
+    sentence: T
+    previous_sentence: T
     """In the same paragraph."""
-    window: Floats
+    window: T
     """The passages within 250 bytes of it. In a table, its row."""
-    paragraph: Floats
+    paragraph: T
     """In a table, its row."""
-    heading: Floats
+    heading: T
     """The nearest heading or table header, at or above it."""
-    section: Floats
+    section: T
     """Its page, or where there are none, what stands under one heading."""
-    opening: Floats
+    opening: T
     """The first 120 bytes of that page or section."""
-    title: Floats
-    file: Floats
+    title: T
+    file: T
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,8 @@ _REACH = np.array([[-_WINDOW_BYTES], [_WINDOW_BYTES], [_OPENING_BYTES]], np.int3
 
 def _holding(starts: Ints, passages: Ints) -> Ints:
     """The start and the end of the group that each passage is in."""
-    return starts.take(starts.searchsorted(passages, "right") + _BEFORE_AND_AT)
+    edges: Ints = starts.take(starts.searchsorted(passages, "right") + _BEFORE_AND_AT)
+    return edges
 
 
 _BEFORE_AND_AT = np.array([[-1], [0]])
@@ -179,7 +182,7 @@ class _Marks(NamedTuple):
             self.in_table[rows], self.is_heading[rows] = True, False
         if headers := [table.first_line - 1 for table in document.tables if table.header is not None]:
             self.is_heading[self._first_passages(headers)] = True
-        declared = is_marked.nonzero()[0] if document.format == "markdown" else np.empty(0, np.intp)
+        declared: Ints = is_marked.nonzero()[0] if document.format == "markdown" else np.empty(0, np.intp)
         if document.headings:
             declared = self._first_passages([heading.line_number for heading in document.headings])
         if document.page_starts:

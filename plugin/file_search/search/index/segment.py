@@ -82,7 +82,13 @@ class Segment:
             | {name: getattr(self, name) for name in _ARRAYS}
         )
         stream = io.BytesIO()
-        np.savez(stream, version=SEGMENT_VERSION, text=np.frombuffer(self.text, np.uint8), **arrays)
+        np.savez(
+            stream,
+            allow_pickle=False,
+            version=SEGMENT_VERSION,
+            text=np.frombuffer(self.text, np.uint8),
+            **arrays,
+        )
         return stream.getvalue()
 
     @staticmethod

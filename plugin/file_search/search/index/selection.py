@@ -101,7 +101,7 @@ class Selection:
         return [start for start, end in edges if end > start]
 
     def segment_of(self, file: int) -> Segment:
-        return self.parts[self._part_of[file]].segment
+        return self.parts[int(self._part_of[file])].segment
 
     def by_segment(self, files: Ints) -> Iterator[tuple[Segment, Ints | slice]]:
         """Each segment that has some of `files`, and where those are among them."""

@@ -8,12 +8,12 @@ no misspelling of 2025.
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
-from functools import cached_property
 
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from file_search.lazy import cached_property
 from file_search.search.index.arrays import PADDING, Ints, as_lines, compact, distinct, eight_bytes
 from file_search.search.text.folding import unaccent, unaccented_bytes
 

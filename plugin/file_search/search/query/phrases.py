@@ -7,13 +7,13 @@ and the phrase is then a plain string. A pattern with a gap between each two wor
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from file_search import deadlines
 from file_search.extract import ASIDE
+from file_search.lazy import cached_property
 from file_search.search.index.arrays import Ints, distinct
 from file_search.search.text.words import runs
 
@@ -123,7 +123,8 @@ def _phrase_spans(needle: bytes, text: bytes, *, inside_words: bool = False) -> 
     lasts = starts + len(needle) - 1
     dropped -= np.arange(len(dropped))
     spans: Ints = starts + dropped.searchsorted(starts, "right") << 32
-    return spans | lasts + dropped.searchsorted(lasts, "right") + 1
+    spans |= lasts + dropped.searchsorted(lasts, "right") + 1
+    return spans
 
 
 def _overlapping(needle: bytes, text: bytes) -> Iterator[int]:

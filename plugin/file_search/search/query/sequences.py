@@ -140,7 +140,7 @@ def _in_any_groups(selection: Selection, digits: str) -> Ints:
 
 def in_a_row(selection: Selection, words: Sequence[str]) -> Ints:
     """The postings of the first of `words` where the others follow it."""
-    lists = []
+    lists: list[Ints] = []
     for at, word in enumerate(words):
         spellings = [word]
         if word.isdigit() and len(words) > 1:  # Also as in `03`, `v2` and the `15T09` of a timestamp.

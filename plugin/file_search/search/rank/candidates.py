@@ -76,7 +76,7 @@ def find_candidates(
         if len(wording.matches.lines):
             _mark(row, selection, passages, wording.matches)
     candidates = Candidates(passages, held, keyword)
-    return candidates if fuzzy else candidates.take(keyword.any(0).nonzero()[0])
+    return candidates if fuzzy else candidates.take(np.flatnonzero(keyword.any(0)))
 
 
 def _mark(keyword: Ints, selection: Selection, passages: Ints, matches: KeywordMatches) -> None:

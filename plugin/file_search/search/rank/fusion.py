@@ -1,4 +1,4 @@
-"""The fourth stage, fuse: one score from those of several wordings, then less for what repeats a better hit."""
+"""The fourth stage, fuse: one score from those of the wordings, then less for what repeats a better hit."""
 
 import numpy as np
 
@@ -14,7 +14,8 @@ def fuse(scores: Floats, keyword: Ints) -> Floats:
     Each wording is first scaled toward the others, so that one that the files only half hold is still heard.
     """
     if len(scores) == 1 or not scores.size:
-        return scores.max(0)
+        only: Floats = scores[0]
+        return only
     scores = scores + w.KEYWORD_MATCH * (keyword == Keyword.WHOLE_WORDS)
     bests = np.maximum(scores.max(1, keepdims=True), 1e-9)
     scores *= (bests.max() / bests) ** w.LEVELLING

@@ -37,7 +37,7 @@ class Occurrences:
         self._variants: list[tuple[float, str]] = []
         credits: list[int] = []
         words: list[tuple[int, str]] = []
-        lists = [np.empty(0, np.int64)]
+        lists: list[Ints] = [np.empty(0, np.int64)]
         room = _VARIANT_MASK // max(len(self.terms), 1)
         for row, term in enumerate(self.terms):
             for name, (credit, similarity) in list(term.variants.items())[:room]:
@@ -55,8 +55,9 @@ class Occurrences:
             keys <<= _VARIANT_BITS
             keys |= np.array([tag for tag, _ in words]).repeat(list(map(len, postings)))
             lists.append(part.renumber(keys, _CELL_SHIFT, _PASSAGE_MASK))
-        self._keys = keys = lists[1] if len(lists) == 2 else np.concatenate(lists)
+        keys = lists[1] if len(lists) == 2 else np.concatenate(lists)
         keys.sort()
+        self._keys = keys
 
         cells = keys >> _CELL_SHIFT
         self._firsts = run_starts(cells, closed=True).nonzero()[0]

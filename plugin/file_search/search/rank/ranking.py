@@ -84,7 +84,7 @@ class Ranking:
         return best_lines(selection, passages, self._points(), count, self._per_file)
 
     def last_match_beside(self, best: RankedLine) -> RankedLine | None:
-        """The query's last keyword match in the file of `best`, unless that is prose. Whole words come first."""
+        """The last keyword match in the file of `best`, unless that is prose. Whole words come first."""
         selection, matches = self._selection, self.asked[0].wording.matches
         if not len(matches.lines) or selection.is_prose[file := selection.files_of(np.array(best.line))]:
             return None

@@ -19,11 +19,14 @@ _LONG_QUERY = 8
 
 
 def term_shares(wordings: Sequence[Wording], occurrences: Occurrences, passage_count: int) -> Floats:
-    """By wording and row. Those of a wording sum to 1, and a term that occurs nowhere still takes a little."""
+    """By wording and row. Those of a wording sum to 1, and a term that occurs nowhere takes a little."""
     rarities = _rarities(occurrences, passage_count)
     shares = np.zeros((len(wordings), len(rarities)))
     for own, wording, rows in zip(shares, wordings, occurrences.rows, strict=True):
-        weights = [rarities[row] * _emphasis(term, wording.query) for term, row in zip(wording.terms, rows, strict=True)]
+        weights = [
+            rarities[row] * _emphasis(term, wording.query)
+            for term, row in zip(wording.terms, rows, strict=True)
+        ]
         own[rows] = np.array(weights) / (sum(weights) or 1)
     return shares
 

@@ -46,7 +46,7 @@ def in_previous_sentence(around: Surroundings) -> Floats:
 
 
 def often_in_line(around: Surroundings) -> Floats:
-    """count / (count + 0.7 + size / 600), as in BM25. A paragraph that says `refund` three times is about it."""
+    """count / (count + 0.7 + size / 600), as in BM25. A line that repeats `refund` is about it."""
     return around.count.line / (around.count.line + (0.7 + around.size.line / 600))
 
 
@@ -86,7 +86,7 @@ def in_title(around: Surroundings) -> Floats:
 
 
 def left_to_title(around: Surroundings) -> Floats:
-    """has(title or name), if its sentence lacks the term. A text seldom repeats its subject: `It costs $29`."""
+    """has(title or name), if its sentence lacks the term. The subject goes unsaid: `It costs $29`."""
     return around.has.title * around.lacks
 
 

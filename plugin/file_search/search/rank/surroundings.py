@@ -30,16 +30,17 @@ class Surroundings:
             offsets[..., own] = segment.boundaries.offsets.take(around)
             self.in_table[own] = segment.boundaries.in_table.take(local)
         edges += shifts
-        self.starts, self.ends = Stretches(*edges[:, 0]), Stretches(*edges[:, 1])
-        self.size = Stretches(*(offsets[:, 1] - offsets[:, 0]))
+        self.starts: Stretches[Ints] = Stretches(*edges[:, 0])
+        self.ends: Stretches[Ints] = Stretches(*edges[:, 1])
+        self.size: Stretches[Floats] = Stretches(*(offsets[:, 1] - offsets[:, 0]))
         """In bytes."""
 
         self._cells = occurrences.cells_from(edges.ravel()).reshape(len(occurrences.terms), *edges.shape)
         credit = occurrences.credit_before.take(self._cells)
         counts = (credit[:, :, 1] - credit[:, :, 0]).swapaxes(0, 1) / FULL_CREDIT
-        self.count = Stretches(*counts)
+        self.count: Stretches[Floats] = Stretches(*counts)
         """How often the term is there. A variant counts for its credit."""
-        self.has = Stretches(*np.minimum(counts, 1))
+        self.has: Stretches[Floats] = Stretches(*np.minimum(counts, 1))
         """The same, up to 1. A file's name is a part of its title."""
         for row, term in enumerate(occurrences.terms):
             if (named := names.holding(term.correction or term.word.text)) is not None:

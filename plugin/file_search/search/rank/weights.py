@@ -1,6 +1,6 @@
 """Every number that the ranking depends on: one set, for all files and languages.
 
-`python -m benchmarks.fit` fits `SIGNALS`, on half of the asked questions and on the other public sets. The rest
+`python -m benchmarks.fit` fits `SIGNALS`, on half of the asked questions and on the other sets. The rest
 were chosen one at a time on the same questions, and most are flat near their value. Those marked "by
 judgement" concern what those sets lack, and are checked on the model-labelled ones.
 """

@@ -1,4 +1,4 @@
-"""The last stage, snippets: a ranked line's source text, the part to show, and how much of the query it holds."""
+"""The last stage, snippets: a ranked line's text, the part to show, and how much of the query it holds."""
 
 from bisect import bisect_right
 from collections.abc import Sequence

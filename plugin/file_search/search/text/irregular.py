@@ -50,6 +50,6 @@ _FALSE_RELATIVE = re.compile("|".join(f"({start.strip()})" for start in _FALSE_R
 
 
 def family_of(unaccented: str) -> int | None:
-    """Differs for words that only begin alike, such as `compete` and `competent`, or `police` and `policy`."""
+    """Differs for words that only begin alike: `compete` and `competent`, or `police` and `policy`."""
     match = _FALSE_RELATIVE.match(unaccented)
     return match.lastindex if match else None

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-_ENGLISH_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
+_ENGLISH_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen
+fourteen fifteen sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
 _ENGLISH_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
-_FRENCH_UNITS = """zero un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize
-dix-sept dix-huit dix-neuf""".split()  # noqa: SIM905
+_FRENCH_UNITS = """zero un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze
+quinze seize dix-sept dix-huit dix-neuf""".split()  # noqa: SIM905
 _FRENCH_TENS = {
     20: "vingt",
     30: "trente",

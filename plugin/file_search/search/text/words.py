@@ -85,12 +85,13 @@ def find_words(cased: bytes, folded: bytes) -> Words:
 
 
 def inside_words(folded: bytes, offsets: Ints) -> Flags:
-    """Whether each offset of a search text, which ends in a separator, has a letter or digit on both sides."""
+    """Whether each offset of a search text, which ends in a separator, is between two letters or digits."""
     codes = np.frombuffer(folded, np.uint8)
     sides = codes[[offsets - 1, offsets]]
-    inside: Flags = (
+    before_is, after_is = (
         (sides - np.uint8(ord("0")) < 10) | (sides - np.uint8(ord("a")) < 26) | (sides >= 0x80)
-    ).all(0)
+    )
+    inside: Flags = before_is & after_is
     for at in (inside & (sides >= 0x80).any(0)).nonzero()[0].tolist():
         offset = offsets[at]
         before, after = (
