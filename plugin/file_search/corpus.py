@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from file_search import deadlines
-from file_search.cache import Cache
 from file_search.disk import DiskCache
 from file_search.extract import Document, Remark
+from file_search.memory import MemoryCache
 from file_search.metadata import Filter, Metadata, check_filters, meets
 from file_search.search import FileNames, Index
 from file_search.segments import Indexed, Segments
@@ -47,7 +47,7 @@ class Corpus:
     def __init__(
         self,
         files: Sequence[File],
-        cache: Cache,
+        cache: MemoryCache,
         *,
         attached: Sequence[File] = (),
         disk: DiskCache | None = None,

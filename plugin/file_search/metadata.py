@@ -41,23 +41,9 @@ class Filter(BaseModel):
     def _fits_its_operator(self) -> "Filter":
         if isinstance(self.value, list) != (self.op == "in"):
             raise ValueError("op 'in' takes a list of values, and any other op takes one value")
-        if len(self.values) > _MAX_CHOICES:
+        if len(_values(self)) > _MAX_CHOICES:
             raise ValueError(f"op 'in' takes at most {_MAX_CHOICES:,} values")
         return self
-
-    @property
-    def values(self) -> list[Value]:
-        return self.value if isinstance(self.value, list) else [self.value]
-
-    def holds(self, metadata: Metadata) -> bool:
-        if self.key not in metadata:
-            return False
-        found = metadata[self.key]
-        # Python holds True equal to 1, and cannot order a string and a number.
-        alike = [value for value in self.values if kind_of(value) == kind_of(found)]
-        if self.op == "ne":
-            return bool(alike) and found not in alike
-        return found in alike if self.op == "in" else any(_COMPARISONS[self.op](found, v) for v in alike)
 
 
 Filters: TypeAlias = Iterable[Filter | Mapping[str, Any]] | None
@@ -112,7 +98,7 @@ def parse_filters(given: Filters) -> tuple[Filter, ...]:
 
 
 def check_filters(filters: Sequence[Filter], files: Iterable[Metadata], declared: Iterable[str] = ()) -> None:
-    """Refuse a filter that no file could meet by its key or its type, which would else find nothing in silence.
+    """Refuse a filter that no file could meet by its key or its type: it would find nothing, in silence.
 
     `declared` keys are valid even if no file has them. Raises `invalid_arguments`, naming keys and no value.
     """
@@ -123,7 +109,7 @@ def check_filters(filters: Sequence[Filter], files: Iterable[Metadata], declared
         for key, value in metadata.items():
             kinds.setdefault(key, set()).add(kind_of(value))
     for one in filters:
-        wrong = [value for value in one.values if kind_of(value) not in kinds.get(one.key, ())]
+        wrong = [value for value in _values(one) if kind_of(value) not in kinds.get(one.key, ())]
         if one.key not in kinds:
             problem = f"No file has the metadata key {one.key!r}."
         elif wrong and kinds[one.key]:
@@ -139,4 +125,19 @@ def check_filters(filters: Sequence[Filter], files: Iterable[Metadata], declared
 
 
 def meets(metadata: Metadata, filters: Iterable[Filter]) -> bool:
-    return all(one.holds(metadata) for one in filters)
+    return all(_holds(one, metadata) for one in filters)
+
+
+def _holds(one: Filter, metadata: Metadata) -> bool:
+    if one.key not in metadata:
+        return False
+    found = metadata[one.key]
+    # Python holds True equal to 1, and cannot order a string and a number.
+    alike = [value for value in _values(one) if kind_of(value) == kind_of(found)]
+    if one.op == "ne":
+        return bool(alike) and found not in alike
+    return found in alike if one.op == "in" else any(_COMPARISONS[one.op](found, value) for value in alike)
+
+
+def _values(one: Filter) -> list[Value]:
+    return one.value if isinstance(one.value, list) else [one.value]

@@ -12,7 +12,7 @@ from cachetools import LRUCache
 from pydantic import ValidationError
 
 from file_search.attachments import Files, as_inputs
-from file_search.cache import DEFAULT_CACHE, Cache
+from file_search.cache import Cache, memory_of
 from file_search.disk import DiskCache
 from file_search.engine import (
     Opening,
@@ -90,13 +90,13 @@ class FileSearch:
             raise FileSearchError("invalid_settings", explain(error)) from error
         if not isinstance(cache, Cache | None) or not isinstance(cache_dir, str | os.PathLike | None):
             raise FileSearchError("invalid_settings", "cache is a Cache(max_bytes), and cache_dir is a path.")
-        limits, cache = limits or Limits(), cache or DEFAULT_CACHE
+        limits, memory = limits or Limits(), memory_of(cache)
         disk = DiskCache(cache_dir, limits.max_disk_cache_bytes) if cache_dir else None
         self._setup = Setup(
-            pinned=tuple(as_inputs(files)), settings=settings, limits=limits, cache=cache, disk=disk
+            pinned=tuple(as_inputs(files)), settings=settings, limits=limits, cache=memory, disk=disk
         )
         self._naming = Naming(name, description)
-        self._conversations = Conversations(limits, Paths(cache, None, limits))
+        self._conversations = Conversations(limits, Paths(memory, None, limits))
         self._runs: WeakValueDictionary[str, Run] = WeakValueDictionary()
         # A run with an id of the caller's outlives the caller's reference; any other goes with it.
         self._kept: dict[RunRecord, Run] = {}

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from hashlib import sha256
 from json import dumps, loads
 
-from file_search.cache import Cache
 from file_search.disk import DiskCache
 from file_search.extract import Document
 from file_search.limits import MEGABYTE
+from file_search.memory import MemoryCache
 from file_search.search import SEGMENT_VERSION, Segment
 
 # Indexing less than this takes about 10 ms, which is not worth one more segment in every query.
@@ -39,7 +39,7 @@ class Indexed:
     def nbytes(self) -> int:
         return self.segment.nbytes + _SLOT_BYTES * len(self.places)
 
-    def drop_if_mostly(self, keys: Collection[str], cache: Cache) -> None:
+    def drop_if_mostly(self, keys: Collection[str], cache: MemoryCache) -> None:
         if 2 * sum(slot.rpartition("#")[0] in keys for slot in self.places) > len(self.places):
             cache.drop(("segment", self.name))
 
@@ -47,7 +47,7 @@ class Indexed:
 class Segments:
     """Places one corpus in the segments of a cache and, if there is one, of the disk."""
 
-    def __init__(self, cache: Cache, disk: DiskCache | None = None) -> None:
+    def __init__(self, cache: MemoryCache, disk: DiskCache | None = None) -> None:
         self._cache = cache
         self._disk = disk
         self._held_bytes = 0

@@ -46,6 +46,7 @@ def words(seed, count):
     return "\n".join(" ".join(f"w{chance.randrange(3_000)}" for _ in range(10)) for _ in range(count // 10))
 
 
+@pytest.mark.slow
 def test_the_cache_counts_what_is_really_held_and_stays_within_its_bound():
     cache = Cache(4_000_000)
     FileSearch([Attachment("warm.txt", words(-1, 1_000))], cache=Cache()).run().file_search("w1 w2")

@@ -95,6 +95,7 @@ def test_every_snippet_is_verbatim_and_ranked(text_and_query, repeats, mode):
     assert order == sorted(order)
 
 
+@pytest.mark.slow
 def test_every_character_that_folding_changes_is_found_inside_a_word():
     changed = [chr(code) for code in range(0xA0, 0x1FC00) if not 0xD800 <= code < 0xE000]
     changed = [one for one in changed if search_text(one) != one and " " not in search_text(one)]
@@ -119,6 +120,7 @@ def large_files(seed):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trouble", ["none", "small batches", "colliding hashes"])
 def test_keyword_equals_the_reference_on_larger_files(trouble, monkeypatch):
     if trouble == "small batches":

@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from file_search import Attachment, FileSearch
-from file_search.cache import Cache
 from file_search.corpus import File
 from file_search.extract import Document
+from file_search.memory import MemoryCache
 from file_search.structure import Structure
 from file_search.structure.labels import any_of
 from tests.navigation.helpers import CONTRACT, run_over
@@ -212,7 +212,7 @@ def structure_of(text, cache):
 
 
 def test_an_outline_is_shared_between_runs_and_outlives_its_text():
-    cache = Cache()
+    cache = MemoryCache(2**30)
     outline = structure_of(CONTRACT, cache).outline(0)
     assert structure_of(CONTRACT, cache).outline(0) is outline
     assert outline.at(17).text == "2.1 Price"
@@ -222,7 +222,7 @@ def test_an_outline_holds_no_more_than_it_tells_the_cache():
     text = "".join(
         f"{one}.{two} Term. {'It runs on. ' * 20}\n" for one in range(1, 41) for two in range(1, 26)
     )
-    first, second = (structure_of(text, Cache()) for _ in range(2))
+    first, second = (structure_of(text, MemoryCache(2**30)) for _ in range(2))
     first.outline(0)  # Labels are shared between files, so this one pays for them.
     tracemalloc.start()
     try:

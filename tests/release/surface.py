@@ -43,9 +43,10 @@ FOR_EXTRACTORS = (
 INTERNAL = {
     "file_search.engine",
     "file_search.extract.formats.pdf.pdfium",
-    "file_search.tables",
     "file_search.search",
     "file_search.structure",
+    "file_search.tables",
+    "file_search.tools.patterns",
     "file_search_api.web",
 }
 MADE_BY_THE_NODE = {"Run"}

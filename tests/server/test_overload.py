@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from file_search.engine import Document, Segment
+from file_search.engine import Document
+from file_search.search import Segment
 from tests.server.helpers import MARKET, eventually, refusal
 from tests.server.process import parts
 

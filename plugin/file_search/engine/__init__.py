@@ -32,13 +32,12 @@ if TYPE_CHECKING:
     from file_search.extras import DISTRIBUTION, install_command, needs_extra
     from file_search.limits import MEGABYTE
     from file_search.metadata import Metadata, check_filters, check_metadata, meets, parse_filters
-    from file_search.search import Segment
     from file_search.settings import NodeSettings, explain
     from file_search.tools import TOOLS, find_tool, offered_tools
-    from file_search.tools.base import Arguments, RawArguments, ReplyT, Tool
+    from file_search.tools.base import RawArguments, ReplyT, Tool
     from file_search.tools.context import Context
     from file_search.tools.instructions import instructions_for
-    from file_search.tools.replies import ErrorReply, Reply, optional, optional_list
+    from file_search.tools.replies import ErrorReply, Reply, optional
 
 __all__ = [
     "CONVERSATION_EXPIRED",
@@ -46,7 +45,6 @@ __all__ = [
     "MEGABYTE",
     "TOOLS",
     "Allowance",
-    "Arguments",
     "Budget",
     "Context",
     "Corpus",
@@ -62,7 +60,6 @@ __all__ = [
     "Remark",
     "Reply",
     "ReplyT",
-    "Segment",
     "Supervisor",
     "Tool",
     "assemble",
@@ -87,7 +84,6 @@ __all__ = [
     "new_files",
     "offered_tools",
     "optional",
-    "optional_list",
     "parse_filters",
     "reserve_workers",
     "run_expired",
@@ -125,12 +121,11 @@ __getattr__ = lazy_names(
         "extras": ("DISTRIBUTION", "install_command", "needs_extra"),
         "limits": ("MEGABYTE",),
         "metadata": ("Metadata", "check_filters", "check_metadata", "meets", "parse_filters"),
-        "search": ("Segment",),
         "settings": ("NodeSettings", "explain"),
         "tools": ("TOOLS", "find_tool", "offered_tools"),
-        "tools.base": ("RawArguments", "ReplyT", "Tool", "Arguments"),
+        "tools.base": ("RawArguments", "ReplyT", "Tool"),
         "tools.context": ("Context",),
         "tools.instructions": ("instructions_for",),
-        "tools.replies": ("ErrorReply", "Reply", "optional", "optional_list"),
+        "tools.replies": ("ErrorReply", "Reply", "optional"),
     },
 )

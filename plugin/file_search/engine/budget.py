@@ -1,15 +1,15 @@
-"""A Cache for a server, which must stay within its bound even if work has to wait for that."""
+"""The cache of a server, which must stay within its bound even if work has to wait for that."""
 
 import gc
 import time
 
-from file_search.cache import Cache
 from file_search.errors import FileSearchError
+from file_search.memory import MemoryCache
 
 _POLL_SECONDS = 0.05
 
 
-class Budget(Cache):
+class Budget(MemoryCache):
     """Work for which there is no room waits for calls in progress to end, for `wait_seconds` at most."""
 
     def __init__(self, max_bytes: int, wait_seconds: float) -> None:

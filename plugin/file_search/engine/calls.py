@@ -3,7 +3,8 @@
 from typing import Any
 
 from file_search import deadlines
-from file_search.tools.base import Arguments, ReplyT, Tool
+from file_search.tools.arguments import Arguments
+from file_search.tools.base import ReplyT, Tool
 from file_search.tools.context import Context
 
 

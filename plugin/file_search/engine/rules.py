@@ -53,13 +53,13 @@ class Opening:
 
 
 def check_joining(run_id: str, live: Opening, given: Opening) -> None:
-    """A live run keeps its conversation and its filters. They may be repeated or left out. Raises `conflict`."""
+    """A live run keeps its conversation and filters, which may be repeated or left out. Raises `conflict`."""
     other_filters = given.filters and list(given.filters) != list(live.filters)
     if other_filters or given.conversation not in (None, live.conversation):
         raise FileSearchError(
             "conflict",
-            f"Run {run_id[:100]!r} was started with other filters or in another conversation, which it keeps. "
-            "Use another id, or end it first.",
+            f"Run {run_id[:100]!r} was started with other filters or in another conversation, "
+            "which it keeps. Use another id, or end it first.",
         )
 
 

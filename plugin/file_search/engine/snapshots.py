@@ -6,12 +6,12 @@ from functools import partial
 from hashlib import sha256
 
 from file_search.attachments import MAX_NAME_CHARACTERS, clean_name, unique_names
-from file_search.cache import Cache
 from file_search.corpus import Corpus, File
 from file_search.disk import DiskCache
 from file_search.errors import FileSearchError
 from file_search.extract import Document, ExtractOptions, Remark, member_bytes
 from file_search.limits import Limits
+from file_search.memory import MemoryCache
 
 _MIN_MEMBER_CHARACTERS = 40
 
@@ -60,7 +60,7 @@ def text_bytes(document: Document) -> int:
 
 
 def assemble(
-    attached: Sequence[File], cache: Cache, options: ExtractOptions, disk: DiskCache | None = None
+    attached: Sequence[File], cache: MemoryCache, options: ExtractOptions, disk: DiskCache | None = None
 ) -> Corpus:
     """The corpus of files that an Allowance admitted. Each of them and of their members gets its own name."""
     names = unique_names(file.name for file in attached)

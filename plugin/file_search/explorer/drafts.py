@@ -8,7 +8,8 @@ from pydantic import Field, ValidationError, field_validator
 
 from file_search.errors import FileSearchError
 from file_search.settings import NodeSettings, explain
-from file_search.tools.base import Arguments, RawArguments
+from file_search.tools.arguments import Arguments
+from file_search.tools.base import RawArguments
 from file_search.tools.instructions import instructions_for
 
 ANSWER = "answer"

@@ -8,7 +8,6 @@ from typing import TypeAlias
 from cachetools import LRUCache
 
 from file_search.attachments import Attachment, DiskFile, Source, UnreadFile, clean_name
-from file_search.cache import Cache
 from file_search.corpus import Corpus, File
 from file_search.disk import DiskCache
 from file_search.engine import Allowance, assemble, check_filters, meets, widened
@@ -16,6 +15,7 @@ from file_search.extract import Document
 from file_search.forks import renew_after_fork
 from file_search.limits import Limits
 from file_search.local.loading import Loaded, Loader
+from file_search.memory import MemoryCache
 from file_search.metadata import Filter, Metadata
 from file_search.settings import NodeSettings
 
@@ -32,7 +32,7 @@ class Setup:
     pinned: Sequence[Source | str]
     settings: NodeSettings
     limits: Limits
-    cache: Cache
+    cache: MemoryCache
     disk: DiskCache | None
 
 

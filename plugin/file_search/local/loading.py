@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from file_search.attachments import Attachment, DiskFile, Source, UnreadFile, digest_of
-from file_search.cache import Cache
 from file_search.cores import usable_cores
 from file_search.corpus import File
 from file_search.disk import DiskCache
@@ -24,6 +23,7 @@ from file_search.extract import (
 from file_search.extract.worker.pool import stop_workers
 from file_search.local.paths import Paths, TooLargeError, check_size
 from file_search.local.texts import Texts
+from file_search.memory import MemoryCache
 
 _NO_TEXT = Document()
 
@@ -54,7 +54,7 @@ def identity_of(source: Source, digest: str | None) -> str:
 class Loader:
     """Thread-safe. A source that fails costs only itself."""
 
-    def __init__(self, options: ExtractOptions, cache: Cache, disk: DiskCache | None) -> None:
+    def __init__(self, options: ExtractOptions, cache: MemoryCache, disk: DiskCache | None) -> None:
         self._options = options
         self._disk = disk
         self._paths = Paths(cache, disk, options.limits)

@@ -5,10 +5,10 @@ import stat
 import time
 from hashlib import sha256
 
-from file_search.cache import Cache
 from file_search.disk import DiskCache
 from file_search.extract import ExtractionError
 from file_search.limits import Limits
+from file_search.memory import MemoryCache
 
 # File systems keep times in ticks of up to two seconds: a file that is younger could change unseen.
 _SETTLED_NANOSECONDS = 2_500_000_000
@@ -17,7 +17,7 @@ _SETTLED_NANOSECONDS = 2_500_000_000
 class Paths:
     """Every method raises ExtractionError for a file that cannot be had."""
 
-    def __init__(self, cache: Cache, disk: DiskCache | None, limits: Limits) -> None:
+    def __init__(self, cache: MemoryCache, disk: DiskCache | None, limits: Limits) -> None:
         self._cache = cache
         self._disk = disk
         self._limits = limits

@@ -10,11 +10,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from time import time
 
-from file_search.cache import Cache
 from file_search.disk import DiskCache
 from file_search.engine import key_of
 from file_search.extract import Document
 from file_search.limits import Limits
+from file_search.memory import MemoryCache
 
 # The first wait is this many times what the failure cost: ten minutes after a timeout of one.
 _WAIT_PER_SECOND_LOST = 10
@@ -31,7 +31,7 @@ class _Failure:
 class Texts:
     """Thread-safe. Every method that gives a Document gives its key too."""
 
-    def __init__(self, cache: Cache, disk: DiskCache | None, limits: Limits) -> None:
+    def __init__(self, cache: MemoryCache, disk: DiskCache | None, limits: Limits) -> None:
         self._cache = cache
         self._disk = disk
         # Other limits might not fail.

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Protocol
 
-from file_search.cache import Cache
 from file_search.extract import Document
+from file_search.memory import MemoryCache
 from file_search.structure.catalogue import Catalogue
 from file_search.structure.dates import date_of
 from file_search.structure.links import Link, Linker
@@ -31,18 +31,18 @@ class NamedDocument(Protocol):
     def key(self) -> str: ...
 
 
-def _title(file: NamedDocument, cache: Cache) -> str | None:
+def _title(file: NamedDocument, cache: MemoryCache) -> str | None:
     return cache.get_or_build(("title", file.key), lambda: title_of(file.document) or "", len) or None
 
 
-def _outline(file: NamedDocument, cache: Cache) -> Outline:
+def _outline(file: NamedDocument, cache: MemoryCache) -> Outline:
     return cache.get_or_build(("outline", file.key), lambda: Outline(file.document), lambda one: one.nbytes)
 
 
 class Structure:
     """The structure of one set of files, addressed by position. Thread-safe."""
 
-    def __init__(self, files: Sequence[NamedDocument], cache: Cache) -> None:
+    def __init__(self, files: Sequence[NamedDocument], cache: MemoryCache) -> None:
         documents = self._documents = [file.document for file in files]
         # No part refers back to this object, so a closed run's text is freed at once, not by the collector.
         # A hit asks for its file's title and outline several times, and the cache takes a lock for each.

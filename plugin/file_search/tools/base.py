@@ -17,8 +17,6 @@ from file_search.tools.arguments import Arguments
 from file_search.tools.context import Context
 from file_search.tools.replies import Reply
 
-__all__ = ["Arguments", "RawArguments", "ReplyT", "Tool"]
-
 RawArguments: TypeAlias = Mapping[str, Any] | str | bytes | None
 
 ArgumentsT = TypeVar("ArgumentsT", bound=Arguments)
