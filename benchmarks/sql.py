@@ -58,6 +58,7 @@ def _timed(start: float, query: Callable[[], Any]) -> Timing:
 def with_duckdb(path: Path) -> Timing:
     start = perf_counter()
     with duckdb.connect() as connection:
+        connection.execute("SET enable_progress_bar = false")
         connection.execute("CREATE TABLE orders AS FROM read_csv(?)", [str(path)])
         return _timed(start, lambda: connection.execute(QUERY).fetchall())
 

@@ -64,7 +64,8 @@ def page_with_picture():
     picture = Image.new("L", (900, 200), "white")
     ImageDraw.Draw(picture).text((30, 70), "Serial number KESTREL 4471", font=ImageFont.load_default(48))
     picture.save(saved := io.BytesIO(), "PNG")
-    return f'<p>The plate:</p>\n<img src="data:image/png;base64,{base64.b64encode(saved.getvalue()).decode()}">\n'
+    encoded = base64.b64encode(saved.getvalue()).decode()
+    return f'<p>The plate:</p>\n<img src="data:image/png;base64,{encoded}">\n'
 
 
 @needs_tesseract

@@ -102,7 +102,7 @@ def test_an_html_body_shows_its_links_and_its_rows():
     )
     assert body_of(html_mail(page)) == [
         f"Open the plan today <{LINK}>",
-        *("Item | Debit | Credit", "Refund | | 250", "Total | | 250", "After", "one", "two"),
+        *("Item | Debit | Credit", "Refund |  | 250", "Total |  | 250", "After", "one", "two"),
     ]
 
 

@@ -1,10 +1,13 @@
 import csv
 import datetime
 import io
+import random
 
 import pytest
 from openpyxl.comments import Comment
 
+from file_search.extract import ExtractOptions
+from file_search.extract.formats import delimited, delimited_blocks
 from tests.extract import makers
 from tests.extract.helpers import hit, hits, lines, notices, search
 
@@ -143,3 +146,17 @@ def test_cell_comments_and_hidden_sheets_are_searched():
 def test_other_workbooks_read_as_xlsx_does(name, make):
     expected = hit("book.xlsx", makers.saved(makers.workbook(Prices=ROWS)), "café")
     assert hit(name, make(ROWS), "café") == {**expected, "file": name}
+
+
+def test_a_csv_file_that_is_read_quickly_reads_as_it_would_cell_by_cell(monkeypatch):
+    chance, quick = random.Random(0), 0
+    pieces = ["a", "é", "1", " ", ",", ",", ";", "\n", "\n", '"', ',"a",', ',"b,c"\n']
+    monkeypatch.setattr(delimited_blocks, "_BLOCK_BYTES", 8)
+    for _ in range(1_500):
+        data = ("".join(chance.choices(pieces, k=chance.randrange(1, 16))) + "\n").encode()
+        if delimited.is_quick(data):
+            quick += b'"' in data
+            assert delimited.read_quick(data, ExtractOptions()) == delimited.read(data, ExtractOptions()), (
+                data
+            )
+    assert quick > 100

@@ -7,6 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import docx
+import openpyxl
 import pytest
 from reportlab.platypus import SimpleDocTemplate, Table
 
@@ -116,6 +117,53 @@ def test_a_pdf_table_goes_on_over_its_pages():
     SimpleDocTemplate(saved := io.BytesIO()).build([Table(grid, repeatRows=1, colWidths=120)])
     sql = "SELECT count(*), sum(Price), (SELECT max(page) FROM lines) FROM parts__1"
     assert rows({"parts.pdf": saved.getvalue()}, sql) == [[100, 4950, 3]]
+
+
+SHIPPED = [["Order", "Item", "Fee"], ["A", "x", 12], ["A", "y", ""], ["B", "z", 5]]
+SHIPPED_HTML = (
+    "<table><tr><th>Order<th>Item<th>Fee<tr><td>A<td>x<td rowspan=2>12"
+    "<tr><td>A<td>y<tr><td>B<td>z<td>5</table>"
+)
+
+
+@pytest.mark.slow
+def test_a_figure_merged_over_rows_is_on_each_and_a_sum_is_warned():
+    book = openpyxl.load_workbook(io.BytesIO(workbook({"1": SHIPPED})))
+    book.active.merge_cells("C2:C3")
+    book.save(sheet := io.BytesIO())
+    document = docx.Document()
+    table = document.add_table(4, 3)
+    for row, values in zip(table.rows, SHIPPED, strict=True):
+        for cell, value in zip(row.cells, values, strict=True):
+            cell.text = str(value)
+    table.cell(1, 2).merge(table.cell(2, 2))
+    document.save(word := io.BytesIO())
+    style = [("GRID", (0, 0), (-1, -1), 1, "black"), ("SPAN", (2, 1), (2, 2))]
+    SimpleDocTemplate(pdf := io.BytesIO()).build([Table(SHIPPED, style=style, colWidths=90)])
+    files = {"a.xlsx": sheet.getvalue(), "b.docx": word.getvalue(), "c.pdf": pdf.getvalue()}
+    files |= {
+        "d.html": SHIPPED_HTML,
+        "e.eml": f"From: a@example.org\nContent-Type: text/html\n\n{SHIPPED_HTML}",
+    }
+    for name in "abcde":
+        reply = ask(files, f"SELECT Item, Fee FROM {name}__1")
+        assert reply["rows"] == [["x", 12], ["y", 12], ["z", 5]], name
+        assert said(reply).startswith(f'{name}__1."Fee" has cells merged'), name
+
+
+def test_a_late_cell_in_the_margin_does_not_end_a_table():
+    sheet = [[None, "item", "n"], *[[None, "a", 1]] * 45, ["check", "b", 1], [None, "c", 1]]
+    assert rows({"b.xlsx": workbook({"A": sheet})}, "SELECT sum(n), max(column_1) FROM b__a") == [
+        [47, "check"]
+    ]
+
+
+def test_an_amount_set_in_several_cells_is_one():
+    page = (
+        "<table><tr><th><th colspan=3>2024<tr><td>Sales<td>$<td>1,200<td>"
+        "<tr><td>Costs<td colspan=2>(300<td>)</table>"
+    )
+    assert rows({"p.html": page}, 'SELECT "2024" FROM p__1') == [[1200], [-300]]
 
 
 def test_json_keeps_what_it_can_and_owns_up_to_the_rest():

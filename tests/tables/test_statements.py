@@ -110,6 +110,21 @@ def test_no_run_sees_the_tables_of_another_or_of_a_file_filtered_out():
     assert rows({"acme.csv": "name,n\nother,5\n"}, "SELECT n FROM acme") == [[5]]
 
 
+def test_the_catalogue_shows_the_tables_and_nothing_else():
+    for sql in ("SELECT table_name FROM information_schema.columns", "SELECT name FROM (SHOW ALL TABLES)"):
+        assert {name for (name,) in rows(SALES, sql)} == {"sales", "lines"}
+
+
+def test_no_rows_stay_in_the_temporary_folder_even_those_of_a_killed_host(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    for name in ("file-search-rows-old", "file-search-rows-in-use", "other"):
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, None if name.endswith("use") else (0, 0))
+    new_worker = Limits(sql_memory_bytes=401 << 20)
+    assert rows(SALES, SUM, limits=new_worker) == [[3]]
+    assert {path.name for path in tmp_path.iterdir()} == {"file-search-rows-in-use", "other"}
+
+
 def sql_workers():
     children = psutil.Process().children()
     return [one for one in children if any("duckdb" in part.path for part in one.memory_maps())]

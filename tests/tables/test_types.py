@@ -33,6 +33,7 @@ COLUMNS = [
     (["12345678901234567890", "1"], ["12345678901234567890", "1"], None),
     (["1.2.10", "1.3.11"], ["1.2.10", "1.3.11"], None),
     (["None", " Minor ", "NA"], ["None", "Minor", "NA"], None),
+    (['=""001""', '=""002""'], ["001", "002"], None),
     (["TRUE", "faux"], [True, False], None),
     (["1:30:00", "00:00:05"], ["1:30:00", "0:00:05"], None),
     (["03/04/2024", "25/04/2024"], ["2024-04-03", "2024-04-25"], None),
@@ -79,6 +80,37 @@ LAYOUTS = [
     ("item,amount\nShell,1\nEsso,2\nTotal,3\nBP,4\n", 10, 4, "may hold totals"),
     ("item,genre,amount\nAlien,Horror,1\nTotal Recall,Action,1\nHeat,Crime,2\n", 4, 3, None),
     ("rowid,_id,v,amount\n9,x,y,1\n9,x,y,2\nTotal,,,3\n", 3, 2, "taken out"),
+    ("item,amount\na,120\nb,230\nc,75\nEverything,425\n", 850, 4, "_line NOT IN (5)"),
+    ("item,amount\nEurope,425\na,120\nb,230\nc,75\n", 850, 4, "_line NOT IN (2)"),
+    ("year,amount\n2021,120\n2022,230\n2023,75\n,425\n", 850, 4, "_line NOT IN (5)"),
+    ("zone,town,amount\nN,a,121\nN,b,230\nN,,351\nS,c,75\nS,,75\n,,426\n", 1278, 6, "NOT IN (4, 6, 7)"),
+    ("item,amount\nN,351\na,121\nb,230\nS,155\nc,75\nd,80\nGrand Total,506\n", 1518, 7, "NOT IN (2, 5)"),
+    ("item,amount\na,1201\nb,340\nRevenue,1541\nc,-800\nNet income,741\n", 3023, 5, "NOT IN (4, 6)"),
+    ("item,amount\n" + "a,7\n" * 2_500 + "Everything,17500\n", 35_000, 2_501, "NOT IN (2502)"),
+    ("sex,amount\nMF,251\nMF,275\nM,120\nM,140\nF,131\nF,135\n", 1052, 6, """"sex" is 'MF'"""),
+    ("land,amount\nChad,12\nWorld,800\nFiji,1\n", 813, 3, """"land" is 'World'"""),
+    ("item,amount\na,1\nb,2\nc,3\nd,5\ne,4\n", 15, 5, None),
+    ("item,amount\na,50\nb,30\nc,20\n", 100, 3, None),
+    ("item,amount\na,12\nb,18\nAverage,15\n", 45, 3, "such as 'Average' (line 4)"),
+    ("item;amount\nAncien solde;1000,00\nCB;-45,20\nVIR;+2 100,00\n", 3054.8, 3, "such as 'Ancien solde'"),
+    ("Sales (in $ millions)\n\nitem,amount\na,1\nb,2\n", 3, 2, "Line 1, above it, says 'in $ millions'"),
+    ("item,amount\na,1\nb,2\n\nRefunds\nproduct,refund\nc,5\n", 3, 2, "It ends on line 3"),
+    ("item,amount\na,1\nb,2\n\nitem,amount\nc,5\n", 8, 3, "header comes again"),
+    ("Account;123\nBalance;4,50\n\nitem;amount\na;1\nb;2\n", 3, 2, None),
+    ("x,y,,item,amount\na,1,,c,7\nb,2,,d,4\nTotal,3,,e,9\n", 20, 3, "side by side"),
+]
+# A file, and the columns and first row that it gives.
+HEADERS = [
+    ("place,rain,heat\n,(mm),°C\na,1,2\n", {"place": "a", "rain (mm)": 1, "heat (°C)": 2}),
+    ("poste;prix\n;k€\na;1,5\n", {"poste": "a", "prix (k€)": 1.5}),
+    (
+        "z,2024,,2025,\n,H1,H2,H1,H2\na,1,2,3,4\n",
+        {"z": "a", "2024 H1": 1, "2024 H2": 2, "2025 H1": 3, "2025 H2": 4},
+    ),
+    ("z,Sales,Sales\n,2023,2024\na,1,2\n", {"z": "a", "Sales 2023": 1, "Sales 2024": 2}),
+    ("z,2024-01-31,2024-02-29\na,1,2\n", {"z": "a", "2024-01-31": 1, "2024-02-29": 2}),
+    ("z,n,n\na,2023,2024\nb,1,2\n", {"z": "a", "n": 2023, "n_2": 2024}),
+    ("z,n,m\n,n/a,n/a\nb,1,2\n", {"z": None, "n": None, "m": None}),
 ]
 LATE = "code,amount,day\n" + "7,1,01/02/2024\n" * 5_001 + "007,many,25/02/2024\n" + "7,1,01/02/2024\n" * 99
 
@@ -88,6 +120,9 @@ def query():
     files = {f"layout{number}.csv": case[0] for number, case in enumerate(LAYOUTS)}
     for number, (cells, _, _) in enumerate(COLUMNS):
         files[f"column{number}.csv"] = "item,x\n" + "".join(f'a,"{cell}"\n' for cell in cells)
+    files |= {f"header{number}.csv": text for number, (text, _) in enumerate(HEADERS)}
+    files["pivot_like.csv"] = "zone,town,n\nNorth,a,1\n,b,1\nSouth,c,5\n,d,1\n"
+    files["two.csv"] = "item,n\na,1\n,\nRefunds,\nwho,age,due\nb,30,5\n"
     files["late.csv"] = LATE
     files["names.csv"] = 'Amount,amount,,_line,"Net\n""price"""\n1,2,3,4,5\n'
     files["typed.csv"] = "town,due date\nSaint\u00a0Ce\u0301re\u0301,45292\n"
@@ -113,6 +148,22 @@ def test_only_records_are_summed_and_counted(query, number, case):
     reply = query(f"SELECT sum(amount), count(*) FROM layout{number}")
     assert reply["rows"] == [[case[1], case[2]]]
     check_notice(reply, case[3])
+
+
+@pytest.mark.parametrize(("number", "case"), list(enumerate(HEADERS)), ids=range(len(HEADERS)))
+def test_a_header_may_take_two_rows(query, number, case):
+    reply = query(f"SELECT * EXCLUDE _line FROM header{number}")
+    assert dict(zip(reply["columns"], reply["rows"][0], strict=True)) == case[1]
+
+
+def test_a_second_table_in_a_csv_file_is_a_table_of_its_own(query):
+    assert query("SELECT who, due, _line FROM two__2")["rows"] == [["b", 5, 6]]
+
+
+def test_labels_written_once_for_a_group_get_a_remedy_that_works(query):
+    remedy = said(query("SELECT zone, sum(n) FROM pivot_like GROUP BY 1")).partition("use ")[2].rstrip(".")
+    sql = f"SELECT z, sum(n) FROM (SELECT {remedy} AS z, n FROM pivot_like) GROUP BY 1 ORDER BY 1"
+    assert query(sql)["rows"] == [["North", 2], ["South", 6]]
 
 
 def test_a_total_that_was_taken_out_can_still_be_read(query):

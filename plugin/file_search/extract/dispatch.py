@@ -26,6 +26,7 @@ _CONTAINER = Extractor("container", "file_search.extract.formats.container:read"
 _ESCAPE = 27
 _DECORATED = "file_search.extract.formats.escapes:read_decorated"
 _MARKDOWN = "file_search.extract.formats.escapes:read_markdown"
+_QUICK_CSV = "file_search.extract.formats.delimited:read_quick"
 _MARKDOWN_ESCAPE = re.compile(rb"\\[_*#<>\[\]]|&#?\w{1,32};")
 _WITHOUT_SIGNATURE = ("email", "tar")
 # Programs routinely export HTML or tab-separated text as `.xls`, so that one is no surprise.
@@ -148,8 +149,11 @@ def _read_text(named: Extractor, data: bytes, path: str | None, options: Extract
         return cut(plain, limit, partial=partial, whole_size=whole_size)
     if limit and extractor.format not in MOSTLY_MARKUP and len(text) > limit + HEAD_BYTES:
         text, partial = text[: limit + HEAD_BYTES].decode(errors="ignore").encode() + b"\n", True
+    in_worker = _is_slow(extractor, text)
+    if in_worker and _is_quick_csv(extractor, text):
+        target, in_worker = _QUICK_CSV, False
     job = Job(target, extractor.format, options, partial=partial, whole_size=whole_size)
-    document = _parse(job, text, in_worker=_is_slow(extractor, text))
+    document = _parse(job, text, in_worker=in_worker)
     if not document.text and document.remarks[0].code != "truncated":
         # Its structure was too much for the parser, but it is still text.
         advice = Remark("unreadable", "Its structure could not be parsed, so it was searched as plain text.")
@@ -166,6 +170,14 @@ def _read_text(named: Extractor, data: bytes, path: str | None, options: Extract
 
 def _is_slow(extractor: Extractor, text: bytes) -> bool:
     return len(text) > _IN_PROCESS_BYTES or (extractor.format == "html" and b"data:image/" in text)
+
+
+def _is_quick_csv(extractor: Extractor, text: bytes) -> bool:
+    if extractor.format != "csv":
+        return False
+    from file_search.extract.formats.delimited import is_quick  # It needs NumPy, which is slow to import.
+
+    return is_quick(text)
 
 
 def _parse(job: Job, text: bytes, *, in_worker: bool) -> Document:

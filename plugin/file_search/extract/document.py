@@ -69,6 +69,8 @@ class Table:
     sheet: str | None = None
     rows: tuple[int, ...] = ()
     """In a workbook, the row number of each line from `first_line` on."""
+    merged_columns: tuple[int, ...] = ()
+    """Those, from 0, where a cell spans rows and is repeated on each."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import struct
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
-from typing import get_args
+from typing import Any, get_args
 
 from file_search.extract.document import Document, Heading, Member, Remark, RemarkCode, Table
 
@@ -60,7 +60,7 @@ def unpack(data: bytes) -> Document:
             text=bytes(body[header_bytes:text_end]),
             readable=bytes(body[text_end:readable_end]) if details["readable"] else None,
             records=tuple((first, last) for first, last in details["records"]),
-            tables=tuple(Table(**{**table, "rows": tuple(table["rows"])}) for table in details["tables"]),
+            tables=tuple(map(_table, details["tables"])),
             headings=tuple(Heading(**heading) for heading in details["headings"]),
             remarks=tuple(Remark(**remark) for remark in details["remarks"]),
             hyphenated_lines=tuple(details["hyphenated_lines"]),
@@ -74,6 +74,12 @@ def unpack(data: bytes) -> Document:
     except (KeyError, TypeError, UnicodeError) as error:
         raise ValueError(f"the Document is malformed ({type(error).__name__})") from error
     return document
+
+
+def _table(fields: dict[str, Any]) -> Table:
+    for name in ("rows", "merged_columns"):
+        fields[name] = tuple(fields.get(name, ()))
+    return Table(**fields)
 
 
 def _unpack_members(listed: Iterable[tuple[str, int, int]], packed: memoryview) -> Iterator[Member]:

@@ -15,7 +15,7 @@ LINES = "lines"
 LINE_COLUMN = "_line"
 PART_SEPARATOR = "__"
 TOTALS = "totals"
-"""The schema that holds, under a table's name, the total rows that were taken out of it."""
+"""The hidden database that holds, under a table's name, the total rows that were taken out of it."""
 
 _MAX_NAME_CHARACTERS = 60
 _MAX_COLUMN_CHARACTERS = 100

@@ -15,6 +15,7 @@ from file_search.tables.answers import Loaded, Plan, Result
 from file_search.tables.catalogue import Catalogue
 from file_search.tables.lines import write_lines
 from file_search.tables.names import LINES
+from file_search.tables.sources.surroundings import warnings_about
 from file_search.tables.workers import POOL, SqlWorker
 
 
@@ -33,6 +34,12 @@ def require_duckdb() -> None:
     with needs_extra("tables"):
         if find_spec("duckdb") is None:
             raise ModuleNotFoundError("No module named 'duckdb'")
+
+
+def start_ahead(limits: Limits) -> None:
+    with suppress(FileSearchError):  # The call names the missing extra.
+        require_duckdb()
+        POOL.start_ahead(int(limits.sql_memory_bytes))
 
 
 def describe(catalogue: Catalogue, limits: Limits, name: str) -> Loaded:
@@ -107,7 +114,10 @@ def _stage(catalogue: Catalogue, name: str, stream: IO[bytes]) -> tuple[str, obj
     """Write a table's rows, and return the worker's call that loads them."""
     files = catalogue.corpus.files
     if entry := catalogue.find(name):
-        return "load_table", entry.source.write(files[entry.position].document, stream)
+        document = files[entry.position].document
+        layout = entry.source.write(document, stream)
+        warnings = [*layout.warnings, *warnings_about(document, entry.source)]
+        return "load_table", layout._replace(warnings=warnings)
     write_lines(files, stream)
     return "load_lines", [file.name for file in files]
 

@@ -33,6 +33,7 @@ class Layout(NamedTuple):
     warnings: Sequence[str] = ()
     only_records: bool = False
     """Whether even an empty row is a record, as in JSON, which has no room for titles or notes."""
+    merged_columns: Sequence[int] = ()
 
 
 def write_rows(rows: Iterable[tuple[int, Sequence[str]]], stream: IO[bytes]) -> int:

@@ -9,10 +9,12 @@ import os
 import secrets
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import copy_context
 from functools import partial
+from pathlib import Path
 from typing import IO, Any
 
 from file_search import deadlines
@@ -29,7 +31,18 @@ _IDLE_SECONDS = 300
 _POLL_SECONDS = 0.05
 _MAX_THREADS = 4
 _BYTES_PER_THREAD = 256 * MEGABYTE
-_TARGET = "file_search.tables.sql.database:serve"
+_MODULE = "file_search.tables.sql.database"
+_TARGET = f"{_MODULE}:serve"
+_PREFIX = "file-search-rows-"
+_ABANDONED_SECONDS = 3_600
+
+
+def _remove_abandoned_rows() -> None:
+    """A host that is killed while it loads a table leaves the file of its rows."""
+    for path in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
+        with suppress(OSError):  # It is another user's, or has just gone.
+            if path.lstat().st_mtime < time.time() - _ABANDONED_SECONDS:
+                path.unlink()
 
 
 class SqlWorker:
@@ -37,8 +50,9 @@ class SqlWorker:
         self.memory_bytes = memory_bytes
         self.tables: dict[str, tuple[str | None, Loaded]] = {}
         """What it holds, by name, each with the key of its content."""
-        self.process = Worker()
-        self._path = os.path.join(tempfile.gettempdir(), f"file-search-rows-{secrets.token_hex(16)}")
+        self.process = Worker(_MODULE)
+        self._path = os.path.join(tempfile.gettempdir(), _PREFIX + secrets.token_hex(16))
+        _remove_abandoned_rows()
         threads = max(min(usable_cores(), _MAX_THREADS, memory_bytes // _BYTES_PER_THREAD), 1)
         self._settings = (self._path, memory_bytes, threads)
 
@@ -108,6 +122,12 @@ class _Pool:
         self._lock = threading.Lock()
         self._turns = threading.Semaphore(max(usable_cores(), 2))
         self._idle: dict[SqlWorker, threading.Timer] = {}
+
+    def start_ahead(self, memory_bytes: int) -> None:
+        """Have a worker import DuckDB while this process reads the files, unless one is waiting."""
+        if not self._idle:
+            with suppress(WorkerError):  # The call tries again, and says why.
+                self._put_back(SqlWorker(memory_bytes))
 
     @contextmanager
     def lend(self, memory_bytes: int, is_ours: Callable[[str, str | None], bool]) -> Iterator[SqlWorker]:

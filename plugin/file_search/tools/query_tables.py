@@ -85,7 +85,10 @@ def _query_tables(context: Context, arguments: TablesArguments) -> TablesReply:
 
 
 def _whole_scope(context: Context, arguments: TablesArguments) -> Sequence[int]:
-    return Catalogue(context.corpus).files_needed(arguments.sql) if context.settings.allow_whole_files else ()
+    if not context.settings.allow_whole_files:
+        return ()
+    session.start_ahead(context.limits)  # Reading a large file whole takes as long as starting the worker.
+    return Catalogue(context.corpus).files_needed(arguments.sql)
 
 
 def _add_result(context: Context, catalogue: Catalogue, sql: str, reply: TablesReply) -> None:

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from file_search.extract.document import FILLER, Document, Table
 from file_search.extract.formats.delimited_blocks import reads_as_written
-from file_search.extract.formats.headers import find_header
+from file_search.extract.formats.headers import find_header, heads_groups, joined_tiers, opens_table
 from file_search.extract.options import ExtractOptions
 
 MAX_RECORD_LINES = 200
@@ -17,6 +18,10 @@ _DELIMITERS = ("\t", ";", ",", "|")
 _SAMPLE_BYTES = 131_072
 _SAMPLE_RECORDS = 60
 _MAX_HEADER_CHARACTERS = 10_000
+_MAX_TITLE_ROWS = 4
+_MAX_PREAMBLE_ROWS = 12
+"""Labelled figures, such as an account and its balance, may stand above the first header."""
+_MAX_TABLES = 100
 _NUMBER = re.compile(r"[-+($€£ ]{0,4}\d[\d\s.,:/-]{0,30}[ %)$€£]{0,3}")
 _DECIMAL_COMMA = re.compile(r"[-+($€£ ]{0,4}\d[\d\s.]{0,30},\d{1,20}[\s%)$€£]{0,3}")
 
@@ -28,6 +33,8 @@ class Shape(NamedTuple):
     width: int
     header: Sequence[str] = ()
     header_source: str = ""
+    last_line: int | None = None
+    """None for the file's last table."""
 
 
 class _Record(NamedTuple):
@@ -37,37 +44,79 @@ class _Record(NamedTuple):
 
 
 def read(data: bytes, options: ExtractOptions) -> Document:
-    shape, line_count = read_shape(data), data.count(b"\n")
-    tables: tuple[Table, ...] = ()
-    if shape.header and shape.first_line <= line_count:
-        header = shape.header_source.replace("\n", " ")[:_MAX_HEADER_CHARACTERS]
-        tables = (Table(shape.first_line, line_count, header=header),)
-    if reads_as_written(data, shape.delimiter):
-        return Document(text=data, tables=tables)
-    readable, records = _unquote(data.decode(), shape.delimiter)
+    shapes = read_shapes(data)
+    tables = _tables(data, shapes)
+    readable, records = _unquote(data.decode(), shapes[0].delimiter)
     return Document(
         text=data, readable=None if readable == data else readable, records=records, tables=tables
     )
 
 
 def is_quick(data: bytes) -> bool:
-    """Whether reading it takes less than handing it to a worker, however large it is."""
-    return reads_as_written(data, read_shape(data).delimiter)
+    """Whether `read_quick` serves, which takes less than handing the file to a worker, however large."""
+    return reads_as_written(data, read_shapes(data)[0].delimiter)
 
 
-def read_shape(data: bytes) -> Shape:
-    """What the start of a file says about all of it."""
+def read_quick(data: bytes, options: ExtractOptions) -> Document:
+    """As `read`, for a file with nothing to unquote."""
+    return Document(text=data, tables=_tables(data, read_shapes(data)))
+
+
+def _tables(data: bytes, shapes: Sequence[Shape]) -> tuple[Table, ...]:
+    line_count = data.count(b"\n")
+    return tuple(
+        Table(first, last or line_count, header=source.replace("\n", " ")[:_MAX_HEADER_CHARACTERS])
+        for _, first, _, header, source, last in shapes
+        if header and first <= line_count
+    )
+
+
+def read_shapes(data: bytes) -> list[Shape]:
+    """What the start of a file says about all of it. An empty row and a new header open another table."""
     sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
     declared = re.match(r'"?sep=([\t !#-/:-@^`|~])"?\n', sample)  # Excel's way of naming it.
     delimiter = declared[1] if declared else max(_DELIMITERS, key=lambda one: _regularity(sample, one))
-    records = list(_records(sample, delimiter))[bool(declared) :]
+    has_empty_row = re.search(rf'\n[{re.escape(delimiter)}" ]*+\n', sample)
+    count = len(sample) if has_empty_row else _SAMPLE_RECORDS
+    records = list(_records(sample, delimiter, count))[bool(declared) :]
+    shapes, start, first_line = [], 0, 1 + bool(declared)
+    for end, header in islice(_headers_after_gaps(records), _MAX_TABLES):
+        shape = _shape(records[start : min(end, start + _SAMPLE_RECORDS)], delimiter, first_line)
+        below = (record for record in records[start:end] if record.last_line >= shape.first_line)
+        has_records = len(_named(shape.header)) > 1 and any(len(_named(one.cells)) > 1 for one in below)
+        if has_records and _named(shape.header) != _named(header):
+            shapes.append(shape._replace(last_line=records[end - 1].last_line))
+        elif shape.header or shapes or end > _MAX_PREAMBLE_ROWS:
+            continue
+        start, first_line = end, records[end - 1].last_line + 1
+    return [*shapes, _shape(records[start : start + _SAMPLE_RECORDS], delimiter, first_line)]
+
+
+def _headers_after_gaps(records: Sequence[_Record]) -> Iterator[tuple[int, list[str]]]:
+    """Each header that follows an empty row and any titles, after the position of that row."""
+    widths = [len(_named(record.cells)) for record in records]
+    for gap in (at for at in range(1, len(records)) if widths[at - 1] and not widths[at]):
+        below = range(gap, min(gap + 2 * _MAX_TITLE_ROWS, len(records) - 1))
+        position = next((at for at in below if widths[at] > 1), None)
+        if position and opens_table(records[position].cells, records[position + 1].cells):
+            yield gap, records[position].cells
+
+
+def _named(cells: Sequence[str]) -> list[str]:
+    return [cell for cell in cells if cell]
+
+
+def _shape(records: Sequence[_Record], delimiter: str, first_line: int) -> Shape:
     rows = [record.cells for record in records]
     position = find_header(rows)
     if position is None and _names_numbers(rows):
         position = 0
     if position is None:
-        return Shape(delimiter, 1 + bool(declared), max(map(len, rows), default=1))
+        return Shape(delimiter, first_line, max(map(len, rows), default=1))
     last_line, source, header = records[position]
+    if position and heads_groups(rows[position - 1], header):
+        header = joined_tiers(rows[position - 1], header)
+        source = delimiter.join(f'"{name}"' if delimiter in name else name for name in header)
     widths = Counter(len(cells) for cells in rows[position:] if any(cells))
     return Shape(delimiter, last_line + 1, max(len(header), widths.most_common(1)[0][0]), header, source)
 
@@ -102,11 +151,11 @@ def _unquote(text: str, delimiter: str) -> tuple[bytes, tuple[tuple[int, int], .
     return pattern.sub(unquote, text).encode(), tuple(records)
 
 
-def _records(sample: str, delimiter: str) -> Iterator[_Record]:
+def _records(sample: str, delimiter: str, count: int = _SAMPLE_RECORDS) -> Iterator[_Record]:
     """The first records."""
     masked = quoted_cell(delimiter).sub(lambda cell: "x" * len(cell[0]), sample)
     position = line = 0
-    for record in masked.split("\n", _SAMPLE_RECORDS)[:-1]:
+    for record in masked.split("\n", count)[:-1]:
         source = sample[position : position + len(record)]
         cells = []
         for part in record.split(delimiter):

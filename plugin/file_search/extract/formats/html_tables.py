@@ -26,14 +26,18 @@ class Row(NamedTuple):
     last_line: int
     """Those of its first and last text."""
     cells: list[str]
-    inherited: list[str]
-    """The cells that reach down into it from rows above."""
+    inherited: dict[int, str]
+    """By column, the cells that reach down into it from rows above."""
 
 
 class Grid(NamedTuple):
     header: list[str]
     header_line: int
     rows: list[Row]
+
+    @property
+    def merged_columns(self) -> tuple[int, ...]:
+        return tuple(sorted({column for row in self.rows for column in row.inherited}))
 
 
 @dataclass
@@ -164,7 +168,7 @@ def _laid_out(rows: Sequence[_OpenRow], heads: int) -> Iterator[Row]:
     hanging: dict[int, tuple[str, int]] = {}
     for number, row in enumerate(rows):
         placed = {column: text for column, (text, until) in hanging.items() if number < until}
-        inherited = list(filter(None, placed.values()))
+        inherited = {column: text for column, text in placed.items() if text}
         column = 0
         for cell in row.cells:
             while column in placed:

@@ -122,7 +122,7 @@ class _Page:
         self._show(source[position:])
         self.grids = self._tables.finish()
         for row in (row for grid in self.grids for row in grid.rows if row.inherited):
-            inherited = " ".join(row.inherited)[:_MAX_INHERITED_CHARACTERS]
+            inherited = " ".join(row.inherited.values())[:_MAX_INHERITED_CHARACTERS]
             self._asides.setdefault(row.last_line, []).append(inherited)
 
     def readable(self) -> str:

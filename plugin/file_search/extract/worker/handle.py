@@ -20,7 +20,7 @@ from file_search.extract.worker.protocol import Frame, Request, receive, send
 
 _START_SECONDS = 30
 _BOOT = (
-    "import sys; sys.path[:] = sys.argv[2:]; "
+    "import sys; sys.path[:] = sys.argv[3:]; sys.argv[2] and __import__(sys.argv[2]); "
     "from file_search.extract.worker.process import main; main(int(sys.argv[1]))"
 )
 _PACKAGE_ROOT = os.path.abspath(os.path.join(__file__, *[os.pardir] * 4))
@@ -40,25 +40,26 @@ class WorkerError(Exception):
 class Worker:
     """A process that serves one caller at a time. What a function leaves in its module stays there."""
 
-    def __init__(self) -> None:
+    def __init__(self, module: str = "") -> None:
+        """The process imports `module` at once, while the host goes on."""
         self.path = list(sys.path)
         self._timed_out = False
         self._process_id: int | None = None
         try:
             with _starting:
-                self._start()
+                self._start(module)
                 _workers.add(self)
         except (OSError, TypeError) as error:  # gevent raises the second on a native thread.
             reason = getattr(error, "strerror", None) or type(error).__name__
             raise WorkerError("not_started", reason) from error
 
-    def _start(self) -> None:
+    def _start(self, module: str) -> None:
         watched, held = os.pipe()
         self._lifeline = open(held, "wb", 0)  # noqa: SIM115 - held for the worker's life
         try:
             paths = [os.path.abspath(entry) for entry in self.path if isinstance(entry, str)]
             self._process = subprocess.Popen(
-                [_python(), "-c", _BOOT, str(watched), *paths, _PACKAGE_ROOT],
+                [_python(), "-c", _BOOT, str(watched), module, *paths, _PACKAGE_ROOT],
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

@@ -1,22 +1,33 @@
 """A CSV file's table. Its rows are staged a block at a time, without Python touching each cell."""
 
 import re
+from functools import partial
 from typing import IO
 
 from file_search import deadlines
 from file_search.extract import Document
-from file_search.extract.formats.delimited import MAX_RECORD_LINES, quoted_cell, read_shape
+from file_search.extract.formats.delimited import MAX_RECORD_LINES, Shape, quoted_cell, read_shapes
 from file_search.extract.formats.delimited_blocks import block_end, is_regular
 from file_search.tables.sources.source import Source
 from file_search.tables.staging import BREAK, CELL, Layout, padded
 
 
 def find(document: Document) -> list[Source]:
-    return [Source("", read_shape(document.text).first_line, document.line_count, _write)]
+    """The first table has the file's name, so that it has the same whether or not a cut hides the others."""
+    return [
+        Source(
+            str(number) * (number > 1),
+            shape.first_line,
+            shape.last_line or document.line_count,
+            partial(_write, shape),
+            goes_on=shape.last_line is not None,
+        )
+        for number, shape in enumerate(read_shapes(document.text), 1)
+    ]
 
 
-def _write(document: Document, stream: IO[bytes]) -> Layout:
-    text, shape = document.text, read_shape(document.text)
+def _write(shape: Shape, document: Document, stream: IO[bytes]) -> Layout:
+    text = document.text[: document.line_offsets[shape.last_line]] if shape.last_line else document.text
     delimiter = shape.delimiter.encode()
     start, line = 0, shape.first_line
     for _ in range(line - 1):

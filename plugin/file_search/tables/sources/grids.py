@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import zip_longest
 from typing import IO
 
 from file_search.extract import Document, Table
@@ -30,8 +31,15 @@ def find(document: Document) -> list[Source]:
             groups.append([table])
     parts = distinct(slug(group[0].sheet or "") or str(number) for number, group in enumerate(groups, 1))
     return [
-        Source(part, group[0].first_line, group[-1].last_line, partial(_write, group), _size(group))
-        for part, group in zip(parts, groups, strict=True)
+        Source(
+            part,
+            group[0].first_line,
+            group[-1].last_line,
+            partial(_write, group),
+            _size(group),
+            goes_on=group[0].sheet is not None and group[0].sheet == next_sheet,
+        )
+        for part, group, next_sheet in zip_longest(parts, groups, (group[0].sheet for group in groups[1:]))
     ]
 
 
@@ -40,7 +48,9 @@ def _size(group: Sequence[Table]) -> int:
 
 
 def _continues(document: Document, above: Table, below: Table) -> bool:
-    """Whether `below` is the rest of a table that the end of a page broke."""
+    """Whether `below` is the rest of a table: past the end of a page, or from a cell in a sheet's margin."""
+    if above.rows and below.rows and above.sheet == below.sheet:
+        return below.first_line == above.last_line + 1 and bool(above.header and below.header)
     page = document.page_of(above.last_line)
     is_next = page is not None and document.page_of(below.first_line) == page + 1
     return document.format == "pdf" and is_next and above.header == below.header
@@ -48,13 +58,21 @@ def _continues(document: Document, above: Table, below: Table) -> bool:
 
 def _write(group: Sequence[Table], document: Document, stream: IO[bytes]) -> Layout:
     width = write_rows(_rows(document, group), stream)
-    return Layout(padded(split_cells(group[0].header or ""), width))
+    merged = {_indent(table, group) + column for table in group for column in table.merged_columns}
+    return Layout(padded(split_cells(group[-1].header or ""), width), merged_columns=sorted(merged))
+
+
+def _indent(table: Table, group: Sequence[Table]) -> int:
+    """How many columns the last part of a table has to the left of this one."""
+    return len(split_cells(group[-1].header or "")) - len(split_cells(table.header or ""))
 
 
 def _rows(document: Document, group: Sequence[Table]) -> Iterator[tuple[int, list[str]]]:
     for table in group:
+        margin = [""] * _indent(table, group)
         for row in table_cells(document, table):
-            yield row.line_number, list(map(_stored, row.cells, row.values)) if table.rows else row.cells
+            cells = map(_stored, row.cells, row.values) if table.rows else row.cells
+            yield row.line_number, [*margin, *cells]
 
 
 def _stored(shown: str, value: str) -> str:

@@ -1,6 +1,7 @@
 """An HTML page's tables. Its lines are its source, so the cells come from scanning it again."""
 
 import sys
+from collections.abc import Sequence
 from functools import partial
 from typing import IO
 
@@ -11,6 +12,8 @@ from file_search.tables.sources.source import Source
 from file_search.tables.staging import Layout, padded, write_rows
 
 _ROW_BYTES = 300
+_BEFORE_FIGURE = ("$", "€", "£")
+_AFTER_FIGURE = (")", "%", ")%", "%)")
 
 
 def find(document: Document) -> list[Source]:
@@ -27,5 +30,17 @@ def _size(grid: Grid) -> int:
 
 
 def _write(grid: Grid, document: Document, stream: IO[bytes]) -> Layout:
-    width = write_rows(((row.first_line, row.cells) for row in grid.rows), stream)
-    return Layout(padded(grid.header, width))
+    width = write_rows(
+        ((row.first_line, _amounts_whole(row.cells, grid.header)) for row in grid.rows), stream
+    )
+    return Layout(padded(grid.header, width), merged_columns=grid.merged_columns)
+
+
+def _amounts_whole(row: Sequence[str], header: Sequence[str]) -> list[str]:
+    """Annual reports align `$`, `(1,200` and `)` in three cells under one name. They go in the first."""
+    cells, names = list(row), padded(header, len(row))
+    for at in reversed(range(1, len(cells))):
+        is_parted = cells[at] in _AFTER_FIGURE or cells[at - 1] in _BEFORE_FIGURE
+        if is_parted and names[at] in ("", names[at - 1]):
+            cells[at - 1 : at + 1] = cells[at - 1] + cells[at], ""
+    return cells

@@ -16,3 +16,5 @@ class Source(NamedTuple):
     """Stages the rows. It is given the Document, so that a cached Source keeps no text alive."""
     nbytes: int = 0
     """What `write` holds of its own, for the cache."""
+    goes_on: bool = False
+    """Whether more rows follow on its sheet or in its CSV file, under what was taken for a new header."""

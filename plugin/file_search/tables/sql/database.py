@@ -41,7 +41,8 @@ class Database:
             }
         )
         self._connection.execute(
-            f"""{numbers.MACROS} {dates.MACROS} CREATE SCHEMA {TOTALS}; CREATE SCHEMA {STORAGE};
+            f"""{numbers.MACROS} {dates.MACROS}
+            ATTACH ':memory:' AS {TOTALS} (HIDDEN); ATTACH ':memory:' AS {STORAGE} (HIDDEN);
             SET GLOBAL TimeZone = 'UTC'; SET enable_external_file_cache = false;
             SET allowed_paths = [{literal(staging_path)}]; SET enable_external_access = false;
             SET lock_configuration = true"""

@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 
 from file_search.tables.answers import Finding, Loaded
 from file_search.tables.names import LINE_COLUMN, TOTALS, column_names, quoted
-from file_search.tables.sql import tidying, totals, types
+from file_search.tables.sql import header_rows, sums, tidying, totals, types
 from file_search.tables.sql.columns import STAGED, STORAGE, Column, literal
 from file_search.tables.sql.values import shown_row
 from file_search.tables.staging import CELL, MAX_COLUMNS, Layout
@@ -34,22 +34,26 @@ def load_lines(connection: DuckDBPyConnection, path: str, name: str, files: Sequ
 
 def load_table(connection: DuckDBPyConnection, path: str, name: str, layout: Layout) -> Loaded:
     header = layout.header[:MAX_COLUMNS] or [""]
-    columns = [Column(connection, f"c{number}", one) for number, one in enumerate(column_names(header))]
-    raw = {"line": "BIGINT"} | dict.fromkeys([*(column.cell for column in columns), tidying.EXTRA], "VARCHAR")
+    cells = [f"c{number}" for number in range(len(header))]
+    raw = {"line": "BIGINT"} | dict.fromkeys([*cells, tidying.EXTRA], "VARCHAR")
     # Storing a line number for each row would take as long as reading the rows.
     line = f"coalesce(line, rowid + {layout.first_line})"
     connection.execute(
         f"""CREATE TABLE {STAGED} AS FROM {_rows_in(path, raw, layout.delimiter)};
         CREATE OR REPLACE TEMP MACRO _line_of(line, rowid) AS {line}"""
     )
-    counts = connection.execute(f"SELECT {', '.join(f'count({one.cell})' for one in columns)} FROM {STAGED}")
-    used = zip(columns, header, counts.fetchall()[0], strict=True)
+    names, warnings = (
+        (header, []) if layout.only_records else header_rows.take_second(connection, cells, header)
+    )
+    every = [Column(connection, cell, name) for cell, name in zip(cells, column_names(names), strict=True)]
+    counts = connection.execute(f"SELECT {', '.join(f'count({cell})' for cell in cells)} FROM {STAGED}")
+    used = zip(every, header, counts.fetchall()[0], strict=True)
     titles = {column: title for column, title, count in used if title or count}
     columns = list(titles)
 
     plain = types.plain_readings(_samples(connection, columns))
     hinted = [column.cell for column in columns if column not in plain.readings and tidying.trim(column)]
-    warnings = list(layout.warnings)
+    warnings += layout.warnings
     if not layout.only_records:
         warnings += tidying.drop_other_rows(connection, titles)
     if len(layout.header) > MAX_COLUMNS:
@@ -58,9 +62,15 @@ def load_table(connection: DuckDBPyConnection, path: str, name: str, layout: Lay
 
     typed = types.convert(_samples(connection, columns), plain, decimal_comma=layout.decimal_comma)
     numbers = [column.cell for column in typed.numbers]
-    others = [column.cell for column in columns if column.cell not in numbers]
+    others = [column for column in columns if column not in typed.numbers]
+    second = _start_of_second_table(every, columns, typed.numbers)
+    if second:
+        warnings.append(f"It may be two tables side by side, the second from {quoted(second.name)} on.")
     findings = [Finding("table_layout", warning) for warning in warnings]
-    findings += totals.set_aside(connection, name, numbers, others) + typed.findings
+    # A row that is a total in one of two tables holds a record of the other.
+    findings += totals.set_aside(connection, name, numbers, [one.cell for one in others], may_move=not second)
+    findings += sums.findings(connection, typed.numbers, others, hinted)
+    findings += _column_findings(every, columns, typed.numbers, layout) + typed.findings
 
     shown = "".join(f"{column.cell} AS {quoted(column.name)}, " for column in (*columns, *typed.copies))
     for schema, rows, stored in (
@@ -72,6 +82,33 @@ def load_table(connection: DuckDBPyConnection, path: str, name: str, layout: Lay
             SELECT {shown} {line} AS {LINE_COLUMN} FROM {STORAGE}.{quoted(stored)}"""
         )
     return _described(connection, name, findings)
+
+
+def _start_of_second_table(
+    every: Sequence[Column], used: Sequence[Column], numbers: Sequence[Column]
+) -> Column | None:
+    """A column of labels after an empty one, with figures on both sides."""
+    places = [at for at, column in enumerate(every) if column in numbers]
+    for at in range(min(places, default=0) + 2, max(places, default=0)):
+        if every[at - 1] not in used and every[at] in used and at not in places:
+            return every[at]
+    return None
+
+
+def _column_findings(
+    every: Sequence[Column], used: Sequence[Column], numbers: Sequence[Column], layout: Layout
+) -> list[Finding]:
+    repeats = "has cells merged over several rows, and repeated on each: a sum counts them more than once."
+    findings = [
+        Finding("ambiguous_values", repeats, column.name)
+        for at, column in enumerate(every)
+        if at in layout.merged_columns and column in numbers
+    ]
+    if numbers and used[0] not in numbers and not layout.only_records and tidying.has_blank_labels(used[0]):
+        filled = f"last_value({quoted(used[0].name)} IGNORE NULLS) OVER (ORDER BY {LINE_COLUMN})"
+        message = f"is empty in many rows. If that means the same as above, use {filled}."
+        findings.append(Finding("ambiguous_values", message, used[0].name))
+    return findings
 
 
 def _rows_in(path: str, columns: dict[str, str], delimiter: str = CELL) -> str:

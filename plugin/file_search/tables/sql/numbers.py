@@ -20,6 +20,8 @@ _PLAIN = {
     ),
 }
 """Columns as programs write them, which take one pass. Three places are left out: they may be thousands."""
+_FEW_VALUES = 100
+"""With fewer in a sample, matching each value once is quicker than matching each cell."""
 
 _SPACES = " \u2009"
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽]|EUR|USD|GBP|CHF|CAD|AUD|JPY|CNY|INR|SEK|NOK|DKK|PLN|BRL|kr|zł|euros?)"
@@ -72,10 +74,11 @@ class Survey(NamedTuple):
 
 def plain_reading(column: Column, sample: Collection[str]) -> tuple[Reading, set[str]] | None:
     """The reading of a column that holds nothing but bare numbers, and the decimal marks that it proves."""
+    values = "(SELECT DISTINCT v FROM cells)" if len(sample) < _FEW_VALUES else "cells"
     for pattern, reading in _PLAIN.items():
         if (
             all(re.fullmatch(pattern, cell) for cell in sample)
-            and column.aggregate(f"bool_and({matches(pattern)})")[0]
+            and column.aggregate(f"bool_and({matches(pattern)})", values)[0]
         ):
             return reading, set() if reading.type == "BIGINT" else {"."}
     return None

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from duckdb import DuckDBPyConnection
 
+from file_search.tables.sql import sums, totals
 from file_search.tables.sql.columns import LINE, MAX_LINES_NAMED, STAGED, Column, counted, literal, some_lines
-from file_search.tables.sql.totals import HINT
 from file_search.tables.staging import BREAK
 
 EXTRA = "extra"
@@ -18,9 +18,12 @@ _NOTE = r"^[*#(`]|: |\S+ \S+ \S+ \S+"
 def trim(column: Column) -> bool:
     """Make the cells equal to what one would type for them. Returns whether one may label a total."""
     spaced = f"replace(replace(replace({{v}}, '{BREAK}', chr(10)), chr(160), ' '), chr(8239), ' ')"
-    tidy = f"nullif(trim(nfc_normalize({spaced}), ' \t\n'), '')"
+    # Exports write ="001" to keep Excel from dropping the zeros.
+    bare = f"""regexp_replace({spaced}, '^="(.*)"$', '\\1')"""
+    tidy = f"nullif(trim(nfc_normalize({bare}), ' \t\n'), '')"
     is_untidy, has_hint = column.aggregate(
-        f"bool_or({tidy.replace('{v}', 'v')} IS DISTINCT FROM v), bool_or(regexp_matches(v, '{HINT}'))",
+        f"bool_or({tidy.replace('{v}', 'v')} IS DISTINCT FROM v), "
+        f"bool_or(regexp_matches(v, '{totals.HINT}|{sums.HINT}'))",
         "(SELECT DISTINCT v FROM cells)",
     )
     if is_untidy:
@@ -47,6 +50,15 @@ def drop_other_rows(connection: DuckDBPyConnection, titles: Mapping[Column, str]
             connection.execute(f"DELETE FROM {STAGED} WHERE {condition}")
             warnings.append(warning.format(rows))
     return warnings
+
+
+def has_blank_labels(column: Column) -> bool:
+    """Whether a first column names each group on its first row only, as a pivot table does."""
+    [(rows, filled, first, first_filled)] = column.connection.execute(
+        f"""SELECT count(*), count({column.cell}), min(rowid), min(rowid) FILTER ({column.cell} NOT NULL)
+        FROM {STAGED}"""
+    ).fetchall()
+    return bool(first == first_filled and filled > 1 and 3 * filled <= 2 * rows)
 
 
 def _is_note(connection: DuckDBPyConnection, cells: Sequence[str]) -> str:

@@ -56,7 +56,7 @@ def mark_labelled(connection: DuckDBPyConnection, columns: Sequence[str], hinted
 
 
 def set_aside(
-    connection: DuckDBPyConnection, name: str, numbers: Sequence[str], texts: Sequence[str]
+    connection: DuckDBPyConnection, name: str, numbers: Sequence[str], texts: Sequence[str], *, may_move: bool
 ) -> list[Finding]:
     """Move the rows that are proved to be totals. `numbers` and `texts` are the columns of each type."""
     connection.execute(f"CREATE TABLE {SET_ASIDE} AS FROM {STAGED} LIMIT 0")
@@ -74,7 +74,7 @@ def set_aside(
         connection.execute("DELETE FROM _labelled WHERE _is_weak")
         rows, end = _rows(connection, numbers)
         proved = _proved(rows, end)
-    findings = []
+    findings, proved = [], proved if may_move else ()
     if proved:
         chosen = f"rowid IN (SELECT unnest({[row.id for row in proved]}))"
         connection.execute(
@@ -86,11 +86,12 @@ def set_aside(
             f"They are in {TOTALS}.{name}."
         )
         findings.append(Finding("total_row", message))
+    connection.execute("DELETE FROM _labelled WHERE _label IS NULL")
     moved = {row.id for row in proved}
     if doubtful := [row for row in rows if row.label and row.id not in moved]:
         message = (
             f"It may hold totals, which a sum would count twice: {_described(doubtful)}. They were kept, as "
-            f"they are not all plain sums of other rows. If they are totals, leave them out by {LINE_COLUMN}."
+            f"that is not sure. If they are totals, leave them out by {LINE_COLUMN}."
         )
         findings.append(Finding("total_row", message))
     return findings

@@ -173,6 +173,7 @@ class _Lattice:
                     for column, (start, first) in enumerate(origins[band])
                 ],
                 [word for row in rows for word in row.row.words],
+                tuple(column for column, (start, _) in enumerate(origins[band]) if start < band),
             )
             for band, rows in placed.items()
         ]
@@ -196,6 +197,7 @@ class _Lattice:
         used = [column for column in range(self._width) if any(record.cells[column] for record in records)]
         for record in records:
             record.cells = [record.cells[column] for column in used]
+            record.merged_columns = tuple(at for at, one in enumerate(used) if one in record.merged_columns)
         filled = [sum(map(bool, record.cells)) for record in records]
         if sum(count for count in filled if count > 1) < 4 or sum(filled) < _MIN_FILLED * len(used) * len(
             filled

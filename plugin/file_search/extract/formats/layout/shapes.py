@@ -76,6 +76,8 @@ class Record:
 
     cells: list[str]
     words: list[Word]
+    merged_columns: tuple[int, ...] = ()
+    """Those whose cell is merged with the one above, and repeats it."""
 
 
 @dataclass(eq=False)

@@ -98,14 +98,16 @@ class Tables:
             above = sum(line.baseline < height < ceiling for height in heights)
             is_next = line.baseline < ceiling and self._lines_since + above <= _MAX_LINES_BETWEEN
             homes = self._homes(grid, line.text, is_first=above <= 1 and not tables) if is_next else None
+            merged = tuple(sorted({column for record in grid.records for column in record.merged_columns}))
             if self._open and homes:
                 for one, record in zip(records, grid.records, strict=True):
                     cells = dict(zip(homes, record.cells, strict=True))
                     one.text = join_cells(cells.get(at, "") for at in range(len(self._open.columns)))
-                tables.append(Table(number, last, header=self._open.header))
+                merged = tuple(homes[column] for column in merged)
+                tables.append(Table(number, last, self._open.header, merged_columns=merged))
             elif grid.has_header:
                 self._open = _Headed(grid.columns, line.text)
-                tables.append(Table(number + 1, last, header=line.text))
+                tables.append(Table(number + 1, last, line.text, merged_columns=merged))
             else:
                 self._open = None
                 tables.append(Table(number, last))

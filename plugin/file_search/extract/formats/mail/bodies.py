@@ -2,13 +2,15 @@
 
 import base64
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from file_search.extract.cells import CELL_SEPARATOR
-from file_search.extract.document import ASIDE, FILLER
-from file_search.extract.formats.markup import read_html
+from file_search.extract.cells import CELL_SEPARATOR, join_cells
+from file_search.extract.document import ASIDE, FILLER, Table
+from file_search.extract.formats.headers import is_value
+from file_search.extract.formats.html_tables import Grid
+from file_search.extract.formats.markup import html_grids, read_html
 from file_search.extract.options import ExtractOptions
 
 _UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<(?:meta|link)\s[^<>]*+>|<!\[[^<>]*+>", re.I | re.S)
@@ -27,6 +29,8 @@ class Line(NamedTuple):
     text: str
     aside: str = ""
     """Found with the line, but not shown in it: a picture's description, say."""
+    table: Table | None = None
+    """The one that it is a row of. Its line numbers are those of the HTML."""
 
 
 def word_count(lines: Iterable[Line]) -> int:
@@ -72,27 +76,46 @@ def html_lines(html: str, add_picture: Callable[[bytes], None], options: Extract
 
     html = _SOURCE.sub(take_picture, _UNSEEN.sub("", html))
     html = _PREFORMATTED.sub(lambda block: block[0].replace("\n", "<br>"), html).replace("\n", " ")
-    blocks = "".join(map(_broken_into_lines, _ROW_EDGE.split(html))) + "\n"
-    page = read_html(blocks.encode(errors="replace"), options)
-    lines = map(_line, (page.readable or page.text).decode().replace(FILLER, "").split("\n"))
+    pieces = _ROW_EDGE.split(html)
+    page = read_html(_in_lines(pieces, CELL_SEPARATOR), options)
+    readable = (page.readable or page.text).decode().replace(FILLER, "").split("\n")
+    lines = list(map(_line, readable))
+    for grid in html_grids(_in_lines(pieces, "")) if page.tables else ():
+        table = _table(grid)
+        for row in (row for row in grid.rows if row.first_line == row.last_line):
+            lines[row.first_line - 1] = _line(readable[row.first_line - 1], row.cells)._replace(table=table)
     return [line for line in lines if line.text]
 
 
-def _broken_into_lines(piece: str) -> str:
+def _table(grid: Grid) -> Table | None:
+    """None for what may only lay the message out, as a signature does."""
+    has_figures = any(is_value(cell) for row in grid.rows for cell in row.cells)
+    if not grid.header or not has_figures:
+        return None
+    first, last = grid.rows[0].first_line, grid.rows[-1].last_line
+    return Table(first, last, join_cells(grid.header), merged_columns=grid.merged_columns)
+
+
+def _in_lines(pieces: Iterable[str], separator: str) -> bytes:
+    return ("".join(_broken_into_lines(piece, separator) for piece in pieces) + "\n").encode(errors="replace")
+
+
+def _broken_into_lines(piece: str, separator: str) -> str:
     """`piece` runs from one edge of a row or a table to the next. A row of several cells stays one line."""
     start, *cells = _CELL.split(piece)
     if len(cells) < 2 or len(_BLOCK.findall(piece)) > _MAX_ROW_BLOCKS:
         return _BLOCK.sub("\n", piece)
     spans = (int(span[1]) if (span := _COLUMNS.match(cell)) else 1 for cell in cells)
-    row = "".join(cell + CELL_SEPARATOR * span for cell, span in zip(cells, spans, strict=True))
+    row = "".join(cell + separator * span for cell, span in zip(cells, spans, strict=True))
     return f"\n{start}{row}\n"
 
 
-def _line(readable: str) -> Line:
+def _line(readable: str, cells: Sequence[str] = ()) -> Line:
+    """`cells` are those of the table's row that it is, each under its column."""
     shown, _, aside = readable.partition(ASIDE)
     text = " ".join(shown.split()).rstrip(CELL_SEPARATOR)
     addresses = dict.fromkeys(address.removeprefix("mailto:") for address in _ADDRESS.findall(aside))
     words = set(text.split())
-    links = (f"<{address}>" for address in addresses if address not in words)
+    links = " ".join(f"<{address}>" for address in addresses if address not in words)
     aside = " ".join(_ADDRESS.sub("", aside).split())
-    return Line(" ".join(filter(None, (text, *links))), aside)
+    return Line(join_cells([*cells, links]) if cells else f"{text} {links}".strip(), aside)

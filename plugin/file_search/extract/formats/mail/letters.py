@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from email.headerregistry import HeaderRegistry
+from itertools import groupby, takewhile
 
 from file_search.extract.builder import Builder
 from file_search.extract.decoding import decode, detect
@@ -89,12 +90,14 @@ class Letters:
 
     def add_body(self, lines: Sequence[Line]) -> None:
         """Add the lines, then the text of the pictures that stood among them."""
-        for line in lines:
-            if self.is_full:
-                break
-            self._out.extend([line.text])
-            if line.aside:
-                self._out.add_aside(line.aside)
+        for table, group in groupby(lines, lambda line: line.table):
+            first = self._out.next_line
+            for line in takewhile(lambda _: not self.is_full, group):
+                self._out.extend([line.text])
+                if line.aside:
+                    self._out.add_aside(line.aside)
+            if table and first < self._out.next_line:
+                self._out.tables.append(replace(table, first_line=first, last_line=self._out.next_line - 1))
         for picture in self._waiting:
             if not self.is_full:
                 self._pictures.add(picture)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from file_search.extract.formats.headers import find_header
+from file_search.extract.formats.headers import find_header, heads_groups, joined_tiers
 from file_search.extract.formats.office.blocks import Block, Grid, Merged, Paragraph, Slot, flatten
 
 HEADER_ROWS = 40
@@ -96,6 +96,8 @@ def header_of(rows: Sequence[Sequence[Slot]], values: Sequence[Sequence[str]]) -
                 group = slot if isinstance(slot, str) else group if slot is Merged.LEFT else ""
                 names.append(name if name == group else f"{group} {name}".strip())
             return Header(upper + 1, names)
+    if position and heads_groups(texts[position - 1], texts[position]):
+        return Header(position, joined_tiers(texts[position - 1], texts[position]))
     return Header(position, texts[position])
 
 

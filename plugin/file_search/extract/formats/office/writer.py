@@ -6,7 +6,7 @@ from dataclasses import replace
 from file_search.extract.builder import Builder
 from file_search.extract.cells import CELL_SEPARATOR, join_cells, one_line
 from file_search.extract.document import FILLER, Document, Remark, Table
-from file_search.extract.formats.office.blocks import Block, Grid, Note, Paragraph, Picture, Unread
+from file_search.extract.formats.office.blocks import Block, Grid, Merged, Note, Paragraph, Picture, Unread
 from file_search.extract.formats.office.grids import HEADER_ROWS, Header, header_of, texts_of
 from file_search.extract.formats.office.spans import STRUCK
 from file_search.extract.formats.pictures import Pictures, on_pages
@@ -76,4 +76,6 @@ class Writer(Builder):
         first = self.next_line + header.position + 1
         self.extend([join_cells(row) for row in texts])
         if first < self.next_line and CELL_SEPARATOR in f" {(names := join_cells(header.names))}":
-            self.tables.append(Table(first, self.next_line - 1, header=names))
+            records = rows[header.position + 2 :]
+            merged = {column for row in records for column, slot in enumerate(row) if slot is Merged.ABOVE}
+            self.tables.append(Table(first, self.next_line - 1, names, merged_columns=tuple(sorted(merged))))

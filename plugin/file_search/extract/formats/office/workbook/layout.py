@@ -7,14 +7,13 @@ from itertools import islice
 from file_search.extract.builder import Builder
 from file_search.extract.cells import join_cells, stored_aside
 from file_search.extract.document import Table
-from file_search.extract.formats.headers import find_header, is_value
+from file_search.extract.formats.headers import find_header, opens_table
 from file_search.extract.formats.office.blocks import Merged, Slot
 from file_search.extract.formats.office.grids import HEADER_ROWS, header_of, repeated
 from file_search.extract.formats.office.spans import with_addresses
 from file_search.extract.formats.office.workbook.sheets import MAX_COLUMNS, Area, Row, Sheet
 
 _MAX_TITLE_ROWS = 4
-_NO_FIGURE = frozenset(("-", "–", "—", "?", "n/a", "na", "n.a.", "nd", "n.d.", "nc", "tbd", "none"))
 
 
 def add_rows(sheet: Sheet, out: Builder) -> None:
@@ -25,7 +24,9 @@ class _Layout:
     def __init__(self, sheet: Sheet, out: Builder) -> None:
         self._sheet = sheet
         self._out = out
-        self._rows = _completed(sheet)
+        self._repeats: list[Area] = []
+        """Cells that are merged down, which no table has claimed yet."""
+        self._rows = _completed(sheet, self._repeats)
         self._ahead = deque(islice(self._rows, HEADER_ROWS))
         self._left = 0
         """The table's first column."""
@@ -58,7 +59,10 @@ class _Layout:
         if self._numbers:
             header = join_cells(self._names[self._left :]) if self._names else None
             first, last = self._out.next_line - len(self._numbers), self._out.next_line - 1
-            self._out.tables.append(Table(first, last, header, self._sheet.name, tuple(self._numbers)))
+            rows = tuple(self._numbers)
+            merged = {area.left - self._left for area in self._repeats if rows[0] <= area.top < rows[-1]}
+            self._repeats[:] = [area for area in self._repeats if area.top > rows[-1]]
+            self._out.tables.append(Table(first, last, header, self._sheet.name, rows, tuple(sorted(merged))))
         self._numbers = []
 
     def _start_table(self) -> None:
@@ -91,7 +95,7 @@ class _Layout:
         return slots
 
 
-def _completed(sheet: Sheet) -> Iterator[Row]:
+def _completed(sheet: Sheet, repeats: list[Area]) -> Iterator[Row]:
     """The rows that show something, with their links, and with the cells that are merged down into them."""
     reaching: list[tuple[Area, str, str]] = []
     for row in sheet.rows:
@@ -106,6 +110,7 @@ def _completed(sheet: Sheet) -> Iterator[Row]:
                 row.put(area.left, shown, stored)
         for area in sheet.merged.get(row.number, ()):
             if area.bottom > area.top and 0 <= area.left < len(row.shown):
+                repeats.append(area)
                 reaching.append(
                     (
                         area,
@@ -139,10 +144,7 @@ def _opens_table(rows: Sequence[Row], last_width: int | None) -> bool:
     position = next((at for at, row in enumerate(rows[: _MAX_TITLE_ROWS + 1]) if len(_filled(row)) > 1), None)
     if position is None or position + 1 == len(rows) or _is_apart(rows, position + 1):
         return False
-    names, record = _values(rows[position]), _values(rows[position + 1])
-    if find_header([names]) is None or not _NO_FIGURE.isdisjoint(name.strip().lower() for name in names):
-        return False
+    if (opens := opens_table(_values(rows[position]), _values(rows[position + 1]))) is not None:
+        return opens
     named, filled = _filled(rows[position]), _filled(rows[position + 1])
-    if figures := [column for column in filled if is_value(record[column])]:
-        return set(named).issuperset(figures) and find_header([record]) is None
     return named == filled and last_width is not None and len(named) > last_width
