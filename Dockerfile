@@ -5,7 +5,7 @@ RUN apt-get update \
     && apt-get install --yes --no-install-recommends tesseract-ocr tesseract-ocr-fra \
     && rm -rf /var/lib/apt/lists/*
 
-ARG EXTRAS=mcp,ocr,postgres
+ARG EXTRAS=mcp,postgres,tables
 RUN --mount=target=/source pip install --no-cache-dir "/source[${EXTRAS}]"
 
 RUN useradd --system --uid 10001 file-search && install -d -o file-search -m 700 /data
