@@ -65,7 +65,9 @@ class Worker:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 pass_fds=() if sys.platform == "win32" else (watched,),
-                start_new_session=True,  # Its own children, such as Tesseract, die with it.
+                # Its own children, such as Tesseract, die with its group. In a session of its own, Linux
+                # would give it as much of the processors as its host, however low its priority.
+                process_group=0,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         except BaseException:
