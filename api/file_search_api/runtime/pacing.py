@@ -55,7 +55,9 @@ class Pacer:
             raise
 
     def _supervisor(self, abandoned: threading.Event) -> Supervisor:
-        began, worked_until = monotonic(), thread_time() + _LONG_FROM_CPU_SECONDS
+        began = monotonic()
+        # By thread, since an index is built on several. Those that the work starts are long from the first.
+        worked_until = {threading.get_ident(): thread_time() + _LONG_FROM_CPU_SECONDS}
 
         def young_for() -> float:
             """How much longer a request that came after this work began is young."""
@@ -63,17 +65,16 @@ class Pacer:
             return latest + _YOUNG_SECONDS - monotonic() if latest > began else 0
 
         def supervise() -> float:
-            nonlocal worked_until
             if abandoned.is_set():
                 raise FileSearchError("cancelled", "The call was stopped, since its caller had gone.")
-            if (worked := thread_time() - worked_until) <= 0:
+            if (worked := thread_time() - worked_until.get(threading.get_ident(), 0)) <= 0:
                 return 0
             start = monotonic()
             resume_at = start + min(worked, _YOUNG_SECONDS) * _WAIT_PER_SECOND_WORKED
             with self._changed:
                 while (seconds := min(young_for(), resume_at - monotonic())) > 0:
                     self._changed.wait(seconds)
-            worked_until = thread_time()
+            worked_until[threading.get_ident()] = thread_time()
             return monotonic() - start
 
         return supervise
