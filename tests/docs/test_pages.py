@@ -88,3 +88,14 @@ def test_every_image_is_shown():
         for target in targets(page.read_text("utf-8"))
     }
     assert {image.name for image in (DOCS / "images").iterdir()} <= shown
+
+
+def test_french_prose_has_one_kind_of_apostrophe():
+    straight = [
+        f"{page.name}: {child.content}"
+        for page in (DOCS / "fr").glob("*.md")
+        for token in parse(page)
+        for child in token.children or ()
+        if child.type == "text" and "'" in child.content
+    ]
+    assert straight == []
