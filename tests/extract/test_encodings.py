@@ -43,9 +43,23 @@ def test_every_encoding_reads_as_the_utf8_file(text, encoding, guessed, line_end
     assert list(notices("notes.txt", data)) == ["encoding_guessed"] * guessed
 
 
-@pytest.mark.parametrize("text", ["Accès refusé", "café", "É", "où ça ?", "¿Año?"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Accès refusé",
+        "café",
+        "É",
+        "où ça ?",
+        "¿Año?",
+        "Noël à Besançon",
+        "« été »",
+        "Größe",
+        "It’s 5 €",
+        "nom;prénom\nDupont;Hélène\nMartin;François",
+    ],
+)
 def test_short_windows_1252_text_is_read_right(text):
-    assert lines("short.txt", text.encode("cp1252")) == [text]
+    assert lines("short.txt", text.encode("cp1252")) == text.splitlines()
 
 
 def assert_names_the_remedy(name, data):
@@ -65,8 +79,7 @@ def read_as(encoding, data, name="a.txt"):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        *((text, "cp1252") for text in ("Noël à Besançon", "«\xa0été\xa0»", "Größe", "It’s 5 €")),
-        ("nom;prénom\nDupont;Hélène\nMartin;François", "cp1252"),
+        ("«\xa0été\xa0»", "cp1252"),
         ("Accès refusé à l'élève : charset=windows-1251", "cp1252"),
         ("MENU\nUSTAWIENIA GŁÓWNE, INFORMACJE O URZĄDZENIU, ŁĄCZNOŚĆ\nOK", "cp1250"),
     ],

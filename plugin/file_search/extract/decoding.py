@@ -18,9 +18,10 @@ _MARKS = {
     codecs.BOM_UTF8: "utf-8",
 }
 _PASS_FOR_UTF8 = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "iso2022_jp_2")
-# What people still save files in. Given every encoding that it knows, chardet misreads more short text.
+# What people still save files in. Given every encoding that it knows, chardet misreads more short text,
+# and with the Baltic cp1257 it misreads lists of French names.
 _CANDIDATES = (
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
     *("cp850", "cp866", "iso8859-2", "iso8859-15", "koi8-r", "mac-roman", "mac-cyrillic"),
     *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
     *_PASS_FOR_UTF8,
