@@ -1,5 +1,7 @@
 import datetime
 import io
+import itertools
+import random
 
 import pytest
 import xlsxwriter
@@ -10,6 +12,8 @@ from openpyxl.styles import Font
 
 from file_search.extract import Document, ExtractOptions, extract
 from file_search.extract.cells import join_cells, split_cells, table_cells
+from file_search.extract.formats.office.workbook import book as workbooks
+from file_search.extract.formats.office.workbook import xlsx
 from tests.extract import makers
 from tests.extract.helpers import hit, lines, notices
 from tests.extract.makers import saved
@@ -202,3 +206,23 @@ def test_a_late_cell_left_of_a_table_moves_no_value_from_under_its_name():
 def test_a_line_gives_back_its_cells(gaps_and_texts):
     cells = [cell for gap, text in gaps_and_texts for cell in (*[""] * gap, text.strip())] + ["z"]
     assert split_cells(join_cells(cells)) == cells
+
+
+def test_rows_that_are_read_by_pattern_read_as_the_parser_reads_them(monkeypatch):
+    chance = random.Random(0)
+    values = [0, 7, -12.5, 1.234, 0.00001, 1 / 3, 1e15, 2.675, 45292, "1.234", "007", " ", "a & <b>", "é\nx"]
+    values += [True, None, "_x000D_", "=A1"]
+    codes = ["General", "#,##0.00", "0%", "dd/mm/yy", "00000", '0.0 "kg";(0.0)', "0"]
+    books = []
+    for constant_memory in (False, True) * 4:  # Which writes text in the cells, and not in a shared list.
+        with xlsxwriter.Workbook(saved := io.BytesIO(), {"constant_memory": constant_memory}) as book:
+            sheet, formats = book.add_worksheet(), [book.add_format({"num_format": code}) for code in codes]
+            book.calc_on_load = len(books) % 4 == 0
+            for row, column in itertools.product(range(0, 30, 2), range(5)):
+                sheet.write(row, column, chance.choice(values), chance.choice(formats))
+            sheet.write_rich_string(31, 0, "10", book.add_format({"font_script": 1}), "6")
+            sheet.write(32, 0, 5)
+        books.append(saved.getvalue())
+    quickly = [workbooks.read(data, ExtractOptions()) for data in books]
+    monkeypatch.setattr(xlsx, "plain_rows", lambda *_, **__: ())
+    assert [workbooks.read(data, ExtractOptions()) for data in books] == quickly

@@ -19,6 +19,7 @@ _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=) ?(-?\d{1,20}(?:\.\d{1,20})?)\]")
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _COMPARISONS |= {"=": operator.eq, "<>": operator.ne}
 _NEGATIVE = re.compile(r"[-−(▼▲△↓]|\b[CD][RB]\b", re.I)
+_USUAL = re.compile(r"#*0(?:\.0{1,4})?")
 _ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 
@@ -104,10 +105,16 @@ class _Section:
         self._min_decimals = len(decimals.rstrip("#? "))
         self._quantum = Decimal(1).scaleb(-sum(map(decimals.count, _PLACEHOLDERS)))
         self._is_plain = all(token.code in _PLACEHOLDERS for token in self._whole)
+        usual = _USUAL.fullmatch(self._pattern) and not self._power and not self._is_fraction
+        self._places = len(decimals) if usual else None
+        """Set for codes such as `#,##0.00`, which Python writes alike where there is nothing to round."""
 
     def show(self, value: float) -> str:
         if not self._digits:
             return self.text.replace("General", general(value))
+        if self._places is not None and value < 1e10 and round(value, self._places) == value:
+            text = f"{value:{',' * self._is_grouped}.{self._places}f}"
+            return " ".join(f"{self._before}{text}{self._after}".split())
         number = Decimal(f"{value:.15g}").scaleb(self._power)
         if self._is_fraction:
             return self._fraction(Fraction(number))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from file_search.extract.formats.office.blocks import Block
 from file_search.extract.formats.office.workbook.number_formats import general, number_format
@@ -15,8 +15,16 @@ _REMEMBERED_NUMBERS = 20_000
 # Typed as text, 1.234 may be a thousand and more. It is stored with Excel's own mark for text.
 _AMBIGUOUS = re.compile(r"-?\d{1,3}\.\d{3}")
 _THREE_DECIMALS = re.compile(r"\.\d{3}(?!\d)")
-_FRENCH_SEPARATORS = str.maketrans({",": " ", ".": ",", "%": " %"})
 ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
+
+Texts: TypeAlias = tuple[str, str, str]
+"""A cell as it is shown, as it is stored if that differs, and in its other spellings."""
+
+
+def of_text(text: str) -> Texts:
+    if text.isspace():
+        return "", "", ""
+    return text, f"'{text}" if text[-4:-3] == "." and _AMBIGUOUS.fullmatch(text) else "", ""
 
 
 class Row:
@@ -38,8 +46,8 @@ class Row:
             return
         if stored == shown:
             stored = ""
-        elif not stored and shown[-4:-3] == "." and _AMBIGUOUS.fullmatch(shown):
-            stored = f"'{shown}"
+        elif not stored:
+            stored = of_text(shown)[1]
         if missing < 0:
             self.shown[column], self.stored[column] = shown, stored
             return
@@ -55,29 +63,29 @@ class Numbers:
 
     def __init__(self, codes: Iterable[str], from_1904: bool) -> None:
         formats = (number_format(code, from_1904) for code in codes)
-        self._formats = {style: format for style, format in enumerate(formats) if not format.is_general}
+        self.formats = {style: format for style, format in enumerate(formats) if not format.is_general}
         # Dates and rates repeat down a column, and take longer to write than to look up.
-        self._texts = lru_cache(maxsize=_REMEMBERED_NUMBERS)(self._write)
+        self._remembered = lru_cache(maxsize=_REMEMBERED_NUMBERS)(self.texts)
 
     def put(self, row: Row, column: int, value: float, style: int) -> None:
-        if style in self._formats:
-            shown, stored, other_spellings = self._texts(value, style)
-            row.put(column, shown, stored)
-            row.other_spellings += other_spellings
-        else:
-            row.put(column, text := general(value), text)
+        shown, stored, other_spellings = self._remembered(value, style)
+        row.put(column, shown, stored or shown)
+        row.other_spellings += other_spellings
 
-    def _write(self, value: float, style: int) -> tuple[str, str, str]:
-        format = self._formats[style]
-        if date := format.date:
-            return format.show(value), date.stored(value), date.other_spellings(value)
+    def texts(self, value: float, style: int) -> Texts:
+        if not (format := self.formats.get(style)):
+            return general(value), "", ""
         shown = format.show(value)
-        return shown, general(value), _in_french(shown)
+        if date := format.date:
+            stored, other_spellings = date.stored(value), date.other_spellings(value)
+        else:
+            stored, other_spellings = general(value), _in_french(shown)
+        return shown, "" if stored == shown else stored, other_spellings
 
 
 def _in_french(shown: str) -> str:
     """` 1 234,50 €` for `1,234.50 €`, as a French viewer shows it. Nothing if that is no different."""
-    french = shown.translate(_FRENCH_SEPARATORS)
+    french = shown.replace(",", " ").replace(".", ",").replace("%", " %")
     # 7,500 for 7.500 would be found by those who look for thousands.
     return "" if french == shown or _THREE_DECIMALS.search(shown) else f" {french}"
 

@@ -1,8 +1,9 @@
 """Excel's XML workbooks. A sheet is parsed a row at a time, so that reading ends at the cut."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from html import unescape
 
 from file_search.extract.formats.office.blocks import Block, Paragraph, Unread, note
 from file_search.extract.formats.office.drawings import add_linked
@@ -10,7 +11,16 @@ from file_search.extract.formats.office.parts import Part
 from file_search.extract.formats.office.spans import PLAIN, Look, Spans, is_meaningful, styled
 from file_search.extract.formats.office.word_styles import restyled
 from file_search.extract.formats.office.workbook.format_codes import format_code
-from file_search.extract.formats.office.workbook.sheets import MAX_COLUMNS, Area, Numbers, Row, Sheet
+from file_search.extract.formats.office.workbook.plain_rows import PlainCell, plain_rows
+from file_search.extract.formats.office.workbook.sheets import (
+    MAX_COLUMNS,
+    Area,
+    Numbers,
+    Row,
+    Sheet,
+    Texts,
+    of_text,
+)
 from file_search.extract.formats.office.writer import Writer
 from file_search.extract.formats.package import (
     Element,
@@ -24,6 +34,7 @@ from file_search.extract.formats.package import (
 )
 
 _TRUE = ("1", "true")
+_REMEMBERED_CELLS = 100_000
 _CELLS_START = re.compile(rb"<(?:\w{1,20}:)?sheetData>")
 _AREA = re.compile(r"\$?([A-Z]{1,3})\$?(\d{1,7})(?::\$?([A-Z]{1,3})\$?(\d{1,7}))?")
 _ESCAPE = re.compile(r"_x(00[0-7][0-9A-Fa-f])_")
@@ -60,7 +71,10 @@ class _Book:
         self._doubts_zeros = attribute(self.root.find("{*}calcPr"), "fullCalcOnLoad") in _TRUE
         styles = part.related_root("styles")
         self._numbers = Numbers(_codes(styles), from_1904)
+        self._formatted = set(map(str, self._numbers.formats))
         self._looks = dict(_looks(styles))
+        self._known: dict[tuple[str, str, str], Texts] = {}
+        """By style, type and value: most cells repeat another."""
 
     def rows(self, sheet: Sheet, part: Part) -> Iterator[Row]:
         data = part.package.read(part.name)
@@ -70,6 +84,12 @@ class _Book:
         elif not start:
             _add_surroundings(parse_xml(data), sheet, part)
         number = 0
+        if start:
+            rest = start.end()
+            for number, cells, end in plain_rows(data, rest, formulas=not self._doubts_zeros):
+                yield self._plain_row(number, cells)
+                rest = end
+            data = data[: start.end()] + data[rest:]
         for element in stream_xml(data, "row"):
             number = integer(element.get("r"), number + 1)
             row, column = Row(number), -1
@@ -78,6 +98,44 @@ class _Book:
                 column = _column(name.rstrip("0123456789")) if name else column + 1
                 self._put(cell, row, column, sheet)
             yield row
+
+    def _plain_row(self, number: int, cells: Iterable[PlainCell]) -> Row:
+        row = Row(number)
+        texts: Texts | None
+        shown, stored, known = row.shown, row.stored, self._known
+        for letters, style, kind, short_number, value in cells:
+            if short_number and kind in ("", "n") and style not in self._formatted:
+                texts = short_number, "", ""
+            elif (texts := known.get(key := (style, kind, short_number or value))) is None:
+                if len(known) > _REMEMBERED_CELLS:
+                    known.clear()
+                texts = known[key] = self._texts(style, kind, unescape(key[2]))
+            if texts[0] and _column(letters) == len(shown) < MAX_COLUMNS:
+                shown.append(texts[0])
+                stored.append(texts[1])
+            else:
+                row.put(_column(letters), texts[0], texts[1] or texts[0])
+            if texts[2]:
+                row.other_spellings += texts[2]
+        return row
+
+    def _texts(self, style: str, kind: str, value: str) -> Texts:
+        if not value:
+            return "", "", ""
+        if kind in ("", "n"):
+            try:
+                return self._numbers.texts(float(value), int(style or 0))
+            except ValueError:
+                pass
+        elif kind in ("s", "str", "inlineStr"):
+            value = styled(
+                _unescaped(self._strings[int(value)] if kind == "s" else value), self._looks.get(style)
+            )
+        elif kind == "b":
+            value = "TRUE" if value in _TRUE else "FALSE"
+        elif kind == "d":
+            value = value.replace("T", " ").removesuffix("Z").removesuffix(" 00:00:00")
+        return of_text(value)
 
     def _put(self, cell: Element, row: Row, column: int, sheet: Sheet) -> None:
         kind, value, formula = cell.get("t"), None, None
@@ -95,25 +153,12 @@ class _Book:
             if (not value and kind != "str") or (value == "0" and self._doubts_zeros):
                 sheet.uncalculated += 1
                 return
-        if not value:
-            return
-        if kind == "s":
-            kind, value = "str", self._strings[int(value)]
-        if kind == "str":
-            row.put(column, styled(_unescaped(value), self._looks.get(cell.get("s"))))
-        elif kind in (None, "n"):
-            try:
-                self._numbers.put(row, column, float(value), int(cell.get("s") or 0))
-            except ValueError:
-                row.put(column, value)
-        elif kind == "b":
-            row.put(column, "TRUE" if value in _TRUE else "FALSE")
-        elif kind == "d":
-            row.put(column, value.replace("T", " ").removesuffix("Z").removesuffix(" 00:00:00"))
-        elif kind == "e" and cell.get("vm"):
+        if value and kind == "e" and cell.get("vm"):
             sheet.beside.append([Unread("pictures and linked data inside cells")])
-        else:
-            row.put(column, value)
+            return
+        shown, stored, other_spellings = self._texts(cell.get("s", ""), kind or "", value or "")
+        row.put(column, shown, stored or shown)
+        row.other_spellings += other_spellings
 
 
 def _codes(styles: Element | None) -> Iterator[str]:
