@@ -10,11 +10,12 @@ DIFY_PYTHON ?= $(shell for p in python3.12 python3.13 python3.14 .venv-python312
 # uv installs no bytecode, and without any Langflow takes minutes to start.
 test-hosts test-langflow: export PYTHONDONTWRITEBYTECODE :=
 
+# Beside the adapters, only what meets Langflow's older pins: LangChain, pypdf and Pillow.
 test-hosts: .venv-lfx/.installed .venv-dify/.installed
 	.venv-lfx/bin/pytest -n auto --dist loadfile -m "host_env or ($(QUICK))" \
 		-k "not openai_agents and not pydantic_ai" \
 		tests/hosts/langflow tests/hosts/dify tests/hosts/test_frameworks.py \
-		tests/core tests/extract tests/navigation
+		tests/extract/test_pdf.py tests/extract/pdf/test_view_page.py
 
 test-langflow: .venv-langflow/.installed
 	$(UV) --native-tls --quiet build --wheel --clear --python .venv-langflow --out-dir build/langflow

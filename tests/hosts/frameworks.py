@@ -52,6 +52,7 @@ def openai_agents(nodes, files, **options):
 
 
 def scripted_chat_model(calls):
+    """None among `calls` ends a turn of the chat."""
     from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
     from langchain_core.messages import AIMessage
 
@@ -60,8 +61,10 @@ def scripted_chat_model(calls):
             return self
 
     turns = [
-        AIMessage("", tool_calls=[{"name": name, "args": arguments, "id": f"call_{n}"}])
-        for n, (name, arguments) in enumerate(calls)
+        AIMessage("", tool_calls=[{"name": call[0], "args": call[1], "id": f"call_{n}"}])
+        if call
+        else AIMessage("Noted.")
+        for n, call in enumerate(calls)
     ]
     return Scripted(messages=iter([*turns, AIMessage("Done.")]))
 
@@ -112,7 +115,7 @@ def scripted_function_model(calls):
 
     def respond(messages, info):
         turn = next(turns)
-        if turn == len(calls):
+        if turn == len(calls) or not calls[turn]:
             return ModelResponse([TextPart("Done.")])
         return ModelResponse([ToolCallPart(calls[turn][0], json.dumps(calls[turn][1]))])
 

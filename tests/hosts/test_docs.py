@@ -1,4 +1,4 @@
-"""The frameworks' pages, with a scripted model for `model`."""
+"""The frameworks' pages, with a scripted `model` that makes no call in the turn of the upload."""
 
 import asyncio
 import json
@@ -24,16 +24,18 @@ def assert_finds_pinned_and_uploaded(reply):
 
 
 def test_openai_agents(run_page):
-    model = ScriptedModel([[function_call(*CALL, call_id="call")], [assistant_message("Done.")]])
+    model = ScriptedModel(
+        [[assistant_message("Noted.")], [function_call(*CALL, call_id="call")], [assistant_message("Done.")]]
+    )
     assert_finds_pinned_and_uploaded(run_page("openai-agents", model).to_input_list()[-2]["output"])
 
 
 def test_langchain(run_page):
     assert_finds_pinned_and_uploaded(
-        run_page("langchain", scripted_chat_model([CALL]))["messages"][-2].content
+        run_page("langchain", scripted_chat_model([None, CALL]))["messages"][-2].content
     )
 
 
 def test_pydantic_ai(run_page):
-    result = run_page("pydantic-ai", scripted_function_model([CALL]))
+    result = run_page("pydantic-ai", scripted_function_model([None, CALL]))
     assert_finds_pinned_and_uploaded(result.all_messages()[-2].parts[0].content)
