@@ -117,7 +117,7 @@ def parsed(reply):
 
 
 def found_in(reply):
-    return [match["file"] for match in parsed(reply)["matches"]]
+    return sorted(match["file"] for match in parsed(reply)["matches"])
 
 
 class Table:

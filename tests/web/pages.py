@@ -54,5 +54,9 @@ def rotated():
     return stream.getvalue()
 
 
+def long_line():
+    return pdf(["Cover"], [*_PROSE, f"{SOUGHT} It was counted twice, from the air.", *_PROSE])
+
+
 def scanned():
     return pdf(["Cover"], scan(*_PROSE * 2, SOUGHT, *_PROSE), ["Appendix"])

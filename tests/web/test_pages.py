@@ -49,6 +49,15 @@ def test_line_is_marked_where_it_stands_and_in_view(visit, server, make, viewpor
         expect(place.get_by_text("OCR")).to_have_count(ocr)
 
 
+def test_phone_zooms_no_further_than_the_marked_line_allows(visit, server):
+    modal = visit(server.url, viewport=PHONE)
+    page = open_hit(modal, "report.pdf", pages.long_line())
+    box, desk = page.bounding_box(), modal.dialog.locator(".desk").bounding_box()
+    middle = box["x"] + page.evaluate(pages.FIND_MARK)["x"] * box["width"]
+    assert box["width"] > 1.5 * desk["width"]
+    assert middle == pytest.approx(desk["x"] + desk["width"] / 2, abs=8)
+
+
 def test_pages_turn_with_their_text_and_the_original_downloads_under_a_key(visit, keyed_server):
     data = pdf([[f"Sheet {page}.", *["A walrus."] * (page == 2)] for page in range(1, 23)])
     modal = visit(keyed_server.url)

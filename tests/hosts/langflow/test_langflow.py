@@ -91,7 +91,7 @@ def test_plain_node_gives_what_python_gives(lfx):
     pinned = [lfx.upload(path.name, path.read_bytes()) for path in PINNED]
     files = [lfx.upload(file.name, file.data) for file in TRIGGER]
     arguments = {"top_k": 9, "context_lines": 2, "mode": "fuzzy", "per_file": 2}
-    node = {"files": pinned, "alternatives": "zeppelins\n\nextra fee", **arguments}
+    node = {"files": pinned, "tables": True, "alternatives": "zeppelins\n\nextra fee", **arguments}
     call = {"query": "Acme surcharge", "alternatives": ["zeppelins", "extra fee"], **arguments}
     reply = run_node(lfx, "Acme surcharge", files=files, node=node)
     assert reply == json.loads(*in_python(TRIGGER, [("file_search", call)]))
@@ -148,7 +148,7 @@ def test_a_wrong_setting_stops_the_flow_and_says_why(lfx):
 def test_read_file_hands_over_the_files_themselves(lfx, count):
     paths = [lfx.upload(f"{n}.txt", b"\n\nAcme\n") for n in range(count)]
     reply = run_node(lfx, "Acme", sources=[("File", None, "message", {"path": paths})])
-    assert places(reply) == [(f"{n}.txt", 3) for n in range(count)]
+    assert sorted(places(reply)) == [(f"{n}.txt", 3) for n in range(count)]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,8 @@ import { errorCallout } from "./messages.js";
 
 const PHONE_PIXELS = 600;
 const READABLE_PIXELS = 11;
+const ZOOMED_PIXELS = 736;
+const MARGIN_PIXELS = 12;
 
 function decode({ image, media_type: type }) {
   return createImageBitmap(new Blob([Uint8Array.from(atob(image), (byte) => byte.charCodeAt(0))], { type }));
@@ -44,11 +46,14 @@ export function pagePane(ui, { onTurn }) {
     reveal();
   }
 
-  /** Scroll to the mark, whose box is in fractions of the picture. A line wider than the pane shows its start. */
+  /** Scroll to the mark, whose box is in fractions of the picture. A line too wide to fit shows its start. */
   function reveal() {
     if (!reply?.box) return desk.scrollTo(0, 0);
     const [left, top, right, bottom] = reply.box;
-    const centred = (from, to, size, room) => from * size - Math.max(12, (room - (to - from) * size) / 2);
+    const fitting = (desk.clientWidth - 2 * MARGIN_PIXELS) / (right - left);
+    canvas.style.setProperty("--zoomed-width", `${Math.min(fitting, ZOOMED_PIXELS)}px`);
+    const centred = (from, to, size, room) =>
+      from * size - Math.max(MARGIN_PIXELS, (room - (to - from) * size) / 2);
     desk.scrollTo(
       canvas.offsetLeft + centred(left, right, canvas.clientWidth, desk.clientWidth),
       canvas.offsetTop + centred(top, bottom, canvas.clientHeight, desk.clientHeight),

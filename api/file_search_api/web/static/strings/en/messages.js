@@ -15,7 +15,7 @@ export default {
         : "Only its start can be searched.",
     codes: {
       truncated: "Only part of the text was searched.",
-      skipped: "Skipped, so not searched: its format is not read, or it is over a limit.",
+      skipped: "Skipped, in whole or in part: it is empty, its format is not read, or it is over a limit.",
       unreadable: "Could not be read, in whole or in part. It may be damaged: export it again.",
       needs_password: "Protected by a password. Upload an unlocked copy.",
       needs_ocr: "Some scanned pages or pictures were not read as text. The server may lack OCR.",
@@ -47,8 +47,8 @@ export default {
     tool: "This tool no longer exists.",
   },
   limits: {
-    max_file_bytes: (limit) => `A file may weigh ${bytes(limit)} at most (max_file_bytes).`,
-    max_upload_bytes: (limit) => `An upload may weigh ${bytes(limit)} at most (max_upload_bytes).`,
+    max_file_bytes: (limit) => `A file may be ${bytes(limit)} at most (max_file_bytes).`,
+    max_upload_bytes: (limit) => `An upload may be ${bytes(limit)} at most (max_upload_bytes).`,
     max_query_characters: (limit) =>
       `Shorten it: the limit is ${count(limit, "character")} (max_query_characters).`,
     max_run_files: (limit) => `A run holds at most ${count(limit, "file")} (max_run_files).`,

@@ -139,7 +139,7 @@ export default {
     restoreShown: (files) => `Rétablir ${count(files, "fichier")}`,
     noneShown: "Aucun fichier ne porte ce nom.",
     arrows: "Les flèches haut et bas passent d’un fichier à l’autre.",
-    cut: "coupé",
+    cut: "tronqué",
     someCut: (files) => `${count(files, "fichier n’est lu", "fichiers ne sont lus")} qu’en partie.`,
     members: (files) => count(files, "fichier"),
     showMembers: "Fichiers contenus",

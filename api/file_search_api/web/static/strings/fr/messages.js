@@ -6,14 +6,14 @@ export default {
   original: "Détail technique (en anglais)",
   notices: {
     lift: "Lire les fichiers en entier",
-    count: (notices) => `${number(notices)} avis sur ce qui a été cherché`,
+    count: (notices) => `${number(notices)} avis sur l’étendue de la recherche`,
     firstPages: (read, total) =>
       `La recherche ne couvre que ${read > 1 ? `les ${number(read)} premières pages` : "la première page"} sur ${number(total)}.`,
     firstLines: (lines) =>
       `La recherche ne couvre que ${lines > 1 ? `les ${number(lines)} premières lignes` : "le début"}.`,
     codes: {
       truncated: "La recherche n’a couvert qu’une partie du texte.",
-      skipped: "Exclu de la recherche : son format n’est pas pris en charge, ou il dépasse une limite.",
+      skipped: "Ignoré, en tout ou en partie : contenu vide, format non pris en charge ou limite dépassée.",
       unreadable: "Illisible, en tout ou en partie. Il est peut-être endommagé : exportez-le de nouveau.",
       needs_password: "Protégé par un mot de passe. Envoyez une copie déverrouillée.",
       needs_ocr:
@@ -79,13 +79,13 @@ export default {
     conflict: "Une modification a eu lieu ailleurs. Réessayez.",
     run_expired: "L’essai a expiré. Réessayez.",
     no_files:
-      "Il n’y a encore rien à chercher. Épinglez un fichier à l’outil, ou ajoutez un fichier d’essai.",
+      "Il n’y a encore aucun fichier où chercher. Épinglez un fichier à l’outil, ou ajoutez un fichier d’essai.",
     file_changed: "Le fichier a été déplacé ou modifié sur votre disque. Ajoutez-le de nouveau.",
     file_damaged: "La copie stockée est absente ou endommagée. Renvoyez le fichier.",
     request_timeout: "La requête a mis trop de temps à arriver.",
     invalid_file: "Le serveur a refusé ce fichier ou ses métadonnées.",
     tables_disabled: "Le SQL est désactivé sur ce serveur.",
     missing_extra: "Il manque un paquet au serveur pour cela.",
-    internal_error: "Le serveur a échoué. Son journal en donne la cause.",
+    internal_error: "Le serveur a rencontré une erreur. Son journal en donne la cause.",
   },
 };
