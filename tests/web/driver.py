@@ -42,10 +42,15 @@ _WORDS = {
 
 @contextmanager
 def chromium():
-    """The browser named by CHROMIUM, or the one on the PATH."""
-    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    """The browser named by CHROMIUM, or one on the PATH. The headless shell opens a page far faster."""
+    names = [
+        os.environ.get("CHROMIUM", "chromium-headless-shell"),
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+    ]
     path = next(filter(None, map(shutil.which, names)), None)
-    assert path, "Install Chromium (apt-get install chromium), or set CHROMIUM to its path."
+    assert path, "Install Chromium (apt-get install chromium-headless-shell), or set CHROMIUM to its path."
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=path, args=_FLAGS)
         yield browser

@@ -176,7 +176,7 @@ def test_long_list_is_dense_worst_first_filtered_and_one_row_for_tab(visit, serv
     modal.button("2 files need attention").click()
     expect(modal.names).to_have_text(["z-broken.pdf", "x-cut.txt"])
     modal.button("Show all files").click()
-    page.get_by_label("Filter by name").fill("NOTE-19")
+    page.get_by_role("searchbox", name="Filter by name").fill("NOTE-19")
     expect(modal.rows).to_have_count(8)
     modal.assert_accessible()
     modal.button("Remove 8 files shown").click()

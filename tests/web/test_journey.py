@@ -90,7 +90,7 @@ def test_from_an_empty_form_to_a_reopened_tool(visit, server, language, scheme):
     expect(modal.rows).to_have_count(2)
     page.reload()
     expect(modal.field("name")).to_have_value(f"Journey {language}")
-    expect(page.get_by_label(words["whole"])).to_be_checked()
+    expect(page.get_by_label(words["whole"], exact=True)).to_be_checked()
     expect(modal.row("report.pdf")).to_contain_text("· 25 pages")
 
 

@@ -146,14 +146,14 @@ def test_an_agent_finds_the_uploads_of_turns_one_and_three(langflow):
     assert turn([], session="another chat") == turn([], flow_id=flows[1]) == []
 
 
-def test_a_log_is_refused_by_chat_input_and_taken_by_the_node(langflow):
+def test_a_log_is_not_offered_by_chat_input_but_can_be_pinned_or_sent_by_a_program(langflow):
     flow_id = import_example(langflow)
     assert not {"xlsx", "pptx", "log"} & set(
         langflow.palette["input_output"]["ChatInput"]["template"]["files"]["fileTypes"]
     )
     sent = [langflow.attach(flow_id, Attachment("app.log", "FATAL disk is full"))]
-    print(langflow.run(flow_id, "FATAL", {"Chat Input": {"files": sent}}))
-    assert "app.log, line 1" in langflow.run(flow_id, "FATAL", {"File Search": {"files": sent}})
+    for node in ("Chat Input", "File Search"):
+        assert "app.log, line 1" in langflow.run(flow_id, "FATAL", {node: {"files": sent}})
 
 
 def test_on_s3_storage_with_custom_components_forbidden(tmp_path, monkeypatch):
