@@ -47,7 +47,7 @@ def main(lifeline: int) -> None:
         clock.replies = replies
         _die_with_host(lifeline)
         if hasattr(os, "nice"):
-            os.nice(10)  # The host answers calls meanwhile, and they come first.
+            os.nice(5)  # The host answers calls meanwhile, and they come first.
         with suppress(EOFError, BrokenPipeError):
             while True:
                 _serve(requests, replies)
