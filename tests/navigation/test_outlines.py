@@ -169,6 +169,27 @@ def test_an_unnumbered_heading_after_numbered_ones_is_a_section(heading):
     assert section_of("closing", text) == heading.strip()
 
 
+def test_a_heading_may_follow_a_list_entry_that_has_no_full_stop():
+    text = (
+        f"1. Alpha Corp: $900\n2. Smith v. Beta Ltd: $400\nNOTES TO THE ACCOUNTS\n{BODY}\nLeases are short.\n"
+    )
+    assert section_of("Leases", text) == "NOTES TO THE ACCOUNTS"
+    assert section_of("400", text) == "2. Smith v. Beta Ltd"
+
+
+def test_rows_of_contents_or_of_exhibits_are_no_sections_but_a_clause_beside_its_number_is():
+    contents = "PART I | 3\nITEM 1. BUSINESS | 3\nITEM 4. MINE SAFETY | N/A\n"
+    exhibits = "3.1 | Articles | 8-K | 2009\n3.2 | By-Laws | 8-K | 2018\n"
+    text = f"{contents}\n{BODY}\nPART I\nITEM 1. BUSINESS\n{BODY}\n{exhibits}"
+    assert outline(text) == [(1, "PART I"), (2, "ITEM 1. BUSINESS")]
+    assert section_of("euros", "1.1 | Term. It is a year.\n1.2 | Fees. Ten euros.\n").startswith("1.2")
+
+
+def test_an_item_that_cites_itself_at_the_start_of_a_line_goes_on():
+    text = f"Item 1. Business\n{BODY} See also\nItem 1. Business—Regulation.\nWe employ nine.\n"
+    assert section_of("employ", text) == "Item 1. Business"
+
+
 def test_a_caption_under_its_number_is_no_second_heading():
     assert outline(f"ARTICLE 1\n\nDEFINITIONS\n\n{BODY}\n") == [(1, "ARTICLE 1 DEFINITIONS")]
 

@@ -4,13 +4,14 @@ A number alone proves little: `2.5` may be a price, and `3.` an item in a list. 
 its place in a sequence, or a caption.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import attrgetter
 
 from file_search.structure import marks as find
-from file_search.structure.contents import without_contents
+from file_search.structure.contents import is_in_a_row, without_contents
 from file_search.structure.labels import ATTACHMENTS, CLAUSES, Label
 from file_search.structure.marks import MAX_MARKS, Mark
 
@@ -30,6 +31,7 @@ _SECTION_OF_ARTICLES_RANK = 14
 _BARE_RANK = 19
 _CAPITALS_RANK = 30
 _OWN_LABEL_CHARACTERS = 300
+_LIST_ENTRY = re.compile(r"\d{1,2}\. ")
 _START = attrgetter("start")
 
 
@@ -51,6 +53,7 @@ def headings(text: str, declared: list[Mark], verbatim: Sequence[tuple[int, int]
     # Capitals that recur are a running header.
     counts = Counter([mark.rest for mark in unlabelled])
     marks = without_contents(text, [mark for mark in marks if mark.label])
+    marks = [mark for mark in marks if mark.level or not is_in_a_row(text, mark)]
     marks += [mark for mark in unlabelled if mark.level or counts[mark.rest] == 1]
     marks.sort(key=_START)
     marks = _Reading(text, marks, has_declared=len(declared) > 1).accepted()
@@ -71,9 +74,15 @@ def _stands_over_prose(text: str, mark: Mark) -> bool:
     """Whether a line of capitals comes between a finished sentence and a new one."""
     before = text[max(mark.start - 20, 0) : mark.start].rstrip(" ")
     after = text[mark.end : mark.end + 200].lstrip().partition("\n")[0]
-    finished = before.endswith("\n\n") or before.rstrip()[-1:] in ".!?"
+    finished = before.endswith("\n\n") or before.rstrip()[-1:] in ".!?" or _follows_an_entry(text, mark)
     is_prose = after[:1].isupper() and not after.isupper() and after.count(" ") >= 3
     return finished and is_prose and not mark.rest.rstrip().endswith(",")
+
+
+def _follows_an_entry(text: str, mark: Mark) -> bool:
+    """Whether the line before is a short entry of a numbered list, which needs no full stop."""
+    line = text[max(mark.start - 100, 0) : mark.start - 1].rpartition("\n")[2]
+    return bool(_LIST_ENTRY.match(line)) and not line.isupper() and len(line) < 70
 
 
 def _names_an_item(mark: Mark) -> bool:
@@ -146,10 +155,11 @@ class _Reading:
         return accepted
 
     def _accepts_division(self, mark: Mark, label: Label) -> bool:
-        """A part, a chapter, or a filing's Item. One that is already open is a running header."""
+        """A part, a chapter, or a filing's Item. One that is already open is a running header, or cited."""
         mark.rank = _RANKS[label.kind]
         is_heading = _names_an_item(mark) if label.kind == "item" else not mark.rest.strip() or mark.caption()
-        if not is_heading or (not mark.rest.strip() and self._divisions.get(mark.rank) == label):
+        is_open = self._divisions.get(mark.rank) == label
+        if not is_heading or (is_open and (label.kind == "item" or not mark.rest.strip())):
             return False
         self._divisions = {rank: one for rank, one in self._divisions.items() if rank < mark.rank}
         self._divisions[mark.rank] = label

@@ -14,6 +14,8 @@ _PAGE_NUMBER = re.compile(
     r"(?:\s*+$|\s++(?:\d{1,2}\.|(?i:section|article|exhibit|schedule)\b|[IVX]{1,5}\.))"
 )
 _PAGED_ENTRY_GAP = 400
+_ROW_CHARACTERS = 600
+_CELL_BREAK = " | "
 
 
 def without_contents(text: str, marks: list[Mark]) -> list[Mark]:
@@ -27,6 +29,17 @@ def without_contents(text: str, marks: list[Mark]) -> list[Mark]:
     if not entries:
         return marks
     return [mark for place, mark in enumerate(marks) if mark.level or place not in entries]
+
+
+def is_in_a_row(text: str, mark: Mark) -> bool:
+    """Whether it is in a row of figures, exhibits or contents, and not merely in a cell beside its clause."""
+    if _CELL_BREAK not in mark.rest and not mark.run_in:
+        return False
+    before = text[max(mark.start - _ROW_CHARACTERS, 0) : mark.start].rpartition("\n")[2]
+    cells = (before + text[mark.start : mark.start + _ROW_CHARACTERS].partition("\n")[0]).split(_CELL_BREAK)
+    if len(cells) != 2:
+        return len(cells) > 2
+    return cells[1].isdigit() or cells[1] == "N/A" or bool(mark.label and mark.label.kind in ATTACHMENTS)
 
 
 def _paged(marks: list[Mark], recurs: list[bool]) -> Iterator[int]:

@@ -59,7 +59,7 @@ _INLINE_MARKUP = re.compile(r"\*+|`+|(?<!\w)_+|_+(?!\w)|\]\([^()]*\)|[\[\]]|\{#[
 
 _LEADS_TO_A_NUMBER = FUNCTION_WORDS.union(KINDS, ("version", "release", "rule", "table", "figure"))
 _SEPARATORS = " \t\xa0.:-–—―*_"
-_CAPTION_END = re.compile(r"[.:;](?:\s|$)|\s(?:\d+\.\d|\([a-z]\)|-{3})|\*\*")
+_CAPTION_END = re.compile(r"[.:;](?<! v\.)(?<! vs\.)(?:\s|$)|\s(?:\d+\.\d|\([a-z]\)|-{3})|\*\*")
 _CAPITALS_RUN = re.compile(r"[^a-zà-ÿ]{4,}(?=\s[A-ZÀ-Ý][a-zà-ÿ])")
 
 
