@@ -35,9 +35,9 @@ _DETAILS = (
 )
 
 DESCRIPTION = """\
-List the attached files, each with its title, stated date, size, top headings and the start of its text. \
-Call it first, to choose what to search or read. With the name of one file as pattern, it gives that file's \
-full outline, with line numbers for read_file."""
+List the attached files, each with its title, stated date, size, the start of its text and, if there is \
+room, its top headings. Call it first, to choose what to search or read. With the name of one file as \
+pattern, it gives that file's full outline, with line numbers for read_file."""
 
 
 class ListArguments(Arguments):

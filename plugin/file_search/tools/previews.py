@@ -12,6 +12,7 @@ from file_search.structure import Section, opening
 from file_search.tools.replies import optional, optional_dict, optional_list
 
 MAX_PREVIEW_CHARACTERS = 3_000
+_SHORT_PREVIEW_CHARACTERS = 400  # It has no room to say the title again.
 
 
 class OutlineEntry(BaseModel):
@@ -58,13 +59,15 @@ class Summary:
 
     def entry(self, preview_characters: int, heading_count: int) -> FileEntry:
         file, document = self._file, self._file.document
-        preview = self._opening
+        preview, title = self._opening, self._structure.title(self._position)
+        if len(preview) > preview_characters and preview_characters < _SHORT_PREVIEW_CHARACTERS:
+            preview = preview.removeprefix(f"{title}\n")
         if len(preview) > preview_characters:
             preview = preview[: preview_characters - 1].rstrip() + "…"
         return FileEntry(
             file=file.name,
             file_id=file.id,
-            title=self._structure.title(self._position),
+            title=title,
             date=self._structure.date(self._position),
             size=file.size,
             pages=document.total_pages or len(document.page_starts) or None,
