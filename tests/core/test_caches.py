@@ -57,6 +57,7 @@ def test_the_cache_counts_what_is_really_held_and_stays_within_its_bound():
             with FileSearch([Attachment("a.txt", words(seed, 30_000))], cache=cache).run() as run:
                 run.file_search("w1 w2")
             assert cache.used_bytes <= cache.max_bytes
+        del run  # Its node holds the attachment, which is the caller's and not the cache's.
         gc.collect()
         held = tracemalloc.get_traced_memory()[0]
     finally:

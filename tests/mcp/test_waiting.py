@@ -36,21 +36,16 @@ def test_a_call_reports_progress_then_answers_from_what_is_read(tmp_path):
     async def note(progress, total, message):
         reports.append(message)
 
-    async def converse():
-        async with Client(StdioServerParameters(command=sys.executable, args=arguments)) as client:
-            while True:
-                result = await client.call_tool(
-                    "file_search", {"query": "fee", "top_k": 25}, progress_callback=note
-                )
-                yield json.loads(result.content[0].text)
+    async def search(client):
+        result = await client.call_tool("file_search", {"query": "fee", "top_k": 25}, progress_callback=note)
+        return json.loads(result.content[0].text)
 
     async def first_and_last():
-        replies = converse()
-        first = await anext(replies)
-        release.touch()
-        while "notices" in (last := await anext(replies)):
-            pass
-        await replies.aclose()
+        async with Client(StdioServerParameters(command=sys.executable, args=arguments)) as client:
+            first = await search(client)
+            release.touch()
+            while "notices" in (last := await search(client)):
+                pass
         return first, last
 
     first, last = asyncio.run(first_and_last())
