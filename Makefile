@@ -30,7 +30,7 @@ test: $(VENV)/.test
 test-slow: $(VENV)/.test $(VENV)/.e2e
 	$(BIN)/pytest -n auto -m "$(SELF_CONTAINED) and slow"
 
-test-rest: test-slow test-browser test-services test-hosts
+test-rest: test-slow test-browser test-services test-hosts test-floors
 
 test-all: test test-rest test-langflow
 
