@@ -81,10 +81,10 @@ _WORDS = {
     "max_text_bytes": (
         "Text per file (bytes)",
         "Texte par fichier (octets)",
-        "Texte UTF-8 conservé de chaque fichier, coupé en fin de ligne.",
+        "Texte UTF-8 conservé de chaque fichier, tronqué en fin de ligne.",
     ),
     "max_pdf_pages": ("Pages per PDF", "Pages par PDF", "Premières pages lues dans chaque PDF."),
-    "whole_files": ("Whole files", "Fichiers entiers", "Lève les deux coupes."),
+    "whole_files": ("Whole files", "Fichiers entiers", "Ne tronque aucun fichier."),
     "fuzzy_threshold": (
         "Fuzzy threshold",
         "Seuil de similarité",
@@ -98,7 +98,7 @@ _WORDS = {
     "allow_whole_files": (
         "Whole files on request",
         "Fichiers entiers sur demande",
-        "Permet au modèle de lire au-delà des coupes, le temps d’un appel.",
+        "Permet au modèle de lire les fichiers en entier, le temps d’un appel.",
     ),
     "metadata_keys": (
         "Metadata keys",
