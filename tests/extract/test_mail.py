@@ -243,3 +243,59 @@ def test_messages_that_outlook_saved():
     assert [(notice["file"], notice["code"]) for notice in reply["notices"]] == [
         ("fake-encrypted.msg", "needs_password")
     ]
+
+
+@pytest.mark.parametrize(
+    ("page", "shown"),
+    [
+        ("<p>Now <s>90</s>70 euros</p>", ["Now ~~90~~70 euros"]),
+        ('<span style="text-decoration: line-through"><span>9</span>0</span> 70', ["~~90~~ 70"]),
+        ("10<sup class=a><b>6</b></sup>, 10<span style='vertical-align:super'>5</span>", ["10⁶, 10⁵"]),
+        ("2<sup class=a>n+1</sup>", ["2^(n+1)"]),
+        ("50 <span style='font-family:Symbol'>m</span>g, <font face=Symbol>&#179;</font>9", ["50 µg, ≥9"]),
+        ("<p>10<sup class=a>6<p>20", ["10⁶", "20"]),
+        (
+            "<ol start=3><li><p>pay<ul><li>now</ul><li>go</ol><ol type=a><li>or",
+            ["3. pay", "now", "4. go", "a. or"],
+        ),
+    ],
+)
+def test_an_html_body_keeps_the_meaning_of_its_formatting(page, shown):
+    assert body_of(html_mail(page)) == shown
+
+
+def test_a_phrase_steps_over_what_marks_a_struck_price():
+    page = "<p>Now <s>90</s>70 euros</p>"
+    assert hit("a.eml", html_mail(page), '"now 90 70 euros"')
+    assert hit("a.html", page, '"now 90 70 euros"')
+
+
+def test_a_row_of_an_html_body_has_its_header_and_its_merged_cells():
+    page = "<table><tr><th>Zone<th>Town<th>Fee<tr><td rowspan=2>North<td>Lille<td>1<tr><td>Arras<td>2</table>"
+    found = hit("a.eml", html_mail(page), "Arras")
+    assert (found["snippet"], found["header"]) == ("North | Arras | 2", "Zone | Town | Fee")
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        b"Content-Transfer-Encoding: Base64 \n\ndGhlIGhlcm9u\n",
+        b"Content-Transfer-Encoding: base64\n\ndGhlIA==\naGVyb24=\n",
+        b"X-Note: one\nthat goes on\nContent-Transfer-Encoding: base64\n\ndGhlIGhlcm9u\n",
+    ],
+    ids=["space after the encoding", "base64 in pieces", "header not folded"],
+)
+def test_faults_that_viewers_forgive_cost_nothing(rest):
+    assert lines("a.eml", b"From: ana@example.org\n" + rest)[-1] == "the heron"
+
+
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [
+        (b"-----BEGIN PGP MESSAGE-----\n\nhQEMA\n", "needs_password"),
+        (b"begin 644 a.txt\n&:&5R;VX*\n`\nend\n", "skipped"),
+        (b"--b\nContent-Type: text/plain\nContent-Transfer-Encoding: base64\n\naGVyb24=\n", "unreadable"),
+    ],
+)
+def test_what_is_encoded_in_a_plain_body_is_named(body, code):
+    assert list(notices("a.eml", b"From: ana@example.org\n\n" + body)) == [code]

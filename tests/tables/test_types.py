@@ -26,6 +26,7 @@ COLUMNS = [
     (["$5", "6 €"], [5, 6], "mixes currencies ($, €)"),
     (["3", "n/a", "-", "4"], [3, None, None, 4], "2 cells such as 'n/a'"),
     (["3", "about 9", "4", "5"], [3, None, 4, 5], "1 cell such as 'about 9' on line 3"),
+    (["3", "about 9.50", "4"], [3, None, 4], "'about 9.50'"),
     (["3", "#DIV/0!", "4"], [3, None, 4], "'#DIV/0!'"),
     (["3", "A1", "B2"], ["3", "A1", "B2"], "is text"),
     (["00501", "75001"], ["00501", "75001"], None),
@@ -102,6 +103,7 @@ LAYOUTS = [
 # A file, and the columns and first row that it gives.
 HEADERS = [
     ("place,rain,heat\n,(mm),°C\na,1,2\n", {"place": "a", "rain (mm)": 1, "heat (°C)": 2}),
+    ("z,n,due\n,-,$\na,1,2\n", {"z": "a", "n": 1, "due ($)": 2}),
     ("poste;prix\n;k€\na;1,5\n", {"poste": "a", "prix (k€)": 1.5}),
     (
         "z,2024,,2025,\n,H1,H2,H1,H2\na,1,2,3,4\n",

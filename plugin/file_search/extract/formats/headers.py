@@ -59,6 +59,7 @@ def second_tier(
     header: Sequence[str], row: Sequence[str], records: Sequence[Sequence[str]]
 ) -> Literal["units", "names"] | None:
     """What `row`, which is under the header, adds to it. None if it may be a record."""
+    row = ["" if cell == "-" else cell for cell in row]  # It has no unit.
     over_figures = [cell for cell, *below in zip(row, *records, strict=True) if cell and _are_figures(below)]
     if not over_figures or not _NO_FIGURE.isdisjoint(map(str.lower, over_figures)):
         return None

@@ -11,9 +11,10 @@ from html.entities import html5
 
 from file_search.extract.document import ASIDE, FILLER, Document, Heading
 from file_search.extract.formats.escapes import blank, padded, unescape_json, with_readable, without_data_uris
+from file_search.extract.formats.html_looks import Looks
 from file_search.extract.formats.html_pictures import with_pictures
 from file_search.extract.formats.html_tables import Grid, Tables, marked
-from file_search.extract.formats.office.spans import raised
+from file_search.extract.formats.office.spans import STRUCK, raised
 from file_search.extract.options import ExtractOptions
 
 _ENTITY = r"&(?:#[0-9]{1,8};?|#[xX][0-9a-fA-F]{1,8};?|[A-Za-z][A-Za-z0-9]{1,31};)"
@@ -31,7 +32,7 @@ _ATTRIBUTE = re.compile(r"""([^\s=]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++
 _RAW_ENDS = {name: re.compile(rf"</{name}|\Z", re.I) for name in ("script", "style")}
 _INLINE = re.compile(
     "a|abbr|b|bdi|bdo|big|cite|code|data|del|dfn|em|font|i|ins|kbd|mark|nobr|q|s|samp|small|span|strike|"
-    "strong|sub|time|tt|u|var|wbr"
+    "strong|sub|sup|time|tt|u|var|wbr"
 )
 _PRESENTATION = re.compile(
     "class|style|width|height|v?align|(?:bg)?color|border|cell(?:padd|spac)ing|(?:col|row)span|face|sizes?|"
@@ -55,8 +56,9 @@ def read_xml(data: bytes, options: ExtractOptions) -> Document:
     return with_readable(data, without_data_uris(_XML_TOKEN.sub(unescape, data.decode())))
 
 
-def read_html(data: bytes, options: ExtractOptions) -> Document:
-    page = _Page(without_data_uris(data.decode()))
+def read_html(data: bytes, options: ExtractOptions, *, struck: str = " ") -> Document:
+    """`struck` stands on both sides of what is struck out, for a caller that will not quote the source."""
+    page = _Page(without_data_uris(data.decode()), struck)
     headings = tuple(heading for heading in page.headings if heading.level)
     title = next((heading.text for heading in page.headings if heading.level <= 1), None)
     tables, records = marked(page.grids)
@@ -73,7 +75,7 @@ def read_html(data: bytes, options: ExtractOptions) -> Document:
 
 def html_grids(data: bytes) -> list[Grid]:
     """A page's tables, with their cells."""
-    return _Page(without_data_uris(data.decode())).grids
+    return _Page(without_data_uris(data.decode()), STRUCK).grids
 
 
 def _entity(match: re.Match[str]) -> str:
@@ -93,17 +95,19 @@ def _tick(name: str, attributes: dict[str, str]) -> str:
 
 
 class _Page:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, struck: str) -> None:
+        self._struck = struck
         self.headings: list[Heading] = []
         self.images: list[dict[str, str]] = []
         self._tables = Tables()
+        self._looks = Looks()
         self._pieces: list[str] = []
         self._asides: dict[int, list[str]] = {}
         self._open_heading: tuple[int, int, int] | None = None
         self._line = 1
         position = 0
         while token := _HTML_TOKEN.search(source, position):
-            self._show(source[position : token.start()])
+            self._show_text(source[position : token.start()])
             position = token.end()
             if token["end"]:
                 name = token["name"].lower()
@@ -118,7 +122,7 @@ class _Page:
             elif token["raised"]:
                 self._show(padded(raised(html.unescape(token["raised"])), token[0]))
             else:
-                self._show(_unescape(token[0]))
+                self._show_text(_unescape(token[0]))
         self._show(source[position:])
         self.grids = self._tables.finish()
         for row in (row for grid in self.grids for row in grid.rows if row.inherited):
@@ -130,6 +134,16 @@ class _Page:
         for number, values in self._asides.items():
             lines[number - 1] += f" {ASIDE} " + " ".join(dict.fromkeys(values))
         return "\n".join(lines)
+
+    def _show_text(self, text: str) -> None:
+        shown = self._looks.shown(text)
+        # Characters keep their columns, so a sign that is added takes that of the tag before it.
+        added = len(shown) - len(text)
+        if added and "\n" not in text and self._pieces[-1].endswith(FILLER * added):
+            self._pieces[-1] = self._pieces[-1][:-added]
+        elif added:
+            shown = text
+        self._show(shown)
 
     def _show(self, text: str) -> None:
         self._tables.text(text, self._line)
@@ -159,7 +173,12 @@ class _Page:
         self._tables.tag(name, attributes, closing=bool(token["closing"]))
         if name == "img":
             self.images.append(attributes)
-        shown = "" if _INLINE.fullmatch(name) else _tick(name, attributes) or " "
+        if _INLINE.fullmatch(name):
+            shown = self._struck * self._looks.tag(name, attributes, closing=bool(token["closing"]))
+        else:
+            shown = _tick(name, attributes) or " "
+            if name != "br":
+                self._looks.end_block()
         self._show(shown)
         self._write(blank(source[len(shown) :]))
         if name in _LEVELS and not token["closing"]:

@@ -24,7 +24,7 @@ def take_second(
     position, line = found[0][:2]
     connection.execute(f"DELETE FROM {STAGED} WHERE rowid = {position}")
     if kind == "units":
-        units = (unit.strip("()[]") for unit in rows[0])
+        units = (unit.strip("()[]-") for unit in rows[0])
         names = [f"{name} ({unit})" if unit else name for name, unit in zip(header, units, strict=True)]
     else:
         names = joined_tiers(header, rows[0])

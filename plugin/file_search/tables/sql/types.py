@@ -71,7 +71,8 @@ def convert(samples: Samples, plain: Plain, *, decimal_comma: bool) -> Typed:
     surveys = {column: numbers.survey(column) for column in rest if _shows(numbers.NUMBER, rest[column])}
     marks = plain.marks.union(*(survey.marks for survey in surveys.values()))
     for column, sample in rest.items():
-        if _shows(dates.DATE, sample):
+        # "about 12.50" has the form of a date.
+        if _shows(dates.DATE, sample) and _share(dates.DATE, sample) >= _share(numbers.NUMBER, sample):
             readings[column] = dates.reading(column, expect_day_first=decimal_comma or marks == {","})
         elif column in surveys and not surveys[column].identifiers:
             readings[column] = numbers.reading(column, surveys[column], marks, expect_comma=decimal_comma)
@@ -88,8 +89,12 @@ def convert(samples: Samples, plain: Plain, *, decimal_comma: bool) -> Typed:
 
 def _shows(pattern: str, sample: Collection[str]) -> bool:
     """Whether a fifth of the values fit, which is worth a look at all of them."""
+    return _share(pattern, sample) >= 0.2
+
+
+def _share(pattern: str, sample: Collection[str]) -> float:
     values = [cell[:_MAX_VALUE_CHARACTERS] for cell in sample if not re.fullmatch(MISSING, cell)]
-    return 5 * sum(bool(re.fullmatch(pattern, value)) for value in values) >= max(len(values), 1)
+    return sum(bool(re.fullmatch(pattern, value)) for value in values) / max(len(values), 1)
 
 
 def _apply(column: Column, reading: Reading, columns: Collection[Column], typed: Typed) -> bool:

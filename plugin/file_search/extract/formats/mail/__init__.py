@@ -11,6 +11,7 @@ from typing import Any
 from file_search.extract.decoding import decode
 from file_search.extract.document import Document, Remark
 from file_search.extract.formats.mail.bodies import Line, html_lines, plain_lines, word_count
+from file_search.extract.formats.mail.faults import payload, unread_in, with_whole_head
 from file_search.extract.formats.mail.letters import ENCRYPTED, HEADERS, Letters, as_labelled, header_text
 from file_search.extract.options import ExtractOptions
 
@@ -33,7 +34,7 @@ class _RawHeaders(email.policy.Compat32):
 
     def header_fetch_parse(self, name: str, value: str) -> str:
         # The library reads the parameters of these in quadratic time.
-        return value[:_MAX_PARAMETER_CHARACTERS] if name.lower().startswith("content-") else value
+        return value[:_MAX_PARAMETER_CHARACTERS].strip() if name.lower().startswith("content-") else value
 
 
 class _Part(Message):
@@ -59,13 +60,13 @@ def read(data: bytes, options: ExtractOptions) -> Document:
     letters = Letters(options)
     sources = list(_messages(data))
     if len(sources) == 1:
-        message = email.message_from_bytes(sources[0], policy=_POLICY)
+        message = email.message_from_bytes(with_whole_head(sources[0]), policy=_POLICY)
         _write(message, letters)
         return letters.finish(title=header_text(message["Subject"] or ""))
     for number, source in enumerate(sources, 1):
         letters.folder = f"message {number}/"
         try:
-            _write(email.message_from_bytes(source, policy=_POLICY), letters, heading=True)
+            _write(email.message_from_bytes(with_whole_head(source), policy=_POLICY), letters, heading=True)
         except (ValueError, LookupError, TypeError, RecursionError):
             letters.remark(
                 Remark("unreadable", f"Message {number} is damaged, and was not searched in full.")
@@ -133,8 +134,7 @@ def _body(part: Message, letters: Letters) -> list[Line]:
 
 
 def _leaf(part: Message, kind: str, letters: Letters) -> list[Line]:
-    data = part.get_payload(decode=True)
-    assert isinstance(data, bytes)
+    data = payload(part)
     is_attachment = part.get_content_disposition() == "attachment"
     # A multipart whose boundary is missing comes as one part, and is still text.
     if (kind in _BODIES or kind.startswith("multipart/")) and not _is_attached(part):
@@ -143,6 +143,8 @@ def _leaf(part: Message, kind: str, letters: Letters) -> list[Line]:
         text = letters.decode(data, part.get_content_charset())
         if kind == "text/html":
             return html_lines(text, letters.add_picture, letters.options)
+        for remark in unread_in(text):
+            letters.remark(remark)
         flowed, delete_space = (str(part.get_param(name, "")).lower() for name in ("format", "delsp"))
         return plain_lines(text, flowed=flowed == "flowed", delete_space=delete_space == "yes")
     if kind.startswith("image/") and not is_attachment:

@@ -11,12 +11,22 @@ from file_search.extract.document import ASIDE, FILLER, Table
 from file_search.extract.formats.headers import is_value
 from file_search.extract.formats.html_tables import Grid
 from file_search.extract.formats.markup import html_grids, read_html
+from file_search.extract.formats.office.numerals import LETTER_STYLES, numeral
+from file_search.extract.formats.office.spans import STRUCK
 from file_search.extract.options import ExtractOptions
 
 _UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<(?:meta|link)\s[^<>]*+>|<!\[[^<>]*+>", re.I | re.S)
 _SOURCE = re.compile(r"""\s(?:src|background)=(?:"([^"]*+)"|'([^']*+)')""", re.I)
 _PREFORMATTED = re.compile(r"<pre[\s>].*?(?:</pre|\Z)", re.I | re.S)
-_BLOCK = re.compile(r"(?=<(?:/?(?:p|div|h\d|blockquote|table|pre|[ou]l)|br|tr|li|d[dt]|hr)[\s>/])", re.I)
+_BLOCK = re.compile(
+    r"(?=<(?:/?(?:p|div|h\d|blockquote|table|pre|[ou]l|section|article|header|footer)"
+    r"|br|tr|li|d[dt]|hr)[\s>/])",
+    re.I,
+)
+_LIST_TAG = re.compile(r"<(/?[ou]l|li)(\s[^<>]*+)?>", re.I)
+_ITEM_PARAGRAPH = re.compile(r"(<li(?:\s[^<>]*+)?>)\s*+<(?:p|div)(?:\s[^<>]*+)?>", re.I)
+_LIST_START = re.compile(r"""\s(?:start|value)=["']?(\d{1,6})""", re.I)
+_LIST_TYPE = re.compile(r"""\stype=["']?([aAiI])\b""")
 _ROW_EDGE = re.compile(r"(?=</?(?:tr|table)[\s>])", re.I)
 _CELL = re.compile(r"(?=<t[dh][\s>])", re.I)
 _COLUMNS = re.compile(r"""<[^<>]{0,300}?colspan=["']?(\d{1,2})""", re.I)
@@ -76,8 +86,8 @@ def html_lines(html: str, add_picture: Callable[[bytes], None], options: Extract
 
     html = _SOURCE.sub(take_picture, _UNSEEN.sub("", html))
     html = _PREFORMATTED.sub(lambda block: block[0].replace("\n", "<br>"), html).replace("\n", " ")
-    pieces = _ROW_EDGE.split(html)
-    page = read_html(_in_lines(pieces, CELL_SEPARATOR), options)
+    pieces = _ROW_EDGE.split(_numbered(html))
+    page = read_html(_in_lines(pieces, CELL_SEPARATOR), options, struck=STRUCK)
     readable = (page.readable or page.text).decode().replace(FILLER, "").split("\n")
     lines = list(map(_line, readable))
     for grid in html_grids(_in_lines(pieces, "")) if page.tables else ():
@@ -85,6 +95,28 @@ def html_lines(html: str, add_picture: Callable[[bytes], None], options: Extract
         for row in (row for row in grid.rows if row.first_line == row.last_line):
             lines[row.first_line - 1] = _line(readable[row.first_line - 1], row.cells)._replace(table=table)
     return [line for line in lines if line.text]
+
+
+def _numbered(html: str) -> str:
+    """With the number of each item of an ordered list, by which a reply refers to it."""
+    lists: list[tuple[str, int] | None] = []
+
+    def number(tag: re.Match[str]) -> str:
+        name, start = tag[1].lower(), _LIST_START.search(tag[0])
+        if name == "ol":
+            style = LETTER_STYLES.get(kind[1] if (kind := _LIST_TYPE.search(tag[0])) else "1", "decimal")
+            lists.append((style, int(start[1]) if start else 1))
+        elif name == "ul":
+            lists.append(None)
+        elif name != "li":
+            del lists[-1:]
+        elif lists and lists[-1]:
+            style, count = lists[-1][0], int(start[1]) if start else lists[-1][1]
+            lists[-1] = (style, count + 1)
+            return f"{tag[0]}{numeral(count, style)}. "
+        return tag[0]
+
+    return _LIST_TAG.sub(number, _ITEM_PARAGRAPH.sub(r"\1", html))
 
 
 def _table(grid: Grid) -> Table | None:

@@ -12,6 +12,7 @@ from file_search.extract.builder import Builder
 from file_search.extract.decoding import decode, detect
 from file_search.extract.document import Document, Embedded, ExtractionError, Heading, Remark
 from file_search.extract.formats.mail.bodies import Line
+from file_search.extract.formats.office.spans import without_strike_marks
 from file_search.extract.formats.pictures import Pictures
 from file_search.extract.options import ExtractOptions
 
@@ -127,5 +128,5 @@ class Letters:
         return decoded.decode()
 
     def finish(self, *, title: str | None = None, whole_size: str | None = None) -> Document:
-        document = self._pictures.finish(self._out.build("email", title=title))
+        document = self._pictures.finish(without_strike_marks(self._out.build("email", title=title)))
         return replace(document, wraps=True, embedded=tuple(self._files), whole_size=whole_size)

@@ -1,10 +1,12 @@
 """A paragraph's text, with the formatting that changes its meaning: 10⁶, 50 µg, a price struck out."""
 
 import re
+from dataclasses import replace
 from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
 
 from file_search.extract.cells import one_line
+from file_search.extract.document import FILLER, Document
 from file_search.extract.formats.office.blocks import Block
 from file_search.extract.formats.office.symbols import as_drawn, is_symbol_font
 
@@ -14,6 +16,7 @@ STRUCK = "~~"
 POSITIONS: dict[int, Position] = {1: "superscript", 2: "subscript"}
 """As Word and Excel 97 number them."""
 
+_BETWEEN_FIGURES = re.compile(rb"~~(?<=\d~~)(?=\d)")
 _SCRIPTED = "0123456789+-−–=()"
 _RAISED = str.maketrans(_SCRIPTED, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
 _LOWERED = str.maketrans(_SCRIPTED, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
@@ -78,6 +81,14 @@ def styled(text: str, look: Look | None) -> str:
 
 def is_meaningful(look: Look) -> bool:
     return is_symbol_font(look.font) or look._replace(font="") != PLAIN
+
+
+def without_strike_marks(document: Document) -> Document:
+    """Quoted but not searched, so that a phrase steps over them. `~~90~~70` stays two figures."""
+    if STRUCK.encode() not in document.text:
+        return document
+    readable = _BETWEEN_FIGURES.sub(b"  ", document.readable or document.text)
+    return replace(document, readable=readable.replace(STRUCK.encode(), FILLER.encode() * len(STRUCK)))
 
 
 def with_addresses(text: str, addresses: list[str]) -> str:

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from lxml import etree
 
+from file_search.extract.formats.html_looks import restyled
 from file_search.extract.formats.office.blocks import Block, Paragraph, Picture, Unread
 from file_search.extract.formats.office.equations import mathml_text
 from file_search.extract.formats.office.grids import Cell, table_blocks
@@ -126,10 +127,6 @@ class _Flow:
 
     def _open_inline(self, element: Element, name: str, look: Look) -> Look:
         """Add what the tag itself shows, and return how its content looks."""
-        if name in ("sup", "sub"):
-            return look._replace(position="superscript" if name == "sup" else "subscript")
-        if name in ("s", "del", "strike"):
-            return look._replace(is_struck=True)
         if name == "br":
             self._spans.add(" ")
         elif name == "a" and ":" in element.get("href", ""):
@@ -143,7 +140,7 @@ class _Flow:
             self._spans.add(element.get("value"))
         elif name in _MEDIA:
             self._spans.beside.append(Unread("audio, video and frames"))
-        return look
+        return restyled(look, name, element.attrib)
 
     def _picture(self, source: str) -> bytes:
         if source.startswith("data:"):

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from file_search.extract.builder import Builder
 from file_search.extract.cells import CELL_SEPARATOR, join_cells, one_line
-from file_search.extract.document import FILLER, Document, Remark, Table
+from file_search.extract.document import Document, Remark, Table
 from file_search.extract.formats.office.blocks import Block, Grid, Merged, Note, Paragraph, Picture, Unread
 from file_search.extract.formats.office.grids import HEADER_ROWS, Header, header_of, texts_of
-from file_search.extract.formats.office.spans import STRUCK
+from file_search.extract.formats.office.spans import without_strike_marks
 from file_search.extract.formats.pictures import Pictures, on_pages
 from file_search.extract.options import ExtractOptions
 
@@ -58,12 +58,7 @@ class Writer(Builder):
         if kinds:
             message = f"Not searched in it: {'; '.join(kinds)}. Ask for a PDF of it if they matter."
             self.remarks.append(Remark("skipped", message))
-        document = self.build(format, title=title, total_pages=total_pages)
-        if STRUCK.encode() in document.text:  # A quoted phrase steps over the mark.
-            readable = (document.readable or document.text).replace(
-                STRUCK.encode(), FILLER.encode() * len(STRUCK)
-            )
-            document = replace(document, readable=readable)
+        document = without_strike_marks(self.build(format, title=title, total_pages=total_pages))
         return self._pictures.finish(replace(document, whole_size=self.whole_size))
 
     def _add_grid(self, grid: Grid) -> None:
