@@ -7,6 +7,7 @@ After a change that trades one set for another on purpose, publish the new figur
 
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,11 +35,11 @@ class Comparison(NamedTuple):
         return self.measured < self.published - self.tolerance - 0.01
 
 
-def comparisons(data: Path) -> Iterator[Comparison]:
+def on_asked_sets(data: Path) -> Iterator[Comparison]:
     published, measured = read_results("asked"), {}
     sets = {asked.name: asked for asked in read_asked(data)}
     for name, row in published.items():
-        figures = asked_scoring.score(list(asked_scoring.outcomes(OURS, sets[name])))
+        figures = asked_scoring.score(list(asked_scoring.outcomes(OURS, sets[name], timed=False)))
         measured[name] = {OURS: figures}
         for asking, old in row[OURS].items():
             yield Comparison(
@@ -48,6 +49,9 @@ def comparisons(data: Path) -> Iterator[Comparison]:
         yield Comparison(
             f"mean, {asking}", mean_of(published, OURS, asking), mean_of(measured, OURS, asking), TOLERANCE
         )
+
+
+def on_other_sets(data: Path) -> Iterator[Comparison]:
     others = all_sets(data)
     for name, row in read_results("ranking").items():
         score = scoring.Score.of(list(scoring.outcomes(OURS, others[name])))
@@ -56,8 +60,12 @@ def comparisons(data: Path) -> Iterator[Comparison]:
 
 def main(arguments: list[str] | None = None) -> None:
     options = parser_for(__doc__, needs="asked").parse_args(arguments)
+    # The filings are read by a worker process, which leaves this one free for the other sets.
+    with ThreadPoolExecutor(1) as pool:
+        asked = pool.submit(lambda: list(on_asked_sets(options.data)))
+        others = list(on_other_sets(options.data))
     fallen = []
-    for one in comparisons(options.data):
+    for one in asked.result() + others:
         print(
             f"{one.name:<24}{one.published:6.1f} ->{one.measured:6.1f}{'  FELL' * one.has_fallen}", flush=True
         )

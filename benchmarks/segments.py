@@ -48,7 +48,7 @@ def in_python(files: Sequence[Path]) -> Iterator[Door]:
 def over_http(files: Sequence[Path]) -> Iterator[Door]:
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
         ids = [one for path in files for one in server.upload({path.name: path.read_bytes()})]
-        tool_id = server.post("/tools", {"file_ids": ids, "settings": {"whole_files": True}})["id"]
+        tool_id = server.post("/tools", {"file_ids": ids, "whole_files": True})["id"]
 
         def start_run(own: dict[str, bytes]) -> Search:
             run_id = server.run(own, tool_id=tool_id)

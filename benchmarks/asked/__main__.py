@@ -9,7 +9,7 @@ import json
 
 from benchmarks.asked.scoring import Outcome, outcomes, score
 from benchmarks.asked.sets import ASKINGS, read_asked
-from benchmarks.asked.tables import SYSTEMS, by_set_table
+from benchmarks.asked.tables import SYSTEMS, by_set_table, means_table
 from benchmarks.common import choose, parser_for, show_progress
 from benchmarks.results import Figures, update_json
 from benchmarks.systems import OURS
@@ -48,6 +48,8 @@ def main(arguments: list[str] | None = None) -> None:
     show_progress("")
     print(by_set_table(figures, ENGLISH))
     print(f"Each cell is hit@5 in %, for: {' / '.join(askings)}.")
+    print(means_table(figures, ENGLISH))
+    print("These are the means of the sets. In brackets: the questions that are held out of the fit.")
     if options.json:
         update_json(options.json, figures)
 

@@ -30,4 +30,4 @@ def _encoder() -> Any:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     # Imported by name: it brings PyTorch, which nothing else here needs installed.
     library = import_module("sentence_transformers")
-    return library.SentenceTransformer(MODEL, device="cpu", model_kwargs={"dtype": "bfloat16"})
+    return library.SentenceTransformer(MODEL, device="cpu", model_kwargs={"dtype": "float32"})

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.asked.sets import ASKINGS, AskedSet, Asking, Question
-from benchmarks.common import CACHE
 from benchmarks.results import Figures
 from benchmarks.systems import OURS, TOP_K
 from file_search import FileSearch
@@ -22,10 +21,12 @@ class Outcome(NamedTuple):
     seconds: float = 0
 
 
-def outcomes(system: str, asked: AskedSet, askings: Sequence[Asking] = ASKINGS) -> Iterator[Outcome]:
+def outcomes(
+    system: str, asked: AskedSet, askings: Sequence[Asking] = ASKINGS, *, timed: bool = True
+) -> Iterator[Outcome]:
     for files, questions in asked.by_files(asked.published).items():
         if system == OURS:
-            yield from _ask_ours(files, questions, askings)
+            yield from _ask_ours(files, questions, askings, timed)
         else:
             from benchmarks.asked.peers import answered_by_peer
 
@@ -51,15 +52,15 @@ def score(found: Sequence[Outcome]) -> Figures:
 
 
 def _ask_ours(
-    files: Sequence[Path], questions: Sequence[Question], askings: Sequence[Asking]
+    files: Sequence[Path], questions: Sequence[Question], askings: Sequence[Asking], timed: bool
 ) -> Iterator[Outcome]:
-    with FileSearch(files=list(files), whole_files=True, cache_dir=CACHE / "texts").run() as run:
+    with FileSearch(files=list(files), whole_files=True).run() as run:
         for question in questions:
             for asking in askings:
                 query, *alternatives = question.wordings(asking)
                 arguments = {"query": query, "top_k": TOP_K, "mode": "both", "alternatives": alternatives}
-                # Untimed: it reads the files, or outlines those of its hits.
-                run.call("file_search", arguments)
+                if timed:  # A first call reads the files, or outlines those of its hits.
+                    run.call("file_search", arguments)
                 started = time.process_time()
                 reply = run.call("file_search", arguments)
                 seconds = time.process_time() - started

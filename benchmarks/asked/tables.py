@@ -4,7 +4,7 @@ from statistics import mean
 
 from benchmarks.asked.sets import ASKINGS, Asking
 from benchmarks.common import markdown_table
-from benchmarks.results import Figures
+from benchmarks.results import Figures, read_results
 from benchmarks.systems import OURS, RELEASE, label_of
 from benchmarks.wording import Wording
 
@@ -13,7 +13,7 @@ SYSTEMS = (OURS, "chunks", "hybrid")
 
 def asking_label(asking: Asking, say: Wording) -> str:
     return {
-        "question": say("The person's question", "La question de la personne"),
+        "question": say("The person's question", "La question d’origine"),
         "one": say("One agent query", "Une requête d’agent"),
         "three": say("Three in one call", "Trois en un appel"),
     }[asking]
@@ -23,11 +23,16 @@ def mean_of(figures: Figures, system: str, asking: Asking, measure: str = "hit_a
     return float(mean(by_system[system][asking][measure] for by_system in figures.values()))
 
 
+def published_mean(figures: Figures, system: str, asking: Asking) -> float:
+    """The hybrid takes long to encode, and only its means are kept."""
+    return float(read_results("hybrid")[asking]) if system == "hybrid" else mean_of(figures, system, asking)
+
+
 def _systems_in(figures: Figures) -> list[str]:
     return [system for system in (*SYSTEMS, RELEASE) if all(system in row for row in figures.values())]
 
 
-def means_table(figures: Figures, say: Wording) -> str:
+def means_table(figures: Figures, say: Wording, *, with_hybrid: bool = False) -> str:
     """The mean of the sets and, in brackets, that of their held-out questions."""
     rows = [[say("System", "Système"), *(asking_label(asking, say) for asking in ASKINGS)]]
     for system in _systems_in(figures):
@@ -40,6 +45,9 @@ def means_table(figures: Figures, say: Wording) -> str:
                 rows[-1].append(f"{say.number(whole, 1)} ({say.number(held_out, 1)})")
             else:
                 rows[-1].append("")
+    if with_hybrid:
+        kept = (say.number(published_mean(figures, "hybrid", asking), 1) for asking in ASKINGS)
+        rows.append([label_of("hybrid", say), *kept])
     return markdown_table(rows)
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from benchmarks.asked import tables as asked_tables
 from benchmarks.asked.sets import ASKINGS
-from benchmarks.asked.tables import asking_label, by_set_table, mean_of, means_table
+from benchmarks.asked.tables import asking_label, by_set_table, mean_of, means_table, published_mean
 from benchmarks.common import markdown_table
 from benchmarks.ranking import PUBLIC_SETS, SYSTEMS
+from benchmarks.report.example import example
 from benchmarks.results import Figures
 from benchmarks.segments import segments_table
 from benchmarks.speed.corpora import WHOLE
@@ -23,7 +24,7 @@ def blocks(
     """Markdown by marker name."""
     return {
         "headline": headline(asked, speed, say),
-        "asked": means_table(asked, say),
+        "asked": means_table(asked, say, with_hybrid=True),
         "asked-sets": by_set_table(asked, say),
         "asked-costs": costs_table(asked, say),
         "public-sets": ranking_table(ranking, [name for name in ranking if name in PUBLIC_SETS], say),
@@ -32,12 +33,13 @@ def blocks(
         "segments": segments_table(segments, say),
         "losses": losses(asked, ranking, say),
         "machine": machine(speed, say),
+        "example": example(say),
     }
 
 
 def headline(asked: Figures, speed: Figures, say: Wording) -> str:
     def found(system: str) -> list[str]:
-        return [say.percent(mean_of(asked, system, asking) / 100) for asking in ("three", "question")]
+        return [say.percent(published_mean(asked, system, asking) / 100) for asking in ("three", "question")]
 
     def times(figure: str) -> list[str]:
         return [say.duration(speed["figures"][WHOLE][system][figure]) for system in (OURS, "fts5", "tantivy")]
@@ -60,7 +62,14 @@ def headline(asked: Figures, speed: Figures, say: Wording) -> str:
 
 
 def costs_table(asked: Figures, say: Wording) -> str:
-    rows = [["", say("Time", "Durée"), say("Reply", "Réponse"), label_of(RELEASE, say)]]
+    rows = [
+        [
+            "",
+            say("CPU time", "Temps de calcul"),
+            say("Reply", "Réponse"),
+            say("Previous release's reply", "Réponse de la version précédente"),
+        ]
+    ]
     for asking in ASKINGS:
         sizes = (
             say.number(mean_of(asked, system, asking, "reply_characters"))

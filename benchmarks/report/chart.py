@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from benchmarks.asked.sets import ASKINGS
-from benchmarks.asked.tables import SYSTEMS, asking_label, mean_of
+from benchmarks.asked.tables import SYSTEMS, asking_label, published_mean
 from benchmarks.results import Figures
 from benchmarks.speed.corpora import WHOLE
 from benchmarks.systems import LABELS, OURS, label_of
@@ -36,7 +36,7 @@ def draw(asked: Figures, speed: Figures, say: Wording, path: Path) -> None:
 def _answers_found(axes: Axes, asked: Figures, say: Wording) -> None:
     rows = range(len(ASKINGS))
     for step, (system, colour) in enumerate(zip(SYSTEMS, _COLOURS, strict=True), -1):
-        values = [mean_of(asked, system, asking) for asking in ASKINGS]
+        values = [published_mean(asked, system, asking) for asking in ASKINGS]
         bars = axes.barh(
             [row + 0.27 * step for row in rows], values, 0.25, color=colour, label=label_of(system, say)
         )

@@ -251,7 +251,7 @@ def test_a_file_s_name_decides_between_equals():
 def test_ties_break_by_file_then_line():
     text = "same line.\n\nsame line.\n"
     reply = search({"a.log": text, "b.log": text}, "same")
-    assert places(reply) == [("a.log", 1), ("b.log", 1), ("a.log", 3), ("b.log", 3)]
+    assert places(reply) == [("a.log", 1), ("a.log", 3), ("b.log", 1), ("b.log", 3)]
 
 
 def test_a_phrase_may_wrap_in_prose_but_not_over_a_blank_line_or_a_file():

@@ -5,9 +5,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from file_search import deadlines
+
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
+
+_STRETCH_BYTES = 1 << 17
 
 
 def ranges(starts: Ints, counts: Ints) -> Ints:
@@ -56,12 +60,13 @@ def slices(text: bytes, starts: Ints, ends: Ints) -> list[bytes]:
 
 
 def as_lines(text: bytes, starts: Ints, lengths: Ints) -> bytes:
-    """The spans in turn, each between two line ends. Works a megabyte at a time, to bound its memory."""
+    """The spans in turn, each between two line ends. Works a stretch at a time, to bound its memory."""
     codes = np.frombuffer(text, np.uint8)
     bounds = np.concatenate([[0], (lengths + 1).cumsum()])
     joined = np.empty(bounds[-1] + 1, np.uint8)
-    for low in range(0, bounds[-1], 1 << 20):
-        high = min(low + (1 << 20), bounds[-1])
+    for low in range(0, bounds[-1], _STRETCH_BYTES):
+        deadlines.check()
+        high = min(low + _STRETCH_BYTES, bounds[-1])
         first, end = bounds.searchsorted(low, "right") - 1, bounds.searchsorted(high)
         counts = np.diff(bounds[first : end + 1].clip(low, high))
         joined[low:high] = codes.take(

@@ -7,6 +7,7 @@ memory that they take. numpy releases the GIL, so threads help.
 import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -51,14 +52,23 @@ def index_batches(documents: Sequence[Document]) -> list[Batch]:
     # glibc hands freed memory back at once, and each batch then faults it in again, unless it has seen a
     # block this large freed. Its pages are never touched. Measured: half the page faults, a sixth less time.
     np.empty(24 * BATCH_BYTES, np.uint8)
-    threads = min(len(sources) // _MIN_BATCHES_A_THREAD, usable_cores(), MAX_THREADS)
+    threads = thread_count(len(sources))
     if threads < 2:
         return list(map(_index, sources))
     with ThreadPoolExecutor(threads - 1, "file-search-index") as pool:
         # Each thread keeps a heap of its own, so this one works too: from the end, on what none has begun.
-        futures = [pool.submit(_index, source) for source in sources]
+        futures = [pool.submit(copy_context().run, _index, source) for source in sources]
         ours = {at: _index(sources[at]) for at in reversed(range(len(sources))) if futures[at].cancel()}
         return [ours.get(at) or future.result() for at, future in enumerate(futures)]
+
+
+def thread_count(batch_count: int) -> int:
+    return max(min(batch_count // _MIN_BATCHES_A_THREAD, usable_cores(), MAX_THREADS), 1)
+
+
+def index_text(text: bytes) -> Batch:
+    """Some whole lines, as one batch."""
+    return _index(_Source([memoryview(text)], 0))
 
 
 def _divide(documents: Sequence[Document]) -> Iterator[_Source]:

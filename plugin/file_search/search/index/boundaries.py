@@ -10,6 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from file_search import deadlines
 from file_search.extract import Document
 from file_search.search.index.arrays import Flags, Ints, compact, group_of
 from file_search.search.index.cutting import Cuts
@@ -56,6 +57,8 @@ class Boundaries:
     lines: Ints
     line_numbers: Ints
     in_table: Flags
+    in_contents: Flags
+    """Whether its line is an entry of a table of contents."""
     line_starts: Ints
     sentence_starts: Ints
     paragraph_starts: Ints
@@ -65,8 +68,10 @@ class Boundaries:
     heading_ends: Ints
     """Both begin with an empty heading, which stands before every passage."""
     title_ends: Ints
+    text_ends: Ints
+    """Where its last line ends in the search text: blank lines after that may be the next file's."""
     wraps: Flags
-    """These two are by file."""
+    """These three are by file."""
 
     def line_ends(self, passages: Ints) -> Ints:
         return self.line_starts.take(group_of(self.line_starts, passages) + 1)
@@ -120,7 +125,7 @@ def _holding(starts: Ints, passages: Ints) -> Ints:
 _BEFORE_AND_AT = np.array([[-1], [0]])
 
 
-def find_boundaries(cuts: Cuts, text_size: int, documents: Sequence[Document]) -> Boundaries:
+def find_boundaries(cuts: Cuts, text: bytes, text_size: int, documents: Sequence[Document]) -> Boundaries:
     count = len(cuts.offsets)
     offsets = compact(np.append(cuts.offsets, text_size))
     first_lines = np.cumsum([0, *map(_line_count, documents)])
@@ -145,16 +150,19 @@ def find_boundaries(cuts: Cuts, text_size: int, documents: Sequence[Document]) -
         marks.declare(document, cuts.is_marked[own])
     opens_paragraph |= in_table & cuts.opens_line
 
+    deadlines.check()
     is_wrapped = wraps.repeat(file_sizes)
     is_wrapped[1:] &= offsets[1:-1] - offsets[lines[:-1]] >= _MIN_WRAPPED_BYTES
     headings = is_heading.nonzero()[0]
     line_ends = np.append(line_starts, count)[line_starts.searchsorted(file_starts[:-1], "right")]
     is_titled = np.append(is_heading, False)[file_starts[:-1]] & (line_ends < file_starts[1:])
+    last_offsets = offsets[np.maximum(file_starts[1:] - 1, 0)].tolist()
     return Boundaries(
         offsets=offsets,
         lines=lines,
         line_numbers=(cuts.lines - (first_lines[:-1] - 1).repeat(file_sizes)).astype(np.int32)[lines],
         in_table=in_table,
+        in_contents=cuts.in_contents & wraps.repeat(file_sizes),
         line_starts=line_starts,
         sentence_starts=_starts(opens_paragraph | cuts.after_stop | (cuts.opens_line & ~is_wrapped)),
         paragraph_starts=_starts(opens_paragraph),
@@ -163,6 +171,7 @@ def find_boundaries(cuts: Cuts, text_size: int, documents: Sequence[Document]) -
         heading_starts=np.append(-1, headings).astype(np.int32),
         heading_ends=np.append(-1, line_starts[line_starts.searchsorted(headings, "right")]).astype(np.int32),
         title_ends=np.where(is_titled, line_ends, file_starts[:-1]),
+        text_ends=np.array([text.index(b"\n", last) + 1 for last in last_offsets], np.int64),
         wraps=wraps,
     )
 

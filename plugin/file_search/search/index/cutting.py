@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from file_search.search.index.arrays import Flags, Ints, gaps, ranges, run_starts
+from file_search.search.index.contents import contents_entries
 from file_search.search.text.words import Words
 
 PLACE_BITS = 6
@@ -49,6 +50,8 @@ class Cuts:
     """Whether it is a whole short line with no closing punctuation, as a heading is."""
     is_marked: Flags
     """Whether it opens a line with `#`, as a heading does in Markdown."""
+    in_contents: Flags
+    """Whether its line is an entry of a table of contents."""
     line_count: int
 
 
@@ -59,7 +62,8 @@ def cut(cased: bytes, size: int, words: Words, *, continues_line: bool) -> Cuts:
     line_starts = np.concatenate([[0], line_ends + 1])
     lines = (codes[line_starts] != 10).nonzero()[0]
     line_starts = line_starts[lines]
-    last_characters = codes[np.append(line_ends, size)[lines] - 1]
+    own_ends = np.append(line_ends, size)[lines]
+    last_characters = codes[own_ends - 1]
     line_count = len(line_ends)
     if RECORD_BREAK in cased:
         inner_breaks = (codes == ord(RECORD_BREAK)).nonzero()[0]
@@ -97,6 +101,7 @@ def cut(cased: bytes, size: int, words: Words, *, continues_line: bool) -> Cuts:
         after_stop=follows_stop[firsts] & (sizes > 0),
         is_label=is_label,
         is_marked=opens_line & (codes[offsets] == ord("#")),
+        in_contents=contents_entries(cased, line_starts, own_ends)[line_of],
         line_count=line_count,
     )
 

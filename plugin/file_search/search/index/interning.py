@@ -7,6 +7,7 @@ numbers themselves, so a collision costs time and never a wrong match.
 
 import numpy as np
 
+from file_search import deadlines
 from file_search.search.index.arrays import Flags, Ints, among, eight_bytes, gaps, run_starts, slices
 
 _HEAD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -34,7 +35,9 @@ def group(text: bytes, starts: Ints, lengths: Ints, depth: int = 0) -> tuple[Int
     position_mask = np.uint64((1 << len(starts).bit_length()) - 1)
     keys &= ~position_mask
     keys |= np.arange(len(starts), dtype=np.uint64)
+    deadlines.check()
     keys.view(np.float64).sort()
+    deadlines.check()
     order = (keys & position_mask).view(np.int64)
     keys &= ~position_mask
 

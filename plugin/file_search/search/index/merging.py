@@ -43,13 +43,16 @@ def merge_words(batches: list[Batch], text: bytes, bases: Ints) -> tuple[Vocabul
     lengths = np.concatenate([batch.word_lengths for batch in batches])
     for batch in batches:
         batch.word_starts = batch.word_lengths = np.empty(0, np.int32)
+    deadlines.check()
     order, firsts = group(text, starts, lengths)
+    deadlines.check()
     starts, lengths, repeats = starts[order[firsts]], lengths[order[firsts]], gaps(firsts, len(order))
     groups = np.empty(len(order), np.int32)
     groups[order] = np.arange(len(firsts), dtype=np.int32).repeat(repeats)
     del order, firsts, repeats
     deadlines.check()
     vocabulary, ranking = arrange(text, starts, lengths)
+    deadlines.check()
     numbers = np.empty(len(ranking), np.int32)
     numbers[ranking] = np.arange(len(ranking), dtype=np.int32)
     return vocabulary, numbers[groups]

@@ -11,14 +11,15 @@ import numpy as np
 
 from file_search.extract import Document
 from file_search.search.index.arrays import Flags, Ints
-from file_search.search.index.batches import BATCH_BYTES, MAX_THREADS, index_batches
+from file_search.search.index.batches import index_batches
 from file_search.search.index.boundaries import Boundaries, find_boundaries
 from file_search.search.index.cutting import PLACE_BITS
+from file_search.search.index.memory import peak_bytes
 from file_search.search.index.merging import merge_cuts, merge_postings, merge_texts, merge_words
 from file_search.search.index.vocabulary import Vocabulary
 from file_search.search.text.languages import LANGUAGES
 
-SEGMENT_VERSION = 1
+SEGMENT_VERSION = 2
 """Goes up whenever the same documents would give other bytes."""
 
 _ARRAYS = (
@@ -59,7 +60,7 @@ class Segment:
         self.postings, self.posting_starts = merge_postings(batches, words)
         merged = merge_cuts(cuts, self.batch_starts)
         del words, cuts
-        self.boundaries = find_boundaries(merged, int(self.batch_starts[-1]), documents)
+        self.boundaries = find_boundaries(merged, self.text, int(self.batch_starts[-1]), documents)
         self.languages = self._tell_languages()
         self.has_escapes = np.array([document.readable is not None for document in documents], bool)
         self.is_markdown = np.array([document.format == "markdown" for document in documents], bool)
@@ -67,8 +68,7 @@ class Segment:
     @staticmethod
     def peak_bytes(documents: Sequence[Document]) -> int:
         """The most memory that building takes, the finished segment included."""
-        size = sum(len(document.readable or document.text) for document in documents)
-        return 10 * size + 40 * min(size, MAX_THREADS * BATCH_BYTES)
+        return peak_bytes(documents)
 
     @property
     def nbytes(self) -> int:

@@ -13,6 +13,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from file_search import deadlines
 from file_search.lazy import cached_property
 from file_search.search.index.arrays import PADDING, Ints, as_lines, compact, distinct, eight_bytes
 from file_search.search.text.folding import unaccent, unaccented_bytes
@@ -115,14 +116,13 @@ class Vocabulary:
 
     def find(self, spelling: str) -> int | None:
         """The number of the word that is spelt just so."""
-        unaccented = unaccent(spelling).encode()
-        key = _key(
-            _CODE_MARK + unaccented if is_code(spelling) or len(unaccented) > _MAX_WORD_BYTES else unaccented
-        )
-        first = bisect_left(self._keys, key)
-        if first == len(self._keys) or self._keys[first] != key:
+        keys, key = self._keys, _key_of(spelling)
+        first = bisect_left(keys, key)
+        if first == len(keys) or keys[first] != key:
             return None
-        end = bisect_right(self._keys, key, first)
+        end = first + 1
+        if end < len(keys) and keys[end] == key:
+            end = bisect_right(keys, key, end)
         bounds = self._spelled.at
         found = self._spelled.text.find(f"\n{spelling}\n".encode(), bounds[first], bounds[end] + 1)
         return None if found < 0 else bisect_left(bounds, found, first, end)
@@ -200,15 +200,25 @@ def arrange(text: bytes, starts: Ints, lengths: Ints) -> tuple[Vocabulary, Ints]
     spelled = unaccented = WordList(as_lines(text, starts, lengths))
     if (bare := unaccented_bytes(spelled.text)) != spelled.text:
         unaccented = WordList(bare)
+    deadlines.check()
     sizes = np.diff(unaccented.bounds) - 1
     keys = eight_bytes(unaccented.text + PADDING, unaccented.bounds[:-1] + 1, sizes).byteswap()
     is_digit = np.frombuffer(unaccented.text, np.uint8) - np.uint8(ord("0")) < 10
     codes = np.logical_or.reduceat(is_digit, unaccented.bounds[:-1]) | (sizes > _MAX_WORD_BYTES)
     keys[codes] = keys[codes] >> np.uint64(8) | np.uint64(_key(_CODE_MARK))
+    deadlines.check()
     ranking = keys.argsort()
+    deadlines.check()
     ordered = spelled.reordered(ranking)
     unaccented_ordered = ordered if unaccented is spelled else unaccented.reordered(ranking)
+    deadlines.check()
     return Vocabulary(ordered, unaccented_ordered, keys[ranking]), ranking
+
+
+def _key_of(spelling: str) -> int:
+    unaccented = unaccent(spelling).encode()
+    is_word = (unaccented.isalpha() or not is_code(spelling)) and len(unaccented) <= _MAX_WORD_BYTES
+    return int.from_bytes((unaccented if is_word else _CODE_MARK + unaccented)[:8].ljust(8, b"\0"))
 
 
 def _key(start: bytes) -> int:

@@ -58,7 +58,7 @@ class Term:
         return max([similarity for _, similarity in self.variants.values()], default=0)
 
 
-def expand(selection: Selection, word: Word, threshold: float, *, typos: bool) -> list[Term]:
+def expand(selection: Selection, word: Word, threshold: float, *, typos: bool, in_query: bool) -> list[Term]:
     """The word's term, then those of its parts if it is nowhere. It is not yet corrected."""
     if word.literal:
         return _literal_terms(selection, word)
@@ -71,7 +71,8 @@ def expand(selection: Selection, word: Word, threshold: float, *, typos: bool) -
     for spelling, variant in irregulars(selection, unaccented).items():
         offer(term.variants, spelling, variant)
     if typos and term.best_similarity >= RESPELT[1]:
-        term.variants = slips(selection, unaccented) | term.variants
+        # An alternative is one of several guesses at the wording: its misspellings are not worth the time.
+        term.variants = (slips(selection, unaccented) if in_query else {}) | term.variants
     elif typos and threshold <= RESPELT[1]:
         at_length = term.best_similarity < INFLECTION_SIMILARITY
         term.add_sequence(word.text, find_parted(selection, word.text, at_length=at_length), RESPELT)

@@ -13,11 +13,12 @@ from file_search.search.index.arrays import Flags, Ints, among, distinct, group_
 from file_search.search.index.boundaries import Boundaries
 from file_search.search.index.cutting import PLACE_BITS
 from file_search.search.index.segment import Segment
-from file_search.search.query.phrases import Piece
+from file_search.search.query.phrases import STRETCH_BYTES, Piece
 from file_search.search.text.words import inside_words
 
 # Reading this many lines costs about as much as one more search of the vocabulary.
-_FEW_LINES = 40
+_FEW_LINES = 100
+_STRETCH_LINES = 8_000
 _NO_LINES = np.empty(0, np.int64)
 
 
@@ -47,9 +48,10 @@ def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | 
     settled = set()
     for clue, unspaced in clues:
         deadlines.check()
-        found = _lines_of(
-            segment, segment.postings_of(clue) if unspaced else _postings_holding(segment, clue)
-        )
+        postings = segment.postings_of(clue) if unspaced else _postings_holding(segment, clue)
+        deadlines.check()
+        found = _lines_of(segment, postings)
+        deadlines.check()
         if not len(found):
             return NO_MATCHES
         lines = (
@@ -63,6 +65,8 @@ def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | 
             break
     if lines is None:
         lines = _in_files(boundaries, boundaries.line_starts[:-1], files)
+    if not reach and 0 < len(lines) <= _FEW_LINES:
+        lines = _likely(segment, lines, pieces)
     if not len(lines):
         return NO_MATCHES
     # Whether a word is whole is told the same way however few the lines: by the index.
@@ -70,11 +74,27 @@ def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | 
     unsettled = [piece for piece in pieces if piece.parts not in settled]
     matches = KeywordMatches(lines, lines, np.ones(len(lines), bool))
     if unsettled:
-        matches = _read(segment, _widen(boundaries, lines, reach) if reach else lines, unsettled, words)
+        matches = _read_in_turns(
+            segment, _widen(boundaries, lines, reach) if reach else lines, unsettled, words
+        )
     for word in words if len(matches.lines) else ():
+        deadlines.check()
         whole = _lines_of(segment, segment.postings_of(word))
         matches.is_whole[:] &= among(matches.lines, whole) if len(whole) else False
     return matches
+
+
+def _likely(segment: Segment, lines: Ints, pieces: tuple[Piece, ...]) -> Ints:
+    """Those of a few lines that hold every piece. Most queries end here, with none, at little cost."""
+    boundaries, text = segment.boundaries, segment.text
+    starts, ends = boundaries.offsets.take([lines, boundaries.line_ends(lines)]).tolist()
+    needles = [piece.parts[0].encode() for piece in pieces if not piece.in_groups]
+    kept = [
+        at
+        for at, (start, end) in enumerate(zip(starts, ends, strict=True))
+        if end - start > STRETCH_BYTES or all(text.find(needle, start, end) >= 0 for needle in needles)
+    ]
+    return lines[kept]
 
 
 def _postings_holding(segment: Segment, clue: str) -> Ints:
@@ -86,7 +106,10 @@ def _postings_holding(segment: Segment, clue: str) -> Ints:
 
 
 def _lines_of(segment: Segment, postings: Ints) -> Ints:
-    return distinct(segment.boundaries.lines.take(postings >> PLACE_BITS)) if len(postings) else _NO_LINES
+    if not len(postings):
+        return _NO_LINES
+    lines = segment.boundaries.lines.take(postings >> PLACE_BITS)
+    return distinct(lines[run_starts(lines)])
 
 
 def _in_files(boundaries: Boundaries, lines: Ints, files: Flags | None) -> Ints:
@@ -110,6 +133,21 @@ def _widen(boundaries: Boundaries, lines: Ints, reach: int) -> Ints:
     highs = np.minimum(at + reach + 1, starts.searchsorted(boundaries.file_starts[files + 1]))
     lows[1:] = np.maximum(lows[1:], highs[:-1])
     return starts[ranges(lows, highs - lows)]
+
+
+def _read_in_turns(segment: Segment, lines: Ints, pieces: list[Piece], judged: list[str]) -> KeywordMatches:
+    """`_read`, a stretch of text at a time, so that other calls get the interpreter in between."""
+    boundaries, reach = segment.boundaries, max(piece.breaks for piece in pieces)
+    found, first = [], 0
+    while first < len(lines):
+        ahead = lines[first : first + _STRETCH_LINES]
+        sizes = (boundaries.offsets[boundaries.line_ends(ahead)] - boundaries.offsets[ahead]).cumsum()
+        # No fewer than a phrase may span, or the lines read twice would outnumber the others.
+        end = min(first + max(int(sizes.searchsorted(STRETCH_BYTES)), reach, 1), len(lines))
+        matches = _read(segment, lines[first : end + reach], pieces, judged)
+        found.append([column[matches.lines <= lines[end - 1]] for column in matches])
+        first = end
+    return KeywordMatches(*map(np.concatenate, zip(*found, strict=True)))
 
 
 def _read(segment: Segment, lines: Ints, pieces: list[Piece], judged: list[str]) -> KeywordMatches:

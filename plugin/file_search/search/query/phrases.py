@@ -17,9 +17,16 @@ from file_search.lazy import cached_property
 from file_search.search.index.arrays import Ints, distinct
 from file_search.search.text.words import runs
 
+STRETCH_BYTES = 256 * 1024
+"""The most text that one call of `bytes` or `re` is given: those hold the interpreter until they return."""
+
+_GROUP_GAP = rb"[ .()-]{0,2}"
 _ASIDE = re.compile(ASIDE.encode() + rb"[^\n]*")
 # Chinese and Japanese, whose lines may end anywhere in a word. In UTF-8 they start with bytes E3 to E9.
 _MAY_BREAK = re.compile("(?<=[\u3000-\u9fff])(?=[\u3000-\u9fff])")
+_OUTSIDE_NUMBER = re.compile(rb"[^0-9a-z .()-]")
+_OUTSIDE_MARKS = re.compile(rb"[^ \n*_`>]")
+_LINE_END = re.compile(rb"\n")
 _MARKDOWN_MARKS = re.compile(
     rb"""
       (?<=\n) \ {0,3} > [\ >]*                      # of a quotation
@@ -37,11 +44,15 @@ class Piece:
     parts: tuple[str, ...]
     in_markdown: bool = False
     """Whether marks of emphasis, code and quotation may stand between the parts."""
+    in_groups: bool = False
+    """Whether it is a number that may be printed in groups: `01 99 00 45 67` for `0199004567`."""
 
     @cached_property
     def clues(self) -> list[tuple[str, bool]]:
         """What some word of a line that holds it must contain, or in an unspaced script, be."""
-        clues = []
+        clues: list[tuple[str, bool]] = []
+        if self.in_groups:
+            return clues
         for run, unspaced in runs(" ".join(self.parts)):
             if unspaced and _MAY_BREAK.search(run):
                 clues += [(character, True) for character in run]
@@ -63,19 +74,32 @@ class Piece:
     @cached_property
     def _needle(self) -> bytes:
         needle = " ".join(self.parts).encode()
-        return b" ".join(_blanked(_MARKDOWN_MARKS, needle).split()) if self.in_markdown else needle
+        return (
+            b" ".join(_blanked(_MARKDOWN_MARKS, needle, _OUTSIDE_MARKS).split())
+            if self.in_markdown
+            else needle
+        )
+
+    @cached_property
+    def _grouped(self) -> re.Pattern[bytes]:
+        first, *others = (bytes([code]) for code in self._needle)
+        # The first character comes before the look behind, so that `re` can skip to it.
+        return re.compile(_GROUP_GAP.join([first + rb"(?<![0-9].)", *others]) + rb"(?![0-9])")
 
     def occurrences(self, text: bytes) -> tuple[Ints, Ints]:
         """Where each occurrence starts and ends, in order. Those of a phrase may overlap."""
+        if self.in_groups:
+            matches = _matches(self._grouped, text, _OUTSIDE_NUMBER)
+            firsts, lasts = np.array([match.span() for match in matches], np.int64).reshape(-1, 2).T
+            return firsts, lasts
         if not self.breaks:
-            between = text.split(self._needle)
-            ends = (np.fromiter(map(len, between), np.int64, len(between))[:-1] + len(self._needle)).cumsum()
+            ends = _ends_of(self._needle, text)
             return ends - len(self._needle), ends
         if self.in_markdown:
-            text = _blanked(_MARKDOWN_MARKS, text)
+            text = _blanked(_MARKDOWN_MARKS, text, _OUTSIDE_MARKS)
         found = [_phrase_spans(self._needle, text)]
         if ASIDE.encode() in text:  # A phrase that wraps steps over it.
-            found.append(_phrase_spans(self._needle, _blanked(_ASIDE, text)))
+            found.append(_phrase_spans(self._needle, _blanked(_ASIDE, text, _LINE_END)))
         if self.breaks >= len(self.parts):
             found.append(_phrase_spans(self._needle, text, inside_words=True))
         spans = distinct(np.concatenate(found))
@@ -86,12 +110,12 @@ class Piece:
         return list(islice(self._apart(text, start, end), limit))
 
     def count(self, text: bytes, start: int, end: int) -> int:
-        if not self.breaks:
+        if not self.breaks and not self.in_groups:
             return text.count(self._needle, start, end)
         return sum(1 for _ in self._apart(text, start, end))
 
     def _apart(self, text: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
-        if not self.breaks:
+        if not self.breaks and not self.in_groups:
             while (at := text.find(self._needle, start, end)) >= 0:
                 start = at + len(self._needle)
                 yield at, start
@@ -102,20 +126,49 @@ class Piece:
                 yield first, (start := last)
 
 
-def _blanked(pattern: re.Pattern[bytes], text: bytes) -> bytes:
-    return pattern.sub(lambda match: b" " * len(match[0]), text)
+def _ends_of(needle: bytes, text: bytes) -> Ints:
+    """Where each occurrence ends, of those that do not overlap."""
+    found, start = [np.empty(0, np.int64)], 0
+    while start < len(text):
+        deadlines.check()
+        between = text[start : start + STRETCH_BYTES + len(needle) - 1].split(needle)
+        ends = (np.fromiter(map(len, between), np.int64, len(between))[:-1] + len(needle)).cumsum() + start
+        found.append(ends)
+        start = max([start + STRETCH_BYTES, *ends[-1:].tolist()])
+    return np.concatenate(found)
+
+
+def _matches(pattern: re.Pattern[bytes], text: bytes, apart: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
+    """`finditer`, by stretches. Each ends after an `apart`, a character that `pattern` never takes."""
+    start = 0
+    while start < len(text):
+        deadlines.check()
+        cut = apart.search(text, start + STRETCH_BYTES)
+        end = cut.end() if cut else len(text)
+        yield from pattern.finditer(text, start, end)
+        start = end
+
+
+def _blanked(pattern: re.Pattern[bytes], text: bytes, apart: re.Pattern[bytes]) -> bytes:
+    blanked = bytearray(text)
+    for match in _matches(pattern, text, apart):
+        blanked[match.start() : match.end()] = b" " * len(match[0])
+    return bytes(blanked)
 
 
 def _phrase_spans(needle: bytes, text: bytes, *, inside_words: bool = False) -> Ints:
     """Each occurrence as one number: its start, then 32 bits of its end. It may cross one line end a gap."""
     codes = np.frombuffer(text, np.uint8)
     is_space = (codes == 32) | (codes == 10)
+    deadlines.check()
     dropped = (is_space[1:] & is_space[:-1]).nonzero()[0] + 1
     line_ends = (codes == 10).nonzero()[0]
     if inside_words:
         joins = (codes.take([line_ends - 3, line_ends + 1], mode="clip") - np.uint8(0xE3) <= 6).all(0)
         dropped, line_ends = np.sort(np.concatenate([dropped, line_ends[joins]])), line_ends[~joins]
+    deadlines.check()
     flat = np.delete(codes, dropped)
+    deadlines.check()
     line_ends -= dropped.searchsorted(line_ends, "right")
     flat[line_ends] = 32
     flat[line_ends[1:][line_ends[1:] == line_ends[:-1]]] = 10
@@ -128,9 +181,12 @@ def _phrase_spans(needle: bytes, text: bytes, *, inside_words: bool = False) -> 
 
 
 def _overlapping(needle: bytes, text: bytes) -> Iterator[int]:
-    previous = -len(needle)
-    while (at := text.find(needle, max(previous + 1, 0))) >= 0:
+    previous, start = -len(needle), 0
+    while start < len(text):
         deadlines.check()
+        if (at := text.find(needle, start, start + STRETCH_BYTES + len(needle))) < 0:
+            start += STRETCH_BYTES
+            continue
         yield at
         # Two occurrences overlap only where the text repeats itself. Then one period is all there is to read.
         if (period := at - previous) < len(needle):
@@ -138,4 +194,4 @@ def _overlapping(needle: bytes, text: bytes) -> Iterator[int]:
             while text.startswith(tail, at + len(needle)):
                 at += period
                 yield at
-        previous = at
+        previous, start = at, at + 1

@@ -13,31 +13,46 @@ import numpy as np
 from file_search.extract.formats.escapes import unescape_json
 from file_search.search.index.arrays import run_starts
 from file_search.search.index.selection import Selection
+from file_search.search.index.vocabulary import MAX_WORD_CHARACTERS
 from file_search.search.query.keyword import NO_MATCHES, KeywordMatches, keyword_matches
+from file_search.search.query.parsing import MIN_PHONE_DIGITS
 from file_search.search.query.phrases import Piece
+from file_search.search.query.sequences import find_grouped
 from file_search.search.text.folding import search_text
 
 _ESCAPE = re.compile(r"&#?\w{1,32};|\\([_*#<>\[\]])")
+_LONG_NUMBER = re.compile(f"[0-9a-z]{{{MIN_PHONE_DIGITS},{MAX_WORD_CHARACTERS}}}")
 
 
 class Spellings(NamedTuple):
     as_typed: tuple[Piece, ...]
     unescaped: tuple[Piece, ...]
     in_markdown: tuple[Piece, ...]
+    in_groups: tuple[Piece, ...]
 
 
 def spellings_of(pieces: tuple[Piece, ...]) -> Spellings:
     in_markdown = tuple(Piece(piece.parts, True) if len(piece.parts) > 1 else piece for piece in pieces)
-    return Spellings(pieces, tuple(map(_unescaped, pieces)), in_markdown)
+    in_groups = tuple(
+        Piece(piece.parts, in_groups=True) if _is_long_number(piece) else piece for piece in pieces
+    )
+    return Spellings(pieces, tuple(map(_unescaped, pieces)), in_markdown, in_groups)
 
 
 def find_matches(selection: Selection, pieces: tuple[Piece, ...]) -> KeywordMatches:
     """The lines that hold `pieces` in any spelling, by the selection's numbers."""
     spellings = spellings_of(pieces)
+    # Such a number has no word to narrow the lines down by, so they are read only if its groups occur.
+    is_grouped = any(
+        piece.in_groups and len(find_grouped(selection, piece.parts[0])) > selection.count(piece.parts[0])
+        for piece in spellings.in_groups
+    )
     found = []
     for part in selection.parts:
         segment = part.segment
         searches = [(pieces, part.visible)]
+        if is_grouped:
+            searches.append((spellings.in_groups, part.visible))
         for other, files in (
             (spellings.unescaped, segment.has_escapes),
             (spellings.in_markdown, segment.is_markdown),
@@ -53,6 +68,12 @@ def find_matches(selection: Selection, pieces: tuple[Piece, ...]) -> KeywordMatc
     order = lines.argsort(kind="stable")
     order = order[run_starts(lines[order])]
     return KeywordMatches(lines[order], last_lines[order], is_whole[order])
+
+
+def _is_long_number(piece: Piece) -> bool:
+    """A phone's, or an account's, which may have letters."""
+    text = " ".join(piece.parts)
+    return _LONG_NUMBER.fullmatch(text) is not None and sum(map(str.isdigit, text)) >= MIN_PHONE_DIGITS
 
 
 def _unescaped(piece: Piece) -> Piece:

@@ -150,7 +150,7 @@ def in_a_row(selection: Selection, words: Sequence[str]) -> Ints:
             return _NONE
     postings, *others = sorted(lists, key=len)
     for other in others:
-        postings = postings[among(postings, np.sort(other))]
+        postings = postings[among(postings, np.sort(other, kind="stable"))]  # Quick, being nearly in order.
     return postings
 
 

@@ -43,6 +43,7 @@ class Wording:
 def read_wordings(
     selection: Selection, texts: Sequence[str], *, keyword: bool, fuzzy: bool, threshold: float
 ) -> list[Wording]:
+    wordings: list[Wording] = []
     expanded: dict[tuple[str, bool, bool], Term] = {}
 
     def terms_of(word: Word) -> list[Term]:
@@ -50,14 +51,13 @@ def read_wordings(
         deadlines.check()
         key, parts = (word.text, word.literal, word.unspaced and len(word.typed) > 1), []
         if key not in expanded:
-            expanded[key], *parts = expand(selection, word, threshold, typos=fuzzy)
+            expanded[key], *parts = expand(selection, word, threshold, typos=fuzzy, in_query=not wordings)
         term = expanded[key]
         return [
             replace(term, word=word, variants=dict(term.variants), sequences=dict(term.sequences)),
             *parts,
         ]
 
-    wordings = []
     for query in map(parse, texts):
         asked_in, content = _content_words(selection, query.words)
         terms: dict[str, Term] = {}

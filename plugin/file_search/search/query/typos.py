@@ -13,6 +13,7 @@ from file_search.search.rank import weights as w
 _FIVE_LETTERS = 5
 """Most shorter words are one edit from several others."""
 _LONG_WORD = 7
+_MOST_SLIPS = 2
 _SOUNDS = str.maketrans("kqzx", "ccss", "aeiouyh")
 
 
@@ -29,9 +30,15 @@ def slips(selection: Selection, unaccented: str) -> Variants:
     if len(unaccented) < _FIVE_LETTERS:
         return {}
     near = selection.words(lambda vocabulary: vocabulary.within(unaccented, 1))
+    if all(other == unaccented for other in near.values()):
+        return {}
+    counts = {other: selection.count(other) for other in near}
+    # Two words that both keep coming back are two words: `compete` and `complete`.
+    is_usual = sum(count for other, count in counts.items() if near[other] == unaccented) > _MOST_SLIPS
     return {
         other: (w.SLIP, 1 - 1 / max(len(unaccented), len(near[other])))
-        for other in selection.only_held(list(near))
+        for other, count in counts.items()
+        if count and not (is_usual and count > _MOST_SLIPS)
     }
 
 

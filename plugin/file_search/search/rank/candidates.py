@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from file_search import deadlines
 from file_search.search.index.arrays import Floats, Ints, ranges, rank_within, run_starts
 from file_search.search.index.selection import Selection
 from file_search.search.query.keyword import KeywordMatches
@@ -58,6 +59,7 @@ def find_candidates(
     others = [wording.matches.lines for wording in wordings if len(wording.matches.lines)]
     passages = np.concatenate([occurrences.passages, *others, np.array(also, np.int64)])
     order = passages.argsort(kind="stable")  # Merges the lists, which are each in order.
+    deadlines.check()
     passages = passages.take(order)
     is_first = run_starts(passages)
     passages = passages[is_first]
@@ -65,6 +67,7 @@ def find_candidates(
     owners[order] = is_first.cumsum() - 1
     owners = owners[: len(occurrences.passages)]
 
+    deadlines.check()
     credits = np.minimum(occurrences.credit_before[1:] - occurrences.credit_before[:-1], FULL_CREDIT)
     sizes = [end - start for start, end in pairwise(occurrences.row_starts)]
     held = np.array(

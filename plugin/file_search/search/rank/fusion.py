@@ -38,7 +38,7 @@ def spread(around: Surroundings, scores: Floats, tiers: Ints, is_prose: Flags, t
     best_first = firsts.take(order)
 
     is_whole_file = (ends.section - starts.section == ends.file - starts.file).take(best_first)
-    by_file = 1 - w.TITLED * titled.take(best_first)
+    by_file = 1 - titled.take(best_first)
     kept = np.empty(len(firsts))
     kept[order] = (
         np.where(is_whole_file, w.SAME_SHORT_FILE**by_file, w.SAME_SECTION)

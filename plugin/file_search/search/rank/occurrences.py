@@ -51,18 +51,21 @@ class Occurrences:
         for part in selection.parts if words else ():
             deadlines.check()
             postings = [part.segment.postings_of(name) for _, name in words]
-            keys = np.concatenate(postings, dtype=np.int64)
-            keys <<= _VARIANT_BITS
-            keys |= np.array([tag for tag, _ in words]).repeat(list(map(len, postings)))
-            lists.append(part.renumber(keys, _CELL_SHIFT, _PASSAGE_MASK))
-        keys = lists[1] if len(lists) == 2 else np.concatenate(lists)
+            own = np.concatenate(postings, dtype=np.int64)
+            own <<= _VARIANT_BITS
+            own |= np.array([tag for tag, _ in words]).repeat(list(map(len, postings)))
+            lists.append(part.renumber(own, _CELL_SHIFT, _PASSAGE_MASK))
+        keys: Ints = lists[1] if len(lists) == 2 else np.concatenate(lists)
+        deadlines.check()
         keys.sort()
+        deadlines.check()
         self._keys = keys
 
         cells = keys >> _CELL_SHIFT
         self._firsts = run_starts(cells, closed=True).nonzero()[0]
         self._cells = cells.take(self._firsts[:-1])
         self.passages = self._cells & _PASSAGE_MASK
+        deadlines.check()
         running = np.zeros(len(keys) + 1, np.int64)
         np.array(credits, np.int64).take(keys & _VARIANT_MASK).cumsum(out=running[1:])
         self.credit_before: Ints = running.take(self._firsts)

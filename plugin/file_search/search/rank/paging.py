@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from file_search import deadlines
 from file_search.search.index.arrays import Floats, Ints, rank_within, run_starts
 from file_search.search.index.selection import Selection
 
@@ -24,7 +25,7 @@ class RankedLine(NamedTuple):
 
 def relevance_of(scores: Floats) -> Floats:
     """From 0 to 1, in the same order. A line that holds the whole query comes to about 0.8."""
-    relevances: Floats = np.tanh(scores / 2.6)
+    relevances: Floats = np.tanh(scores / 2)
     return relevances
 
 
@@ -44,7 +45,9 @@ def best_lines(
     With `per_file` they come in rounds: the best line of each file, then the second of each.
     """
     order = (-points).argsort(kind="stable")
+    deadlines.check()
     lines = selection.lines_of(passages)  # In order, as `passages` are.
+    deadlines.check()
     if not run_starts(lines).all():
         order = order[rank_within(lines.take(order)) == 0]
     if per_file is not None:

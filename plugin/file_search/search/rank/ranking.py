@@ -61,7 +61,9 @@ class Ranking:
         else:
             self.pool = choose_pool_by_file(promise, selection.files_of(candidates.passages))
         self._promise = promise
+        deadlines.check()
         self.around = Surroundings(selection, occurrences, names, candidates.passages.take(self.pool))
+        deadlines.check()
         scores = score(self.around, self.asked)
         fused = fuse(scores, candidates.keyword.take(self.pool, 1))
         self.scores: Floats = np.where(
@@ -71,7 +73,8 @@ class Ranking:
         tiers = self._tiers.take(self.pool)
         titled = (shares[:, :, None] * self.around.has.title).sum(1).max(0)
         self._pool_points = points_of(
-            spread(self.around, self.scores, tiers, selection.is_prose.take(self.around.files), titled), tiers
+            spread(self.around, self.scores, tiers, selection.is_prose.take(self.around.files), titled),
+            tiers,
         )
 
     def lines(self, count: int | None) -> list[RankedLine]:

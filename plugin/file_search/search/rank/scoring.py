@@ -12,7 +12,7 @@ from file_search.search.rank.weights import SIGNALS
 
 
 def score(around: Surroundings, wordings: Sequence[Asked]) -> Floats:
-    """By wording and passage. About 2.5 where a passage holds the whole wording."""
+    """By wording and passage. About 2 where a passage holds the whole wording."""
     earned = np.zeros(around.lacks.shape)
     for signal in TERM_SIGNALS:
         earned += SIGNALS[signal.__name__] * signal(around)

@@ -8,7 +8,7 @@ term, `count` is how often, and `size` is its length in bytes.
 
 import re
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -100,11 +100,6 @@ def left_to_file(around: Surroundings) -> Floats:
     return around.count.file / (around.count.file + 6) * around.lacks
 
 
-def is_early(around: Surroundings) -> Floats:
-    """has(sentence) × 4 / (4 + passages since the page or section began). A definition comes first."""
-    return around.has.sentence * (4 / (4 + around.passages - around.starts.section))
-
-
 def is_row(around: Surroundings) -> Floats:
     """has(passage), in a table. Makes up for what a row cannot earn from its neighbours."""
     return around.has.passage * around.in_table
@@ -128,8 +123,8 @@ def all_in_line(around: Surroundings, asked: Asked) -> Floats | float:
 
 
 def in_order(around: Surroundings, asked: Asked) -> Floats | float:
-    """The lesser share of each two terms of a short query that stand as it has them: `notice of default`."""
-    return _pairs_in_place(around, asked, [asked.is_short] * (len(asked.rows) - 1))
+    """The lesser share of each two terms that stand as the query has them: `notice of default`."""
+    return _pairs_in_place(around, asked, [True] * (len(asked.rows) - 1))
 
 
 def bound_in_order(around: Surroundings, asked: Asked) -> Floats | float:
@@ -150,16 +145,26 @@ def has_number(around: Surroundings, asked: Asked) -> Floats | float:
     return around.holds(_NUMBER) * 1.0 if asked.wording.query.asks_for == "amount" else 0.0
 
 
+def is_contents_entry(around: Surroundings, asked: Asked) -> Floats | float:
+    """The share of the query on a line that only points to a page. Against it: `13.5 Governing Law | 45`."""
+    entries = around.contents_entries
+    return entries * (asked.shares[:, None] * around.has.line).sum(0) if entries.any() else 0.0
+
+
 def _pairs_in_place(around: Surroundings, asked: Asked, counted: list[bool]) -> Floats | float:
     """Over the `counted` pairs of successive terms: whether they are as far apart here as in the query."""
-    total: Floats | float = 0.0
-    pairs = zip(pairwise(asked.rows), pairwise(asked.wording.terms), counted, strict=True)
-    for (first, second), (one, other), is_counted in pairs:
-        if is_counted:
-            step = min(abs(other.word.place - one.word.place), MAX_WORDS - 1)
-            is_in_place = (around.places[first] << step & around.places[second]).astype(bool)
-            credit = np.minimum(around.has.passage[first], around.has.passage[second])
-            total = total + credit * is_in_place * min(asked.shares[first], asked.shares[second])
+    pairs = [
+        (first, second, min(abs(other.word.place - one.word.place), MAX_WORDS - 1))
+        for (first, second), (one, other) in compress(
+            zip(pairwise(asked.rows), pairwise(asked.wording.terms), strict=True), counted
+        )
+    ]
+    if not pairs:
+        return 0.0
+    firsts, seconds, steps = np.array(pairs).T
+    is_in_place = around.places[firsts] << steps.astype(np.uint64)[:, None] & around.places[seconds] != 0
+    credits = np.minimum(around.has.passage[firsts], around.has.passage[seconds]) * is_in_place
+    total: Floats = (credits * np.minimum(asked.shares[firsts], asked.shares[seconds])[:, None]).sum(0)
     return total
 
 
@@ -178,7 +183,6 @@ TERM_SIGNALS: tuple[Callable[[Surroundings], Floats], ...] = (
     left_to_title,
     often_in_file,
     left_to_file,
-    is_early,
     is_row,
     is_heading,
     is_title,
@@ -189,4 +193,5 @@ QUERY_SIGNALS: tuple[Callable[[Surroundings, Asked], Floats | float], ...] = (
     bound_in_order,
     has_year,
     has_number,
+    is_contents_entry,
 )

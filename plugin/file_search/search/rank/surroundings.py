@@ -24,11 +24,14 @@ class Surroundings:
         edges = np.empty((len(Stretches._fields), 2, len(passages)), np.int64)
         offsets = np.empty(edges.shape)
         self.in_table: Flags = np.empty(len(passages), bool)
+        self.contents_entries: Flags = np.empty(len(passages), bool)
         for segment, own in selection.by_segment(files):
             local = (passages - shifts)[own]
-            edges[..., own] = around = segment.boundaries.around(local, selection.slots.take(files[own]))
-            offsets[..., own] = segment.boundaries.offsets.take(around)
-            self.in_table[own] = segment.boundaries.in_table.take(local)
+            boundaries, slots = segment.boundaries, selection.slots.take(files[own])
+            edges[..., own] = around = boundaries.around(local, slots)
+            offsets[..., own] = np.minimum(boundaries.offsets.take(around), boundaries.text_ends.take(slots))
+            self.in_table[own] = boundaries.in_table.take(local)
+            self.contents_entries[own] = boundaries.in_contents.take(local)
         edges += shifts
         self.starts: Stretches[Ints] = Stretches(*edges[:, 0])
         self.ends: Stretches[Ints] = Stretches(*edges[:, 1])

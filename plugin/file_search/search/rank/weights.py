@@ -7,31 +7,31 @@ judgement" concern what those sets lack, and are checked on the model-labelled o
 
 # What each signal of `signals.py` weighs.
 SIGNALS = {
-    "in_passage": 0.4,
-    "in_sentence": 0.45,
-    "in_previous_sentence": 0.37,
-    "often_in_line": 0.4,
-    "often_in_paragraph": 0.2,
-    "often_in_window": 0.5,
-    "in_section": 0.26,
-    "in_opening": 0.2,
-    "in_heading": 0.15,
+    "in_passage": 0.27,
+    "in_sentence": 0.32,
+    "in_previous_sentence": 0.21,
+    "often_in_line": 0.25,
+    "often_in_paragraph": 0.18,
+    "often_in_window": 0.34,
+    "in_section": 0.08,
+    "in_opening": 0.22,
+    "in_heading": 0.14,
     "in_header": 0.6,
-    "in_title": 0.5,
-    "left_to_title": 0.67,
-    "often_in_file": 0.35,
-    "left_to_file": 0.3,
-    "is_early": 0.05,
+    "in_title": 0.3,
+    "left_to_title": 0.44,
+    "often_in_file": 0.69,
+    "left_to_file": 0.34,
     "is_row": 0.3,
-    "is_heading": 0.2,
-    "is_title": -0.5,
+    "is_heading": 0.16,
+    "is_title": -0.2,
     "all_in_line": 0.2,
     "in_order": 0.2,
     "bound_in_order": 0.7,
-    "has_year": 0.17,
-    "has_number": 0.14,
+    "has_year": 0.19,
+    "has_number": 0.22,
+    "is_contents_entry": -0.6,
 }
-BY_JUDGEMENT = ("in_header", "all_in_line", "in_order", "bound_in_order")
+BY_JUDGEMENT = ("in_header", "is_row", "all_in_line", "in_order", "bound_in_order", "is_contents_entry")
 """The signals that the fit leaves as they are: questions in prose hardly exercise them."""
 OUTSIDE_POOL = 1.0
 """What a passage that is not scored in full earns for holding the whole query."""
@@ -44,7 +44,7 @@ KEYWORD_MATCH = 0.2
 """Added where a line holds a wording literally."""
 
 # What a line of prose keeps of its score, for each better line in the same place.
-SAME_SECTION = 0.78
+SAME_SECTION = 0.84
 """Or page."""
 SAME_SHORT_FILE = 0.95
 """Instead, in a file that has neither sections nor pages."""
@@ -52,7 +52,6 @@ SAME_FILE = 0.985
 SAME_SENTENCE = 0.75
 NEXT_LINE = 0.95
 """These two count once."""
-TITLED = 1
 LEAST_KEPT = 0.5
 
 # What a variant of a word earns, where the word itself earns 1.
@@ -86,10 +85,10 @@ FREQUENCY_DISCOUNT = 0.04
 BUDGET_PER_LETTER = 0.38
 
 # A term's weight in the query.
-RARITY_POWER = 1.5
+RARITY_POWER = 1.4
 BURST = 0.6
 """Added for a word whose occurrences follow each other closely."""
-LONG_WORD = 1.0
+LONG_WORD = 0.6
 """Added for a word of ten letters or more, and less for a shorter one: short words are the vague ones."""
 CORRECTED = 0.75
 AFTER_QUESTION = 0.6

@@ -118,7 +118,7 @@ _BY_SCRIPT = (
 LIGHT_WORDS = _words(
     """above after again against all also although among another before below between both called certain
     during each either else even ever few get got however just kind like made make may might more most
-    must name named no nor not off often once one only other others out over own per same shall since
+    must name named no non nor not off often once one only other others out over own per same shall since
     still though through too type under until up upon used very via while within without year yet
     able according actually am answer anybody anyone anything anywhere ask asked based because clearly
     describe done everything exactly explain give given going happen happened happens here know let

@@ -1,0 +1,47 @@
+"""Large texts are read in stretches and indexed within the memory that was set aside."""
+
+import random
+import tracemalloc
+
+import pytest
+
+from file_search.extract import ExtractOptions, extract
+from file_search.search import Segment
+from file_search.search.query import keyword, phrases
+from tests.core.helpers import all_matches, run_on
+
+
+@pytest.mark.parametrize("query", ["a-a", '"aa b"', '"b aa b" a-', '"b b b"', "120120120"])
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.log"])
+def test_keyword_matches_do_not_depend_on_where_stretches_end(name, query, monkeypatch):
+    words = ["aa", "b", "b", "**b**", "a-a-a", "\n", "\n", "12 01 20 120"]
+    run = run_on({name: " ".join(random.Random(0).choices(words, k=500))})
+
+    def found():
+        return [match.model_dump() for match in all_matches(run, query, mode="keyword", context_lines=0)]
+
+    whole = found()
+    for module in (keyword, phrases):
+        monkeypatch.setattr(module, "STRETCH_BYTES", 7)
+    assert found() == whole != []
+
+
+def prose(rng):
+    words = ["".join(rng.choices("etaoinshr", k=rng.randint(2, 9))) for _ in range(900)]
+    return "\n".join(" ".join(rng.choices(words, k=25)) for _ in range(7_000))
+
+
+def identifiers(rng):
+    return "\n".join(f"{rng.getrandbits(32):x}" for _ in range(120_000))
+
+
+@pytest.mark.parametrize("make", [prose, identifiers, lambda rng: "a\n" * 300_000])
+def test_indexing_takes_about_the_memory_that_it_reserves(make):
+    documents = [extract("a.txt", make(random.Random(0)).encode(), ExtractOptions())]
+    tracemalloc.start()
+    try:
+        Segment(documents)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert 0.8 < Segment.peak_bytes(documents) / peak < 2.2
