@@ -83,3 +83,11 @@ def test_absence_is_not_concluded_from_the_start_of_a_cut_file(explore, reads_on
     assert steps[0].text == 'file_search "sofas" or "couches": 0 hits'
     assert (result.verdict, "rejected" in kinds(steps)) == (verdict, allowed)
     assert ("up to their cut" in (result.message or "")) == (verdict == "unfinished")
+
+
+def test_absence_is_not_concluded_from_one_table_while_another_file_is_cut(explore):
+    notes = Attachment("notes.txt", "Filler.\n" * 50 + "We sell sofas.\n")
+    node = FileSearch([ORDERS, notes], tables=True, max_text_bytes=100)
+    query = call("query_tables", sql="SELECT * FROM orders WHERE item = 'sofas'")
+    result, _ = explore(query, *[ABSENT] * 3, files=node)
+    assert result.verdict == "unfinished"

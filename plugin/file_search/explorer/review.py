@@ -40,7 +40,7 @@ class Review:
 
     @property
     def stops_at_cuts(self) -> bool:
-        return self._has_cuts and not self._trail.read_whole
+        return self._has_cuts and not self._trail.searched_whole
 
     async def submit(self, draft: Draft) -> Objection | None:
         """Check `draft`. Objections run out, so that a stubborn model's answer is shown for what it is."""

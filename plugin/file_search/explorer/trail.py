@@ -11,6 +11,8 @@ class Trail:
     def __init__(self) -> None:
         self.searched = False
         """Whether the model has looked past the previews."""
+        self.searched_whole = False
+        """Whether it searched past the cuts. A query on one table or a read of one page rules nothing out."""
         self.read_whole = False
         """Whether it has looked past the cuts."""
         self.consulted: dict[str, None] = {}
@@ -23,6 +25,7 @@ class Trail:
         self.searched |= not is_preview
         # SQL reads its tables whole.
         self.read_whole |= not is_preview and (bool(arguments.get("whole_files")) or tool == "query_tables")
+        self.searched_whole |= "matches" in reply and bool(arguments.get("whole_files"))
         if tool == "read_file":
             return self._record_read(reply)
         if tool == "list_files":

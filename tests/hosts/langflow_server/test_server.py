@@ -55,7 +55,7 @@ def test_on_the_canvas(langflow):
     flow_id = import_example(langflow)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
-        page = browser.new_page(viewport={"width": 1400, "height": 900})
+        page = browser.new_page(viewport={"width": 1400, "height": 1040})
         page.set_default_timeout(60_000)
         page.route(lambda url: not url.startswith(langflow.url), lambda route: route.abort())
         by_id = page.get_by_test_id

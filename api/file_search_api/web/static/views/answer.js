@@ -68,7 +68,8 @@ function warning(ui, { verdict, stopped, cause, message }) {
 export function answerView(ui, { answer, steps, outdated }) {
   const { t } = ui;
   const { verdict, evidence: items, computations = [] } = answer;
-  const whole_files = steps.some((step) => step.arguments?.whole_files) || undefined;
+  const readsWhole = (step) => step.arguments?.whole_files || step.tool === "query_tables";
+  const whole_files = (ui.draft.settings.allow_whole_files && steps.some(readsWhole)) || undefined;
   const onlyHits = items.some((item) => !item.judged);
   return [
     outdated && callout("info", t.ask.outdated),
