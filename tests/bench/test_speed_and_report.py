@@ -4,13 +4,16 @@ import re
 import pytest
 
 from benchmarks.asked.sets import ASKINGS
+from benchmarks.common import ROOT
 from benchmarks.report.blocks import losses
 from benchmarks.report.markers import fill
+from benchmarks.report.pages import stale_pages
 from benchmarks.sets import OWN_CASES, files_in
 from benchmarks.speed import __main__ as speed
 from benchmarks.speed.corpora import make_queries, small_files, ten_copies
 from benchmarks.systems.lines import Lines
 from benchmarks.wording import ENGLISH
+from file_search.search.rank.weights import SIGNALS
 
 FILES = files_in(OWN_CASES / "agent-code" / "files")
 
@@ -72,6 +75,16 @@ def test_every_loss_is_listed_and_no_win_or_tie():
         ["`en-a`", "The person's question", "BM25 + embeddings", "60.0", "65.0"],
         ["`en-b`", "hit@1", "SQLite FTS5", "70.0", "80.0"],
     ]
+
+
+def test_the_pages_show_the_committed_results():
+    assert not list(stale_pages()), "run: python -m benchmarks.report"
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_the_ranking_page_gives_each_signal_s_formula(language):
+    written = (ROOT / "docs" / language / "ranking.md").read_text(encoding="utf-8").split("<!-- bench:")[0]
+    assert [name for name in SIGNALS if f"| `{name}` |" not in written] == []
 
 
 @pytest.mark.parametrize(

@@ -57,3 +57,33 @@ def test_a_score_owes_nothing_to_the_blank_lines_of_the_next_file():
         len({match.score for match in search({"0.txt": "\n\nAcme\n", "1.txt": "\n\nAcme\n"}, "Acme").matches})
         == 1
     )
+
+
+CONTRACTS = {
+    "a.txt": "Neither is liable in case of force\nmajeure, if it gives notice.",
+    "b.txt": "It remains in full force and effect until notice.",
+    "c.txt": "An act of God excuses delay.",
+}
+
+
+@pytest.mark.parametrize(
+    ("query", "alternatives", "without"),
+    [
+        ('"force majeure"', None, ["b.txt", "c.txt"]),
+        ('"force majeure" notices', None, ["b.txt", "c.txt"]),
+        ('"force majeure"', ['"act of God"'], ["b.txt"]),
+        ('"full majeure"', None, ["a.txt", "b.txt", "c.txt"]),
+    ],
+)
+def test_per_file_requires_a_quoted_phrase(query, alternatives, without):
+    assert search(CONTRACTS, query, alternatives=alternatives, per_file=1).files_without_match == without
+
+
+def test_per_file_warns_of_files_that_match_only_approximately():
+    assert "approximate" in search(CONTRACTS, "force majeure", per_file=1).message
+    assert search(CONTRACTS, "notice", per_file=1).message is None
+
+
+def test_matches_that_are_all_inside_longer_words_are_said_to_be():
+    assert "inside a longer word" in search("See the page.", "age").message
+    assert search("See the page.\nAge: 16", "age").message is None

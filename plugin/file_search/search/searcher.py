@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 from file_search.extract import Document
+from file_search.search.index.arrays import Ints
 from file_search.search.index.selection import Place, Selection
 from file_search.search.query.respelling import find_matches
 from file_search.search.query.terms import Wording, read_wordings
@@ -74,7 +75,11 @@ class Index:
         query = wordings[0]
         named = [position for position in names.named_by(text) if position in selection.positions]
         first_passages = selection.first_passages(named)
-        ranking = Ranking(selection, wordings, names, fuzzy=fuzzy, per_file=per_file, named=first_passages)
+        # Which files have a hit is read as a complete list, so there a quoted phrase is no mere preference.
+        within = _lines_with_phrases(selection, wordings) if per_file and keyword and fuzzy else None
+        ranking = Ranking(
+            selection, wordings, names, fuzzy=fuzzy, per_file=per_file, named=first_passages, within=within
+        )
         lines = ranking.lines(offset + limit + 1 if per_file is None else None)
         show = partial(
             make_hits, selection, self._documents, ranking, width=width, fuzzy=fuzzy, highlight=highlight
@@ -104,6 +109,14 @@ class Index:
             if query.is_foreign:
                 results.files_languages = tuple(one.snowball.title() for one in selection.known_languages)
         return results
+
+
+def _lines_with_phrases(selection: Selection, wordings: Sequence[Wording]) -> Ints | None:
+    """The lines that hold all the quoted phrases of some wording. None if a wording has no phrase."""
+    phrases = [tuple(piece for piece in one.query.pieces if len(piece.parts) > 1) for one in wordings]
+    if not all(phrases):
+        return None
+    return np.concatenate([find_matches(selection, own).lines for own in phrases])
 
 
 def _unmatched_terms(wording: Wording) -> list[str]:

@@ -181,6 +181,13 @@ def _message(
         sentences.append(
             f"{len(results.by_file):,} files have a hit. {remedy} on from next_offset for the rest."
         )
+    if reply.mode == "both" and not all(results.by_file.values()):
+        sentences.append(
+            "A file with 0 keyword matches has only a hit that is approximate or from an alternative: "
+            "read it before counting that file."
+        )
+    if reply.whole_word_matches == 0:
+        sentences.append("Every keyword match has a part of the query only inside a longer word or number.")
     return " ".join(sentences) or None
 
 

@@ -17,7 +17,8 @@ from file_search.search.query.phrases import STRETCH_BYTES, Piece
 from file_search.search.text.words import inside_words
 
 # Reading this many lines costs about as much as one more search of the vocabulary.
-_FEW_LINES = 100
+_FEW_LINES = 300
+_TELLING_LETTERS = 4
 _STRETCH_LINES = 8_000
 _NO_LINES = np.empty(0, np.int64)
 
@@ -37,15 +38,15 @@ def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | 
     """The matching lines, of those `files` or of all."""
     if not pieces:
         return NO_MATCHES
-    boundaries, vocabulary = segment.boundaries, segment.vocabulary
+    boundaries = segment.boundaries
     reach = max(piece.breaks for piece in pieces)
-    # An absent word ends the search soonest, and a long one is the likeliest to be rare.
+    # A rare word ends the search soonest. A short one is inside too many others for its own count to tell.
     clues = sorted(
         {clue for piece in pieces for clue in piece.clues},
-        key=lambda clue: (vocabulary.find(clue[0]) is not None, -len(clue[0]), clue),
+        key=lambda clue: (len(clue[0]) < _TELLING_LETTERS, len(segment.postings_of(clue[0])), clue),
     )
     lines: Ints | None = None
-    settled = set()
+    settled: set[tuple[str, ...]] = set()
     for clue, unspaced in clues:
         deadlines.check()
         postings = segment.postings_of(clue) if unspaced else _postings_holding(segment, clue)
@@ -65,8 +66,10 @@ def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | 
             break
     if lines is None:
         lines = _in_files(boundaries, boundaries.line_starts[:-1], files)
-    if not reach and 0 < len(lines) <= _FEW_LINES:
-        lines = _likely(segment, lines, pieces)
+    if not reach and 0 < len(lines) <= _FEW_LINES and _sizes(boundaries, lines).sum() <= 4 * STRETCH_BYTES:
+        words_only = [piece for piece in pieces if piece.is_one_word and piece.parts not in settled]
+        lines = _holding(segment, lines, words_only)
+        settled.update(piece.parts for piece in words_only)
     if not len(lines):
         return NO_MATCHES
     # Whether a word is whole is told the same way however few the lines: by the index.
@@ -84,17 +87,16 @@ def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | 
     return matches
 
 
-def _likely(segment: Segment, lines: Ints, pieces: tuple[Piece, ...]) -> Ints:
+def _holding(segment: Segment, lines: Ints, pieces: list[Piece]) -> Ints:
     """Those of a few lines that hold every piece. Most queries end here, with none, at little cost."""
-    boundaries, text = segment.boundaries, segment.text
+    boundaries, find = segment.boundaries, segment.text.find
     starts, ends = boundaries.offsets.take([lines, boundaries.line_ends(lines)]).tolist()
-    needles = [piece.parts[0].encode() for piece in pieces if not piece.in_groups]
-    kept = [
-        at
-        for at, (start, end) in enumerate(zip(starts, ends, strict=True))
-        if end - start > STRETCH_BYTES or all(text.find(needle, start, end) >= 0 for needle in needles)
-    ]
-    return lines[kept]
+    kept = list(zip(lines.tolist(), starts, ends, strict=True))
+    for piece in sorted(pieces, key=lambda piece: -len(piece.parts[0])):
+        deadlines.check()
+        needle = piece.parts[0].encode()
+        kept = [(line, start, end) for line, start, end in kept if find(needle, start, end) >= 0]
+    return np.array([line for line, _, _ in kept], lines.dtype)
 
 
 def _postings_holding(segment: Segment, clue: str) -> Ints:
@@ -110,6 +112,10 @@ def _lines_of(segment: Segment, postings: Ints) -> Ints:
         return _NO_LINES
     lines = segment.boundaries.lines.take(postings >> PLACE_BITS)
     return distinct(lines[run_starts(lines)])
+
+
+def _sizes(boundaries: Boundaries, lines: Ints) -> Ints:
+    return boundaries.offsets[boundaries.line_ends(lines)] - boundaries.offsets[lines]
 
 
 def _in_files(boundaries: Boundaries, lines: Ints, files: Flags | None) -> Ints:
@@ -141,7 +147,7 @@ def _read_in_turns(segment: Segment, lines: Ints, pieces: list[Piece], judged: l
     found, first = [], 0
     while first < len(lines):
         ahead = lines[first : first + _STRETCH_LINES]
-        sizes = (boundaries.offsets[boundaries.line_ends(ahead)] - boundaries.offsets[ahead]).cumsum()
+        sizes = _sizes(boundaries, ahead).cumsum()
         # No fewer than a phrase may span, or the lines read twice would outnumber the others.
         end = min(first + max(int(sizes.searchsorted(STRETCH_BYTES)), reach, 1), len(lines))
         matches = _read(segment, lines[first : end + reach], pieces, judged)

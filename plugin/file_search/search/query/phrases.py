@@ -65,7 +65,8 @@ class Piece:
     @cached_property
     def breaks(self) -> int:
         """In how many places a line may end inside it."""
-        return len(self.parts) - 1 + len(_MAY_BREAK.findall(" ".join(self.parts)))
+        text = " ".join(self.parts)
+        return len(self.parts) - 1 + (0 if text.isascii() else len(_MAY_BREAK.findall(text)))
 
     @property
     def is_one_word(self) -> bool:

@@ -73,7 +73,11 @@ def find_matches(selection: Selection, pieces: tuple[Piece, ...]) -> KeywordMatc
 def _is_long_number(piece: Piece) -> bool:
     """A phone's, or an account's, which may have letters."""
     text = " ".join(piece.parts)
-    return _LONG_NUMBER.fullmatch(text) is not None and sum(map(str.isdigit, text)) >= MIN_PHONE_DIGITS
+    return (
+        not text.isalpha()
+        and bool(_LONG_NUMBER.fullmatch(text))
+        and sum(map(str.isdigit, text)) >= MIN_PHONE_DIGITS
+    )
 
 
 def _unescaped(piece: Piece) -> Piece:

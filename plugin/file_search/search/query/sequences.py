@@ -140,18 +140,23 @@ def _in_any_groups(selection: Selection, digits: str) -> Ints:
 
 def in_a_row(selection: Selection, words: Sequence[str]) -> Ints:
     """The postings of the first of `words` where the others follow it."""
-    lists: list[Ints] = []
+    places = []
     for at, word in enumerate(words):
         spellings = [word]
         if word.isdigit() and len(words) > 1:  # Also as in `03`, `v2` and the `15T09` of a timestamp.
             spellings += [f"0{word}", f"v{word}", *(_timestamps(selection, word) if at == 2 else ())]
-        lists.append(np.concatenate(list(map(selection.postings, spellings))) - at)
-        if not len(lists[-1]):
+        if not (count := sum(map(selection.count, spellings))):
             return _NONE
-    postings, *others = sorted(lists, key=len)
-    for other in others:
-        postings = postings[among(postings, np.sort(other, kind="stable"))]  # Quick, being nearly in order.
-    return postings
+        places.append((count, at, spellings))
+    # The rarest first: most guesses end before the postings of a frequent word are read.
+    postings = None
+    for _, at, spellings in sorted(places):
+        own = np.concatenate(list(map(selection.postings, spellings))) - at
+        # A stable sort is quick on what is nearly in order.
+        postings = own if postings is None else postings[among(postings, np.sort(own, kind="stable"))]
+        if not len(postings):
+            break
+    return _NONE if postings is None else postings
 
 
 def _timestamps(selection: Selection, day: str) -> list[str]:

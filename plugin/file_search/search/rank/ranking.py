@@ -39,16 +39,22 @@ class Ranking:
         fuzzy: bool,
         per_file: int | None = None,
         named: Sequence[int] = (),
+        within: Ints | None = None,
     ) -> None:
-        """`named` has the first passage of each file whose name the query is."""
+        """`named` has the first passage of each file whose name the query is.
+
+        With `within`, only those lines can be hits.
+        """
         self._selection, self._per_file = selection, per_file
         self.occurrences = occurrences = Occurrences(selection, wordings)
         shares = term_shares(wordings, occurrences, selection.passage_count)
         self.asked = list(map(Asked, wordings, occurrences.rows, shares))
         deadlines.check()
-        self.candidates = candidates = find_candidates(
-            selection, wordings, occurrences, shares, fuzzy=fuzzy, also=named
-        )
+        candidates = find_candidates(selection, wordings, occurrences, shares, fuzzy=fuzzy, also=named)
+        if within is not None:
+            is_kept = np.isin(selection.lines_of(candidates.passages), [*within.tolist(), *named])
+            candidates = candidates.take(is_kept.nonzero()[0])
+        self.candidates = candidates
         deadlines.check()
         # Keyword matches come first, unless there are several wordings: one's match may be the others' miss.
         self._tiers = candidates.keyword[0] * (len(wordings) == 1)
