@@ -57,12 +57,19 @@ def plan(connection: DuckDBPyConnection, sql: str) -> Plan:
         elif kind == "SHOW_REF" and not node.get("query"):
             reads_catalogue = True
         elif kind == "BASE_TABLE":
-            *_, schema, name = "", *map(str.lower, node["qualified_name"]["path"])
+            *_, schema, name = "", *map(str.lower, _path(node))
             if schema == "information_schema" or name in _CATALOGUE_VIEWS:
                 reads_catalogue = True
             else:
                 tables.append(name if schema in ("", "main", "memory", "totals") else f"{schema}.{name}")
     return Plan(list(dict.fromkeys(tables)), aliases, None if uses_all else sorted(columns), reads_catalogue)
+
+
+def _path(table: dict[str, Any]) -> list[str]:
+    """The parts of a table's name. DuckDB 1, which Langflow pins, gives them apart."""
+    if "qualified_name" in table:
+        return list(table["qualified_name"]["path"])
+    return [table.get("schema_name", ""), table["table_name"]]
 
 
 def _nodes(tree: Any) -> Iterator[dict[str, Any]]:
