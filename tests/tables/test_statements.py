@@ -166,6 +166,12 @@ def test_an_error_says_how_to_correct_it(sql, words):
     assert words in ask(SALES, sql)["message"]
 
 
+def test_doubts_about_a_column_come_with_the_statement_and_not_with_the_schema():
+    files = {"t.csv": "item,n\na,1\nb,n/a\n"}
+    assert not said(ask(files))
+    assert "read as NULL" in said(ask(files, "SELECT sum(n) FROM t"))
+
+
 def test_an_error_says_why_a_file_has_no_table():
     assert "No table was found in a.csv. The file is empty." in ask({"a.csv": ""}, "FROM a")["message"]
 

@@ -59,6 +59,7 @@ LAYOUTS = [
     ("item,2024,amount\na,5,1\nb,6,2\n", 3, 2, None),
     ('item,amount\r\n"a, ""b""\nc",1\r\n5" pipe,2\r\n"d", "4"\r\n', 7, 3, None),
     ("item,rate,amount\na,0.5,1.250\nb,0.25,2\n", 3.25, 2, "ambiguous in 1 cell"),
+    ('item,rate,amount\na,0.5,"1,250"\nb,0.25,2\n', 1252, 2, None),
     ("```csv\nitem,amount\na,1\nb,2\n```\n", 3, 2, "notes under it"),
     ("item,amount,\na,1,\nb,2,\n", 3, 2, None),
     ("item,amount\na,1\nitem,amount\nb,2\n", 3, 2, "header comes again in 1 row (line 3)"),
@@ -169,7 +170,7 @@ def test_labels_written_once_for_a_group_get_a_remedy_that_works(query):
 
 
 def test_a_total_that_was_taken_out_can_still_be_read(query):
-    assert query("FROM totals.layout12")["rows"] == [["Total", 3, 4]]
+    assert query("FROM totals.layout13")["rows"] == [["Total", 3, 4]]
 
 
 def test_one_late_cell_decides_for_its_column_and_nothing_is_lost(query):

@@ -139,7 +139,9 @@ def _add_tables(context: Context, catalogue: Catalogue, reply: TablesReply) -> N
                 break
             reply.notices.append(_shortened(f"{left_out:,} more columns: DESCRIBE {entry.name}."))
         reply.tables.insert(-1, shown)
-        loaded[entry.name] = table
+        # The rest comes with the statements that it bears on.
+        layout = [finding for finding in table.findings if finding.code == "table_layout"]
+        loaded[entry.name] = table._replace(findings=layout)
     others = [entry.name for entry in entries if entry.name not in loaded]
     room = room_in(context, reply)
     reply.notices += _table_notices(catalogue, loaded, max(room - json_size(others), room // 4))

@@ -105,7 +105,7 @@ class Pages(Builder):
         read, languages = len(self.page_starts), self.options.ocr_languages
         if self._late:
             late = f"It was searched only up to page {read} of {self.total}: time ran out"
-            yield Remark("truncated", f"{late} (parse_timeout_seconds). Split the file.")
+            yield Remark("truncated", f"{late} (parse_timeout_seconds). A later run will try again.")
         elif read < self.total:
             yield pages_remark(read, self.total)
         if self._scanned:

@@ -68,7 +68,7 @@ def explain(error: WorkerError, limits: Limits) -> str:
         ),
         "timeout": (
             f"Reading it took over {limits.parse_timeout_seconds:g} s (parse_timeout_seconds) and was "
-            "stopped. Split the file, or save it again."
+            "stopped. A later run will try again."
         ),
         "memory": f"Reading it needs {memory}. Split the file.",
         "crashed": f"Its reader crashed: it is damaged, or needs {memory}. Save it again, or split it.",

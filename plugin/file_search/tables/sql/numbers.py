@@ -125,17 +125,19 @@ def reading(column: Column, found: Survey, table_marks: set[str], *, expect_comm
     value += " * CASE WHEN _is_negative({v}) THEN -1 ELSE 1 END"
     if found.percentages:
         value += " * CASE WHEN contains({v}, '%') THEN 0.01 ELSE 1 END"
-    return Reading(type_, value, doubts=_doubts(found, comma))
+    return Reading(type_, value, doubts=_doubts(found, comma, table_marks))
 
 
-def _doubts(found: Survey, comma: bool) -> list[str]:
+def _doubts(found: Survey, comma: bool, table_marks: set[str]) -> list[str]:
     messages = []
     if len(found.marks) == 2:
         messages.append(
             f"mixes decimal points ({counted(found.point_only, 'cell')}) and decimal commas "
             f"({counted(found.comma_only, 'cell')}). Each cell was read by its own."
         )
-    if found.example and len(found.marks) != 1:
+    # Beside a column with 11.5, nobody writes a fraction as 8,574.
+    is_settled = len(found.marks) == 1 or (table_marks == {"."} and "." not in (found.example or ""))
+    if found.example and not is_settled:
         is_fraction = ("," if comma else ".") in found.example
         read, remedy = ("decimal", "multiply") if is_fraction else ("parting thousands", "divide")
         messages.append(
