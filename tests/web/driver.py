@@ -17,7 +17,7 @@ expect.set_options(timeout=60_000)
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PHONE = {"width": 360, "height": 740}
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-_FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", *_QUIET]
+_FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--font-render-hinting=none", *_QUIET]
 _WORDS = {
     "name": ("Tool name", "Nom de l’outil"),
     "add": ("Add files", "Parcourir"),
