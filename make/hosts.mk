@@ -29,9 +29,10 @@ $(UV):
 	$(PYTHON) -m venv .venv-uv
 	.venv-uv/bin/python -m pip install --quiet uv
 
+# DuckDB is held where Langflow's server holds it.
 .venv-lfx/.installed: pyproject.toml | $(UV)
 	$(UV) --quiet venv --allow-existing --python $(PYTHON) $(@D)
-	$(UV_INSTALL) --python $(@D) --editable ".[langflow,ocr,tables]" --group test
+	$(UV_INSTALL) --python $(@D) --editable ".[langflow,ocr,tables]" "duckdb<2" --group test
 	@touch $@
 
 .venv-langflow/.installed: pyproject.toml | $(UV)
