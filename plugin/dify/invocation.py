@@ -41,7 +41,10 @@ class FileTool(Tool):  # type: ignore[misc]
     def _invoke(self, tool_parameters: dict[str, Any]) -> Iterator[ToolInvokeMessage]:
         files = [*_files(tool_parameters, "files"), *_files(tool_parameters, "more_files")]
         form = Form({name: tool_parameters.get(name) for name in BUILDERS})
-        node = FileSearch(**form.settings | ({"tables": True} if self.name == "query_tables" else {}))
+        settings = form.settings
+        if self.name == "query_tables":
+            settings["tables"] = True
+        node = FileSearch(**settings)
         arguments = {name: value for name, value in tool_parameters.items() if name not in BUILDERS}
         arguments["whole_files"] = arguments.pop(WHOLE_FILES_ARGUMENT, None)
         with (
