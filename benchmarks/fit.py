@@ -14,7 +14,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.asked.sets import Place, read_asked
+from benchmarks.asked.sets import Asking, Place, read_asked
+from benchmarks.asked.sets import Question as Asked
 from benchmarks.common import parser_for, show_progress, write_json
 from benchmarks.ranking import all_sets
 from benchmarks.scoring import sample
@@ -23,18 +24,7 @@ from file_search.search.rank.scoring import explain
 from file_search.search.rank.weights import BY_JUDGEMENT, SIGNALS
 
 # What a set weighs beside an asked one, and how many of its cases are used.
-OTHER_SETS = {
-    "en-sentence": (1.5, 400),
-    "en-wrapped": (1.5, 400),
-    "en-contracts": (3.0, 400),
-    "fr-sentence": (2.0, 1000),
-    "fr-wrapped": (2.0, 1000),
-    "en-known-items": (0.5, 100),
-    "fr-known-items": (0.5, 100),
-    "agent-code": (0.3, 100),
-    "agent-csv": (0.3, 100),
-    "agent-logs": (0.3, 100),
-}
+OTHER_SETS = {"en-wrapped": (1.5, 700), "en-contracts": (2.0, 500), "fr-sentence": (2.0, 600)}
 LOG_ODDS_OF_A_POINT = 10
 SHOWN_FROM = 0.2
 HOPELESS = 0.1
@@ -82,14 +72,20 @@ def fit(examples: list[Example], start: dict[str, float], fixed: Iterable[str]) 
 
 def _question_sets(data: Path) -> Iterator[tuple[str, float, list[Question]]]:
     for asked in read_asked(data):
-        groups = asked.by_files([question for question in asked.questions if not question.is_held_out])
-        questions = [
-            (files, query, question.shown_from)
-            for files, own in groups.items()
-            for question in own
-            for query in (question.text, question.text, *question.agent_queries)
-        ]
-        yield asked.name, 1.0, questions
+        spare = [question for question in asked.questions if not question.agent_queries]
+        parts: tuple[tuple[float, list[Asked], Asking], ...] = (
+            (0.7, asked.published, "question"),
+            (0.3, asked.published, "one"),
+            (0.5, spare, "question"),
+        )
+        for weight, part, asking in parts:
+            groups = asked.by_files([question for question in part if not question.is_held_out])
+            questions = [
+                (files, question.wordings(asking)[0], question.shown_from)
+                for files, own in groups.items()
+                for question in own
+            ]
+            yield asked.name, weight, questions
     sets = all_sets(data)
     for name, (weight, size) in OTHER_SETS.items():
         questions = [
@@ -100,9 +96,9 @@ def _question_sets(data: Path) -> Iterator[tuple[str, float, list[Question]]]:
 
 
 def examples_in(data: Path) -> Iterator[Example]:
+    indexed = cache(Indexed)
     for name, weight, questions in _question_sets(data):
         show_progress(name)
-        indexed = cache(Indexed)
         for files, query, answers in questions:
             ranking = indexed(files).rank(query)
             is_answer = np.array([place in answers for place in indexed(files).places(ranking)])

@@ -87,3 +87,8 @@ def test_per_file_warns_of_files_that_match_only_approximately():
 def test_matches_that_are_all_inside_longer_words_are_said_to_be():
     assert "inside a longer word" in search("See the page.", "age").message
     assert search("See the page.\nAge: 16", "age").message is None
+
+
+def test_a_rare_word_with_other_forms_is_no_misspelling_of_a_usual_one():
+    text = "They compete.\nWe are competing.\n" + "It is complete.\n" * 3
+    assert sorted(lines_of(search(text, "compete"))) == [1, 2]

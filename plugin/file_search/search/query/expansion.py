@@ -71,8 +71,11 @@ def expand(selection: Selection, word: Word, threshold: float, *, typos: bool, i
     for spelling, variant in irregulars(selection, unaccented).items():
         offer(term.variants, spelling, variant)
     if typos and term.best_similarity >= RESPELT[1]:
+        is_inflected = any(similarity == INFLECTION_SIMILARITY for _, similarity in term.variants.values())
         # An alternative is one of several guesses at the wording: its misspellings are not worth the time.
-        term.variants = (slips(selection, unaccented) if in_query else {}) | term.variants
+        term.variants = (
+            slips(selection, unaccented, is_inflected=is_inflected) if in_query else {}
+        ) | term.variants
     elif typos and threshold <= RESPELT[1]:
         at_length = term.best_similarity < INFLECTION_SIMILARITY
         term.add_sequence(word.text, find_parted(selection, word.text, at_length=at_length), RESPELT)

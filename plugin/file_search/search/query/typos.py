@@ -25,7 +25,7 @@ class Guess(NamedTuple):
     credit: float = 0
 
 
-def slips(selection: Selection, unaccented: str) -> Variants:
+def slips(selection: Selection, unaccented: str, *, is_inflected: bool) -> Variants:
     """What may be misspellings, in the files, of a word that they also hold as it is."""
     if len(unaccented) < _FIVE_LETTERS:
         return {}
@@ -33,8 +33,11 @@ def slips(selection: Selection, unaccented: str) -> Variants:
     if all(other == unaccented for other in near.values()):
         return {}
     counts = {other: selection.count(other) for other in near}
-    # Two words that both keep coming back are two words: `compete` and `complete`.
-    is_usual = sum(count for other, count in counts.items() if near[other] == unaccented) > _MOST_SLIPS
+    # A frequent word is no slip for one that is frequent too, or has other forms: `complete`, `compete`.
+    is_usual = (
+        is_inflected
+        or sum(count for other, count in counts.items() if near[other] == unaccented) > _MOST_SLIPS
+    )
     return {
         other: (w.SLIP, 1 - 1 / max(len(unaccented), len(near[other])))
         for other, count in counts.items()
