@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from file_search.tools.query_tables import TablesReply
     from file_search.tools.read import ReadReply
     from file_search.tools.replies import Notice, Reference
-    from file_search.tools.search import Match, SearchReply
+    from file_search.tools.search_contract import Match, SearchReply
     from file_search.tools.view_page import ViewReply
 
 __all__ = [
@@ -66,7 +66,7 @@ __getattr__ = lazy_names(
         "tools.view_page": ("ViewReply",),
         "tools.read": ("ReadReply",),
         "tools.replies": ("Notice", "Reference"),
-        "tools.search": ("Match", "SearchReply"),
+        "tools.search_contract": ("Match", "SearchReply"),
     },
 )
 

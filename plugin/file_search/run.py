@@ -16,7 +16,8 @@ from file_search.tools.grep import GREP_FILES, GrepReply
 from file_search.tools.listing import LIST_FILES, ListReply
 from file_search.tools.query_tables import QUERY_TABLES, TablesReply
 from file_search.tools.read import READ_FILE, ReadReply
-from file_search.tools.search import FILE_SEARCH, SearchReply
+from file_search.tools.search import FILE_SEARCH
+from file_search.tools.search_contract import SearchReply
 from file_search.tools.view_page import VIEW_PAGE, ViewReply
 
 

@@ -11,7 +11,7 @@ from typer.main import get_command
 from file_search import Limits, Match, SearchReply
 from file_search.limits import MEGABYTE
 from file_search.settings import NodeSettings
-from file_search.tools.search import SearchArguments
+from file_search.tools.search_contract import SearchArguments
 from file_search_api import ServerSettings, cli
 
 Translate: TypeAlias = Callable[[str], str]

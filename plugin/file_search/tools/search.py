@@ -30,16 +30,6 @@ from file_search.tools.search_contract import (
 )
 from file_search.tools.sizes import clipped, count_within, fits, json_size, room_in
 
-__all__ = [
-    "FILE_SEARCH",
-    "MAX_ALTERNATIVES",
-    "MAX_TOP_K",
-    "FileMatches",
-    "Match",
-    "SearchArguments",
-    "SearchReply",
-]
-
 _MAX_WORDS_NAMED = 25
 _MAX_WORD_CHARACTERS = 60
 # Formats that logs come in. "What happened last?" is a usual question of them, and no ranking answers it.

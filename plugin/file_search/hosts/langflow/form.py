@@ -6,7 +6,7 @@ from file_search.extras import needs_extra
 from file_search.hosts.forms import TEXT_FIELDS
 from file_search.hosts.langflow.files import file_types
 from file_search.settings import Mode, NodeSettings
-from file_search.tools.search import SearchArguments
+from file_search.tools.search_contract import SearchArguments
 
 with needs_extra("langflow"):
     from lfx.io import (
