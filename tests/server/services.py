@@ -87,7 +87,7 @@ class PostgreSQL(Daemon):
             shutil.chown(folder, self.user)
         options = ["-D", "data", "-U", "tester", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
         subprocess.run([initdb, *options], check=True, capture_output=True, user=self.user, cwd=folder)
-        self.command = [postgres, "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        self.command = [postgres, "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-F"]
 
     def url(self, database):
         return f"postgresql://tester@127.0.0.1:{self.port}/{database}"

@@ -7,9 +7,9 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel
 from sqlalchemy import select
 
+from file_search import FileSearchError
 from file_search_api.http.manifest import VERSION, Manifest, manifest
 from file_search_api.http.routes.base import Account, Services, api_router, errors
-from file_search_api.runtime.admission import busy
 from file_search_api.store import Store
 from file_search_api.store.schema import accounts
 
@@ -44,7 +44,8 @@ async def ready(service: Services) -> Health:
             await service.database.run(None, _ping, service.store)
             await service.storage.run("", service.store.blobs.ping)
     except TimeoutError as error:
-        raise busy(f"its store did not answer within {_READY_SECONDS} s") from error
+        message = f"The server's store did not answer within {_READY_SECONDS} s. Try again shortly."
+        raise FileSearchError("storage_unavailable", message) from error
     return await health()
 
 
