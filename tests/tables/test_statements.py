@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import sys
 import time
@@ -60,7 +61,7 @@ OTHERS = [
 def test_a_statement_only_reads_the_tables(outside, sql):
     reply = ask(SALES, sql.format(**outside))
     assert reply["error"] == "invalid_arguments"
-    assert "only" in reply["message"].lower()
+    assert re.search("(?i)only|needs a SELECT", reply["message"])  # The second is DuckDB 1 refusing to parse.
     assert rows(SALES, SUM) == [[3]]
 
 

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from file_search import Cache, FileSearch
+from file_search import FileSearch
 from file_search.engine import Context, Corpus, Document, File, NodeSettings, Remark
+from file_search.memory import MemoryCache
 from file_search.tools import GREP_FILES, READ_FILE
 from file_search.tools.notices import notices_for
 from tests.core.helpers import codes, run_on
@@ -135,7 +136,7 @@ def test_a_hit_names_its_table_only_where_sql_is_offered():
 
 def context_of(documents, **settings):
     files = [File(name=f"report {n}.pdf", document=one, key=str(n)) for n, one in enumerate(documents)]
-    return Context(corpus=Corpus(files, Cache()), settings=NodeSettings(**settings))
+    return Context(corpus=Corpus(files, MemoryCache(2**30)), settings=NodeSettings(**settings))
 
 
 @pytest.mark.parametrize("page_images", [False, True])
