@@ -8,6 +8,8 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
+import pytest
+
 from file_search import FileSearch
 from tests.core.helpers import EXAMPLES
 
@@ -47,6 +49,7 @@ def test_json_is_the_tool_s_reply_in_utf8_whatever_the_locale():
     assert result.stdout.strip() == FileSearch(EXAMPLES).run().call("file_search", {"query": "marché"})
 
 
+@pytest.mark.slow
 def test_exit_status_tells_nothing_found_from_an_error(tmp_path):
     nothing = piped("search", "zxqvw", EXAMPLES)
     assert (nothing.returncode, nothing.stdout, "zxqvw" in nothing.stderr) == (1, "", True)

@@ -29,6 +29,7 @@ def test_python_runs_and_prints_what_its_comments_say(page):
 
 
 @pages_with(lambda block: block.kind == "sh" and LOCAL_COMMAND.search(block.code))
+@pytest.mark.slow
 def test_commands_on_the_example_files_find_something(page):
     for block in BLOCKS[page]:
         for command in LOCAL_COMMAND.findall(block.code):

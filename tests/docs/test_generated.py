@@ -16,6 +16,7 @@ def without_scores(text):
     return re.sub(r'("score": ?)[\d.]+', r"\1", text)
 
 
+@pytest.mark.slow
 def test_tables_outputs_and_llms_txt_are_fresh():
     for path, text in generated.generated_files().items():
         assert without_scores(path.read_text("utf-8")) == without_scores(text), (

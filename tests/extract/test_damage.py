@@ -128,6 +128,7 @@ def search_under_a_memory_cap(folder):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It sets a memory cap")
+@pytest.mark.slow
 def test_text_made_to_stall_a_parser_is_read(tmp_path):
     hostile = {
         "deep.json": "[" * 100_000 + '"needle"' + "]" * 100_000,

@@ -76,6 +76,7 @@ class TestMcpOverHttp(Table):
         return converse
 
 
+@pytest.mark.slow
 class TestMcpOverStdio(Table):
     carries_metadata = False
 

@@ -6,11 +6,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.mcp.clients import COMMAND
 
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.slow
 def test_snippet_prints_what_its_comment_says():
     pages = [(ROOT / "docs" / language / "mcp.md").read_text("utf-8") for language in ("en", "fr")]
     (snippet,) = {block for page in pages for block in re.findall(r"```python\n(.*?)```", page, re.DOTALL)}

@@ -53,6 +53,7 @@ def test_client_gets_what_python_gets(folder, mode, protocol):
     assert [result.is_error for result in results].count(True) == 5
 
 
+@pytest.mark.slow
 def test_changed_added_and_removed_files_are_noticed(tmp_path):
     (tmp_path / "a.txt").write_text("price 10\n")
 

@@ -144,6 +144,7 @@ def test_replies_fit_and_reading_on_loses_nothing(text):
         call(run, tool, **{"file": name, argument: "(\x01" * 1_000})
 
 
+@pytest.mark.slow
 def test_thousands_of_files_with_long_names_are_paged_without_loss():
     names = [f"{n}{chr(34) * (240 if n % 10 == 0 else 1)}.txt" for n in range(2_000)]
     run = run_over(

@@ -98,6 +98,7 @@ def test_a_mistake_says_what_is_valid(run, arguments, code, words):
     assert words in reply["message"]
 
 
+@pytest.mark.slow
 def test_a_long_section_is_paged_to_its_own_end_with_every_reference():
     run = run_over({"a.txt": "1. Term\nA year.\n2. Fees\n" + "See Section 1.\n" * 2_000 + "3. End\nDone.\n"})
     replies = [run.read_file("a.txt", section="Fees")]

@@ -19,6 +19,7 @@ def page(language, name):
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="The example needs curl.")
+@pytest.mark.slow
 def test_the_first_run_works_as_printed(tmp_path):
     with serve(tmp_path) as server:
         for language in LANGUAGES:

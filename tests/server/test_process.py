@@ -34,6 +34,7 @@ def begin_upload(server, size):
     return connection
 
 
+@pytest.mark.slow
 def test_a_run_gives_the_same_reply_after_kill_9_and_the_log_keeps_no_secret(tmp_path, backend):
     with serve(tmp_path, "acme", **backend) as server:
         tool_id = server.tool(
@@ -58,6 +59,7 @@ def test_a_run_gives_the_same_reply_after_kill_9_and_the_log_keeps_no_secret(tmp
     assert not re.search(f"pricing|confidential|picked|{server.key[-20:]}", server.log)
 
 
+@pytest.mark.slow
 def test_a_dropped_upload_leaves_nothing_and_a_shutdown_lets_one_finish(tmp_path):
     with serve(tmp_path) as server:
         begin_upload(server, 4 * MEGABYTE).close()
@@ -74,6 +76,7 @@ def test_a_dropped_upload_leaves_nothing_and_a_shutdown_lets_one_finish(tmp_path
     assert [json.loads(line).get("status") for line in server.log.splitlines()[-2:]] == [200, None]
 
 
+@pytest.mark.slow
 def test_it_says_why_it_cannot_listen(tmp_path):
     server = Server(tmp_path)
     with socket.create_server(("127.0.0.1", 0)) as taken:

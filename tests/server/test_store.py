@@ -72,6 +72,7 @@ def test_what_a_killed_upload_left_is_unlisted_and_swept_once_it_is_old(api, clo
         files.complete(api.store, "local", [left])
 
 
+@pytest.mark.slow
 def test_replicas_that_race_on_uploads_deletions_and_sweeps_lose_nothing(start, backend):
     replicas = [start(**backend), start(**backend)]
     deadline = time.monotonic() + 120

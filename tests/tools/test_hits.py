@@ -117,6 +117,7 @@ CALLS = [
 
 
 @pytest.mark.parametrize("budget", [2_000, 30_000])
+@pytest.mark.slow
 def test_every_tool_keeps_to_the_budget_and_chinese_counts_double(budget):
     text = "".join(f"# 第{n}条{'合同' * 50}\n{'合同双方' * 150}\n" for n in range(60))
     files = {f"{'名' * 40}{n}.md": text for n in range(8)} | {"a.pdf": b"%PDF-", "b.bin": bytes(range(99))}

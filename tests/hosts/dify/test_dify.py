@@ -54,6 +54,7 @@ def search(plugin, query, **parameters):
     return plugin.invoke("file_search", {"query": query, **parameters})["json"]["json_object"]
 
 
+@pytest.mark.slow
 def test_package_holds_the_core_and_nothing_of_the_server(unpacked):
     assert (unpacked / "file_search" / "node.py").exists()
     assert not (unpacked / "file_search_api").exists()
