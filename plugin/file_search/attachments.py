@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from hashlib import sha256
 from typing import Literal, TypeAlias
 
@@ -117,18 +118,19 @@ def as_inputs(files: Files) -> list[Source | str]:
 
 def sources(inputs: Iterable[Source | str]) -> Iterator[Source]:
     """Each input in order, a folder giving its files as they are now."""
+    real_folder = cache(_real_folder)  # Many paths share a folder, and resolving one is slow.
     for file in inputs:
         if isinstance(file, Source):
             yield file
         elif os.path.isdir(file):
             yield from (DiskFile(name, path) for name, path in walk(file))
         else:
-            yield DiskFile(os.path.basename(file), os.path.join(_real_folder(file), os.path.basename(file)))
+            folder, name = os.path.split(file)
+            yield DiskFile(name, os.path.join(real_folder(folder), name))
 
 
-def _real_folder(path: str) -> str:
+def _real_folder(folder: str) -> str:
     """As a folder's files are known, so that one file has one path."""
-    folder = os.path.dirname(path)
     return folder if "\0" in folder else os.path.realpath(folder)
 
 
