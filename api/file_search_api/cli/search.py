@@ -71,6 +71,8 @@ def search(
 
     if context_lines is None and not as_json:
         context_lines = 0
+    # Asked before the spinner starts: it replaces the stream, which older releases of rich call no terminal.
+    in_terminal = sys.stdout.isatty()
     with (
         reporting_errors(as_json),
         loaded_run(paths, cache_dir=cache_dir, no_cache=no_cache, whole_files=whole_files) as run,
@@ -85,12 +87,12 @@ def search(
             offset,
             alternatives=alternatives,
             per_file=per_file,
-            highlights=sys.stdout.isatty() and not as_json,
+            highlights=in_terminal and not as_json,
         )
     if as_json:
         print_json(reply)
     else:
-        if sys.stdout.isatty():
+        if in_terminal:
             _print_grouped(Console(highlight=False), reply)
         else:
             print_piped(reply.matches)
