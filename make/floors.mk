@@ -1,9 +1,13 @@
 # The oldest release of each dependency that pyproject.toml allows. The tests' own tools are the newest.
 .PHONY: test-floors
 
+# The quick tests of the parts that call a library.
+FLOOR_TESTS := core extract tables mcp navigation/test_commands.py explorer/test_exploring.py hosts/test_frameworks.py \
+	$(addprefix server/test_,calls.py description.py files.py runs.py store.py tools.py)
+
 test-floors: export PYTHONDONTWRITEBYTECODE :=
 test-floors: .venv-floors/.installed
-	.venv-floors/bin/pytest -n auto -m "$(QUICK)" --ignore tests/docs --ignore tests/release --ignore tests/bench
+	.venv-floors/bin/pytest -n auto -m "$(QUICK)" $(addprefix tests/,$(FLOOR_TESTS))
 
 .venv-floors/.installed: pyproject.toml | .venv-uv/bin/uv
 	$(UV) --quiet venv --clear --python $(PYTHON) $(@D)

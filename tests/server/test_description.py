@@ -46,7 +46,8 @@ def test_schemathesis_finds_no_5xx_and_no_reply_that_departs_from_the_descriptio
         options = {
             "--header": f"Authorization: Bearer {server.key}",
             "--checks": checks,
-            "--phases": "coverage,fuzzing",
+            # The cases of "coverage" try the checks on requests, which are the same on any store.
+            "--phases": "fuzzing" if backend else "coverage,fuzzing",
             "--max-examples": os.environ.get("EXAMPLES", "15"),
             "--seed": "1",
             "--exclude-path-regex": "/ask$",  # With no model it answers 501, as it is described to.
