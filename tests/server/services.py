@@ -140,7 +140,8 @@ class SeaweedFS(Daemon):
     def probe(self):
         from obstore.store import S3Store
 
-        httpx2.post(f"http://127.0.0.1:{self.ports['filer.port']}/buckets/tests/", trust_env=False)
+        filer = f"http://127.0.0.1:{self.ports['filer.port']}"
+        httpx2.post(f"{filer}/buckets/tests/", trust_env=False, timeout=30)
         client = {"allow_http": True, "timeout": "2s"}
         bucket = S3Store("tests", config=self.options, client_options=client, retry_config={"max_retries": 0})
         # A new server takes the write that creates its volumes, then holds all others for about 15 seconds.

@@ -102,9 +102,9 @@ def peak_memory(server):
 def test_100_megabytes_are_streamed_in_and_out_and_one_byte_more_is_refused(tmp_path, backend):
     large = tmp_path / "large"
     with serve(tmp_path, **backend) as server:
-        server.upload({"warm.txt": b"text", "warm.pdf": b"%PDF-1.4\n"})
+        server.upload({"warm.txt": b"text", "warm.docx": b"PK\x03\x04"})
         before = peak_memory(server)
-        for name, start, filler in (("a.txt", b"", b"a line of text.\n"), ("a.pdf", b"%PDF-1.4\n", b"\0")):
+        for name, start, filler in (("a.txt", b"", b"a line of text.\n"), ("a.docx", b"PK\x03\x04", b"\0")):
             large.write_bytes((start + filler * (100 * MEGABYTE // len(filler)))[: 100 * MEGABYTE])
             with large.open("rb") as stream:
                 (file_id,) = server.upload({name: stream})

@@ -22,7 +22,7 @@ import httpx2, mcp
 from mcp.client.streamable_http import streamable_http_client
 
 async def main(entry):
-    async with httpx2.AsyncClient(headers=entry.get("headers")) as http:
+    async with httpx2.AsyncClient(headers=entry.get("headers"), timeout=120) as http:
         async with mcp.Client(streamable_http_client(entry["url"], http_client=http)) as client:
             print((await client.call_tool("file_search", {"query": "walrus"})).content[0].text)
 

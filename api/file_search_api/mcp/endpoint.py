@@ -6,6 +6,8 @@ across replicas, and nothing to start in a lifespan, which a mounted app never g
 
 from __future__ import annotations
 
+import asyncio
+from importlib import import_module
 from typing import TYPE_CHECKING, Literal
 
 from fastapi import APIRouter, Request, Response
@@ -46,6 +48,8 @@ async def mcp(
     request: Request, account: Account, service: Services, replies: Literal["text"] | None = None
 ) -> Response:
     with needs_extra("mcp"):
+        # The SDK takes seconds to load. On the event loop, that would hold up every other request.
+        await asyncio.to_thread(import_module, "file_search_api.mcp.server")
         from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
         from file_search_api.mcp.server import build_server
