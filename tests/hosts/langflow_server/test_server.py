@@ -1,7 +1,6 @@
 """The built wheel in a real Langflow server: `make test-langflow`."""
 
 import json
-import shutil
 from importlib.util import find_spec
 
 import pytest
@@ -18,14 +17,6 @@ pytestmark = [
 ]
 
 EXAMPLE = ROOT / "examples/hosts/langflow-file-search.json"
-CHROMIUM_FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 @pytest.fixture(scope="module")
@@ -48,13 +39,11 @@ def test_the_wheel_puts_the_node_in_the_palette(langflow):
 
 def test_on_the_canvas(langflow):
     """Pin files, chat, and turn on Tool Mode, by clicking. The docs' screenshot is build/langflow.png."""
-    from playwright.sync_api import sync_playwright
-
     from tests.hosts.langflow_server.server import USER
+    from tests.web.driver import chromium
 
     flow_id = import_example(langflow)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+    with chromium() as browser:
         page = browser.new_page(viewport={"width": 1400, "height": 1040})
         page.set_default_timeout(60_000)
         page.route(lambda url: not url.startswith(langflow.url), lambda route: route.abort())
