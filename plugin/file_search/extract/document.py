@@ -31,6 +31,8 @@ and a phrase that wraps steps over it.
 LEFTOVER = "leftover"
 """The `format` of a build product or a lock file: it has no text, and nobody expects any of it."""
 
+_NUMPY_BYTES = 1 << 20
+
 RemarkCode = Literal["truncated", "skipped", "unreadable", "needs_password", "needs_ocr", "encoding_guessed"]
 
 
@@ -134,7 +136,7 @@ class Document:
 
     @cached_property
     def line_count(self) -> int:
-        return self.text.count(b"\n")
+        return count_lines(self.text)
 
     @cached_property
     def line_offsets(self) -> NDArray[np.intp]:
@@ -206,6 +208,17 @@ def encode_lines(lines: Iterable[str]) -> bytes:
     return "".join(line.replace("\r", " ").replace("\n", " ") + "\n" for line in lines).encode(
         errors="replace"
     )
+
+
+def count_lines(text: bytes) -> int:
+    """NumPy counts several times faster than `bytes`, once its own cost is small beside the text."""
+    if len(text) < _NUMPY_BYTES:
+        return text.count(b"\n")
+    import numpy as np
+
+    data = np.frombuffer(text, np.uint8)
+    blocks = (data[start : start + _NUMPY_BYTES] for start in range(0, len(data), _NUMPY_BYTES))
+    return sum(int(np.count_nonzero(block == 10)) for block in blocks)
 
 
 def _line_offsets(text: bytes) -> NDArray[np.intp]:

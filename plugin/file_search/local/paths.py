@@ -40,12 +40,16 @@ class Paths:
                 data = stream.read(status.st_size + 1)
                 if len(data) > status.st_size:  # It is still being written, or its size is not known.
                     data += stream.read(self._limits.max_file_bytes + 1 - len(data))
+                version_after = _version(path, os.fstat(stream.fileno()))
         except OSError as error:
             raise _unopened(error) from error
         check_size(len(data), self._limits)
+        version = _version(path, status)
+        is_settled = age > _SETTLED_NANOSECONDS and len(data) == status.st_size and version == version_after
+        if is_settled and (known := self._cache.get(("digest", version))):
+            return data, known
         digest = sha256(data).hexdigest()
-        if age > _SETTLED_NANOSECONDS and len(data) == status.st_size:
-            version = _version(path, status)
+        if is_settled:
             self._cache.put(("digest", version), digest, len(path))
             if self._disk:
                 self._disk.put(_disk_key(version), digest.encode())

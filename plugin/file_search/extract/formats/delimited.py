@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from file_search.extract.document import FILLER, Document, Table
+from file_search.extract.document import FILLER, Document, Table, count_lines
 from file_search.extract.formats.delimited_blocks import reads_as_written
 from file_search.extract.formats.headers import find_header, heads_groups, joined_tiers, opens_table
 from file_search.extract.options import ExtractOptions
@@ -63,7 +63,7 @@ def read_quick(data: bytes, options: ExtractOptions) -> Document:
 
 
 def _tables(data: bytes, shapes: Sequence[Shape]) -> tuple[Table, ...]:
-    line_count = data.count(b"\n")
+    line_count = count_lines(data)
     return tuple(
         Table(first, last or line_count, header=source.replace("\n", " ")[:_MAX_HEADER_CHARACTERS])
         for _, first, _, header, source, last in shapes

@@ -1,8 +1,8 @@
-"""Tells, a megabyte at a time, where a CSV file is regular: there is then no need to look at each cell."""
+"""Tells, a block at a time, where a CSV file is regular: there is then no need to look at each cell."""
 
 import numpy as np
 
-_BLOCK_BYTES = 1 << 20
+_BLOCK_BYTES = 1 << 18
 
 
 def block_end(text: bytes, start: int) -> int:
@@ -13,11 +13,14 @@ def block_end(text: bytes, start: int) -> int:
 def is_regular(block: memoryview, delimiter: str, *, doubled_quotes: bool) -> bool:
     """Whether each line is a record whose quotes all wrap cells, which every CSV parser reads alike."""
     data = np.frombuffer(block, np.uint8)
-    quotes = np.flatnonzero(data == ord('"'))
-    if not len(quotes):
+    is_quote = data == ord('"')
+    if not is_quote.any():
         return True
-    if (np.searchsorted(quotes, np.flatnonzero(data == ord("\n"))) % 2).any() or len(quotes) % 2:
+    marks = np.flatnonzero(is_quote | (data == ord("\n")))
+    ranks = np.flatnonzero(is_quote[marks])
+    if len(ranks) % 2 or (ranks[1::2] - ranks[::2] > 1).any():  # A line ends between two quotes.
         return False
+    quotes = marks[ranks]
     neighbours = np.concatenate((data[quotes[::2] - 1], data.take(quotes[1::2] + 1, mode="clip")))
     return bool(np.isin(neighbours, list(f"{delimiter}\n".encode() + b'"' * doubled_quotes)).all())
 

@@ -47,7 +47,8 @@ def run(job: Job, data: bytes) -> Document:
                 data = stream.read()
         document: Document = read(data, job.options)
         document = cut(document, job.options.max_text_bytes, partial=job.partial, whole_size=job.whole_size)
-        if not (document.remarks or document.embedded or document.text.strip()):
+        is_blank = not document.text or document.text.isspace()
+        if is_blank and not (document.remarks or document.embedded):
             return replace(document, remarks=(Remark("skipped", "It holds no text."),))
     except ExtractionError as error:
         return Document(remarks=(error.remark,))

@@ -45,7 +45,7 @@ class Database:
             ATTACH ':memory:' AS {TOTALS} (HIDDEN); ATTACH ':memory:' AS {STORAGE} (HIDDEN);
             SET GLOBAL TimeZone = 'UTC'; SET enable_external_file_cache = false;
             SET allowed_paths = [{literal(staging_path)}]; SET enable_external_access = false;
-            SET lock_configuration = true"""
+            SET allowed_configs = ['streaming_buffer_size']; SET lock_configuration = true"""
         )
 
     def load_table(self, name: str, layout: Sequence[Any]) -> Loaded:
@@ -82,7 +82,9 @@ class Database:
 
     def _read_only(self) -> duckdb.DuckDBPyConnection:
         """A connection of its own, so that nothing of one statement, such as a seed, is left for the next."""
-        return self._connection.cursor().execute("BEGIN TRANSACTION READ ONLY")
+        # DuckDB 1 does not count text toward the rows that it makes ahead: long cells would fill the memory.
+        start = "SET streaming_buffer_size = '1KB'; BEGIN TRANSACTION READ ONLY"
+        return self._connection.cursor().execute(start)
 
 
 def _size(value: object) -> int:
