@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from tests.tables.helpers import node, said
+from file_search.extract.formats import delimited_blocks
+from file_search.tables.sources import plain_columns
+from tests.tables.helpers import ask, node, said
 
 # A column's cells, the values that they give, and words of the notice (None if there must be none).
 COLUMNS = [
@@ -202,3 +204,43 @@ def test_text_equals_what_one_would_type_and_serial_dates_are_pointed_out(query)
 
 def test_amounts_are_exact(query):
     assert query("SELECT sum(x) FILTER (item < 'd'), median(x) FROM cents")["rows"] == [[0, 0.125]]
+
+
+ODD_CELLS = [
+    "007",
+    "1.234",
+    "1e3",
+    " 5",
+    "n/a",
+    "Total",
+    "2023-02-29",
+    "2024-02-29",
+    '"8"',
+    '"a\nb"',
+    "1,2",
+    "٣",
+]
+
+
+@pytest.mark.parametrize("odd", ODD_CELLS)
+def test_columns_that_are_loaded_typed_read_as_those_that_are_converted(odd, monkeypatch):
+    """The odd cell comes after the rows from which the types are guessed."""
+    monkeypatch.setattr(delimited_blocks, "_BLOCK_BYTES", 30)
+    column = ODD_CELLS.index(odd) % 3 if "-" not in odd else 2
+    records = [[str(7 * day), f"{day}.25", f"2024-03-{day:02}", "paid"] for day in range(1, 13)]
+    records[9][column] = odd
+    text = "id,price,day,state\n" + "".join(",".join(record) + "\n" for record in records)
+
+    def read(name):
+        described = ask({f"{name}.csv": text}, f"DESCRIBE {name}")["rows"]
+        reply = ask({f"{name}.csv": text}, f"FROM {name}")
+        return described, reply["rows"], said(reply).replace(name, "")
+
+    typed = read("typed")
+    monkeypatch.setattr(plain_columns, "_MAX_COLUMNS", 0)
+    assert typed == read("converted")
+
+
+def test_years_above_columns_of_bare_amounts_join_the_header():
+    text = "Region,Sales,Sales\n,2024,2025\nNorth,1.25,2.50\nSouth,3.75,4.50\nEast,7.25,1.50\n"
+    assert ask({"sales.csv": text}, "FROM sales")["columns"][1:3] == ["Sales 2024", "Sales 2025"]

@@ -99,6 +99,7 @@ class Service(Resources):
 
         def attempt(supervisor: Supervisor) -> Reply | tuple[int, ...]:
             """The reply, or the files that must first be read whole. Most calls take this one turn."""
+            tool.warm_up(context.limits)
             return wanted_whole(tool, context, parsed) or execute(tool, context, parsed, supervisor)
 
         outcome = await self.pacer.run(self.searching, account, attempt)

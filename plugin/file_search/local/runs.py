@@ -81,6 +81,7 @@ class RunRecord:
         """A call with wrong arguments does not start the run."""
         with self._in_use():
             parsed = tool.parse(arguments)
+            tool.warm_up(self.setup.limits)
             fixed = self._fixed_files()
             context = Context(
                 corpus=fixed.corpus,

@@ -19,6 +19,15 @@ EXACT = "\x1d"
 MAX_COLUMNS = 500
 """A stray cell far to the right, or objects keyed by identifiers, would make thousands."""
 
+_LEAP_YEAR = r"(?:\d\d(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00)"
+_DAY = r"(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)"
+PLAIN_TYPES = {
+    "BIGINT": r"-?(?:0|[1-9]\d{0,17})",
+    "DECIMAL": r"-?(?:0|[1-9]\d{0,13})(?:\.(?:\d\d?|\d{4}))?",
+    "DATE": rf"\d{{4}}-{_DAY}|{_LEAP_YEAR}-02-29",
+}
+"""Values as programs write them. Three decimal places are left out: they may be thousands."""
+
 _ROWS_BETWEEN_CHECKS = 2_000
 
 
@@ -34,6 +43,8 @@ class Layout(NamedTuple):
     only_records: bool = False
     """Whether even an empty row is a record, as in JSON, which has no room for titles or notes."""
     merged_columns: Sequence[int] = ()
+    plain_types: Sequence[tuple[int, str]] = ()
+    """The columns, from 0, whose cells are all known to be empty or of one of PLAIN_TYPES."""
 
 
 def write_rows(rows: Iterable[tuple[int, Sequence[str]]], stream: IO[bytes]) -> int:

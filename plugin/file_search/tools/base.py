@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeAlias, TypeVar, get_args
 from pydantic import ValidationError
 
 from file_search.errors import FileSearchError
+from file_search.limits import Limits
 from file_search.metadata import Filter
 from file_search.settings import NodeSettings, explain
 from file_search.tools.arguments import Arguments
@@ -32,6 +33,8 @@ class Tool(Generic[ArgumentsT, ReplyT]):
     execute: Callable[[Context, ArgumentsT], ReplyT]
     whole_scope: Callable[[Context, ArgumentsT], Sequence[int]] = lambda context, arguments: ()
     """The positions of the files that this call wants whole. The engine reads them before `execute`."""
+    warm_up: Callable[[Limits], None] = lambda limits: None
+    """Starts what the call will need and returns at once, so that it is ready when the files are read."""
 
     def parse(self, arguments: RawArguments) -> ArgumentsT:
         """Check a dict or JSON text. Raises `invalid_arguments`, saying what is valid."""

@@ -87,7 +87,6 @@ def _query_tables(context: Context, arguments: TablesArguments) -> TablesReply:
 def _whole_scope(context: Context, arguments: TablesArguments) -> Sequence[int]:
     if not context.settings.allow_whole_files:
         return ()
-    session.start_ahead(context.limits)  # Reading a large file whole takes as long as starting the worker.
     return Catalogue(context.corpus).files_needed(arguments.sql)
 
 
@@ -194,4 +193,5 @@ QUERY_TABLES = Tool(
     reply=TablesReply,
     execute=_query_tables,
     whole_scope=_whole_scope,
+    warm_up=session.start_ahead,
 )

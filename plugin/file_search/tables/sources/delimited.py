@@ -8,6 +8,7 @@ from file_search import deadlines
 from file_search.extract import Document
 from file_search.extract.formats.delimited import MAX_RECORD_LINES, Shape, quoted_cell, read_shapes
 from file_search.extract.formats.delimited_blocks import block_end, is_regular
+from file_search.tables.sources.plain_columns import PlainColumns
 from file_search.tables.sources.source import Source
 from file_search.tables.staging import BREAK, CELL, Layout, padded
 
@@ -32,21 +33,28 @@ def _write(shape: Shape, document: Document, stream: IO[bytes]) -> Layout:
     start, line = 0, shape.first_line
     for _ in range(line - 1):
         start = text.index(b"\n", start) + 1
+    plain = PlainColumns(shape.delimiter, shape.width)
     while start < len(text):
         deadlines.check()
         end = block_end(text, start)
-        if is_regular(memoryview(text)[start:end], shape.delimiter, doubled_quotes=True):
-            rows = text[start : end - 1].replace(b"\n", b"\n" + delimiter)
-            stream.writelines((delimiter, rows, b"\n"))
-            last = line + len(rows) - (end - 1 - start)  # It grew by a byte for each line after the first.
+        block = text[start:end]
+        if plain.see(block) or is_regular(memoryview(block), shape.delimiter, doubled_quotes=True):
+            rows = block.replace(b"\n", b"\n" + delimiter)
+            stream.writelines((delimiter, memoryview(rows)[:-1]))
+            last = line + len(rows) - len(block) - 1  # It grew by a byte for each line.
         else:
-            last = line + text.count(b"\n", start, end) - 1
+            last = line + block.count(b"\n") - 1
             for _ in range(document.record_of(last)[1] - last):
                 end, last = text.index(b"\n", end) + 1, last + 1
             stream.write(_rewritten(text[start:end].decode(), shape.delimiter, line).encode())
         start, line = end, last + 1
-    header = padded(shape.header, shape.width)
-    return Layout(header, shape.first_line, shape.delimiter, decimal_comma=shape.delimiter == ";")
+    return Layout(
+        padded(shape.header, shape.width),
+        shape.first_line,
+        shape.delimiter,
+        decimal_comma=shape.delimiter == ";",
+        plain_types=list(plain.types.items()),
+    )
 
 
 def _rewritten(block: str, delimiter: str, line: int) -> str:

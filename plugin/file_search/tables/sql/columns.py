@@ -24,6 +24,8 @@ class Column:
     cell: str
     """What the stored table calls it."""
     name: str
+    plain_type: str | None = None
+    """The one of `staging.PLAIN_TYPES` that it was loaded with, if it was never text."""
 
     def aggregate(self, expressions: str, source: str = "cells") -> tuple[Any, ...]:
         """One row of aggregates over `source`, a query on `cells(v, line, id)`: those that are not empty."""

@@ -11,7 +11,8 @@ from file_search.tables.sql.columns import Column, Reading, counted, literal, ma
 
 _ISO_DAY = r"\d{4}-\d\d-\d\d"
 _ISO_MOMENT = _ISO_DAY + r"(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?Z?)?"
-_PLAIN = {_ISO_DAY: "DATE", _ISO_MOMENT: "TIMESTAMP"}
+_ISO = {"DATE": _ISO_DAY, "TIMESTAMP": _ISO_MOMENT}
+PLAIN = {type_: Reading(type_, f"TRY_CAST({{v}} AS {type_})", fits_all=True) for type_ in _ISO}
 
 _MONTHS = (
     "jan|january|janv|janvier", "feb|february|fev|fevr|fevrier", "mar|march|mars", "apr|april|avr|avril",
@@ -52,11 +53,11 @@ CREATE MACRO _time_of(p) AS to_seconds(
 
 def plain_reading(column: Column, sample: Collection[str]) -> Reading | None:
     """The reading of a column that holds nothing but ISO dates, which takes one pass."""
-    for pattern, type_ in _PLAIN.items():
+    for type_, pattern in _ISO.items():
         all_fit = f"bool_and({matches(pattern)} AND TRY_CAST(v AS {type_}) NOT NULL)"
         values = "(SELECT DISTINCT v FROM cells)" if type_ == "DATE" else "cells"  # Days repeat.
         if all(re.fullmatch(pattern, cell) for cell in sample) and column.aggregate(all_fit, values)[0]:
-            return Reading(type_, f"TRY_CAST({{v}} AS {type_})", fits_all=True)
+            return PLAIN[type_]
     return None
 
 

@@ -1,6 +1,7 @@
 """A header's second row, which came as the first record: units, or the years under each name."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 from duckdb import DuckDBPyConnection
 
@@ -17,7 +18,7 @@ def take_second(
     found = connection.execute(
         f"SELECT rowid, {LINE}, {', '.join(cells)} FROM {STAGED} LIMIT {_ROWS_COMPARED}"
     ).fetchall()
-    rows = [[(cell or "").strip() for cell in row[2:]] for row in found]
+    rows = [list(map(_written, row[2:])) for row in found]
     kind = second_tier(header, rows[0], rows[1:]) if rows and any(header) else None
     if not kind:
         return header, []
@@ -29,3 +30,10 @@ def take_second(
     else:
         names = joined_tiers(header, rows[0])
     return names, [f"Line {line} was read as the second row of its header."]
+
+
+def _written(cell: object) -> str:
+    """A column may have its type already, and a year above amounts is then 2024.000000."""
+    if isinstance(cell, Decimal):
+        return f"{cell.normalize():f}"
+    return "" if cell is None else str(cell).strip()

@@ -38,14 +38,19 @@ def load_table(connection: DuckDBPyConnection, path: str, name: str, layout: Lay
     raw = {"line": "BIGINT"} | dict.fromkeys([*cells, tidying.EXTRA], "VARCHAR")
     # Storing a line number for each row would take as long as reading the rows.
     line = f"coalesce(line, rowid + {layout.first_line})"
+    plain_types = {cells[at]: type_ for at, type_ in layout.plain_types}
+    selected = ", ".join(types.as_loaded(cell, plain_types.get(cell)) for cell in raw)
     connection.execute(
-        f"""CREATE TABLE {STAGED} AS FROM {_rows_in(path, raw, layout.delimiter)};
+        f"""CREATE TABLE {STAGED} AS SELECT {selected} FROM {_rows_in(path, raw, layout.delimiter)};
         CREATE OR REPLACE TEMP MACRO _line_of(line, rowid) AS {line}"""
     )
     names, warnings = (
         (header, []) if layout.only_records else header_rows.take_second(connection, cells, header)
     )
-    every = [Column(connection, cell, name) for cell, name in zip(cells, column_names(names), strict=True)]
+    every = [
+        Column(connection, cell, name, plain_types.get(cell))
+        for cell, name in zip(cells, column_names(names), strict=True)
+    ]
     counts = connection.execute(f"SELECT {', '.join(f'count({cell})' for cell in cells)} FROM {STAGED}")
     used = zip(every, header, counts.fetchall()[0], strict=True)
     titles = {column: title for column, title, count in used if title or count}

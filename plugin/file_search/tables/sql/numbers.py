@@ -9,17 +9,15 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from file_search.tables.sql.columns import Column, Reading, counted, literal, matches
-from file_search.tables.staging import EXACT
+from file_search.tables.staging import EXACT, PLAIN_TYPES
 
 # Two more places than a value has, since DuckDB rounds a median to the scale of its column.
 _DECIMAL = "DECIMAL(38,6)"
-_PLAIN = {
-    r"-?(0|[1-9]\d{0,17})": Reading("BIGINT", "TRY_CAST({v} AS BIGINT)", fits_all=True),
-    r"-?(0|[1-9]\d{0,13})(\.(\d\d?|\d{4}))?": Reading(
-        _DECIMAL, "TRY_CAST({v} AS DECIMAL(18,4))", fits_all=True
-    ),
+PLAIN = {
+    "BIGINT": Reading("BIGINT", "TRY_CAST({v} AS BIGINT)", fits_all=True),
+    "DECIMAL": Reading(_DECIMAL, "TRY_CAST({v} AS DECIMAL(18,4))", fits_all=True),
 }
-"""Columns as programs write them, which take one pass. Three places are left out: they may be thousands."""
+"""Those of `staging.PLAIN_TYPES`, which take one pass."""
 _FEW_VALUES = 100
 """With fewer in a sample, matching each value once is quicker than matching each cell."""
 
@@ -72,15 +70,16 @@ class Survey(NamedTuple):
         return {mark for mark, count in ((".", self.point_only), (",", self.comma_only)) if count}
 
 
-def plain_reading(column: Column, sample: Collection[str]) -> tuple[Reading, set[str]] | None:
-    """The reading of a column that holds nothing but bare numbers, and the decimal marks that it proves."""
+def plain_reading(column: Column, sample: Collection[str]) -> Reading | None:
+    """The reading of a column that holds nothing but bare numbers."""
     values = "(SELECT DISTINCT v FROM cells)" if len(sample) < _FEW_VALUES else "cells"
-    for pattern, reading in _PLAIN.items():
+    for type_, reading in PLAIN.items():
+        pattern = PLAIN_TYPES[type_]
         if (
             all(re.fullmatch(pattern, cell) for cell in sample)
             and column.aggregate(f"bool_and({matches(pattern)})", values)[0]
         ):
-            return reading, set() if reading.type == "BIGINT" else {"."}
+            return reading
     return None
 
 

@@ -1,12 +1,13 @@
 """Takes out of a table what is no record: padding, empty rows, a repeated header, the notes under it."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from duckdb import DuckDBPyConnection
 
 from file_search.tables.sql import sums, totals
 from file_search.tables.sql.columns import LINE, MAX_LINES_NAMED, STAGED, Column, counted, literal, some_lines
-from file_search.tables.staging import BREAK
+from file_search.tables.staging import BREAK, PLAIN_TYPES
 
 EXTRA = "extra"
 """The column after the last, which shows the rows that have too many cells."""
@@ -38,10 +39,8 @@ def drop_other_rows(connection: DuckDBPyConnection, titles: Mapping[Column, str]
     if rows := _rows_where(connection, f"trim({EXTRA}) <> ''"):
         warnings.append(f"It has more cells than columns in {rows}: values there may be misplaced or lost.")
     connection.execute(f"DELETE FROM {STAGED} WHERE {_are_empty([*cells, EXTRA])}")
-    named = [(column.cell, text) for column, text in titles.items() if text and text.isprintable()]
-    is_header = (
-        " AND ".join(f"{cell} = {literal(text)}" for cell, text in named) if len(named) > 1 else "false"
-    )
+    named = [_holds(column, text) for column, text in titles.items() if text and text.isprintable()]
+    is_header = " AND ".join(named) if len(named) > 1 else "false"
     for condition, warning in (
         (is_header, "Its header comes again in {}, left out."),
         (_is_note(connection, cells), "The notes under it were left out: {}."),
@@ -72,7 +71,13 @@ def _is_note(connection: DuckDBPyConnection, cells: Sequence[str]) -> str:
     if not 0 < count <= _MAX_NOTES or _rows_where(connection, f"rowid > {first} AND NOT ({is_lone})"):
         return "false"
     has_rows_above = _rows_where(connection, f"rowid < {first}")
-    return f"{is_lone} AND regexp_matches({cells[0]}, '{_NOTE}')" if has_rows_above else "false"
+    return f"{is_lone} AND regexp_matches({cells[0]}::TEXT, '{_NOTE}')" if has_rows_above else "false"
+
+
+def _holds(column: Column, text: str) -> str:
+    if column.plain_type and not re.fullmatch(PLAIN_TYPES[column.plain_type], text, re.ASCII):
+        return "false"
+    return f"{column.cell} = {literal(text)}"
 
 
 def _are_empty(cells: Sequence[str]) -> str:

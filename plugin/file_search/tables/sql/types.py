@@ -17,6 +17,7 @@ from file_search.tables.staging import EXACT
 
 Samples = Mapping[Column, Collection[str]]
 
+_PLAIN = numbers.PLAIN | dates.PLAIN
 _OTHERS = {
     r"(?i)true|false|vrai|faux": Reading("BOOLEAN", "lower({v}) IN ('true', 'vrai')"),
     r"\d{1,5}:[0-5]\d:[0-5]\d(\.\d+)?": Reading("INTERVAL", "TRY_CAST({v} AS INTERVAL)"),
@@ -52,16 +53,23 @@ class Typed(NamedTuple):
 
 def plain_readings(samples: Samples) -> Plain:
     """The columns of bare numbers or ISO dates. Most are, and need no closer look."""
-    plain = Plain({}, set())
+    readings = {}
     for column, sample in samples.items():
-        if not sample:
-            continue
-        if found := numbers.plain_reading(column, sample):
-            plain.readings[column] = found[0]
-            plain.marks.update(found[1])
-        elif reading := dates.plain_reading(column, sample):
-            plain.readings[column] = reading
-    return plain
+        if column.plain_type:
+            readings[column] = _PLAIN[column.plain_type]
+        elif sample and (
+            found := numbers.plain_reading(column, sample) or dates.plain_reading(column, sample)
+        ):
+            readings[column] = found
+    return Plain(readings, {"."} if _PLAIN["DECIMAL"] in readings.values() else set())
+
+
+def as_loaded(cell: str, plain_type: str | None) -> str:
+    """What to select from the staged rows for a column."""
+    if not plain_type:
+        return cell
+    reading = _PLAIN[plain_type]
+    return f"CAST({reading.expression.replace('{v}', cell)} AS {reading.type}) AS {cell}"
 
 
 def convert(samples: Samples, plain: Plain, *, decimal_comma: bool) -> Typed:
@@ -116,7 +124,8 @@ def _apply(column: Column, reading: Reading, columns: Collection[Column], typed:
             f"holds {kind}, but for {counted(fit.misfits, 'cell')} such as {example}, read as NULL and so "
             f"left out of sums. The column {quoted(typed.copies[-1].name)} has every cell as written."
         )
-    column.alter(reading.type, reading.expression)
+    if not column.plain_type:
+        column.alter(reading.type, reading.expression)
     doubts = [*reading.doubts, *(dates.serial_doubts(column) if kind == "numbers" else ())]
     if kind == "numbers":
         typed.numbers.append(column)
