@@ -1,5 +1,6 @@
 """Runs the app in a process of its own."""
 
+import gc
 import logging
 import os
 import signal
@@ -51,6 +52,7 @@ def serve(settings: ServerSettings, host: str, port: int) -> NoReturn:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=settings.shutdown_seconds,
     )
+    gc.freeze()  # A full collection stops every request while it walks the modules' objects: up to 0.2 s.
     # uvicorn raises the signal again once it has shut down.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):

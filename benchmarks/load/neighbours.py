@@ -19,6 +19,7 @@ import zipfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 from benchmarks.common import positive
@@ -30,6 +31,7 @@ from tests.server.process import Server
 
 MARKET = Path(__file__).parents[2] / "examples" / "market"
 QUERIES = ("Acme pricing", "How much notice is needed to terminate?", "governng law", '"flat fee"')
+ROLES = ("waits", "hangs up", "uploads")
 HEAVY_CALLS = [
     ("grep_files", {"pattern": '".{0,1000}refund.{0,200}', "file": "a.json"}),
     ("grep_files", {"pattern": r"\w{1,400}\W\w{1,400}zz"}),
@@ -52,6 +54,7 @@ def heavy_files() -> list[Attachment]:
     ]
 
 
+@cache
 def heavy_uploads() -> list[Attachment]:
     """A log of identifiers, which is the dearest text to index, and an archive that expands 1,000 times."""
     with zipfile.ZipFile(archive := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as members:
@@ -113,14 +116,11 @@ def main() -> int:
             tools = {key: client.tool(key, heavy_files(), whole_files=True, tables=True) for key in heavy}
             client.send(third, "POST", search, {"query": "first"})
         quiet = milliseconds(server.port, third, search, time.time() + seconds)
-        until = time.time() + seconds
-        roles = [
-            (server.port, key, tools[key], role, until)
-            for key in heavy
-            for role in ("waits", "hangs up", "uploads")
-        ]
         # In a process of their own, so that they do not hold up the clients that are timed.
         with multiprocessing.get_context("spawn").Pool(1) as others, ThreadPoolExecutor() as pool:
+            others.apply(prepare)
+            until = time.time() + seconds
+            roles = [(server.port, key, tools[key], role, until) for key in heavy for role in ROLES]
             outcomes = others.apply_async(all_heavy, (roles,))
             health = pool.submit(milliseconds, server.port, third, "/health", until)
             beside = milliseconds(server.port, third, search, until)
@@ -129,6 +129,11 @@ def main() -> int:
     return int(
         figures["beside"]["p99_ms"] > 5 * figures["quiet"]["p99_ms"] or figures["health"]["max_ms"] > 1_000
     )
+
+
+def prepare() -> None:
+    """Making the uploads takes a core for seconds, which a real client would not take from the server."""
+    heavy_uploads()
 
 
 def all_heavy(roles: list[tuple[int, str, str, str, float]]) -> Counter[str]:

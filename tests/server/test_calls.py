@@ -121,6 +121,7 @@ def test_long_work_waits_while_a_newer_request_is_served(monkeypatch):
     cpu_seconds, steps = [0.0], []
     monkeypatch.setattr(pacing, "thread_time", lambda: cpu_seconds[0])
     monkeypatch.setattr(pacing, "_YOUNG_SECONDS", 100)
+    monkeypatch.setattr(pacing, "_MAX_WAIT_SECONDS", 100)
     pacer, began, arrived = pacing.Pacer(), threading.Event(), threading.Event()
 
     def work(supervisor):
@@ -135,10 +136,49 @@ def test_long_work_waits_while_a_newer_request_is_served(monkeypatch):
     thread = threading.Thread(target=asyncio.run, args=(pacer.run(lane, "heavy", work),))
     thread.start()
     began.wait()
-    with pacer.request():
+    with pacer.request(lambda: None):
         arrived.set()
         eventually(lambda: cpu_seconds[0])
         thread.join(0.1)
         steps.append("request served")
     thread.join()
     assert steps == [("still short", 0), "request served", "long work goes on"]
+
+
+@pytest.mark.parametrize(("asker", "waits"), [("other", True), ("heavy", False), (None, False)])
+def test_even_short_work_of_a_heavy_account_waits_for_other_accounts(asker, waits, monkeypatch):
+    cpu_seconds = [0.0]
+    monkeypatch.setattr(pacing, "thread_time", lambda: cpu_seconds[0])
+    for name in ("_YOUNG_SECONDS", "_MAX_WAIT_SECONDS", "_HEAVY_SECONDS"):
+        monkeypatch.setattr(pacing, name, 100)
+    pacer, lane = pacing.Pacer(), Lane("test", threads=1, share=1, max_queued=2, wait_seconds=60)
+
+    def work_for(seconds):
+        def work(supervisor):
+            cpu_seconds[0] += seconds
+            supervisor()
+
+        thread = threading.Thread(target=asyncio.run, args=(pacer.run(lane, "heavy", work),))
+        thread.start()
+        return thread
+
+    work_for(10).join()
+    with pacer.request(lambda: asker):
+        short = work_for(0.001)
+        short.join(0.1 if waits else 50)
+        assert short.is_alive() == waits
+    short.join()
+
+
+def test_long_work_goes_on_under_a_request_that_stays_young(monkeypatch):
+    monkeypatch.setattr(pacing, "_LONG_FROM_CPU_SECONDS", -1)
+    monkeypatch.setattr(pacing, "_YOUNG_SECONDS", 1e6)
+    monkeypatch.setattr(pacing, "_MAX_WAIT_SECONDS", 0.05)
+    pacer, lane = pacing.Pacer(), Lane("test", threads=1, share=1, max_queued=2, wait_seconds=60)
+
+    def work(supervisor):
+        with pacer.request(lambda: "other"):
+            return supervisor(), supervisor()
+
+    waited, in_its_turn = asyncio.run(pacer.run(lane, "heavy", work))
+    assert waited > 0 == in_its_turn

@@ -50,7 +50,10 @@ class Supervise:
             await send(message)
 
         try:
-            with self._metrics.in_flight.track_inprogress(), self._pacer.request():
+            with (
+                self._metrics.in_flight.track_inprogress(),
+                self._pacer.request(lambda: state.get("account")),
+            ):
                 await self._authenticator.guard(request)
                 await self._app(scope, receive, send_marked)
         except Exception as error:

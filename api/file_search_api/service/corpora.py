@@ -5,8 +5,9 @@ Each account has its own view of the cache, so none is ever served what was work
 
 import json
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import Context, copy_context
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
@@ -14,6 +15,7 @@ from weakref import WeakSet
 
 from file_search import FileSearchError
 from file_search.engine import (
+    MEGABYTE,
     Allowance,
     Budget,
     Corpus,
@@ -168,7 +170,7 @@ class Corpora:
                 batch = wanted[start : start + _FETCHED_AT_ONCE]
                 found = [
                     cache.get(("text", stored.blob, text))
-                    or pool.submit(self._fetch, cache, account, stored, text, nbytes, options)
+                    or pool.submit(_paced(nbytes), self._fetch, cache, account, stored, text, nbytes, options)
                     for stored, text, nbytes, _ in batch
                 ]
                 for (stored, _, _, group), one in zip(batch, found, strict=True):
@@ -203,6 +205,11 @@ class Corpora:
             original=partial(_original, self._store, stored),
             group=group,
         )
+
+
+def _paced(nbytes: int) -> Callable[..., _Text]:
+    """Runs a function on another thread. For a large text that is long work, which gives way."""
+    return (copy_context() if nbytes > MEGABYTE else Context()).run
 
 
 def _size_of(served: Served) -> int:

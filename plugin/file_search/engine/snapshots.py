@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from hashlib import sha256
 
+from file_search import deadlines
 from file_search.attachments import MAX_NAME_CHARACTERS, clean_name, unique_names
 from file_search.corpus import Corpus, File
 from file_search.disk import DiskCache
@@ -18,7 +19,10 @@ _MIN_MEMBER_CHARACTERS = 40
 
 def key_of(document: Document) -> str:
     """A key for a Document that stands in for a file's real text, and so must not have that text's key."""
-    return sha256(document.to_bytes()).hexdigest()
+    deadlines.check()
+    packed = document.to_bytes()
+    deadlines.check()
+    return sha256(packed).hexdigest()
 
 
 def unread(file: File, remark: Remark) -> File:

@@ -171,7 +171,7 @@ class Document:
     def lines(self, first: int, last: int | None = None) -> str:
         """Line `first`, or the lines through `last` joined by LF."""
         offsets = self.line_offsets
-        return self.text[offsets[first - 1] : offsets[last or first] - 1].decode()
+        return str(memoryview(self.text)[offsets[first - 1] : offsets[last or first] - 1], "utf-8")
 
     def readable_lines(self, first: int, last: int | None = None) -> str:
         """The same lines from `readable`, FILLER included."""

@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from typing import Any, get_args
 
+from file_search import deadlines
 from file_search.extract.document import Document, Heading, Member, Remark, RemarkCode, Table
 
 _TAG = b"FSDOC1"
@@ -50,6 +51,7 @@ def unpack(data: bytes) -> Document:
     text_end = header_bytes + text_bytes
     if zlib.crc32(body) != checksum or text_end > len(body):
         raise ValueError("the Document is damaged")
+    deadlines.check()
     try:
         details = _ADDED_LATER | json.loads(bytes(body[:header_bytes]))
         listed = details.get("members", ())
@@ -89,6 +91,7 @@ def _unpack_members(listed: Iterable[tuple[str, int, int]], packed: memoryview) 
 
 
 def _check(document: Document) -> None:
+    deadlines.check()
     count = document.line_count
     for text in (document.text, document.readable or b""):
         if not text.isascii():

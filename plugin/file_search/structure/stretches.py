@@ -19,7 +19,7 @@ class Stretch:
     def __init__(self, document: Document, line_number: int, start: int, end: int | None) -> None:
         text, offsets = document.text, document.line_offsets
         line_start, line_end = offsets.item(line_number - 1), offsets.item(line_number) - 1
-        line = text[line_start:line_end].decode()
+        line = document.lines(line_number)
         end = len(line) if end is None else max(min(end, len(line)), start)
         before, after = line[max(start - _MARGIN, 0) : start], line[end : end + _MARGIN]
         if document.wraps and line:

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from file_search import deadlines
 from file_search.extract import Document, Table
 from file_search.tables import table_name
 from file_search.tools.context import Context
@@ -76,6 +77,7 @@ def locate(
     if context.highlights:
         inside = ((max(first, start), min(last, start + len(snippet))) for first, last in spans)
         fields["highlights"] = [(first - start, last - start) for first, last in inside if first < last]
+    deadlines.check()  # Each hit in a line of megabytes takes milliseconds.
     add_structure(context.corpus, position, fields)
     return fields
 

@@ -53,6 +53,7 @@ class WordList:
         """Which hashes the sequences of four bytes in these words have."""
         seen = np.zeros(1 << self._hash_bits, bool)
         for start in range(0, len(self.text) - 3, 1 << 20):
+            deadlines.check()
             size = min(len(self.text) - 3 - start, 1 << 20)
             fours = np.ndarray((size,), "<u4", self.text, start, strides=(1,))
             seen[fours * np.uint32(_SCATTER) >> 32 - self._hash_bits] = True
@@ -148,7 +149,9 @@ class Vocabulary:
         codes = np.frombuffer(text, np.uint8)
         positions = (codes[: len(codes) - len(needle)] == needle[0]).nonzero()[0]
         for step, code in enumerate(needle[1:], 1):
+            deadlines.check()
             positions = positions[codes[positions + step] == code]
+        deadlines.check()
         return distinct(words.bounds.searchsorted(positions) - 1)
 
     def matching(self, pattern: re.Pattern[bytes]) -> list[int]:

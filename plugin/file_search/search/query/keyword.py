@@ -13,7 +13,7 @@ from file_search.search.index.arrays import Flags, Ints, among, distinct, group_
 from file_search.search.index.boundaries import Boundaries
 from file_search.search.index.cutting import PLACE_BITS
 from file_search.search.index.segment import Segment
-from file_search.search.query.phrases import STRETCH_BYTES, Piece
+from file_search.search.query.phrases import STRETCH_BYTES, Piece, Text
 from file_search.search.text.words import inside_words
 
 # Reading this many lines costs about as much as one more search of the vocabulary.
@@ -146,6 +146,7 @@ def _read_in_turns(segment: Segment, lines: Ints, pieces: list[Piece], judged: l
     boundaries, reach = segment.boundaries, max(piece.breaks for piece in pieces)
     found, first = [], 0
     while first < len(lines):
+        deadlines.check()
         ahead = lines[first : first + _STRETCH_LINES]
         sizes = _sizes(boundaries, ahead).cumsum()
         # No fewer than a phrase may span, or the lines read twice would outnumber the others.
@@ -165,7 +166,7 @@ def _read(segment: Segment, lines: Ints, pieces: list[Piece], judged: list[str])
     joins_next = (following[:-1] == lines[1:]) & (files[:-1] == files[1:]) & boundaries.wraps[files[1:]]
     # Runs of lines that a phrase may cross are kept apart by a blank line, which it may not.
     opens, closes = np.append(True, ~joins_next), np.append(~joins_next, True)
-    text = b"\n".join(slices(segment.text, starts[opens], ends[closes]))
+    text = _joined(segment.text, starts[opens], ends[closes])
     bounds = (ends - starts + closes).astype(np.int64).cumsum()
 
     every, whole = [], []
@@ -184,6 +185,16 @@ def _read(segment: Segment, lines: Ints, pieces: list[Piece], judged: list[str])
     spans = spans[_hold_one_of_each(spans, every)]
     spans = spans[run_starts(spans >> 32)]
     return KeywordMatches(lines[spans >> 32], lines[spans & 0xFFFFFFFF], _hold_one_of_each(spans, whole))
+
+
+def _joined(text: bytes, starts: Ints, ends: Ints) -> Text:
+    """The spans, parted by a line end."""
+    if (ends - starts).max() < STRETCH_BYTES:
+        return b"\n".join(slices(text, starts, ends))
+    # NumPy lets go of the interpreter while it copies a line of megabytes.
+    codes, line_end = np.frombuffer(text, np.uint8), np.array([10], np.uint8)
+    spans = [part for start, end in zip(starts, ends, strict=True) for part in (line_end, codes[start:end])]
+    return np.concatenate(spans[1:]).data
 
 
 def _hold_one_of_each(spans: Ints, lists: list[Ints]) -> Flags:

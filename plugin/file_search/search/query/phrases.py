@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import TypeAlias
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from file_search.search.text.words import runs
 
 STRETCH_BYTES = 256 * 1024
 """The most text that one call of `bytes` or `re` is given: those hold the interpreter until they return."""
+
+Text: TypeAlias = bytes | memoryview
+"""A view spares the copy of a line of megabytes."""
 
 _GROUP_GAP = rb"[ .()-]{0,2}"
 _ASIDE = re.compile(ASIDE.encode() + rb"[^\n]*")
@@ -87,7 +91,7 @@ class Piece:
         # The first character comes before the look behind, so that `re` can skip to it.
         return re.compile(_GROUP_GAP.join([first + rb"(?<![0-9].)", *others]) + rb"(?![0-9])")
 
-    def occurrences(self, text: bytes) -> tuple[Ints, Ints]:
+    def occurrences(self, text: Text) -> tuple[Ints, Ints]:
         """Where each occurrence starts and ends, in order. Those of a phrase may overlap."""
         if self.in_groups:
             matches = _matches(self._grouped, text, _OUTSIDE_NUMBER)
@@ -99,7 +103,7 @@ class Piece:
         if self.in_markdown:
             text = _blanked(_MARKDOWN_MARKS, text, _OUTSIDE_MARKS)
         found = [_phrase_spans(self._needle, text)]
-        if ASIDE.encode() in text:  # A phrase that wraps steps over it.
+        if len(_ends_of(ASIDE.encode(), text)):  # A phrase that wraps steps over it.
             found.append(_phrase_spans(self._needle, _blanked(_ASIDE, text, _LINE_END)))
         if self.breaks >= len(self.parts):
             found.append(_phrase_spans(self._needle, text, inside_words=True))
@@ -111,9 +115,11 @@ class Piece:
         return list(islice(self._apart(text, start, end), limit))
 
     def count(self, text: bytes, start: int, end: int) -> int:
-        if not self.breaks and not self.in_groups:
-            return text.count(self._needle, start, end)
-        return sum(1 for _ in self._apart(text, start, end))
+        if self.breaks or self.in_groups:
+            return sum(1 for _ in self._apart(text, start, end))
+        if end - start > STRETCH_BYTES:
+            return len(_ends_of(self._needle, memoryview(text)[start:end]))
+        return text.count(self._needle, start, end)
 
     def _apart(self, text: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
         if not self.breaks and not self.in_groups:
@@ -121,25 +127,25 @@ class Piece:
                 start = at + len(self._needle)
                 yield at, start
             return
-        firsts, lasts = self.occurrences(text[start:end])
+        firsts, lasts = self.occurrences(memoryview(text)[start:end])
         for first, last in zip((firsts + start).tolist(), (lasts + start).tolist(), strict=True):
             if first >= start:
                 yield first, (start := last)
 
 
-def _ends_of(needle: bytes, text: bytes) -> Ints:
+def _ends_of(needle: bytes, text: Text) -> Ints:
     """Where each occurrence ends, of those that do not overlap."""
     found, start = [np.empty(0, np.int64)], 0
     while start < len(text):
         deadlines.check()
-        between = text[start : start + STRETCH_BYTES + len(needle) - 1].split(needle)
+        between = bytes(text[start : start + STRETCH_BYTES + len(needle) - 1]).split(needle)
         ends = (np.fromiter(map(len, between), np.int64, len(between))[:-1] + len(needle)).cumsum() + start
         found.append(ends)
         start = max([start + STRETCH_BYTES, *ends[-1:].tolist()])
     return np.concatenate(found)
 
 
-def _matches(pattern: re.Pattern[bytes], text: bytes, apart: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
+def _matches(pattern: re.Pattern[bytes], text: Text, apart: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
     """`finditer`, by stretches. Each ends after an `apart`, a character that `pattern` never takes."""
     start = 0
     while start < len(text):
@@ -150,26 +156,37 @@ def _matches(pattern: re.Pattern[bytes], text: bytes, apart: re.Pattern[bytes]) 
         start = end
 
 
-def _blanked(pattern: re.Pattern[bytes], text: bytes, apart: re.Pattern[bytes]) -> bytes:
+def _blanked(pattern: re.Pattern[bytes], text: Text, apart: re.Pattern[bytes]) -> bytes:
     blanked = bytearray(text)
     for match in _matches(pattern, text, apart):
         blanked[match.start() : match.end()] = b" " * len(match[0])
     return bytes(blanked)
 
 
-def _phrase_spans(needle: bytes, text: bytes, *, inside_words: bool = False) -> Ints:
+def _phrase_spans(needle: bytes, text: Text, *, inside_words: bool = False) -> Ints:
     """Each occurrence as one number: its start, then 32 bits of its end. It may cross one line end a gap."""
-    codes = np.frombuffer(text, np.uint8)
+    codes, start = np.frombuffer(text, np.uint8), 0
+    found: list[Ints] = [np.empty(0, np.int64)]
+    while start < len(codes):
+        deadlines.check()
+        # A margin holds the rest of a phrase that starts in the stretch, however wide its gaps.
+        end, margin = start + STRETCH_BYTES, 2 * len(needle)
+        while end + margin < len(codes) and np.count_nonzero(codes[end : end + margin] > 32) < len(needle):
+            end, margin = end + margin, 2 * margin
+        spans = _spans_in(needle, codes[start : end + margin], inside_words)
+        found.append(spans[spans >> 32 < end - start] + (start << 32 | start))
+        start = end
+    return np.concatenate(found)
+
+
+def _spans_in(needle: bytes, codes: Ints, inside_words: bool) -> Ints:
     is_space = (codes == 32) | (codes == 10)
-    deadlines.check()
     dropped = (is_space[1:] & is_space[:-1]).nonzero()[0] + 1
     line_ends = (codes == 10).nonzero()[0]
     if inside_words:
         joins = (codes.take([line_ends - 3, line_ends + 1], mode="clip") - np.uint8(0xE3) <= 6).all(0)
         dropped, line_ends = np.sort(np.concatenate([dropped, line_ends[joins]])), line_ends[~joins]
-    deadlines.check()
     flat = np.delete(codes, dropped)
-    deadlines.check()
     line_ends -= dropped.searchsorted(line_ends, "right")
     flat[line_ends] = 32
     flat[line_ends[1:][line_ends[1:] == line_ends[:-1]]] = 10

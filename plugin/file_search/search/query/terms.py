@@ -130,6 +130,7 @@ def _lighten_framing(words: tuple[Word, ...], terms: dict[str, Term]) -> None:
 def _offer_joined(selection: Selection, words: tuple[Word, ...], terms: dict[str, Term]) -> None:
     """`real time`, `real-time` and `realTime` are also sought as `realtime`."""
     for at, first in enumerate(words):
+        deadlines.check()
         joined = first.text
         for end in range(at + 1, len(words) if not first.unspaced else 0):
             last = words[end]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from file_search import deadlines
-from file_search.search.index.arrays import Ints, run_starts
+from file_search.search.index.arrays import Ints, distinct, run_starts
 from file_search.search.index.cutting import MAX_WORDS, PLACE_BITS
 from file_search.search.index.selection import Selection
 from file_search.search.query.expansion import Term
@@ -63,6 +63,7 @@ class Occurrences:
 
         cells = keys >> _CELL_SHIFT
         self._firsts = run_starts(cells, closed=True).nonzero()[0]
+        deadlines.check()
         self._cells = cells.take(self._firsts[:-1])
         self.passages = self._cells & _PASSAGE_MASK
         deadlines.check()
@@ -111,4 +112,6 @@ class Occurrences:
         ]
 
     def _best_variant(self, low: int, high: int) -> tuple[float, str]:
-        return max(map(self._variants.__getitem__, set((self._keys[low:high] & _VARIANT_MASK).tolist())))
+        present = distinct(self._keys[low:high] & _VARIANT_MASK)
+        deadlines.check()  # One line may hold millions.
+        return max(map(self._variants.__getitem__, present.tolist()))

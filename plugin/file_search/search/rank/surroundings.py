@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from file_search import deadlines
 from file_search.search.index.arrays import Flags, Floats, Ints
 from file_search.search.index.boundaries import Stretches
 from file_search.search.index.selection import Selection
@@ -39,6 +40,7 @@ class Surroundings:
         """In bytes."""
 
         self._cells = occurrences.cells_from(edges.ravel()).reshape(len(occurrences.terms), *edges.shape)
+        deadlines.check()
         credit = occurrences.credit_before.take(self._cells)
         counts = (credit[:, :, 1] - credit[:, :, 0]).swapaxes(0, 1) / FULL_CREDIT
         self.count: Stretches[Floats] = Stretches(*counts)

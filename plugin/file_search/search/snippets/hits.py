@@ -87,6 +87,7 @@ def make_hits(
         elif len(source) <= width:
             columns = (0, len(source))
         else:
+            deadlines.check()
             readable = source if document.readable is None else document.readable_lines(first, last)
             relevances = ranking.scores_between(line.line, at.end, at.shift)
             columns = excerpt(

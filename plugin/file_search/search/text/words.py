@@ -84,7 +84,7 @@ def find_words(cased: bytes, folded: bytes) -> Words:
     return Words(starts, ends, firsts, compound_ends)
 
 
-def inside_words(folded: bytes, offsets: Ints) -> Flags:
+def inside_words(folded: bytes | memoryview, offsets: Ints) -> Flags:
     """Whether each offset of a search text, which ends in a separator, is between two letters or digits."""
     codes = np.frombuffer(folded, np.uint8)
     sides = codes[[offsets - 1, offsets]]
@@ -95,7 +95,7 @@ def inside_words(folded: bytes, offsets: Ints) -> Flags:
     for at in (inside & (sides >= 0x80).any(0)).nonzero()[0].tolist():
         offset = offsets[at]
         before, after = (
-            folded[max(start, 0) : start + 4].decode(errors="ignore") for start in (offset - 4, offset)
+            str(folded[max(start, 0) : start + 4], "utf-8", "ignore") for start in (offset - 4, offset)
         )
         inside[at] = character_class(before[-1]) == character_class(after[0]) == LETTER
     return inside
