@@ -11,7 +11,7 @@ import weakref
 from collections import OrderedDict, deque
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import Any, Self, TypeAlias, TypeVar
@@ -130,7 +130,7 @@ class MemoryCache:
     def put(self, key: Key, value: object, nbytes: int) -> None:
         """`nbytes` leaves out the parts of `value` that are cached values themselves."""
         contents, entry = self._contents, _Entry((self._owner, key), nbytes + _ENTRY_BYTES)
-        with suppress(TypeError):
+        if type(value).__weakrefoffset__:
             entry.watched = weakref.ref(value, lambda _: contents.dead.append(entry))
         with contents.lock:
             if former := contents.kept.get(entry.key):

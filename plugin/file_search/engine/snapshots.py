@@ -71,7 +71,8 @@ def assemble(
     files: list[File] = []
     for place, (name, file) in enumerate(zip(names, attached, strict=True)):
         files.append(replace(file, name=name, attached_at=place))
-        files += _members(files[-1], file.name, options)
+        if file.document.members:
+            files += _members(files[-1], file.name, options)
     if len(files) > len(attached):
         names = unique_names(file.name for file in files)
         files = [replace(file, name=name) for name, file in zip(names, files, strict=True)]

@@ -32,7 +32,12 @@ class NamedDocument(Protocol):
 
 
 def _title(file: NamedDocument, cache: MemoryCache) -> str | None:
-    return cache.get_or_build(("title", file.key), lambda: title_of(file.document) or "", len) or None
+    """Finding it takes less than sharing the work between threads would."""
+    title: str | None = cache.get(("title", file.key))
+    if title is None:
+        title = title_of(file.document) or ""
+        cache.put(("title", file.key), title, len(title))
+    return title or None
 
 
 def _outline(file: NamedDocument, cache: MemoryCache) -> Outline:
