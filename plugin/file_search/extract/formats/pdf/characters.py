@@ -54,6 +54,8 @@ class Characters:
         self.has_right_to_left = not text.isascii() and RIGHT_TO_LEFT.search(text) is not None
         self.struck: list[tuple[int, int]] = []
         """Where the runs of struck words start and end, in order."""
+        self.added: dict[tuple[int, bool], str] = {}
+        """What is drawn beside the character at an offset, and read before it or not."""
         self._aligned = units == count
         self._answer = ctypes.create_string_buffer(_EDGES.size)
         """Where PDFium writes the place that it was asked for."""
@@ -72,13 +74,19 @@ class Characters:
     def between(self, start: int, end: int) -> str:
         """The text as it is read."""
         text = self.text[start:end]
-        for first, last in reversed(self.struck) if self.struck else ():
-            if first < end and start < last:
-                first, last = max(first - start, 0), min(last, end) - start
-                text = f"{text[:first]}~~{text[first:last]}~~{text[last:]}"
+        for at, mark in sorted(self._marks(start, end), reverse=True) if self.struck or self.added else ():
+            text = text[: at - start] + mark + text[at - start :]
         if self.has_right_to_left and self.is_upright and RIGHT_TO_LEFT.search(text):
             text = logical_text(self.handle, self.index(start), self.index(end - 1))
         return text if text.isprintable() else _UNPRINTABLE.sub("", text.translate(_SPELT_OUT))
+
+    def _marks(self, start: int, end: int) -> Iterator[tuple[int, str]]:
+        for first, last in self.struck:
+            if first < end and start < last:
+                yield from ((max(first, start), "~~"), (min(last, end), "~~"))
+        for (at, is_before), mark in self.added.items():
+            if start <= at < end:
+                yield at + (not is_before), mark
 
     def index(self, offset: int) -> int:
         """What PDFium calls the character at this offset in `text`."""

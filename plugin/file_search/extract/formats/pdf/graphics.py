@@ -1,7 +1,7 @@
-"""What a page draws, in one walk over its objects: fonts, pictures and rules."""
+"""What a page draws, in one walk over its objects: fonts, pictures, shapes and rules."""
 
 import ctypes
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import compress, pairwise, repeat
 from operator import eq, not_
 from typing import NamedTuple, TypeAlias
@@ -11,6 +11,7 @@ from file_search.extract.formats.layout.shapes import Box, Rule, Rules
 from file_search.extract.formats.pdf.pdfium import Handle, address_of, c, quick
 
 _Matrix: TypeAlias = tuple[float, float, float, float, float, float]
+_Point: TypeAlias = tuple[float, float]
 
 _UNCHANGED: _Matrix = (1, 0, 0, 1, 0, 0)
 _MAX_DEPTH = 8
@@ -28,6 +29,40 @@ class Picture(NamedTuple):
     item: Handle
 
 
+class Shape(NamedTuple):
+    """A path."""
+
+    box: Box
+    segments: int
+    item: Handle
+    matrix: _Matrix
+
+    @property
+    def is_filled(self) -> bool:
+        c.FPDFPath_GetDrawMode(self.item, fill := ctypes.c_int(), ctypes.c_int())
+        return bool(fill.value)
+
+    def straight_runs(self) -> list[list[_Point]]:
+        """The points of each run of straight segments."""
+        return [run for run in self._runs({c.FPDF_SEGMENT_LINETO}) if len(run) > 1]
+
+    def contours(self) -> list[tuple[Box, int]]:
+        """The box and the number of segments of each part that is drawn without lifting the pen."""
+        runs = self._runs({c.FPDF_SEGMENT_LINETO, c.FPDF_SEGMENT_BEZIERTO})
+        return [(_around(run), len(run)) for run in runs]
+
+    def _runs(self, going_on: Collection[int]) -> list[list[_Point]]:
+        runs: list[list[_Point]] = []
+        x, y, matrix = ctypes.c_float(), ctypes.c_float(), _within(self.item, self.matrix)
+        for index in range(self.segments):
+            segment = c.FPDFPath_GetPathSegment(self.item, index)
+            c.FPDFPathSegment_GetPoint(segment, x, y)
+            if not runs or c.FPDFPathSegment_GetType(segment) not in going_on:
+                runs.append([])
+            runs[-1].append(_moved(x.value, y.value, matrix))
+        return runs
+
+
 class Graphics:
     """Boxes are in the page's own coordinates."""
 
@@ -40,6 +75,10 @@ class Graphics:
         self._edges = [ctypes.c_float() for _ in range(4)]
         self._walk(address_of(page), c.FPDFPage_CountObjects(page), _in_page, _UNCHANGED, 0)
         self.fonts = [ctypes.cast(font, c.FPDF_FONT) for font in dict.fromkeys(self._fonts) if font]
+        self.shapes = [
+            Shape(self.bounds(item, matrix), c.FPDFPath_CountSegments(item), item, matrix)
+            for item, matrix in self._paths[:_MAX_SEGMENTS]
+        ]
 
     def texts_in(self, font: Handle) -> list[Handle]:
         """The text objects."""
@@ -49,7 +88,7 @@ class Graphics:
 
     @property
     def segments(self) -> int:
-        return sum(c.FPDFPath_CountSegments(item) for item, _ in self._paths)
+        return sum(shape.segments for shape in self.shapes)
 
     def has_invisible_text(self) -> bool:
         """As a scan has that went through OCR."""
@@ -93,15 +132,14 @@ class Graphics:
         """A rule is a stroked line, the side of a stroked box, or a thin filled one."""
         budget = _MAX_SEGMENTS
         fill, is_stroked = ctypes.c_int(), ctypes.c_int()
-        for item, matrix in self._paths[:_MAX_SEGMENTS]:
-            box = self.bounds(item, matrix)
+        for shape in self.shapes:
+            box, count, item, _ = shape
             if box.width < _THIN_POINTS or box.height < _THIN_POINTS:
                 yield box
                 continue
             c.FPDFPath_GetDrawMode(item, fill, is_stroked)
-            count = c.FPDFPath_CountSegments(item)
             if (is_stroked.value or (fill.value and count > 5)) and (budget := budget - count) > 0:
-                for points in _subpaths(item, count, _within(item, matrix)):
+                for points in shape.straight_runs():
                     yield from map(_around, pairwise(points) if is_stroked.value else [points])
 
 
@@ -109,25 +147,12 @@ def _object_at(address: int) -> Handle:
     return ctypes.cast(address, c.FPDF_PAGEOBJECT)
 
 
-def _subpaths(path: Handle, count: int, matrix: _Matrix) -> list[list[tuple[float, float]]]:
-    """The points of each run of straight segments."""
-    runs: list[list[tuple[float, float]]] = []
-    x, y = ctypes.c_float(), ctypes.c_float()
-    for index in range(count):
-        segment = c.FPDFPath_GetPathSegment(path, index)
-        c.FPDFPathSegment_GetPoint(segment, x, y)
-        if not runs or c.FPDFPathSegment_GetType(segment) != c.FPDF_SEGMENT_LINETO:
-            runs.append([])
-        runs[-1].append(_moved(x.value, y.value, matrix))
-    return [run for run in runs if len(run) > 1]
-
-
-def _around(points: Sequence[tuple[float, float]]) -> Box:
+def _around(points: Sequence[_Point]) -> Box:
     xs, ys = zip(*points, strict=True)
     return Box(min(xs), min(ys), max(xs), max(ys))
 
 
-def _moved(x: float, y: float, matrix: _Matrix) -> tuple[float, float]:
+def _moved(x: float, y: float, matrix: _Matrix) -> _Point:
     return x * matrix[0] + y * matrix[2] + matrix[4], x * matrix[1] + y * matrix[3] + matrix[5]
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from file_search.extract.formats.layout.shapes import Box, Line, Rule
 from file_search.extract.formats.layout.tables import with_tables
 from file_search.extract.formats.pages import Pages
-from file_search.extract.formats.pdf import annotations, fonts, scans, spelling
+from file_search.extract.formats.pdf import annotations, fonts, lettering, scans, spelling
 from file_search.extract.formats.pdf.bitmaps import Bitmap
 from file_search.extract.formats.pdf.characters import UNKNOWN, Characters
 from file_search.extract.formats.pdf.graphics import Graphics
@@ -17,6 +17,7 @@ from file_search.extract.formats.pdf.lines import PageText
 from file_search.extract.formats.pdf.order import in_reading_order, with_insertions, with_paragraphs
 from file_search.extract.formats.pdf.pdfium import Handle, c, closing
 from file_search.extract.formats.pdf.strikes import mark_struck
+from file_search.extract.formats.pdf.ticks import mark_ticked
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -31,6 +32,7 @@ _FIGURE_DPI = 220
 _FIGURE_PIXELS = 4_500_000
 _BACKDROP_SHARE = 0.85
 _HALO_PIXELS = 3
+_LETTERING_MARGIN_POINTS = 6
 
 
 class Page:
@@ -70,6 +72,7 @@ class Page:
     def _typed(self, characters: Characters) -> list[Line]:
         characters.edit(dict(fonts.signs(characters, self._graphics)))
         spelling.repair(characters)
+        mark_ticked(characters, self._graphics)
         text = PageText(characters)
         lines, rules = text.lines(), self._graphics.rules(characters.upright)
         crossings = (characters.upright(box) for box in annotations.strikes(self._handle))
@@ -124,6 +127,11 @@ class Page:
                 continue
             is_backdrop = box.width * box.height > _BACKDROP_SHARE * sheet.width * sheet.height
             yield self._picture(key, box, typed, is_backdrop=is_backdrop)
+        for box in lettering.blocks(self._graphics, typed):
+            if not scans.is_banner(box, sheet):
+                yield self._picture(
+                    (self._number, *box), box.grown(_LETTERING_MARGIN_POINTS).within(sheet), typed
+                )
 
     def _stamps(self, typed: list[Line]) -> Iterator[list[Line]]:
         for box in annotations.stamps(self._handle):

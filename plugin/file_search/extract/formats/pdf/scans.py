@@ -54,13 +54,15 @@ def figures(sheet: Box, graphics: Graphics) -> Iterator[Figure]:
             groups.append((picture.box, picture))
     for whole, first in sorted(groups, key=lambda group: (-group[0].top, group[0].left)):
         box = whole.within(sheet)
-        is_banner = (
-            box.bottom > sheet.top - _MARGIN * sheet.height or box.top < sheet.bottom + _MARGIN * sheet.height
-        )
-        if not (is_banner or is_ornament(box.width, box.height) or graphics.has_invisible_text()):
+        if not (is_banner(box, sheet) or is_ornament(box.width, box.height) or graphics.has_invisible_text()):
             size = c.FPDFImageObj_GetImageDataRaw(first.item, None, 0)
             c.FPDFImageObj_GetImageDataRaw(first.item, data := ctypes.create_string_buffer(size), size)
             yield Figure(box, hash((data.raw, round(box.width), round(box.height))))
+
+
+def is_banner(box: Box, sheet: Box) -> bool:
+    """Whether it lies in the top or the bottom margin."""
+    return box.bottom > sheet.top - _MARGIN * sheet.height or box.top < sheet.bottom + _MARGIN * sheet.height
 
 
 def is_cover_logo(box: Box, sheet: Box) -> bool:
