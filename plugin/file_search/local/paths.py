@@ -40,7 +40,7 @@ class Paths:
                 data = stream.read(status.st_size + 1)
                 if len(data) > status.st_size:  # It is still being written, or its size is not known.
                     data += stream.read(self._limits.max_file_bytes + 1 - len(data))
-                version_after = _version(path, os.fstat(stream.fileno()))
+            version_after = _version(path, os.stat(path))
         except OSError as error:
             raise _unopened(error) from error
         check_size(len(data), self._limits)
