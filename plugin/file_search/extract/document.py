@@ -31,7 +31,8 @@ and a phrase that wraps steps over it.
 LEFTOVER = "leftover"
 """The `format` of a build product or a lock file: it has no text, and nobody expects any of it."""
 
-_NUMPY_BYTES = 1 << 20
+_NUMPY_FROM_BYTES = 4_000
+_BLOCK_BYTES = 1 << 20
 
 RemarkCode = Literal["truncated", "skipped", "unreadable", "needs_password", "needs_ocr", "encoding_guessed"]
 
@@ -212,12 +213,12 @@ def encode_lines(lines: Iterable[str]) -> bytes:
 
 def count_lines(text: bytes) -> int:
     """NumPy counts several times faster than `bytes`, once its own cost is small beside the text."""
-    if len(text) < _NUMPY_BYTES:
+    if len(text) < _NUMPY_FROM_BYTES:
         return text.count(b"\n")
     import numpy as np
 
     data = np.frombuffer(text, np.uint8)
-    blocks = (data[start : start + _NUMPY_BYTES] for start in range(0, len(data), _NUMPY_BYTES))
+    blocks = (data[start : start + _BLOCK_BYTES] for start in range(0, len(data), _BLOCK_BYTES))
     return sum(int(np.count_nonzero(block == 10)) for block in blocks)
 
 

@@ -31,7 +31,8 @@ def with_pictures(
     for encoded in _EMBEDDED.findall(document.text.decode()):
         with suppress(ValueError):
             pictures.add(base64.b64decode(encoded + "=="))
-    found, added, count = pictures.finish(Document()), encode_lines(out.lines), document.line_count
+    found, added = pictures.finish(Document()), encode_lines(out.lines)
+    count = document.text.count(b"\n")  # `line_count` would have the worker import NumPy.
     return replace(
         document,
         text=document.text + added,

@@ -128,7 +128,7 @@ _BEFORE_AND_AT = np.array([[-1], [0]])
 def find_boundaries(cuts: Cuts, text: bytes, text_size: int, documents: Sequence[Document]) -> Boundaries:
     count = len(cuts.offsets)
     offsets = compact(np.append(cuts.offsets, text_size))
-    first_lines = np.cumsum([0, *map(_line_count, documents)])
+    first_lines = np.cumsum([0, *(document.line_count for document in documents)])
     file_starts = cuts.lines.searchsorted(first_lines).astype(np.int32)
     file_sizes = np.diff(file_starts)
     line_starts = _starts(cuts.opens_line)
@@ -204,13 +204,6 @@ class _Marks(NamedTuple):
         found = self.line_numbers.searchsorted(line_numbers)
         inside: Ints = found[found < len(self.line_numbers)]
         return inside
-
-
-def _line_count(document: Document) -> int:
-    """numpy counts several times faster than `bytes`, once its own cost is small beside the text."""
-    if len(document.text) < 4_000:
-        return document.text.count(b"\n")
-    return int(np.count_nonzero(np.frombuffer(document.text, np.uint8) == 10))
 
 
 def _starts(opens: Flags) -> Ints:
