@@ -1,7 +1,7 @@
 """Divides documents into batches, and indexes each batch apart, on several threads.
 
-A batch is small enough for its temporary arrays to stay in the processor's cache, which also bounds the
-memory that they take. numpy releases the GIL, so threads help.
+A batch's size bounds the memory that its temporary arrays take. numpy releases the GIL, so threads help, if
+each of its calls is long enough: on 13 MB, batches of half this size take an eighth more time.
 """
 
 import re
@@ -22,9 +22,9 @@ from file_search.search.index.interning import group
 from file_search.search.text.folding import search_bytes
 from file_search.search.text.words import find_words
 
-BATCH_BYTES = 192 * 1024
+BATCH_BYTES = 384 * 1024
 MAX_THREADS = 4
-_MIN_BATCHES_A_THREAD = 8
+_MIN_BATCHES_A_THREAD = 4
 # Where a very long line may be cut: after a character that ends a word and that no mark composes with.
 _SAFE_CUT = re.compile(rb"[\n !-/:;?@\[-`{-~]|\xe3\x80[\x81\x82]")
 

@@ -12,6 +12,7 @@ from file_search.extract import Document
 from file_search.search.index.arrays import slices
 from file_search.search.index.batches import BATCH_BYTES, index_text, thread_count
 
+_WORTH_A_SAMPLE_BYTES = 192 * 1024
 _SAMPLE_PARTS = 32
 _PART_BYTES = 1024
 _WORDS_THAT_RETURN = 0.75
@@ -27,7 +28,7 @@ def peak_bytes(documents: Sequence[Document]) -> int:
     """The most that building a segment takes, the finished segment included."""
     texts = [document.readable or document.text for document in documents]
     size = sum(map(len, texts))
-    if size <= BATCH_BYTES:  # Too little to be worth a sample.
+    if size <= _WORTH_A_SAMPLE_BYTES:
         return 2 * _BYTES_A_BYTE_AT_WORK * size
     sample = index_text(_sample(texts))
     words = slices(sample.text, sample.word_starts, sample.word_starts + sample.word_lengths)
@@ -38,7 +39,7 @@ def peak_bytes(documents: Sequence[Document]) -> int:
         + _BYTES_A_DISTINCT_WORD * distinct
         + _BYTES_A_PASSAGE * len(sample.cuts.offsets)
     )
-    at_work = _BYTES_A_BYTE_AT_WORK * BATCH_BYTES * thread_count(size // BATCH_BYTES)
+    at_work = _BYTES_A_BYTE_AT_WORK * min(size, BATCH_BYTES) * thread_count(size // BATCH_BYTES)
     return int(size * (_BYTES_A_BYTE + cost / (_SAMPLE_PARTS * _PART_BYTES))) + at_work
 
 

@@ -19,7 +19,7 @@ from file_search.search.index.merging import merge_cuts, merge_postings, merge_t
 from file_search.search.index.vocabulary import Vocabulary
 from file_search.search.text.languages import LANGUAGES
 
-SEGMENT_VERSION = 2
+SEGMENT_VERSION = 3
 """Goes up whenever the same documents would give other bytes."""
 
 _ARRAYS = (
@@ -110,7 +110,12 @@ class Segment:
     def postings_of(self, spelling: str) -> Ints:
         if (word := self.vocabulary.find(spelling)) is None:
             return self.postings[:0]
-        return self.postings[self.posting_starts[word] : self.posting_starts[word + 1]]
+        return self.postings[self.posting_starts.item(word) : self.posting_starts.item(word + 1)]
+
+    def count(self, spelling: str) -> int:
+        if (word := self.vocabulary.find(spelling)) is None:
+            return 0
+        return int(self.posting_starts.item(word + 1) - self.posting_starts.item(word))
 
     def _tell_languages(self) -> Ints:
         edges = (self.boundaries.file_starts.astype(np.int64) << PLACE_BITS).astype(self.postings.dtype)

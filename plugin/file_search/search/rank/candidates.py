@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from file_search import deadlines
-from file_search.search.index.arrays import Floats, Ints, ranges, rank_within, run_starts
+from file_search.search.index.arrays import Floats, Ints, ranges, rank_within
 from file_search.search.index.selection import Selection
 from file_search.search.query.keyword import KeywordMatches
 from file_search.search.query.terms import Wording
@@ -56,16 +56,15 @@ def find_candidates(
     also: Sequence[int] = (),
 ) -> Candidates:
     """The passages of keyword matches and, if `fuzzy`, all those that have a term or are among `also`."""
-    others = [wording.matches.lines for wording in wordings if len(wording.matches.lines)]
-    passages = np.concatenate([occurrences.passages, *others, np.array(also, np.int64)])
-    order = passages.argsort(kind="stable")  # Merges the lists, which are each in order.
+    is_candidate = np.zeros(selection.passage_count, bool)
+    is_candidate[occurrences.passages] = is_candidate[list(also)] = True
+    for wording in wordings:
+        is_candidate[wording.matches.lines] = True
+    passages = is_candidate.nonzero()[0]
     deadlines.check()
-    passages = passages.take(order)
-    is_first = run_starts(passages)
-    passages = passages[is_first]
-    owners = np.empty(len(order), np.intp)
-    owners[order] = is_first.cumsum() - 1
-    owners = owners[: len(occurrences.passages)]
+    places = np.empty(selection.passage_count, np.int32)
+    places[passages] = np.arange(len(passages), dtype=np.int32)
+    owners = places.take(occurrences.passages)
 
     deadlines.check()
     credits = np.minimum(occurrences.credit_before[1:] - occurrences.credit_before[:-1], FULL_CREDIT)
