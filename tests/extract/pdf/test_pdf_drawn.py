@@ -124,6 +124,32 @@ def test_squares_with_no_tick_are_ornaments():
         assert lines[-1].replace(" | ", " ") == "Sales Costs"
 
 
+def test_a_curved_tick_counts_in_a_box_with_round_corners():
+    def draw(canvas):
+        write(canvas, PROSE)
+        for x, label in ((60, "Yes"), (110, "No")):
+            canvas.roundRect(x, 499, 10, 10, 2)
+            canvas.drawString(x + 14, 500, label)
+        canvas.bezier(61, 505, 64, 498, 64, 498, 71, 511)
+
+    assert text_of(pdf(draw))[-1].replace(" | ", " ") == "☑ Yes ☐ No"
+
+
+@pytest.mark.parametrize(
+    ("dotted", "shown"), [([110], "○ Yes ◉ No"), ([], "Yes No"), ([60, 110], "Yes No")], ids=str
+)
+def test_rings_are_a_choice_if_only_some_have_a_dot(dotted, shown):
+    def draw(canvas):
+        write(canvas, PROSE)
+        for x, label in ((60, "Yes"), (110, "No")):
+            canvas.circle(x + 5, 504, 5)
+            canvas.drawString(x + 14, 500, label)
+        for x in dotted:
+            canvas.circle(x + 5, 504, 2.5, stroke=0, fill=1)
+
+    assert text_of(pdf(draw))[-1].replace(" | ", " ") == shown
+
+
 def test_a_stroke_over_a_typed_box_ticks_it():
     content = b"/F 12 Tf (b) Tj /H 12 Tf ( Yes ) Tj /F 12 Tf (b) Tj /H 12 Tf ( No) Tj"
     data = handmade(content + b" ET 41 254 m 43 251 l 48 259 l S BT", letters={ord("b"): 0x2610})

@@ -21,7 +21,7 @@ _CLOSERS = frozenset((")", "%", ")%", "%)"))
 _FIGURE = re.compile(
     r"""
     [-+−–(\ ]{0,3} (?:[A-Z]{0,2}[$£€¥])? [-+−–(\ ]{0,3}   # ($ 1,234.50)¹, −12 %, 1 234,50 €, $—
-    (?: \.?\d(?:[.,'’\ \xa0\u202f]?\d){0,20}\.? | [-—–]{1,3} | n/?[am] | nil )
+    (?: \.?\d(?:[.,'’\ \xa0\u202f]?\d){0,20}\.? | [-—–]{1,3} | n/?[am] | nil | [▢✓○◉] )
     [)%$£€¥*x\ \xa0\u202f⁽⁾⁰¹²³⁴-⁹]{0,8}
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -40,7 +40,7 @@ LIST_MARKER = re.compile(
 
 
 def is_figure(text: str) -> bool:
-    """Whether a cell holds an amount, or the sign for none. A year is no amount: it may head a column."""
+    """Whether a cell holds an amount, the sign for none, or a choice. Not a year: it may head a column."""
     return _FIGURE.fullmatch(text) is not None and _YEAR.fullmatch(text) is None
 
 

@@ -56,6 +56,8 @@ class Characters:
         """Where the runs of struck words start and end, in order."""
         self.added: dict[tuple[int, bool], str] = {}
         """What is drawn beside the character at an offset, and read before it or not."""
+        self.apart: dict[tuple[int, bool], list[tuple[str, Box]]] = {}
+        """The same, for signs that stand further off, as in the cells of a table, each with its place."""
         self._aligned = units == count
         self._answer = ctypes.create_string_buffer(_EDGES.size)
         """Where PDFium writes the place that it was asked for."""
@@ -71,22 +73,29 @@ class Characters:
                 characters[offset] = character
             self.text = "".join(characters)
 
-    def between(self, start: int, end: int) -> str:
+    def between(self, start: int, end: int, *, with_apart: bool = True) -> str:
         """The text as it is read."""
         text = self.text[start:end]
-        for at, mark in sorted(self._marks(start, end), reverse=True) if self.struck or self.added else ():
-            text = text[: at - start] + mark + text[at - start :]
+        if self.struck or self.added or self.apart:
+            for at, mark in sorted(self._marks(start, end, with_apart), reverse=True):
+                text = text[: at - start] + mark + text[at - start :]
         if self.has_right_to_left and self.is_upright and RIGHT_TO_LEFT.search(text):
             text = logical_text(self.handle, self.index(start), self.index(end - 1))
         return text if text.isprintable() else _UNPRINTABLE.sub("", text.translate(_SPELT_OUT))
 
-    def _marks(self, start: int, end: int) -> Iterator[tuple[int, str]]:
+    def signs_apart(self, start: int, end: int) -> list[tuple[str, Box]]:
+        return [sign for (at, _), signs in self.apart.items() if start <= at < end for sign in signs]
+
+    def _marks(self, start: int, end: int, with_apart: bool) -> Iterator[tuple[int, str]]:
         for first, last in self.struck:
             if first < end and start < last:
                 yield from ((max(first, start), "~~"), (min(last, end), "~~"))
-        for (at, is_before), mark in self.added.items():
+        apart = {
+            place: " ".join(sign for sign, _ in signs) for place, signs in self.apart.items() if with_apart
+        }
+        for (at, is_before), mark in (self.added | apart).items():
             if start <= at < end:
-                yield at + (not is_before), mark
+                yield (at, f"{mark} ") if is_before else (at + 1, f" {mark}")
 
     def index(self, offset: int) -> int:
         """What PDFium calls the character at this offset in `text`."""

@@ -11,7 +11,7 @@ from file_search.extract.formats.layout.shapes import Box, Rule, Rules
 from file_search.extract.formats.pdf.pdfium import Handle, address_of, c, quick
 
 _Matrix: TypeAlias = tuple[float, float, float, float, float, float]
-_Point: TypeAlias = tuple[float, float]
+Point: TypeAlias = tuple[float, float]
 
 _UNCHANGED: _Matrix = (1, 0, 0, 1, 0, 0)
 _MAX_DEPTH = 8
@@ -42,17 +42,20 @@ class Shape(NamedTuple):
         c.FPDFPath_GetDrawMode(self.item, fill := ctypes.c_int(), ctypes.c_int())
         return bool(fill.value)
 
-    def straight_runs(self) -> list[list[_Point]]:
+    def straight_runs(self) -> list[list[Point]]:
         """The points of each run of straight segments."""
         return [run for run in self._runs({c.FPDF_SEGMENT_LINETO}) if len(run) > 1]
 
-    def contours(self) -> list[tuple[Box, int]]:
-        """The box and the number of segments of each part that is drawn without lifting the pen."""
-        runs = self._runs({c.FPDF_SEGMENT_LINETO, c.FPDF_SEGMENT_BEZIERTO})
-        return [(_around(run), len(run)) for run in runs]
+    def outlines(self) -> list[list[Point]]:
+        """The points, a curve's control points among them, of each part drawn without lifting the pen."""
+        return self._runs({c.FPDF_SEGMENT_LINETO, c.FPDF_SEGMENT_BEZIERTO})
 
-    def _runs(self, going_on: Collection[int]) -> list[list[_Point]]:
-        runs: list[list[_Point]] = []
+    def contours(self) -> list[tuple[Box, int]]:
+        """The box and the number of segments of each outline."""
+        return [(around(run), len(run)) for run in self.outlines()]
+
+    def _runs(self, going_on: Collection[int]) -> list[list[Point]]:
+        runs: list[list[Point]] = []
         x, y, matrix = ctypes.c_float(), ctypes.c_float(), _within(self.item, self.matrix)
         for index in range(self.segments):
             segment = c.FPDFPath_GetPathSegment(self.item, index)
@@ -110,7 +113,7 @@ class Graphics:
         box = Box(left.value, bottom.value, right.value, top.value)
         if matrix is _UNCHANGED:
             return box
-        return _around([_moved(x, y, matrix) for x in (box.left, box.right) for y in (box.bottom, box.top)])
+        return around([_moved(x, y, matrix) for x in (box.left, box.right) for y in (box.bottom, box.top)])
 
     def _walk(self, parent: int, count: int, get: Handle, matrix: _Matrix, depth: int) -> None:
         addresses = list(map(get, repeat(parent), range(count)))
@@ -140,19 +143,19 @@ class Graphics:
             c.FPDFPath_GetDrawMode(item, fill, is_stroked)
             if (is_stroked.value or (fill.value and count > 5)) and (budget := budget - count) > 0:
                 for points in shape.straight_runs():
-                    yield from map(_around, pairwise(points) if is_stroked.value else [points])
+                    yield from map(around, pairwise(points) if is_stroked.value else [points])
 
 
 def _object_at(address: int) -> Handle:
     return ctypes.cast(address, c.FPDF_PAGEOBJECT)
 
 
-def _around(points: Sequence[_Point]) -> Box:
+def around(points: Sequence[Point]) -> Box:
     xs, ys = zip(*points, strict=True)
     return Box(min(xs), min(ys), max(xs), max(ys))
 
 
-def _moved(x: float, y: float, matrix: _Matrix) -> _Point:
+def _moved(x: float, y: float, matrix: _Matrix) -> Point:
     return x * matrix[0] + y * matrix[2] + matrix[4], x * matrix[1] + y * matrix[3] + matrix[5]
 
 

@@ -41,6 +41,9 @@ class PageText:
         )
         for line in changed:
             line.text = self.characters.between(line.start, line.end)
+        for line in lines if self.characters.apart else ():
+            if signs := self.characters.signs_apart(line.start, line.end):
+                line.spans = sorted([*line.spans, *((box.left, box.right) for _, box in signs)])
         return [line for line in lines if line.text]
 
     def split(self, line: Line, x: float) -> tuple[Line, Line]:
@@ -86,7 +89,11 @@ class PageText:
             self._word(line.start + one.start(), line.start + one.end(), position)
             for one in _WORD.finditer(text)
         )
-        return [word for word in found if word.text]
+        words = [word for word in found if word.text]
+        if words and (signs := self.characters.signs_apart(line.start, line.end)):
+            words += [words[0]._replace(text=sign, left=box.left, right=box.right) for sign, box in signs]
+            words.sort(key=lambda word: word.left)
+        return words
 
     def _word(self, start: int, end: int, position: int) -> Word:
         characters = self.characters
@@ -97,7 +104,12 @@ class PageText:
         _, bottom, _, top = first if first.top - first.bottom >= last.top - last.bottom else last
         left, right = min(first.left, last.left), max(first.right, last.right)
         return Word(
-            characters.between(start, end), left, right, (top + bottom) / 2, max(top - bottom, 1), position
+            characters.between(start, end, with_apart=False),
+            left,
+            right,
+            (top + bottom) / 2,
+            max(top - bottom, 1),
+            position,
         )
 
     def _rejoined(self, lines: list[Line]) -> list[Line]:

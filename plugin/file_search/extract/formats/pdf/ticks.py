@@ -1,87 +1,107 @@
-"""Boxes that are ticked by a drawn stroke. Without it, `☐ Yes ☐ No` would not say which was chosen."""
+"""Choices that are marked by a drawn tick or dot. Without it, `Yes No` would not say which was chosen."""
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from file_search.extract.formats.layout.shapes import Box
 from file_search.extract.formats.pdf.characters import Characters
 from file_search.extract.formats.pdf.graphics import Graphics, Shape
+from file_search.extract.formats.pdf.marks import (
+    centre,
+    frame_kind,
+    is_concentric,
+    is_dot_in,
+    is_squarish,
+    is_tick,
+)
 
-_EMPTY, _TICKED = "☐", "☑"
-_EMPTY_BOX = re.compile("[☐□❑❏◻]")
+_EMPTY_BOX, _TICKED_BOX = "☐", "☑"
+_EMPTY_RING, _DOTTED_RING = "○", "◉"
+_IN_A_CELL = str.maketrans("☐☑", "▢✓")
+"""Columns of these make a table, as figures do. Typed boxes must not: forms have them between labels."""
+_TYPED_BOX = re.compile("[☐□❑❏◻]")
 _SHOWN = re.compile(r"[^\s\ufffe\uffff]")
-_MIN_POINTS, _MAX_POINTS = 4, 24
-_MAX_TICK_SEGMENTS = 8
-_RECTANGLE_SEGMENTS = (4, 5)
-_MAX_SMALL_SHAPES = 400
+_MIN_POINTS, _MAX_POINTS = 3, 24
+_MAX_SEGMENTS = 200
+"""Chromium draws a circle in about a hundred."""
+_MAX_SMALL_SHAPES = 600
 """A page with more has a scatter plot or a pattern."""
-_LABEL_WITHIN_BOXES = 4
+_LABEL_WITHIN_BOXES = 1.5
 
 
 def mark_ticked(characters: Characters, graphics: Graphics) -> None:
-    """A typed box is changed. Drawn ones, on a page where one is ticked, are written where they stand."""
-    small = [
-        shape
-        for shape in graphics.shapes
-        if shape.segments <= _MAX_TICK_SEGMENTS and _is_small(shape.box.width) and _is_small(shape.box.height)
-    ]
+    """A typed box is changed. Drawn ones are written where they stand, if one like them is marked."""
+    small = [shape for shape in graphics.shapes if _is_small(shape)]
     if len(small) > _MAX_SMALL_SHAPES:
         return
-    slanted = [_is_slanted(shape) for shape in small]
-    ticks = [characters.upright(shape.box) for shape, is_tick in zip(small, slanted, strict=True) if is_tick]
-    if not ticks:
-        return
-    typed = (match.start() for match in _EMPTY_BOX.finditer(characters.text))
-    characters.edit({at: _TICKED for at in typed if _is_ticked(characters.cell(at), ticks)})
-    squares = [
-        characters.upright(shape.box)
-        for shape, is_tick in zip(small, slanted, strict=True)
-        if not is_tick
-        and shape.segments in _RECTANGLE_SEGMENTS
-        and 0.8 < shape.box.width / shape.box.height < 1.25
-    ]
-    if any(_is_ticked(square, ticks) for square in squares):
-        cells = {match.start(): characters.cell(match.start()) for match in _SHOWN.finditer(characters.text)}
-        for square in squares:
-            _write(_TICKED if _is_ticked(square, ticks) else _EMPTY, square, cells, characters)
+    squarish = [shape for shape in small if is_squarish(shape.box)]
+    ticks = [shape.box for shape in small if is_tick(shape)]
+    if ticks:
+        upright = list(map(characters.upright, ticks))
+        typed = (match.start() for match in _TYPED_BOX.finditer(characters.text))
+        characters.edit({at: _TICKED_BOX for at in typed if _holds(characters.cell(at), upright)})
+    if signs := _boxes(squarish, ticks) | _rings(squarish):
+        _write({characters.upright(frame): sign for frame, sign in signs.items()}, characters)
 
 
-def _is_small(points: float) -> bool:
-    return _MIN_POINTS <= points <= _MAX_POINTS
+def _is_small(shape: Shape) -> bool:
+    sides = shape.box.width, shape.box.height
+    return shape.segments <= _MAX_SEGMENTS and min(sides) >= _MIN_POINTS and max(sides) <= _MAX_POINTS
 
 
-def _is_slanted(shape: Shape) -> bool:
-    """Whether it has a long diagonal, and is no triangle or diamond, which lists and charts use."""
-    runs = shape.straight_runs()
-    if any(len(run) in (4, 5) and run[0] == run[-1] for run in runs):
-        return False
-    return any(
-        abs(end[0] - start[0]) > shape.box.width / 3 and abs(end[1] - start[1]) > shape.box.height / 3
-        for run in runs
-        for start, end in pairwise(run)
-    )
+def _boxes(squarish: Sequence[Shape], ticks: Sequence[Box]) -> dict[Box, str]:
+    boxes = [shape.box for shape in squarish if frame_kind(shape) == "box"] if ticks else []
+    return {
+        box: _TICKED_BOX if is_ticked else _EMPTY_BOX for box, is_ticked in _choices(boxes, ticks).items()
+    }
 
 
-def _is_ticked(box: Box, ticks: Sequence[Box]) -> bool:
-    return any(
-        box.left < (tick.left + tick.right) / 2 < box.right and box.bottom < _middle(tick) < box.top
-        for tick in ticks
-    )
+def _rings(squarish: Sequence[Shape]) -> dict[Box, str]:
+    """Where every ring has a dot, they are bullets."""
+    inner = [one for one in squarish if any(is_dot_in(one.box, other.box) for other in squarish)]
+    dots = [shape.box for shape in inner if shape.is_filled and frame_kind(shape) == "ring"]
+    if not dots:
+        return {}
+    rings = [shape.box for shape in squarish if shape.box not in dots and frame_kind(shape) == "ring"]
+    choices = _choices(rings, dots)
+    if all(choices.values()):
+        return {}
+    return {ring: _DOTTED_RING if has_dot else _EMPTY_RING for ring, has_dot in choices.items()}
 
 
-def _write(sign: str, square: Box, cells: dict[int, Box], characters: Characters) -> None:
-    """Beside the nearest character of the square's line."""
-    gaps = [
-        (max(cell.left - square.right, square.left - cell.right), at)
-        for at, cell in cells.items()
-        if cell.bottom < _middle(square) < cell.top
-    ]
-    gap, nearest = min(gaps, default=(float("inf"), 0))
-    if -square.width / 4 < gap < _LABEL_WITHIN_BOXES * square.width:  # Else a letter is in it, or none near.
-        is_before = cells[nearest].left > square.left
-        characters.added[nearest, is_before] = f"{sign} " if is_before else f" {sign}"
+def _choices(frames: Sequence[Box], marks: Sequence[Box]) -> dict[Box, bool]:
+    """The frames of about the size of a marked one, and whether each is. A fill and its border count once."""
+    widths = {frame.width for frame in frames if _holds(frame, marks)}
+    choices: dict[Box, bool] = {}
+    for frame in frames:
+        is_alike = any(0.75 < frame.width / width < 1.35 for width in widths)
+        if is_alike and not any(is_concentric(frame, other) for other in choices):
+            choices[frame] = _holds(frame, marks)
+    return choices
 
 
-def _middle(box: Box) -> float:
-    return (box.bottom + box.top) / 2
+def _holds(frame: Box, marks: Iterable[Box]) -> bool:
+    return any(frame.left < x < frame.right and frame.bottom < y < frame.top for x, y in map(centre, marks))
+
+
+def _write(signs: dict[Box, str], characters: Characters) -> None:
+    """Each beside the nearest character of its line."""
+    cells = {match.start(): characters.cell(match.start()) for match in _SHOWN.finditer(characters.text)}
+    beside: defaultdict[tuple[int, bool], dict[Box, float]] = defaultdict(dict)
+    for frame in sorted(signs):
+        middle = centre(frame)[1]
+        gaps = [
+            (max(cell.left - frame.right, frame.left - cell.right) / frame.width, at)
+            for at, cell in cells.items()
+            if cell.bottom < middle < cell.top
+        ]
+        gap, nearest = min(gaps, default=(-1, 0))
+        if gap > -1 / 4:  # Else a letter is in it, or none on its line.
+            beside[nearest, cells[nearest].left > frame.left][frame] = gap
+    for place, gap_of in beside.items():
+        first, *others = gap_of
+        if others or gap_of[first] > _LABEL_WITHIN_BOXES:
+            characters.apart[place] = [(signs[frame].translate(_IN_A_CELL), frame) for frame in gap_of]
+        else:
+            characters.added[place] = signs[first]
