@@ -285,3 +285,37 @@ def test_real_tables_answer_in_one_query_each():
         assert rain.rows == [[1139.2]]
         best = run.query_tables('SELECT Title FROM movies ORDER BY "Worldwide Gross" DESC LIMIT 3')
         assert best.rows == [["Avatar"], ["Titanic"], ["The Lord of the Rings: The Return of the King"]]
+
+
+USERS = {f"u{n}": {"name": f"User {n}", "spent": 7 * n + 1, "home": {"city": "Lyon"}} for n in range(1, 5)}
+
+
+@pytest.mark.parametrize(
+    ("document", "name"), [(USERS, "export"), ({"v": 2, "users": USERS}, "export__users")]
+)
+def test_json_records_keyed_by_id_are_a_table(document, name):
+    text = json.dumps(document, indent=1)
+    found = rows({"export.json": text}, f'SELECT _key, spent, "home.city", _line FROM {name} ORDER BY spent')
+    assert [row[:3] for row in found] == [[key, user["spent"], "Lyon"] for key, user in USERS.items()]
+    assert all(f'"{key}"' in text.split("\n")[line - 1] for key, *_, line in found)
+
+
+def test_a_few_keys_that_hold_tables_are_groups_and_many_are_records():
+    def names(count):
+        document = {f"y{n}": {"orders": [{"total": n}]} for n in range(count)}
+        return [table["name"] for table in ask({"shop.json": json.dumps(document)})["tables"]]
+
+    assert names(3) == ["shop__y0_orders", "shop__y1_orders", "shop__y2_orders", "lines"]
+    assert names(30) == ["shop", "lines"]
+
+
+def test_unlike_sections_of_a_json_file_are_no_table():
+    settings = {"server": {"port": 80}, "log": {"level": "info"}, "mail": {"host": "mail"}}
+    assert "No table was found" in ask({"settings.json": json.dumps(settings)})["message"]
+
+
+@pytest.mark.parametrize("label", ["Gross profit", "Net income (loss)", "Résultat d’exploitation", "EBITDA"])
+def test_a_result_that_subtracts_is_named(label):
+    text = f"item,amount\nSales,9130\nMaterials,4217\nWages,1388\n{label},3525\n"
+    reply = ask({"year.csv": text}, "SELECT sum(amount) FROM year")
+    assert f"{label!r} (line 5)" in said(reply, "total_row")

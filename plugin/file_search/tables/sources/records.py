@@ -1,15 +1,16 @@
-"""JSON Lines, a JSON array, and each array of objects inside a JSON object.
+"""JSON Lines, a JSON array, and inside a JSON object each array of objects and each set of records by key.
 
 Items are decoded one at a time, which gives each its line and keeps those before a cut or a fault.
 """
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
-from typing import IO, Any
+from typing import IO, Any, Literal, NamedTuple, TypeAlias
 
 from file_search import deadlines
 from file_search.extract import Document
@@ -18,28 +19,41 @@ from file_search.tables.sources.source import Source
 from file_search.tables.staging import EXACT, MAX_COLUMNS, Layout, write_rows
 
 _MAX_DEPTH = 4
+_MIN_KEYED_RECORDS = 3
+_MAX_GROUPS = 20
+"""Up to this many objects that hold tables are groups, such as years. More are records, such as users."""
 _DECODER = json.JSONDecoder(strict=False)
 _GAP = re.compile(r"(?:[\s,:]++|//[^\n]*+)*+")
 _RECORDS = re.compile(r"\[\s*+\{")
 _FAULTS = (ValueError, RecursionError)
+
+_Container: TypeAlias = Literal["lines", "array", "object"]
+
+
+class _Found(NamedTuple):
+    path: tuple[str, ...]
+    start: int
+    end: int
+    container: _Container
 
 
 def find(document: Document) -> list[Source]:
     text = document.text.decode()
     start = _skip(text, 0)
     if _is_json_lines(text):
-        return [Source("", 1, document.line_count, partial(_write, start, False))]
+        return [Source("", 1, document.line_count, partial(_write, start, "lines"))]
     if text.startswith("[", start):
-        return [Source("", 1, document.line_count, partial(_write, start + 1, True))]
-    arrays: list[tuple[str, int, int]] = []
+        return [Source("", 1, document.line_count, partial(_write, start + 1, "array"))]
+    found: list[_Found] = []
     if text.startswith("{", start):
         with suppress(*_FAULTS):
-            _find_arrays(text, start, (), arrays)
+            _find_in_object(text, start, (), found)
+    parts = distinct(slug(" ".join(one.path)) or "items" for one in found)
     sources, line, position = [], 1, 0
-    for part, (_, start, end) in zip(distinct(path for path, _, _ in arrays), arrays, strict=True):
+    for part, (path, start, end, container) in zip(parts, found, strict=True):
         first = line + text.count("\n", position, start)
         line, position = first + text.count("\n", start, end), end
-        sources.append(Source(part, first, line, partial(_write, start + 1, True)))
+        sources.append(Source(part if path else "", first, line, partial(_write, start + 1, container)))
     return sources
 
 
@@ -56,31 +70,45 @@ def _is_json_lines(text: str) -> bool:
     return any(above and below for above, below in pairwise(whole))
 
 
-def _find_arrays(text: str, start: int, path: tuple[str, ...], found: list[tuple[str, int, int]]) -> int:
-    """Add the arrays of objects under the object at `start` to `found`, and return where it ends."""
-    position = _skip(text, start + 1)
+def _find_in_object(
+    text: str, start: int, path: tuple[str, ...], found: list[_Found]
+) -> tuple[int, list[str]]:
+    """Add the tables of the object at `start` to `found`. Returns where it ends, and its keys."""
+    position, earlier = _skip(text, start + 1), len(found)
+    keys: list[str] = []
+    objects, fields = 0, Counter[str]()
     while not text.startswith("}", position):
         deadlines.check()
         key, position = _DECODER.raw_decode(text, position)
-        position, keys = _skip(text, position), (*path, str(key))
-        if text.startswith("{", position) and len(keys) < _MAX_DEPTH:
-            position = _find_arrays(text, position, keys, found)
+        keys.append(str(key))
+        position = _skip(text, position)
+        if text.startswith("{", position) and len(path) + 1 < _MAX_DEPTH:
+            position, own = _find_in_object(text, position, (*path, keys[-1]), found)
+            objects += 1
+            fields.update(own)
         elif _RECORDS.match(text, position):
-            name, first = slug(" ".join(keys)) or "items", position
-            found.append((name, first, len(text) - 1))  # It stands if the file is cut inside the array.
-            position = _skip(text, position + 1)
-            while not text.startswith("]", position):
-                deadlines.check()
-                position = _skip(text, _DECODER.raw_decode(text, position)[1])
-            position += 1
-            found[-1] = (name, first, position)
+            # It stands if the file is cut inside the array.
+            found.append(_Found((*path, keys[-1]), position, len(text) - 1, "array"))
+            position = _end_of_array(text, position)
+            found[-1] = found[-1]._replace(end=position)
         else:
             position = _DECODER.raw_decode(text, position)[1]
         position = _skip(text, position)
+    are_alike = objects == len(keys) >= _MIN_KEYED_RECORDS and 2 * max(fields.values(), default=0) > objects
+    if are_alike and (len(found) == earlier or objects > _MAX_GROUPS):
+        found[earlier:] = [_Found(path, start, position + 1, "object")]
+    return position + 1, keys
+
+
+def _end_of_array(text: str, start: int) -> int:
+    position = _skip(text, start + 1)
+    while not text.startswith("]", position):
+        deadlines.check()
+        position = _skip(text, _DECODER.raw_decode(text, position)[1])
     return position + 1
 
 
-def _write(start: int, in_array: bool, document: Document, stream: IO[bytes]) -> Layout:
+def _write(start: int, container: _Container, document: Document, stream: IO[bytes]) -> Layout:
     columns: dict[str, int] = {}
     faults: list[int] = []
     left_out: set[str] = set()
@@ -97,7 +125,8 @@ def _write(start: int, in_array: bool, document: Document, stream: IO[bytes]) ->
                 left_out.add(name)
         return row
 
-    items = _items(document.text.decode(), start, in_array, faults)
+    text, in_array = document.text.decode(), container == "array"
+    items = _keyed_items(text, start) if container == "object" else _items(text, start, in_array, faults)
     write_rows(((line, cells(item)) for line, item in items), stream)
     warnings = []
     if faults and in_array:
@@ -130,6 +159,16 @@ def _items(text: str, position: int, in_array: bool, faults: list[int]) -> Itera
             yield line, item
     if in_array:
         faults.append(line)
+
+
+def _keyed_items(text: str, position: int) -> Iterator[tuple[int, Any]]:
+    """Each record of an object that was found to be valid, with its line, and its key as a first field."""
+    line, counted = 1, 0
+    while text[position := _skip(text, position)] != "}":
+        line, counted = line + text.count("\n", counted, position), position
+        key, position = _DECODER.raw_decode(text, position)
+        record, position = _DECODER.raw_decode(text, _skip(text, position))
+        yield line, {"_key": key} | record
 
 
 def _fields(item: Any, prefix: str = "", depth: int = 1) -> Iterator[tuple[str, Any]]:

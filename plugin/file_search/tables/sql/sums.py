@@ -15,14 +15,19 @@ from file_search.tables.answers import Finding
 from file_search.tables.names import LINE_COLUMN, quoted
 from file_search.tables.sql.columns import LINE, STAGED, Column, counted, matches, some_lines
 
-HINT = "(?i)^(all|both|tou[st]|world|monde|france|average|mean|moyenne|dont|of which)|balance|solde"
+HINT = (
+    "(?i)^(all|both|tou[st]|world|monde|france|average|mean|moyenne|dont|of which)|balance|solde"
+    r"|^\W*(gross|operating|net|ebit|marge|r.sultat)"
+)
 """A column with no such cell has neither of the labels below."""
 
 _EVERYTHING = r"(?i)(?:all|both|tous|toutes)(?: [^\W\d]+){0,2}|world|monde|france enti[eè]re"
 _NO_RECORD = (
     r"(?i)\W*(?:average|mean|moyenne|(?:dont|of which)\b.*|(?:opening|closing|beginning|ending) balance\b.*"
     r"|balance (?:brought|carried) forward|(?:ancien|nouveau) solde\b.*|"
-    r"solde (?:au|initial|final|pr.c.dent)\b.*)"
+    r"solde (?:au|initial|final|pr.c.dent)\b.*|"
+    r"(?:gross|operating|net) (?:profit|income|loss|earnings|margin|pay)\b.*|ebit(?:da)?|"
+    r"marge (?:brute|commerciale)|r.sultat (?:net|d.exploitation|courant)\b.*|net . payer)"
 )
 _FIRST_ROWS = 2_000
 """A table with subtotals has some among these."""
@@ -172,6 +177,6 @@ def _other_figures(column: Column) -> str | None:
     if not 0 < count <= _MAX_LINES_LISTED or 2 * count > column.aggregate("count(*)")[0]:
         return None  # So many are a category, such as the rating "Average".
     return (
-        f"It may hold averages, balances or parts of other rows, which do not belong in a sum: "
+        f"It may hold averages, balances, results or parts of other rows, which do not belong in a sum: "
         f"{counted(count, 'row')}, such as {label[:60]!r} ({some_lines(lines, count)})."
     )
