@@ -7,6 +7,7 @@ import pytest
 
 from file_search.extract import ExtractOptions, extract
 from file_search.search import Segment
+from file_search.search.index import batches
 from file_search.search.query import keyword, phrases
 from tests.core.helpers import all_matches, run_on
 
@@ -45,3 +46,18 @@ def test_indexing_takes_about_the_memory_that_it_reserves(make):
     finally:
         tracemalloc.stop()
     assert 0.8 < Segment.peak_bytes(documents) / peak < 2.2
+
+
+def test_words_that_differ_only_in_one_late_letter_stay_apart():
+    words = [f"{'x' * size}{end}" for size in range(4, 42) for end in ("", "a", "b", "é")]
+    run = run_on({"a.log": "\n".join(words * 3)})
+    for word in words:
+        reply = run.file_search(word, mode="keyword")
+        assert (reply.whole_word_matches or reply.total_keyword_matches) == 3
+
+
+def test_a_match_deep_in_a_line_of_several_batches_has_its_own_column():
+    line = "café crème, " * (batches.BATCH_BYTES // 5) + "the kestrel nests here, " + "thé vert, " * 50_000
+    (match,) = run_on({"a.txt": line}, whole_files=True).file_search("kestrel").matches
+    assert "the kestrel nests here" in match.snippet
+    assert line.startswith(match.snippet, match.column - 1)

@@ -37,7 +37,7 @@ def excerpt(
     offsets, text = segment.boundaries.offsets.data, segment.text
     core = (offsets[passage], min(offsets[passage + 1], extent[1]))
     column = 0
-    if extent[1] - extent[0] > 2 * BATCH_BYTES:
+    if extent[1] - extent[0] > BATCH_BYTES:
         # Columns cost time in proportion to the line, so only the batches around the match are read.
         if pieces and not any(piece.count(text, *core) for piece in pieces):
             core = pieces[0].spans(text, *extent, 1)[0]
