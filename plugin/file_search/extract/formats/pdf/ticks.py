@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from file_search.extract.formats.layout.shapes import Box
 from file_search.extract.formats.pdf.characters import Characters
 from file_search.extract.formats.pdf.graphics import Graphics, Shape
-from file_search.extract.formats.pdf.marks import (
+from file_search.extract.formats.pdf.tick_shapes import (
     centre,
     frame_kind,
     is_concentric,
