@@ -110,12 +110,7 @@ class Segment:
     def postings_of(self, spelling: str) -> Ints:
         if (word := self.vocabulary.find(spelling)) is None:
             return self.postings[:0]
-        return self.postings[self.posting_starts.item(word) : self.posting_starts.item(word + 1)]
-
-    def count(self, spelling: str) -> int:
-        if (word := self.vocabulary.find(spelling)) is None:
-            return 0
-        return int(self.posting_starts.item(word + 1) - self.posting_starts.item(word))
+        return self.postings[self.posting_starts[word] : self.posting_starts[word + 1]]
 
     def _tell_languages(self) -> Ints:
         edges = (self.boundaries.file_starts.astype(np.int64) << PLACE_BITS).astype(self.postings.dtype)

@@ -48,9 +48,9 @@ class Part:
         return renumbered if self.visible is None else renumbered[shifts != _HIDDEN]
 
     def count(self, spelling: str) -> int:
-        if not (count := self.segment.count(spelling)) or self.visible is None:
-            return count
         postings = self.segment.postings_of(spelling)
+        if self.visible is None or not len(postings):
+            return len(postings)
         return int(
             np.count_nonzero(self._shifts.take(group_of(self._starts, postings >> PLACE_BITS)) != _HIDDEN)
         )
@@ -149,12 +149,7 @@ class Selection:
         return sum([part.count(spelling) for part in self.parts])
 
     def holds(self, spelling: str) -> bool:
-        for part in self.parts:
-            if part.segment.vocabulary.find(spelling) is not None and (
-                part.visible is None or part.count(spelling)
-            ):
-                return True
-        return False
+        return any(part.count(spelling) for part in self.parts)
 
     def words(self, look_up: Callable[[Vocabulary], dict[str, str]]) -> dict[str, str]:
         """What `look_up` finds in the vocabularies, hidden words included: see `only_held`."""

@@ -43,7 +43,7 @@ def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | 
     # A rare word ends the search soonest. A short one is inside too many others for its own count to tell.
     clues = sorted(
         {clue for piece in pieces for clue in piece.clues},
-        key=lambda clue: (len(clue[0]) < _TELLING_LETTERS, segment.count(clue[0]), clue),
+        key=lambda clue: (len(clue[0]) < _TELLING_LETTERS, len(segment.postings_of(clue[0])), clue),
     )
     lines: Ints | None = None
     settled: set[tuple[str, ...]] = set()

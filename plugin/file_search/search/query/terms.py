@@ -1,7 +1,7 @@
 """The first stage, parse: from a query's text to the terms that count and the lines that hold it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from file_search import deadlines
@@ -53,7 +53,10 @@ def read_wordings(
         if key not in expanded:
             expanded[key], *parts = expand(selection, word, threshold, typos=fuzzy, in_query=not wordings)
         term = expanded[key]
-        return [Term(word, term.weight, dict(term.variants), dict(term.sequences)), *parts]
+        return [
+            replace(term, word=word, variants=dict(term.variants), sequences=dict(term.sequences)),
+            *parts,
+        ]
 
     for query in map(parse, texts):
         asked_in, content = _content_words(selection, query.words)

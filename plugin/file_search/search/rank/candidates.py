@@ -62,9 +62,9 @@ def find_candidates(
         is_candidate[wording.matches.lines] = True
     passages = is_candidate.nonzero()[0]
     deadlines.check()
-    places = np.empty(selection.passage_count, np.int32)
-    places[passages] = np.arange(len(passages), dtype=np.int32)
-    owners = places.take(occurrences.passages)
+    positions = np.empty(selection.passage_count, np.int32)
+    positions[passages] = np.arange(len(passages), dtype=np.int32)
+    owners = positions.take(occurrences.passages)
 
     deadlines.check()
     credits = np.minimum(occurrences.credit_before[1:] - occurrences.credit_before[:-1], FULL_CREDIT)

@@ -36,10 +36,8 @@ def is_tick(shape: Shape) -> bool:
         is_closed = shape.is_filled or points[0] == points[-1]
         if is_closed and (len(set(points)) < 5 or _area(points) > _MAX_TICK_AREA * width * height):
             continue
-        if any(
-            _is_diagonal(*ends, shape.box)
-            for ends in (*pairwise(points), *zip(points, points[3:], strict=False))
-        ):
+        curve_ends = zip(points, points[3:], strict=False)  # Two control points stand between them.
+        if any(_is_diagonal(*ends, shape.box) for ends in (*pairwise(points), *curve_ends)):
             return True
     return False
 
