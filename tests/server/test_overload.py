@@ -6,6 +6,7 @@ import pytest
 
 from file_search.engine import Document
 from file_search.search import Segment
+from file_search_api.store import cleanup, freeing
 from tests.server.helpers import MARKET, eventually, refusal
 from tests.server.process import parts
 
@@ -104,6 +105,22 @@ def test_an_index_leaves_every_replicas_memory_with_its_files(start):
         here.delete(f"/runs/{run_id}")
     assert metric(here, "memory_bytes") == for_the_tool
     eventually(lambda: metric(there, "memory_bytes") == for_the_tool)
+
+
+def test_an_index_leaves_memory_when_a_sweep_frees_the_files_of_a_run_that_is_being_ended(start, monkeypatch):
+    api, unlink = start(), freeing.unlink
+    run_id = api.run({"own.txt": TEXT})
+    api.search(run_id, "clause")
+    assert metric(api, "memory_bytes") > len(TEXT)
+
+    def after_a_sweep(store, *arguments):
+        monkeypatch.setattr(freeing, "unlink", unlink)
+        cleanup.sweep(store)
+        return unlink(store, *arguments)
+
+    monkeypatch.setattr(freeing, "unlink", after_a_sweep)
+    api.delete(f"/runs/{run_id}")
+    assert metric(api, "memory_bytes") < len(TEXT)
 
 
 def test_indexes_are_dropped_to_fit_the_budget_and_answer_the_same_when_rebuilt(start):

@@ -23,7 +23,7 @@ from file_search.engine import (
 )
 from file_search_api.store import Store, conversations, files, freeing, lists, quota, run_rows, schema, tools
 from file_search_api.store.faults import StorageError
-from file_search_api.store.files import StoredFile
+from file_search_api.store.files import StoredFile, gone
 from file_search_api.store.freeing import Freed
 from file_search_api.store.ids import not_found
 from file_search_api.store.run_rows import StoredRun as StoredRun
@@ -144,7 +144,9 @@ def end_run(store: Store, account: str, run_id: str, *, only_if_idle: bool = Fal
         if run is None or run.ended or (only_if_idle and run.is_live):
             return Freed()
         run_rows.update(connection, run, expires_at=run_rows.ENDING, texts=None, metadata=None)
-    freed = freeing.unlink(store, account, run_files.c.run, run.key)
+        own = connection.scalars(select(run_files.c.file).where(run_files.c.run == run.key)).all()
+    blobs = freeing.unlink(store, account, run_files.c.run, run.key).blobs
+    freed = Freed(list(gone(store, own)), blobs)  # A sweep may have freed some meanwhile.
     with store.database.write(account) as connection:
         forgotten_at = schema.now() + _ENDED_REMEMBERED_SECONDS
         run_rows.update(connection, run, ended=True, expires_at=forgotten_at, **_OF_NO_FURTHER_USE)
