@@ -34,8 +34,9 @@ class Outline:
         if self._is_code:
             marks, self._rows = _definitions(document)
         elif is_prose(document) or document.headings:
-            text = "\n" + document.text.decode()
-            marks, reach = _marks(document, text)
+            lines = list(map(str.rstrip, document.text.decode().split("\n")))  # What no reader sees.
+            text = "\n" + "\n".join(lines)
+            marks, reach = _marks(document, lines, text)
             self._rows = Rows(document, text, marks)
             if reach < len(text):
                 self._reach = self._rows.line_numbers[-1] if marks else 0
@@ -175,8 +176,8 @@ def _sheets(document: Document) -> tuple[list[Mark], Rows]:
     return marks, rows
 
 
-def _marks(document: Document, text: str) -> tuple[list[Mark], int]:
-    declared: list[Mark] = list(_declared(document))
+def _marks(document: Document, lines: list[str], text: str) -> tuple[list[Mark], int]:
+    declared: list[Mark] = list(_declared(document, lines))
     verbatim: list[tuple[int, int]] = []
     if not is_prose(document):
         for mark in declared:
@@ -191,11 +192,10 @@ def _marks(document: Document, text: str) -> tuple[list[Mark], int]:
     return headings(text, declared, verbatim)
 
 
-def _declared(document: Document) -> Iterator[Mark]:
+def _declared(document: Document, lines: list[str]) -> Iterator[Mark]:
     line_number, start = 1, 1
     for heading in document.headings[: MAX_MARKS + 1]:
         if heading.text.strip() and line_number <= heading.line_number <= document.line_count:
-            if heading.line_number > line_number:
-                start += len(document.lines(line_number, heading.line_number - 1)) + 1
-                line_number = heading.line_number
+            start += sum(len(line) + 1 for line in lines[line_number - 1 : heading.line_number - 1])
+            line_number = heading.line_number
             yield find.declared(start, heading.level, heading.text)

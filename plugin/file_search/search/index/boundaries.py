@@ -54,6 +54,8 @@ class Boundaries:
 
     offsets: Ints
     """Where each passage starts in the search text, and where the last one ends."""
+    distances: Ints
+    """The same, counting neither blank lines nor spaces at the ends of a line, which must not sway a rank."""
     lines: Ints
     line_numbers: Ints
     in_table: Flags
@@ -68,10 +70,8 @@ class Boundaries:
     heading_ends: Ints
     """Both begin with an empty heading, which stands before every passage."""
     title_ends: Ints
-    text_ends: Ints
-    """Where its last line ends in the search text: blank lines after that may be the next file's."""
     wraps: Flags
-    """These three are by file."""
+    """These two are by file."""
 
     def line_ends(self, passages: Ints) -> Ints:
         return self.line_starts.take(group_of(self.line_starts, passages) + 1)
@@ -86,8 +86,8 @@ class Boundaries:
         sentences = group_of(self.sentence_starts, passages) + _SENTENCE_STEPS
         before, start, end = self.sentence_starts.take(sentences, mode="clip")
         heading = group_of(self.heading_starts, passages)
-        reach = self.offsets.take(np.array([passages, passages + 1, section[0]])) + _REACH
-        window_start, window_end, opening_end = self.offsets.searchsorted(reach)
+        reach = self.distances.take(np.array([passages, passages + 1, section[0]])) + _REACH
+        window_start, window_end, opening_end = self.distances.searchsorted(reach)
         edges = np.array(
             [
                 (passages, passages + 1),
@@ -125,9 +125,10 @@ def _holding(starts: Ints, passages: Ints) -> Ints:
 _BEFORE_AND_AT = np.array([[-1], [0]])
 
 
-def find_boundaries(cuts: Cuts, text: bytes, text_size: int, documents: Sequence[Document]) -> Boundaries:
+def find_boundaries(cuts: Cuts, text_size: int, documents: Sequence[Document]) -> Boundaries:
     count = len(cuts.offsets)
     offsets = compact(np.append(cuts.offsets, text_size))
+    distances = compact(np.append(0, cuts.lengths.cumsum(dtype=np.int64)))
     first_lines = np.cumsum([0, *(document.line_count for document in documents)])
     file_starts = cuts.lines.searchsorted(first_lines).astype(np.int32)
     file_sizes = np.diff(file_starts)
@@ -152,13 +153,13 @@ def find_boundaries(cuts: Cuts, text: bytes, text_size: int, documents: Sequence
 
     deadlines.check()
     is_wrapped = wraps.repeat(file_sizes)
-    is_wrapped[1:] &= offsets[1:-1] - offsets[lines[:-1]] >= _MIN_WRAPPED_BYTES
+    is_wrapped[1:] &= distances[1:-1] - distances[lines[:-1]] >= _MIN_WRAPPED_BYTES
     headings = is_heading.nonzero()[0]
     line_ends = np.append(line_starts, count)[line_starts.searchsorted(file_starts[:-1], "right")]
     is_titled = np.append(is_heading, False)[file_starts[:-1]] & (line_ends < file_starts[1:])
-    last_offsets = offsets[np.maximum(file_starts[1:] - 1, 0)].tolist()
     return Boundaries(
         offsets=offsets,
+        distances=distances,
         lines=lines,
         line_numbers=(cuts.lines - (first_lines[:-1] - 1).repeat(file_sizes)).astype(np.int32)[lines],
         in_table=in_table,
@@ -171,7 +172,6 @@ def find_boundaries(cuts: Cuts, text: bytes, text_size: int, documents: Sequence
         heading_starts=np.append(-1, headings).astype(np.int32),
         heading_ends=np.append(-1, line_starts[line_starts.searchsorted(headings, "right")]).astype(np.int32),
         title_ends=np.where(is_titled, line_ends, file_starts[:-1]),
-        text_ends=np.array([text.index(b"\n", last) + 1 for last in last_offsets], np.int64),
         wraps=wraps,
     )
 

@@ -37,9 +37,11 @@ _IDEOGRAPHIC_STOP = "。".encode()
 
 @dataclass(frozen=True)
 class Cuts:
-    """The passages of one batch of text. Every line that is not empty has at least one."""
+    """The passages of one batch of text. Every line that is not blank has at least one."""
 
     offsets: Ints
+    lengths: Ints
+    """In bytes, with the line end but without blank lines, or spaces at either end of a line."""
     lines: Ints
     """Line ends in the batch before the passage's line or record."""
     sizes: Ints
@@ -58,13 +60,16 @@ class Cuts:
 def cut(cased: bytes, size: int, words: Words, *, continues_line: bool) -> Cuts:
     """Cut the first `size` bytes of `cased` into passages."""
     codes = np.frombuffer(cased, np.uint8)
-    line_ends = (codes[:size] == 10).nonzero()[0]
-    line_starts = np.concatenate([[0], line_ends + 1])
-    lines = (codes[line_starts] != 10).nonzero()[0]
-    line_starts = line_starts[lines]
-    own_ends = np.append(line_ends, size)[lines]
-    last_characters = codes[own_ends - 1]
-    line_count = len(line_ends)
+    line_ends = np.append((codes[:size] == 10).nonzero()[0], size)
+    line_starts = np.append(0, line_ends[:-1] + 1)
+    line_count = len(line_ends) - 1
+    text_starts, text_ends = _trimmed(codes, line_starts, line_ends)
+    is_kept = text_ends > text_starts
+    # The start of a line that goes on in the next batch may be all spaces.
+    is_kept[-1] = line_starts[-1] < size
+    lines = is_kept.nonzero()[0]
+    line_starts, text_starts, text_ends = line_starts[lines], text_starts[lines], text_ends[lines]
+    last_characters = codes[text_ends - 1]
     if RECORD_BREAK in cased:
         inner_breaks = (codes == ord(RECORD_BREAK)).nonzero()[0]
         lines = lines + inner_breaks.searchsorted(line_starts)
@@ -91,19 +96,31 @@ def cut(cased: bytes, size: int, words: Words, *, continues_line: bool) -> Cuts:
     opens_line = run_starts(line_of)
     is_label = opens_line & run_starts(line_of, closed=True)[1:] & ~_ENDS_CLAUSE[last_characters[line_of]]
     is_label &= (sizes > 0) & (sizes <= _MAX_HEADING_WORDS)
+    starts = np.maximum(offsets, text_starts[line_of])
+    ends = np.minimum(np.append(offsets[1:], size), text_ends[line_of] + 1)
     if continues_line and len(offsets) and offsets[0] == 0:
         opens_line[0] = False
     return Cuts(
         offsets=offsets.astype(np.uint32),
+        lengths=(ends - starts).astype(np.uint32),
         lines=lines[line_of].astype(np.uint32),
         sizes=sizes.astype(np.uint8),
         opens_line=opens_line,
         after_stop=follows_stop[firsts] & (sizes > 0),
         is_label=is_label,
-        is_marked=opens_line & (codes[offsets] == ord("#")),
-        in_contents=contents_entries(cased, line_starts, own_ends)[line_of],
+        is_marked=opens_line & (codes[starts] == ord("#")),
+        in_contents=contents_entries(cased, text_starts, text_ends)[line_of],
         line_count=line_count,
     )
+
+
+def _trimmed(codes: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """The lines without the spaces at either end. A blank one becomes empty."""
+    if not (codes[[starts, ends - 1]] == ord(" ")).any():
+        return starts, ends
+    others = (codes != ord(" ")).nonzero()[0]
+    starts = others[others.searchsorted(starts)]
+    return starts, np.maximum(others.take(others.searchsorted(ends) - 1, mode="clip") + 1, starts)
 
 
 def _sentence_openers(cased: bytes, words: Words) -> Ints:

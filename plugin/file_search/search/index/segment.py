@@ -19,7 +19,7 @@ from file_search.search.index.merging import merge_cuts, merge_postings, merge_t
 from file_search.search.index.vocabulary import Vocabulary
 from file_search.search.text.languages import LANGUAGES
 
-SEGMENT_VERSION = 3
+SEGMENT_VERSION = 4
 """Goes up whenever the same documents would give other bytes."""
 
 _ARRAYS = (
@@ -60,7 +60,7 @@ class Segment:
         self.postings, self.posting_starts = merge_postings(batches, words)
         merged = merge_cuts(cuts, self.batch_starts)
         del words, cuts
-        self.boundaries = find_boundaries(merged, self.text, int(self.batch_starts[-1]), documents)
+        self.boundaries = find_boundaries(merged, int(self.batch_starts[-1]), documents)
         self.languages = self._tell_languages()
         self.has_escapes = np.array([document.readable is not None for document in documents], bool)
         self.is_markdown = np.array([document.format == "markdown" for document in documents], bool)

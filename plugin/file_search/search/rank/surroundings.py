@@ -23,20 +23,20 @@ class Surroundings:
         self.files = files = selection.files_of(passages)
         shifts = selection.shifts.take(files)
         edges = np.empty((len(Stretches._fields), 2, len(passages)), np.int64)
-        offsets = np.empty(edges.shape)
+        distances = np.empty(edges.shape)
         self.in_table: Flags = np.empty(len(passages), bool)
         self.contents_entries: Flags = np.empty(len(passages), bool)
         for segment, own in selection.by_segment(files):
             local = (passages - shifts)[own]
             boundaries, slots = segment.boundaries, selection.slots.take(files[own])
             edges[..., own] = around = boundaries.around(local, slots)
-            offsets[..., own] = np.minimum(boundaries.offsets.take(around), boundaries.text_ends.take(slots))
+            distances[..., own] = boundaries.distances.take(around)
             self.in_table[own] = boundaries.in_table.take(local)
             self.contents_entries[own] = boundaries.in_contents.take(local)
         edges += shifts
         self.starts: Stretches[Ints] = Stretches(*edges[:, 0])
         self.ends: Stretches[Ints] = Stretches(*edges[:, 1])
-        self.size: Stretches[Floats] = Stretches(*(offsets[:, 1] - offsets[:, 0]))
+        self.size: Stretches[Floats] = Stretches(*(distances[:, 1] - distances[:, 0]))
         """In bytes."""
 
         self._cells = occurrences.cells_from(edges.ravel()).reshape(len(occurrences.terms), *edges.shape)
