@@ -81,3 +81,31 @@ def test_a_line_that_starts_with_more_spaces_than_a_batch_keeps_its_number():
 def test_a_phrase_does_not_wrap_over_a_line_of_spaces():
     text = "notice of \n termination\n\nnotice of\n  \ntermination\n"
     assert lines_of(search(text, '"notice of termination"', mode="keyword")) == [1]
+
+
+RUN_TOGETHER = (
+    "ARTICLE III SERVICES. Section 3.01 Scope. The Contractor keeps the books, as Section 3.02 says."
+    + " It does so with care, and in the way that is usual in its trade." * 8
+    + " Section 3.02 Records. The Contractor stores each ledger for a decade."
+    + " It does so with care, and in the way that is usual in its trade." * 8
+    + "\n"
+)
+
+
+@pytest.mark.parametrize("space", [" ", "\xa0", "\u202f"])
+def test_a_no_break_space_in_a_clause_s_number_hides_neither_it_nor_a_reference_to_it(space):
+    text = RUN_TOGETHER.replace("Section ", f"Section{space}")
+    (stored,) = search(text, "ledger").matches
+    assert stored.section == "Section 3.02 Records"
+    (kept,) = search(text, "books").matches
+    assert [(one.text, one.line_number) for one in kept.references] == [("Section 3.02", 1)]
+
+
+@pytest.mark.parametrize("quotes", ['""', "“”", "«»"])
+def test_a_sentence_ends_before_any_closing_quotation_mark(quotes):
+    def score(marks):
+        return (
+            search("It says {}a heron came.{} The stork left.".format(*marks), "heron stork").matches[0].score
+        )
+
+    assert score(quotes) == pytest.approx(score("()"), abs=0.002)

@@ -69,7 +69,7 @@ def _stacks(text: str, marks: list[Mark]) -> Iterator[range]:
     for place, (mark, following) in enumerate(pairwise(marks)):
         end = mark.end + len(mark.rest)
         is_close = following.start - end < 100 and len(mark.rest) < REST_CHARACTERS and not mark.level
-        if is_close and not text[end : following.start].strip("0123456789 \t\n\xa0"):
+        if is_close and not text[end : following.start].strip("0123456789 \t\n"):
             continue
         if place > first:
             yield range(first, place + 1)

@@ -29,7 +29,7 @@ REST_CHARACTERS = 140
 
 _SINGULAR = [word for word in KINDS if not word.endswith(("s", "§§"))]
 _WORD = any_of([spell(word) for word in _SINGULAR for spell in (str.title, str.upper)])
-_BLANK = r"[ \t\xa0\f]"
+_BLANK = r"[ \t\f]"
 _LINE_START = re.compile(
     rf"""\n{_BLANK}*+(?>\*\*|__|)(?=[\dA-Z§É])
     (?: (?P<bare>\d{{1,3}}+(?>(?:\.\d{{1,3}}+){{0,5}})|[IVX]{{1,7}}+(?=\.))(?P<stop>[.)]?+)(?![\d,%/])
@@ -42,7 +42,7 @@ _LINE_START = re.compile(
 # Text taken from a page often runs its clauses together. This finds the first dot of such a number.
 _RUN_IN_DOT = re.compile(
     r"\.(?<=\d\.)(?:(?<=[^\n] \d\.)|(?<=[^\n] \d\d\.))"
-    r"(?>\d{1,2}(?:\.\d{1,2}){0,3}\.?|)(?=[ \xa0]{0,9}+[\"“]?[A-Z])"
+    r"(?>\d{1,2}(?:\.\d{1,2}){0,3}\.?|)(?=[ ]{0,9}+[\"“]?[A-Z])"
 )
 _RUN_IN_LABEL = re.compile(
     rf"\.[\"”)]? ++(?:-?\d{{1,3}}-? ++)?(ARTICLE|SECTION|Article|EXHIBIT|SCHEDULE|APPENDIX|ANNEXE?) ++"

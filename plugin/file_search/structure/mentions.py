@@ -28,7 +28,7 @@ _KIND_WORDS = frozenset(latinised(word).strip() for word in KINDS) - {""}
 _WORD = rf"(?P<word>(?ai:{any_of(KINDS)}))\s*+(?:{NUMBER_SIGN}\s*+)?"
 # L. 1234-5 is an article of a French code, and 1.704-1 or 409A may be anyone's.
 _ITEM = (
-    rf"""(?P<quote>["“])?(?<![a-zA-Z])(?:(?P<code>[LRD]\.?\s?\d{{1,4}}(?:-\d{{1,3}}){{0,4}})|(?P<number>{NUMBER}(?:\([a-z]\))?))"""
+    rf"""(?P<quote>["“])?(?<![a-zA-Z])(?:(?P<code>[LRD]\.?\s{{0,2}}\d{{1,4}}(?:-\d{{1,3}}){{0,4}})|(?P<number>{NUMBER}(?:\([a-z]\))?))"""
     r"""(?:\(\w{1,4}\)){0,6}(?(quote)[.,]?["”]|)"""
 )
 _FIRST = re.compile(_WORD + _ITEM)

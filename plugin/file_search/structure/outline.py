@@ -18,7 +18,7 @@ from file_search.structure.formats import is_markdown, is_prose
 from file_search.structure.labels import CLAUSES, Label, leading_label
 from file_search.structure.marks import MAX_MARKS, Mark
 from file_search.structure.sections import Rows, Section
-from file_search.structure.words import bare_words
+from file_search.structure.words import bare_words, plain_spaces
 
 _MAX_SIFTED = 200
 _BARE_NUMBER = re.compile(r"(?:\d+(?:\.\d+)*|[IVX]+)\.?")
@@ -34,7 +34,7 @@ class Outline:
         if self._is_code:
             marks, self._rows = _definitions(document)
         elif is_prose(document) or document.headings:
-            lines = list(map(str.rstrip, document.text.decode().split("\n")))  # What no reader sees.
+            lines = list(map(str.rstrip, plain_spaces(document.text.decode()).split("\n")))
             text = "\n" + "\n".join(lines)
             marks, reach = _marks(document, lines, text)
             self._rows = Rows(document, text, marks)

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 
 from file_search.extract import Document
-from file_search.structure.words import latinised
+from file_search.structure.words import latinised, plain_spaces
 
 _MARGIN = 200
 _PARAGRAPH_BREAK = re.compile(rb"\n[ \t]*+\n")
@@ -30,7 +30,7 @@ class Stretch:
                 below = text[line_end : line_end + _MARGIN]
                 after += _PARAGRAPH_BREAK.split(below, 1)[0].decode(errors="ignore")
         self.line_number = line_number
-        self.text = before + line[start:end] + after
+        self.text = plain_spaces(before + line[start:end] + after)
         self.first, self.last = len(before), len(self.text) - len(after)
         self.latin = latinised(self.text)
         self.words = self.latin.split()

@@ -35,6 +35,11 @@ def latinised(text: str) -> str:
     return text.encode("latin-1", "replace").translate(_LATIN).decode("ascii")
 
 
+def plain_spaces(text: str) -> str:
+    """The same length of text, without the no-break spaces that typesetters put in `Section 4`."""
+    return text.replace("\xa0", " ").replace("\u202f", " ").replace("\u2009", " ")
+
+
 def bare_words(text: str) -> str:
     """The words of `text` in any script, without case or accents, joined by spaces."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))

@@ -28,7 +28,8 @@ def _table(characters: bytes) -> Flags:
     return table
 
 
-_CLOSERS = _table(b")]\"'")
+# By its first byte, the size of a sign that may follow a full stop: a bracket, or any closing quotation mark.
+_CLOSER_SIZES = _table(b")]\"'") + 2 * _table("»".encode()[:1]) + 3 * _table("”".encode()[:1])
 _ENDS_CLAUSE = _table(b".,;")
 _SPACES = _table(b" \n")
 _CONTINUES = _table(bytes(range(ord("a"), ord("z") + 1)) + b"0123456789")
@@ -127,7 +128,7 @@ def _sentence_openers(cased: bytes, words: Words) -> Ints:
     """The words that follow the end of a sentence. `J. Doe`, `Mr. Doe` and `3.5` hold none."""
     codes = np.frombuffer(cased, np.uint8)
     stops = ((codes == ord(".")) | (codes == ord("?")) | (codes == ord("!"))).nonzero()[0]
-    stops = stops[_SPACES[codes[stops + 1 + _CLOSERS[codes[stops + 1]]]]]
+    stops = stops[_SPACES[codes[stops + 1 + _CLOSER_SIZES[codes[stops + 1]]]]]
     openers: Ints = words.starts.searchsorted(stops)
     inside = (openers > 0) & (openers < len(words.starts))
     openers, stops = openers[inside], stops[inside]
