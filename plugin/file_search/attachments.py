@@ -65,8 +65,10 @@ def digest_of(attachment: Attachment) -> str:
 def check_encoding(name: str) -> str:
     """Python's name for a text encoding. Raises `invalid_file`."""
     try:
-        b"a".decode(name, "replace")
-        return codecs.lookup(name).name
+        b"\xff".decode(name, "replace")
+        if "escape" in (known := codecs.lookup(name).name):
+            raise LookupError(known)
+        return known
     except (LookupError, TypeError, ValueError) as error:
         raise FileSearchError(
             "invalid_file", f"{str(name)[:60]!r} is no text encoding. Name one such as cp1252 or shift_jis."

@@ -1,9 +1,11 @@
 import codecs
+import encodings
 import json
+import pkgutil
 
 import pytest
 
-from file_search import Attachment, FileSearch
+from file_search import Attachment, FileSearch, FileSearchError
 from tests.extract.helpers import hit, hits, lines, notices
 
 FRENCH = "Compte rendu\nL’accès à la salle a été refusé : « cœur de réseau », 12 €.\nFin du résumé\n"
@@ -95,6 +97,38 @@ def test_a_byte_order_mark_outweighs_the_given_encoding():
 
 def test_a_given_encoding_that_does_not_fit_is_reported():
     assert read_as("utf-8", FRENCH.encode("cp1252"))[1] == ["encoding_guessed"]
+
+
+@pytest.mark.parametrize("saved", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("text", [FRENCH, RUSSIAN, ENGLISH])
+def test_wide_text_may_be_named_without_its_byte_order(text, saved):
+    assert read_as(saved[:6], text.encode(saved)) == (text.splitlines(), [])
+
+
+def test_utf8_that_is_given_as_another_encoding_is_reported():
+    assert read_as("cp1252", "Noël".encode()) == (["NoÃ«l"], ["encoding_guessed"])
+    assert read_as("cp1252", b"Noel") == (["Noel"], [])
+
+
+def test_whatever_encoding_is_named_a_file_costs_only_itself():
+    data = b"caf\xe9 \\q xn--a ~{+" + b"\x1b$....." * 12_000  # Cut inside an escape sequence.
+    refused = set()
+    for name in (module.name for module in pkgutil.iter_modules(encodings.__path__)):
+        try:
+            odd = Attachment("odd.txt", data, encoding=name)
+        except FileSearchError as error:
+            refused.add((name, error.code))
+            continue
+        run = FileSearch([odd, Attachment("good.txt", "heron")], max_text_bytes=1_000).run()
+        assert [match.file for match in run.grep_files("heron").matches] == ["good.txt"], name
+    assert {(name, "invalid_file") for name in ("punycode", "unicode_escape", "rot_13")} <= refused
+    assert ("cp1252", "invalid_file") not in refused
+
+
+def test_a_miss_in_a_file_of_a_guessed_encoding_names_that_cause():
+    run = FileSearch([Attachment("towns.txt", FRENCH.encode("cp1252"))]).run()
+    for reply in (run.file_search("Genève", mode="keyword"), run.grep_files("Genève")):
+        assert "may have been misread" in reply.message
 
 
 def test_the_only_accent_may_come_late():

@@ -44,18 +44,17 @@ def decode(
     # Valid UTF-8 is in doubt only if it has the NULs of UTF-16, or the escapes of ISO-2022-JP.
     is_plain = is_utf8 and 0 not in data and not (27 in data and b"\x1b$B" in data)
     used = known or ("utf-8" if is_plain else detect(data, _PASS_FOR_UTF8 if is_utf8 else _CANDIDATES))
+    if used in ("utf-16", "utf-32"):  # Named by the caller, with no mark to give the order of its bytes.
+        used = detect(data, (f"{used}-le", f"{used}-be"))
     if not is_plain and _is_binary(data[:_HEAD_BYTES].decode(used, "replace"), used):
         raise ExtractionError("skipped", "It is a binary file of a kind that cannot be searched.")
     remarks: tuple[Remark, ...] = ()
     if partial or used != "utf-8" or not is_utf8:
-        text = codecs.getincrementaldecoder(used)("replace").decode(data, final=not partial)
-        if used != "utf-8" and not known:
-            remarks = (
-                Remark("encoding_guessed", f"It is not UTF-8, and was read as {_label(used)}. {_REMEDY}"),
-            )
-        elif not is_utf8 and "\ufffd" in text:
-            message = f"It was read as {_label(used)}, but has bytes that are damaged or in another encoding."
-            remarks = (Remark("encoding_guessed", f"{message} {_REMEDY}"),)
+        text = data.decode(used, "replace")
+        if partial:
+            text = text.rstrip("\ufffd")  # What is left of the character that was cut.
+        if doubt := _doubt(data, text, used, is_known=known is not None, is_utf8=is_utf8):
+            remarks = (Remark("encoding_guessed", doubt),)
         data = text.encode(errors="replace")
     data = data.removeprefix(codecs.BOM_UTF8)
     if 13 in data:
@@ -78,6 +77,21 @@ def detect(data: bytes, candidates: Sequence[str] = _CANDIDATES) -> str:
         no_match_encoding=candidates[0],
     )
     return guess["encoding"] or candidates[0]
+
+
+def _doubt(data: bytes, text: str, used: str, *, is_known: bool, is_utf8: bool) -> str | None:
+    """Why `text` may not be what the author of `data` wrote."""
+    if used != "utf-8" and not is_known:
+        return f"It is not valid UTF-8, and was read as {_label(used)}. {_REMEDY}"
+    if not is_utf8 and "\ufffd" in text:
+        return (
+            f"It was read as {_label(used)}, but has bytes that are damaged or in another encoding. {_REMEDY}"
+        )
+    if is_utf8 and not used.startswith("utf") and not data.isascii():
+        return (
+            f"It was read as {_label(used)}, as asked, but seems to be UTF-8. Attach it without an encoding."
+        )
+    return None
 
 
 def _label(encoding: str) -> str:

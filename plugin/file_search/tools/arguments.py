@@ -115,7 +115,8 @@ def scope(context: Context, names: str | list[str] | None, filters: list[Filter]
     if not corpus.files:
         return ()
     context.check_length("file", names if isinstance(names, str) else "")
-    positions = corpus.scope(names, filters)
+    with context.naming(names):
+        positions = corpus.scope(names, filters)
     return range(len(corpus.files)) if positions is None else positions
 
 

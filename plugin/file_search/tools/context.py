@@ -1,12 +1,17 @@
 """All that a tool call may see. The engine makes it, and the tools only read it."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from file_search.corpus import Corpus
 from file_search.errors import FileSearchError
 from file_search.limits import Limits
+from file_search.selection import Selector
 from file_search.settings import NodeSettings
+
+LATE = "It came after this run's first call, so it was not searched. It awaits the next run: attach it there."
 
 RunNotice: TypeAlias = tuple[Literal["conversation_expired", "still_reading"], str]
 """A code and a message about the run as a whole."""
@@ -22,6 +27,18 @@ class Context:
     notices: tuple[RunNotice, ...] = ()
     highlights: bool = False
     """Whether hits say which characters matched. That is for a screen, and would only cost a model tokens."""
+
+    @contextmanager
+    def naming(self, patterns: str | Sequence[str] | None) -> Iterator[None]:
+        """Around a look-up of files: if it fails only because one came late, the error says so."""
+        try:
+            yield
+        except FileSearchError as error:
+            if error.code != "unknown_file" or not self.late_files or not patterns:
+                raise
+            names = [*(file.name for file in self.corpus.files), *self.late_files]
+            late = names[Selector(names).select(patterns)[-1]]
+            raise FileSearchError("unknown_file", f"{late} cannot be read yet. {LATE}") from error
 
     def check_length(self, argument: str, text: str) -> None:
         """Hold a query or a pattern to its limit."""

@@ -8,11 +8,14 @@ from rapidfuzz import fuzz, process
 from file_search.corpus import File
 from file_search.extract import LEFTOVER
 from file_search.tools.arguments import Arguments
-from file_search.tools.context import Context
+from file_search.tools.context import LATE, Context
 from file_search.tools.replies import NO_FILES_MESSAGE, Notice
 from file_search.tools.sizes import clipped, count_within, json_size
 
-LATE = "It came after this run's first call, so it was not searched. It awaits the next run: attach it there."
+_NEWER = (
+    "A newer version came after this run's first call. Only the earlier one was searched, until the next run."
+)
+_MISREAD = "Words with accents or in other scripts may have been misread: see notices."
 
 _MAX_IN_FULL = 5
 _MAX_CHARACTERS_IN_FULL = 800
@@ -98,6 +101,8 @@ def no_match(finding: str, advice: str, notices: list[Notice]) -> str:
     """The message of a reply without hits. Unread text is the likelier cause, so it comes before `advice`."""
     if any(notice.code not in ("encoding_guessed", "ignored_argument") for notice in notices):
         return f"{finding} Some text was not searched: see notices. {advice}"
+    if any(notice.code == "encoding_guessed" for notice in notices):
+        return f"{finding} {_MISREAD} {advice}"
     return f"{finding} {advice}"
 
 
@@ -119,7 +124,10 @@ def _entries(
             advice = on_cuts if remark.code == "truncated" else _picture_advice(context, remark.code, file)
             by_code.setdefault(remark.code, []).append(_Entry(file.name, remark.message, advice, file))
     if context.late_files:
-        by_code["added_after_start"] = [_Entry(name, LATE) for name in context.late_files]
+        names = {file.name for file in corpus.files}
+        by_code["added_after_start"] = [
+            _Entry(name, _NEWER if name in names else LATE) for name in context.late_files
+        ]
     return by_code, leftovers
 
 

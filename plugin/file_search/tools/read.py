@@ -12,13 +12,12 @@ from pydantic import Field
 
 from file_search import deadlines
 from file_search.corpus import Corpus, File
-from file_search.errors import FileSearchError
 from file_search.extract import Document
 from file_search.tools.arguments import Arguments, WholeFiles, reads_whole
 from file_search.tools.base import Tool
 from file_search.tools.context import Context
 from file_search.tools.locations import table_fields
-from file_search.tools.notices import LATE, cut_advice, notices_for
+from file_search.tools.notices import cut_advice, notices_for
 from file_search.tools.ranges import LineRange, invalid
 from file_search.tools.references import as_reference
 from file_search.tools.replies import (
@@ -131,12 +130,8 @@ def _read(context: Context, arguments: ReadArguments) -> ReadReply:
 def one_file(context: Context, name: str) -> int:
     corpus = context.corpus
     context.check_length("file", name)
-    try:
+    with context.naming(name):
         positions = corpus.select(name)
-    except FileSearchError as error:
-        if late := next((one for one in context.late_files if one.casefold() == name.casefold()), None):
-            raise FileSearchError("unknown_file", f"{late} cannot be read yet. {LATE}") from error
-        raise
     if len(positions) > 1:
         names = [corpus.files[position].name for position in positions[:8]]
         names = names[: count_within(names, 800)]
