@@ -118,8 +118,9 @@ class FileSearch:
         A run of a `conversation` also searches the files of its earlier runs. Under `filters`, it sees only
         the files whose metadata meets them all, whatever the model asks.
 
-        Reopening an ended run without the files, conversation or filters that it had raises `run_expired`,
-        since its searches would differ in silence. Giving a live run others raises `conflict`.
+        Reopening an ended run with no file if it had its own, or without its conversation or filters,
+        raises `run_expired`, since its searches would differ in silence. Giving a live run another
+        conversation or other filters raises `conflict`.
         """
         inputs = as_inputs(files)
         named = run_id not in (None, "")

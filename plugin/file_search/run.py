@@ -159,8 +159,8 @@ class Run:
     def add_files(self, files: Files) -> None:
         """Attach more files. After the first call they are not searched, and replies say so.
 
-        A file that this run already has is passed over, so a host may repeat its list on every call.
-        In a conversation, later runs have them in either case.
+        A file that this run already has is passed over, so a host may repeat its list on every call:
+        of a repeated path, only what has changed counts. In a conversation, later runs have them all.
         """
         self._record.add(as_inputs(files))
 

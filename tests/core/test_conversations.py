@@ -27,6 +27,25 @@ def test_an_uploads_temporary_file_may_be_gone_by_the_next_turn(tmp_path):
     assert places(turn(node, "chat")) == [("upload.txt", 1)]
 
 
+@pytest.mark.parametrize("is_started", [False, True])
+def test_a_path_added_again_brings_what_has_changed_there(tmp_path, is_started):
+    (tmp_path / "a.txt").write_text("acme first")
+    (tmp_path / "b.txt").write_text("acme same")
+    node = FileSearch()
+    run = node.run(files=tmp_path, conversation="chat")
+    if is_started:
+        run.load()
+    (tmp_path / "a.txt").write_text("acme second")
+    (tmp_path / "c.txt").write_text("acme new")
+    for _ in range(2):
+        run.add_files(tmp_path)
+    late = [("a.txt", "added_after_start"), ("c.txt", "added_after_start")]
+    reply = run.file_search("acme")
+    assert (len(reply.matches), codes(reply)) == ((2, late) if is_started else (4, []))
+    snippets = sorted(match.snippet for match in turn(node, "chat").matches)
+    assert snippets == ["acme first", "acme new", "acme same", "acme second"]
+
+
 def test_an_idle_conversation_says_that_it_expired_until_its_files_are_back(clock):
     node = FileSearch()
     turn(node, "chat", [LEASE])

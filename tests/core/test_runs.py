@@ -4,6 +4,7 @@ import itertools
 import json
 import multiprocessing
 import os
+import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -82,6 +83,35 @@ def test_the_same_texts_under_other_names_get_their_own_references():
 
     assert target("a.txt", "terms.txt", "b.txt").endswith("One.")
     assert target("a.txt", "b.txt", "terms.txt").endswith("Two.")
+
+
+@pytest.mark.parametrize("as_folder", [False, True])
+def test_a_path_added_again_is_late_only_where_it_has_changed(tmp_path, as_folder):
+    files = [tmp_path / name for name in ("edited.txt", "same.txt", "new.txt")]
+    for path in files[:2]:
+        path.write_text(f"acme {path.stem}")
+    run = FileSearch().run(files=tmp_path if as_folder else files[:2])
+    before = places(run.file_search("acme"))
+    run.add_files(tmp_path if as_folder else files[:2])
+    assert codes(run.file_search("acme")) == []
+    for path in files[::2]:
+        path.write_text(f"acme {path.stem} again")
+    run.add_files(tmp_path if as_folder else files)
+    reply = run.file_search("acme")
+    assert places(reply) == before
+    assert codes(reply) == [("edited.txt", "added_after_start"), ("new.txt", "added_after_start")]
+
+
+@pytest.mark.parametrize("conversation", [None, "chat"])
+def test_a_host_may_repeat_a_temporary_folder_that_is_gone(tmp_path, conversation):
+    (folder := tmp_path / "upload").mkdir()
+    (folder / "a.txt").write_text("acme")
+    run = FileSearch().run(files=folder, conversation=conversation)
+    run.load()
+    shutil.rmtree(folder)
+    run.add_files(folder)
+    reply = run.file_search("acme")
+    assert (places(reply), codes(reply)) == ([("a.txt", 1)], [])
 
 
 def test_a_file_added_later_shows_only_in_the_next_run(tmp_path):

@@ -106,6 +106,29 @@ def test_a_pinned_file_added_again_late_gives_no_notice(door):
     assert seen(door, "r") == before
 
 
+@pytest.mark.parametrize("file", ["late.txt", "LATE.*", ["prices.txt", "late.txt"]])
+def test_a_late_file_that_is_asked_for_is_said_to_be_late(door, file):
+    door.open("r")
+    seen(door, "r")
+    door.open("r", [LATE])
+    assert "late.txt cannot be read yet" in door.call("r", {"query": "acme", "file": file})["message"]
+    assert "No file matches" in door.call("r", {"query": "acme", "file": "other.txt"})["message"]
+
+
+def test_a_late_namesake_is_called_a_newer_version(door):
+    door.open("r")
+    seen(door, "r")
+    door.open("r", [Attachment("prices.txt", "acme newer\n")])
+    reply = door.call("r", {"query": "acme"})
+    assert [match["snippet"] for match in reply["matches"]] == ["acme pinned"]
+    assert "Only the earlier one was searched" in reply["notices"][0]["message"]
+
+
+def test_files_that_a_filter_tells_apart_are_two(door):
+    door.open("r", [Attachment("a.txt", "acme", metadata={"paid": paid}) for paid in (1, True)])
+    assert seen(door, "r") == (["a (2).txt", "a.txt", "prices.txt"], [])
+
+
 def test_a_run_with_only_a_late_file_has_expired_once_closed(door):
     door.open("r")
     seen(door, "r")

@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from time import monotonic
 
@@ -62,14 +63,23 @@ class Conversations:
             self._check_size(nbytes := nbytes + _size(copies[-1]))
         return copies
 
-    def add(self, conversation: str, files: Iterable[Source]) -> None:
-        """Keep files for later turns. Raises `limit_exceeded` if they would not fit even alone."""
-        offered = [(_identity(file), file) for file in files]
+    def changed(self, conversation: str, files: Iterable[DiskFile]) -> list[DiskFile]:
+        """Those that may differ from its copies. A host repeats its paths on each call, so none is opened."""
+        held = set(map(_identity, self.files_of(conversation)))
+        return [file for file in files if identity_of(file, self._known_digest(file)) not in held]
+
+    def add(self, conversation: str, files: Iterable[Source]) -> list[Source]:
+        """Keep files for later turns, and return those that it lacked.
+
+        Raises `limit_exceeded` if they would not fit even alone.
+        """
+        if not (offered := [(_identity(file), file) for file in files]):
+            return []
         with self._lock:
             record = self._use(conversation) or _Conversation(last_used=monotonic())
             known = [(_identity(file), file) for file in record.files]
             if not (new := new_files(known, offered, lambda pair: pair[0])):
-                return
+                return []
             added = sum(_size(file) for _, file in new)
             self._check_size(record.nbytes + added)
             self._live[conversation] = record
@@ -79,6 +89,7 @@ class Conversations:
             if lost := self._lost.pop(conversation, frozenset()) - {hash(identity) for identity, _ in new}:
                 self._lost[conversation] = lost
             self._expire()
+            return [file for _, file in new]
 
     def forget(self, conversation: str) -> None:
         with self._lock:
@@ -103,6 +114,12 @@ class Conversations:
             del self._live[name]
             self._nbytes -= oldest.nbytes
             self._lost[name] = self._lost.get(name, frozenset()) | {hash(_identity(f)) for f in oldest.files}
+
+    def _known_digest(self, file: DiskFile) -> str | None:
+        with suppress(ExtractionError):
+            if known := self._paths.known(file.path):
+                return known[0]
+        return None
 
     def _copy(self, file: DiskFile) -> Source:
         try:

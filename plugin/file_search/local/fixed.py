@@ -80,12 +80,20 @@ class FixedFiles:
         self._lock = threading.Lock()
 
     def late_names(self, late: Iterable[Source]) -> list[str]:
-        """The names of those that this run lacks."""
-        offered = [one for one in late if self._is_in_view(one) and _path_of(one) not in self._paths]
+        """The names of those that this run lacks, or has only as they were earlier."""
+        offered = [one for one in late if self._is_in_view(one)]
+        paths = {path for one in offered if (path := _path_of(one))}
+        read = (one for one in self._loaded if one.digest and _path_of(one.source) in paths)
+        edited = [one.source.name for one in read if self._loader.identify(one.source) != one.identity]
         names = {loaded.source.name for loaded in self._loaded}
         # Only a namesake can be a repeat, so no other has to be opened.
-        pairs = [(self._loader.identify(one) if one.name in names else "", one.name) for one in offered]
-        return [clean_name(name) for identity, name in pairs if identity not in self._identities]
+        pairs = [
+            (self._loader.identify(one) if one.name in names else "", one.name)
+            for one in offered
+            if _path_of(one) not in self._paths
+        ]
+        lacked = [name for identity, name in pairs if identity not in self._identities]
+        return list(map(clean_name, edited + lacked))
 
     def with_whole(self, places: tuple[int, ...]) -> tuple[Corpus, list[str]]:
         """The corpus in which those attached files are whole, and the names of any that are still waiting."""

@@ -1,13 +1,14 @@
 """The record of one run in Python: what it was given, whether it goes on, and its files once fixed."""
 
+import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from time import monotonic
 from typing import Any
 
-from file_search.attachments import Source, sources
+from file_search.attachments import DiskFile, Source, sources
 from file_search.engine import (
     CONVERSATION_EXPIRED,
     Context,
@@ -23,7 +24,7 @@ from file_search.engine import (
 )
 from file_search.forks import renew_after_fork
 from file_search.local.conversations import Conversations
-from file_search.local.fixed import FixedFiles, Progress, Setup
+from file_search.local.fixed import FixedFiles, Progress, Setup, metadata_of
 from file_search.tools.context import RunNotice
 
 _MAX_WAITING_NAMED = 5
@@ -63,12 +64,15 @@ class RunRecord:
     def add(self, inputs: Sequence[Source | str]) -> None:
         with self._in_use():
             with self._state_lock:
-                new = new_files(self._given, inputs, lambda one: one)
-            held: Sequence[Source | str] = new
-            if new and (conversation := self.opening.conversation):
-                pinned = set(self.setup.pinned)
-                held = copies = self._conversations.copied(sources(one for one in new if one not in pinned))
-                self._conversations.add(conversation, copies)
+                new = new_files(self._given, inputs, _as_given)
+                paths = {one for one in self._given if isinstance(one, str)}
+            pinned = set(self.setup.pinned) if paths or self.opening.conversation else set()
+            repeated = [one for one in inputs if one in paths and one not in pinned]
+            held: list[Source | str] = new
+            if conversation := self.opening.conversation:
+                held = [*self._keep(conversation, [one for one in new if one not in pinned], repeated)]
+            elif self._started:  # Until then, paths are yet to be read.
+                held = [*new, *_still_there(repeated)]
             with self._state_lock:
                 self._given += new
                 (self._late if self._started else self._own).extend(held)
@@ -120,6 +124,16 @@ class RunRecord:
             self.close()
         return not self._ended
 
+    def _keep(
+        self, conversation: str, new: Sequence[Source | str], repeated: Sequence[Source | str]
+    ) -> list[Source]:
+        """Give the conversation copies of the `new` inputs, and of what has changed at `repeated` paths."""
+        copies = self._conversations.copied(sources(new))
+        changed = self._conversations.changed(conversation, _still_there(repeated)) if repeated else []
+        again = self._conversations.copied(changed)
+        added = set(map(id, self._conversations.add(conversation, [*copies, *again])))
+        return [*copies, *(one for one in again if id(one) in added)]
+
     @contextmanager
     def _in_use(self) -> Iterator[None]:
         if not self.is_live():
@@ -159,6 +173,16 @@ class RunRecord:
                 names = fixed.late_names(sources(one for one in late if one not in self.setup.pinned))
                 self._late_names = tuple(dict.fromkeys((*self._late_names, *names)))
         return fixed
+
+
+def _as_given(one: Source | str) -> Hashable:
+    """To Python, metadata of 1 and of True are equal. To a filter they are not."""
+    return one, repr(metadata_of(one))
+
+
+def _still_there(paths: Sequence[Source | str]) -> list[DiskFile]:
+    """The files now at paths that were given before. That an upload's temporary file is gone is no loss."""
+    return [one for one in sources(paths) if isinstance(one, DiskFile) and os.path.isfile(one.path)]
 
 
 def _still_reading(names: Sequence[str]) -> RunNotice:
