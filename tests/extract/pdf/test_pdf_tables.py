@@ -42,6 +42,16 @@ def test_a_table_has_its_rows_in_whatever_order_it_was_drawn(order):
     assert records(pdf(cells_at(LEDGER, EDGES, order=order))) == as_records(LEDGER)
 
 
+def test_a_line_of_fields_under_a_table_adds_no_column_to_it():
+    def with_signature(canvas):
+        cells_at(LEDGER, EDGES)(canvas)
+        cells_at([["By", "Ines", "Lyon"]], (60, 130, 180), top=640)(canvas)
+
+    data = pdf(with_signature)
+    assert records(data) == as_records(LEDGER)
+    assert text_of(data)[-1] == "By Ines Lyon"
+
+
 def test_a_hit_has_its_header():
     found = hit("bank.pdf", pdf(cells_at(LEDGER, EDGES)), "refund")
     assert (found["header"], found["snippet"]) == as_records(LEDGER)[1]

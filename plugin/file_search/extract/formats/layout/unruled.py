@@ -128,6 +128,8 @@ class _Table:
             under = columns.under(piece)
             is_label = under[:1] == columns.all[:1] and columns.all[-1].has_figures
             return len(under) < 2 or (is_label and columns.all[-1] not in under)
+        if columns.has_figures and not row.has_figures and not any(map(columns.under, row.pieces[1:])):
+            return False  # Words in the gaps between columns, such as a line for signatures, are no record.
         if columns.take(row):
             return True
         if row.has_figures and columns.take(closer := Row(row.words, gap=NARROW_GAP)):
