@@ -52,6 +52,36 @@ def test_a_line_of_fields_under_a_table_adds_no_column_to_it():
     assert text_of(data)[-1] == "By Ines Lyon"
 
 
+@pytest.mark.parametrize("place", [1, 2, 3, 4, 5])
+def test_years_in_every_row_are_values_and_no_header(place):
+    rows = [
+        ["Patent", "Canada", "Europe", "Japan"],
+        ["Alder", "2025", "2026", "2025"],
+        ["Birch", "2027", "2028", "2029"],
+        ["Cedar", "2030", "2031", "2030"],
+        ["Elder", "2033", "2034", "2036"],
+    ]
+    rows.insert(place, ["Fir", "n/a", "n/a", "n/a"])
+    assert records(pdf(cells_at(rows, EDGES))) == as_records(rows)
+
+
+@pytest.mark.parametrize("alignment", ["TOP", "MIDDLE", "BOTTOM"])
+def test_a_wrapped_cell_stays_with_its_label_wherever_that_is_set(alignment):
+    rows = [
+        ["Loan", "Terms", "Amount"],
+        ["North", "Fixed rate", "1,200"],
+        ["South", "Floating rate, secured on the warehouse and its stock", "3,400"],
+        [
+            "East",
+            "Fixed rate, with a guarantee from the parent company and a charge on all its patents",
+            "560",
+        ],
+        ["West", "Interest free", "780"],
+    ]
+    style = ("VALIGN", *ALL, alignment), ("TOPPADDING", *ALL, 1), ("BOTTOMPADDING", *ALL, 1)
+    assert records(typeset(rows, (70, 150, 70), *style)) == as_records(rows)
+
+
 def test_a_hit_has_its_header():
     found = hit("bank.pdf", pdf(cells_at(LEDGER, EDGES)), "refund")
     assert (found["header"], found["snippet"]) == as_records(LEDGER)[1]

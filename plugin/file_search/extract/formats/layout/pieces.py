@@ -81,7 +81,24 @@ def printed_rows(words: Iterable[Word], vertical_rules: Sequence[Rule] = ()) -> 
             groups[-1].append(word)
         else:
             groups.append([word])
-    return [Row(group, vertical_rules) for group in groups]
+    rows = [Row(group, vertical_rules) for group in groups]
+    # One row of years heads its columns. Several in turn, each with a label, are records.
+    for above, below in pairwise(row for row in rows if not _has_only_blanks(row)):
+        if _has_label_and_years(above) and _has_label_and_years(below):
+            above.has_figures = below.has_figures = True
+    return rows
+
+
+def _has_only_blanks(row: Row) -> bool:
+    """A dash or `n/a` in each cell."""
+    return row.has_figures and not any(map(str.isdigit, "".join(piece.text for piece in row.pieces[1:])))
+
+
+def _has_label_and_years(row: Row) -> bool:
+    """And no amount: a record that has one may stand right under a header of years."""
+    label, *cells = (piece.text for piece in row.pieces)
+    has_amount = any(is_figure(cell) and any(map(str.isdigit, cell)) for cell in cells)
+    return any(map(_YEAR.fullmatch, cells)) and not _YEAR.fullmatch(label) and not has_amount
 
 
 def _is_justified(pieces: list[Piece], size: float) -> bool:

@@ -10,6 +10,7 @@ from file_search.extract.formats.layout.shapes import Record, Span
 # In heights of the type: cells centred on a wrapped one overlap its lines, and wrapped lines are set close.
 _OVERLAPPING = 0.8
 _CLOSE = 1.35
+_WIDER = 1.15
 _JOINING_WORDS = frozenset(
     ("and", "or", "of", "to", "for", "in", "from", "by", "the", "et", "de", "des", "du")
 )
@@ -36,12 +37,13 @@ def as_record(rows: Sequence[Placed]) -> Record:
 
 
 def group(rows: Sequence[Placed], columns: Sequence[Span]) -> list[list[Placed]]:
-    steps = sorted(above.row.middle - below.row.middle for above, below in pairwise(rows))
+    steps = sorted(_steps(rows))
     # Where records are set further apart than the lines within them, that alone tells them apart.
     full = [above.row.middle - below.row.middle for above, below in pairwise(rows) if all(below.cells)]
     spacing = min(full) if full and steps[0] < 0.85 * min(full) else 0
+    opens = _openings_above_labels(rows)
     groups: list[list[Placed]] = []
-    for placed, after in zip_longest(rows, rows[1:]):
+    for at, (placed, after) in enumerate(zip_longest(rows, rows[1:])):
         opens_next = (
             after
             and after.figures
@@ -49,11 +51,40 @@ def group(rows: Sequence[Placed], columns: Sequence[Span]) -> list[list[Placed]]
             and placed.cells[0][:1].isupper()
             and after.cells[0][:1].islower()
         )
-        if groups and not opens_next and _goes_on(groups[-1], placed, columns, spacing):
-            groups[-1].append(placed)
-        else:
+        if opens.get(at, not groups or opens_next or not _goes_on(groups[-1], placed, columns, spacing)):
             groups.append([placed])
+        else:
+            groups[-1].append(placed)
     return groups
+
+
+def _steps(rows: Sequence[Placed]) -> list[float]:
+    return [above.row.middle - below.row.middle for above, below in pairwise(rows)]
+
+
+def _openings_above_labels(rows: Sequence[Placed]) -> dict[int, bool]:
+    """Whether each row opens a record, down to a label that is centred on a wrapped cell or at its foot.
+
+    Between two labels, the records part at the widest step, if there is one.
+    """
+    opens: dict[int, bool] = {}
+    for first, last in pairwise(at for at, placed in enumerate(rows) if placed.cells[0]):
+        steps = _steps(rows[first : last + 1])
+        *narrower, widest = sorted(steps)
+        top = first + steps.index(widest) + 1
+        if top < last and widest > _WIDER * narrower[-1] and _may_be_one_record(rows[top : last + 1]):
+            opens |= {at: at == top for at in range(top, last + 1)}
+    return opens
+
+
+def _may_be_one_record(rows: Sequence[Placed]) -> bool:
+    """Of rows whose last alone has a label."""
+    top, over_label, labelled = rows[0].row, rows[-2].row, rows[-1].row
+    figures = [column for placed in rows for column in placed.figures]
+    is_bullet = not any(map(str.isalnum, rows[-1].cells[0]))  # It stands by the first line of its item.
+    cuts_sentences = top.pieces[0].text[0].islower() or over_label.pieces[-1].text.endswith(".")
+    is_close = over_label.middle - labelled.middle < _CLOSE * labelled.size
+    return is_close and len(figures) == len(set(figures)) and not is_bullet and not cuts_sentences
 
 
 def _goes_on(record: list[Placed], below: Placed, columns: Sequence[Span], spacing: float) -> bool:
