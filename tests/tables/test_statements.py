@@ -227,3 +227,31 @@ def test_the_command_lists_tables_and_prints_csv(tmp_path):
     assert command("SELECT Region, _line FROM sales") == (0, "Region,_line\nNorth,2\nSouth,3\n")
     assert command("FROM sales WHERE false")[0] == 1
     assert command("FROM nowhere") == (2, "")
+
+
+@pytest.mark.parametrize(
+    ("written", "typed"),
+    [("L’Oréal", "L'Oréal"), ("L'Oréal", "L’Oréal"), ("Saint Malo", "Saint\xa0Malo"), ("2024–25", "2024-25")],
+)
+def test_rows_that_a_look_alike_character_hides_are_reported_with_a_remedy_that_works(written, typed):
+    files = {"sales.csv": f"client,amount\n{written},100\nAcme,3\n{written},20\n"}
+    wanted = typed.replace("'", "''")
+    reply = ask(files, f"SELECT sum(amount) FROM sales WHERE client = '{wanted}'")
+    assert reply["rows"] == [[None]]
+    assert "in 2 more rows" in said(reply, "ambiguous_values")
+    text, cell = said(reply).removesuffix(".").partition(" compare ")[2].split(" with ")
+    again = ask(files, f"SELECT sum(amount) FROM sales WHERE {cell} = {text}")
+    assert (again["rows"], said(again)) == ([[120]], "")
+
+
+@pytest.mark.parametrize(
+    ("line", "is_missed"),
+    [
+        ("Un préavis de 3 mois.", False),
+        ("Un préavis de 3\xa0mois.", True),
+        ("Un pre\u0301avis de 3 mois.", True),
+    ],
+)
+def test_a_line_that_a_look_alike_character_hides_from_a_pattern_is_reported(line, is_missed):
+    reply = ask({"a.txt": line}, "SELECT count(*) FROM lines WHERE text LIKE '%préavis de 3 mois%'")
+    assert (reply["rows"], "in 1 more row" in said(reply)) == ([[not is_missed]], is_missed)

@@ -28,6 +28,8 @@ class Plan(NamedTuple):
     columns: list[str] | None
     """None if it may use any, as with `*`."""
     reads_catalogue: bool
+    texts: list[str]
+    """Strings, as they are written, that a file could spell with look-alike characters."""
 
 
 class Result(NamedTuple):

@@ -11,7 +11,7 @@ from file_search.extract.worker.handle import WorkerError
 from file_search.extras import needs_extra
 from file_search.limits import Limits
 from file_search.tables.advice import explained, unknown_table
-from file_search.tables.answers import Loaded, Plan, Result
+from file_search.tables.answers import Finding, Loaded, Plan, Result
 from file_search.tables.catalogue import Catalogue
 from file_search.tables.lines import write_lines
 from file_search.tables.names import LINES
@@ -70,15 +70,20 @@ def _query(worker: SqlWorker, catalogue: Catalogue, limits: Limits, sql: str, ro
         result = Result(*worker.call("run", sql, room, seconds=limits.sql_timeout_seconds))
     except FileSearchError as error:
         raise explained(error, {name: tables[name] for name in names}) from error
+    for name in names if plan.texts else ():
+        table = tables[name]
+        columns = [column for column, type_ in table.columns if type_ == "VARCHAR" and _uses(plan, column)]
+        missed = worker.call("lookalikes", name, columns, plan.texts, seconds=limits.sql_timeout_seconds)
+        tables[name] = table._replace(findings=[*(Finding(*one) for one in missed), *table.findings])
     return Answer(result, {name: _bearing_on(plan, tables[name]) for name in names})
 
 
+def _uses(plan: Plan, column: str) -> bool:
+    return plan.columns is None or column.lower() in plan.columns
+
+
 def _bearing_on(plan: Plan, table: Loaded) -> Loaded:
-    used = [
-        finding
-        for finding in table.findings
-        if finding.column is None or plan.columns is None or finding.column.lower() in plan.columns
-    ]
+    used = [finding for finding in table.findings if finding.column is None or _uses(plan, finding.column)]
     return table._replace(findings=used)
 
 

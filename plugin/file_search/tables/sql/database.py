@@ -10,9 +10,9 @@ from typing import Any
 import duckdb
 
 from file_search.errors import FileSearchError
-from file_search.tables.answers import Loaded, Plan, Result
+from file_search.tables.answers import Finding, Loaded, Plan, Result
 from file_search.tables.names import TOTALS
-from file_search.tables.sql import dates, loading, numbers, statements
+from file_search.tables.sql import dates, loading, lookalikes, numbers, statements
 from file_search.tables.sql.columns import STORAGE, literal
 from file_search.tables.sql.values import shown_row
 from file_search.tables.staging import Layout
@@ -56,6 +56,9 @@ class Database:
 
     def plan(self, sql: str) -> Plan:
         return statements.plan(self._connection, sql)
+
+    def lookalikes(self, table: str, columns: Sequence[str], texts: Sequence[str]) -> list[Finding]:
+        return list(lookalikes.findings(self._connection, table, columns, texts))
 
     def run(self, sql: str, room: int) -> Result:
         """The first rows, within `room` characters of JSON, and the count of all."""

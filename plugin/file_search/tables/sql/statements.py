@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection, StatementType
 
 from file_search.errors import FileSearchError
 from file_search.tables.answers import Plan
+from file_search.tables.sql import lookalikes
 
 _GENERATORS = {"range", "generate_series", "unnest", "json_each", "json_tree"}
 _CATALOGUE_FUNCTIONS = {"duckdb_tables", "duckdb_columns", "pragma_table_info"}
@@ -37,12 +38,15 @@ def plan(connection: DuckDBPyConnection, sql: str) -> Plan:
     tables: list[str] = []
     aliases: list[str] = []
     columns: set[str] = set()
+    strings: list[str] = []
     uses_all = reads_catalogue = False
     for node in _nodes(tree):
         kind = node.get("type")
         aliases += [entry["key"].lower() for entry in node.get("cte_map", {}).get("map", ())]
         columns.update(map(str.lower, (*node.get("column_names", ()), *node.get("using_columns", ()))))
         uses_all |= kind in ("STAR", "POSITIONAL_REFERENCE") or bool(node.get("column_name_alias"))
+        if kind == "VALUE_CONSTANT":
+            strings.append(_text_of(node))
         if kind in ("INSERT_QUERY_NODE", "UPDATE_QUERY_NODE", "DELETE_QUERY_NODE"):
             raise _refused("sql must be one read-only SELECT statement.")
         if node.get("function_name", "").lower() == "current_setting":  # Some settings are the host's paths.
@@ -62,7 +66,14 @@ def plan(connection: DuckDBPyConnection, sql: str) -> Plan:
                 reads_catalogue = True
             else:
                 tables.append(name if schema in ("", "main", "memory", "totals") else f"{schema}.{name}")
-    return Plan(list(dict.fromkeys(tables)), aliases, None if uses_all else sorted(columns), reads_catalogue)
+    used = None if uses_all else sorted(columns)
+    return Plan(list(dict.fromkeys(tables)), aliases, used, reads_catalogue, lookalikes.sought(sql, strings))
+
+
+def _text_of(constant: dict[str, Any]) -> str:
+    """DuckDB 1 gives a typed value, and DuckDB 2 the literal as it is written."""
+    value = constant.get("literal", {}).get("text") or constant.get("value", {}).get("value")
+    return value if isinstance(value, str) else ""
 
 
 def _path(table: dict[str, Any]) -> list[str]:

@@ -1,0 +1,49 @@
+"""Cells that a statement's text misses only by a character that looks the same: `L’Oréal` for `L'Oréal`."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from duckdb import DuckDBPyConnection
+
+from file_search.tables.answers import Finding
+from file_search.tables.names import quoted
+from file_search.tables.sql.columns import counted, literal
+
+_TYPESET, _TYPED = "’‘\xa0\u202f‑–−", "''  ---"
+_AS_TYPED = str.maketrans(_TYPESET, _TYPED)
+_PATTERN_SYNTAX = re.compile(r"\\.|[%_.*+?^$|()\[\]{}]")
+_MAY_DIFFER = re.compile(r"[-' \x80-\U0010ffff]")
+_MAX_TEXTS = 8
+_MIN_CHARACTERS, _MAX_CHARACTERS = 3, 100
+
+
+def sought(sql: str, strings: Sequence[str]) -> list[str]:
+    """The plain parts of a statement's strings, if a file could write them otherwise."""
+    if "nfc_normalize" in sql.lower():  # It follows the advice below.
+        return []
+    parts = (part for string in strings for part in _PATTERN_SYNTAX.split(string))
+    kept = (part for part in parts if _MIN_CHARACTERS <= len(part.strip()) <= _MAX_CHARACTERS)
+    return list(dict.fromkeys(filter(_MAY_DIFFER.search, kept)))[:_MAX_TEXTS]
+
+
+def findings(
+    connection: DuckDBPyConnection, table: str, columns: Sequence[str], texts: Sequence[str]
+) -> Iterator[Finding]:
+    for column, text in product(columns, texts):
+        cell, typed = quoted(column), unicodedata.normalize("NFC", text).translate(_AS_TYPED)
+        as_typed = f"translate(nfc_normalize({cell}), {literal(_TYPESET)}, {literal(_TYPED)})"
+        # Most cells are ASCII, which is quick to tell, and then are as typed already.
+        may_differ = f"strlen({cell}) > length({cell})" if typed == text else "true"
+        missed = f"contains(lower({as_typed}), lower($typed)) AND NOT contains(lower({cell}), lower($text))"
+        [(count,)] = connection.execute(
+            f"SELECT count(*) FROM {quoted(table)} WHERE CASE WHEN {may_differ} THEN {missed} END",
+            {"typed": typed, "text": text},
+        ).fetchall()
+        if count:
+            message = (
+                f"has {text!r} in {counted(count, 'more row')}, with another apostrophe, space, dash or form "
+                f"of accent. To match those too, compare {literal(typed)} with {as_typed}."
+            )
+            yield Finding("ambiguous_values", message, column)
