@@ -319,3 +319,12 @@ def test_a_result_that_subtracts_is_named(label):
     text = f"item,amount\nSales,9130\nMaterials,4217\nWages,1388\n{label},3525\n"
     reply = ask({"year.csv": text}, "SELECT sum(amount) FROM year")
     assert f"{label!r} (line 5)" in said(reply, "total_row")
+
+
+@pytest.mark.parametrize("delimiter", [";", "\t"])
+def test_decimal_commas_part_no_cells_even_if_more_rows_have_one(delimiter):
+    text = "Compte 1234;Solde;1 234,56\n" + "".join(
+        f"0{day}/01/2025;CB;Shop;-1{day},50\n" for day in range(1, 9)
+    )
+    files = {"bank.csv": text.replace(";", delimiter)}
+    assert rows(files, "SELECT sum(column_4) FROM bank") == [[-120]]

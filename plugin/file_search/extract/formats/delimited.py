@@ -172,7 +172,15 @@ def _regularity(sample: str, delimiter: str) -> int:
     are_amounts = all(_DECIMAL_COMMA.fullmatch(delimiter.join(cells)) for cells in rows if len(cells) > 1)
     if are_amounts and rows and len(rows[0]) == 1:  # One column, with 12,50 under its name.
         return 0
+    if delimiter == ",":
+        rows = [cells for cells in rows if not _has_only_decimal_commas(",".join(cells))]
     return max(Counter(len(cells) for cells in rows if len(cells) > 1).values(), default=0)
+
+
+def _has_only_decimal_commas(row: str) -> bool:
+    """As `Rent;-450,00` has, whose cells something else parts."""
+    cells = re.split("[;\t]", row)
+    return len(cells) > 1 and all(_DECIMAL_COMMA.fullmatch(cell) for cell in cells if "," in cell)
 
 
 def _names_numbers(rows: Sequence[Sequence[str]]) -> bool:
