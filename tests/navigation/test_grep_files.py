@@ -253,3 +253,10 @@ def test_a_counted_class_matches_what_the_open_one_does_in_every_script(template
         ]
 
     assert files("{1,400}") == files("+") != []
+
+
+@pytest.mark.parametrize("typed", ["$29", "getUser(id)", "a[0]+1"])
+def test_characters_that_were_meant_as_they_are_get_the_pattern_that_finds_them(typed):
+    run = run_over({"a.txt": "getUser(id) costs $29, or a[0]+1."})
+    pattern = run.grep_files(typed).message.partition("As a pattern, they are: ")[2]
+    assert run.grep_files(pattern).total_matches == 1

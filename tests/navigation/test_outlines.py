@@ -277,3 +277,10 @@ def test_an_arrow_function_is_a_section():
 def test_a_requested_path_is_no_reference(name):
     (match,) = run_over({name: '10.0.0.2 "GET /robots.txt HTTP/1.1" 500 12'}).file_search("500").matches
     assert match.references == []
+
+
+def test_escapes_in_a_markdown_heading_are_read_as_they_show():
+    run = run_over({"a.md": "# Plan\n\n## 1\\. Q&amp;A\nOne.\n\n## max\\_retry\\_count\nTwo.\n"})
+    (file,) = run.list_files("a.md").files
+    assert [heading.text for heading in file.headings] == ["Plan", "1. Q&A", "max_retry_count"]
+    assert "One." in run.read_file("a.md", section="1").text

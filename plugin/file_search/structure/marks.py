@@ -5,6 +5,7 @@ All repetition is bounded or possessive, which keeps the time linear. A group is
 possessive: when such a group fails halfway, Python 3.11.2 does not step back to where it began.
 """
 
+import html
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -55,7 +56,10 @@ _SHORT_LINE = re.compile(r"\n\n([A-ZÀ-Ý][a-zà-ÿ][A-Za-zÀ-ÿ &'’/]{2,58}+)
 _UNDERLINE = re.compile(r"\n(?:={3,}+|-{3,}+|~{3,}+) *+(?=\n)")
 _MARKDOWN = re.compile(r"\n {0,3}+(?:(?P<fence>`{3,}+|~{3,}+)|(?P<hashes>#{1,6}+)[ \t])(?P<rest>[^\n]*+)")
 _FRONT_MATTER = re.compile(r"\n---\n\w.{0,4000}?\n---(?=\n)", re.DOTALL)
-_INLINE_MARKUP = re.compile(r"\*+|`+|(?<!\w)_+|_+(?!\w)|\]\([^()]*\)|[\[\]]|\{#[^{}]*\}|[ \t]#+[ \t]*$")
+_INLINE_MARKUP = re.compile(
+    r"\\(?P<escaped>[!-/:-@\[-`{-~])|\*+|`+|(?<!\w)_+|_+(?!\w)|\]\([^()]*\)|[\[\]]|\{#[^{}]*\}|[ \t]#+[ \t]*$"
+)
+_ENTITY = re.compile(r"&#?\w{1,32};")
 
 _LEADS_TO_A_NUMBER = FUNCTION_WORDS.union(KINDS, ("version", "release", "rule", "table", "figure"))
 _SEPARATORS = " \t\xa0.:-–—―*_"
@@ -151,7 +155,8 @@ def is_inside(offset: int, spans: Sequence[tuple[int, int]]) -> bool:
 
 
 def without_markup(heading: str) -> str:
-    return _INLINE_MARKUP.sub("", heading[: 3 * MAX_HEADING_CHARACTERS]).strip()
+    bare = _INLINE_MARKUP.sub(lambda mark: mark["escaped"] or "", heading[: 3 * MAX_HEADING_CHARACTERS])
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), bare).strip()
 
 
 def underlined_headings(text: str, *, is_markdown: bool) -> Iterator[Mark]:

@@ -3,6 +3,7 @@
 The matching lines are cached, so that paging through them scans the files once.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from itertools import islice
@@ -27,7 +28,7 @@ from file_search.tools.locations import Location, locate
 from file_search.tools.notices import no_match, notices_for, why_nothing_was_searched
 from file_search.tools.patterns import Scan, Scanner
 from file_search.tools.replies import MAX_SNIPPET_CHARACTERS, Notice, Reply, optional, optional_list
-from file_search.tools.sizes import count_within, json_size, room_in
+from file_search.tools.sizes import clipped, count_within, json_size, room_in
 
 MAX_MATCHES = 50
 _FILE_LIST_SHARE = 1 / 6
@@ -35,6 +36,7 @@ _HUGE_LINE_BYTES = 10_000
 _NEAR_MISSES_SHARE = 1 / 20
 _NEAR_MISSES_BY_FILE = 5
 _SCAN_OVERHEAD_BYTES = 500
+_SPECIAL = re.compile(r"[\\.+*?()\[\]{}|^$]")
 
 DESCRIPTION = """\
 Find every line that matches a regular expression, in file order, with the count in all and by file. Use it \
@@ -96,7 +98,9 @@ def _grep(context: Context, arguments: GrepArguments) -> GrepReply:
         reply.message = why_nothing_was_searched(context, positions, reply.notices) or (
             f"offset is past the last of the {total:,} matches."
             if total
-            else no_match("No line matches.", reply.message or _advice(arguments), reply.notices)
+            else no_match(
+                "No line matches.", reply.message or _advice(context, arguments, positions), reply.notices
+            )
         )
         return reply
     if len(positions) > 1:
@@ -219,7 +223,11 @@ def _located(
     return location
 
 
-def _advice(arguments: GrepArguments) -> str:
+def _advice(context: Context, arguments: GrepArguments, positions: Sequence[int]) -> str:
+    escaped, as_typed = _SPECIAL.sub(r"\\\g<0>", arguments.pattern), arguments.pattern.encode()
+    texts = (context.corpus.files[position].document.text for position in positions)
+    if escaped != arguments.pattern and any(as_typed in text for text in texts):
+        return f"The files have those very characters. As a pattern, they are: {clipped(escaped, 200)}"
     if r"\|" in arguments.pattern:
         return r"\| stands for the bar itself: write a|b for either."
     case = "" if arguments.ignore_case else "ignore_case, or "
