@@ -101,6 +101,10 @@ class Corpus:
         """Positions of the files meant by names or globs. Raises `unknown_file`."""
         return self._selector.select(patterns)
 
+    def left_out(self, patterns: str | Sequence[str]) -> list[str]:
+        """The names, among those that a glob's braces list, that no file has."""
+        return self._selector.left_out(patterns)
+
     def scope(self, file: str | Sequence[str] | None, filters: Sequence[Filter] | None) -> list[int] | None:
         """Positions of the files that a call narrows itself to, or None if it does not.
 

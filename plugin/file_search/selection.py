@@ -1,5 +1,6 @@
 """Which files a name, a glob or a list of them means."""
 
+import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from unicodedata import normalize
@@ -12,6 +13,8 @@ from file_search.errors import FileSearchError
 
 _MAX_PATTERN_CHARACTERS = 1_000
 _MAX_EXPANSIONS = 200
+_BRACES = re.compile(r"\{.*\}")
+_COMMA = re.compile(", +")
 
 
 class Selector:
@@ -37,6 +40,12 @@ class Selector:
                 raise self._unknown(pattern)
             chosen.update(found)
         return sorted(chosen)
+
+    def left_out(self, patterns: str | Sequence[str]) -> list[str]:
+        """The plain names that braces stand for, and that no file has."""
+        given = [patterns] if isinstance(patterns, str) else patterns
+        names = (name for one in given if "{" in one and not self._meant_by(one) for name in _expanded(one))
+        return [name for name in names if set(name).isdisjoint("*?[") and not self._meant_by(name)]
 
     def _meant_by(self, pattern: str) -> list[int]:
         deadlines.check()
@@ -67,11 +76,12 @@ class Selector:
 
 
 def _expanded(pattern: str) -> list[str]:
-    """Each pattern that the braces stand for."""
+    """Each pattern that the braces stand for. A space after a comma is no part of one."""
     if "{" not in pattern:
         return []
     try:
-        expansions: list[str] = bracex.expand(pattern[:_MAX_PATTERN_CHARACTERS], limit=_MAX_EXPANSIONS)
+        tight = _BRACES.sub(lambda braces: _COMMA.sub(",", braces[0]), pattern[:_MAX_PATTERN_CHARACTERS])
+        expansions: list[str] = bracex.expand(tight, limit=_MAX_EXPANSIONS)
     except (bracex.ExpansionLimitException, RecursionError) as error:
         message = f"The braces of a glob may stand for at most {_MAX_EXPANSIONS} names. Use * instead."
         raise FileSearchError("invalid_arguments", message) from error

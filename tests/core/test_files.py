@@ -92,3 +92,15 @@ def test_many_notices_of_one_kind_are_summarised():
     reply = FileSearch([Attachment(f"{number}.txt", b"") for number in range(500)]).run().file_search("acme")
     assert len(reply.notices) == 2
     assert reply.notices[1].message.startswith("499 more files were skipped: 1.txt, 2.txt")
+
+
+def test_braces_may_have_spaces_and_a_name_in_them_that_is_no_file_s_is_reported():
+    run = FileSearch([Attachment(name, "acme") for name in ("a.txt", "b.txt", "c.md")]).run()
+    for glob, files, notices in (
+        ("*.{txt, md, pdf}", ["a.txt", "b.txt", "c.md"], []),
+        ("{a.txt, c.md}", ["a.txt", "c.md"], []),
+        ("{a,bb}.txt", ["a.txt"], ["No file is called bb.txt. See list_files."]),
+    ):
+        for reply in (run.file_search("acme", file=glob), run.grep_files("acme", file=glob)):
+            assert sorted(match.file for match in reply.matches) == files
+            assert [notice.message for notice in reply.notices] == notices

@@ -75,6 +75,9 @@ def notices_for(
     general = [_notice(code, message) for code, message in context.notices]
     if arguments is not None and arguments.unknown:
         general.insert(0, _ignored(arguments, context))
+    if (names := getattr(arguments, "file", None)) and (absent := context.corpus.left_out(names)):
+        listed = clipped(", ".join(absent), _MAX_NAMES_CHARACTERS)
+        general.append(_notice("ignored_argument", f"No file is called {listed}. See list_files."))
     if not context.corpus.remarks and not context.late_files:
         return general
     by_code, leftovers = _entries(context, positions, cut_advice(context, arguments))
