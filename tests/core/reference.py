@@ -6,12 +6,17 @@ import unicodedata
 UNIFIED = str.maketrans(
     dict.fromkeys("\0\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u0640", "")
     | dict.fromkeys("‘’‛ʼ´", "'")
-    | dict.fromkeys("‐‑", "-")
+    | dict.fromkeys("‐‑‒–−", "-")
 )
 
 
 def search_text(text):
-    return unicodedata.normalize("NFKC", text.translate(UNIFIED)).translate(UNIFIED).casefold()
+    return (
+        unicodedata.normalize("NFKC", text.translate(UNIFIED))
+        .translate(UNIFIED)
+        .casefold()
+        .replace("œ", "oe")
+    )
 
 
 def editor_lines(text):

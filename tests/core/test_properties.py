@@ -15,7 +15,7 @@ from tests.core.reference import editor_lines, keyword_lines, pieces_of, search_
 _ATOMS = (
     "a b aa ab the Acme pricing préavis PRÉAVIS pre\u0301avis Straße STRASSE İstanbul ſ K ﬁn fin ﬃ ½ ² ǆ ǰ ŉ "
     "ΟΔΟΣ οδος Привет мир 東京 東京都 ｶﾞ ガ ภาษา 한국 \u1112\u1161\u11ab مرحبا ﷺ 😀 𝐀 𠀀 "
-    "maxRetryCount HTTPServer "
+    "maxRetryCount HTTPServer 10–20 −3 Œuvre cœur oe "
     "max_retry C++ $29/seat v2.4.1 l’employeur l'employeur real‑time -- … . , ( ) \" “ ” \\ * \u00ad \u200b "
     "\u0301 \u0338 < internationalisation internationalisations 0123456789abcdef0123456789abcdef"
 )

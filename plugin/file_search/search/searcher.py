@@ -12,11 +12,14 @@ import numpy as np
 from file_search.extract import Document
 from file_search.search.index.arrays import Ints
 from file_search.search.index.selection import Place, Selection
+from file_search.search.query.near_misses import is_phrase, lines_near
 from file_search.search.query.respelling import find_matches
 from file_search.search.query.terms import Wording, read_wordings
 from file_search.search.rank.names import FileNames
 from file_search.search.rank.ranking import Ranking
 from file_search.search.snippets.hits import Hit, make_hits
+
+_NEAR_MISSES_NAMED = 8
 
 
 @dataclass(slots=True)
@@ -37,6 +40,9 @@ class Results:
     """The files' languages, by their English names, if the query seems to be in another."""
     named_files: tuple[int, ...] = ()
     """The documents whose name the query is."""
+    near_misses: list[tuple[int, int]] = field(default_factory=list)
+    """The document and line number of the first lines that hold a phrase but for accents or punctuation."""
+    near_miss_count: int = 0
     last_hit: Hit | None = None
     """If the best hit is in a log or a table: that file's last keyword match, unless it is a hit."""
 
@@ -92,6 +98,10 @@ class Index:
             whole_word_matches=int(np.count_nonzero(query.matches.is_whole)),
             named_files=tuple(named),
         )
+        if keyword and any(map(is_phrase, query.query.pieces)):
+            near = _near_misses(selection, query)
+            results.near_miss_count = len(near)
+            results.near_misses = [selection.place_of(line) for line in near[:_NEAR_MISSES_NAMED].tolist()]
         if per_file is not None:
             counts = np.diff(query.matches.lines.searchsorted(selection.file_starts))
             files = selection.files_of(np.array([line.line for line in lines], np.int64))
@@ -112,11 +122,19 @@ class Index:
 
 
 def _lines_with_phrases(selection: Selection, wordings: Sequence[Wording]) -> Ints | None:
-    """The lines that hold all the quoted phrases of some wording. None if a wording has no phrase."""
-    phrases = [tuple(piece for piece in one.query.pieces if len(piece.parts) > 1) for one in wordings]
+    """The lines that hold all the phrases of some wording, even loosely. None if a wording has none."""
+    phrases = [tuple(filter(is_phrase, one.query.pieces)) for one in wordings]
     if not all(phrases):
         return None
-    return np.concatenate([find_matches(selection, own).lines for own in phrases])
+    exact = [find_matches(selection, own).lines for own in phrases]
+    return np.concatenate([*exact, *(lines_near(selection, own) for own in phrases)])
+
+
+def _near_misses(selection: Selection, wording: Wording) -> Ints:
+    """The lines that hold the query loosely, and that no keyword match covers."""
+    near, matches = lines_near(selection, wording.query.pieces), wording.matches
+    ends = np.append(-1, np.maximum.accumulate(matches.last_lines))
+    return near[near > ends[matches.lines.searchsorted(near, "right")]]
 
 
 def _unmatched_terms(wording: Wording) -> list[str]:

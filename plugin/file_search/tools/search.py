@@ -158,6 +158,10 @@ def _message(
             return nothing
         if results.line_count:
             return f"There are only {results.line_count} matches: offset {arguments.offset} is past the last."
+        if results.near_misses:
+            return no_match(
+                "No line holds the phrase as typed.", _near_misses(context, results), reply.notices
+            )
         if reply.mode == "keyword":
             problem, advice = "No line holds every word of the query.", 'Try fewer words, or mode "both".'
         else:
@@ -176,9 +180,21 @@ def _message(
             "A file with 0 keyword matches has only a hit that is approximate or from an alternative: "
             "read it before counting that file."
         )
+    if results.near_misses and not arguments.offset:
+        sentences.append(_near_misses(context, results))
     if reply.whole_word_matches == 0:
         sentences.append("Every keyword match has a part of the query only inside a longer word or number.")
     return " ".join(sentences) or None
+
+
+def _near_misses(context: Context, results: Results) -> str:
+    places = [f"{context.corpus.files[position].name}:{line}" for position, line in results.near_misses]
+    named = places[: count_within(places, int(context.settings.max_reply_characters * _WORDS_SHARE))]
+    if len(named) < results.near_miss_count:
+        named.append(f"{results.near_miss_count - len(named):,} places not named")
+    return (
+        f"Not counted, since the phrase has other accents, punctuation or markup there: {', '.join(named)}."
+    )
 
 
 def _shorten(context: Context, reply: SearchReply, offset: int) -> None:

@@ -29,7 +29,7 @@ _ARRAYS = (
     "batch_columns",
     "languages",
     "has_escapes",
-    "is_markdown",
+    "has_marks",
 )
 # Fewer marker words than this say nothing of a file's language: it may be a table or a list.
 _MIN_MARKERS = 3
@@ -49,7 +49,8 @@ class Segment:
     languages: Ints
     """By document, as are the next two: a position in `LANGUAGES`, or -1."""
     has_escapes: Flags
-    is_markdown: Flags
+    has_marks: Flags
+    """Of emphasis or quotation, which a phrase steps over."""
 
     def __init__(self, documents: Sequence[Document]) -> None:
         batches = index_batches(documents)
@@ -63,7 +64,7 @@ class Segment:
         self.boundaries = find_boundaries(merged, int(self.batch_starts[-1]), documents)
         self.languages = self._tell_languages()
         self.has_escapes = np.array([document.readable is not None for document in documents], bool)
-        self.is_markdown = np.array([document.format == "markdown" for document in documents], bool)
+        self.has_marks = np.array(list(map(_has_marks, documents)), bool)
 
     @staticmethod
     def peak_bytes(documents: Sequence[Document]) -> int:
@@ -124,3 +125,9 @@ class Segment:
         support = np.array([counts(language.shared_markers) for language in LANGUAGES]) >= _MIN_MARKERS
         scores = markers + support
         return np.where(scores.max(axis=0) >= _MIN_MARKERS, scores.argmax(axis=0), -1).astype(np.int8)
+
+
+def _has_marks(document: Document) -> bool:
+    """Markdown, or prose that quotes as a reply to a mail does."""
+    text = document.text
+    return document.format == "markdown" or (document.wraps and b">" in text and b"\n>" in text)

@@ -103,6 +103,12 @@ class Selection:
     def segment_of(self, file: int) -> Segment:
         return self.parts[int(self._part_of[file])].segment
 
+    def place_of(self, passage: int) -> tuple[int, int]:
+        """Its file's position in the corpus, and its line's number."""
+        file = int(self.file_starts.searchsorted(passage, "right")) - 1
+        numbers = self.segment_of(file).boundaries.line_numbers
+        return self.positions.item(file), numbers.item(passage - self.shifts.item(file))
+
     def by_segment(self, files: Ints) -> Iterator[tuple[Segment, Ints | slice]]:
         """Each segment that has some of `files`, and where those are among them."""
         if len(self.parts) == 1:

@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from file_search.search.query.phrases import Piece
-from file_search.search.text.folding import normalise
+from file_search.search.text.folding import fold_case, normalise
 from file_search.search.text.words import humps, runs
 
 _PIECE = re.compile(r'"([^"]+)"|“([^“”]+)”|«([^«»]+)»|(\S+)')
@@ -47,7 +47,7 @@ class Word(NamedTuple):
     @property
     def shown(self) -> str:
         """As typed, unless it is only a part of what was typed."""
-        return self.typed if self.typed.casefold() == self.text else self.text
+        return self.typed if fold_case(self.typed) == self.text else self.text
 
 
 class Query(NamedTuple):
@@ -70,7 +70,7 @@ def parse(query: str) -> Query:
         for at, between in enumerate(_LITERAL.split(typed)):
             if at % 2:
                 shown = phones.get(between) or between.replace("'", " ")
-                words.append(Word(shown, between.casefold(), place, piece, literal=True))
+                words.append(Word(shown, fold_case(between), place, piece, literal=True))
                 place += len(runs(between))
                 continue
             for run, unspaced in runs(between):
@@ -82,9 +82,9 @@ def parse(query: str) -> Query:
                     continue
                 elided = len(run) == 1 and (f"{run}'" in typed or f"'{run}" in typed or f"-{run}-" in typed)
                 for part in (run,) if run.islower() else humps(run):
-                    words.append(Word(run, part.casefold(), place, piece, elided=elided))
+                    words.append(Word(run, fold_case(part), place, piece, elided=elided))
                     place += 1
-    distinct_parts = dict.fromkeys(tuple(typed.casefold().split()) for typed in _pieces(text))
+    distinct_parts = dict.fromkeys(tuple(fold_case(typed).split()) for typed in _pieces(text))
     return Query(
         tuple(Piece(parts) for parts in distinct_parts if parts),
         tuple(words),

@@ -55,7 +55,7 @@ def find_matches(selection: Selection, pieces: tuple[Piece, ...]) -> KeywordMatc
             searches.append((spellings.in_groups, part.visible))
         for other, files in (
             (spellings.unescaped, segment.has_escapes),
-            (spellings.in_markdown, segment.is_markdown),
+            (spellings.in_markdown, segment.has_marks),
         ):
             if other != pieces and files.any():
                 searches.append((other, files if part.visible is None else files & part.visible))

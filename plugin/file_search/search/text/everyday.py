@@ -63,7 +63,7 @@ chomage teletravail gestion projet groupe systeme programme besoin demande reche
 _WORDS = {ENGLISH: frozenset(_ENGLISH.split()), FRENCH: frozenset(_FRENCH.split())}
 _LOOKS = {
     ENGLISH: re.compile(r"(?:ing|[lrtca]y|ness|ship|ght|[^i]ed|ful|ous|ow|[sc][hk])s?$"),
-    FRENCH: re.compile(r"[àâçéèêîôùûœ]|(?:eau|aux|eur|eux|ique|aire|oire|ez)s?$"),
+    FRENCH: re.compile(r"[àâçéèêîôùû]|oeu|(?:eau|aux|eur|eux|ique|aire|oire|ez)s?$"),
 }
 
 

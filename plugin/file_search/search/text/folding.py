@@ -1,4 +1,4 @@
-"""Search text: NFKC, case-folded, apostrophes and spaces unified, invisible characters dropped.
+"""Search text: NFKC, case-folded, with apostrophes, dashes and spaces unified and invisible marks dropped.
 
 `search_text` is the definition. `search_bytes` gives the same result on large UTF-8 text several times
 faster, by working only on the characters outside ASCII.
@@ -19,7 +19,7 @@ _INVISIBLE = FILLER + "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u0640"
 _UNIFIED = {
     **dict.fromkeys(_INVISIBLE, ""),
     **dict.fromkeys("‘’‛ʼ´", "'"),
-    **dict.fromkeys("‐‑", "-"),
+    **dict.fromkeys("‐‑‒–−", "-"),
     # PDFs give these radicals for the characters that look the same. NFKC folds only the Kangxi ones.
     **dict(
         zip(
@@ -57,7 +57,12 @@ def normalise(text: str) -> str:
 
 
 def search_text(text: str) -> str:
-    return normalise(text).casefold()
+    return fold_case(normalise(text))
+
+
+def fold_case(text: str) -> str:
+    """Also spells out `œ`, which word processors put for `oe`, and which has the same size in UTF-8."""
+    return text.casefold().replace("œ", "oe")
 
 
 def unaccent(folded: str) -> str:
@@ -88,7 +93,7 @@ def search_bytes(text: bytes) -> tuple[bytes, bytes]:
     folded = codes + (codes - np.uint8(ord("A")) < 26).view(np.uint8) * np.uint8(32)
     if not text.isascii():
         high = (codes >= 0x80).nonzero()[0]
-        folded[high] = np.frombuffer(codes[high].tobytes().decode().casefold().encode(), np.uint8)
+        folded[high] = np.frombuffer(fold_case(codes[high].tobytes().decode()).encode(), np.uint8)
     return folded.tobytes(), text
 
 
