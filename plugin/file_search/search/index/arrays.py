@@ -36,6 +36,13 @@ def distinct(values: Ints) -> Ints:
     return values[run_starts(values)]
 
 
+def merged(*ordered: Ints) -> Ints:
+    """Lists that are each in order, as one. A stable sort sees that they are, and only merges them."""
+    values = np.concatenate(ordered)
+    values.sort(kind="stable")
+    return values
+
+
 def among(values: Ints, ordered: Ints) -> Flags:
     """Whether each value is in `ordered`, which is not empty. `np.isin` would sort it again."""
     found: Flags = ordered.take(ordered.searchsorted(values), mode="clip") == values

@@ -7,10 +7,11 @@ line, wrapped, or a paragraph a line, and it tells which part of a long line to 
 
 import re
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
-from file_search.search.index.arrays import Flags, Ints, gaps, ranges, run_starts
+from file_search.search.index.arrays import Flags, Ints, gaps, merged, ranges, run_starts, slices
 from file_search.search.index.contents import contents_entries
 from file_search.search.text.words import Words
 
@@ -29,10 +30,12 @@ def _table(characters: bytes) -> Flags:
 
 
 # By its first byte, the size of a sign that may follow a full stop: a bracket, or any closing quotation mark.
-_CLOSER_SIZES = _table(b")]\"'") + 2 * _table("»".encode()[:1]) + 3 * _table("”".encode()[:1])
+_CLOSER_SIZES = np.zeros(256, np.uint8)
+_CLOSER_SIZES[list(b")]\"'")], _CLOSER_SIZES["»".encode()[0]], _CLOSER_SIZES["”".encode()[0]] = 1, 2, 3
 _ENDS_CLAUSE = _table(b".,;")
 _SPACES = _table(b" \n")
 _CONTINUES = _table(bytes(range(ord("a"), ord("z") + 1)) + b"0123456789")
+_SPACE_RUN = re.compile(b" +")
 _IDEOGRAPHIC_STOP = "。".encode()
 
 
@@ -64,7 +67,7 @@ def cut(cased: bytes, size: int, words: Words, *, continues_line: bool) -> Cuts:
     line_ends = np.append((codes[:size] == 10).nonzero()[0], size)
     line_starts = np.append(0, line_ends[:-1] + 1)
     line_count = len(line_ends) - 1
-    text_starts, text_ends = _trimmed(codes, line_starts, line_ends)
+    text_starts, text_ends = _trimmed(cased, line_starts, line_ends)
     is_kept = text_ends > text_starts
     # The start of a line that goes on in the next batch may be all spaces.
     is_kept[-1] = line_starts[-1] < size
@@ -81,16 +84,16 @@ def cut(cased: bytes, size: int, words: Words, *, continues_line: bool) -> Cuts:
     follows_stop[_sentence_openers(cased, words)] = True
     inside_line = follows_stop.copy()
     inside_line[first_words] = False
-    offsets = np.sort(np.concatenate([line_starts, words.starts[inside_line[:-1]]]))
+    openers = inside_line[:-1].nonzero()[0]
+    offsets, firsts = merged(line_starts, words.starts[openers]), merged(first_words, openers)
 
-    firsts = words.starts.searchsorted(offsets)
     sizes = gaps(firsts, len(words.starts))
     if sizes.max(initial=0) > MAX_WORDS:
         long = (sizes > MAX_WORDS).nonzero()[0]
         extra = (sizes[long] - 1) >> PLACE_BITS
         steps = ranges(np.ones_like(extra), extra) * sizes[long].repeat(extra) // (extra + 1).repeat(extra)
-        offsets = np.sort(np.concatenate([offsets, words.starts[firsts[long].repeat(extra) + steps]]))
-        firsts = words.starts.searchsorted(offsets)
+        openers = firsts[long].repeat(extra) + steps
+        offsets, firsts = merged(offsets, words.starts[openers]), merged(firsts, openers)
         sizes = gaps(firsts, len(words.starts))
 
     line_of = line_starts.searchsorted(offsets, "right") - 1
@@ -115,13 +118,17 @@ def cut(cased: bytes, size: int, words: Words, *, continues_line: bool) -> Cuts:
     )
 
 
-def _trimmed(codes: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+def _trimmed(text: bytes, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """The lines without the spaces at either end. A blank one becomes empty."""
-    if not (codes[[starts, ends - 1]] == ord(" ")).any():
-        return starts, ends
-    others = (codes != ord(" ")).nonzero()[0]
-    starts = others[others.searchsorted(starts)]
-    return starts, np.maximum(others.take(others.searchsorted(ends) - 1, mode="clip") + 1, starts)
+    codes = np.frombuffer(text, np.uint8)
+    starts, ends = starts.copy(), ends.copy()
+    indented = (codes[starts] == ord(" ")).nonzero()[0]
+    indents = map(_SPACE_RUN.match, repeat(text), starts[indented].tolist())
+    starts[indented] = [indent.end() for indent in indents if indent]
+    trailed = (codes[ends - 1] == ord(" ")).nonzero()[0]
+    lines = slices(text, starts[trailed], ends[trailed])
+    ends[trailed] = starts[trailed] + np.fromiter(map(len, map(bytes.rstrip, lines)), np.intp)
+    return starts, ends
 
 
 def _sentence_openers(cased: bytes, words: Words) -> Ints:

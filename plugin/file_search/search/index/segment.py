@@ -64,7 +64,8 @@ class Segment:
         self.boundaries = find_boundaries(merged, int(self.batch_starts[-1]), documents)
         self.languages = self._tell_languages()
         self.has_escapes = np.array([document.readable is not None for document in documents], bool)
-        self.has_marks = np.array(list(map(_has_marks, documents)), bool)
+        self.has_marks = np.array([document.format == "markdown" for document in documents], bool)
+        self.has_marks |= self._quotes() & self.boundaries.wraps
 
     @staticmethod
     def peak_bytes(documents: Sequence[Document]) -> int:
@@ -113,6 +114,13 @@ class Segment:
             return self.postings[:0]
         return self.postings[self.posting_starts[word] : self.posting_starts[word + 1]]
 
+    def _quotes(self) -> Flags:
+        """Whether each document has a line that starts with `>`, as in a reply to a mail."""
+        lines = self.boundaries.line_starts[:-1]
+        quoting = lines[np.frombuffer(self.text, np.uint8)[self.boundaries.offsets[lines]] == ord(">")]
+        quotes: Flags = np.diff(quoting.searchsorted(self.boundaries.file_starts)) > 0
+        return quotes
+
     def _tell_languages(self) -> Ints:
         edges = (self.boundaries.file_starts.astype(np.int64) << PLACE_BITS).astype(self.postings.dtype)
 
@@ -125,9 +133,3 @@ class Segment:
         support = np.array([counts(language.shared_markers) for language in LANGUAGES]) >= _MIN_MARKERS
         scores = markers + support
         return np.where(scores.max(axis=0) >= _MIN_MARKERS, scores.argmax(axis=0), -1).astype(np.int8)
-
-
-def _has_marks(document: Document) -> bool:
-    """Markdown, or prose that quotes as a reply to a mail does."""
-    text = document.text
-    return document.format == "markdown" or (document.wraps and b">" in text and b"\n>" in text)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from file_search.search.index.arrays import Flags, Ints, distinct, run_starts
+from file_search.search.index.arrays import Flags, Ints, distinct, merged, run_starts
 
 SEPARATOR, LETTER, UNSPACED = 1, 2, 3
 
@@ -71,9 +71,8 @@ def find_words(cased: bytes, folded: bytes) -> Words:
     is_hump = lower[:-3] | (upper[:-3] & lower[2:-1] & lower[3:])
     is_hump &= upper[1:-2]
     cuts = is_hump.nonzero()[0] + 1
-    is_start, is_end = padded[1:] > padded[:-1], padded[1:] < padded[:-1]
-    is_start[cuts] = is_end[cuts] = is_start[single_starts] = is_end[single_ends] = True
-    starts, ends = is_start.nonzero()[0], is_end.nonzero()[0]
+    edges = (padded[1:] != padded[:-1]).nonzero()[0]
+    starts, ends = merged(edges[::2], cuts, single_starts), merged(edges[1::2], cuts, single_ends)
 
     # A run of words that each follow a hump makes a compound with the word before it.
     after_hump = starts.searchsorted(cuts)
