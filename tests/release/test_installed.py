@@ -54,7 +54,7 @@ def test_it_searches_serves_and_says_how_to_add_an_extra(wheel, tmp_path, monkey
     }.items():
         assert f"[{extra}] @ " in advice(*command)
 
-    run(*shlex.split(advice("file-search", "mcp", "examples")))
+    run(*shlex.split(advice("file-search", "mcp", "examples")), "--no-compile")
     run("file-search", "mcp", "examples")
 
 
