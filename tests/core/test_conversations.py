@@ -46,6 +46,16 @@ def test_a_path_added_again_brings_what_has_changed_there(tmp_path, is_started):
     assert snippets == ["acme first", "acme new", "acme same", "acme second"]
 
 
+def test_a_repeated_path_does_not_bring_back_what_was_forgotten(tmp_path):
+    (tmp_path / "a.txt").write_text("acme")
+    node = FileSearch()
+    run = node.run(files=tmp_path, conversation="chat")
+    node.forget("chat")
+    run.add_files(tmp_path)
+    assert places(run.file_search("acme")) == [("a.txt", 1)]
+    assert places(turn(node, "chat")) == []
+
+
 def test_an_idle_conversation_says_that_it_expired_until_its_files_are_back(clock):
     node = FileSearch()
     turn(node, "chat", [LEASE])

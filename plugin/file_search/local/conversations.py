@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from time import monotonic
@@ -63,23 +63,19 @@ class Conversations:
             self._check_size(nbytes := nbytes + _size(copies[-1]))
         return copies
 
-    def changed(self, conversation: str, files: Iterable[DiskFile]) -> list[DiskFile]:
-        """Those that may differ from its copies. A host repeats its paths on each call, so none is opened."""
-        held = set(map(_identity, self.files_of(conversation)))
-        return [file for file in files if identity_of(file, self._known_digest(file)) not in held]
+    def changed(self, files: Sequence[DiskFile], earlier: Container[str]) -> list[Source]:
+        """Copies of those that have none of the `earlier` identities. Most are told without being opened."""
+        unsure = (file for file in files if identity_of(file, self._known_digest(file)) not in earlier)
+        return [copy for copy in self.copied(unsure) if identity_of_copy(copy) not in earlier]
 
-    def add(self, conversation: str, files: Iterable[Source]) -> list[Source]:
-        """Keep files for later turns, and return those that it lacked.
-
-        Raises `limit_exceeded` if they would not fit even alone.
-        """
-        if not (offered := [(_identity(file), file) for file in files]):
-            return []
+    def add(self, conversation: str, files: Iterable[Source]) -> None:
+        """Keep files for later turns. Raises `limit_exceeded` if they would not fit even alone."""
+        offered = [(identity_of_copy(file), file) for file in files]
         with self._lock:
             record = self._use(conversation) or _Conversation(last_used=monotonic())
-            known = [(_identity(file), file) for file in record.files]
+            known = [(identity_of_copy(file), file) for file in record.files]
             if not (new := new_files(known, offered, lambda pair: pair[0])):
-                return []
+                return
             added = sum(_size(file) for _, file in new)
             self._check_size(record.nbytes + added)
             self._live[conversation] = record
@@ -89,7 +85,6 @@ class Conversations:
             if lost := self._lost.pop(conversation, frozenset()) - {hash(identity) for identity, _ in new}:
                 self._lost[conversation] = lost
             self._expire()
-            return [file for _, file in new]
 
     def forget(self, conversation: str) -> None:
         with self._lock:
@@ -113,7 +108,9 @@ class Conversations:
                 return
             del self._live[name]
             self._nbytes -= oldest.nbytes
-            self._lost[name] = self._lost.get(name, frozenset()) | {hash(_identity(f)) for f in oldest.files}
+            self._lost[name] = self._lost.get(name, frozenset()) | {
+                hash(identity_of_copy(f)) for f in oldest.files
+            }
 
     def _known_digest(self, file: DiskFile) -> str | None:
         with suppress(ExtractionError):
@@ -139,7 +136,7 @@ class Conversations:
             )
 
 
-def _identity(file: Source) -> str:
+def identity_of_copy(file: Source) -> str:
     return identity_of(file, digest_of(file) if isinstance(file, Attachment) else None)
 
 

@@ -23,7 +23,7 @@ from file_search.engine import (
     wanted_whole,
 )
 from file_search.forks import renew_after_fork
-from file_search.local.conversations import Conversations
+from file_search.local.conversations import Conversations, identity_of_copy
 from file_search.local.fixed import FixedFiles, Progress, Setup, metadata_of
 from file_search.tools.context import RunNotice
 
@@ -45,6 +45,8 @@ class RunRecord:
         self._conversations, self._on_end = conversations, on_end
         self._earlier = conversations.files_of(opening.conversation) if opening.conversation else []
         self._given: list[Source | str] = []
+        self._kept: set[str] = set()
+        """The identities of the files that it gave its conversation, which may have forgotten them since."""
         self._own: list[Source | str] = []
         self._late: list[Source | str] = []
         """Those that were not yet compared with the fixed files."""
@@ -129,10 +131,11 @@ class RunRecord:
     ) -> list[Source]:
         """Give the conversation copies of the `new` inputs, and of what has changed at `repeated` paths."""
         copies = self._conversations.copied(sources(new))
-        changed = self._conversations.changed(conversation, _still_there(repeated)) if repeated else []
-        again = self._conversations.copied(changed)
-        added = set(map(id, self._conversations.add(conversation, [*copies, *again])))
-        return [*copies, *(one for one in again if id(one) in added)]
+        copies += self._conversations.changed(_still_there(repeated), self._kept)
+        if copies:
+            self._conversations.add(conversation, copies)
+            self._kept.update(map(identity_of_copy, copies))
+        return copies
 
     @contextmanager
     def _in_use(self) -> Iterator[None]:
