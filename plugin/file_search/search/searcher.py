@@ -12,7 +12,7 @@ import numpy as np
 from file_search.extract import Document
 from file_search.search.index.arrays import Ints
 from file_search.search.index.selection import Place, Selection
-from file_search.search.query.near_misses import is_phrase, lines_near
+from file_search.search.query.near_misses import lines_near, near_misses
 from file_search.search.query.respelling import find_matches
 from file_search.search.query.terms import Wording, read_wordings
 from file_search.search.rank.names import FileNames
@@ -81,8 +81,13 @@ class Index:
         query = wordings[0]
         named = [position for position in names.named_by(text) if position in selection.positions]
         first_passages = selection.first_passages(named)
+        near = lines_near(selection, query.query.phrases) if keyword and query.query.phrases else None
         # Which files have a hit is read as a complete list, so there a quoted phrase is no mere preference.
-        within = _lines_with_phrases(selection, wordings) if per_file and keyword and fuzzy else None
+        within = (
+            _lines_with_phrases(selection, wordings, near)
+            if per_file and fuzzy and near is not None
+            else None
+        )
         ranking = Ranking(
             selection, wordings, names, fuzzy=fuzzy, per_file=per_file, named=first_passages, within=within
         )
@@ -98,10 +103,10 @@ class Index:
             whole_word_matches=int(np.count_nonzero(query.matches.is_whole)),
             named_files=tuple(named),
         )
-        if keyword and any(map(is_phrase, query.query.pieces)):
-            near = _near_misses(selection, query)
-            results.near_miss_count = len(near)
-            results.near_misses = [selection.place_of(line) for line in near[:_NEAR_MISSES_NAMED].tolist()]
+        if near is not None:
+            missed = near_misses(selection, query, near)
+            results.near_miss_count = len(missed)
+            results.near_misses = [selection.place_of(line) for line in missed[:_NEAR_MISSES_NAMED].tolist()]
         if per_file is not None:
             counts = np.diff(query.matches.lines.searchsorted(selection.file_starts))
             files = selection.files_of(np.array([line.line for line in lines], np.int64))
@@ -121,20 +126,13 @@ class Index:
         return results
 
 
-def _lines_with_phrases(selection: Selection, wordings: Sequence[Wording]) -> Ints | None:
+def _lines_with_phrases(selection: Selection, wordings: Sequence[Wording], near_query: Ints) -> Ints | None:
     """The lines that hold all the phrases of some wording, even loosely. None if a wording has none."""
-    phrases = [tuple(filter(is_phrase, one.query.pieces)) for one in wordings]
+    phrases = [one.query.phrases for one in wordings]
     if not all(phrases):
         return None
     exact = [find_matches(selection, own).lines for own in phrases]
-    return np.concatenate([*exact, *(lines_near(selection, own) for own in phrases)])
-
-
-def _near_misses(selection: Selection, wording: Wording) -> Ints:
-    """The lines that hold the query loosely, and that no keyword match covers."""
-    near, matches = lines_near(selection, wording.query.pieces), wording.matches
-    ends = np.append(-1, np.maximum.accumulate(matches.last_lines))
-    return near[near > ends[matches.lines.searchsorted(near, "right")]]
+    return np.concatenate([*exact, near_query, *(lines_near(selection, own) for own in phrases[1:])])
 
 
 def _unmatched_terms(wording: Wording) -> list[str]:

@@ -28,12 +28,11 @@ from file_search.tools.locations import Location, locate
 from file_search.tools.notices import no_match, notices_for, why_nothing_was_searched
 from file_search.tools.patterns import Scan, Scanner
 from file_search.tools.replies import MAX_SNIPPET_CHARACTERS, Notice, Reply, optional, optional_list
-from file_search.tools.sizes import clipped, count_within, json_size, room_in
+from file_search.tools.sizes import clipped, count_within, json_size, listed_places, room_in
 
 MAX_MATCHES = 50
 _FILE_LIST_SHARE = 1 / 6
 _HUGE_LINE_BYTES = 10_000
-_NEAR_MISSES_SHARE = 1 / 20
 _NEAR_MISSES_BY_FILE = 5
 _SCAN_OVERHEAD_BYTES = 500
 _SPECIAL = re.compile(r"[\\.+*?()\[\]{}|^$]")
@@ -173,10 +172,8 @@ def _near_misses(context: Context, scans: dict[int, Scan]) -> str | None:
         for position, scan in scans.items()
         if rank < len(scan.near_misses)
     ]
-    named = places[: count_within(places, int(context.settings.max_reply_characters * _NEAR_MISSES_SHARE))]
-    if len(named) < total:
-        named.append(f"{total - len(named):,} places not named")
-    return f"Not counted, since its words wrap onto the next line or are spaced out: {', '.join(named)}."
+    listed = listed_places(context, places, total)
+    return f"Not counted, since its words wrap onto the next line or are spaced out: {listed}."
 
 
 def _count_by_file(context: Context, reply: GrepReply, scans: dict[int, Scan], first: int) -> None:

@@ -28,7 +28,7 @@ from file_search.tools.search_contract import (
     SearchArguments,
     SearchReply,
 )
-from file_search.tools.sizes import clipped, count_within, fits, json_size, room_in
+from file_search.tools.sizes import clipped, count_within, fits, json_size, listed_places, room_in
 
 _MAX_WORDS_NAMED = 25
 _MAX_WORD_CHARACTERS = 60
@@ -189,12 +189,8 @@ def _message(
 
 def _near_misses(context: Context, results: Results) -> str:
     places = [f"{context.corpus.files[position].name}:{line}" for position, line in results.near_misses]
-    named = places[: count_within(places, int(context.settings.max_reply_characters * _WORDS_SHARE))]
-    if len(named) < results.near_miss_count:
-        named.append(f"{results.near_miss_count - len(named):,} places not named")
-    return (
-        f"Not counted, since the phrase has other accents, punctuation or markup there: {', '.join(named)}."
-    )
+    listed = listed_places(context, places, results.near_miss_count)
+    return f"Not counted, since the phrase has other accents, punctuation or markup there: {listed}."
 
 
 def _shorten(context: Context, reply: SearchReply, offset: int) -> None:

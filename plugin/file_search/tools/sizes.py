@@ -14,6 +14,7 @@ from file_search.tools.replies import Reply
 
 # For what is only known once a reply is full: where to go on, and the notice that says so.
 _RESERVED_CHARACTERS = 400
+_PLACES_SHARE = 1 / 20
 _LEADING_BYTES = bytes(range(0xC0, 0x100))
 
 
@@ -38,6 +39,14 @@ def count_within(values: Sequence[object], room: int) -> int:
         if room < 0:
             return count
     return len(values)
+
+
+def listed_places(context: Context, places: Sequence[str], total: int) -> str:
+    """For a message: as many of `places` as it has room for, and how many of `total` that leaves out."""
+    named = [*places[: count_within(places, int(context.settings.max_reply_characters * _PLACES_SHARE))]]
+    if len(named) < total:
+        named.append(f"{total - len(named):,} places not named")
+    return ", ".join(named)
 
 
 def clipped(text: str, room: int) -> str:

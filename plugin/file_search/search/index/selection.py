@@ -105,7 +105,7 @@ class Selection:
 
     def place_of(self, passage: int) -> tuple[int, int]:
         """Its file's position in the corpus, and its line's number."""
-        file = int(self.file_starts.searchsorted(passage, "right")) - 1
+        file = int(self.files_of(np.array(passage)))
         numbers = self.segment_of(file).boundaries.line_numbers
         return self.positions.item(file), numbers.item(passage - self.shifts.item(file))
 

@@ -17,6 +17,7 @@ from file_search.search.index.segment import Segment
 from file_search.search.index.selection import Selection
 from file_search.search.query.phrases import STRETCH_BYTES, Piece
 from file_search.search.query.respelling import find_matches
+from file_search.search.query.terms import Wording
 from file_search.search.text.folding import unaccent, unaccented_bytes
 
 _TOKEN = re.compile(r"[^\W_]+|[%$€£+]")
@@ -31,18 +32,19 @@ _MAX_TOKENS = 30
 _NO_LINES = np.empty(0, np.int64)
 
 
-def is_phrase(piece: Piece) -> bool:
-    return len(piece.parts) > 1
+def lines_near(selection: Selection, phrases: Sequence[Piece]) -> Ints:
+    """In order, the lines where every one of `phrases` starts, loosely or not."""
+    return reduce(np.intersect1d, (_loose_lines(selection, phrase) for phrase in phrases))
 
 
-def lines_near(selection: Selection, pieces: Sequence[Piece]) -> Ints:
-    """In order, the lines where each phrase among `pieces` starts, loosely or not, and the others are."""
-    found = [_loose_lines(selection, piece) for piece in pieces if is_phrase(piece)]
-    if not found or not all(map(len, found)):
-        return _NO_LINES
-    if others := tuple(piece for piece in pieces if not is_phrase(piece)):
-        found.append(find_matches(selection, others).lines)
-    return reduce(np.intersect1d, found)
+def near_misses(selection: Selection, wording: Wording, near: Ints) -> Ints:
+    """Of the lines `near` its phrases, those that hold its other pieces and that no keyword match covers."""
+    others = tuple(piece for piece in wording.query.pieces if not piece.is_phrase)
+    if others and len(near):
+        near = np.intersect1d(near, find_matches(selection, others).lines)
+    matches = wording.matches
+    ends = np.append(-1, np.maximum.accumulate(matches.last_lines))
+    return near[near > ends[matches.lines.searchsorted(near, "right")]]
 
 
 def _loose_lines(selection: Selection, phrase: Piece) -> Ints:

@@ -57,6 +57,10 @@ class Query(NamedTuple):
     end_of_question: int
     """The last piece of its first question, or of all."""
 
+    @property
+    def phrases(self) -> tuple[Piece, ...]:
+        return tuple(piece for piece in self.pieces if piece.is_phrase)
+
 
 def parse(query: str) -> Query:
     text = normalise(query)

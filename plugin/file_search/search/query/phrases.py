@@ -73,6 +73,10 @@ class Piece:
         return len(self.parts) - 1 + (0 if text.isascii() else len(_MAY_BREAK.findall(text)))
 
     @property
+    def is_phrase(self) -> bool:
+        return len(self.parts) > 1
+
+    @property
     def is_one_word(self) -> bool:
         return len(self.parts) == len(self.clues) == 1 and self.clues[0][0] == self.parts[0]
 

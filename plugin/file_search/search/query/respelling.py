@@ -32,7 +32,7 @@ class Spellings(NamedTuple):
 
 
 def spellings_of(pieces: tuple[Piece, ...]) -> Spellings:
-    in_markdown = tuple(Piece(piece.parts, True) if len(piece.parts) > 1 else piece for piece in pieces)
+    in_markdown = tuple(Piece(piece.parts, True) if piece.is_phrase else piece for piece in pieces)
     in_groups = tuple(
         Piece(piece.parts, in_groups=True) if _is_long_number(piece) else piece for piece in pieces
     )

@@ -44,7 +44,7 @@ _MANY_MARKS = re.compile(r"([^\x00-\u02ff](?:[^\x00-\u02ff\w]|[\uff9e\uff9f]){20
 
 _OUTSIDE_ASCII = re.compile(rb"([\x80-\xff][\x80-\xff]*)")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0670]")
-_LETTERS = {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ى": "ي", "ة": "ه"}
+_LETTERS = {"æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ى": "ي", "ة": "ه"}
 _TO_RESPELL = re.compile(f"[{''.join(_LETTERS)}]")
 
 

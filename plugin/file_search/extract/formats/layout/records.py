@@ -11,6 +11,7 @@ from file_search.extract.formats.layout.shapes import Record, Span
 _OVERLAPPING = 0.8
 _CLOSE = 1.35
 _WIDER = 1.15
+"""The step between two records, over the widest within them."""
 _JOINING_WORDS = frozenset(
     ("and", "or", "of", "to", "for", "in", "from", "by", "the", "et", "de", "des", "du")
 )
@@ -51,7 +52,9 @@ def group(rows: Sequence[Placed], columns: Sequence[Span]) -> list[list[Placed]]
             and placed.cells[0][:1].isupper()
             and after.cells[0][:1].islower()
         )
-        if opens.get(at, not groups or opens_next or not _goes_on(groups[-1], placed, columns, spacing)):
+        if at not in opens:
+            opens[at] = not groups or bool(opens_next) or not _goes_on(groups[-1], placed, columns, spacing)
+        if opens[at]:
             groups.append([placed])
         else:
             groups[-1].append(placed)
