@@ -7,7 +7,7 @@ PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 ifndef PYTHONDONTWRITEBYTECODE
 PIP_INSTALL += --no-compile
 endif
-EXTRAS := agent,langchain,mcp,ocr,openai-agents,postgres,pydantic-ai,tables
+EXTRAS := agent,langchain,mcp,openai-agents,postgres,pydantic-ai,tables
 SELF_CONTAINED := not browser and not services and not host_env
 QUICK := $(SELF_CONTAINED) and not slow
 
@@ -16,7 +16,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 # The targets share one environment, and pytest already uses every core.
 .NOTPARALLEL:
-.PHONY: demo serve test test-slow test-rest test-all lint docs docs-update surface dist
+.PHONY: demo serve test test-slow test-rest test-all lint docs docs-update dist
 
 demo: $(VENV)/.core
 	$(BIN)/file-search search "Acme pricing" examples
@@ -47,10 +47,6 @@ docs: $(VENV)/.core $(VENV)/.docs
 
 docs-update: $(VENV)/.core
 	$(BIN)/python -m scripts.manual update
-
-# After a deliberate addition to the public surface.
-surface: $(VENV)/.test
-	$(BIN)/python -m tests.release.surface
 
 dist: $(VENV)/.test
 	$(BIN)/hatchling build

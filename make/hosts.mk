@@ -32,7 +32,7 @@ $(UV):
 # DuckDB is held where Langflow's server holds it.
 .venv-lfx/.installed: pyproject.toml | $(UV)
 	$(UV) --quiet venv --allow-existing --python $(PYTHON) $(@D)
-	$(UV_INSTALL) --python $(@D) --editable ".[langflow,ocr,tables]" "duckdb<2" --group test
+	$(UV_INSTALL) --python $(@D) --editable ".[langflow,tables]" "duckdb<2" --group test
 	@touch $@
 
 .venv-langflow/.installed: pyproject.toml | $(UV)

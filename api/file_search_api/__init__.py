@@ -3,8 +3,9 @@
 Names load on first use, so that `file-search --help` starts without FastAPI or SQLAlchemy.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from file_search.process.lazy import lazy_names
 
 if TYPE_CHECKING:
     from file_search_api.http.app import create_app
@@ -12,13 +13,7 @@ if TYPE_CHECKING:
 
 __all__ = ["ServerSettings", "create_app"]
 
-_MODULES = {"ServerSettings": "settings", "create_app": "http.app"}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = lazy_names(globals(), {"settings": ("ServerSettings",), "http.app": ("create_app",)})
 
 
 def __dir__() -> list[str]:

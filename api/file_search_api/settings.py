@@ -8,7 +8,9 @@ from pydantic import BeforeValidator, Field, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
 
 from file_search import FileSearchError, Limits
-from file_search.engine import MEGABYTE, explain, usable_cores
+from file_search.limits import MEGABYTE
+from file_search.process.cores import usable_cores
+from file_search.settings import explain
 
 _LIMITS = Limits()
 

@@ -15,8 +15,8 @@ from dify_plugin.file.file import File
 from parameters import BUILDERS, WHOLE_FILES_ARGUMENT
 
 from file_search import Attachment, FileSearch, FileSearchError
-from file_search.attachments import UnreadFile
 from file_search.hosts.forms import Form, too_large
+from file_search.inputs.attachments import UnreadFile
 
 _DOWNLOADS_AT_ONCE = 4
 _DOWNLOAD_TIMEOUT_SECONDS = 30

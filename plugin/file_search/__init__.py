@@ -5,14 +5,14 @@ Names load on first use, so that the parser worker and `file-search --help` star
 
 from typing import TYPE_CHECKING
 
-from file_search.lazy import lazy_names
+from file_search.process.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from file_search.attachments import Attachment
-    from file_search.cache import Cache, clear_caches
+    from file_search.cache.shared import Cache, clear_caches
     from file_search.errors import FileSearchError
+    from file_search.inputs.attachments import Attachment
+    from file_search.inputs.metadata import Filter
     from file_search.limits import Limits
-    from file_search.metadata import Filter
     from file_search.node import FileSearch
     from file_search.run import Run
     from file_search.tools.grep import GrepReply
@@ -51,11 +51,11 @@ __all__ = [
 __getattr__ = lazy_names(
     globals(),
     {
-        "attachments": ("Attachment",),
-        "cache": ("Cache", "clear_caches"),
+        "inputs.attachments": ("Attachment",),
+        "cache.shared": ("Cache", "clear_caches"),
         "errors": ("FileSearchError",),
         "limits": ("Limits",),
-        "metadata": ("Filter",),
+        "inputs.metadata": ("Filter",),
         "node": ("FileSearch",),
         "run": ("Run",),
         "tools.grep": ("GrepReply",),

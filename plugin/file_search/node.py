@@ -11,29 +11,23 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 from pydantic import ValidationError
 
-from file_search.attachments import Files, as_inputs
-from file_search.cache import Cache, memory_of
-from file_search.disk import DiskCache
-from file_search.engine import (
-    Opening,
-    check_filters,
-    check_joining,
-    check_reopening,
-    instructions_for,
-    offered_tools,
-    parse_filters,
-)
+from file_search.cache.disk import DiskCache
+from file_search.cache.shared import Cache, memory_of
 from file_search.errors import FileSearchError
-from file_search.forks import renew_after_fork
+from file_search.inputs.attachments import Files, as_inputs
+from file_search.inputs.metadata import Filters, check_filters, parse_filters
 from file_search.limits import Limits
-from file_search.local.conversations import Conversations
-from file_search.local.fixed import Setup, metadata_of
-from file_search.local.paths import Paths
-from file_search.local.runs import RunRecord
-from file_search.metadata import Filters
-from file_search.naming import Naming
+from file_search.process.forks import renew_after_fork
 from file_search.run import Run
+from file_search.runs.local.conversations import Conversations
+from file_search.runs.local.fixed import Setup, metadata_of
+from file_search.runs.local.paths import Paths
+from file_search.runs.local.record import RunRecord
+from file_search.runs.rules import Opening, check_joining, check_reopening
 from file_search.settings import Mode, NodeSettings, explain
+from file_search.tools import offered_tools
+from file_search.tools.instructions import instructions_for
+from file_search.tools.naming import Naming
 
 _DEFAULTS = NodeSettings()
 _ENDED_IDS_REMEMBERED = 100_000

@@ -2,23 +2,31 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Self
 
-from file_search.attachments import Files, as_inputs
-from file_search.engine import ErrorReply, RawArguments, Reply, ReplyT, Tool, find_tool
 from file_search.errors import FileSearchError
-from file_search.local.fixed import Progress
-from file_search.local.runs import RunRecord
-from file_search.metadata import Filters
-from file_search.naming import Naming
+from file_search.inputs.attachments import Files, as_inputs
+from file_search.inputs.metadata import Filters
+from file_search.runs.local.fixed import Progress
+from file_search.runs.local.record import RunRecord
+from file_search.runs.rules import RunNotice
 from file_search.settings import Mode, NodeSettings
+from file_search.tools import find_tool
+from file_search.tools.base import RawArguments, ReplyT, Tool
+from file_search.tools.calls import execute, wanted_whole
+from file_search.tools.context import Context
 from file_search.tools.grep import GREP_FILES, GrepReply
 from file_search.tools.listing import LIST_FILES, ListReply
+from file_search.tools.naming import Naming
 from file_search.tools.query_tables import QUERY_TABLES, TablesReply
 from file_search.tools.read import READ_FILE, ReadReply
+from file_search.tools.replies import ErrorReply, Reply
 from file_search.tools.search import FILE_SEARCH
 from file_search.tools.search_contract import SearchReply
 from file_search.tools.view_page import VIEW_PAGE, ViewReply
+
+_MAX_WAITING_NAMED = 5
 
 
 class Run:
@@ -66,7 +74,7 @@ class Run:
             "whole_files": whole_files,
             "filters": filters,
         }
-        return self._record.call(FILE_SEARCH, arguments, highlights=highlights)
+        return self._call(FILE_SEARCH, arguments, highlights=highlights)
 
     def list_files(
         self,
@@ -78,7 +86,7 @@ class Run:
     ) -> ListReply:
         """Preview every file, or those that fit `pattern`. A single file comes with its full outline."""
         arguments = {"pattern": pattern, "offset": offset, "whole_files": whole_files, "filters": filters}
-        return self._record.call(LIST_FILES, arguments)
+        return self._call(LIST_FILES, arguments)
 
     def read_file(
         self,
@@ -101,7 +109,7 @@ class Run:
             "column": column,
             "whole_files": whole_files,
         }
-        return self._record.call(READ_FILE, arguments)
+        return self._call(READ_FILE, arguments)
 
     def grep_files(
         self,
@@ -125,16 +133,16 @@ class Run:
             "whole_files": whole_files,
             "filters": filters,
         }
-        return self._record.call(GREP_FILES, arguments, highlights=highlights)
+        return self._call(GREP_FILES, arguments, highlights=highlights)
 
     def query_tables(self, sql: str | None = None) -> TablesReply:
         """The result of one SELECT over the files' tables, or without `sql` their schema. Needs `tables`."""
-        return self._record.call(self._turned_on(QUERY_TABLES), {"sql": sql})
+        return self._call(self._turned_on(QUERY_TABLES), {"sql": sql})
 
     def view_page(self, file: str, page: int | None = None, line_number: int | None = None) -> ViewReply:
         """A picture of a PDF's page or of an image file, with that line marked. Needs `page_images`."""
         arguments = {"file": file, "page": page, "line_number": line_number}
-        return self._record.call(self._turned_on(VIEW_PAGE), arguments)
+        return self._call(self._turned_on(VIEW_PAGE), arguments)
 
     def call(self, name: str, arguments: RawArguments = None) -> str:
         """Make a model's tool call, from a dict or JSON text, and return JSON text for the model.
@@ -147,7 +155,7 @@ class Run:
         """`call`, before it is made JSON text. For a host that passes on the `image` of `view_page`."""
         try:
             tool = find_tool(self._naming.plain_name(name), self.settings)
-            reply: Reply = self._record.call(tool, arguments)
+            reply: Reply = self._call(tool, arguments)
         except FileSearchError as error:
             return ErrorReply.of(error)
         return reply
@@ -182,6 +190,36 @@ class Run:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def _call(self, tool: Tool[Any, ReplyT], arguments: RawArguments, *, highlights: bool = False) -> ReplyT:
+        """A call with wrong arguments does not start the run."""
+        with self._record.in_use():
+            parsed = tool.parse(arguments)
+            tool.warm_up(self._record.setup.limits)
+            fixed = self._record.fixed_files()
+            context = Context(
+                corpus=fixed.corpus,
+                settings=self._record.setup.settings,
+                limits=self._record.setup.limits,
+                late_files=self._record.late_names,
+                notices=self._record.notices,
+                highlights=highlights,
+            )
+            waiting = fixed.waiting
+            if places := wanted_whole(tool, context, parsed):
+                corpus, still_cut = fixed.with_whole(places)
+                context, waiting = replace(context, corpus=corpus), waiting + still_cut
+            if waiting:
+                context = replace(context, notices=(*context.notices, _still_reading(waiting)))
+            return execute(tool, context, parsed)
+
     def _turned_on(self, tool: Tool[Any, ReplyT]) -> Tool[Any, ReplyT]:
         """Raises if the node's settings have it off."""
         return find_tool(tool.name, self.settings)
+
+
+def _still_reading(names: Sequence[str]) -> RunNotice:
+    listed = ", ".join(names[:_MAX_WAITING_NAMED])
+    if len(names) > _MAX_WAITING_NAMED:
+        listed += f" and {len(names) - _MAX_WAITING_NAMED:,} others"
+    message = f"Not yet read, so not searched: {listed}. Reading goes on: call again to search them too."
+    return "still_reading", message

@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 
 from file_search import Attachment, Cache, FileSearch, Limits
 from file_search.extract import Document, Remark
-from file_search.local import loading, texts
+from file_search.runs.local import loading, texts
 from file_search_api.cli import app
 from tests.core.helpers import EXAMPLES, codes, places
 

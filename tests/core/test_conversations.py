@@ -11,7 +11,7 @@ LEASE = Attachment("lease.txt", "acme lease")
 @pytest.fixture
 def clock(monkeypatch):
     now = [0.0]
-    monkeypatch.setattr("file_search.local.conversations.monotonic", lambda: now[0])
+    monkeypatch.setattr("file_search.runs.local.conversations.monotonic", lambda: now[0])
     return now
 
 

@@ -10,17 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from file_search import (
-    Attachment,
-    Cache,
-    FileSearch,
-    FileSearchError,
-    Limits,
-    clear_caches,
-    deadlines,
-    segments,
-)
-from file_search.local import loading, paths
+from file_search import Attachment, Cache, FileSearch, FileSearchError, Limits, clear_caches
+from file_search.process import deadlines
+from file_search.runs import segments
+from file_search.runs.local import loading, paths
 from tests.core.helpers import codes, places
 
 
@@ -36,7 +29,7 @@ def builds(monkeypatch):
 @pytest.fixture
 def clock(monkeypatch):
     now = [0.0]
-    for module in ("file_search.local.runs", "file_search.node"):
+    for module in ("file_search.runs.local.record", "file_search.node"):
         monkeypatch.setattr(f"{module}.monotonic", lambda: now[0])
     return now
 

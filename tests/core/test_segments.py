@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from file_search import Attachment, Cache, FileSearch, segments
+from file_search import Attachment, Cache, FileSearch
+from file_search.runs import segments
 from tests.core.helpers import places
 
 WORDS = [

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from file_search.extract import ExtractOptions, extract
-from file_search.extract.formats.markup import html_grids
+from file_search.extract.html.markup import html_grids
 from tests.extract.helpers import hit, hits, needs_tesseract, notices
 
 SALES = """<p>Before</p>

@@ -7,7 +7,7 @@ import pytest
 from openpyxl.comments import Comment
 
 from file_search.extract import ExtractOptions
-from file_search.extract.formats import delimited, delimited_blocks
+from file_search.extract.sheets import delimited, delimited_blocks
 from tests.extract import makers
 from tests.extract.helpers import hit, hits, lines, notices, search
 

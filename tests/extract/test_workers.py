@@ -12,7 +12,7 @@ import pytest
 import file_search
 from file_search import Attachment, FileSearch, Limits
 from file_search.extract import ExtractOptions, extract
-from file_search.extract.worker.handle import Worker, WorkerError
+from file_search.process.worker import Worker, WorkerError
 from tests.extract import makers
 from tests.extract.helpers import hit, notices
 from tests.extract.packers import zipped
@@ -168,7 +168,7 @@ def test_a_host_may_reserve_more_workers_than_it_has_cores(tmp_path):
     (process_id,) = script(
         f"import os, threading, time; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]){PRELUDE}"
         "from file_search import Limits\n"
-        "from file_search.extract.worker.pool import reserve_workers, stop_workers\n"
+        "from file_search.process.pool import reserve_workers, stop_workers\n"
         "reserve_workers(2)\n"
         "patient = ExtractOptions(limits=Limits(parse_timeout_seconds=1000))\n"
         f"threading.Thread(target=extract, args=('a.fault', b'hang {marker}', patient)).start()\n"
@@ -181,7 +181,7 @@ def test_a_host_may_reserve_more_workers_than_it_has_cores(tmp_path):
 def test_there_is_at_most_a_worker_a_core():
     workers, cores = script(
         f"{PRELUDE}from concurrent.futures import ThreadPoolExecutor\n"
-        "from file_search.cores import usable_cores\n"
+        "from file_search.process.cores import usable_cores\n"
         "with ThreadPoolExecutor(25) as threads: used = set(threads.map(lambda _: worker(), range(25)))\n"
         "print(len(used), usable_cores())"
     )
@@ -216,7 +216,7 @@ def test_a_forked_child_has_workers_of_its_own():
 
 def test_a_bundled_copy_needs_only_the_import_path(tmp_path):
     shutil.copytree(Path(file_search.__file__).parent, tmp_path / "file_search")
-    reader = tmp_path / "file_search/extract/formats/mail/letters.py"
+    reader = tmp_path / "file_search/extract/mail/letters.py"
     reader.write_text(reader.read_text().replace('build("email"', 'build("bundled"'))
     code = f"import sys; sys.path.insert(0, {str(tmp_path)!r}){PRELUDE}"
     assert script(code + r"print(extract('a.eml', b'To: a', ExtractOptions()).format)") == ["bundled"]
@@ -226,7 +226,7 @@ def test_reading_a_pdf_loads_no_heavy_library(tmp_path):
     (tmp_path / "a.pdf").write_bytes(makers.pdf(["The fee is due."]))
     loaded = script(
         "import sys, pathlib; from file_search.extract import ExtractOptions\n"
-        "from file_search.extract.formats import pdf\n"
+        "from file_search.extract import pdf\n"
         f"assert pdf.read(pathlib.Path({str(tmp_path / 'a.pdf')!r}).read_bytes(), ExtractOptions()).text\n"
         "print(*sys.modules)"
     )
@@ -234,8 +234,8 @@ def test_reading_a_pdf_loads_no_heavy_library(tmp_path):
 
 
 def test_a_long_pdf_stops_at_the_page_where_time_runs_out(monkeypatch):
-    from file_search.extract.formats import pdf
-    from file_search.extract.worker.process import clock
+    from file_search.extract import pdf
+    from file_search.process.child import clock
 
     monkeypatch.setattr(clock, "seconds", 0)
     document = pdf.read(makers.pdf(["First page"], ["Second page"]), ExtractOptions())

@@ -69,7 +69,7 @@ class TestRuns:
 
     def test_a_run_goes_on_after_a_long_pause(self, build, monkeypatch):
         clock = [0]
-        monkeypatch.setattr("file_search.local.runs.monotonic", lambda: clock[0])
+        monkeypatch.setattr("file_search.runs.local.record.monotonic", lambda: clock[0])
 
         def files(context):
             clock[0] += 7_200

@@ -203,7 +203,7 @@ def test_a_match_too_long_for_a_step_is_not_missed_in_silence():
 def test_the_deadline_holds_inside_one_line(monkeypatch):
     run = run_over({"a.txt": "y" * 200_000})
     run.load()
-    monkeypatch.setattr("file_search.deadlines.monotonic", itertools.count(step=1).__next__)
+    monkeypatch.setattr("file_search.process.deadlines.monotonic", itertools.count(step=1).__next__)
     with pytest.raises(FileSearchError, match="call_timeout_seconds"):
         run.grep_files("slow")
 

@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from file_search import Attachment, FileSearch
-from file_search.corpus import File
+from file_search.cache.memory import MemoryCache
 from file_search.extract import Document
-from file_search.memory import MemoryCache
+from file_search.runs.corpus import File
 from file_search.structure import Structure
 from file_search.structure.labels import any_of
 from tests.navigation.helpers import CONTRACT, run_over

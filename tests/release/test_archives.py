@@ -44,7 +44,8 @@ def test_the_wheel_holds_the_two_packages_with_their_data_and_nothing_else(wheel
 
 def test_the_sdist_holds_the_project_and_nothing_made_from_it(sdist):
     assert {path.name for path in sdist.iterdir()} == {
-        *(".gitignore", "CONTRIBUTING.md", "LICENSE", "Makefile", "PKG-INFO", "README.md", "llms.txt"),
+        *(".gitignore", "CHANGELOG.md", "CONTRIBUTING.md", "LICENSE", "Makefile", "PKG-INFO", "README.md"),
+        "llms.txt",
         *("pyproject.toml", "api", "benchmarks", "docs", "examples", "make", "plugin", "scripts", "tests"),
     }
     assert [path for path in sdist.rglob("*") if path.name.startswith((".venv", "__pycache__"))] == []

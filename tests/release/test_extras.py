@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from file_search.extras import install_command
+from file_search.process.extras import install_command
 
 GIT = {"vcs_info": {"vcs": "git"}}
 

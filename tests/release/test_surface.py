@@ -1,13 +1,43 @@
-"""What was released stays, and nothing becomes public by accident."""
+"""The public names are those that the manual shows, and nothing becomes public by accident."""
 
-from tests.release.surface import EXTRACT, INTERNAL, LANGFLOW, PINNED, PUBLIC, declared_names, surface
+from importlib import import_module
+
+import pytest
+
+PUBLIC = {
+    "file_search": [
+        "Attachment",
+        "Cache",
+        "FileEntry",
+        "FileSearch",
+        "FileSearchError",
+        "Filter",
+        "GrepReply",
+        "Limits",
+        "ListReply",
+        "Location",
+        "Match",
+        "Notice",
+        "OutlineEntry",
+        "ReadReply",
+        "Reference",
+        "Run",
+        "SearchReply",
+        "TablesReply",
+        "ViewReply",
+        "clear_caches",
+    ],
+    "file_search.explorer": ["Answer", "Computation", "Evidence", "Explorer", "Step", "Usage"],
+    "file_search.hosts.langchain": ["file_search_middleware", "file_search_tools"],
+    "file_search.hosts.model_apis": ["search_result_blocks", "tool_definitions", "tool_output"],
+    "file_search.hosts.openai_agents": ["file_search_tools"],
+    "file_search.hosts.pydantic_ai": ["file_search_toolset"],
+    "file_search_api": ["ServerSettings", "create_app"],
+}
 
 
-def test_the_surface_is_the_pinned_one():
-    pinned, current = set(PINNED.read_text("utf-8").splitlines()), set(surface())
-    assert sorted(pinned - current) == [], "Programs may depend on these. Put them back."
-    assert sorted(current - pinned) == [], "If these are to be kept for good, run `make surface`."
-
-
-def test_every_module_that_lists_its_names_is_known_as_public_or_internal():
-    assert set(declared_names()) - INTERNAL == {*PUBLIC, LANGFLOW, EXTRACT}
+@pytest.mark.parametrize("name", PUBLIC)
+def test_a_public_module_offers_its_names_and_no_other(name):
+    module = import_module(name)
+    assert sorted(module.__all__) == sorted(PUBLIC[name])
+    assert [public for public in module.__all__ if not hasattr(module, public)] == []

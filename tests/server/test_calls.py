@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 import uvicorn
 
-from file_search import deadlines
+from file_search.process import deadlines
 from file_search.tools import grep
 from file_search_api import ServerSettings, create_app
 from file_search_api.runtime import pacing

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from file_search.engine import Document
+from file_search.extract import Document
 from file_search.search import Segment
 from file_search_api.store import cleanup, freeing
 from tests.server.helpers import MARKET, eventually, refusal

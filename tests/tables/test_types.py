@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from file_search.extract.formats import delimited_blocks
+from file_search.extract.sheets import delimited_blocks
 from file_search.tables.sources import plain_columns
 from tests.tables.helpers import ask, node, said
 

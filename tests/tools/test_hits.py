@@ -5,9 +5,12 @@ import json
 import pytest
 
 from file_search import FileSearch
-from file_search.engine import Context, Corpus, Document, File, NodeSettings, Remark
-from file_search.memory import MemoryCache
+from file_search.cache.memory import MemoryCache
+from file_search.extract import Document, Remark
+from file_search.runs.corpus import Corpus, File
+from file_search.settings import NodeSettings
 from file_search.tools import GREP_FILES, READ_FILE
+from file_search.tools.context import Context
 from file_search.tools.notices import notices_for
 from tests.core.helpers import codes, run_on
 

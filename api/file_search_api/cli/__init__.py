@@ -22,7 +22,7 @@ def _print_version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
 
-        from file_search.engine import DISTRIBUTION
+        from file_search.process.extras import DISTRIBUTION
 
         typer.echo(f"file-search {version(DISTRIBUTION)}")
         raise typer.Exit

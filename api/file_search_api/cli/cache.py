@@ -16,7 +16,8 @@ def cache(
 ) -> None:
     """Show or clear the cache of extracted text and indexes that the other commands keep on disk."""
     from file_search import Limits
-    from file_search.engine import MEGABYTE, DiskCache
+    from file_search.cache.disk import DiskCache
+    from file_search.limits import MEGABYTE
 
     disk = DiskCache(cache_folder(cache_dir), Limits().max_disk_cache_bytes)
     with reporting_errors():

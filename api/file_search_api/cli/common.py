@@ -54,7 +54,7 @@ def reporting_errors(as_json: bool = False) -> Iterator[None]:
         yield
     except FileSearchError as error:
         if as_json:
-            from file_search.engine import ErrorReply
+            from file_search.tools.replies import ErrorReply
 
             print_json(ErrorReply.of(error))
         else:

@@ -34,7 +34,7 @@ def mcp(
     import asyncio
 
     with reporting_errors():
-        from file_search.engine import NodeSettings
+        from file_search.settings import NodeSettings
         from file_search_api.mcp.stdio import serve
 
         paths = expanded(paths)

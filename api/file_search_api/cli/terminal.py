@@ -10,7 +10,7 @@ import typer
 
 if TYPE_CHECKING:
     from file_search import Notice
-    from file_search.engine import Reply
+    from file_search.tools.replies import Reply
 
 # Controls drive a terminal, and bidirectional overrides make it show another text than the file's.
 _UNSAFE = (*range(9), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A))

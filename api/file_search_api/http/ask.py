@@ -11,8 +11,10 @@ from fastapi.sse import EventSourceResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from file_search import FileSearchError
-from file_search.engine import ErrorReply, NodeSettings, RawArguments, Reply, optional
 from file_search.explorer import Answer, Explorer, Step
+from file_search.settings import NodeSettings
+from file_search.tools.base import RawArguments
+from file_search.tools.replies import ErrorReply, Reply, optional
 from file_search_api.http.routes.base import Account, Services, api_router, errors
 from file_search_api.service.service import Service
 from file_search_api.settings import ServerSettings

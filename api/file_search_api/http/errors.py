@@ -10,7 +10,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.responses import Response
 
-from file_search import FileSearchError, engine
+from file_search import FileSearchError
+from file_search.tools import replies
 from file_search_api.store.faults import DetailedError
 
 STATUSES = {
@@ -53,7 +54,7 @@ _HEADERS = {
 _CODES = {status: code for code, status in reversed(STATUSES.items())}
 
 
-class ErrorReply(engine.ErrorReply):
+class ErrorReply(replies.ErrorReply):
     """A request that failed, and how to correct it."""
 
     # Only on request: a model reads these bodies, and gets exactly what it gets in Python.

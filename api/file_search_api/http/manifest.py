@@ -6,7 +6,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from file_search.engine import DISTRIBUTION, TOOLS, NodeSettings, install_command, offered_tools, optional
+from file_search.process.extras import DISTRIBUTION, install_command
+from file_search.settings import NodeSettings
+from file_search.tools import TOOLS, offered_tools
+from file_search.tools.replies import optional
 from file_search_api.settings import ServerSettings
 
 VERSION = version(DISTRIBUTION)

@@ -17,7 +17,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from file_search import FileSearchError
-from file_search.engine import MEGABYTE, clean_name
+from file_search.inputs.attachments import clean_name
+from file_search.limits import MEGABYTE
 from file_search_api.service.files import Received
 from file_search_api.store import Store, discard_scratch
 from file_search_api.store.faults import disk_faults, limit_exceeded

@@ -10,7 +10,7 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from file_search import Filter, Notice
-from file_search.engine import NodeSettings
+from file_search.settings import NodeSettings
 from file_search_api.http.records_files import FileIds, FileRecord, NextCursor, moment
 from file_search_api.store.conversations import StoredConversation
 from file_search_api.store.ids import ID_PATTERN

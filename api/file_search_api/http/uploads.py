@@ -8,7 +8,8 @@ from dataclasses import replace
 from starlette.requests import Request
 
 from file_search import FileSearchError
-from file_search.engine import check_encoding, check_metadata
+from file_search.inputs.attachments import check_encoding
+from file_search.inputs.metadata import check_metadata
 from file_search_api.http.multipart import Receiver
 from file_search_api.service.files import Received
 from file_search_api.service.service import Service

@@ -14,7 +14,10 @@ from fastapi import APIRouter, Request, Response
 from starlette.types import Receive, Scope, Send
 
 from file_search import FileSearchError
-from file_search.engine import NodeSettings, RawArguments, Reply, needs_extra
+from file_search.process.extras import needs_extra
+from file_search.settings import NodeSettings
+from file_search.tools.base import RawArguments
+from file_search.tools.replies import Reply
 from file_search_api.http.disconnects import unless_abandoned
 from file_search_api.http.routes.base import Account, Services
 

@@ -13,17 +13,12 @@ from importlib.metadata import version
 from typing import Any, TypeAlias
 
 from file_search import FileSearchError, ViewReply
-from file_search.engine import (
-    DISTRIBUTION,
-    ErrorReply,
-    NodeSettings,
-    RawArguments,
-    Reply,
-    find_tool,
-    instructions_for,
-    needs_extra,
-    offered_tools,
-)
+from file_search.process.extras import DISTRIBUTION, needs_extra
+from file_search.settings import NodeSettings
+from file_search.tools import find_tool, offered_tools
+from file_search.tools.base import RawArguments
+from file_search.tools.instructions import instructions_for
+from file_search.tools.replies import ErrorReply, Reply
 
 with needs_extra("mcp"):
     from mcp import MCPError, types

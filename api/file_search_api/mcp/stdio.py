@@ -12,7 +12,10 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from file_search import FileSearch, Limits
-from file_search.engine import NodeSettings, RawArguments, Reply, needs_extra
+from file_search.process.extras import needs_extra
+from file_search.settings import NodeSettings
+from file_search.tools.base import RawArguments
+from file_search.tools.replies import Reply
 from file_search_api.mcp.server import Report, build_server
 
 with needs_extra("mcp"):

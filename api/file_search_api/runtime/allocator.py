@@ -3,7 +3,7 @@
 import ctypes
 import platform
 
-from file_search.engine import MEGABYTE
+from file_search.limits import MEGABYTE
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 

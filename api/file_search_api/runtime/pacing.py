@@ -16,7 +16,7 @@ from typing import TypeVar
 from cachetools import TTLCache
 
 from file_search import FileSearchError
-from file_search.engine import Supervisor
+from file_search.process.deadlines import Supervisor
 from file_search_api.runtime.admission import Lane
 
 Result = TypeVar("Result")

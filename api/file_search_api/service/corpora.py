@@ -14,18 +14,11 @@ from hashlib import sha256
 from weakref import WeakSet
 
 from file_search import FileSearchError
-from file_search.engine import (
-    MEGABYTE,
-    Allowance,
-    Budget,
-    Corpus,
-    Document,
-    ExtractOptions,
-    File,
-    assemble,
-    key_of,
-    widened,
-)
+from file_search.cache.budget import Budget
+from file_search.extract import Document, ExtractOptions
+from file_search.limits import MEGABYTE
+from file_search.runs.corpus import Corpus, File
+from file_search.runs.snapshots import Allowance, assemble, key_of, widened
 from file_search_api.store import Store
 from file_search_api.store.blobs import ORIGINAL, MissingObjectError
 from file_search_api.store.files import StoredFile

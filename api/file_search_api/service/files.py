@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from file_search import FileSearchError
-from file_search.engine import NodeSettings
+from file_search.settings import NodeSettings
 from file_search_api.service.service import Service
 from file_search_api.store import Store, discard_scratch, files
 from file_search_api.store.blobs import ORIGINAL, MissingObjectError

@@ -6,7 +6,11 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from file_search import FileSearchError
-from file_search.engine import Budget, ExtractOptions, NodeSettings, reserve_workers, usable_cores
+from file_search.cache.budget import Budget
+from file_search.extract import ExtractOptions
+from file_search.process.cores import usable_cores
+from file_search.process.pool import reserve_workers
+from file_search.settings import NodeSettings
 from file_search_api.runtime.admission import Gate, Lane
 from file_search_api.runtime.pacing import Pacer
 from file_search_api.service.corpora import Corpora

@@ -15,21 +15,16 @@ from cachetools import TTLCache
 from starlette.requests import HTTPConnection
 
 from file_search import FileSearchError
-from file_search.engine import (
-    CONVERSATION_EXPIRED,
-    MEGABYTE,
-    Context,
-    NodeSettings,
-    RawArguments,
-    Reply,
-    Supervisor,
-    check_filters,
-    execute,
-    find_tool,
-    meets,
-    wanted_whole,
-    within,
-)
+from file_search.inputs.metadata import check_filters, meets
+from file_search.limits import MEGABYTE
+from file_search.process.deadlines import Supervisor, within
+from file_search.runs.rules import CONVERSATION_EXPIRED
+from file_search.settings import NodeSettings
+from file_search.tools import find_tool
+from file_search.tools.base import RawArguments
+from file_search.tools.calls import execute, wanted_whole
+from file_search.tools.context import Context
+from file_search.tools.replies import Reply
 from file_search_api.service.corpora import Served, Snapshot
 from file_search_api.service.resources import Resources
 from file_search_api.settings import ServerSettings

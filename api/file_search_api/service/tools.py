@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from file_search.engine import NodeSettings
+from file_search.settings import NodeSettings
 from file_search_api.service.service import Service
 from file_search_api.store import files, tools
 from file_search_api.store.faults import DetailedError, limit_exceeded

@@ -19,7 +19,7 @@ from obstore.exceptions import BaseError, NotFoundError
 from obstore.store import LocalStore, ObjectStore, from_url
 
 from file_search import FileSearchError
-from file_search.engine import MEGABYTE
+from file_search.limits import MEGABYTE
 from file_search_api.store.faults import disk_faults, unavailable
 
 ORIGINAL = "original"

@@ -12,7 +12,8 @@ from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, exc
 from sqlalchemy.dialects import postgresql, sqlite
 
 from file_search import FileSearchError
-from file_search.engine import MEGABYTE, needs_extra
+from file_search.limits import MEGABYTE
+from file_search.process.extras import needs_extra
 from file_search_api.store.faults import StorageError, disk_faults, storage_full, unavailable
 from file_search_api.store.schema import accounts
 

@@ -12,7 +12,8 @@ from typing import Any
 from sqlalchemy import Column, ColumnElement, Connection, Select, exists, select
 
 from file_search import FileSearchError
-from file_search.engine import Metadata, file_identity, new_files
+from file_search.inputs.metadata import Metadata
+from file_search.runs.rules import file_identity, new_files
 from file_search_api.store import Store, freeing, quota, schema
 from file_search_api.store.database import batches
 from file_search_api.store.faults import limit_exceeded

@@ -7,7 +7,7 @@ The first release refuses a key that it does not know in the column `settings`, 
 from collections.abc import Mapping
 from typing import Any
 
-from file_search.engine import NodeSettings
+from file_search.settings import NodeSettings
 
 _FIRST_RELEASE = {"mode", "max_text_bytes", "max_pdf_pages", "whole_files", "fuzzy_threshold", "navigation"}
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection, FromClause, Text, cast, func, select
 
-from file_search.engine import MEGABYTE
+from file_search.limits import MEGABYTE
 from file_search_api.store import Store
 from file_search_api.store.faults import DetailedError
 from file_search_api.store.schema import (

@@ -6,7 +6,9 @@ from typing import Any
 from sqlalchemy import Column, Connection, bindparam, select
 
 from file_search import Filter
-from file_search.engine import Metadata, NodeSettings, Opening, parse_filters, run_expired
+from file_search.inputs.metadata import Metadata, parse_filters
+from file_search.runs.rules import Opening, run_expired
+from file_search.settings import NodeSettings
 from file_search_api.store import Store, files, lists, node_settings, quota, schema
 from file_search_api.store.files import StoredFile
 from file_search_api.store.ids import checked

@@ -13,14 +13,9 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from file_search import FileSearchError, Filter
-from file_search.engine import (
-    NodeSettings,
-    Opening,
-    check_filters,
-    check_joining,
-    check_reopening,
-    run_expired,
-)
+from file_search.inputs.metadata import check_filters
+from file_search.runs.rules import Opening, check_joining, check_reopening, run_expired
+from file_search.settings import NodeSettings
 from file_search_api.store import Store, conversations, files, freeing, lists, quota, run_rows, schema, tools
 from file_search_api.store.faults import StorageError
 from file_search_api.store.files import StoredFile, gone

@@ -16,7 +16,8 @@ from typing import Any
 
 from sqlalchemy import Connection, exists, select
 
-from file_search.engine import Document, ExtractOptions, NodeSettings, Remark, cache_key, extract_path
+from file_search.extract import Document, ExtractOptions, Remark, cache_key, extract_path
+from file_search.settings import NodeSettings
 from file_search_api.store import Store, discard_scratch, quota, schema
 from file_search_api.store.blobs import ORIGINAL, MissingObjectError, text_object
 from file_search_api.store.database import batches

@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import Connection, RowMapping, bindparam, select
 
-from file_search.engine import NodeSettings
+from file_search.settings import NodeSettings
 from file_search_api.store import Store, drafts, files, node_settings, quota, schema
 from file_search_api.store.database import batches
 from file_search_api.store.faults import DetailedError

@@ -10,11 +10,11 @@ from functools import partial
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, TypeAlias
 
-from file_search.attachments import Files
 from file_search.errors import FileSearchError
 from file_search.explorer.answers import Answer, Step
 from file_search.explorer.budget import Allowance
 from file_search.explorer.callers import Caller
+from file_search.inputs.attachments import Files
 from file_search.node import FileSearch
 
 if TYPE_CHECKING:

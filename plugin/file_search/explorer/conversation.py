@@ -17,7 +17,7 @@ from file_search.explorer.budget import Budget
 from file_search.explorer.drafts import answer_schema, instructions
 from file_search.explorer.models import CONTEXT_ADVICE, describe_failure
 from file_search.explorer.window import Window
-from file_search.extras import needs_extra
+from file_search.process.extras import needs_extra
 from file_search.settings import NodeSettings
 from file_search.tools import offered_tools
 from file_search.tools.view_page import ViewReply

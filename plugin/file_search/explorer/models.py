@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from file_search.errors import FileSearchError
 from file_search.explorer.answers import ModelError
-from file_search.extras import needs_extra
+from file_search.process.extras import needs_extra
 
 with needs_extra("agent"):
     from pydantic_ai import exceptions

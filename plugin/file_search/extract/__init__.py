@@ -4,23 +4,21 @@ A third party's extractor is a function `(data: bytes, options: ExtractOptions) 
 the entry point group `file_search.extractors` with its extension as the name.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from file_search.extract.document import (
-    ASIDE,
-    FILLER,
+from file_search.errors import ExtractionError, Remark
+from file_search.extract.model.document import (
     LEFTOVER,
     Document,
     Embedded,
-    ExtractionError,
     Heading,
     Member,
-    Remark,
     Table,
     encode_lines,
 )
-from file_search.extract.options import ExtractOptions
+from file_search.extract.model.options import ExtractOptions
+from file_search.process.lazy import lazy_names
+from file_search.text.markers import ASIDE, FILLER
 
 if TYPE_CHECKING:
     from file_search.extract.dispatch import cache_key, extract, extract_path, member_bytes, needs_worker
@@ -46,9 +44,7 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
-    # The functions load on first use: a worker needs neither the registry nor a pool of its own.
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = value = getattr(import_module(f"{__name__}.dispatch"), name)
-    return value
+# A worker needs neither the registry nor a pool of its own.
+__getattr__ = lazy_names(
+    globals(), {"dispatch": ("cache_key", "extract", "extract_path", "member_bytes", "needs_worker")}
+)

@@ -9,24 +9,25 @@ import os
 import re
 from dataclasses import replace
 
-from file_search.extract.cuts import MOSTLY_MARKUP, cut, size_in_words
-from file_search.extract.decoding import decode
-from file_search.extract.document import LEFTOVER, Document, ExtractionError, Remark
+from file_search.errors import ExtractionError, Remark
 from file_search.extract.members import labelled, name_inside, with_members
-from file_search.extract.options import ExtractOptions
+from file_search.extract.model.cuts import MOSTLY_MARKUP, cut, size_in_words
+from file_search.extract.model.document import LEFTOVER, Document
+from file_search.extract.model.options import ExtractOptions
 from file_search.extract.registry import LEFTOVER_NAME, PLAIN, UNLISTED, Extractor, registry
 from file_search.extract.sniffing import CONTAINERS, HEAD_BYTES, UNSUPPORTED, binary_kind, text_kind
+from file_search.extract.text.decoding import decode
 from file_search.extract.worker.extraction import run_in_worker
 from file_search.extract.worker.jobs import Job, failure, run
 from file_search.extract.worker.spool import Spool
 
 # Markup takes up to about 0.2 s at this size, which is what starting a worker costs.
 _IN_PROCESS_BYTES = 256 * 1024
-_CONTAINER = Extractor("container", "file_search.extract.formats.container:read")
+_CONTAINER = Extractor("container", "file_search.extract.container:read")
 _ESCAPE = 27
-_DECORATED = "file_search.extract.formats.escapes:read_decorated"
-_MARKDOWN = "file_search.extract.formats.escapes:read_markdown"
-_QUICK_CSV = "file_search.extract.formats.delimited:read_quick"
+_DECORATED = "file_search.extract.text.escapes:read_decorated"
+_MARKDOWN = "file_search.extract.text.escapes:read_markdown"
+_QUICK_CSV = "file_search.extract.sheets.delimited:read_quick"
 _MARKDOWN_ESCAPE = re.compile(rb"\\[_*#<>\[\]]|&#?\w{1,32};")
 _WITHOUT_SIGNATURE = ("email", "tar")
 # Programs routinely export HTML or tab-separated text as `.xls`, so that one is no surprise.
@@ -175,7 +176,7 @@ def _is_slow(extractor: Extractor, text: bytes) -> bool:
 def _is_quick_csv(extractor: Extractor, text: bytes) -> bool:
     if extractor.format != "csv":
         return False
-    from file_search.extract.formats.delimited import is_quick  # It needs NumPy, which is slow to import.
+    from file_search.extract.sheets.delimited import is_quick  # It needs NumPy, which is slow to import.
 
     return is_quick(text)
 

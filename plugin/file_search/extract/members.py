@@ -11,7 +11,8 @@ from dataclasses import replace
 from itertools import count
 from typing import TypeAlias
 
-from file_search.extract.document import Document, Embedded, Member, Remark
+from file_search.errors import Remark
+from file_search.extract.model.document import Document, Embedded, Member
 from file_search.extract.worker.spool import Spool
 from file_search.limits import Limits
 

@@ -11,7 +11,7 @@ from importlib.metadata import entry_points
 from typing import NamedTuple
 
 ENTRY_POINT_GROUP = "file_search.extractors"
-VERSION = 2
+VERSION = 3
 """Raise it whenever a built-in extractor's output changes: it retires stored text."""
 
 
@@ -26,11 +26,11 @@ class Extractor(NamedTuple):
 
 
 def _text(format: str, target: str | None = None, *, wraps: bool = False) -> Extractor:
-    return Extractor(format, target and f"file_search.extract.formats.{target}", True, wraps)
+    return Extractor(format, target and f"file_search.extract.{target}", True, wraps)
 
 
 def _binary(format: str, target: str) -> Extractor:
-    return Extractor(format, f"file_search.extract.formats.{target}")
+    return Extractor(format, f"file_search.extract.{target}")
 
 
 PLAIN = _text("text", wraps=True)
@@ -53,21 +53,21 @@ _BUILT_IN = {
         "rb php pl lua r sql sh bash zsh ps1 bat ini cfg conf env tf proto graphql diff patch mk cmake "
         "gradle makefile dockerfile"
     ),
-    _text("subtitles", "subtitles:read", wraps=True): "srt vtt",
-    _text("folded", "folded:read"): "ics ical ifb vcs vcf vcard ldif mf",
-    _text("csv", "delimited:read"): "csv tsv tab psv",
-    _text("json", "escapes:read_json"): "json jsonl ndjson geojson jsonc har",
-    _text("notebook", "notebook:read"): "ipynb",
-    _text("yaml", "escapes:read_yaml"): "yaml yml",
-    _text("code", "escapes:read_settings"): "toml properties",
-    _text("html", "markup:read_html", wraps=True): "html htm xhtml",
-    _text("xml", "markup:read_xml"): "xml svg xsd xsl xslt rss atom xlf xliff plist kml gpx",
+    _text("subtitles", "text.subtitles:read", wraps=True): "srt vtt",
+    _text("folded", "text.folded:read"): "ics ical ifb vcs vcf vcard ldif mf",
+    _text("csv", "sheets.delimited:read"): "csv tsv tab psv",
+    _text("json", "text.escapes:read_json"): "json jsonl ndjson geojson jsonc har",
+    _text("notebook", "text.notebook:read"): "ipynb",
+    _text("yaml", "text.escapes:read_yaml"): "yaml yml",
+    _text("code", "text.escapes:read_settings"): "toml properties",
+    _text("html", "html.markup:read_html", wraps=True): "html htm xhtml",
+    _text("xml", "html.markup:read_xml"): "xml svg xsd xsl xslt rss atom xlf xliff plist kml gpx",
     _binary("pdf", "pdf:read"): "pdf",
     _binary("docx", "office.word:read"): "docx docm dotx",
     _binary("pptx", "office.slides:read"): "pptx pptm ppsx potx",
-    _binary("xlsx", "office.workbook.book:read"): "xlsx xlsm xltx xlsb",
-    _binary("xls", "office.workbook.book:read"): "xls",
-    _binary("ods", "office.workbook.book:read"): "ods",
+    _binary("xlsx", "sheets.book:read"): "xlsx xlsm xltx xlsb",
+    _binary("xls", "sheets.book:read"): "xls",
+    _binary("ods", "sheets.book:read"): "ods",
     _binary("odt", "office.opendocument:read"): "odt",
     _binary("odp", "office.opendocument:read"): "odp",
     _binary("doc", "office.legacy.reader:read_doc"): "doc",
@@ -78,7 +78,7 @@ _BUILT_IN = {
     _binary("zip", "container:read"): "zip",
     _binary("tar", "archive:read"): "tar",
     _binary("compressed", "archive:read"): "gz tgz bz2 tbz2 xz txz",
-    _binary("image", "image:read"): "png jpg jpeg tif tiff webp gif bmp",
+    _binary("image", "ocr.image:read"): "png jpg jpeg tif tiff webp gif bmp",
 }
 
 

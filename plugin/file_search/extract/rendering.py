@@ -4,13 +4,14 @@ import json
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
-from file_search.extract.document import Document, ExtractionError
-from file_search.extract.options import ExtractOptions
+from file_search.errors import ExtractionError
+from file_search.extract.model.document import Document
+from file_search.extract.model.options import ExtractOptions
 from file_search.extract.sniffing import binary_kind
-from file_search.extract.worker import pool
 from file_search.extract.worker.extraction import explain
-from file_search.extract.worker.handle import WorkerError
-from file_search.extract.worker.protocol import Request
+from file_search.process import pool
+from file_search.process.protocol import Request
+from file_search.process.worker import WorkerError
 
 _PICTURES = ("image", "png", "jpg", "tiff", "gif", "webp", "bmp")
 _DRAW = "file_search.extract.rendering_worker:draw"

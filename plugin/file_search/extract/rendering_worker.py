@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 
 from PIL import Image, ImageChops, ImageDraw, ImageOps
 
-from file_search.extract.document import ExtractionError
-from file_search.extract.formats import image, ocr
-from file_search.extract.formats.layout.shapes import Box, Line
-from file_search.extract.formats.pages import Pages
-from file_search.extract.formats.pdf.bitmaps import Bitmap
-from file_search.extract.formats.pdf.ligatures import Ligatures
-from file_search.extract.formats.pdf.page import Page
-from file_search.extract.formats.pdf.pdfium import c, closing, opened
-from file_search.extract.options import ExtractOptions
+from file_search.errors import ExtractionError
+from file_search.extract.layout.pages import Pages
+from file_search.extract.layout.shapes import Box, Line
+from file_search.extract.model.options import ExtractOptions
+from file_search.extract.ocr import image
+from file_search.extract.ocr import tesseract as ocr
+from file_search.extract.pdf.bitmaps import Bitmap
+from file_search.extract.pdf.ligatures import Ligatures
+from file_search.extract.pdf.page import Page
+from file_search.extract.pdf.pdfium import c, closing, opened
 from file_search.extract.rendering import Mark
 from file_search.limits import Limits
 

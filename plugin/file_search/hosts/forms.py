@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from file_search.attachments import Attachment, DiskFile, Source, UnreadFile, check_encoding
 from file_search.errors import FileSearchError
+from file_search.inputs.attachments import Attachment, DiskFile, Source, UnreadFile, check_encoding
+from file_search.inputs.metadata import Filter, check_metadata, parse_filters
+from file_search.inputs.selection import Selector
 from file_search.limits import Limits
-from file_search.metadata import Filter, check_metadata, parse_filters
-from file_search.selection import Selector
 from file_search.settings import NodeSettings
 
 TEXT_FIELDS = {

@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from file_search.attachments import Files
 from file_search.errors import FileSearchError
-from file_search.extras import needs_extra
 from file_search.hosts.pictures import langchain_content
 from file_search.hosts.runs import RunSlot, RunSlots
 from file_search.hosts.scopes import ConversationOption, FiltersOption, Scope, Scopes
+from file_search.inputs.attachments import Files
 from file_search.node import FileSearch
+from file_search.process.extras import needs_extra
 
 with needs_extra("langchain"):
     from langchain.agents.middleware import AgentMiddleware

@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from file_search.attachments import Files
-from file_search.extras import needs_extra
 from file_search.hosts.pictures import as_data_url, gives_pictures
 from file_search.hosts.runs import RunSlot, RunSlots
 from file_search.hosts.schemas import strict
 from file_search.hosts.scopes import ConversationOption, FiltersOption, Scopes
+from file_search.inputs.attachments import Files
 from file_search.node import FileSearch
+from file_search.process.extras import needs_extra
 from file_search.tools.view_page import ViewReply
 
 with needs_extra("openai-agents"):

@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Callable
 from typing import Any
 
-from file_search.attachments import Files
-from file_search.extras import needs_extra
 from file_search.hosts.runs import RunSlot
 from file_search.hosts.scopes import ConversationOption, FiltersOption, Scopes
+from file_search.inputs.attachments import Files
 from file_search.node import FileSearch
+from file_search.process.extras import needs_extra
 from file_search.tools.view_page import ViewReply
 
 with needs_extra("pydantic-ai"):

@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeAlias, TypeVar
 
-from file_search.attachments import FileInput, Files
 from file_search.errors import FileSearchError
-from file_search.metadata import Filter, Filters, parse_filters
+from file_search.inputs.attachments import FileInput, Files
+from file_search.inputs.metadata import Filter, Filters, parse_filters
 
 ContextT = TypeVar("ContextT")
 

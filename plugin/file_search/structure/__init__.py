@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Protocol
 
+from file_search.cache.memory import MemoryCache
 from file_search.extract import Document
-from file_search.memory import MemoryCache
 from file_search.structure.catalogue import Catalogue
 from file_search.structure.dates import date_of
 from file_search.structure.links import Link, Linker

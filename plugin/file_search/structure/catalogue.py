@@ -10,7 +10,7 @@ from itertools import compress
 from typing import NamedTuple
 from unicodedata import normalize
 
-from file_search.lazy import cached_property
+from file_search.process.lazy import cached_property
 from file_search.structure.dates import MONTH
 from file_search.structure.labels import ATTACHMENTS, KINDS, Label, any_of, leading_label
 from file_search.structure.stretches import Stretch

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from file_search import deadlines
+from file_search.process import deadlines
 from file_search.structure.marks import MAX_MARKS
 
 _MAX_LINE_CHARACTERS = 300

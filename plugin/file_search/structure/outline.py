@@ -10,7 +10,7 @@ from operator import attrgetter
 from rapidfuzz import fuzz, process
 
 from file_search.extract import Document
-from file_search.lazy import cached_property
+from file_search.process.lazy import cached_property
 from file_search.structure import marks as find
 from file_search.structure.clauses import headings
 from file_search.structure.code import definitions

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from file_search.extract import Document
-from file_search.lazy import cached_property
+from file_search.process.lazy import cached_property
 from file_search.structure.titles import opening
 from file_search.structure.words import FUNCTION_WORDS, latinised
 

@@ -6,11 +6,11 @@ where DuckDB is imported, gives the columns their types and runs the model's sta
 
 from typing import TYPE_CHECKING
 
-from file_search.lazy import lazy_names
+from file_search.process.lazy import lazy_names
 
 if TYPE_CHECKING:
     from file_search.tables.catalogue import table_name
 
 __all__ = ["table_name"]
 # The worker imports this package too, and would wait for the whole of search.
-__getattr__ = lazy_names(globals(), {"tables.catalogue": ("table_name",)})
+__getattr__ = lazy_names(globals(), {"catalogue": ("table_name",)})

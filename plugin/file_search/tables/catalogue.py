@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from hashlib import sha256
 from typing import NamedTuple
 
-from file_search.corpus import Corpus
 from file_search.extract import Document
+from file_search.runs.corpus import Corpus
 from file_search.tables.names import LINES, PART_SEPARATOR, file_stems
 from file_search.tables.sources import find_sources
 from file_search.tables.sources.source import Source

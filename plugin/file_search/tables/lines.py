@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import IO
 
-from file_search import deadlines
-from file_search.corpus import File
+from file_search.process import deadlines
+from file_search.runs.corpus import File
 from file_search.tables.staging import CELL
 
 COLUMNS = (("file", "VARCHAR"), ("line_number", "BIGINT"), ("page", "BIGINT"), ("text", "VARCHAR"))

@@ -7,9 +7,9 @@ from importlib.util import find_spec
 from typing import IO, NamedTuple
 
 from file_search.errors import FileSearchError
-from file_search.extract.worker.handle import WorkerError
-from file_search.extras import needs_extra
 from file_search.limits import Limits
+from file_search.process.extras import needs_extra
+from file_search.process.worker import WorkerError
 from file_search.tables.advice import explained, unknown_table
 from file_search.tables.answers import Finding, Loaded, Plan, Result
 from file_search.tables.catalogue import Catalogue

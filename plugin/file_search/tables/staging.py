@@ -8,7 +8,7 @@ row's position, which spares numbering a million rows in Python.
 from collections.abc import Iterable, Sequence
 from typing import IO, NamedTuple
 
-from file_search import deadlines
+from file_search.process import deadlines
 
 CELL = "\x1f"
 BREAK = "\x1e"

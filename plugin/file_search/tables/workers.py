@@ -17,13 +17,13 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from file_search import deadlines
-from file_search.cores import usable_cores
 from file_search.errors import FileSearchError
-from file_search.extract.worker.handle import Worker, WorkerError
-from file_search.extract.worker.protocol import Request
-from file_search.forks import renew_after_fork
 from file_search.limits import MEGABYTE
+from file_search.process import deadlines
+from file_search.process.cores import usable_cores
+from file_search.process.forks import renew_after_fork
+from file_search.process.protocol import Request
+from file_search.process.worker import Worker, WorkerError
 from file_search.tables.answers import Finding, Loaded
 
 MAX_IDLE_WORKERS = 3

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, model_validator
 
-from file_search.metadata import MAX_FILTERS, Filter
+from file_search.inputs.metadata import MAX_FILTERS, Filter
 from file_search.settings import NodeSettings
 from file_search.tools.context import Context
 

@@ -11,8 +11,8 @@ from typing import Any, Generic, TypeAlias, TypeVar, get_args
 from pydantic import ValidationError
 
 from file_search.errors import FileSearchError
+from file_search.inputs.metadata import Filter
 from file_search.limits import Limits
-from file_search.metadata import Filter
 from file_search.settings import NodeSettings, explain
 from file_search.tools.arguments import Arguments
 from file_search.tools.context import Context

@@ -1,20 +1,17 @@
-"""All that a tool call may see. The engine makes it, and the tools only read it."""
+"""All that a tool call may see. The tools only read it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
 
-from file_search.corpus import Corpus
 from file_search.errors import FileSearchError
+from file_search.inputs.selection import Selector
 from file_search.limits import Limits
-from file_search.selection import Selector
+from file_search.runs.corpus import Corpus
+from file_search.runs.rules import RunNotice
 from file_search.settings import NodeSettings
 
 LATE = "It came after this run's first call, so it was not searched. It awaits the next run: attach it there."
-
-RunNotice: TypeAlias = tuple[Literal["conversation_expired", "still_reading"], str]
-"""A code and a message about the run as a whole."""
 
 
 @dataclass(frozen=True, kw_only=True)

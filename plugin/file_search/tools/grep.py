@@ -10,7 +10,7 @@ from itertools import islice
 
 from pydantic import BaseModel, Field
 
-from file_search import deadlines
+from file_search.process import deadlines
 from file_search.tools.arguments import (
     MAX_CONTEXT_LINES,
     Arguments,

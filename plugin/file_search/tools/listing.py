@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from file_search.corpus import Corpus, File
 from file_search.extract import LEFTOVER
-from file_search.metadata import Value, kind_of
+from file_search.inputs.metadata import Value, kind_of
+from file_search.runs.corpus import Corpus, File
 from file_search.tools.arguments import Arguments, Conditions, FileNames, WholeFiles, reads_whole, scope
 from file_search.tools.base import Tool
 from file_search.tools.context import Context

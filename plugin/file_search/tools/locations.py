@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from file_search import deadlines
 from file_search.extract import Document, Table
+from file_search.process import deadlines
 from file_search.tables import table_name
 from file_search.tools.context import Context
 from file_search.tools.records import first_field

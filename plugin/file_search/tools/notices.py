@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from file_search.corpus import File
 from file_search.extract import LEFTOVER
+from file_search.runs.corpus import File
 from file_search.tools.arguments import Arguments
 from file_search.tools.context import LATE, Context
 from file_search.tools.replies import NO_FILES_MESSAGE, Notice

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
-from file_search import deadlines
-from file_search.corpus import Corpus
 from file_search.extract import Document
-from file_search.metadata import Value
+from file_search.inputs.metadata import Value
+from file_search.process import deadlines
+from file_search.runs.corpus import Corpus
 from file_search.structure import Section, opening
 from file_search.tools.replies import optional, optional_dict, optional_list
 

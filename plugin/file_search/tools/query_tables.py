@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from file_search import deadlines
 from file_search.errors import FileSearchError
+from file_search.process import deadlines
 from file_search.tables import lines, session
 from file_search.tables.answers import Loaded
 from file_search.tables.catalogue import Catalogue

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from file_search import deadlines
-from file_search.corpus import Corpus, File
 from file_search.extract import Document
+from file_search.process import deadlines
+from file_search.runs.corpus import Corpus, File
 from file_search.tools.arguments import Arguments, WholeFiles, reads_whole
 from file_search.tools.base import Tool
 from file_search.tools.context import Context

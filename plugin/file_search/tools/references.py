@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from file_search.corpus import Corpus
+from file_search.runs.corpus import Corpus
 from file_search.structure import Link
 from file_search.tools.replies import Reference
 

@@ -4,8 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from file_search.errors import FileSearchError
-from file_search.extract.document import RemarkCode
+from file_search.errors import FileSearchError, RemarkCode
 
 MAX_SNIPPET_CHARACTERS = 420
 NO_FILES_MESSAGE = "No indexable files attached"

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from file_search.corpus import File
 from file_search.extract import ExtractionError
+from file_search.runs.corpus import File
 from file_search.tools.arguments import Arguments
 from file_search.tools.base import Tool
 from file_search.tools.context import Context

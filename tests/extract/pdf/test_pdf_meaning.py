@@ -151,7 +151,7 @@ folders, config = (ctypes.c_char_p * 2)({bytes(tmp_path)!r}), c.FPDF_LIBRARY_CON
 config.m_pUserFontPaths = ctypes.cast(folders, type(config.m_pUserFontPaths))
 c.FPDF_InitLibraryWithConfig(config)
 from file_search.extract import ExtractOptions
-from file_search.extract.formats.pdf import read
+from file_search.extract.pdf import read
 sys.stdout.buffer.write(read(sys.stdin.buffer.read(), ExtractOptions()).text)
 """
     text = subprocess.check_output([sys.executable, "-c", program], input=handmade(content, font, b"Type0"))

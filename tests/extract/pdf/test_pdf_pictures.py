@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 from reportlab.lib.utils import ImageReader
 
-from file_search.extract.formats.ocr_install import find_tesseract
+from file_search.extract.ocr.install import find_tesseract
 from tests.extract.helpers import hit, needs_tesseract, notices
 from tests.extract.makers import pdf, picture, saved, write
 from tests.extract.pdf.drawing import read, records

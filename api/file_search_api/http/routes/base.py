@@ -9,7 +9,7 @@ from fastapi.routing import APIRoute
 from starlette.types import Message
 
 from file_search import FileSearchError
-from file_search.engine import MEGABYTE
+from file_search.limits import MEGABYTE
 from file_search_api.http.auth import account_of
 from file_search_api.http.errors import STATUSES, ErrorReply
 from file_search_api.http.multipart import STALL_SECONDS, is_multipart

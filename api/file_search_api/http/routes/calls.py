@@ -10,7 +10,9 @@ from pydantic import Base64Bytes
 from pydantic.json_schema import models_json_schema
 
 from file_search import ViewReply
-from file_search.engine import TOOLS, ErrorReply, Reply, Tool, offered_tools
+from file_search.tools import TOOLS, offered_tools
+from file_search.tools.base import Tool
+from file_search.tools.replies import ErrorReply, Reply
 from file_search_api.http.auth import account_of
 from file_search_api.http.disconnects import unless_abandoned
 from file_search_api.http.manifest import VERSION

@@ -4,7 +4,8 @@ from fastapi import Request
 from pydantic import ValidationError
 
 from file_search import FileSearchError, Notice
-from file_search.engine import explain, parse_filters
+from file_search.inputs.metadata import parse_filters
+from file_search.settings import explain
 from file_search_api.http.multipart import is_multipart
 from file_search_api.http.records import NewRun, RunId, RunRecord, given_settings
 from file_search_api.http.records_files import FileRecord, Files, RunFiles

@@ -3,13 +3,14 @@
 import json
 from dataclasses import replace
 
-from file_search.extract.document import Document, Embedded, ExtractionError, Remark
-from file_search.extract.worker import pool
-from file_search.extract.worker.handle import WorkerError
+from file_search.errors import ExtractionError, Remark
+from file_search.extract.model.document import Document, Embedded
 from file_search.extract.worker.jobs import Job, failure
-from file_search.extract.worker.protocol import Request
 from file_search.extract.worker.spool import Spool
 from file_search.limits import Limits
+from file_search.process import pool
+from file_search.process.protocol import Request
+from file_search.process.worker import WorkerError
 
 _SERVE = "file_search.extract.worker.jobs:serve"
 

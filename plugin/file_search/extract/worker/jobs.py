@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
-from file_search.extract.cuts import cut
-from file_search.extract.document import Document, ExtractionError, Remark, RemarkCode
-from file_search.extract.options import ExtractOptions
-from file_search.extract.worker.protocol import resolve
+from file_search.errors import ExtractionError, Remark, RemarkCode
+from file_search.extract.model.cuts import cut
+from file_search.extract.model.document import Document
+from file_search.extract.model.options import ExtractOptions
 from file_search.limits import Limits
+from file_search.process.protocol import resolve
 
 
 class Job(NamedTuple):

@@ -5,7 +5,8 @@ from contextlib import suppress
 from tempfile import SpooledTemporaryFile
 from typing import Self
 
-from file_search.extract.document import Embedded, Remark
+from file_search.errors import Remark
+from file_search.extract.model.document import Embedded
 
 _MEMORY_BYTES = 8 * 1024 * 1024
 

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from pathlib import PureWindowsPath
 from typing import Any
 
-from file_search.attachments import Attachment, DiskFile, Source, UnreadFile
 from file_search.extract.registry import registry
-from file_search.extras import needs_extra
 from file_search.hosts.forms import too_large
+from file_search.inputs.attachments import Attachment, DiskFile, Source, UnreadFile
+from file_search.process.extras import needs_extra
 
 with needs_extra("langflow"):
     from lfx.base.data.storage_utils import to_storage_path

@@ -2,9 +2,9 @@
 
 from typing import Any, get_args
 
-from file_search.extras import needs_extra
 from file_search.hosts.forms import TEXT_FIELDS
 from file_search.hosts.langflow.files import file_types
+from file_search.process.extras import needs_extra
 from file_search.settings import Mode, NodeSettings
 from file_search.tools.search_contract import SearchArguments
 

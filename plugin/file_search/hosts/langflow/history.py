@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from file_search.attachments import UnreadFile
-from file_search.extras import needs_extra
+from file_search.inputs.attachments import UnreadFile
+from file_search.process.extras import needs_extra
 
 with needs_extra("langflow"):
     from lfx.components.models_and_agents.memory import aget_agent_chat_history

@@ -5,7 +5,6 @@ import json
 from typing import Any
 
 from file_search.errors import FileSearchError
-from file_search.extras import needs_extra
 from file_search.hosts.citations import as_markdown
 from file_search.hosts.forms import TEXT_FIELDS, Form
 from file_search.hosts.langflow.files import Reader
@@ -15,6 +14,7 @@ from file_search.hosts.pictures import langchain_content
 from file_search.hosts.runs import RunSlot
 from file_search.hosts.scopes import Scope
 from file_search.node import FileSearch
+from file_search.process.extras import needs_extra
 from file_search.settings import NodeSettings
 
 with needs_extra("langflow"):

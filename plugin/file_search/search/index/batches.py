@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from file_search import deadlines
-from file_search.cores import usable_cores
 from file_search.extract import Document
+from file_search.process import deadlines
+from file_search.process.cores import usable_cores
 from file_search.search.index.arrays import PADDING, Ints, gaps, ranges
 from file_search.search.index.cutting import PLACE_BITS, RECORD_BREAK, Cuts, cut
 from file_search.search.index.interning import group
-from file_search.search.text.folding import search_bytes
-from file_search.search.text.words import find_words
+from file_search.search.language.words import find_words
+from file_search.text.folding import search_bytes
 
 BATCH_BYTES = 384 * 1024
 MAX_THREADS = 4

@@ -10,8 +10,8 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from file_search import deadlines
 from file_search.extract import Document
+from file_search.process import deadlines
 from file_search.search.index.arrays import Flags, Ints, compact, group_of
 from file_search.search.index.cutting import Cuts
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from file_search.search.index.arrays import Flags, Ints, gaps, merged, ranges, run_starts, slices
 from file_search.search.index.contents import contents_entries
-from file_search.search.text.words import Words
+from file_search.search.language.words import Words
 
 PLACE_BITS = 6
 MAX_WORDS = 1 << PLACE_BITS

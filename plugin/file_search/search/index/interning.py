@@ -9,7 +9,7 @@ match.
 import numpy as np
 from numpy.typing import NDArray
 
-from file_search import deadlines
+from file_search.process import deadlines
 from file_search.search.index.arrays import Flags, Ints, among, eight_bytes, gaps, run_starts, slices
 
 _HEAD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)

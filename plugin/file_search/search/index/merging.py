@@ -8,7 +8,7 @@ from dataclasses import fields
 
 import numpy as np
 
-from file_search import deadlines
+from file_search.process import deadlines
 from file_search.search.index.arrays import PADDING, Ints, compact, gaps, ranges
 from file_search.search.index.batches import Batch
 from file_search.search.index.cutting import PLACE_BITS, Cuts

@@ -17,7 +17,7 @@ from file_search.search.index.cutting import PLACE_BITS
 from file_search.search.index.memory import peak_bytes
 from file_search.search.index.merging import merge_cuts, merge_postings, merge_texts, merge_words
 from file_search.search.index.vocabulary import Vocabulary
-from file_search.search.text.languages import LANGUAGES
+from file_search.search.language.languages import LANGUAGES
 
 SEGMENT_VERSION = 4
 """Goes up whenever the same documents would give other bytes."""

@@ -17,7 +17,7 @@ from file_search.search.index.boundaries import Boundaries
 from file_search.search.index.cutting import PLACE_BITS
 from file_search.search.index.segment import Segment
 from file_search.search.index.vocabulary import Vocabulary
-from file_search.search.text.languages import LANGUAGES, languages_among
+from file_search.search.language.languages import LANGUAGES, languages_among
 
 Place: TypeAlias = tuple[Segment, int]
 """A segment, and a document's position in it."""

@@ -13,10 +13,10 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from file_search import deadlines
-from file_search.lazy import cached_property
+from file_search.process import deadlines
+from file_search.process.lazy import cached_property
 from file_search.search.index.arrays import PADDING, Ints, as_lines, compact, distinct, eight_bytes
-from file_search.search.text.folding import unaccent, unaccented_bytes
+from file_search.text.folding import unaccent, unaccented_bytes
 
 _CODE_MARK = b"\xff"  # Sorts after every byte of UTF-8.
 _DIGITS = frozenset("0123456789")

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from file_search.search.index.arrays import Ints
 from file_search.search.index.selection import Selection
 from file_search.search.index.vocabulary import MAX_WORD_CHARACTERS, is_code
+from file_search.search.language.everyday import is_everyday
+from file_search.search.language.languages import LIGHT_WORDS, Language, by_script
+from file_search.search.language.words import runs
 from file_search.search.query.foreign import is_foreign_word
 from file_search.search.query.parsing import MIN_PHONE_DIGITS, Word
 from file_search.search.query.sequences import (
@@ -28,11 +31,8 @@ from file_search.search.query.variants import (
     relatives,
 )
 from file_search.search.rank import weights as w
-from file_search.search.text.everyday import is_everyday
-from file_search.search.text.folding import unaccent
-from file_search.search.text.languages import LIGHT_WORDS, Language, by_script
-from file_search.search.text.numbers import SPELLINGS
-from file_search.search.text.words import runs
+from file_search.text.folding import unaccent
+from file_search.text.number_words import SPELLINGS
 
 _PART_SIMILARITY = 0.6
 _YEAR = re.compile("(?:19|20)[0-9]{2}")

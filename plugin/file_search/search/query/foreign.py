@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from file_search.search.index.selection import Selection
-from file_search.search.text.everyday import is_everyday, looks_like
-from file_search.search.text.folding import unaccent
-from file_search.search.text.languages import ENGLISH, FRENCH, LANGUAGES, Language
+from file_search.search.language.everyday import is_everyday, looks_like
+from file_search.search.language.languages import ENGLISH, FRENCH, LANGUAGES, Language
+from file_search.text.folding import unaccent
 
 
 def language_of(selection: Selection, unaccented: Sequence[str]) -> Language:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from file_search import deadlines
+from file_search.process import deadlines
 from file_search.search.index.arrays import Flags, Ints, among, distinct, group_of, ranges, run_starts, slices
 from file_search.search.index.boundaries import Boundaries
 from file_search.search.index.cutting import PLACE_BITS
 from file_search.search.index.segment import Segment
+from file_search.search.language.words import inside_words
 from file_search.search.query.phrases import STRETCH_BYTES, Piece, Text
-from file_search.search.text.words import inside_words
 
 # Reading this many lines costs about as much as one more search of the vocabulary.
 _FEW_LINES = 300

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from file_search import deadlines
+from file_search.process import deadlines
 from file_search.search.index.arrays import Ints, among, distinct, group_of, run_starts, slices
 from file_search.search.index.cutting import PLACE_BITS
 from file_search.search.index.segment import Segment
@@ -18,7 +18,7 @@ from file_search.search.index.selection import Selection
 from file_search.search.query.phrases import STRETCH_BYTES, Piece
 from file_search.search.query.respelling import find_matches
 from file_search.search.query.terms import Wording
-from file_search.search.text.folding import unaccent, unaccented_bytes
+from file_search.text.folding import unaccent, unaccented_bytes
 
 _TOKEN = re.compile(r"[^\W_]+|[%$€£+]")
 _GAP = r"""(?:

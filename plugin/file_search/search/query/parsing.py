@@ -3,9 +3,9 @@
 import re
 from typing import Literal, NamedTuple
 
+from file_search.search.language.words import humps, runs
 from file_search.search.query.phrases import Piece
-from file_search.search.text.folding import fold_case, normalise
-from file_search.search.text.words import humps, runs
+from file_search.text.folding import fold_case, normalise
 
 _PIECE = re.compile(r'"([^"]+)"|“([^“”]+)”|«([^«»]+)»|(\S+)')
 _LITERAL = re.compile(

@@ -12,11 +12,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from file_search import deadlines
 from file_search.extract import ASIDE
-from file_search.lazy import cached_property
+from file_search.process import deadlines
+from file_search.process.lazy import cached_property
 from file_search.search.index.arrays import Ints, distinct
-from file_search.search.text.words import runs
+from file_search.search.language.words import runs
 
 STRETCH_BYTES = 256 * 1024
 """The most text that one call of `bytes` or `re` is given: those hold the interpreter until they return."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from file_search.extract.formats.escapes import unescape_json
+from file_search.extract.text.escapes import unescape_json
 from file_search.search.index.arrays import run_starts
 from file_search.search.index.selection import Selection
 from file_search.search.index.vocabulary import MAX_WORD_CHARACTERS
@@ -18,7 +18,7 @@ from file_search.search.query.keyword import NO_MATCHES, KeywordMatches, keyword
 from file_search.search.query.parsing import MIN_PHONE_DIGITS
 from file_search.search.query.phrases import Piece
 from file_search.search.query.sequences import find_grouped
-from file_search.search.text.folding import search_text
+from file_search.text.folding import search_text
 
 _ESCAPE = re.compile(r"&#?\w{1,32};|\\([_*#<>\[\]])")
 _LONG_NUMBER = re.compile(f"[0-9a-z]{{{MIN_PHONE_DIGITS},{MAX_WORD_CHARACTERS}}}")

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from file_search import deadlines
+from file_search.process import deadlines
 from file_search.search.index.selection import Selection
 from file_search.search.index.vocabulary import MAX_WORD_CHARACTERS
+from file_search.search.language.languages import FUNCTION_CHARACTERS, Language, by_script
 from file_search.search.query.expansion import Term, correct, expand
 from file_search.search.query.foreign import language_of, seems_foreign
 from file_search.search.query.keyword import NO_MATCHES, KeywordMatches
@@ -15,9 +16,8 @@ from file_search.search.query.respelling import find_matches
 from file_search.search.query.sequences import find_literal, in_a_row
 from file_search.search.query.variants import EXACT, INFLECTION_SIMILARITY, MAX_VARIANTS, RESPELT, offer
 from file_search.search.rank import weights as w
-from file_search.search.text.folding import unaccent
-from file_search.search.text.languages import FUNCTION_CHARACTERS, Language, by_script
-from file_search.search.text.numbers import MAX_NUMBER_WORDS, NUMBER_WORDS, VALUES
+from file_search.text.folding import unaccent
+from file_search.text.number_words import MAX_NUMBER_WORDS, NUMBER_WORDS, VALUES
 
 _ELIDED_LETTERS = frozenset("cdjlmnst")
 _DETERMINERS = frozenset({"the", "a", "my", "his", "her", "l", "d", "un", "le", "cet", "en"})

@@ -12,10 +12,10 @@ from rapidfuzz.distance import Prefix
 
 from file_search.search.index.selection import Selection
 from file_search.search.index.vocabulary import Vocabulary
+from file_search.search.language.irregular import OTHER_FORMS, family_of
+from file_search.search.language.languages import ARABIC, by_script, stems
 from file_search.search.rank import weights as w
-from file_search.search.text.folding import unaccent
-from file_search.search.text.irregular import OTHER_FORMS, family_of
-from file_search.search.text.languages import ARABIC, by_script, stems
+from file_search.text.folding import unaccent
 
 Variant: TypeAlias = tuple[float, float]
 """Credit and similarity."""

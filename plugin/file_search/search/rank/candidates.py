@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from file_search import deadlines
+from file_search.process import deadlines
 from file_search.search.index.arrays import Floats, Ints, ranges, rank_within
 from file_search.search.index.selection import Selection
 from file_search.search.query.keyword import KeywordMatches

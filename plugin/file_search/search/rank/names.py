@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from file_search.search.index.arrays import Flags
-from file_search.search.text.folding import search_text, unaccent
+from file_search.text.folding import search_text, unaccent
 
 _SEPARATORS = re.compile(r"[^\w\n]|_")
 _MIN_PREFIX = 4

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from file_search import deadlines
+from file_search.process import deadlines
 from file_search.search.index.arrays import Ints, distinct, run_starts
 from file_search.search.index.cutting import MAX_WORDS, PLACE_BITS
 from file_search.search.index.selection import Selection

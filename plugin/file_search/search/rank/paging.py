@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from file_search import deadlines
+from file_search.process import deadlines
 from file_search.search.index.arrays import Floats, Ints, rank_within, run_starts
 from file_search.search.index.selection import Selection
 

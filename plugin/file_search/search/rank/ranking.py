@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from file_search import deadlines
+from file_search.process import deadlines
 from file_search.search.index.arrays import Floats, Ints
 from file_search.search.index.selection import Selection
 from file_search.search.query.terms import Wording

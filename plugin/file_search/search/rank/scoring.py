@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from file_search import deadlines
+from file_search.process import deadlines
 from file_search.search.index.arrays import Floats
 from file_search.search.rank.signals import QUERY_SIGNALS, TERM_SIGNALS, Asked
 from file_search.search.rank.surroundings import Surroundings

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from file_search import deadlines
+from file_search.process import deadlines
 from file_search.search.index.arrays import Flags, Floats, Ints
 from file_search.search.index.boundaries import Stretches
 from file_search.search.index.selection import Selection

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from file_search.search.index.arrays import PADDING
+from file_search.search.language.words import find_words
 from file_search.search.query.expansion import Term
 from file_search.search.query.phrases import Piece
 from file_search.search.snippets.windows import Span
-from file_search.search.text.folding import search_bytes, source_column
-from file_search.search.text.words import find_words
+from file_search.text.folding import search_bytes, source_column
 
 _MAX_OCCURRENCES = 100
 _MAX_PARTS = 8

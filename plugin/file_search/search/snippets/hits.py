@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from file_search import deadlines
 from file_search.extract import ASIDE, Document
+from file_search.process import deadlines
 from file_search.search.index.segment import Segment
 from file_search.search.index.selection import Selection
 from file_search.search.query.phrases import Piece

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from file_search.search.index.batches import BATCH_BYTES
 from file_search.search.index.segment import Segment
 from file_search.search.query.phrases import Piece
-from file_search.search.text.folding import search_text, source_column
+from file_search.text.folding import search_text, source_column
 
 Span: TypeAlias = tuple[int, int]
 

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import IO
 
 from file_search.extract import Document, Table
-from file_search.extract.cells import split_cells, table_cells
+from file_search.extract.model.cells import split_cells, table_cells
 from file_search.tables.names import distinct, slug
 from file_search.tables.sources.source import Source
 from file_search.tables.staging import EXACT, Layout, padded, write_rows

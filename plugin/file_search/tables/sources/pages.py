@@ -6,8 +6,8 @@ from functools import partial
 from typing import IO
 
 from file_search.extract import Document
-from file_search.extract.formats.html_tables import Grid
-from file_search.extract.formats.markup import html_grids
+from file_search.extract.html.markup import html_grids
+from file_search.extract.html.tables import Grid
 from file_search.tables.sources.source import Source
 from file_search.tables.staging import Layout, padded, write_rows
 

@@ -12,8 +12,8 @@ from functools import partial
 from itertools import pairwise
 from typing import IO, Any, Literal, NamedTuple, TypeAlias
 
-from file_search import deadlines
 from file_search.extract import Document
+from file_search.process import deadlines
 from file_search.tables.names import distinct, slug
 from file_search.tables.sources.source import Source
 from file_search.tables.staging import EXACT, MAX_COLUMNS, Layout, write_rows

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from duckdb import DuckDBPyConnection
 
-from file_search.extract.formats.headers import joined_tiers, second_tier
+from file_search.extract.model.headers import joined_tiers, second_tier
 from file_search.tables.sql.columns import LINE, STAGED
 
 _ROWS_COMPARED = 20

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import re2
 
-from file_search import deadlines
+from file_search.process import deadlines
 from file_search.tools.patterns.narrowing import Alphabet, is_wide
 from file_search.tools.patterns.syntax import IN_BRACKETS, Token, explained, extent, relaxed
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from file_search import deadlines
+from file_search.process import deadlines
 from file_search.tools.patterns.syntax import Token
 
 _CASE_FLAG = re.compile(r"\(\?[msU]*+(-[msU]*+)?i[imsU-]*[:)]")

@@ -10,8 +10,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from file_search import deadlines
 from file_search.extract import ASIDE, FILLER, Document
+from file_search.process import deadlines
 from file_search.tools.patterns.matching import Pattern
 from file_search.tools.patterns.screen import composed, on_screen
 from file_search.tools.patterns.syntax import Token, extent, tokens_of

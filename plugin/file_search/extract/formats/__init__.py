@@ -1,1 +1,0 @@
-"""One module for each family of formats. Each is imported only when a file needs it."""

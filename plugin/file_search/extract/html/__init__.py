@@ -1,0 +1,1 @@
+"""HTML and XML, as a person reads them."""

@@ -1,0 +1,167 @@
+"""Saved e-mail, mailboxes and web archives: the headers that people read, then the body as it is shown."""
+
+import base64
+import email
+import email.policy
+import re
+from collections.abc import Iterator
+from email.message import Message
+from typing import Any
+
+from file_search.errors import Remark
+from file_search.extract.mail.bodies import Line, html_lines, plain_lines, word_count
+from file_search.extract.mail.faults import payload, unread_in, with_whole_head
+from file_search.extract.mail.letters import ENCRYPTED, HEADERS, Letters, as_labelled, header_text
+from file_search.extract.model.document import Document
+from file_search.extract.model.options import ExtractOptions
+from file_search.extract.text.decoding import decode
+
+# Such as "From ana@example.org Mon Mar  2 10:00:00 2026", or a bare "From ", before a header.
+_SEPARATOR = re.compile(rb"^From (?:[^\n]{0,200}\d:\d\d[^\n]{0,60}|[- ]{0,3}\r?)\n(?=[!-9;-~]{1,80}:)", re.M)
+_ESCAPED_FROM = re.compile(rb"^>(?=>*+From )", re.M)
+_APPLE_LENGTH = re.compile(rb"(\d{1,10}) *\n")
+_MAX_PARAMETER_CHARACTERS = 4_000
+_BODIES = ("text/plain", "text/html", "text/enriched", "text/rfc822-headers")
+_UNNAMED = {"text/calendar": "invite.ics", "text/vcard": "contact.vcf", "text/csv": "attachment.csv"}
+# Parts that serve the mail or the page, and that no viewer shows.
+_MACHINERY = re.compile(
+    r"text/css|.*/(?:x-)?(?:javascript|applefile|mso)|.*officetheme|font/.*|.*[/-]font-.*"
+)
+_SEALED = re.compile(r"multipart/encrypted|application/(?:x-)?pkcs7-mime")
+
+
+class _RawHeaders(email.policy.Compat32):
+    """Hands headers over as they are written. The parsers of the default policy raise on odd ones."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        # The library reads the parameters of these in quadratic time.
+        return value[:_MAX_PARAMETER_CHARACTERS].strip() if name.lower().startswith("content-") else value
+
+
+class _Part(Message):
+    def get_param(
+        self, param: str, failobj: Any = None, header: str = "content-type", unquote: bool = True
+    ) -> Any:
+        """The boundary, the charset and the file name all come through here. A garbled one is absent."""
+        try:
+            return super().get_param(param, failobj, header, unquote)
+        except (TypeError, ValueError):
+            return failobj
+
+
+_POLICY = _RawHeaders(message_factory=_Part, max_line_length=None, mangle_from_=False)
+
+
+def read(data: bytes, options: ExtractOptions) -> Document:
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        data = decode(data)[0]
+    data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    if length := _APPLE_LENGTH.match(data):  # An .emlx file ends with Mail's own notes.
+        data = data[length.end() :][: int(length[1])]
+    letters = Letters(options)
+    sources = list(_messages(data))
+    if len(sources) == 1:
+        message = email.message_from_bytes(with_whole_head(sources[0]), policy=_POLICY)
+        _write(message, letters)
+        return letters.finish(title=header_text(message["Subject"] or ""))
+    for number, source in enumerate(sources, 1):
+        letters.folder = f"message {number}/"
+        try:
+            _write(email.message_from_bytes(with_whole_head(source), policy=_POLICY), letters, heading=True)
+        except (ValueError, LookupError, TypeError, RecursionError):
+            letters.remark(
+                Remark("unreadable", f"Message {number} is damaged, and was not searched in full.")
+            )
+    return letters.finish(whole_size=f"{len(sources):,} messages")
+
+
+def _messages(data: bytes) -> Iterator[bytes]:
+    if _SEPARATOR.match(data):
+        yield from (_ESCAPED_FROM.sub(b"", source) for source in _SEPARATOR.split(data)[1:])
+    else:
+        yield data
+
+
+def _write(message: Message, letters: Letters, *, heading: bool = False) -> None:
+    charset = next(filter(None, message.get_charsets()), None)
+    headers = [(name, header_text(value, charset)) for name in HEADERS for value in message.get_all(name, ())]
+    letters.add_headers(headers, heading=heading)
+    letters.add_body(_body(message, letters))
+    for enclosed in _enclosed(message):
+        _write(enclosed, letters)
+
+
+def _children(part: Message) -> list[Message]:
+    return (
+        [child for child in part.get_payload() if isinstance(child, Message)] if part.is_multipart() else []
+    )
+
+
+def _enclosed(part: Message) -> Iterator[Message]:
+    """The messages that are forwarded in the body, as opposed to attached."""
+    if part.get_content_type() == "message/rfc822":
+        yield from () if _is_attached(part) else _children(part)
+    else:
+        for child in _children(part):
+            yield from _enclosed(child)
+
+
+def _is_attached(part: Message) -> bool:
+    return part.get_content_disposition() == "attachment" or bool(part.get_filename())
+
+
+def _body(part: Message, letters: Letters) -> list[Line]:
+    """The lines that `part` shows. Its files and pictures go to `letters`."""
+    kind = part.get_content_type()
+    if _SEALED.fullmatch(kind):
+        letters.remark(ENCRYPTED)
+    elif kind == "message/rfc822":
+        if _is_attached(part):
+            _attach_message(part, letters)
+    elif part.is_multipart():
+        versions = [lines for child in _children(part) if (lines := _body(child, letters))]
+        if kind == "message/delivery-status":
+            return [
+                Line(f"{name}: {header_text(value)}") for c in _children(part) for name, value in c.items()
+            ]
+        if kind == "multipart/alternative" and versions:
+            # Viewers show the last. An earlier one says the same, unless the last is a stub.
+            fuller = [lines for lines in versions if word_count(lines) > 2 * word_count(versions[-1])]
+            versions = [*fuller[:1], versions[-1]]
+        return [line for lines in versions for line in lines]
+    else:
+        return _leaf(part, kind, letters)
+    return []
+
+
+def _leaf(part: Message, kind: str, letters: Letters) -> list[Line]:
+    data = payload(part)
+    is_attachment = part.get_content_disposition() == "attachment"
+    # A multipart whose boundary is missing comes as one part, and is still text.
+    if (kind in _BODIES or kind.startswith("multipart/")) and not _is_attached(part):
+        if letters.is_full:
+            return []
+        text = letters.decode(data, part.get_content_charset())
+        if kind == "text/html":
+            return html_lines(text, letters.add_picture, letters.options)
+        for remark in unread_in(text):
+            letters.remark(remark)
+        flowed, delete_space = (str(part.get_param(name, "")).lower() for name in ("format", "delsp"))
+        return plain_lines(text, flowed=flowed == "flowed", delete_space=delete_space == "yes")
+    if kind.startswith("image/") and not is_attachment:
+        letters.add_picture(data)
+    elif not kind.endswith("-signature") and (is_attachment or not _MACHINERY.fullmatch(kind)):
+        if kind.startswith("text/") and (recoded := as_labelled(data, part.get_content_charset())):
+            data = recoded.encode(errors="replace")  # As a file of its own, it has no label any more.
+        name = part.get_filename() or part.get("Content-Location", "").rpartition("/")[2]
+        letters.attach(header_text(name) or _UNNAMED.get(kind, "attachment"), data)
+    return []
+
+
+def _attach_message(part: Message, letters: Letters) -> None:
+    for message in _children(part):
+        data = message.as_bytes(policy=_POLICY)
+        if part.get("Content-Transfer-Encoding", "").strip().lower() == "base64":  # Forbidden, but sent.
+            data = base64.b64decode(data + b"==")
+        subject = header_text(message["Subject"] or "")[:80].replace("/", " ") or "message"
+        letters.attach(header_text(part.get_filename() or "") or f"{subject}.eml", data)

@@ -1,0 +1,133 @@
+"""Collects messages into a Document, alike whether they were saved as MIME or by Outlook."""
+
+import codecs
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from email.headerregistry import HeaderRegistry
+from itertools import groupby, takewhile
+
+from file_search.errors import ExtractionError, Remark
+from file_search.extract.mail.bodies import Line
+from file_search.extract.model.builder import Builder
+from file_search.extract.model.document import Document, Embedded, Heading
+from file_search.extract.model.options import ExtractOptions
+from file_search.extract.ocr.pictures import Pictures
+from file_search.extract.office.spans import without_strike_marks
+from file_search.extract.text.decoding import decode, detect
+
+HEADERS = (
+    *("From", "Sender", "Reply-To", "To", "Cc", "Bcc"),
+    *("Resent-From", "Resent-Sender", "Resent-To", "Resent-Cc", "Resent-Bcc", "Delivered-To", "Newsgroups"),
+    *("Date", "Subject"),
+)
+ENCRYPTED = Remark(
+    "needs_password",
+    "A message is encrypted or sealed, so its body was not searched. Open it and save an unprotected copy.",
+)
+
+# Text under these labels is, in practice, written in their supersets.
+_SUPERSETS = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
+_AS_FREE_TEXT = HeaderRegistry(use_default_map=False)
+# The library takes quadratic time on a long header, so it gets a run of encoded words at a time.
+_ENCODED_WORDS = re.compile(r"(?:=\?[\w*.:-]{1,40}\?[bBqQ]\?[^?]{0,2000}+\?=(?: (?==\?))?){1,50}")
+_MAX_REMARKS = 5
+
+
+def as_labelled(data: bytes, charset: str | None) -> str | None:
+    """`data` as text, or None if it does not bear its label out. UTF-8 is seldom valid by chance."""
+    with suppress(ValueError):
+        if not data.isascii():
+            return data.decode()
+    with suppress(LookupError, ValueError):
+        name = codecs.lookup(charset or "ascii").name
+        return data.decode(_SUPERSETS.get(name, name))
+    return None
+
+
+def header_text(value: str, charset: str | None = None) -> str:
+    """A header on one line, with its encoded words and its raw bytes decoded."""
+    raw = value.encode(errors="surrogateescape")
+    text = as_labelled(raw, charset)
+    if text is None:
+        text = raw.decode(detect(raw), "replace")
+    return " ".join(_ENCODED_WORDS.sub(_decode_words, " ".join(text.split())).split())
+
+
+def _decode_words(words: re.Match[str]) -> str:
+    try:
+        return str(_AS_FREE_TEXT("Subject", words[0].rstrip()))
+    except (LookupError, ValueError):
+        return words[0]
+
+
+class Letters:
+    """Past the cut it takes no more text, but still takes files: the members do not depend on the cut."""
+
+    def __init__(self, options: ExtractOptions) -> None:
+        self.options = options
+        self.folder = ""
+        """Put before the names of attachments, to tell a mailbox's messages apart."""
+        self._out = Builder(options)
+        self._pictures = Pictures(self._out, options)
+        self._waiting: list[bytes] = []
+        self._files: list[Embedded] = []
+
+    @property
+    def is_full(self) -> bool:
+        return self._out.is_full
+
+    def add_headers(self, headers: Iterable[tuple[str, str]], *, heading: bool = False) -> None:
+        """With `heading`, the message is a section named by its subject."""
+        shown = [(name, value) for name, value in headers if value]
+        if self.is_full or not shown:
+            return
+        if self._out.lines and self._out.lines[-1]:
+            self._out.extend([""])
+        if heading:
+            subject = dict(shown).get("Subject", "(no subject)")
+            self._out.headings.append(Heading(self._out.next_line, 1, subject[:300]))
+        self._out.extend([*(f"{name}: {value}" for name, value in shown), ""])
+
+    def add_body(self, lines: Sequence[Line]) -> None:
+        """Add the lines, then the text of the pictures that stood among them."""
+        for table, group in groupby(lines, lambda line: line.table):
+            first = self._out.next_line
+            for line in takewhile(lambda _: not self.is_full, group):
+                self._out.extend([line.text])
+                if line.aside:
+                    self._out.add_aside(line.aside)
+            if table and first < self._out.next_line:
+                self._out.tables.append(replace(table, first_line=first, last_line=self._out.next_line - 1))
+        for picture in self._waiting:
+            if not self.is_full:
+                self._pictures.add(picture)
+        self._waiting.clear()
+
+    def add_picture(self, data: bytes) -> None:
+        self._waiting.append(data)
+
+    def attach(self, name: str, data: bytes, remark: Remark | None = None) -> None:
+        self._files.append(Embedded(self.folder + name, data, remark))
+
+    def remark(self, remark: Remark) -> None:
+        remarks = self._out.remarks
+        if remark not in remarks and sum(other.code == remark.code for other in remarks) < _MAX_REMARKS:
+            remarks.append(remark)
+
+    def decode(self, data: bytes, charset: str | None) -> str:
+        """A body as text with LF line ends. Where its label is missing or wrong, it reads as a text file."""
+        if (text := as_labelled(data, charset)) is not None:
+            return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        try:
+            decoded, remarks = decode(data, self.options.encoding)
+        except ExtractionError:
+            decoded, remarks = b"", (Remark("unreadable", "A message's body is damaged, or is not text."),)
+        for remark in remarks:
+            self.remark(remark)
+        return decoded.decode()
+
+    def finish(self, *, title: str | None = None, whole_size: str | None = None) -> Document:
+        document = self._pictures.finish(without_strike_marks(self._out.build("email", title=title)))
+        return replace(document, wraps=True, embedded=tuple(self._files), whole_size=whole_size)

@@ -1,0 +1,73 @@
+"""Collects the lines of a format that has none of its own, such as a Word file or a workbook."""
+
+from collections.abc import Sequence
+
+from file_search.errors import ExtractionError, Remark
+from file_search.extract.model.cells import one_line
+from file_search.extract.model.document import Document, Embedded, Heading, Table, encode_lines
+from file_search.extract.model.options import ExtractOptions
+from file_search.text.markers import ASIDE
+
+
+def needs_password() -> ExtractionError:
+    return ExtractionError("needs_password", "It needs a password. Attach an unlocked copy.")
+
+
+class Builder:
+    def __init__(self, options: ExtractOptions) -> None:
+        self.lines: list[str] = []
+        self.headings: list[Heading] = []
+        self.tables: list[Table] = []
+        self.page_starts: list[int] = []
+        self.remarks: list[Remark] = []
+        self.embedded: list[Embedded] = []
+        self._limit = options.max_text_bytes
+        self._characters = 0
+        self._asides: dict[int, str] = {}
+
+    @property
+    def next_line(self) -> int:
+        return len(self.lines) + 1
+
+    @property
+    def is_full(self) -> bool:
+        """Whether the text is past the cut, so that reading on would be wasted."""
+        return self._limit is not None and self._characters > self._limit + 1
+
+    def add(self, text: str, heading_level: int | None = None) -> None:
+        """Add each line of `text` that is not blank."""
+        lines = [line for line in map(str.strip, text.splitlines()) if line]
+        if lines and heading_level:
+            self.headings.append(Heading(self.next_line, heading_level, " ".join(" ".join(lines).split())))
+        self.extend(lines)
+
+    def extend(self, lines: Sequence[str]) -> None:
+        """Add lines as they are."""
+        self.lines += lines
+        self._characters += sum(map(len, lines)) + len(lines)
+
+    def add_aside(self, text: str) -> None:
+        """Have the last line found by `text` too, which it does not show."""
+        self._asides[len(self.lines) - 1] = f"{ASIDE}{text}"
+
+    def attach(self, name: str, data: bytes) -> None:
+        """Have an embedded file searched as a member. Call it for those past the cut too."""
+        self.embedded.append(Embedded(name, data))
+
+    def start_page(self) -> None:
+        self.page_starts.append(self.next_line)
+
+    def build(self, format: str, *, title: str | None = None, total_pages: int | None = None) -> Document:
+        readable = (line + self._asides.get(position, "") for position, line in enumerate(self.lines))
+        return Document(
+            text=encode_lines(self.lines),
+            readable=encode_lines(readable) if self._asides else None,
+            format=format,
+            page_starts=tuple(self.page_starts),
+            total_pages=total_pages,
+            tables=tuple(self.tables),
+            headings=tuple(sorted(self.headings, key=lambda heading: heading.line_number)),
+            title=one_line(title or "") or None,
+            remarks=tuple(self.remarks),
+            embedded=tuple(self.embedded),
+        )

@@ -1,0 +1,86 @@
+"""A table's row as a line, and that line as cells again.
+
+Nothing but the Document's text is needed for the way back. A bar that could pass for a separator is escaped
+as in Markdown. What a workbook stores behind a shown value follows ASIDE in `readable`, and is searched too.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from file_search.extract.model.document import Document, Table
+from file_search.text.markers import ASIDE
+
+CELL_SEPARATOR = " | "
+
+_LONE_BAR = re.compile(r"(?<!\S)(\\*+\|)(?!\S)")
+_ESCAPED_BAR = re.compile(r"(?<!\S)\\(\\*+\|)(?!\S)")
+# One stray cell far to the right would make a line of thousands of bars: `a | …×5000 | stray`.
+_GAP = "…×"
+_WRITTEN_GAP = re.compile(rf"{_GAP}(\d{{2,5}})")
+_MIN_GAP_CELLS = 20
+_LONG_GAP = re.compile(rf"(?: \| ){{{_MIN_GAP_CELLS + 1},}}+")
+
+
+class Row(NamedTuple):
+    """Both lists start at the table's first column, and end with the last cell that is not empty."""
+
+    line_number: int
+    cells: list[str]
+    """As they are shown."""
+    values: list[str]
+    """As a workbook stores them: `0.075` for `7.5%`, `2026-03-17` for `17/03/26`. Elsewhere, `cells`."""
+
+
+def one_line(text: str) -> str:
+    """`text` without line breaks or outer space."""
+    return " ".join(filter(None, map(str.strip, text.splitlines())))
+
+
+def join_cells(cells: Iterable[str]) -> str:
+    """A table row as a line. Empty cells keep their place, so that values line up with the header."""
+    values = list(cells)
+    values = list(map(str.strip if "".join(values).isprintable() else one_line, values))
+    while values and not values[-1]:
+        values.pop()
+    line = CELL_SEPARATOR.join(values)
+    if line.count("|") >= len(values):
+        line = CELL_SEPARATOR.join(_LONE_BAR.sub(r"\\\1", value) for value in values)
+    if len(values) > _MIN_GAP_CELLS:
+        line = _LONG_GAP.sub(_shorten, line)
+    return line.strip()
+
+
+def _shorten(gap: re.Match[str]) -> str:
+    return f"{CELL_SEPARATOR}{_GAP}{gap[0].count('|') - 1}{CELL_SEPARATOR}"
+
+
+def split_cells(line: str) -> list[str]:
+    """The reverse of `join_cells`, for a row or for `Table.header`."""
+    cells = (f" {line}" if line.startswith("| ") else line).split(CELL_SEPARATOR)
+    if _GAP in line:
+        gaps = map(_WRITTEN_GAP.fullmatch, cells)
+        runs = [[""] * int(gap[1]) if gap else [cell] for cell, gap in zip(cells, gaps, strict=True)]
+        cells = [cell for run in runs for cell in run]
+    if "\\|" in line:
+        cells = [_ESCAPED_BAR.sub(r"\1", cell) for cell in cells]
+    return cells
+
+
+def stored_aside(values: Sequence[str], other_spellings: str) -> str:
+    """What follows ASIDE on a workbook's row. `values` is empty where a cell is stored as it is shown."""
+    return f" {join_cells([*values, other_spellings])}" if other_spellings or any(values) else ""
+
+
+def table_cells(document: Document, table: Table) -> Iterator[Row]:
+    """The rows of a table whose lines `join_cells` wrote, which a CSV or an HTML file's are not."""
+    lines = document.lines(table.first_line, table.last_line).split("\n")
+    readable = document.readable_lines(table.first_line, table.last_line).split("\n") if table.rows else lines
+    for line_number, (line, searched) in enumerate(zip(lines, readable, strict=True), table.first_line):
+        cells = values = split_cells(line)
+        if aside := searched[len(line) :].removeprefix(f"{ASIDE} "):
+            stored = split_cells(aside)
+            values = [value or cell for value, cell in zip(stored, cells, strict=False)] + cells[
+                len(stored) :
+            ]
+        yield Row(line_number, cells, values)

@@ -1,0 +1,1 @@
+"""The text of pictures, read by Tesseract."""

@@ -1,0 +1,44 @@
+"""Pictures, by OCR. Each frame of a TIFF is a page."""
+
+import io
+
+from PIL import Image
+
+from file_search.errors import ExtractionError, Remark
+from file_search.extract.layout.pages import Pages
+from file_search.extract.model.document import Document
+from file_search.extract.model.options import ExtractOptions
+from file_search.extract.ocr.install import how_to_get_ocr
+from file_search.extract.ocr.tesseract import FORMATS, prepare
+
+
+def opened(data: bytes) -> tuple[Image.Image, int]:
+    """The picture, and how many pages it has."""
+    try:
+        picture = Image.open(io.BytesIO(data), formats=FORMATS)
+    except Image.DecompressionBombError as error:
+        raise ExtractionError("skipped", "The picture has too many pixels to read. Scale it down.") from error
+    return picture, getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
+
+
+def read(data: bytes, options: ExtractOptions) -> Document:
+    if not options.tesseract:
+        raise ExtractionError(
+            "needs_ocr", f"It is a picture, and was not searched. {how_to_get_ocr(options)}"
+        )
+
+    picture, total = opened(data)
+    pages = Pages(options, total)
+    while number := pages.next_page():
+        try:
+            picture.seek(number - 1)
+            grey = prepare(picture)
+        except (OSError, EOFError, ValueError):
+            pages.damaged.append(number)
+            continue
+        if reading := pages.recognise(grey.copy, number):
+            pages.recognised.append(number)
+            pages.add_page(reading.lines)
+    if not pages.lines and not pages.has_unread_pages:
+        pages.remarks.append(Remark("skipped", "OCR found no text in the picture."))
+    return pages.finish("image")

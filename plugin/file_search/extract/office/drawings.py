@@ -1,0 +1,159 @@
+"""DrawingML, which Word, PowerPoint and Excel share: shapes, tables, and what an element links to."""
+
+from collections.abc import Iterator
+
+from file_search.extract.office.blocks import (
+    MISSING,
+    Block,
+    Grid,
+    Merged,
+    Paragraph,
+    Picture,
+    Slot,
+    Unread,
+    flatten,
+)
+from file_search.extract.office.charts import chart_grids
+from file_search.extract.office.equations import omml_text
+from file_search.extract.office.numerals import numeral
+from file_search.extract.office.package import Element, integer, local_name
+from file_search.extract.office.parts import Part, shown, shown_size
+from file_search.extract.office.spans import PLAIN, Look, Position, Spans
+from file_search.extract.office.symbols import TICKS, as_drawn, private_as_drawn
+
+# Links to what shows nothing, or is read by another way. Any other kind is read here, or reported.
+_PASSED_OVER = frozenset(
+    [
+        "header",
+        "footer",
+        "printerSettings",
+        "slide",
+        "slideLayout",
+        "notesSlide",
+        "tags",
+        "comments",
+        "table",
+        "vmlDrawing",
+        "ctrlProp",
+        "customProperty",
+        "diagramLayout",
+        "diagramQuickStyle",
+        "diagramColors",
+        "diagramDrawing",
+        "hdphoto",
+        "package",
+        "themeOverride",
+        "pivotTable",
+        "slicer",
+    ]
+)
+# Where a chart took its figures, and the sound of a click.
+_UNSEEN = ("externalData", "snd")
+_UNREAD = {
+    "missing": MISSING.what,
+    "oleObject": "objects that are linked from other files",
+    "customXml": "ink drawings",
+    "control": "ActiveX controls",
+    "subDocument": "subdocuments",
+    **dict.fromkeys(("audio", "video", "media"), "audio and video"),
+}
+_NUMBER_STYLES = {"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman"}
+_NUMBER_STYLES["romanUc"] = "upperRoman"
+_TRUE = ("1", "true")
+
+
+def add_linked(element: Element, part: Part, spans: Spans) -> None:
+    """Add to `spans` whatever `element` links to."""
+    for kind, target in () if local_name(element) in _UNSEEN else part.targets(element):
+        is_inside = target in part.package
+        if kind == "hyperlink":
+            spans.addresses.append(target)
+        elif kind == "image":
+            if not _is_duplicate(element):
+                data = part.package.read(target) if is_inside else b""
+                spans.beside.append(Picture(data, shown_size(element)))
+        elif kind in ("chart", "chartEx", "diagramData", "drawing", "chartUserShapes"):
+            linked = Part(part.package, target)
+            if (root := linked.root) is not None:
+                spans.beside += [*shape_blocks(root, linked), *chart_grids(root)]
+        elif kind not in _PASSED_OVER and not (kind == "oleObject" and is_inside):
+            spans.beside.append(Unread(_UNREAD.get(kind, f"parts of the kind {kind[:40]!r}")))
+
+
+def _is_duplicate(picture: Element) -> bool:
+    """Whether it is a second copy of a picture, a bullet, or the preview of an embedded object."""
+    holders = picture.iterancestors("{*}blip", "{*}buBlip", "{*}object", "{*}oleObj", "{*}oleObject")
+    return next(holders, None) is not None
+
+
+def shape_blocks(element: Element, part: Part) -> Iterator[Block]:
+    """All that a shape shows, or a group of shapes, or a whole drawing."""
+    counters: dict[int, int] = {}
+    for child in shown(element):
+        name = local_name(child)
+        spans = Spans()
+        if name == "tbl":
+            rows = [[_slot(cell, part, spans) for cell in row.iter("{*}tc")] for row in child.iter("{*}tr")]
+            yield Grid(rows)
+        elif name == "p":
+            _add_runs(child, part, spans)
+            if text := spans.text:
+                yield Paragraph(_label(child, counters) + text)
+        elif name == "t" and child.text and not len(child):
+            yield Paragraph(child.text)
+        else:
+            add_linked(child, part, spans)
+            if spans.addresses:
+                yield Paragraph(spans.text)
+            yield from shape_blocks(child, part)
+        yield from spans.beside
+
+
+def _slot(cell: Element, part: Part, spans: Spans) -> Slot:
+    if cell.get("hMerge") in _TRUE:
+        return Merged.LEFT
+    return Merged.ABOVE if cell.get("vMerge") in _TRUE else flatten(shape_blocks(cell, part), spans.beside)
+
+
+def _add_runs(element: Element, part: Part, spans: Spans) -> None:
+    for child in shown(element):
+        name = local_name(child)
+        if name == "t":
+            properties = element.find("{*}rPr")
+            text = private_as_drawn(child.text or "", _font(properties, "sym"))
+            spans.add(text, PLAIN if properties is None else _look(properties))
+        elif name == "br":
+            spans.add(" ")
+        elif name in ("oMath", "oMathPara"):
+            spans.add(omml_text(child))
+        elif name != "endParaRPr":
+            add_linked(child, part, spans)
+            _add_runs(child, part, spans)
+
+
+def _font(properties: Element | None, script: str) -> str:
+    font = None if properties is None else properties.find(f"{{*}}{script}")
+    return "" if font is None else str(font.get("typeface", ""))
+
+
+def _look(properties: Element) -> Look:
+    rise = integer(properties.get("baseline", "").partition(".")[0].rstrip("%"), 0)
+    position: Position = "superscript" if rise > 0 else "subscript" if rise < 0 else "baseline"
+    return Look(_font(properties, "latin"), position, properties.get("strike", "noStrike") != "noStrike")
+
+
+def _label(paragraph: Element, counters: dict[int, int]) -> str:
+    """Its automatic number or its tick, and a space. `counters` holds the last number at each depth."""
+    properties = paragraph.find("{*}pPr")
+    depth = 0 if properties is None else integer(properties.get("lvl"), 0)
+    automatic = paragraph.find("{*}pPr/{*}buAutoNum")
+    for ended in [at for at in counters if at >= depth + (automatic is not None)]:
+        del counters[ended]
+    if automatic is None:
+        bullet = paragraph.find("{*}pPr/{*}buChar")
+        sign = "" if bullet is None else as_drawn(bullet.get("char", ""), _font(properties, "buFont"))
+        return f"{sign} " if sign in TICKS else ""
+    counters[depth] = counters.get(depth, integer(automatic.get("startAt"), 1) - 1) + 1
+    kind = automatic.get("type", "")
+    label = numeral(counters[depth], _NUMBER_STYLES.get(kind[:7], "decimal"))
+    return f"{'(' * ('Both' in kind)}{label}{')' if 'Paren' in kind else '.'} "

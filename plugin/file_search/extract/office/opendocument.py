@@ -1,0 +1,199 @@
+"""OpenDocument text and slides, laid out as Word and PowerPoint files are."""
+
+import base64
+import posixpath
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from file_search.extract.model.document import Document
+from file_search.extract.model.options import ExtractOptions
+from file_search.extract.office.blocks import MISSING, Block, Paragraph, Picture, Unread, flatten, note
+from file_search.extract.office.equations import mathml_text
+from file_search.extract.office.grids import MAX_SPAN, Cell, table_blocks
+from file_search.extract.office.opendocument_styles import OpenList, Styles
+from file_search.extract.office.package import Element, Package, attribute, integer, local_name
+from file_search.extract.office.spans import PLAIN, Look, Spans
+from file_search.extract.office.writer import Writer
+
+_UNSEEN = frozenset(
+    ["tracked-changes", "desc", "binary-data", "forms", "page-number", "date-string", "ruby-text", "script"]
+)
+_HIDING = (("display", "none"), ("display", "false"), ("is-hidden", "true"))
+_SPACES = {"s": " ", "tab": "\t", "line-break": " "}
+_ROW_GROUPS = ("table-header-rows", "table-rows", "table-row-group")
+_MARGINS = ("", "-first", "-left")
+_LENGTH = re.compile(r"(\d{1,6}(?:\.\d{1,20})?)(cm|mm|in|pt)")
+_POINTS = {"cm": 28.35, "mm": 2.835, "in": 72, "pt": 1}
+_OLE_OBJECT = re.compile(r"object ?\d+")
+
+
+def read(data: bytes, options: ExtractOptions) -> Document:
+    package, out = Package(data, options), Writer(options)
+    content, styles = package.xml("content.xml"), package.xml("styles.xml")
+    assert content is not None
+    embed_objects(package, out)
+    reader = Reader(package)
+    reader.styles.learn([styles, content])
+    reader.learn_controls(content)
+    slides = content.findall("{*}body/{*}presentation/{*}page")
+    for slide in slides:
+        out.start_page()
+        out.write(reader.blocks(slide))
+    if slides:
+        return out.finish("odp", title=package.title, total_pages=len(slides))
+    body = (block for element in content.iterfind("{*}body") for block in reader.blocks(element))
+    out.write(chain(reader.margins(styles, "header"), body, reader.margins(styles, "footer")))
+    return out.finish("odt", title=package.title)
+
+
+def embed_objects(package: Package, out: Writer) -> None:
+    """Hand over the objects of other programs. OpenDocument's own are folders, and are read in place."""
+    for name in filter(_OLE_OBJECT.fullmatch, package.names):
+        out.attach(name, package.read(name))
+
+
+class Reader:
+    def __init__(self, package: Package, folder: str = "") -> None:
+        self.styles = Styles()
+        self._package = package
+        self._folder = folder
+        self._controls: dict[str | None, str] = {}
+        self._label = ""
+
+    def learn_controls(self, root: Element) -> None:
+        for control in root.iterfind(".//{*}forms/{*}form//{*}*"):
+            shown = attribute(control, "current-value") or attribute(control, "label") or ""
+            if local_name(control) in ("checkbox", "radio"):
+                state = attribute(control, "current-state") or attribute(control, "current-selected")
+                shown = f"{'☒' if state in ('checked', 'true') else '☐'} {shown}".strip()
+            self._controls[attribute(control, "id")] = shown
+
+    def margins(self, styles: Element | None, kind: str) -> list[Block]:
+        """Each distinct block of the headers, or of the footers."""
+        found: list[Block] = []
+        for margin in () if styles is None else styles.iter(*(f"{{*}}{kind}{end}" for end in _MARGINS)):
+            if not _is_hidden(margin):
+                found += [block for block in self.blocks(margin) if block not in found]
+        return found
+
+    def blocks(self, container: Element, within: OpenList | None = None) -> Iterator[Block]:
+        for child in container:
+            name = local_name(child)
+            if name in _UNSEEN or _is_hidden(child):
+                continue
+            if name in ("p", "h"):
+                yield from self._paragraph(child, in_list=within is not None)
+            elif name == "list":
+                yield from self.blocks(child, self.styles.open_list(child, within))
+            elif name == "table":
+                yield from table_blocks(list(self._rows(child)))
+            elif name in ("annotation", "frame", "control"):
+                self._add(child, spans := Spans(), PLAIN)
+                yield from (Paragraph(spans.text), *spans.beside)
+            else:
+                if within and name == "list-item" and len(child) and local_name(child[0]) != "list":
+                    self._label = self.styles.next_label(within, attribute(child, "start-value"))
+                yield from self.blocks(child, within)
+
+    def _rows(self, table: Element) -> Iterator[list[Cell]]:
+        for row in table:
+            if local_name(row) in _ROW_GROUPS:
+                yield from self._rows(row)
+            elif local_name(row) == "table-row":
+                cells = [copy for cell in row.iterfind("{*}table-cell") for copy in self._cells(cell)]
+                yield from [cells] * (_count(row, "rows-repeated") if any(c.content for c in cells) else 1)
+
+    def _cells(self, cell: Element) -> list[Cell]:
+        # A chart keeps a missing figure as NaN.
+        blocks = [] if attribute(cell, "value") == "NaN" else list(self.blocks(cell))
+        spanning = Cell(blocks, _count(cell, "columns-spanned"), _count(cell, "rows-spanned"))
+        return [spanning] * _count(cell, "columns-repeated")
+
+    def _paragraph(self, paragraph: Element, *, in_list: bool) -> list[Block]:
+        level = None
+        label, self._label = self._label, ""
+        if local_name(paragraph) == "h":
+            level = max(integer(attribute(paragraph, "outline-level"), 1), 1)
+            if not in_list and attribute(paragraph, "is-list-header") != "true":
+                label = self.styles.next_heading_label(level)
+        if any(map(_is_hidden, paragraph.iterfind("{*}hidden-paragraph"))):
+            return []
+        self._add(paragraph, spans := Spans(), PLAIN)
+        return (
+            [Paragraph(f"{label} {text}".strip(), level), *spans.beside]
+            if (text := spans.text)
+            else spans.beside
+        )
+
+    def _add(self, element: Element, spans: Spans, look: Look) -> None:
+        """Add what `element` shows in its paragraph, or beside it."""
+        name, look = local_name(element), self.styles.look(element, look)
+        if name in _UNSEEN or look.is_hidden or _is_hidden(element):
+            return
+        if name in _SPACES:
+            spans.add(_SPACES[name], look)
+        elif name in ("note", "annotation"):
+            label = element.findtext("{*}note-citation") or element.findtext("{*}creator")
+            spans.beside += note(label, self.blocks(element))
+        elif name == "frame":
+            self._add_frame(element, spans)
+        elif name == "control":
+            spans.add(self._controls.get(attribute(element, "control")))
+        elif ":draw" in str(element.tag) and name != "a":
+            spans.beside += self.blocks(element)
+        else:
+            if name == "a" and not (address := attribute(element, "href") or "#").startswith("#"):
+                spans.addresses.append(address)
+            spans.add(element.text, look)
+            for child in element:
+                self._add(child, spans, look)
+                spans.add(child.tail, look)
+
+    def _add_frame(self, frame: Element, spans: Spans) -> None:
+        """Its first child is its content. Any other is a preview or a description of it."""
+        content = next(iter(frame), frame)
+        name = local_name(content)
+        path = posixpath.normpath(posixpath.join(self._folder, attribute(content, "href") or "."))
+        if name == "image":
+            data = self._package.read(path) if path in self._package else b""
+            data = data or base64.b64decode(content.findtext("{*}binary-data") or "")
+            spans.beside += [Picture(data, _size(frame)), *self.blocks(content)]
+        elif name == "object":
+            self._add_object(content, path, spans)
+        elif name in ("plugin", "applet", "floating-frame"):
+            spans.beside.append(Unread("audio, video and frames"))
+        elif attribute(frame, "class") == "title":
+            spans.beside.insert(0, Paragraph(flatten(self.blocks(frame), spans.beside), heading_level=1))
+        else:
+            spans.beside += self.blocks(frame)
+
+    def _add_object(self, element: Element, folder: str, spans: Spans) -> None:
+        """A formula, a chart or a spreadsheet."""
+        is_apart = len(folder) > len(self._folder or ".")
+        root = self._package.xml(f"{folder}/content.xml") if is_apart else element.find("{*}math")
+        if root is None:
+            spans.beside.append(MISSING)
+        elif local_name(root) == "math":
+            spans.add(mathml_text(root))
+        else:
+            reader = Reader(self._package, folder)
+            reader.styles.learn([root])
+            spans.beside += (block for body in root.iterfind("{*}body") for block in reader.blocks(body))
+
+
+def _is_hidden(element: Element) -> bool:
+    return any((key.rpartition("}")[2], value) in _HIDING for key, value in element.items())
+
+
+def _count(element: Element, what: str) -> int:
+    return min(integer(attribute(element, f"number-{what}"), 1), MAX_SPAN)
+
+
+def _size(frame: Element) -> tuple[float, float] | None:
+    width, height = (_LENGTH.fullmatch(attribute(frame, side) or "") for side in ("width", "height"))
+    return (
+        (float(width[1]) * _POINTS[width[2]], float(height[1]) * _POINTS[height[2]])
+        if width and height
+        else None
+    )

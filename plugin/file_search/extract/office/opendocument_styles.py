@@ -1,0 +1,104 @@
+"""What OpenDocument text takes from its styles: its look, and its number in a list."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from file_search.extract.office.numerals import LETTER_STYLES, numeral
+from file_search.extract.office.package import Element, attribute, integer, local_name
+from file_search.extract.office.spans import Look, Position
+from file_search.extract.office.symbols import TICKS, as_drawn
+
+_MAX_ANCESTORS = 20
+
+
+class OpenList(NamedTuple):
+    style: str | None
+    counters: list[int]
+    depth: int
+
+
+class Styles:
+    def __init__(self) -> None:
+        self._parents: dict[str | None, str | None] = {}
+        self._settings: dict[str | None, dict[str, str]] = {}
+        self._list_levels: dict[str | None, list[Element]] = {}
+        self._counters: dict[str | None, list[int]] = {"Outline": []}
+        self._looks: dict[tuple[str, Look], Look] = {}
+
+    def learn(self, roots: Iterable[Element | None]) -> None:
+        for root in (root for root in roots if root is not None):
+            for style in root.iter("{*}style"):
+                name, properties = attribute(style, "name"), style.find("{*}text-properties")
+                self._parents[name] = attribute(style, "parent-style-name")
+                settings = () if properties is None else properties.items()
+                self._settings[name] = {key.rpartition("}")[2]: value for key, value in settings}
+            for style in root.iter("{*}list-style", "{*}outline-style"):
+                is_outline = local_name(style) == "outline-style"
+                self._list_levels["Outline" if is_outline else attribute(style, "name")] = list(style)
+
+    def look(self, element: Element, outer: Look) -> Look:
+        if (name := attribute(element, "style-name")) is None:
+            return outer
+        if (name, outer) not in self._looks:
+            settings: dict[str, str] = {}
+            ancestor: str | None = name
+            for _ in range(_MAX_ANCESTORS):
+                settings, ancestor = self._settings.get(ancestor, {}) | settings, self._parents.get(ancestor)
+            self._looks[name, outer] = _restyled(outer, settings)
+        return self._looks[name, outer]
+
+    def open_list(self, element: Element, within: OpenList | None) -> OpenList:
+        """A list counts on from the one that holds it, one that it names, or the last of its style."""
+        style = attribute(element, "style-name")
+        if within:
+            return OpenList(style or within.style, within.counters, within.depth + 1)
+        earlier = style if attribute(element, "continue-numbering") == "true" else None
+        counters = self._counters.get(attribute(element, "continue-list") or earlier or "", [])
+        self._counters[style] = self._counters[attribute(element, "id")] = counters
+        return OpenList(style, counters, 1)
+
+    def next_heading_label(self, level: int) -> str:
+        return self.next_label(OpenList("Outline", self._counters["Outline"], level), None)
+
+    def next_label(self, within: OpenList, start: str | None) -> str:
+        style, counters, depth = within
+        levels = self._list_levels.get(style, [])
+        if not 0 < depth <= len(levels):
+            return ""
+        level = levels[depth - 1]
+        if (format := attribute(level, "num-format")) is None:
+            font = attribute(level.find("{*}text-properties"), "font-name") or ""
+            sign = as_drawn(attribute(level, "bullet-char") or "", font)
+            return sign if sign in TICKS else "•"
+        del counters[depth:]
+        if len(counters) == depth:
+            counters[-1] += 1
+        counters += [integer(attribute(other, "start-value"), 1) for other in levels[len(counters) : depth]]
+        counters[-1] = integer(start, counters[-1])
+        numbers = [
+            numeral(count, LETTER_STYLES.get(attribute(other, "num-format") or "", "decimal"))
+            for count, other in zip(counters, levels, strict=False)
+        ][-integer(attribute(level, "display-levels"), 1) :]
+        number = ".".join(filter(None, numbers)) if format else ""
+        return f"{attribute(level, 'num-prefix') or ''}{number}{attribute(level, 'num-suffix') or ''}"
+
+
+def _restyled(look: Look, settings: dict[str, str]) -> Look:
+    if font := settings.get("font-family") or settings.get("font-name"):
+        # LibreOffice tells fonts of one name apart by a digit: Symbol1.
+        font = font.strip("'")
+        look = look._replace(font=font[:-1] if font[-1:].isdigit() and font[-2:-1] != " " else font)
+    if rise := settings.get("text-position"):
+        look = look._replace(position=_position(rise))
+    if line := settings.get("text-line-through-style"):
+        look = look._replace(is_struck=line != "none")
+    if display := settings.get("display"):
+        look = look._replace(is_hidden=display == "none")
+    return look
+
+
+def _position(rise: str) -> Position:
+    """`rise` is such as `super 58%`, `-33% 58%` or `0% 100%`."""
+    if rise.startswith(("sub", "-")):
+        return "subscript"
+    return "baseline" if rise.startswith("0") else "superscript"

@@ -1,0 +1,77 @@
+"""Turns blocks into lines, and whatever could not be read into notices."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from file_search.errors import Remark
+from file_search.extract.model.builder import Builder
+from file_search.extract.model.cells import CELL_SEPARATOR, join_cells, one_line
+from file_search.extract.model.document import Document, Table
+from file_search.extract.model.options import ExtractOptions
+from file_search.extract.ocr.pictures import Pictures, on_pages
+from file_search.extract.office.blocks import Block, Grid, Merged, Note, Paragraph, Picture, Unread
+from file_search.extract.office.grids import HEADER_ROWS, Header, header_of, texts_of
+from file_search.extract.office.spans import without_strike_marks
+
+_KINDS_SHOWN = 6
+_EQUATION_STREAM = "Equation Native".encode("utf-16-le")
+_WORD_STREAM = "WordDocument".encode("utf-16-le")
+
+
+class Writer(Builder):
+    """Blocks are taken one at a time, so that a reader's work ends at the cut."""
+
+    def __init__(self, options: ExtractOptions) -> None:
+        super().__init__(options)
+        self._pictures = Pictures(self, options, unit="slide")
+        self.whole_size: str | None = None
+        self._unread: dict[str, set[int]] = {}
+
+    def write(self, blocks: Iterable[Block]) -> None:
+        slide = len(self.page_starts)
+        for block in () if self.is_full else blocks:
+            match block:
+                case Paragraph(text, heading_level):
+                    self.add(one_line(text), heading_level)
+                case Note(text):
+                    self.add(one_line(text))
+                case Grid():
+                    self._add_grid(block)
+                case Picture(data, size):
+                    self._pictures.add(data, place=slide or None, size=size)
+                case Unread(what):
+                    self._unread.setdefault(what, set()).add(slide)
+            if self.is_full:
+                return
+
+    def attach(self, name: str, data: bytes) -> None:
+        """An equation is embedded as a file is, but a paper has hundreds: they share one notice."""
+        if _EQUATION_STREAM in data and _WORD_STREAM not in data:
+            self._unread.setdefault("equations of the old equation editor", set())
+        else:
+            super().attach(name, data)
+
+    def finish(self, format: str, *, title: str | None = None, total_pages: int | None = None) -> Document:
+        kinds = [
+            what + (on_pages(sorted(slides), "slide") if any(slides) else "")
+            for what, slides in list(self._unread.items())[:_KINDS_SHOWN]
+        ]
+        if kinds:
+            message = f"Not searched in it: {'; '.join(kinds)}. Ask for a PDF of it if they matter."
+            self.remarks.append(Remark("skipped", message))
+        document = without_strike_marks(self.build(format, title=title, total_pages=total_pages))
+        return self._pictures.finish(replace(document, whole_size=self.whole_size))
+
+    def _add_grid(self, grid: Grid) -> None:
+        # A row that only continues merged cells shows nothing new.
+        rows = [row for row in grid.rows if any(isinstance(slot, str) and slot.strip() for slot in row)]
+        if not rows:
+            return
+        texts = texts_of(rows)
+        header = header_of(rows[:HEADER_ROWS], texts[:HEADER_ROWS]) or Header(0, texts[0])
+        first = self.next_line + header.position + 1
+        self.extend([join_cells(row) for row in texts])
+        if first < self.next_line and CELL_SEPARATOR in f" {(names := join_cells(header.names))}":
+            records = rows[header.position + 2 :]
+            merged = {column for row in records for column, slot in enumerate(row) if slot is Merged.ABOVE}
+            self.tables.append(Table(first, self.next_line - 1, names, merged_columns=tuple(sorted(merged))))

@@ -1,0 +1,120 @@
+"""From a run's files, wherever their text came from, to the Corpus that its calls search."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from hashlib import sha256
+
+from file_search.cache.disk import DiskCache
+from file_search.cache.memory import MemoryCache
+from file_search.errors import FileSearchError
+from file_search.extract import Document, ExtractOptions, Remark, member_bytes
+from file_search.inputs.attachments import MAX_NAME_CHARACTERS, clean_name, unique_names
+from file_search.limits import Limits
+from file_search.process import deadlines
+from file_search.runs.corpus import Corpus, File
+
+_MIN_MEMBER_CHARACTERS = 40
+
+
+def key_of(document: Document) -> str:
+    """A key for a Document that stands in for a file's real text, and so must not have that text's key."""
+    deadlines.check()
+    packed = document.to_bytes()
+    deadlines.check()
+    return sha256(packed).hexdigest()
+
+
+def unread(file: File, remark: Remark) -> File:
+    """`file` with no text, and the reason."""
+    return replace(file, document=Document(remarks=(remark,)), key=f"unread: {remark.code}: {remark.message}")
+
+
+class Allowance:
+    """Holds a run's files, taken in order, to the limits on their number and their text."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._count = self._text_bytes = 0
+
+    @property
+    def is_full(self) -> bool:
+        return self._count >= self._limits.max_run_files
+
+    def admit(self, file: File) -> File:
+        """`file`, or a skipped File where it does not fit."""
+        limits, size = self._limits, text_bytes(file.document)
+        if self.is_full:
+            message = f"A run holds at most {limits.max_run_files:,} files (max_run_files)."
+        elif self._count + 1 + len(file.document.members) > limits.max_run_files:
+            message = f"Its members would take the run past {limits.max_run_files:,} files (max_run_files)."
+        elif self._text_bytes + size > limits.max_run_text_bytes:
+            message = (
+                f"Its text would take the run past {limits.max_run_text_bytes:,} bytes (max_run_text_bytes)."
+            )
+        else:
+            self._count += 1 + len(file.document.members)
+            self._text_bytes += size
+            return file
+        return unread(file, Remark("skipped", message))
+
+
+def text_bytes(document: Document) -> int:
+    return len(document.text) + sum(len(member.document.text) for member in document.members)
+
+
+def assemble(
+    attached: Sequence[File], cache: MemoryCache, options: ExtractOptions, disk: DiskCache | None = None
+) -> Corpus:
+    """The corpus of files that an Allowance admitted. Each of them and of their members gets its own name."""
+    names = unique_names(file.name for file in attached)
+    files: list[File] = []
+    for place, (name, file) in enumerate(zip(names, attached, strict=True)):
+        files.append(replace(file, name=name, attached_at=place))
+        if file.document.members:
+            files += _members(files[-1], file.name, options)
+    if len(files) > len(attached):
+        names = unique_names(file.name for file in files)
+        files = [replace(file, name=name) for name, file in zip(names, files, strict=True)]
+    return Corpus(files, cache, attached=attached, disk=disk)
+
+
+def _members(outer: File, attached_name: str, options: ExtractOptions) -> Iterator[File]:
+    def original(read: Callable[[], bytes], name: str) -> bytes:
+        if (data := member_bytes(attached_name, read(), name, options)) is None:
+            raise FileSearchError("unreadable", f"{clean_name(name)} could not be taken out of {outer.name}.")
+        return data
+
+    room = max(MAX_NAME_CHARACTERS - len(outer.name) - 1, _MIN_MEMBER_CHARACTERS)
+    for number, member in enumerate(outer.document.members):
+        yield replace(
+            outer,
+            name=f"{outer.name}/{clean_name(member.name, room)}",
+            document=member.document,
+            key=f"{outer.key}/{number}",
+            size=member.size,
+            original=outer.original and partial(original, outer.original, member.name),
+        )
+
+
+def widened(corpus: Corpus, whole: Mapping[int, File], options: ExtractOptions) -> Corpus:
+    """`corpus` with whole readings in place of some attached files, given by their places.
+
+    A reading that failed, or that the run has no room for, leaves the cut one and says why.
+    """
+    attached, limit = list(corpus.attached), options.limits.max_run_text_bytes
+    room = limit - sum(text_bytes(file.document) for file in attached)
+    for place, reading in sorted(whole.items()):
+        cut = attached[place]
+        gain = text_bytes(reading.document) - text_bytes(cut.document)
+        if 0 <= gain <= room:
+            room -= gain
+            attached[place] = replace(cut, document=reading.document, key=reading.key, group="whole")
+            continue
+        cause = f"Its text would take the run past {limit:,} bytes (max_run_text_bytes)."
+        if gain < 0:
+            cause = " ".join(remark.message for remark in reading.document.remarks)
+        remark = Remark("skipped", f"It could not be read past the cut. {cause}")
+        document = replace(cut.document, remarks=(*cut.document.remarks, remark))
+        attached[place] = replace(cut, document=document, key=f"{cut.key}: {cause}", group="whole")
+    return assemble(attached, corpus.cache, options, corpus.disk)

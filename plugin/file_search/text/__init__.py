@@ -1,0 +1,1 @@
+"""What characters and words mean, decided once for readers, search and SQL alike."""
