@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from file_search.errors import ExtractionError, Remark
 from file_search.extract.model.cells import one_line
 from file_search.extract.model.document import Document, Embedded, Heading, Table, encode_lines
+from file_search.extract.model.hidden import find_hidden, has_hidden, set_apart, shown, unmarked
 from file_search.extract.model.options import ExtractOptions
 from file_search.text.markers import ASIDE
 
@@ -35,14 +36,14 @@ class Builder:
         return self._limit is not None and self._characters > self._limit + 1
 
     def add(self, text: str, heading_level: int | None = None) -> None:
-        """Add each line of `text` that is not blank."""
-        lines = [line for line in map(str.strip, text.splitlines()) if line]
-        if lines and heading_level:
-            self.headings.append(Heading(self.next_line, heading_level, " ".join(" ".join(lines).split())))
+        """Add each line of `text` that is not blank. What is hidden in a line follows it, on its own."""
+        lines = [part for line in map(str.strip, text.splitlines()) if line for part in set_apart(line)]
+        if heading_level and (heading := " ".join(shown(text).split())):
+            self.headings.append(Heading(self.next_line, heading_level, heading))
         self.extend(lines)
 
     def extend(self, lines: Sequence[str]) -> None:
-        """Add lines as they are."""
+        """Add lines as they are. What is hidden in one keeps its place, as a row's cell must."""
         self.lines += lines
         self._characters += sum(map(len, lines)) + len(lines)
 
@@ -58,16 +59,19 @@ class Builder:
         self.page_starts.append(self.next_line)
 
     def build(self, format: str, *, title: str | None = None, total_pages: int | None = None) -> Document:
-        readable = (line + self._asides.get(position, "") for position, line in enumerate(self.lines))
+        hidden = find_hidden(self.lines) if any(map(has_hidden, self.lines)) else ()
+        lines = list(map(unmarked, self.lines)) if hidden else self.lines
+        readable = (line + self._asides.get(position, "") for position, line in enumerate(lines))
         return Document(
-            text=encode_lines(self.lines),
+            text=encode_lines(lines),
             readable=encode_lines(readable) if self._asides else None,
             format=format,
             page_starts=tuple(self.page_starts),
             total_pages=total_pages,
             tables=tuple(self.tables),
             headings=tuple(sorted(self.headings, key=lambda heading: heading.line_number)),
-            title=one_line(title or "") or None,
+            hidden=hidden,
+            title=one_line(shown(title or "")) or None,
             remarks=tuple(self.remarks),
             embedded=tuple(self.embedded),
         )

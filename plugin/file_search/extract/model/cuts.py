@@ -62,6 +62,11 @@ def cut(
         readable=document.readable and _start(document.readable, whole_lines, columns, None),
         records=tuple((first, min(last, count)) for first, last in document.records if first < count),
         ocr_lines=tuple((first, min(last, count)) for first, last in document.ocr_lines if first <= count),
+        hidden=tuple(
+            part._replace(last_line=min(part.last_line, count))
+            for part in document.hidden
+            if part.first_line <= count
+        ),
         hyphenated_lines=tuple(line for line in document.hyphenated_lines if line < count),
         page_starts=tuple(start for start in document.page_starts if start <= count),
         tables=tuple(_clip(table, count) for table in document.tables if table.first_line <= count),

@@ -7,10 +7,10 @@ as one character needs them, and the index works on bytes.
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from file_search.errors import Remark
 from file_search.process.lazy import cached_property
@@ -47,6 +47,15 @@ class Table:
     """In a workbook, the row number of each line from `first_line` on."""
     merged_columns: tuple[int, ...] = ()
     """Those, from 0, where a cell spans rows and is repeated on each."""
+
+
+class Hidden(NamedTuple):
+    """Text that a viewer does not show: whole lines, or the characters from `start` to `end` of one line."""
+
+    first_line: int
+    last_line: int
+    start: int = 0
+    end: int | None = None
 
 
 @dataclass(frozen=True)
@@ -95,6 +104,7 @@ class Document:
     ocr_pages: tuple[int, ...] = ()
     tables: tuple[Table, ...] = ()
     headings: tuple[Heading, ...] = ()
+    hidden: tuple[Hidden, ...] = ()
     title: str | None = None
     remarks: tuple[Remark, ...] = ()
     transient: bool = False
@@ -126,6 +136,7 @@ class Document:
         """Roughly the memory held, for caches that are bounded in bytes."""
         rows = sum(len(table.rows) for table in self.tables)
         details = len(self.records) + len(self.headings) + len(self.tables) + len(self.page_starts)
+        details += len(self.hidden)
         own = 1_000 + len(self.text) * 9 // 8 + len(self.readable or b"") + 40 * rows + 150 * details
         return own + sum(member.document.nbytes for member in self.members)
 
@@ -161,6 +172,15 @@ class Document:
         """Whether OCR read this line, so that its spelling may be off."""
         in_picture = any(first <= line_number <= last for first, last in self.ocr_lines)
         return in_picture or self.page_of(line_number) in self.ocr_pages
+
+    def hidden_in(self, line_number: int) -> tuple[Hidden, ...]:
+        """The hidden parts of this line, from left to right."""
+        first = bisect_left(self.hidden, line_number, key=lambda part: part.last_line)
+        return self.hidden[first : bisect_right(self.hidden, line_number, key=lambda part: part.first_line)]
+
+    def is_hidden(self, line_number: int) -> bool:
+        """Whether a viewer shows nothing of this line."""
+        return any(part.end is None for part in self.hidden_in(line_number))
 
     def table_of(self, line_number: int) -> Table | None:
         position = bisect_right(self.tables, line_number, key=lambda table: table.first_line)

@@ -15,15 +15,15 @@ from itertools import chain, pairwise
 from typing import Any, get_args
 
 from file_search.errors import Remark, RemarkCode
-from file_search.extract.model.document import Document, Heading, Member, Table
+from file_search.extract.model.document import Document, Heading, Hidden, Member, Table
 from file_search.process import deadlines
 
 _TAG = b"FSDOC1"
 _TAG_WITH_MEMBERS = b"FSDOC2"
 _PREFIX = struct.Struct("<6sIQQ")
-_TUPLES = ("records", "hyphenated_lines", "page_starts", "ocr_pages", "ocr_lines")
+_TUPLES = ("records", "hyphenated_lines", "page_starts", "ocr_pages", "ocr_lines", "hidden")
 _SCALARS = ("format", "wraps", "total_pages", "title", "transient", "whole_size")
-_ADDED_LATER = {"ocr_lines": (), "whole_size": None}
+_ADDED_LATER = {"ocr_lines": (), "whole_size": None, "hidden": ()}
 
 
 def pack(document: Document) -> bytes:
@@ -70,6 +70,7 @@ def unpack(data: bytes) -> Document:
             page_starts=tuple(details["page_starts"]),
             ocr_pages=tuple(details["ocr_pages"]),
             ocr_lines=tuple((first, last) for first, last in details["ocr_lines"]),
+            hidden=tuple(Hidden(*part) for part in details["hidden"]),
             members=tuple(_unpack_members(listed, body[readable_end:])),
             **{name: details[name] for name in _SCALARS},
         )
@@ -104,6 +105,7 @@ def _check(document: Document) -> None:
     tables = document.tables
     _check_lines("records", chain.from_iterable(document.records), count)
     _check_lines("ocr_lines", chain.from_iterable(document.ocr_lines), count)
+    _check_lines("hidden", chain.from_iterable(part[:2] for part in document.hidden), count)
     _check_lines("tables", chain.from_iterable((t.first_line, t.last_line) for t in tables), count)
     _check_lines("headings", (heading.line_number for heading in document.headings), count)
     _check_lines("hyphenated_lines", document.hyphenated_lines, count - 1)

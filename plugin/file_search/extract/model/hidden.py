@@ -1,0 +1,57 @@
+"""How a reader says that a viewer would not show some text.
+
+It wraps the text with `hide`, wherever it meets it, and passes it on as any other string. The Builder takes
+the marks out again, and keeps their places in `Document.hidden`.
+"""
+
+import re
+from collections.abc import Iterable
+
+from file_search.extract.model.document import Hidden
+
+_OPEN, _CLOSE = "\ufdd1", "\ufdd2"
+_MARKED = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*+){_CLOSE}")
+_WORDS_OF_A_LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
+
+
+def hide(text: str) -> str:
+    """`text`, marked as hidden. It may have several lines, and blank text stays as it is."""
+    return _WORDS_OF_A_LINE.sub(lambda words: f"{_OPEN}{words[0]}{_CLOSE}", unmarked(text))
+
+
+def has_hidden(text: str) -> bool:
+    return _OPEN in text
+
+
+def unmarked(text: str) -> str:
+    """All of `text`, hidden or not."""
+    return text.replace(_OPEN, "").replace(_CLOSE, "")
+
+
+def shown(text: str) -> str:
+    """What a viewer shows of `text`."""
+    return " ".join(_MARKED.sub("", text).split()) if has_hidden(text) else text
+
+
+def set_apart(line: str) -> list[str]:
+    """What a viewer shows of `line`, then what it hides, each on a line of its own."""
+    if not has_hidden(line):
+        return [line]
+    return [part for part in (shown(line), hide(" ".join(_MARKED.findall(line)))) if part]
+
+
+def find_hidden(lines: Iterable[str]) -> tuple[Hidden, ...]:
+    """Where the marked text of `lines` stands once they are `unmarked`."""
+    found: list[Hidden] = []
+    for number, line in enumerate(lines, 1):
+        if not has_hidden(line):
+            continue
+        if shown(line).strip("| "):  # The bars between a row's cells are ours.
+            for count, part in enumerate(_MARKED.finditer(line)):
+                start = part.start() - 2 * count
+                found.append(Hidden(number, number, start, start + len(part[1])))
+        elif found and found[-1].end is None and found[-1].last_line == number - 1:
+            found[-1] = Hidden(found[-1].first_line, number)
+        else:
+            found.append(Hidden(number, number))
+    return tuple(found)
