@@ -12,25 +12,11 @@ from file_search.structure.formats import is_prose
 from file_search.structure.labels import any_of
 from file_search.structure.titles import opening
 from file_search.structure.words import latinised
+from file_search.text.dates import MONTHS
 
 _OPENING_BYTES = 2_500
 _TOP_CHARACTERS = 500
-_MONTH_NAMES = (
-    "january jan janvier janv",
-    "february feb fevrier fevr",
-    "march mar mars",
-    "april apr avril",
-    "may mai",
-    "june jun juin",
-    "july jul juillet",
-    "august aug aout",
-    "september sep sept septembre",
-    "october oct octobre",
-    "november nov novembre",
-    "december dec decembre",
-)
-_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-MONTH = any_of(_MONTHS)
+MONTH = any_of(MONTHS)
 """A pattern for a month's name in latinised text."""
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?<![\da-z]....)(?!\d)")
@@ -81,9 +67,9 @@ def _date_at(text: str, latin: str, year_start: int) -> tuple[str, int, int] | N
     if match := _ISO.match(text, end):
         month, day, end = int(match[1]), match[2], match.end()
     elif match := _DAY_MONTH.search(latin, window, year_start):
-        month, day, start = _MONTHS[match[2]], match[1], match.start()
+        month, day, start = MONTHS[match[2]], match[1], match.start()
     elif match := _MONTH_DAY.search(latin, window, year_start):
-        month, day, start = _MONTHS[match[1]], match[2], match.start()
+        month, day, start = MONTHS[match[1]], match[2], match.start()
     elif match := _NUMERIC.search(text, window, year_start):
         first, second, start = int(match[1]), int(match[3]), match.start()
         if first > 12 or first == second or (second <= 12 and _FRENCH.search(latin)):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
 from file_search.extract.layout.shapes import Rule, Word
+from file_search.text.numbers import CURRENCY, is_currency, is_number
 
 # In heights of the type. A word space is 0.22, or 0.52 in a typewriter's font.
 _SAME_ROW = 0.4
@@ -14,19 +15,13 @@ NARROW_GAP = 0.35
 # No justified line has a gap this wide: it is over three spaces on a typewriter.
 COLUMN_GAP = 1.75
 _SENTENCE_WORDS = 6
-_CURRENCIES = frozenset(("$", "£", "€", "¥", "US$", "C$", "A$", "R$"))
 _MARK = "0123456789(),"
 RAISED = str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾")
 _CLOSERS = frozenset((")", "%", ")%", "%)"))
-_FIGURE = re.compile(
-    r"""
-    [-+−–(\ ]{0,3} (?:[A-Z]{0,2}[$£€¥])? [-+−–(\ ]{0,3}   # ($ 1,234.50)¹, −12 %, 1 234,50 €, $—
-    (?: \.?\d(?:[.,'’\ \xa0\u202f]?\d){0,20}\.? | [-—–]{1,3} | n/?[am] | nil | [▢✓○◉] )
-    [)%$£€¥*x\ \xa0\u202f⁽⁾⁰¹²³⁴-⁹]{0,8}
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-_YEAR = re.compile(r"(?:19|20)\d\d[ *⁽⁾⁰¹²³⁴-⁹]{0,8}|\d\d\.\d\d\.\d{4}")
+_AFTER_FIGURE = ".*xX ⁽⁾⁰¹²³⁴⁵⁶⁷⁸⁹"
+"""Footnote marks, and the x of a multiple."""
+_IN_PLACE_OF_FIGURE = re.compile(rf"(?i)\(?{CURRENCY}? ?(?:[-—–]{{1,3}}|n/?[am]|nil|[▢✓○◉]) ?[)%€]{{0,2}}")
+_YEAR = re.compile(r"(?:19|20)\d\d[ *⁽⁾⁰¹²³⁴-⁹]{0,8}")
 
 
 LIST_MARKER = re.compile(
@@ -41,7 +36,8 @@ LIST_MARKER = re.compile(
 
 def is_figure(text: str) -> bool:
     """Whether a cell holds an amount, the sign for none, or a choice. Not a year: it may head a column."""
-    return _FIGURE.fullmatch(text) is not None and _YEAR.fullmatch(text) is None
+    bare = text.rstrip(_AFTER_FIGURE)
+    return not _YEAR.fullmatch(text) if is_number(bare) else bool(_IN_PLACE_OF_FIGURE.fullmatch(bare))
 
 
 @dataclass(slots=True)
@@ -113,7 +109,7 @@ def _is_justified(pieces: list[Piece], size: float) -> bool:
 
 def _pieces(words: list[Word], gap: float, walls: list[float]) -> list[Piece]:
     pieces = [Piece(words[0].text, words[0].left, words[0].right, [words[0]])]
-    signs_lead = words[-1].text not in _CURRENCIES
+    signs_lead = not is_currency(words[-1].text)
     for word, after in zip_longest(words[1:], words[2:]):
         last = pieces[-1]
         if walls and any(
@@ -122,7 +118,7 @@ def _pieces(words: list[Word], gap: float, walls: list[float]) -> list[Piece]:
             if wall > last.words[-1].left + 1
         ):
             added = None
-        elif signs_lead and word.text in _CURRENCIES and is_figure(after.text):
+        elif signs_lead and is_currency(word.text) and is_figure(after.text):
             added = f" {word.text}" if word.left - last.right < gap / 2 and not is_figure(last.text) else None
         else:
             added = _continuation(last, word, gap, signs_lead=signs_lead)
@@ -141,7 +137,7 @@ def _continuation(piece: Piece, word: Word, gap: float, *, signs_lead: bool) -> 
     Accountants set `$` at the left of its column and `)` past the right: both stay with their figure.
     """
     space, before = word.left - piece.right, piece.words[-1]
-    if signs_lead and piece.text in _CURRENCIES and is_figure(word.text):
+    if signs_lead and is_currency(piece.text) and is_figure(word.text):
         return word.text
     if word.text in _CLOSERS and space < 3 * gap and is_figure(piece.text):
         return word.text

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Literal
 
-_VALUE = re.compile(r"[-+($€£\s]*\d[\d\s.,:/T-]*[%)$€£Z]?|\S+@\S+\.\w+|https?://\S+")
+from file_search.text.dates import is_date, is_time
+from file_search.text.numbers import is_missing, is_number
+
+_CODE_OR_ADDRESS = re.compile(r"[+(]?\d[\d\s.,:/T-]*Z?|\S+@\S+\.\w+|https?://\S+")
 _PERIOD = re.compile(r"(19|20)\d\d([-/]\d\d(-01)?)?")
-_DAY = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.](\d\d){1,2}")
-_NO_FIGURE = frozenset(("-", "–", "—", "?", "n/a", "na", "n.a.", "nd", "n.d.", "nc", "tbd", "none"))
 _UNIT = re.compile(
     r"""[(\[][^\d()\[\]][^()\[\]]{0,24}[)\]]  # (mm), [m/s2]
     |(?:in|en)\ \S{1,12}(?:\ \S{1,12})?  # in millions, en k€
@@ -43,12 +44,17 @@ def find_header(rows: Sequence[Sequence[str]]) -> int | None:
 
 def is_value(cell: str) -> bool:
     """Whether it is a figure, a date or an address, which seldom name a column."""
-    return _VALUE.fullmatch(cell.strip()[:100]) is not None
+    return (
+        is_number(cell)
+        or is_date(cell)
+        or is_time(cell)
+        or bool(_CODE_OR_ADDRESS.fullmatch(cell.strip()[:100]))
+    )
 
 
 def opens_table(names: Sequence[str], record: Sequence[str]) -> bool | None:
     """Whether two rows that follow an empty one are a header and its figures. None if both are just text."""
-    if find_header([names]) is None or not _NO_FIGURE.isdisjoint(name.strip().lower() for name in names):
+    if find_header([names]) is None or any(map(is_missing, names)):
         return False
     if named := [bool(name) for name, cell in zip_longest(names, record, fillvalue="") if is_value(cell)]:
         return all(named) and find_header([record]) is None
@@ -61,7 +67,7 @@ def second_tier(
     """What `row`, which is under the header, adds to it. None if it may be a record."""
     row = ["" if cell == "-" else cell for cell in row]  # It has no unit.
     over_figures = [cell for cell, *below in zip(row, *records, strict=True) if cell and _are_figures(below)]
-    if not over_figures or not _NO_FIGURE.isdisjoint(map(str.lower, over_figures)):
+    if not over_figures or any(map(is_missing, over_figures)):
         return None
     units = sum(_UNIT.fullmatch(cell) is not None for cell in over_figures)
     has_label = bool(header[0]) and row[0] not in ("", header[0]) and not _UNIT.fullmatch(row[0])
@@ -99,8 +105,8 @@ def _are_figures(cells: Sequence[str]) -> bool:
 def _are_days_over_figures(cells: Sequence[str], below: Sequence[str]) -> bool:
     """As in a budget with a column for each month."""
     values = [cell.strip() for cell in cells if is_value(cell)]
-    are_days = len(values) > 1 and all(map(_DAY.fullmatch, values))
-    return are_days and any(map(is_value, below)) and not any(_DAY.match(cell.strip()) for cell in below)
+    are_days = len(values) > 1 and all(map(is_date, values))
+    return are_days and any(map(is_value, below)) and not any(map(is_date, below))
 
 
 def _are_names(cells: Sequence[str], *, strict: bool = False) -> bool:

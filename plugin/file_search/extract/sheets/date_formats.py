@@ -2,9 +2,9 @@
 
 import re
 from datetime import datetime, timedelta
-from typing import NamedTuple
 
 from file_search.extract.sheets.format_codes import Token
+from file_search.text.dates import ENGLISH, FRENCH
 
 _DATE_CODE = re.compile(r"y+|m+|d+|h+|s+|\[(?:h+|m+|s+)\]")
 _VIEWERS_DATE = ("[$-f800]", "[$-x-sysdate]")
@@ -13,53 +13,6 @@ _SECONDS = {"h": 3600, "m": 60, "s": 1}
 _DAY_SECONDS = 86_400
 _YEAR_10000 = 2_958_466
 _DAYS_TO_1904 = 1462
-
-
-class _Names(NamedTuple):
-    months: list[str]
-    short_months: list[str]
-    days: list[str]
-    short_days: list[str]
-
-
-_ENGLISH = _Names(
-    [
-        "January",
-        "February",
-        "March",
-        "April",
-        "May",
-        "June",
-        "July",
-        "August",
-        "September",
-        "October",
-        "November",
-        "December",
-    ],
-    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"],
-    ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"],
-    ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"],
-)
-_FRENCH = _Names(
-    [
-        "janvier",
-        "février",
-        "mars",
-        "avril",
-        "mai",
-        "juin",
-        "juillet",
-        "août",
-        "septembre",
-        "octobre",
-        "novembre",
-        "décembre",
-    ],
-    ["janv", "févr", "mars", "avr", "mai", "juin", "juil", "août", "sept", "oct", "nov", "déc"],
-    ["lundi", "mardi", "mercredi", "jeudi", "vendredi", "samedi", "dimanche"],
-    ["lun", "mar", "mer", "jeu", "ven", "sam", "dim"],
-)
 
 
 def is_date(tokens: list[Token]) -> bool:
@@ -77,7 +30,7 @@ class DateSection:
                 codes[at] = codes[at].replace("m", "n")  # Minutes.
         self._parts = [(code, token.text) for code, token in zip(codes, tokens, strict=True)]
         self._from_1904 = from_1904
-        self._names = _FRENCH if any(map(_FRENCH_LOCALE.match, codes)) else _ENGLISH
+        self._names = FRENCH if any(map(_FRENCH_LOCALE.match, codes)) else ENGLISH
         self._is_viewers = any(code in _VIEWERS_DATE for code in codes)
         self._has_day = any(codes[at][0] in "ymd" for at in fields)
         self._is_elapsed = any(codes[at][0] == "[" for at in fields)

@@ -7,10 +7,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from file_search.extract.model.document import Document, Table, count_lines
-from file_search.extract.model.headers import find_header, heads_groups, joined_tiers, opens_table
+from file_search.extract.model.headers import find_header, heads_groups, is_value, joined_tiers, opens_table
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.sheets.delimited_blocks import reads_as_written
 from file_search.text.markers import FILLER
+from file_search.text.numbers import may_have_decimal_comma
 
 MAX_RECORD_LINES = 200
 """A quote that is still open after this many lines was a stray one, and must not swallow the rows below."""
@@ -23,8 +24,6 @@ _MAX_TITLE_ROWS = 4
 _MAX_PREAMBLE_ROWS = 12
 """Labelled figures, such as an account and its balance, may stand above the first header."""
 _MAX_TABLES = 100
-_NUMBER = re.compile(r"[-+($€£ ]{0,4}\d[\d\s.,:/-]{0,30}[ %)$€£]{0,3}")
-_DECIMAL_COMMA = re.compile(r"[-+($€£ ]{0,4}\d[\d\s.]{0,30},\d{1,20}[\s%)$€£]{0,3}")
 
 
 class Shape(NamedTuple):
@@ -170,7 +169,7 @@ def _records(sample: str, delimiter: str, count: int = _SAMPLE_RECORDS) -> Itera
 def _regularity(sample: str, delimiter: str) -> int:
     """How many records this delimiter cuts into the same number of cells."""
     rows = [record.cells for record in _records(sample, delimiter)]
-    are_amounts = all(_DECIMAL_COMMA.fullmatch(delimiter.join(cells)) for cells in rows if len(cells) > 1)
+    are_amounts = all(may_have_decimal_comma(delimiter.join(cells)) for cells in rows if len(cells) > 1)
     if are_amounts and rows and len(rows[0]) == 1:  # One column, with 12,50 under its name.
         return 0
     if delimiter == ",":
@@ -181,7 +180,7 @@ def _regularity(sample: str, delimiter: str) -> int:
 def _has_only_decimal_commas(row: str) -> bool:
     """As `Rent;-450,00` has, whose cells something else parts."""
     cells = re.split("[;\t]", row)
-    return len(cells) > 1 and all(_DECIMAL_COMMA.fullmatch(cell) for cell in cells if "," in cell)
+    return len(cells) > 1 and all(may_have_decimal_comma(cell) for cell in cells if "," in cell)
 
 
 def _names_numbers(rows: Sequence[Sequence[str]]) -> bool:
@@ -189,6 +188,6 @@ def _names_numbers(rows: Sequence[Sequence[str]]) -> bool:
     if len(rows) < 3 or len(rows[0]) != len(rows[1]):
         return False
     for name, *cells in zip(*(row for row in rows if len(row) == len(rows[0])), strict=True):
-        if len(name) > 3 and not any(map(str.isdigit, name)) and all(map(_NUMBER.fullmatch, cells)):
+        if len(name) > 3 and not any(map(str.isdigit, name)) and all(map(is_value, cells)):
             return True
     return False

@@ -14,8 +14,6 @@ STAGED = f"{STORAGE}._staged"
 LINE = "_line_of(line, rowid)"
 """The source line of one of its rows."""
 MAX_LINES_NAMED = 8
-MISSING = r"(?i)[-–—.?]+|n\.?/?[acdm]\.?|nan|nil|null|none|\\N|s\.?/?o\.?|#n/a"
-"""Ways to write that there is no value. They are NULL among numbers or dates, and stay in text."""
 
 
 @dataclass(frozen=True)

@@ -8,33 +8,20 @@ import re
 from collections.abc import Collection
 
 from file_search.tables.sql.columns import Column, Reading, counted, literal, matches
+from file_search.text.dates import DATE, LIKELY_DATE, MONTHS
 
 _ISO_DAY = r"\d{4}-\d\d-\d\d"
 _ISO_MOMENT = _ISO_DAY + r"(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?Z?)?"
 _ISO = {"DATE": _ISO_DAY, "TIMESTAMP": _ISO_MOMENT}
 PLAIN = {type_: Reading(type_, f"TRY_CAST({{v}} AS {type_})", fits_all=True) for type_ in _ISO}
 
-_MONTHS = (
-    "jan|january|janv|janvier", "feb|february|fev|fevr|fevrier", "mar|march|mars", "apr|april|avr|avril",
-    "may|mai", "jun|june|juin", "jul|july|juil|juill|juillet", "aug|august|aou|aout",
-    "sep|sept|september|septembre", "oct|october|octobre", "nov|november|novembre", "dec|december|decembre",
-)  # fmt: skip
-_MONTH_NUMBERS = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split("|")}
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun|lun|mardi|mer|jeu|ven|sam|dim)[a-z]*\.?,? )?"
-_PART = r"(\d{1,4}|[a-zéû]{3,9})(?:st|nd|rd|th|er)?"
-_CLOCK = r"(\d\d?)[:h](\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?"
-_ZONE = r"(?:z|utc|gmt|([-+]\d\d):?(\d\d)?)?"
-_TIME = rf"(?:(?:,? |t|:| at | à ){_CLOCK} ?{_ZONE})?"
-DATE = rf"(?i){_WEEKDAY}{_PART}(?:[-/.]|\.? ){_PART}(?:[-/.]|\.?,? )(\d{{1,4}}){_TIME}"
 _PARTS = "['a', 'b', 'c', 'hour', 'minute', 'second', 'half', 'zone', 'zone_minute']"
-# 1.2.10 is a version, and 12-34-56 a code: with no year in full, only these are taken for dates.
-_LIKELY = r"(?i).*(\d{4}|[a-z]{3}).*|\d\d?/\d\d?/\d\d\b.*|\d\d[-.]\d\d[-.]\d\d\b.*"
 
 MACROS = f"""
-CREATE MACRO _date_parts(v) AS CASE WHEN {matches(_LIKELY)}
+CREATE MACRO _date_parts(v) AS CASE WHEN {matches(LIKELY_DATE)}
     THEN regexp_extract(lower(v), {literal(f"^{DATE}$")}, {_PARTS}) END;
 CREATE MACRO _month(part) AS coalesce(TRY_CAST(part AS INT),
-    {list(_MONTH_NUMBERS.values())}[list_position({list(_MONTH_NUMBERS)}, strip_accents(part))]);
+    {list(MONTHS.values())}[list_position({list(MONTHS)}, strip_accents(part))]);
 CREATE MACRO _year(part) AS CASE len(part) WHEN 4 THEN part
     WHEN 2 THEN CASE WHEN part < '69' THEN '20' ELSE '19' END || part END;
 CREATE MACRO _day(y, m, d) AS TRY_CAST(_year(y) || '-' || _month(m) || '-' || d AS DATE);

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from file_search.tables.sql.columns import Column, Reading, counted, literal, matches
 from file_search.tables.staging import EXACT, PLAIN_TYPES
+from file_search.text.numbers import CODE, CURRENCY, DOLLARS, NEGATIVE, SPACES, WITH_COMMA, WITH_POINT
 
 # Two more places than a value has, since DuckDB rounds a median to the scale of its column.
 _DECIMAL = "DECIMAL(38,6)"
@@ -21,34 +22,14 @@ PLAIN = {
 _FEW_VALUES = 100
 """With fewer in a sample, matching each value once is quicker than matching each cell."""
 
-_SPACES = " \u2009"
-_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽]|EUR|USD|GBP|CHF|CAD|AUD|JPY|CNY|INR|SEK|NOK|DKK|PLN|BRL|kr|zł|euros?)"
-_SIGN = "[-+−–]"
-_GAP = f"[{_SPACES}]*"
-_BEFORE = rf"'?\(?{_SIGN}?{_GAP}{_CURRENCY}?{_GAP}[-−(]?{_GAP}"
-_FOOTNOTE = r"(?:⁽[^⁾]{1,3}⁾)?"
-_AFTER = rf"{_GAP}\)?{_GAP}(?:%|{_CURRENCY})?[-)]?{_FOOTNOTE}"
-
-
-def _digits(group: str, decimal: str) -> str:
-    """For example 1,234,567.5, 1 234.5, 1'234.5, India's 12,34,567, .5 or 1.2e-3."""
-    grouped = rf"[1-9]\d{{0,2}}(?:(?:[{group}]\d\d)*(?:[{group}]\d{{3}})+|(?:[{_SPACES}'’]\d{{3}})+)"
-    return rf"(?:(?:{grouped}|\d+)(?:[{decimal}]\d+)?|[{decimal}]\d+)(?:[eE][-+]\d{{1,3}}|[eE]-?\d\d?)?"
-
-
-_WITH_POINT = _BEFORE + _digits(",", ".") + _AFTER
-_WITH_COMMA = _BEFORE + _digits(".", ",") + _AFTER
-_DOLLARS = r"[-(]?[$£] ?[-(]?\d{1,3},\d{3}\)?"  # Nobody means a fraction by $1,234.
 _STORED = rf"{EXACT}-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
-NUMBER = f"{_WITH_POINT}|{_WITH_COMMA}|{_STORED}"
-# A zero that a number would lose, a telephone number, more digits than BIGINT has, or a code such as 12E34.
-_IDENTIFIER = r"'?0\d+|\+\d{9,}|\d{19,}|\d{2,}[eE]\d+"
+NUMBER = f"{WITH_POINT}|{WITH_COMMA}|{_STORED}"
 
 MACROS = rf"""
 CREATE MACRO _digits_of(v, comma) AS regexp_replace(
     CASE WHEN comma THEN replace(replace(v, '.', ''), ',', '.') ELSE v END,
-    '^[^\d.]+|\D+$|[{_SPACES}''’,]', '', 'g');
-CREATE MACRO _is_negative(v) AS regexp_matches(v, '^\D*[-−–(]|-$');
+    '^[^\d.]+| m[23]$|\D+$|[{SPACES}''’,]', '', 'g');
+CREATE MACRO _is_negative(v) AS regexp_matches(v, {literal(NEGATIVE)});
 """
 
 
@@ -85,17 +66,17 @@ def plain_reading(column: Column, sample: Collection[str]) -> Reading | None:
 
 def survey(column: Column) -> Survey:
     forms = f"""(
-        SELECT v, count(*) AS n, min(line) AS line, {matches(_WITH_POINT)} AS point,
-            {matches(_WITH_COMMA)} AND NOT {matches(_DOLLARS)} AS comma,
+        SELECT v, count(*) AS n, min(line) AS line, {matches(WITH_POINT)} AS point,
+            {matches(WITH_COMMA)} AND NOT {matches(DOLLARS)} AS comma,
             point AND comma AND regexp_matches(v, '[.,]') AS ambiguous
         FROM cells GROUP BY v)"""
     counts = f"""
         sum(n * (point AND NOT comma)::INT), sum(n * (comma AND NOT point)::INT), sum(n * ambiguous::INT),
-        arg_min(v, line) FILTER (ambiguous), sum(n * {matches(_IDENTIFIER)}::INT),
+        arg_min(v, line) FILTER (ambiguous), sum(n * {matches(CODE)}::INT),
         sum(n * ((point OR comma) AND contains(v, '%'))::INT),
         sum(n * (point OR comma OR starts_with(v, '{EXACT}'))::INT),
-        list(DISTINCT regexp_extract(v, {literal(_CURRENCY)}))
-            FILTER ((point OR comma) AND regexp_matches(v, {literal(_CURRENCY)}))"""
+        list(DISTINCT regexp_extract(v, {literal(CURRENCY)}))
+            FILTER ((point OR comma) AND regexp_matches(v, {literal(CURRENCY)}))"""
     return Survey(*column.aggregate(counts, forms))
 
 
@@ -105,7 +86,7 @@ def reading(column: Column, found: Survey, table_marks: set[str], *, expect_comm
     comma = marks == {","} if len(marks) == 1 else expect_comma
     if len(found.marks) == 2:
         comma = found.comma_only > found.point_only
-    usual, other = (_WITH_COMMA, _WITH_POINT) if comma else (_WITH_POINT, _WITH_COMMA)
+    usual, other = (WITH_COMMA, WITH_POINT) if comma else (WITH_POINT, WITH_COMMA)
     digits = f"""CASE WHEN starts_with({{v}}, '{EXACT}') THEN ltrim({{v}}, '{EXACT}-')
         WHEN {matches(usual, "{v}")} THEN _digits_of({{v}}, {comma})
         WHEN {matches(other, "{v}")} THEN _digits_of({{v}}, {not comma}) END"""

@@ -11,9 +11,11 @@ from typing import NamedTuple
 from file_search.tables.answers import Finding
 from file_search.tables.names import distinct, quoted
 from file_search.tables.sql import dates, numbers
-from file_search.tables.sql.columns import MISSING, Column, Reading, counted, matches
+from file_search.tables.sql.columns import Column, Reading, counted, matches
 from file_search.tables.sql.totals import LABEL
 from file_search.tables.staging import EXACT
+from file_search.text.dates import DATE
+from file_search.text.numbers import MISSING
 
 Samples = Mapping[Column, Collection[str]]
 
@@ -80,7 +82,7 @@ def convert(samples: Samples, plain: Plain, *, decimal_comma: bool) -> Typed:
     marks = plain.marks.union(*(survey.marks for survey in surveys.values()))
     for column, sample in rest.items():
         # "about 12.50" has the form of a date.
-        if _shows(dates.DATE, sample) and _share(dates.DATE, sample) >= _share(numbers.NUMBER, sample):
+        if _shows(DATE, sample) and _share(DATE, sample) >= _share(numbers.NUMBER, sample):
             readings[column] = dates.reading(column, expect_day_first=decimal_comma or marks == {","})
         elif column in surveys and not surveys[column].identifiers:
             readings[column] = numbers.reading(column, surveys[column], marks, expect_comma=decimal_comma)
