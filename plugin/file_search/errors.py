@@ -1,7 +1,9 @@
 """What goes wrong: the one exception that callers catch, and what a reader says of a file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from file_search.text.wording import Wording, worded, wording_of
 
 
 class FileSearchError(Exception):
@@ -25,6 +27,13 @@ class Remark:
 
     code: RemarkCode
     message: str
+    wording: Wording = field(default_factory=list, compare=False, repr=False)
+    """That of `message`, where it has one. It is a field so that it survives being stored as JSON."""
+
+    def __post_init__(self) -> None:
+        if wording := wording_of(self.message) or self.wording:
+            object.__setattr__(self, "wording", wording)
+            object.__setattr__(self, "message", worded(self.message, wording))
 
 
 class ExtractionError(Exception):

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from file_search import FileSearchError, Notice
+from file_search.extract import Remark
 from file_search.inputs.attachments import unique_names
 from file_search.inputs.metadata import Metadata, check_metadata
 from file_search_api.store.files import StoredFile, lacking
@@ -65,9 +66,9 @@ class FileRecord(_Reading):
         facts = summary | {
             "members": members,
             "notices": [
-                {"file": one["name"], "code": code, "message": message}
+                {"file": one["name"], **vars(Remark(*remark))}
                 for one in (summary, *members)
-                for code, message in one["remarks"]
+                for remark in one["remarks"]
             ],
             "created_at": moment(file.created_at),
             "expires_at": moment(file.expires_at),

@@ -205,5 +205,5 @@ def _facts(document: Document) -> dict[str, Any]:
         "pages": len(document.page_starts) or None,
         "total_pages": document.total_pages,
         "ocr": bool(document.ocr_lines or document.ocr_pages),
-        "remarks": [[remark.code, remark.message] for remark in document.remarks],
+        "remarks": [[remark.code, remark.message, remark.wording] for remark in document.remarks],
     }

@@ -3,6 +3,7 @@
 from typing import Any
 
 from file_search.process import deadlines
+from file_search.text.wording import wording_of
 from file_search.tools.arguments import Arguments
 from file_search.tools.base import ReplyT, Tool
 from file_search.tools.context import Context
@@ -26,4 +27,8 @@ def execute(
     """The reply, within `call_timeout_seconds`. Raises FileSearchError."""
     with deadlines.within(context.limits.call_timeout_seconds, supervisor):
         deadlines.check()
-        return tool.execute(context, arguments)
+        reply = tool.execute(context, arguments)
+    if context.highlights:  # Only now, so that it takes none of the reply's room.
+        for notice in getattr(reply, "notices", ()):
+            notice.wording = wording_of(notice.message)
+    return reply

@@ -2,9 +2,10 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, SkipValidation
 
 from file_search.errors import FileSearchError, RemarkCode
+from file_search.text.wording import Wording
 
 MAX_SNIPPET_CHARACTERS = 420
 NO_FILES_MESSAGE = "No indexable files attached"
@@ -56,7 +57,11 @@ class Notice(BaseModel):
         "total_row",
         "table_layout",
     ] = Field(description="The kind of notice.")
-    message: str = Field(description="What happened and what to do about it.")
+    # Validation would turn a Message into a plain string.
+    message: SkipValidation[str] = Field(description="What happened and what to do about it.")
+    wording: Wording = optional_list(
+        "With highlights, and in a file's record: each sentence's `template` and `values`, to translate it."
+    )
     file_count: int | None = optional("With highlights: how many files a notice on several covers.")
     files: list[str] = optional_list("With highlights: the first of those files.")
 

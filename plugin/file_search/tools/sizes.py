@@ -50,8 +50,8 @@ def listed_places(context: Context, places: Sequence[str], total: int) -> str:
 
 
 def clipped(text: str, room: int) -> str:
-    """The start of `text`, within `room` characters of JSON."""
-    text = text[:room]
+    """The start of `text`, within `room` characters of JSON. A Message that fits stays one."""
+    text = text[:room] if len(text) > room else text
     while text and (size := json_size(text) - 3) > room:
         text = text[: len(text) * room // size]
     return text
