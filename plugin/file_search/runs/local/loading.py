@@ -84,10 +84,17 @@ class Loader:
     ) -> Generator[Loaded | None, None, None]:
         pending: deque[Loaded | Future[Loaded] | None] = deque()
         threads = usable_cores()
+        digests: dict[str, str] = {}
+        folders: set[str] = set()
 
         def next_done() -> Loaded | None:
             first = pending.popleft()
-            return first.result() if isinstance(first, Future) else first
+            done = first.result() if isinstance(first, Future) else first
+            if done and isinstance(done.source, DiskFile):
+                folders.add(done.source.path.removesuffix(done.source.name))
+                if done.digest:
+                    digests[done.source.path] = done.digest
+            return done
 
         pool = ThreadPoolExecutor(threads, "file-search-load")
         try:
@@ -104,6 +111,7 @@ class Loader:
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             if self._disk:
+                self._disk.follow(digests, folders)
                 self._disk.flush()
 
     def _start(
