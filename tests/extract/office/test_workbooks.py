@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from openpyxl.styles import Font
 
 from file_search.extract import Document, ExtractOptions, extract
-from file_search.extract.model.cells import join_cells, split_cells, table_cells
+from file_search.extract.model.cells import join_cells, split_cells
 from file_search.extract.sheets import book as workbooks
 from file_search.extract.sheets import xlsx
+from file_search.tables.sources.grids import table_cells
 from tests.extract import makers
 from tests.extract.helpers import hit, lines, notices
 from tests.extract.makers import saved

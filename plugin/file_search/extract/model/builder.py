@@ -1,12 +1,15 @@
 """Collects the lines of a format that has none of its own, such as a Word file or a workbook."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from file_search.errors import ExtractionError, Remark
-from file_search.extract.model.cells import one_line
+from file_search.extract.model.cells import join_cells, one_line
 from file_search.extract.model.document import Document, Embedded, Heading, Table, encode_lines
+from file_search.extract.model.grid import Grid
+from file_search.extract.model.grid_builder import Cell, GridBuilder
 from file_search.extract.model.hidden import find_hidden, has_hidden, set_apart, shown, unmarked
 from file_search.extract.model.options import ExtractOptions
+from file_search.extract.model.tables import tables_of
 from file_search.text.markers import ASIDE
 
 
@@ -19,6 +22,7 @@ class Builder:
         self.lines: list[str] = []
         self.headings: list[Heading] = []
         self.tables: list[Table] = []
+        self.grids: list[Grid] = []
         self.page_starts: list[int] = []
         self.remarks: list[Remark] = []
         self.embedded: list[Embedded] = []
@@ -47,6 +51,16 @@ class Builder:
         self.lines += lines
         self._characters += sum(map(len, lines)) + len(lines)
 
+    def add_grid(self, rows: Iterable[Iterable[Cell]], header_rows: int = 0) -> None:
+        """Add a line for each row of a table. `header_rows` is how many the file says its header has."""
+        grid = GridBuilder()
+        for position, cells in enumerate(rows):
+            if self.is_full:
+                break
+            if texts := grid.add(cells, self.next_line, is_header=position < header_rows):
+                self.extend([join_cells(texts)])
+        self.grids.append(grid.build())
+
     def add_aside(self, text: str) -> None:
         """Have the last line found by `text` too, which it does not show."""
         self._asides[len(self.lines) - 1] = f"{ASIDE}{text}"
@@ -68,7 +82,8 @@ class Builder:
             format=format,
             page_starts=tuple(self.page_starts),
             total_pages=total_pages,
-            tables=tuple(self.tables),
+            tables=tuple(sorted((*self.tables, *tables_of(self.grids)), key=lambda table: table.first_line)),
+            grids=tuple(grid for grid in self.grids if grid.data),
             headings=tuple(sorted(self.headings, key=lambda heading: heading.line_number)),
             hidden=hidden,
             title=one_line(shown(title or "")) or None,

@@ -5,11 +5,7 @@ as in Markdown. What a workbook stores behind a shown value follows ASIDE in `re
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
-
-from file_search.extract.model.document import Document, Table
-from file_search.text.markers import ASIDE
+from collections.abc import Iterable, Sequence
 
 CELL_SEPARATOR = " | "
 
@@ -20,16 +16,6 @@ _GAP = "…×"
 _WRITTEN_GAP = re.compile(rf"{_GAP}(\d{{2,5}})")
 _MIN_GAP_CELLS = 20
 _LONG_GAP = re.compile(rf"(?: \| ){{{_MIN_GAP_CELLS + 1},}}+")
-
-
-class Row(NamedTuple):
-    """Both lists start at the table's first column, and end with the last cell that is not empty."""
-
-    line_number: int
-    cells: list[str]
-    """As they are shown."""
-    values: list[str]
-    """As a workbook stores them: `0.075` for `7.5%`, `2026-03-17` for `17/03/26`. Elsewhere, `cells`."""
 
 
 def one_line(text: str) -> str:
@@ -70,17 +56,3 @@ def split_cells(line: str) -> list[str]:
 def stored_aside(values: Sequence[str], other_spellings: str) -> str:
     """What follows ASIDE on a workbook's row. `values` is empty where a cell is stored as it is shown."""
     return f" {join_cells([*values, other_spellings])}" if other_spellings or any(values) else ""
-
-
-def table_cells(document: Document, table: Table) -> Iterator[Row]:
-    """The rows of a table whose lines `join_cells` wrote, which a CSV or an HTML file's are not."""
-    lines = document.lines(table.first_line, table.last_line).split("\n")
-    readable = document.readable_lines(table.first_line, table.last_line).split("\n") if table.rows else lines
-    for line_number, (line, searched) in enumerate(zip(lines, readable, strict=True), table.first_line):
-        cells = values = split_cells(line)
-        if aside := searched[len(line) :].removeprefix(f"{ASIDE} "):
-            stored = split_cells(aside)
-            values = [value or cell for value, cell in zip(stored, cells, strict=False)] + cells[
-                len(stored) :
-            ]
-        yield Row(line_number, cells, values)

@@ -70,6 +70,7 @@ def cut(
         hyphenated_lines=tuple(line for line in document.hyphenated_lines if line < count),
         page_starts=tuple(start for start in document.page_starts if start <= count),
         tables=tuple(_clip(table, count) for table in document.tables if table.first_line <= count),
+        grids=tuple(part for grid in document.grids if (part := grid.up_to_line(whole_lines)).data),
         headings=tuple(heading for heading in document.headings if heading.line_number <= count),
     )
     remark = Remark("truncated", _extent(kept, count, columns, limit))

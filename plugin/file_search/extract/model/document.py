@@ -10,9 +10,12 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
-from file_search.errors import Remark
+from file_search.errors import Remark, RemarkCode
+from file_search.extract.model import serial
+from file_search.extract.model.grid import Grid
 from file_search.process.lazy import cached_property
 
 if TYPE_CHECKING:
@@ -103,6 +106,9 @@ class Document:
     total_pages: int | None = None
     ocr_pages: tuple[int, ...] = ()
     tables: tuple[Table, ...] = ()
+    """What hits show of a table. Where there are no `grids`, SQL reads these lines, parted at ` | `."""
+    grids: tuple[Grid, ...] = ()
+    """The cells behind `tables`. A format whose lines are its source, such as CSV, needs none."""
     headings: tuple[Heading, ...] = ()
     hidden: tuple[Hidden, ...] = ()
     title: str | None = None
@@ -138,20 +144,20 @@ class Document:
         details = len(self.records) + len(self.headings) + len(self.tables) + len(self.page_starts)
         details += len(self.hidden)
         own = 1_000 + len(self.text) * 9 // 8 + len(self.readable or b"") + 40 * rows + 150 * details
+        own += sum(grid.nbytes for grid in self.grids)
         return own + sum(member.document.nbytes for member in self.members)
 
     def to_bytes(self) -> bytes:
         """This Document in a versioned form, to store or to send."""
-        from file_search.extract.model.serial import pack
-
-        return pack(self)
+        return serial.pack(self)
 
     @staticmethod
     def from_bytes(data: bytes) -> Document:
         """The reverse of `to_bytes`. Raises ValueError on damage, or on another version's form."""
-        from file_search.extract.model.serial import unpack
-
-        return unpack(data)
+        document = serial.unpack(Document, data)
+        for one in (document, *(member.document for member in document.members)):
+            _check(one)
+        return document
 
     def lines(self, first: int, last: int | None = None) -> str:
         """Line `first`, or the lines through `last` joined by LF."""
@@ -222,3 +228,37 @@ def _line_offsets(text: bytes) -> NDArray[np.intp]:
     offsets = np.zeros(len(ends) + 1, np.intp)
     np.add(ends, 1, out=offsets[1:])
     return offsets
+
+
+def _check(document: Document) -> None:
+    """Neither a damaged store nor a faulty extractor may hand the index something that it would trip on."""
+    count = document.line_count
+    for text in (document.text, document.readable or b""):
+        if not text.isascii():
+            text.decode()
+        if b"\r" in text or (text and not text.endswith(b"\n")):
+            raise ValueError("each line must end with LF and hold no CR")
+    if document.readable is not None and document.readable.count(b"\n") != count:
+        raise ValueError("readable must have as many lines as text")
+    tables = document.tables
+    _check_lines("records", chain.from_iterable(document.records), count)
+    _check_lines("ocr_lines", chain.from_iterable(document.ocr_lines), count)
+    _check_lines("hidden", chain.from_iterable(part[:2] for part in document.hidden), count)
+    _check_lines("tables", chain.from_iterable((t.first_line, t.last_line) for t in tables), count)
+    _check_lines("headings", (heading.line_number for heading in document.headings), count)
+    _check_lines("hyphenated_lines", document.hyphenated_lines, count - 1)
+    _check_lines("page_starts", document.page_starts, count + 1)
+    if any(t.rows and len(t.rows) != t.last_line - t.first_line + 1 for t in tables):
+        raise ValueError("a table's rows must number each of its lines")
+    for grid in document.grids:
+        _check_lines("grids", grid.lines_of(1, grid.height) or (), count)
+    if any(remark.code not in get_args(RemarkCode) for remark in document.remarks):
+        raise ValueError("a remark has an unknown code")
+
+
+def _check_lines(field: str, numbers: Iterable[int], highest: int) -> None:
+    bounded = [1, *numbers, max(highest, 1)]
+    if any(not isinstance(low, int) or low > high for low, high in pairwise(bounded)) or (
+        highest < 1 and len(bounded) > 2
+    ):
+        raise ValueError(f"{field} must name lines of the text, in order")

@@ -4,17 +4,28 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import zip_longest
-from typing import IO
+from typing import IO, NamedTuple
 
 from file_search.extract import Document, Table
-from file_search.extract.model.cells import split_cells, table_cells
+from file_search.extract.model.cells import split_cells
 from file_search.tables.names import distinct, slug
 from file_search.tables.sources.source import Source
 from file_search.tables.staging import EXACT, Layout, padded, write_rows
+from file_search.text.markers import ASIDE
 
 _ROW_NUMBER_BYTES = 40
 _STORED_NUMBER = re.compile(r"-?\d++\.\d++(?:e[-+]?\d++)?")
 _LEADING_ZERO = re.compile(r"0\d[\d -]*+")
+
+
+class Row(NamedTuple):
+    """Both lists start at the table's first column, and end with the last cell that is not empty."""
+
+    line_number: int
+    cells: list[str]
+    """As they are shown."""
+    values: list[str]
+    """As a workbook stores them: `0.075` for `7.5%`, `2026-03-17` for `17/03/26`. Elsewhere, `cells`."""
 
 
 def find(document: Document) -> list[Source]:
@@ -80,3 +91,17 @@ def _stored(shown: str, value: str) -> str:
     if value == f"'{shown}" or (_LEADING_ZERO.fullmatch(shown) and value.isdigit()):
         return shown
     return EXACT + value if _STORED_NUMBER.fullmatch(value) else value
+
+
+def table_cells(document: Document, table: Table) -> Iterator[Row]:
+    """The rows of a table whose lines `join_cells` wrote, which a CSV or an HTML file's are not."""
+    lines = document.lines(table.first_line, table.last_line).split("\n")
+    readable = document.readable_lines(table.first_line, table.last_line).split("\n") if table.rows else lines
+    for line_number, (line, searched) in enumerate(zip(lines, readable, strict=True), table.first_line):
+        cells = values = split_cells(line)
+        if aside := searched[len(line) :].removeprefix(f"{ASIDE} "):
+            stored = split_cells(aside)
+            values = [value or cell for value, cell in zip(stored, cells, strict=False)] + cells[
+                len(stored) :
+            ]
+        yield Row(line_number, cells, values)

@@ -1,0 +1,148 @@
+"""Makes a Grid from the rows of any format. Merged cells are dealt with here, and nowhere else."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from file_search.extract.model.cells import one_line
+from file_search.extract.model.grid import FIELD, PLAIN, VALUES, Area, Grid, Style
+from file_search.extract.model.hidden import has_hidden, hide, unmarked
+
+# Spans multiply what a few bytes say, so they reach only this far and repeat only this much.
+_MAX_SPANNED_COLUMNS = 256
+_MAX_REPEATED_CHARACTERS = 300
+
+
+class Cell(NamedTuple):
+    text: str
+    columns: int = 1
+    rows: int = 1
+    style: Style = PLAIN
+
+
+class GridBuilder:
+    """Give it the rows in order: with `add` as a document lists cells, or with `put` as a sheet does."""
+
+    def __init__(self) -> None:
+        self._packed: list[str] = []
+        self._palette: dict[tuple[Style, ...], int] = {(): 0}
+        self._parts = {1: 0}
+        self._spans: list[Area] = []
+        self._reaching: list[tuple[Area, str, str]] = []
+        """The cells that are merged down, with what they show and store."""
+        self._header_rows: list[int] = []
+        self._hidden_rows: list[int] = []
+        self._number = 0
+
+    def add(
+        self, cells: Iterable[Cell], line: int, last_line: int | None = None, *, is_header: bool = False
+    ) -> list[str]:
+        """The next row, which leaves out what merged cells cover, as in HTML. Returns what `put` does."""
+        number = self._number + 1
+        covered = {
+            column
+            for area, _, _ in self._reaching
+            if area.bottom >= number
+            for column in range(area.left, area.right + 1)
+        }
+        texts: list[str] = []
+        styles: list[Style] = []
+        spans = []
+        for cell in cells:
+            while len(texts) in covered:
+                texts.append("")
+            left = len(texts)
+            columns = max(min(cell.columns, _MAX_SPANNED_COLUMNS - left), 1)
+            if (columns > 1 or cell.rows > 1) and left < _MAX_SPANNED_COLUMNS:
+                spans.append(Area(number, left, number + max(cell.rows, 1) - 1, left + columns - 1))
+            if cell.style != PLAIN:
+                styles += [*[PLAIN] * (left - len(styles)), cell.style]
+            texts += [cell.text, *[""] * (columns - 1)]
+        if is_header:
+            self._header_rows.append(number)
+        return self.put(number, line, texts, styles=tuple(styles), spans=spans, last_line=last_line)
+
+    def put(
+        self,
+        number: int,
+        line: int,
+        cells: Sequence[str],
+        stored: Sequence[str] = (),
+        styles: tuple[Style, ...] = (),
+        spans: Sequence[Area] = (),
+        last_line: int | None = None,
+    ) -> list[str]:
+        """A row with each cell at its column. `stored` is empty where a cell is stored as it is shown.
+
+        Returns the cells that its line shows, or none if it has nothing of its own and is left out.
+        """
+        self._number = number
+        cells, stored = _tidied(cells), list(stored)
+        is_empty = not cells
+        if self._reaching or spans:
+            self._merge(cells, stored, spans)
+        if is_empty:
+            return []
+        packed = FIELD.join(cells)
+        if any(stored):
+            packed += VALUES + FIELD.join((stored + [""] * len(cells))[: len(cells)])
+        if has_hidden(packed):
+            if all(map(has_hidden, filter(None, cells))):
+                self._hidden_rows.append(number)
+            packed = unmarked(packed)
+        position = self._palette.setdefault(styles, len(self._palette))
+        self._packed.append(
+            f"{number}{FIELD}{line}{FIELD}{last_line or line}{FIELD}{position}{FIELD}{packed}\n"
+        )
+        return cells
+
+    def start_part(self, margin: int = 0) -> None:
+        """Other lines stand before the next row, as a page's footer does, or its line starts at `margin`."""
+        self._parts[self._number + 1] = margin
+
+    def build(self, facts: Grid | None = None) -> Grid:
+        """`facts` has whatever else the file says."""
+        facts = facts or Grid()
+        return replace(
+            facts,
+            data="".join(self._packed).encode(errors="replace"),
+            palette=tuple(self._palette),
+            parts=tuple(self._parts.items()),
+            spans=tuple(self._spans),
+            header_rows=facts.header_rows or tuple(self._header_rows),
+            hidden_rows=facts.hidden_rows or tuple(self._hidden_rows),
+        )
+
+    def _merge(self, cells: list[str], stored: list[str], spans: Sequence[Area]) -> None:
+        self._reaching = [merged for merged in self._reaching if merged[0].bottom >= self._number]
+        for area, shown, value in self._reaching:
+            if shown:
+                _set(cells, area.left, shown)
+                _set(stored, area.left, value)
+        self._spans += spans
+        for area in spans:
+            if area.bottom > area.top:
+                shown, value = ("".join(texts[area.left : area.left + 1]) for texts in (cells, stored))
+                self._reaching.append((area, _repeated(shown), _repeated(value)))
+
+
+def _tidied(cells: Sequence[str]) -> list[str]:
+    if "".join(cells).isprintable():
+        tidied = list(map(str.strip, cells))
+    else:
+        tidied = [one_line(cell).replace(FIELD, " ") for cell in cells]
+    while tidied and not tidied[-1]:
+        tidied.pop()
+    return tidied
+
+
+def _set(texts: list[str], column: int, text: str) -> None:
+    texts += [""] * (column + 1 - len(texts))
+    texts[column] = text
+
+
+def _repeated(text: str) -> str:
+    if len(text) <= _MAX_REPEATED_CHARACTERS:
+        return text
+    start = f"{unmarked(text)[: _MAX_REPEATED_CHARACTERS - 1]}…"
+    return hide(start) if has_hidden(text) else start
