@@ -103,6 +103,10 @@ class Document:
     """Lines whose last word ends on the next line. `readable` has it whole here, and FILLER there."""
     page_starts: tuple[int, ...] = ()
     """The first line of each page read. A page with no text starts where the next one does."""
+    page_labels: tuple[str, ...] = ()
+    """The number that the file gives each page read, such as `iv`. Empty where that is the page's own."""
+    furniture: tuple[int, ...] = ()
+    """Lines that belong to the page and not to its text: running headers and footers, numbers."""
     total_pages: int | None = None
     ocr_pages: tuple[int, ...] = ()
     tables: tuple[Table, ...] = ()
@@ -142,7 +146,7 @@ class Document:
         """Roughly the memory held, for caches that are bounded in bytes."""
         rows = sum(len(table.rows) for table in self.tables)
         details = len(self.records) + len(self.headings) + len(self.tables) + len(self.page_starts)
-        details += len(self.hidden)
+        details += len(self.hidden) + len(self.furniture) // 4 + len(self.page_labels) // 2
         own = 1_000 + len(self.text) * 9 // 8 + len(self.readable or b"") + 40 * rows + 150 * details
         own += sum(grid.nbytes for grid in self.grids)
         return own + sum(member.document.nbytes for member in self.members)
@@ -173,6 +177,13 @@ class Document:
 
     def page_of(self, line_number: int) -> int | None:
         return bisect_right(self.page_starts, line_number) or None
+
+    def page_label_of(self, line_number: int) -> str | None:
+        page = self.page_of(line_number) or 0
+        return (self.page_labels[page - 1] or None) if 0 < page <= len(self.page_labels) else None
+
+    def is_furniture(self, line_number: int) -> bool:
+        return bisect_left(self.furniture, line_number) < bisect_right(self.furniture, line_number)
 
     def is_ocr(self, line_number: int) -> bool:
         """Whether OCR read this line, so that its spelling may be off."""
@@ -247,6 +258,7 @@ def _check(document: Document) -> None:
     _check_lines("tables", chain.from_iterable((t.first_line, t.last_line) for t in tables), count)
     _check_lines("headings", (heading.line_number for heading in document.headings), count)
     _check_lines("hyphenated_lines", document.hyphenated_lines, count - 1)
+    _check_lines("furniture", document.furniture, count)
     _check_lines("page_starts", document.page_starts, count + 1)
     if any(t.rows and len(t.rows) != t.last_line - t.first_line + 1 for t in tables):
         raise ValueError("a table's rows must number each of its lines")
