@@ -53,7 +53,7 @@ def test_a_malformed_filter_is_refused(filters):
 
 
 @pytest.mark.parametrize(
-    "metadata", [["a"], {"a": {"b": 1}}, {"a": None}, {"": 1}, {"a": float("nan")}, {1: 1}]
+    "metadata", [["a"], {"a": {"b": 1}}, {"a": [1]}, {"a": None}, {"": 1}, {"a": float("nan")}, {1: 1}]
 )
 def test_metadata_is_flat(metadata):
     with pytest.raises(FileSearchError, match="metadata"):
@@ -126,3 +126,19 @@ def test_a_filtered_out_file_leaves_no_trace(files):
 @given(FILES)
 def test_a_filtered_out_file_leaves_no_trace_in_sql(files):
     check_that_no_trace_is_left(files, SQL)
+
+
+@pytest.mark.parametrize(
+    ("op", "value", "names"),
+    [
+        ("eq", "hr", ["pay.txt"]),
+        ("in", ["board", "ops", "legal"], ["ops.txt", "pay.txt"]),
+        ("ne", "hr", ["none.txt", "ops.txt"]),
+    ],
+)
+def test_a_list_meets_a_condition_by_any_item_and_ne_by_none(op, value, names):
+    groups = {"pay.txt": ("hr", "board"), "ops.txt": "ops", "none.txt": []}
+    node = FileSearch([Attachment(name, "fee", metadata={"groups": one}) for name, one in groups.items()])
+    run = node.run(filters=[{"key": "groups", "op": op, "value": value}])
+    assert sorted(match.file for match in run.file_search("fee").matches) == names
+    assert node.run().list_files().metadata_values == {"groups": ["board", "hr", "ops"]}

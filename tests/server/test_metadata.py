@@ -37,7 +37,7 @@ def test_wrong_metadata_or_encoding_is_explained_and_stores_nothing(start):
     for field, value, words in [
         ("metadata", "year=2024", "must be JSON"),
         ("metadata", "[" * 100_000, "must be JSON"),
-        ("metadata", '{"tags": ["a"]}', "flat"),
+        ("metadata", '{"tags": [1]}', "flat"),
         ("metadata", '{"x": NaN}', "finite"),
         ("metadata", "[{}, {}]", "2 items, for 1 files"),
         ("metadata", ["{}", "{}"], "twice"),

@@ -2,7 +2,8 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
@@ -11,16 +12,18 @@ from file_search.errors import FileSearchError
 from file_search.settings import explain
 
 Value: TypeAlias = str | bool | int | float
-Metadata: TypeAlias = Mapping[str, Value]
+Metadata: TypeAlias = Mapping[str, Value | list[str]]
 
 MAX_KEYS = 32
 MAX_KEY_CHARACTERS = 64
 MAX_VALUE_CHARACTERS = 512
+MAX_LIST_ITEMS = 100
 MAX_FILTERS = 32
 _MAX_CHOICES = 1_000
 
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "eq": operator.eq,
+    "in": operator.eq,
     "gt": operator.gt,
     "gte": operator.ge,
     "lt": operator.lt,
@@ -41,7 +44,7 @@ class Filter(BaseModel):
     def _fits_its_operator(self) -> "Filter":
         if isinstance(self.value, list) != (self.op == "in"):
             raise ValueError("op 'in' takes a list of values, and any other op takes one value")
-        if len(_values(self)) > _MAX_CHOICES:
+        if len(items_of(self.value)) > _MAX_CHOICES:
             raise ValueError(f"op 'in' takes at most {_MAX_CHOICES:,} values")
         return self
 
@@ -51,11 +54,22 @@ Filters: TypeAlias = Iterable[Filter | Mapping[str, Any]] | None
 _FILTERS = TypeAdapter(list[Filter])
 
 
+class _UnfitFilterError(FileSearchError):
+    def __init__(self, problem: str, advice: str) -> None:
+        super().__init__("invalid_arguments", f"{problem} {advice}")
+        self.problem = problem
+
+
+def items_of(value: Value | Sequence[Value]) -> Sequence[Value]:
+    """A list's items, or the one value."""
+    return [value] if isinstance(value, str | int | float) else value
+
+
 def kind_of(value: Value) -> str:
     return "boolean" if isinstance(value, bool) else "string" if isinstance(value, str) else "number"
 
 
-def check_metadata(given: object) -> dict[str, Value]:
+def check_metadata(given: object) -> dict[str, Value | list[str]]:
     """A copy of `given`, which must be flat. Raises `invalid_file`."""
     if given is None:
         return {}
@@ -66,19 +80,21 @@ def check_metadata(given: object) -> dict[str, Value]:
     for key, value in given.items():
         if not isinstance(key, str) or not 0 < len(key) <= MAX_KEY_CHARACTERS or not key.isprintable():
             raise _invalid(f"has keys of 1 to {MAX_KEY_CHARACTERS} printable characters")
-        if not isinstance(value, str | int | float) or not _is_sound(value):
+        if not _is_sound(value):
             raise _invalid(
-                f"is flat: {key!r} must be a finite number, a boolean, "
-                f"or a string of at most {MAX_VALUE_CHARACTERS} characters"
+                f"is flat: {key!r} must be a finite number, a boolean, a string of at most "
+                f"{MAX_VALUE_CHARACTERS} characters, or a list of at most {MAX_LIST_ITEMS} such strings"
             )
-    return dict(given)
+    return {key: list(value) if isinstance(value, list | tuple) else value for key, value in given.items()}
 
 
-def _is_sound(value: Value) -> bool:
+def _is_sound(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return len(value) <= MAX_LIST_ITEMS and all(isinstance(one, str) and _is_sound(one) for one in value)
     if isinstance(value, str):
         storable = "\0" not in value and value.encode(errors="replace").decode() == value
         return storable and len(value) <= MAX_VALUE_CHARACTERS
-    return math.isfinite(value) if isinstance(value, float) else abs(value) < 2**63
+    return math.isfinite(value) if isinstance(value, float) else isinstance(value, int) and abs(value) < 2**63
 
 
 def _invalid(problem: str) -> FileSearchError:
@@ -107,9 +123,9 @@ def check_filters(filters: Sequence[Filter], files: Iterable[Metadata], declared
     kinds: dict[str, set[str]] = {key: set() for key in declared}
     for metadata in files:
         for key, value in metadata.items():
-            kinds.setdefault(key, set()).add(kind_of(value))
+            kinds.setdefault(key, set()).add("string" if isinstance(value, list) else kind_of(value))
     for one in filters:
-        wrong = [value for value in _values(one) if kind_of(value) not in kinds.get(one.key, ())]
+        wrong = [value for value in items_of(one.value) if kind_of(value) not in kinds.get(one.key, ())]
         if one.key not in kinds:
             problem = f"No file has the metadata key {one.key!r}."
         elif wrong and kinds[one.key]:
@@ -121,7 +137,17 @@ def check_filters(filters: Sequence[Filter], files: Iterable[Metadata], declared
             for key, found in sorted(kinds.items())[:50]
         )
         advice = f"Valid keys: {valid}." if valid else "No file has metadata: leave filters out."
-        raise FileSearchError("invalid_arguments", f"{problem} {advice}")
+        raise _UnfitFilterError(problem, advice)
+
+
+@contextmanager
+def hiding_keys() -> Iterator[None]:
+    """Around a check of a run's filters whose error a model may see: the keys are of files outside them."""
+    try:
+        yield
+    except _UnfitFilterError as error:
+        message = f"{error.problem} The builder of this agent must correct the run's filters."
+        raise FileSearchError(error.code, message) from None
 
 
 def meets(metadata: Metadata, filters: Iterable[Filter]) -> bool:
@@ -131,13 +157,11 @@ def meets(metadata: Metadata, filters: Iterable[Filter]) -> bool:
 def _holds(one: Filter, metadata: Metadata) -> bool:
     if one.key not in metadata:
         return False
-    found = metadata[one.key]
+    found = items_of(metadata[one.key])
     # Python holds True equal to 1, and cannot order a string and a number.
-    alike = [value for value in _values(one) if kind_of(value) == kind_of(found)]
+    pairs = [
+        (item, value) for item in found for value in items_of(one.value) if kind_of(item) == kind_of(value)
+    ]
     if one.op == "ne":
-        return bool(alike) and found not in alike
-    return found in alike if one.op == "in" else any(_COMPARISONS[one.op](found, value) for value in alike)
-
-
-def _values(one: Filter) -> list[Value]:
-    return one.value if isinstance(one.value, list) else [one.value]
+        return bool(pairs or not found) and all(item != value for item, value in pairs)
+    return any(_COMPARISONS[one.op](item, value) for item, value in pairs)

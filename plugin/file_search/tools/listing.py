@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from file_search.extract import LEFTOVER
-from file_search.inputs.metadata import Value, kind_of
+from file_search.inputs.metadata import Value, items_of, kind_of
 from file_search.runs.corpus import Corpus, File
 from file_search.tools.arguments import Arguments, Conditions, FileNames, WholeFiles, reads_whole, scope
 from file_search.tools.base import Tool
@@ -100,7 +100,7 @@ def _metadata_values(files: Sequence[File], room: int) -> dict[str, list[Value]]
     found: dict[str, set[tuple[str, Value]]] = {}
     for file in files:
         for key, value in file.metadata.items():
-            found.setdefault(key, set()).add((kind_of(value), value))
+            found.setdefault(key, set()).update((kind_of(item), item) for item in items_of(value))
     values = {key: [value for _, value in sorted(pairs)] for key, pairs in found.items()}
     for ends in (25, 10, 4, 1):
         shown = [

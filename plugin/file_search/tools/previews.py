@@ -33,7 +33,7 @@ class FileEntry(BaseModel):
     size: int = Field(description="The size of the file, in bytes.")
     pages: int | None = optional("Its pages or slides, read or not.")
     lines: int = Field(description="The lines of text that were read.")
-    metadata: dict[str, Value] = optional_dict("The metadata that it was attached with.")
+    metadata: dict[str, Value | list[str]] = optional_dict("The metadata that it was attached with.")
     headings: list[OutlineEntry] = optional_list("Its top headings; the full outline for a single file.")
     preview: str = Field(description="The start of its text, without blank lines. An ellipsis marks a cut.")
 
