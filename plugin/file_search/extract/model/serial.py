@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache
 from io import BytesIO
+from json import JSONDecodeError
 from types import UnionType
 from typing import Any, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
 
@@ -60,7 +61,15 @@ def unpack(kind: type[_Value], data: bytes) -> _Value:
         if text_bytes is not None:
             details = _upgraded(details, text_bytes, len(data) - stream.tell())
         value: _Value = _reader(kind)(details, stream)  # type: ignore[arg-type]
-    except (AttributeError, KeyError, TypeError, OverflowError, struct.error) as error:
+    except (
+        AttributeError,
+        KeyError,
+        TypeError,
+        OverflowError,
+        UnicodeError,
+        JSONDecodeError,
+        struct.error,
+    ) as error:
         raise ValueError(f"the Document is malformed ({type(error).__name__})") from error
     if stream.read(1):
         raise ValueError("the Document is damaged")

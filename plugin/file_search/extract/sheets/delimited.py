@@ -10,6 +10,7 @@ from file_search.extract.model.document import Document, Table, count_lines
 from file_search.extract.model.headers import find_header, heads_groups, is_value, joined_tiers, opens_table
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.sheets.delimited_blocks import reads_as_written
+from file_search.extract.sheets.delimited_grid import DelimitedGrid, quoted_cell
 from file_search.text.markers import FILLER
 from file_search.text.numbers import may_have_decimal_comma
 
@@ -121,10 +122,19 @@ def _shape(records: Sequence[_Record], delimiter: str, first_line: int) -> Shape
     return Shape(delimiter, last_line + 1, max(len(header), widths.most_common(1)[0][0]), header, source)
 
 
-def quoted_cell(delimiter: str) -> re.Pattern[str]:
-    edge = re.escape(delimiter)
-    # A quote opens a cell only at its start, so the inch mark in `5" pipe` is none.
-    return re.compile(rf'"(?:(?<![^{edge}\n]")|(?<={edge} "))(?:[^"]++|"")*+"(?= *+[{edge}\n])')
+def delimited_grid(document: Document) -> DelimitedGrid:
+    delimiter, is_declared = _delimiter(document.text)
+    return DelimitedGrid(
+        data=document.text, document=document, delimiter=delimiter, first_row=1 + is_declared
+    )
+
+
+def _delimiter(data: bytes) -> tuple[str, bool]:
+    """The delimiter, and whether the first line names it, as Excel lets it."""
+    sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
+    if declared := re.match(r'"?sep=([\t !#-/:-@^`|~])"?\n', sample):
+        return declared[1], True
+    return max(_DELIMITERS, key=lambda one: _regularity(sample, one)), False
 
 
 def _unquote(text: str, delimiter: str) -> tuple[bytes, tuple[tuple[int, int], ...]]:

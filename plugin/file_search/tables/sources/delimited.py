@@ -5,8 +5,9 @@ from functools import partial
 from typing import IO
 
 from file_search.extract import Document
-from file_search.extract.sheets.delimited import MAX_RECORD_LINES, Shape, quoted_cell, read_shapes
+from file_search.extract.sheets.delimited import MAX_RECORD_LINES, Shape, read_shapes
 from file_search.extract.sheets.delimited_blocks import block_end, is_regular
+from file_search.extract.sheets.delimited_grid import quoted_cell
 from file_search.process import deadlines
 from file_search.tables.sources.plain_columns import PlainColumns
 from file_search.tables.sources.source import Source

@@ -1,0 +1,102 @@
+"""A CSV file as a Grid that holds no cells: it splits the Document's lines as they are asked for."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from io import BytesIO
+from itertools import accumulate
+
+from file_search.extract.model.document import Document
+from file_search.extract.model.grid import PLAIN, Grid, Row
+from file_search.process.lazy import cached_property
+
+_MAX_HEADER_CHARACTERS = 10_000
+
+
+@cache
+def quoted_cell(delimiter: str) -> re.Pattern[str]:
+    edge = re.escape(delimiter)
+    # A quote opens a cell only at its start, so the inch mark in `5" pipe` is none.
+    return re.compile(rf'"(?:(?<![^{edge}\n]")|(?<={edge} "))(?:[^"]++|"")*+"(?= *+[{edge}\n])')
+
+
+def split_record(record: str, delimiter: str) -> list[str]:
+    """The cells of a record, which ends with its LF."""
+    if '"' not in record:
+        return list(map(str.strip, record[:-1].split(delimiter)))
+    masked = quoted_cell(delimiter).sub(lambda cell: "x" * len(cell[0]), record)
+    cells, position = [], 0
+    for part in masked[:-1].split(delimiter):
+        cell = record[position : position + len(part)].strip()
+        cells.append(cell[1:-1].replace('""', '"').strip() if cell[:1] == '"' == cell[-1:] else cell)
+        position += len(part) + 1
+    return cells
+
+
+@dataclass(frozen=True, kw_only=True)
+class DelimitedGrid(Grid):
+    """`data` is the file's text. A row is a record, which may span lines."""
+
+    document: Document
+    delimiter: str
+    first_row: int = 1
+    """2 if the first line only names the delimiter."""
+
+    @property
+    def height(self) -> int:
+        return self.number_at(self.document.line_count)
+
+    def rows(self, first: int = 1, last: int | None = None) -> Iterator[Row]:
+        number = max(first, self.first_row)
+        line = self.line_of(number)
+        if line > self.document.line_count:
+            return
+        stream = BytesIO(self.data)
+        stream.seek(self.offset_of(line))
+        for source in stream:
+            if last is not None and number > last:
+                return
+            last_line = self.document.record_of(line)[1]
+            record = b"".join([source, *(stream.readline() for _ in range(last_line - line))]).decode()
+            cells = split_record(record, self.delimiter)
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                label = record.removeprefix('"')
+                indent = len(label) - len(label.lstrip(" \xa0"))
+                styles = (PLAIN._replace(indent=indent),) if indent else ()
+                yield Row(number, line, last_line, cells, cells, styles)
+            number, line = number + 1, last_line + 1
+
+    def lines_of(self, first: int, last: int) -> tuple[int, int] | None:
+        lines = self.line_of(first), min(self.line_of(last + 1) - 1, self.document.line_count)
+        return lines if lines[0] <= lines[1] else None
+
+    def header_line(self, names: Sequence[str]) -> str:
+        written = (f'"{name}"' if self.delimiter in name else name for name in names)
+        line = self.delimiter.join(written).replace("\n", " ")
+        return line[:_MAX_HEADER_CHARACTERS] if any(names) else ""
+
+    def line_of(self, number: int) -> int:
+        """The line on which that row starts."""
+        records, extra = self.document.records, self._extra_lines
+        return (
+            number
+            + extra[bisect_left(range(len(records)), number, key=lambda at: records[at][0] - extra[at])]
+        )
+
+    def number_at(self, line: int) -> int:
+        """That of the row on this line."""
+        first = self.document.record_of(line)[0]
+        return first - self._extra_lines[bisect_left(self.document.records, (first, 0))]
+
+    def offset_of(self, line: int) -> int:
+        """Where that line starts in `data`."""
+        return int(self.document.line_offsets[line - 1]) if line > 1 else 0
+
+    @cached_property
+    def _extra_lines(self) -> list[int]:
+        """Before each record that spans lines, and after the last: how many lines began no row."""
+        return [0, *accumulate(last - first for first, last in self.document.records)]
