@@ -9,11 +9,10 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_SAME_MARK = {
-    **dict.fromkeys('‘’‚‛ʼ′“”„«»"', "'"),
-    **dict.fromkeys("‐‑‒–—−", "-"),
-    **dict.fromkeys("*`", ""),
-}
+from file_search.text.lookalikes import LOOKALIKES
+
+# Beyond what looks the same, a model swaps one kind of quotation mark or dash for another.
+_SAME_MARK = str.maketrans('"‚«»—', "''''-", "*`")
 # What a model puts around a quote.
 _WRAPPING = " \t\n\"'‘’“”«»…"
 _WORD_BROKEN_AT_LINE_END = re.compile(r"(?<=[^\W\d])-(?=[ \t]*\n\s*[^\W\d])")
@@ -48,7 +47,9 @@ def find_quote(quote: str, text: str, *, is_table: bool = False) -> tuple[int, i
 def _fold(character: str) -> str:
     if character.isspace() or unicodedata.category(character) == "Cf":
         return ""
-    return "".join(_SAME_MARK.get(one, one) for one in unicodedata.normalize("NFKD", character).casefold())
+    return (
+        unicodedata.normalize("NFKD", LOOKALIKES.get(character, character)).casefold().translate(_SAME_MARK)
+    )
 
 
 def _splits(text: str, offset: int) -> bool:

@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+from file_search.text.folding import search_text, unaccent
+from file_search.text.lookalikes import SPACES
+
 FUNCTION_WORDS = frozenset(
     re.findall(
         r"\S+",
@@ -37,13 +40,14 @@ def latinised(text: str) -> str:
 
 def plain_spaces(text: str) -> str:
     """The same length of text, without the no-break spaces that typesetters put in `Section 4`."""
-    return text.replace("\xa0", " ").replace("\u202f", " ").replace("\u2009", " ")
+    for space in () if text.isascii() else SPACES:
+        text = text.replace(space, " ")
+    return text
 
 
 def bare_words(text: str) -> str:
     """The words of `text` in any script, without case or accents, joined by spaces."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
-    return " ".join(re.findall(r"[^\W_]+", bare))
+    return " ".join(re.findall(r"[^\W_]+", unaccent(search_text(text))))
 
 
 def is_capitalised(text: str) -> bool:

@@ -11,14 +11,13 @@ from typing import Literal
 
 import numpy as np
 
+from file_search.text.lookalikes import LOOKALIKES
 from file_search.text.markers import FILLER
 
-# Soft hyphen, zero-width spaces and joiners, direction marks, byte order mark, Arabic stretching.
-_INVISIBLE = FILLER + "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u0640"
 _UNIFIED = {
-    **dict.fromkeys(_INVISIBLE, ""),
-    **dict.fromkeys("‘’‛ʼ´", "'"),
-    **dict.fromkeys("‐‑‒–−", "-"),
+    # Double quotes stay apart, since a query's mark its phrases. NFKC sees to the spaces.
+    **{character: typed for character, typed in LOOKALIKES.items() if typed not in ('"', " ")},
+    **dict.fromkeys(FILLER + "\u0640", ""),  # The second stretches Arabic words.
     # PDFs give these radicals for the characters that look the same. NFKC folds only the Kangxi ones.
     **dict(
         zip(

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import product
 
 from duckdb import DuckDBPyConnection
@@ -10,9 +10,9 @@ from duckdb import DuckDBPyConnection
 from file_search.tables.answers import Finding
 from file_search.tables.names import quoted
 from file_search.tables.sql.columns import counted, literal
+from file_search.text.lookalikes import LOOKALIKES
 
-_TYPESET, _TYPED = "’‘\xa0\u202f‑–−", "''  ---"
-_AS_TYPED = str.maketrans(_TYPESET, _TYPED)
+_AS_TYPED = str.maketrans(LOOKALIKES)
 _PATTERN_SYNTAX = re.compile(r"\\.|[%_.*+?^$|()\[\]{}]")
 _MAY_DIFFER = re.compile(r"[-' \x80-\U0010ffff]")
 _MAX_TEXTS = 8
@@ -33,17 +33,28 @@ def findings(
 ) -> Iterator[Finding]:
     for column, text in product(columns, texts):
         cell, typed = quoted(column), unicodedata.normalize("NFC", text).translate(_AS_TYPED)
-        as_typed = f"translate(nfc_normalize({cell}), {literal(_TYPESET)}, {literal(_TYPED)})"
+        as_typed = _as_typed(cell, LOOKALIKES)
         # Most cells are ASCII, which is quick to tell, and then are as typed already.
         may_differ = f"strlen({cell}) > length({cell})" if typed == text else "true"
         missed = f"contains(lower({as_typed}), lower($typed)) AND NOT contains(lower({cell}), lower($text))"
-        [(count,)] = connection.execute(
-            f"SELECT count(*) FROM {quoted(table)} WHERE CASE WHEN {may_differ} THEN {missed} END",
+        [(count, cells)] = connection.execute(
+            f"SELECT count(*), string_agg(DISTINCT regexp_replace({cell}, '[[:ascii:]]', '', 'g'), '') "
+            f"FROM {quoted(table)} WHERE CASE WHEN {may_differ} THEN {missed} END",
             {"typed": typed, "text": text},
         ).fetchall()
         if count:
             message = (
                 f"has {text!r} in {counted(count, 'more row')}, with another apostrophe, space, dash or form "
-                f"of accent. To match those too, compare {literal(typed)} with {as_typed}."
+                f"of accent. To match those too, compare {literal(typed)} with {_as_typed(cell, cells)}."
             )
             yield Finding("ambiguous_values", message, column)
+
+
+def _as_typed(cell: str, characters: Container[str]) -> str:
+    """SQL for the cell with those of `characters` that are look-alikes as they are typed."""
+    # `translate` drops the characters that its last argument has none for, so the invisible ones come last.
+    typeset = sorted(
+        (one for one in LOOKALIKES if one in characters), key=LOOKALIKES.__getitem__, reverse=True
+    )
+    typed = "".join(typeset).translate(_AS_TYPED)
+    return f"translate(nfc_normalize({cell}), {literal(''.join(typeset))}, {literal(typed)})"

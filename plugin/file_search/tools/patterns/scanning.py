@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from file_search.extract import ASIDE, FILLER, Document
 from file_search.process import deadlines
+from file_search.text.lookalikes import as_typed, composed
 from file_search.tools.patterns.matching import Pattern
-from file_search.tools.patterns.screen import composed, on_screen
 from file_search.tools.patterns.syntax import Token, extent, tokens_of
 
 _BLOCK_BYTES = 64 * 1024
@@ -37,7 +37,7 @@ class Scanner:
     """For one call. Raises `invalid_arguments` on a pattern that RE2 cannot run."""
 
     def __init__(self, source: str, *, ignore_case: bool) -> None:
-        exact, seen = list(tokens_of(source)), list(tokens_of(composed(source), on_screen))
+        exact, seen = list(tokens_of(source)), list(tokens_of(composed(source), as_typed))
         self._exact = Pattern(exact, source, ignore_case=ignore_case)
         self._seen = self._exact if seen == exact else Pattern(seen, source, ignore_case=ignore_case)
         # A repeated atom would run on through the lines that are joined to look for a phrase.
@@ -62,7 +62,7 @@ class Scanner:
             return
         matching = set(found.tolist())
         for first_line, block in _blocks(document.text):
-            text = block if block.isascii() else on_screen(block.decode()).encode()
+            text = block if block.isascii() else as_typed(block.decode()).encode()
             if not self._phrase.matching_lines(text.replace(b"\n", b" ") + b"\n"):
                 continue
             pairs = b"".join(b"%b %b\n" % pair for pair in pairwise(text.split(b"\n")))
@@ -78,7 +78,7 @@ class Scanner:
             if document.readable is not None:
                 block = block.replace(FILLER.encode(), b"").replace(ASIDE.encode(), b" ")
             yield first_line, self._exact, block
-            seen = block if block.isascii() else on_screen(block.decode()).encode()
+            seen = block if block.isascii() else as_typed(block.decode()).encode()
             if self._seen is not self._exact or seen != block:
                 yield first_line, self._seen, seen
 
@@ -87,7 +87,7 @@ class Scanner:
         if spans := self._exact.spans(document.lines(line_number), within):
             return spans
         readable = document.readable_lines(line_number)
-        for pattern, respell in ((self._exact, _as_read), (self._seen, on_screen)):
+        for pattern, respell in ((self._exact, _as_read), (self._seen, as_typed)):
             if spans := pattern.spans(respell(readable), within):
                 first = _source_column(readable, spans[0][0], respell)
                 near = readable[first : first + 16 * (spans[-1][1] - spans[0][0] + 1)]
