@@ -20,7 +20,6 @@ from benchmarks.common import parser_for, show_progress, write_json
 from benchmarks.ranking import all_sets
 from benchmarks.scoring import sample
 from benchmarks.stages import Indexed
-from file_search.search.rank.scoring import explain
 from file_search.search.rank.weights import BY_JUDGEMENT, SIGNALS
 
 # What a set weighs beside an asked one, and how many of its cases are used.
@@ -100,10 +99,9 @@ def examples_in(data: Path) -> Iterator[Example]:
     for name, weight, questions in _question_sets(data):
         show_progress(name)
         for files, query, answers in questions:
-            ranking = indexed(files).rank(query)
-            is_answer = np.array([place in answers for place in indexed(files).places(ranking)])
+            _, places, values, _ = indexed(files).explain(query)
+            is_answer = np.array([place in answers for place in places])
             if is_answer.any():
-                values = explain(ranking.around, ranking.asked[0])
                 yield Example(
                     np.array([values[name] for name in SIGNALS]).T, is_answer, weight / len(questions)
                 )

@@ -3,36 +3,59 @@
 from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.asked.sets import Place
 from benchmarks.common import CACHE
 from file_search.extract import Document, ExtractOptions, cache_key, extract
 from file_search.search import FileNames, Index, Segment
+from file_search.search.index.arrays import Floats
 from file_search.search.query.terms import read_wordings
-from file_search.search.rank.ranking import Ranking
+from file_search.search.rank.bands import bands_of
+from file_search.search.rank.candidates import find_candidates
+from file_search.search.rank.paging import best_lines
+from file_search.search.rank.ranking import rank
+from file_search.search.rank.scoring import explain
+from file_search.search.rank.shares import WeightedWording, weigh_terms
+from file_search.search.rank.surroundings import Surroundings
 from file_search.settings import NodeSettings
+
+
+class Explanation(NamedTuple):
+    wording: WeightedWording
+    places: list[Place]
+    """Where each passage of the pool is."""
+    values: dict[str, Floats]
+    """By signal, for each of those passages."""
+    first_hits: list[tuple[int, float]]
+    """The position in the pool and the score of the first two."""
 
 
 class Indexed:
     def __init__(self, files: Sequence[Path]) -> None:
         self._names = [path.name for path in files]
         self._documents = [_read(path) for path in files]
-        self._segment = Segment(self._documents)
-        self._selection = Index(self._documents, [(self._segment, at) for at in range(len(files))]).select()
+        segment = Segment(self._documents)
+        self._selection = Index(self._documents, [(segment, at) for at in range(len(files))]).select()
         self._file_names = FileNames(self._names)
 
-    def rank(self, query: str) -> Ranking:
-        threshold = NodeSettings().fuzzy_threshold
-        wordings = read_wordings(self._selection, [query], keyword=True, fuzzy=True, threshold=threshold)
-        return Ranking(self._selection, wordings, self._file_names, fuzzy=True)
-
-    def places(self, ranking: Ranking) -> list[Place]:
-        """Where each passage of the pool is."""
-        numbers = self._segment.boundaries.line_numbers[ranking.around.passages].tolist()
-        return [
+    def explain(self, query: str) -> Explanation:
+        selection, threshold = self._selection, NodeSettings().fuzzy_threshold
+        wordings = read_wordings(selection, [query], keyword=True, fuzzy=True, threshold=threshold)
+        weighted = weigh_terms(selection, wordings)
+        candidates = find_candidates(selection, weighted, fuzzy=True)
+        ranking = rank(selection, weighted, candidates, bands_of(selection, candidates, ()), self._file_names)
+        passages = candidates.passages[ranking.pool]
+        around = Surroundings(selection, weighted.occurrences, self._file_names, passages)
+        places = [
             (self._names[file], self._documents[file].page_of(number) or number)
-            for file, number in zip(ranking.around.files.tolist(), numbers, strict=True)
+            for file, number in map(selection.place_of, passages.tolist())
         ]
+        hits = [
+            (int(passages.searchsorted(line.passage)), line.score)
+            for line in best_lines(selection, ranking, 2)
+        ]
+        return Explanation(weighted.wordings[0], places, explain(around, weighted.wordings[0]), hits)
 
 
 def _read(path: Path) -> Document:

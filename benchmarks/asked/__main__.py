@@ -29,9 +29,6 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--systems", default=OURS, help=f"all, or some of {','.join(SYSTEMS)}")
     parser.add_argument("--askings", default="all", help=f"all, or some of {','.join(ASKINGS)}")
     parser.add_argument("--misses", action="store_true", help="print the questions that we do not answer")
-    parser.add_argument(
-        "--label", default=OURS, help="the name of our figures: `release` for an older version's"
-    )
     options = parser.parse_args(arguments)
     sets = {asked.name: asked for asked in read_asked(options.data)}
     askings = [asking for asking in ASKINGS if asking in choose(parser, options.askings, ASKINGS)]
@@ -41,7 +38,7 @@ def main(arguments: list[str] | None = None) -> None:
         for system in choose(parser, options.systems, SYSTEMS):
             show_progress(f"{name}: {system}")
             found = list(outcomes(system, sets[name], askings))
-            figures.setdefault(name, {})[options.label if system == OURS else system] = score(found)
+            figures.setdefault(name, {})[system] = score(found)
             for one in found if options.misses and system == OURS else ():
                 if not one.is_answered and not one.question.is_held_out:
                     print_miss(one)

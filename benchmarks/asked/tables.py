@@ -5,7 +5,7 @@ from statistics import mean
 from benchmarks.asked.sets import ASKINGS, Asking
 from benchmarks.common import markdown_table
 from benchmarks.results import Figures, read_results
-from benchmarks.systems import OURS, RELEASE, label_of
+from benchmarks.systems import OURS, label_of
 from benchmarks.wording import Wording
 
 SYSTEMS = (OURS, "chunks", "hybrid")
@@ -29,7 +29,7 @@ def published_mean(figures: Figures, system: str, asking: Asking) -> float:
 
 
 def _systems_in(figures: Figures) -> list[str]:
-    return [system for system in (*SYSTEMS, RELEASE) if all(system in row for row in figures.values())]
+    return [system for system in SYSTEMS if all(system in row for row in figures.values())]
 
 
 def means_table(figures: Figures, say: Wording, *, with_hybrid: bool = False) -> str:

@@ -12,7 +12,7 @@ from benchmarks.results import Figures
 from benchmarks.segments import segments_table
 from benchmarks.speed.corpora import WHOLE
 from benchmarks.speed.tables import figures_table
-from benchmarks.systems import LABELS, OURS, RELEASE, label_of
+from benchmarks.systems import LABELS, OURS, label_of
 from benchmarks.wording import Wording
 
 _MEASURES = {"hit_at_5": "hit@5", "hit_at_1": "hit@1"}
@@ -62,33 +62,18 @@ def headline(asked: Figures, speed: Figures, say: Wording) -> str:
 
 
 def costs_table(asked: Figures, say: Wording) -> str:
-    rows = [
-        [
-            "",
-            say("CPU time", "Temps de calcul"),
-            say("Reply", "Réponse"),
-            say("Previous release's reply", "Réponse de la version précédente"),
-        ]
-    ]
+    rows = [["", say("CPU time", "Temps de calcul"), say("Reply", "Réponse")]]
     for asking in ASKINGS:
-        sizes = (
-            say.number(mean_of(asked, system, asking, "reply_characters"))
-            if all(asking in row.get(system, ()) for row in asked.values())
-            else ""
-            for system in (OURS, RELEASE)
-        )
-        rows.append(
-            [asking_label(asking, say), say.duration(mean_of(asked, OURS, asking, "seconds")), *sizes]
-        )
+        seconds, size = (mean_of(asked, OURS, asking, measure) for measure in ("seconds", "reply_characters"))
+        rows.append([asking_label(asking, say), say.duration(seconds), say.number(size)])
     return markdown_table(rows)
 
 
 def ranking_table(ranking: Figures, names: Iterable[str], say: Wording) -> str:
-    systems = (*SYSTEMS, RELEASE)
-    rows = [[say("Set", "Jeu"), say("Cases", "Cas"), *(label_of(system, say) for system in systems)]]
+    rows = [[say("Set", "Jeu"), say("Cases", "Cas"), *(label_of(system, say) for system in SYSTEMS)]]
     for name in names:
         row = ranking[name]
-        cells = (_hits(row, system, say) if system in row else "" for system in systems)
+        cells = (_hits(row, system, say) if system in row else "" for system in SYSTEMS)
         rows.append([f"`{name}`", say.number(row[OURS]["cases"]), *cells])
     return markdown_table(rows)
 

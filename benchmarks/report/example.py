@@ -4,7 +4,6 @@ from benchmarks.common import ROOT, markdown_table
 from benchmarks.sets import files_in
 from benchmarks.stages import Indexed
 from benchmarks.wording import Wording
-from file_search.search.rank.scoring import explain
 from file_search.search.rank.weights import SIGNALS
 
 QUERY = "Acme seat prices"
@@ -12,11 +11,9 @@ FOLDER = ROOT / "examples" / "market"
 
 
 def example(say: Wording) -> str:
-    indexed = Indexed(files_in(FOLDER))
-    ranking = indexed.rank(QUERY)
-    asked, lines = ranking.asked[0], ranking.lines(2)
-    columns = ranking.pool.searchsorted([line.candidate for line in lines]).tolist()
-    values, places = explain(ranking.around, asked), indexed.places(ranking)
+    asked, places, values, hits = Indexed(files_in(FOLDER)).explain(QUERY)
+    columns = [at for at, _ in hits]
+    sums = [sum(weight * values[name][at] for name, weight in SIGNALS.items()) for at in columns]
 
     def row(label: str, weight: str, figures: list[float], decimals: int = 2) -> list[str]:
         return [label, weight, *(say.number(figure, decimals) if figure else "" for figure in figures)]
@@ -24,8 +21,8 @@ def example(say: Wording) -> str:
     rows = [["Signal", say("Weight", "Poids"), *("`{}:{}`".format(*places[at]) for at in columns)]]
     for name, weight in SIGNALS.items():
         rows.append(row(f"`{name}`", say.number(weight, 2), (weight * values[name][columns]).tolist()))
-    rows.append(row(say("Sum", "Somme"), "", ranking.scores[columns].tolist()))
-    rows.append(row("`score`", "", [line.score for line in lines], 3))
+    rows.append(row(say("Sum", "Somme"), "", sums))
+    rows.append(row("`score`", "", [score for _, score in hits], 3))
     shares = ", ".join(
         f"`{term.word.text}` {say.percent(asked.shares[at])}"
         for term, at in zip(asked.wording.terms, asked.rows, strict=True)

@@ -10,8 +10,6 @@ from benchmarks.wording import Wording
 TOP_K = 5
 MAX_SNIPPET_CHARACTERS = 420
 OURS = "file_search"
-RELEASE = "release"
-"""Ours as it was last released."""
 
 LABELS = {
     OURS: "file_search",
@@ -28,7 +26,6 @@ LABELS = {
 
 def label_of(system: str, say: Wording) -> str:
     return {
-        RELEASE: say("Previous release", "Version précédente"),
         "chunks": say("Passage BM25", "BM25 par passages"),
         "hybrid": say("BM25 + embeddings", "BM25 + plongements"),
     }.get(system) or LABELS[system]

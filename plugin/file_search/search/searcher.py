@@ -3,7 +3,7 @@
 parse (`query.terms`), candidates, score, fuse and page (`rank`), then snippets.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -15,8 +15,12 @@ from file_search.search.index.selection import Place, Selection
 from file_search.search.query.near_misses import lines_near, near_misses
 from file_search.search.query.respelling import find_matches
 from file_search.search.query.terms import Wording, read_wordings
+from file_search.search.rank.bands import bands_of
+from file_search.search.rank.candidates import find_candidates
 from file_search.search.rank.names import FileNames
-from file_search.search.rank.ranking import Ranking
+from file_search.search.rank.paging import best_lines, last_match
+from file_search.search.rank.ranking import rank
+from file_search.search.rank.shares import weigh_terms
 from file_search.search.snippets.hits import Hit, make_hits
 
 _NEAR_MISSES_NAMED = 8
@@ -72,9 +76,13 @@ class Index:
         positions: Sequence[int] | None = None,
         alternatives: Sequence[str] = (),
         per_file: int | None = None,
+        superseded: Collection[int] = (),
         highlight: bool = False,
     ) -> Results:
-        """`limit` hits from `offset` on, in the documents at `positions`, each at most `width` characters."""
+        """`limit` hits from `offset` on, in the documents at `positions`, each at most `width` characters.
+
+        The hits of the documents at `superseded` come after those of the others.
+        """
         selection = self.select(positions)
         texts = list(dict.fromkeys([text, *filter(str.strip, alternatives)]))
         wordings = read_wordings(selection, texts, keyword=keyword, fuzzy=fuzzy, threshold=threshold)
@@ -82,18 +90,26 @@ class Index:
         named = [position for position in names.named_by(text) if position in selection.positions]
         first_passages = selection.first_passages(named)
         near = lines_near(selection, query.query.phrases) if keyword and query.query.phrases else None
+        weighted = weigh_terms(selection, wordings)
+        candidates = find_candidates(selection, weighted, fuzzy=fuzzy, named=first_passages)
         # Which files have a hit is read as a complete list, so there a quoted phrase is no mere preference.
-        within = (
-            _lines_with_phrases(selection, wordings, near)
-            if per_file and fuzzy and near is not None
-            else None
-        )
-        ranking = Ranking(
-            selection, wordings, names, fuzzy=fuzzy, per_file=per_file, named=first_passages, within=within
-        )
-        lines = ranking.lines(offset + limit + 1 if per_file is None else None)
+        if per_file and fuzzy and near is not None and all(one.query.phrases for one in wordings):
+            allowed = np.append(_lines_with_phrases(selection, wordings, near), first_passages)
+            candidates = candidates.take(
+                np.isin(selection.lines_of(candidates.passages), allowed).nonzero()[0]
+            )
+        bands = bands_of(selection, candidates, superseded)
+        ranking = rank(selection, weighted, candidates, bands, names, by_file=per_file is not None)
+        lines = best_lines(selection, ranking, offset + limit + 1 if per_file is None else None, per_file)
         show = partial(
-            make_hits, selection, self._documents, ranking, width=width, fuzzy=fuzzy, highlight=highlight
+            make_hits,
+            selection,
+            self._documents,
+            weighted,
+            ranking.relevances,
+            width=width,
+            fuzzy=fuzzy,
+            highlight=highlight,
         )
         page = lines[offset : offset + limit]
         results = Results(
@@ -113,8 +129,14 @@ class Index:
             results.by_file = dict(
                 zip(selection.positions[files].tolist(), counts[files].tolist(), strict=True)
             )
-        elif page and not offset and (last := ranking.last_match_beside(page[0])):
-            results.last_hit = None if any(line.line == last.line for line in page) else show([last])[0]
+        elif (
+            page
+            and not offset
+            and not selection.is_prose[file := int(selection.files_of(np.array(page[0].line)))]
+        ):
+            last = last_match(selection, ranking, query.matches, file)
+            if last and all(line.line != last.line for line in page):
+                results.last_hit = show([last])[0]
         # Where a line holds the query as it was typed, or a file has that name, no word of it is wrong.
         if not results.total_keyword_matches and not named:
             results.corrections = {
@@ -126,11 +148,9 @@ class Index:
         return results
 
 
-def _lines_with_phrases(selection: Selection, wordings: Sequence[Wording], near_query: Ints) -> Ints | None:
-    """The lines that hold all the phrases of some wording, even loosely. None if a wording has none."""
+def _lines_with_phrases(selection: Selection, wordings: Sequence[Wording], near_query: Ints) -> Ints:
+    """The lines that hold all the phrases of some wording, even loosely."""
     phrases = [one.query.phrases for one in wordings]
-    if not all(phrases):
-        return None
     exact = [find_matches(selection, own).lines for own in phrases]
     return np.concatenate([*exact, near_query, *(lines_near(selection, own) for own in phrases[1:])])
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from file_search.extract import Document
 from file_search.process import deadlines
-from file_search.search.index.arrays import Flags, Ints, compact, group_of
+from file_search.search.index.arrays import Flags, Ints, among, compact, group_of
 from file_search.search.index.cutting import Cuts
 
 # A shorter line is a heading or a list item more often than a part of a wrapped sentence.
@@ -61,6 +61,10 @@ class Boundaries:
     in_table: Flags
     in_contents: Flags
     """Whether its line is an entry of a table of contents."""
+    hidden: Ints
+    """The passages of the lines that a viewer does not show."""
+    furniture: Ints
+    """The lines that are running headers, footers or page numbers."""
     line_starts: Ints
     sentence_starts: Ints
     paragraph_starts: Ints
@@ -72,6 +76,13 @@ class Boundaries:
     title_ends: Ints
     wraps: Flags
     """These two are by file."""
+
+    @property
+    def body_starts(self) -> Ints:
+        """`line_starts`, without the furniture."""
+        if not len(self.furniture):
+            return self.line_starts
+        return np.delete(self.line_starts, self.line_starts.searchsorted(self.furniture))
 
     def line_ends(self, passages: Ints) -> Ints:
         return self.line_starts.take(group_of(self.line_starts, passages) + 1)
@@ -142,13 +153,16 @@ def find_boundaries(cuts: Cuts, text_size: int, documents: Sequence[Document]) -
     opens_paragraph[1:] |= cuts.opens_line[1:] & ((np.diff(cuts.lines) > 1) | (cuts.sizes[:-1] == 0))
     is_heading = cuts.is_label & opens_paragraph
     is_heading[:-1] &= opens_paragraph[1:]
-    in_table, opens_section = np.zeros(count, bool), opens_file
+    (in_table, is_hidden, is_furniture), opens_section = np.zeros((3, count), bool), opens_file
     for document, first_line, start, end in zip(
         documents, first_lines, file_starts, file_starts[1:], strict=False
     ):
         own = slice(start, end)
-        marks = _Marks(cuts.lines[own] - first_line + 1, is_heading[own], in_table[own], opens_section[own])
+        numbers = cuts.lines[own] - first_line + 1
+        marks = _Marks(numbers, is_heading[own], in_table[own], is_hidden[own], opens_section[own])
         marks.declare(document, cuts.is_marked[own])
+        if document.furniture:
+            is_furniture[own] = among(numbers, np.array(document.furniture))
     opens_paragraph |= in_table & cuts.opens_line
 
     deadlines.check()
@@ -162,8 +176,10 @@ def find_boundaries(cuts: Cuts, text_size: int, documents: Sequence[Document]) -
         distances=distances,
         lines=lines,
         line_numbers=(cuts.lines - (first_lines[:-1] - 1).repeat(file_sizes)).astype(np.int32)[lines],
-        in_table=in_table,
+        in_table=in_table.copy(),
         in_contents=cuts.in_contents & wraps.repeat(file_sizes),
+        hidden=is_hidden.nonzero()[0],
+        furniture=(is_furniture & cuts.opens_line).nonzero()[0].astype(np.int32),
         line_starts=line_starts,
         sentence_starts=_starts(opens_paragraph | cuts.after_stop | (cuts.opens_line & ~is_wrapped)),
         paragraph_starts=_starts(opens_paragraph),
@@ -182,12 +198,16 @@ class _Marks(NamedTuple):
     line_numbers: Ints
     is_heading: Flags
     in_table: Flags
+    is_hidden: Flags
     opens_section: Flags
 
     def declare(self, document: Document, is_marked: Flags) -> None:
         """Add what the format says to the headings that were guessed from the look of their lines."""
+        for part in document.hidden:
+            if part.end is None:
+                self.is_hidden[self._passages(part.first_line, part.last_line)] = True
         for table in document.tables:
-            rows = slice(*self.line_numbers.searchsorted([table.first_line, table.last_line + 1]))
+            rows = self._passages(table.first_line, table.last_line)
             self.in_table[rows], self.is_heading[rows] = True, False
         if headers := [table.first_line - 1 for table in document.tables if table.header is not None]:
             self.is_heading[self._first_passages(headers)] = True
@@ -199,6 +219,11 @@ class _Marks(NamedTuple):
         else:
             self.opens_section[declared if len(declared) else self.is_heading] = True
         self.is_heading[declared] = True
+
+    def _passages(self, first_line: int, last_line: int) -> slice:
+        return slice(
+            *self.line_numbers.searchsorted(np.array([first_line, last_line + 1], self.line_numbers.dtype))
+        )
 
     def _first_passages(self, line_numbers: Sequence[int]) -> Ints:
         found = self.line_numbers.searchsorted(line_numbers)

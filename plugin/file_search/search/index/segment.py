@@ -19,7 +19,7 @@ from file_search.search.index.merging import merge_cuts, merge_postings, merge_t
 from file_search.search.index.vocabulary import Vocabulary
 from file_search.search.language.languages import LANGUAGES
 
-SEGMENT_VERSION = 4
+SEGMENT_VERSION = 5
 """Goes up whenever the same documents would give other bytes."""
 
 _ARRAYS = (

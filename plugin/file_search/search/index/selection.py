@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from file_search.search.index.arrays import Flags, Ints, group_of, rank_within, run_starts
+from file_search.search.index.arrays import Flags, Ints, group_of, merged, rank_within, run_starts
 from file_search.search.index.boundaries import Boundaries
 from file_search.search.index.cutting import PLACE_BITS
 from file_search.search.index.segment import Segment
@@ -22,7 +22,8 @@ from file_search.search.language.languages import LANGUAGES, languages_among
 Place: TypeAlias = tuple[Segment, int]
 """A segment, and a document's position in it."""
 
-_HIDDEN = np.iinfo(np.int64).min
+_UNSELECTED = np.iinfo(np.int64).min
+_NONE = np.empty(0, np.int64)
 
 
 class Part:
@@ -31,28 +32,28 @@ class Part:
     def __init__(self, segment: Segment, slots: Ints, shifts: Ints) -> None:
         self.segment = segment
         starts = segment.boundaries.file_starts[:-1]
-        by_slot = np.full(len(starts), _HIDDEN)
+        by_slot = np.full(len(starts), _UNSELECTED)
         by_slot[slots] = shifts
-        self.visible: Flags | None = None if len(slots) == len(starts) else by_slot != _HIDDEN
+        self.selected: Flags | None = None if len(slots) == len(starts) else by_slot != _UNSELECTED
         """Which of the segment's documents are selected, unless all are."""
         changes = run_starts(by_slot)
         self._starts, self._shifts = starts[changes], by_slot[changes]
 
     def renumber(self, values: Ints, bits: int = 0, mask: int = -1) -> Ints:
-        """Values that hold a passage's number above `bits`, in the selection's numbers. Hidden ones go."""
+        """Values that hold a passage's number above `bits`, in the selection's numbers, if selected."""
         values = values.astype(np.int64, copy=False)
         if len(self._shifts) == 1:
             return values + (self._shifts[0] << bits) if self._shifts[0] else values
         shifts = self._shifts.take(group_of(self._starts, values >> bits & mask))
         renumbered: Ints = values + (shifts << bits)
-        return renumbered if self.visible is None else renumbered[shifts != _HIDDEN]
+        return renumbered if self.selected is None else renumbered[shifts != _UNSELECTED]
 
     def count(self, spelling: str) -> int:
         postings = self.segment.postings_of(spelling)
-        if self.visible is None or not len(postings):
+        if self.selected is None or not len(postings):
             return len(postings)
         return int(
-            np.count_nonzero(self._shifts.take(group_of(self._starts, postings >> PLACE_BITS)) != _HIDDEN)
+            np.count_nonzero(self._shifts.take(group_of(self._starts, postings >> PLACE_BITS)) != _UNSELECTED)
         )
 
 
@@ -84,7 +85,9 @@ class Selection:
         self.shifts: Ints = self.file_starts[:-1] - starts
         """By file: what its passages' numbers here exceed those in its segment by."""
         self.parts = [Part(segment, self.slots[files], self.shifts[files]) for segment, files in members]
-        self._hides = any(part.visible is not None for part in self.parts)
+        self._is_partial = any(part.selected is not None for part in self.parts)
+        self.hidden = merged(_NONE, *(part.renumber(part.segment.boundaries.hidden) for part in self.parts))
+        """The passages of the lines that a viewer does not show."""
 
         found = {LANGUAGES[at] if at >= 0 else None for at in set(languages[sizes > 0].tolist())}
         self.known_languages = tuple(language for language in LANGUAGES if language in found)
@@ -149,7 +152,7 @@ class Selection:
 
     def postings(self, spelling: str) -> Ints:
         lists = [part.renumber(part.segment.postings_of(spelling), PLACE_BITS) for part in self.parts]
-        return np.concatenate([np.empty(0, np.int64), *lists])
+        return np.concatenate([_NONE, *lists])
 
     def count(self, spelling: str) -> int:
         return sum([part.count(spelling) for part in self.parts])
@@ -158,7 +161,7 @@ class Selection:
         return any(part.count(spelling) for part in self.parts)
 
     def words(self, look_up: Callable[[Vocabulary], dict[str, str]]) -> dict[str, str]:
-        """What `look_up` finds in the vocabularies, hidden words included: see `only_held`."""
+        """What `look_up` finds in the vocabularies, unselected documents' words included: see `only_held`."""
         found: dict[str, str] = {}
         for part in self.parts:
             found |= look_up(part.segment.vocabulary)
@@ -166,4 +169,4 @@ class Selection:
 
     def only_held(self, spellings: Sequence[str]) -> Sequence[str]:
         """Of words that some vocabulary has, those that a selected document has."""
-        return list(filter(self.holds, spellings)) if self._hides else spellings
+        return list(filter(self.holds, spellings)) if self._is_partial else spellings

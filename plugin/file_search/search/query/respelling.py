@@ -50,15 +50,15 @@ def find_matches(selection: Selection, pieces: tuple[Piece, ...]) -> KeywordMatc
     found = []
     for part in selection.parts:
         segment = part.segment
-        searches = [(pieces, part.visible)]
+        searches = [(pieces, part.selected)]
         if is_grouped:
-            searches.append((spellings.in_groups, part.visible))
+            searches.append((spellings.in_groups, part.selected))
         for other, files in (
             (spellings.unescaped, segment.has_escapes),
             (spellings.in_markdown, segment.has_marks),
         ):
             if other != pieces and files.any():
-                searches.append((other, files if part.visible is None else files & part.visible))
+                searches.append((other, files if part.selected is None else files & part.selected))
         for lines, last_lines, is_whole in (keyword_matches(segment, *search) for search in searches):
             if len(lines):
                 found.append((part.renumber(lines), part.renumber(last_lines), is_whole))

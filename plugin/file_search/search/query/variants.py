@@ -79,7 +79,7 @@ def irregulars(selection: Selection, unaccented: str) -> Variants:
 
 
 def spelt(selection: Selection, look_up: Callable[[Vocabulary], Iterable[int]]) -> list[str]:
-    """The words, hidden ones included, whose numbers `look_up` gives."""
+    """The words, those of unselected documents included, whose numbers `look_up` gives."""
     return list(selection.words(lambda vocabulary: {vocabulary[word]: "" for word in look_up(vocabulary)}))
 
 

@@ -3,23 +3,25 @@
 The pool does not depend on the page that is asked for, so a line scores the same on every page.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from file_search.process import deadlines
-from file_search.search.index.arrays import Floats, Ints, ranges, rank_within
+from file_search.search.index.arrays import Floats, Ints, rank_within
 from file_search.search.index.selection import Selection
 from file_search.search.query.keyword import KeywordMatches
-from file_search.search.query.terms import Wording
-from file_search.search.rank.occurrences import FULL_CREDIT, Occurrences
+from file_search.search.rank import weights as w
+from file_search.search.rank.fusion import fuse
+from file_search.search.rank.occurrences import FULL_CREDIT
+from file_search.search.rank.shares import SHORT_QUERY_TERMS, WeightedQuery
 
-POOL = 128
+NAMED_FILE_SCORE = 9.0
+"""For the start of a file whose name is the query. It is above what any text earns."""
+_POOL = 128
 _POOL_OF_SHORT_QUERY = 64
-SHORT_QUERY_TERMS = 4
 _POOL_OF_EQUALS = 512
 """Where many passages hold the whole query, only their context can tell them apart."""
 _POOL_OF_A_FILE = 32
@@ -37,70 +39,81 @@ class Keyword(IntEnum):
 class Candidates(NamedTuple):
     passages: Ints
     """In order."""
-    held: Floats
-    """By wording and passage: the share of the wording that the passage itself holds."""
+    scores: Floats
+    """Of the first pass, which counts only the words of the passage itself."""
     keyword: Ints
     """By wording and passage: a `Keyword`."""
 
+    @property
+    def tiers(self) -> Ints:
+        """Keyword matches come first, unless there are several wordings: one's match may be no other's."""
+        return self.keyword[0] if len(self.keyword) == 1 else np.zeros(len(self.passages), np.int8)
+
     def take(self, chosen: Ints) -> "Candidates":
-        return Candidates(self.passages.take(chosen), self.held.take(chosen, 1), self.keyword.take(chosen, 1))
+        return Candidates(self.passages.take(chosen), self.scores.take(chosen), self.keyword.take(chosen, 1))
 
 
 def find_candidates(
-    selection: Selection,
-    wordings: Sequence[Wording],
-    occurrences: Occurrences,
-    shares: Floats,
-    *,
-    fuzzy: bool,
-    also: Sequence[int] = (),
+    selection: Selection, query: WeightedQuery, *, fuzzy: bool, named: Sequence[int] = ()
 ) -> Candidates:
-    """The passages of keyword matches and, if `fuzzy`, all those that have a term or are among `also`."""
+    """The passages of keyword matches and, if `fuzzy`, all those that have a term.
+
+    `named` has the first passage of each file whose name the query is.
+    """
     is_candidate = np.zeros(selection.passage_count, bool)
-    is_candidate[occurrences.passages] = is_candidate[list(also)] = True
-    for wording in wordings:
-        is_candidate[wording.matches.lines] = True
+    is_candidate[list(named)] = True
+    for holding in (*query.occurrences.passages, *(one.wording.matches.lines for one in query.wordings)):
+        is_candidate[holding] = True
     passages = is_candidate.nonzero()[0]
-    deadlines.check()
+    keyword = np.zeros((len(query.wordings), len(passages)), np.int8)
+    for kinds, one in zip(keyword, query.wordings, strict=True):
+        deadlines.check()
+        if len(one.wording.matches.lines):
+            _mark_matches(kinds, selection, passages, one.wording.matches)
+    scores = fuse(_first_pass_scores(selection, query, passages), keyword == Keyword.WHOLE_WORDS)
+    candidates = Candidates(passages, scores, keyword)
+    if not fuzzy:
+        return candidates.take(np.flatnonzero(keyword.any(0)))
+    scores[passages.searchsorted(named)] = NAMED_FILE_SCORE
+    return candidates
+
+
+def _first_pass_scores(selection: Selection, query: WeightedQuery, passages: Ints) -> Iterator[Floats]:
+    """For each wording in turn, the share of it that each passage holds."""
     positions = np.empty(selection.passage_count, np.int32)
     positions[passages] = np.arange(len(passages), dtype=np.int32)
-    owners = positions.take(occurrences.passages)
-
-    deadlines.check()
-    credits = np.minimum(occurrences.credit_before[1:] - occurrences.credit_before[:-1], FULL_CREDIT)
-    sizes = [end - start for start, end in pairwise(occurrences.row_starts)]
-    held = np.array(
-        [np.bincount(owners, own.repeat(sizes) * credits, len(passages)) for own in shares / FULL_CREDIT],
-        float,
-    )
-    keyword = np.zeros(held.shape, np.int8)
-    for row, wording in zip(keyword, wordings, strict=True):
-        if len(wording.matches.lines):
-            _mark(row, selection, passages, wording.matches)
-    candidates = Candidates(passages, held, keyword)
-    return candidates if fuzzy else candidates.take(np.flatnonzero(keyword.any(0)))
+    for wording in query.wordings:
+        scores = np.zeros(len(passages))
+        for row in wording.rows:
+            deadlines.check()
+            earned = query.occurrences.credits[row] * (wording.shares[row] * w.OUTSIDE_POOL / FULL_CREDIT)
+            np.add.at(scores, positions.take(query.occurrences.passages[row]), earned)
+        yield scores
 
 
-def _mark(keyword: Ints, selection: Selection, passages: Ints, matches: KeywordMatches) -> None:
-    """Set `keyword` for the passages of each matching line."""
-    starts, ends = passages.searchsorted([matches.lines, selection.line_ends(matches.lines)])
-    kinds = np.where(matches.is_whole, Keyword.WHOLE_WORDS, Keyword.INSIDE_WORDS)
-    keyword[ranges(starts, ends - starts)] = kinds.repeat(ends - starts)
+def _mark_matches(kinds: Ints, selection: Selection, passages: Ints, matches: KeywordMatches) -> None:
+    """Set `kinds`, which is all NO, for the passages of each matching line."""
+    own = np.where(matches.is_whole, np.int8(Keyword.WHOLE_WORDS), np.int8(Keyword.INSIDE_WORDS))
+    # A step up where a line starts and down where it ends, which a running sum then fills in.
+    steps = np.zeros(len(passages) + 1, np.int8)
+    steps[passages.searchsorted(matches.lines)] = own
+    steps[passages.searchsorted(selection.line_ends(matches.lines))] -= own
+    steps[:-1].cumsum(out=kinds)
 
 
-def choose_pool(promise: Floats, term_count: int) -> Ints:
-    """The positions of the most promising candidates, in order. Of equals, the earlier come first."""
-    size = _POOL_OF_SHORT_QUERY if term_count <= SHORT_QUERY_TERMS else POOL
-    if len(promise) <= size:
-        return np.arange(len(promise))
-    cut = np.partition(promise, -size - 1)[-size - 1]
-    above, level = (promise > cut).nonzero()[0], (promise == cut).nonzero()[0]
+def choose_pool(priorities: Floats, term_count: int) -> Ints:
+    """The positions of the highest priorities, in order. Of equals, the earlier come first."""
+    size = _POOL_OF_SHORT_QUERY if term_count <= SHORT_QUERY_TERMS else _POOL
+    if len(priorities) <= size:
+        return np.arange(len(priorities))
+    cut = np.partition(priorities, -size - 1)[-size - 1]
+    above, level = (priorities > cut).nonzero()[0], (priorities == cut).nonzero()[0]
     return np.sort(np.concatenate([above, level[: size - len(above) if len(above) else _POOL_OF_EQUALS]]))
 
 
-def choose_pool_by_file(promise: Floats, files: Ints) -> Ints:
+def choose_pool_by_file(priorities: Floats, files: Ints) -> Ints:
     """The same, with as many from each file as there is room for."""
-    order = (-promise).argsort(kind="stable")
+    order = (-priorities).argsort(kind="stable")
     ranks = rank_within(files.take(order))
-    each = max(_POOL_OF_ALL_FILES // int(np.count_nonzero(ranks == 0)), 1)
+    each = max(_POOL_OF_ALL_FILES // max(int(np.count_nonzero(ranks == 0)), 1), 1)
     return np.sort(order[ranks < min(each, _POOL_OF_A_FILE)][:_POOL_OF_ALL_FILES])

@@ -1,44 +1,60 @@
 """The fourth stage, fuse: one score from those of the wordings, then less for what repeats a better hit."""
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 
 from file_search.search.index.arrays import Flags, Floats, Ints, rank_within, run_starts
 from file_search.search.rank import weights as w
-from file_search.search.rank.candidates import Keyword
+from file_search.search.rank.shares import WeightedWording
 from file_search.search.rank.surroundings import Surroundings
 
+ABOVE_ANY_SCORE = 100.0
 
-def fuse(scores: Floats, keyword: Ints) -> Floats:
+
+def fuse(by_wording: Iterable[Floats], is_keyword_match: Flags) -> Floats:
     """The power mean of the wordings' scores: between their mean, which rewards agreement, and their best.
 
-    Each wording is first scaled toward the others, so that one that the files only half hold is still heard.
+    Each wording is first scaled to the same best, so that one that the files only half hold is still heard.
+    The scores are used up, a wording at a time.
     """
-    if len(scores) == 1 or not scores.size:
-        only: Floats = scores[0]
-        return only
-    scores = scores + w.KEYWORD_MATCH * (keyword == Keyword.WHOLE_WORDS)
-    bests = np.maximum(scores.max(1, keepdims=True), 1e-9)
-    scores *= (bests.max() / bests) ** w.LEVELLING
-    fused: Floats = (scores**w.FUSION_POWER).mean(0) ** (1 / w.FUSION_POWER)
+    if len(is_keyword_match) == 1:
+        return next(iter(by_wording))
+    fused, best_of_all = np.zeros(is_keyword_match.shape[1]), 0.0
+    for scores, is_match in zip(by_wording, is_keyword_match, strict=True):
+        scores[is_match] += w.KEYWORD_MATCH
+        best = scores.max(initial=1e-9)
+        best_of_all = max(best_of_all, best)
+        scores /= best
+        scores **= w.FUSION_POWER
+        fused += scores
+    fused /= len(is_keyword_match)
+    fused **= 1 / w.FUSION_POWER
+    fused *= best_of_all
     return fused
 
 
-def spread(around: Surroundings, scores: Floats, tiers: Ints, is_prose: Flags, titled: Floats) -> Floats:
+def spread(
+    around: Surroundings, wordings: Sequence[WeightedWording], scores: Floats, precedence: Ints
+) -> Floats:
     """The scores, lowered for each better line from the same place, so that no page fills the hits.
 
-    The rows of a table and the lines of a log or a program are each an answer of their own, and keep theirs.
+    A line of higher `precedence` is better whatever its score. The rows of a table and the lines of a log or
+    a program are each an answer of their own, and keep their scores.
     """
-    if not is_prose.any():
+    if not around.is_prose.any():
         return scores
     starts, ends = around.starts, around.ends
     opens_line = run_starts(starts.line)
     firsts = opens_line.nonzero()[0]
-    merits = np.maximum.reduceat(scores + tiers * _ABOVE_ANY_SCORE, firsts)
+    merits = np.maximum.reduceat(scores + precedence * ABOVE_ANY_SCORE, firsts)
     order = (-merits).argsort(kind="stable")
     best_first = firsts.take(order)
 
     is_whole_file = (ends.section - starts.section == ends.file - starts.file).take(best_first)
-    by_file = 1 - titled.take(best_first)
+    # A query that names a file's title asks for that file, so the rules on files fade.
+    in_title = np.max([(one.shares[:, None] * around.has.title).sum(0) for one in wordings], axis=0)
+    by_file = 1 - in_title.take(best_first)
     kept = np.empty(len(firsts))
     kept[order] = (
         np.where(is_whole_file, w.SAME_SHORT_FILE**by_file, w.SAME_SECTION)
@@ -54,7 +70,4 @@ def spread(around: Surroundings, scores: Floats, tiers: Ints, is_prose: Flags, t
     touching = touches.nonzero()[0]
     kept[touching + (merits[touching] >= merits[touching + 1])] *= w.NEXT_LINE
     lowered: Floats = scores * np.maximum(kept, w.LEAST_KEPT).take(opens_line.cumsum() - 1)
-    return np.where(is_prose, lowered, scores)
-
-
-_ABOVE_ANY_SCORE = 100.0
+    return np.where(around.is_prose, lowered, scores)

@@ -1,11 +1,12 @@
 """Where the terms occur, arranged so that "how much of this term is in that stretch" is one look-up."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from file_search.process import deadlines
-from file_search.search.index.arrays import Ints, distinct, run_starts
+from file_search.search.index.arrays import Ints, blocks, distinct, run_starts
 from file_search.search.index.cutting import MAX_WORDS, PLACE_BITS
 from file_search.search.index.selection import Selection
 from file_search.search.query.expansion import Term
@@ -14,7 +15,7 @@ from file_search.search.query.terms import Wording
 # An occurrence is one number, so that one sort orders them: row, passage, place, variant.
 _VARIANT_BITS = 16
 _VARIANT_MASK = (1 << _VARIANT_BITS) - 1
-_CELL_SHIFT = _VARIANT_BITS + PLACE_BITS
+_PASSAGE_SHIFT = _VARIANT_BITS + PLACE_BITS
 _PASSAGE_BITS = 28
 _PASSAGE_MASK = (1 << _PASSAGE_BITS) - 1
 _PLACE_BITS = np.uint64(1) << np.arange(MAX_WORDS, dtype=np.uint64)
@@ -23,10 +24,7 @@ FULL_CREDIT = 1024
 
 
 class Occurrences:
-    """A row is a term, which wordings may share. A cell is one row in one passage.
-
-    Cells are in order of row, then of passage.
-    """
+    """A row is a term, which wordings may share. Occurrences are in order of row, then of passage."""
 
     def __init__(self, selection: Selection, wordings: Sequence[Wording]) -> None:
         self.terms: list[Term] = []
@@ -35,13 +33,32 @@ class Occurrences:
         self.rows = [[self._row_of(term, known) for term in wording.terms] for wording in wordings]
         """For each wording, the row of each of its terms."""
         self._variants: list[tuple[float, str]] = []
+        """The similarity and the name of each."""
+        self._keys, credits = self._sorted_keys(selection)
+        self._row_keys = np.arange(len(self.terms) + 1)[:, None] << _PASSAGE_BITS
+        self.credit_before: Ints = np.zeros(len(self._keys) + 1, np.int64)
+        """The credit of all the occurrences before each, and of all of them."""
+        for block in blocks(len(self._keys)):
+            self.credit_before[1:][block] = credits.take(self._keys[block] & _VARIANT_MASK)
+        self.credit_before.cumsum(out=self.credit_before)
+
+        row_starts = self._keys.searchsorted(self._row_keys[:, 0] << _PASSAGE_SHIFT)
+        self.total_credits: list[int] = np.diff(self.credit_before.take(row_starts)).tolist()
+        by_row = [self._by_passage(start, end) for start, end in pairwise(row_starts.tolist())]
+        self.passages = [passages for passages, _ in by_row]
+        """By row, the passages that have the term."""
+        self.credits = [credits for _, credits in by_row]
+        """By row, what it earns in each of them, up to FULL_CREDIT."""
+
+    def _sorted_keys(self, selection: Selection) -> tuple[Ints, Ints]:
+        """The occurrences, and the credit of each variant."""
         credits: list[int] = []
         words: list[tuple[int, str]] = []
         lists: list[Ints] = [np.empty(0, np.int64)]
         room = _VARIANT_MASK // max(len(self.terms), 1)
         for row, term in enumerate(self.terms):
             for name, (credit, similarity) in list(term.variants.items())[:room]:
-                tag = row << _PASSAGE_BITS + _CELL_SHIFT | len(credits)
+                tag = row << _PASSAGE_BITS + _PASSAGE_SHIFT | len(credits)
                 if name in term.sequences:
                     lists.append(term.sequences[name] << _VARIANT_BITS | tag)
                 else:
@@ -54,25 +71,19 @@ class Occurrences:
             own = np.concatenate(postings, dtype=np.int64)
             own <<= _VARIANT_BITS
             own |= np.array([tag for tag, _ in words]).repeat(list(map(len, postings)))
-            lists.append(part.renumber(own, _CELL_SHIFT, _PASSAGE_MASK))
+            lists.append(part.renumber(own, _PASSAGE_SHIFT, _PASSAGE_MASK))
         keys: Ints = lists[1] if len(lists) == 2 else np.concatenate(lists)
         deadlines.check()
         keys.sort()
-        deadlines.check()
-        self._keys = keys
+        return keys, np.array(credits, np.int64)
 
-        cells = keys >> _CELL_SHIFT
-        self._firsts = run_starts(cells, closed=True).nonzero()[0]
+    def _by_passage(self, start: int, end: int) -> tuple[Ints, Ints]:
+        """The passages of one row's occurrences, once each, and its credit in each."""
         deadlines.check()
-        self._cells = cells.take(self._firsts[:-1])
-        self.passages = self._cells & _PASSAGE_MASK
-        deadlines.check()
-        running = np.zeros(len(keys) + 1, np.int64)
-        np.array(credits, np.int64).take(keys & _VARIANT_MASK).cumsum(out=running[1:])
-        self.credit_before: Ints = running.take(self._firsts)
-        """The credit of all the cells before each, and of all of them."""
-        self._row_keys = np.arange(len(self.terms) + 1)[:, None] << _PASSAGE_BITS
-        self.row_starts: list[int] = self._cells.searchsorted(self._row_keys[:, 0]).tolist()
+        passages = (self._keys[start:end] >> _PASSAGE_SHIFT).astype(np.int32) & _PASSAGE_MASK
+        is_first = run_starts(passages, closed=True)
+        before = self.credit_before[start : end + 1][is_first]
+        return passages[is_first[:-1]], np.minimum(before[1:] - before[:-1], FULL_CREDIT).astype(np.int16)
 
     def _row_of(self, term: Term, known: dict[object, int]) -> int:
         row = known.setdefault((term.word.text, *term.variants.items()), len(self.terms))
@@ -80,27 +91,23 @@ class Occurrences:
             self.terms.append(term)
         return row
 
-    def cells_from(self, passages: Ints) -> Ints:
-        """For each row and each of `passages`, the row's first cell there or further on."""
-        return self._cells.searchsorted(self._row_keys[:-1] + passages)
+    def first_from(self, passages: Ints) -> Ints:
+        """For each row and each of `passages`, the row's first occurrence there or further on."""
+        return self._keys.searchsorted(self._row_keys[:-1] + passages << _PASSAGE_SHIFT)
 
-    def places(self, cells: Ints, ends: Ints) -> Ints:
-        """Where in its passage each cell's term stands, as bits: none where `ends` equals `cells`."""
+    def places(self, firsts: Ints, ends: Ints) -> Ints:
+        """Where in their passage the occurrences from each of `firsts` to its end stand, as bits."""
         if not len(self._keys):
-            return np.zeros(cells.shape, np.uint64)
-        firsts, lasts = self._firsts.take(cells), self._firsts.take(ends) - 1
+            return np.zeros(firsts.shape, np.uint64)
         # A term is seldom in a passage more than twice: its first and last places stand for all.
-        places = self._keys.take([firsts, lasts], mode="clip") >> _VARIANT_BITS & MAX_WORDS - 1
+        places = self._keys.take([firsts, ends - 1], mode="clip") >> _VARIANT_BITS & MAX_WORDS - 1
         first, last = _PLACE_BITS.take(places)
-        bits: Ints = (first | last) * (ends > cells)
+        bits: Ints = (first | last) * (ends > firsts)
         return bits
-
-    def is_found(self, row: int) -> bool:
-        return self.row_starts[row + 1] > self.row_starts[row]
 
     def best_variants(self, starts: Sequence[int], ends: Sequence[int]) -> list[dict[int, tuple[float, str]]]:
         """For each stretch of passages, by row, the similarity and name of the best variant in it."""
-        bounds = self._firsts.take(self.cells_from(np.array([*starts, *ends]))).T.tolist()
+        bounds = self.first_from(np.array([*starts, *ends])).T.tolist()
         keys, variants = self._keys.data, self._variants
         return [
             {

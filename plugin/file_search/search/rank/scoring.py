@@ -6,12 +6,13 @@ import numpy as np
 
 from file_search.process import deadlines
 from file_search.search.index.arrays import Floats
-from file_search.search.rank.signals import QUERY_SIGNALS, TERM_SIGNALS, Asked
+from file_search.search.rank.shares import WeightedWording
+from file_search.search.rank.signals import QUERY_SIGNALS, TERM_SIGNALS
 from file_search.search.rank.surroundings import Surroundings
 from file_search.search.rank.weights import SIGNALS
 
 
-def score(around: Surroundings, wordings: Sequence[Asked]) -> Floats:
+def score(around: Surroundings, wordings: Sequence[WeightedWording]) -> Floats:
     """By wording and passage. About 2 where a passage holds the whole wording."""
     earned = np.zeros(around.lacks.shape)
     for signal in TERM_SIGNALS:
@@ -26,7 +27,7 @@ def score(around: Surroundings, wordings: Sequence[Asked]) -> Floats:
     return scores
 
 
-def explain(around: Surroundings, asked: Asked) -> dict[str, Floats]:
+def explain(around: Surroundings, asked: WeightedWording) -> dict[str, Floats]:
     """Each signal's value for each passage, before its weight."""
     zeros = np.zeros(len(around.passages))
     values = {signal.__name__: asked.shares @ signal(around) for signal in TERM_SIGNALS}

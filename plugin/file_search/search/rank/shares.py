@@ -1,50 +1,71 @@
 """How much of a query each of its terms stands for. In a wordy question, a few words carry the meaning."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from math import exp, log1p
+from typing import NamedTuple
 
 import numpy as np
 
-from file_search.search.index.arrays import Floats
+from file_search.search.index.arrays import Floats, Ints
+from file_search.search.index.selection import Selection
 from file_search.search.query.expansion import Term
 from file_search.search.query.parsing import Query
 from file_search.search.query.terms import Wording
 from file_search.search.rank import weights as w
 from file_search.search.rank.occurrences import FULL_CREDIT, Occurrences
 
+SHORT_QUERY_TERMS = 4
 _NEAR_PASSAGES = 16
 _LONG_WORD = 10
 _LONG_QUERY = 8
 
 
-def term_shares(wordings: Sequence[Wording], occurrences: Occurrences, passage_count: int) -> Floats:
-    """By wording and row. Those of a wording sum to 1, and a term that occurs nowhere takes a little."""
-    rarities = _rarities(occurrences, passage_count)
-    shares = np.zeros((len(wordings), len(rarities)))
-    for own, wording, rows in zip(shares, wordings, occurrences.rows, strict=True):
+class WeightedWording(NamedTuple):
+    wording: Wording
+    rows: list[int]
+    """The row of each of its terms in the `Occurrences`."""
+    shares: Floats
+    """By row. They sum to 1, and a term that occurs nowhere takes a little."""
+
+    @property
+    def is_short(self) -> bool:
+        return 1 < len(self.rows) <= SHORT_QUERY_TERMS
+
+
+class WeightedQuery(NamedTuple):
+    """The query and its alternatives, with where their terms occur and what each counts for."""
+
+    occurrences: Occurrences
+    wordings: list[WeightedWording]
+
+
+def weigh_terms(selection: Selection, wordings: Sequence[Wording]) -> WeightedQuery:
+    occurrences = Occurrences(selection, wordings)
+    rarities = [
+        _rarity(*row, selection.passage_count)
+        for row in zip(occurrences.terms, occurrences.passages, occurrences.total_credits, strict=True)
+    ]
+    weighted = []
+    for wording, rows in zip(wordings, occurrences.rows, strict=True):
         weights = [
             rarities[row] * _emphasis(term, wording.query)
             for term, row in zip(wording.terms, rows, strict=True)
         ]
-        own[rows] = np.array(weights) / (sum(weights) or 1)
-    return shares
+        shares = np.zeros(len(rarities))
+        shares[rows] = np.array(weights) / (sum(weights) or 1)
+        weighted.append(WeightedWording(wording, rows, shares))
+    return WeightedQuery(occurrences, weighted)
 
 
-def _rarities(occurrences: Occurrences, passage_count: int) -> list[float]:
-    """What the files say of each row: BM25's IDF, and more if it comes in bursts, as a subject does."""
-    credit = occurrences.credit_before.data
-    is_near = occurrences.passages[1:] - occurrences.passages[:-1] <= _NEAR_PASSAGES
-    rarities = []
-    for term, (start, end) in zip(occurrences.terms, pairwise(occurrences.row_starts), strict=True):
-        rarity = 1.0
-        if end > start:
-            best_credit = next(iter(term.variants.values()))[0]
-            count = min(end - start, (credit[end] - credit[start]) / FULL_CREDIT / best_credit)
-            rarity = log1p((passage_count - count + 0.5) / (count + 0.5)) ** w.RARITY_POWER
-            rarity *= 1 + w.BURST * np.count_nonzero(is_near[start : end - 1]) / (end - start)
-        rarities.append(rarity)
-    return rarities
+def _rarity(term: Term, passages: Ints, total_credit: int, passage_count: int) -> float:
+    """What the files say of a term: BM25's IDF, and more if it comes in bursts, as a subject does."""
+    if not len(passages):
+        return 1.0
+    best_credit = next(iter(term.variants.values()))[0]
+    count = min(len(passages), total_credit / FULL_CREDIT / best_credit)
+    idf = log1p((passage_count - count + 0.5) / (count + 0.5))
+    in_bursts = np.count_nonzero(passages[1:] - passages[:-1] <= _NEAR_PASSAGES) / len(passages)
+    return float(idf**w.RARITY_POWER * (1 + w.BURST * in_bursts))
 
 
 def _emphasis(term: Term, query: Query) -> float:

@@ -14,20 +14,11 @@ import numpy as np
 
 from file_search.search.index.arrays import Floats
 from file_search.search.index.cutting import MAX_WORDS
-from file_search.search.query.terms import Wording
-from file_search.search.rank.candidates import SHORT_QUERY_TERMS
+from file_search.search.rank.shares import WeightedWording
 from file_search.search.rank.surroundings import Surroundings
 
 _YEAR = re.compile(rb"[12](?<![0-9].)[0-9]{3}\b")
 _NUMBER = re.compile(rb"[0-9](?<!\w.)(?!(?<=[12])[0-9]{3}\b)")  # But not a year.
-
-
-class Asked:
-    """A wording, with the rows of its terms, and each row's share of it."""
-
-    def __init__(self, wording: Wording, rows: list[int], shares: Floats) -> None:
-        self.wording, self.rows, self.shares = wording, rows, shares
-        self.is_short = 1 < len(rows) <= SHORT_QUERY_TERMS
 
 
 def in_passage(around: Surroundings) -> Floats:
@@ -117,17 +108,17 @@ def is_title(around: Surroundings) -> Floats:
     return around.has.passage * (around.passages < around.ends.title)
 
 
-def all_in_line(around: Surroundings, asked: Asked) -> Floats | float:
+def all_in_line(around: Surroundings, asked: WeightedWording) -> Floats | float:
     """1 if the line has every term of a short query. `acme refund` on one line, rather than on two."""
     return around.has.line[asked.rows].min(0) if asked.is_short else 0.0
 
 
-def in_order(around: Surroundings, asked: Asked) -> Floats | float:
+def in_order(around: Surroundings, asked: WeightedWording) -> Floats | float:
     """The lesser share of each two terms that stand as the query has them: `notice of default`."""
     return _pairs_in_place(around, asked, [True] * (len(asked.rows) - 1))
 
 
-def bound_in_order(around: Surroundings, asked: Asked) -> Floats | float:
+def bound_in_order(around: Surroundings, asked: WeightedWording) -> Floats | float:
     """The same, for the parts of one identifier or quoted phrase: `TOKEN_EXPIRED` for `tokenExpired`."""
     words = pairwise(term.word for term in asked.wording.terms)
     return _pairs_in_place(
@@ -135,23 +126,23 @@ def bound_in_order(around: Surroundings, asked: Asked) -> Floats | float:
     )
 
 
-def has_year(around: Surroundings, asked: Asked) -> Floats | float:
+def has_year(around: Surroundings, asked: WeightedWording) -> Floats | float:
     """1 if the query asks when and the passage has a year. `It opened in 1998`."""
     return around.holds(_YEAR) * 1.0 if asked.wording.query.asks_for == "date" else 0.0
 
 
-def has_number(around: Surroundings, asked: Asked) -> Floats | float:
+def has_number(around: Surroundings, asked: WeightedWording) -> Floats | float:
     """1 if the query asks how many and the passage has a number. `It has 40 staff`."""
     return around.holds(_NUMBER) * 1.0 if asked.wording.query.asks_for == "amount" else 0.0
 
 
-def is_contents_entry(around: Surroundings, asked: Asked) -> Floats | float:
+def is_contents_entry(around: Surroundings, asked: WeightedWording) -> Floats | float:
     """The share of the query on a line that only points to a page. Against it: `13.5 Governing Law | 45`."""
     entries = around.contents_entries
     return entries * (asked.shares[:, None] * around.has.line).sum(0) if entries.any() else 0.0
 
 
-def _pairs_in_place(around: Surroundings, asked: Asked, counted: list[bool]) -> Floats | float:
+def _pairs_in_place(around: Surroundings, asked: WeightedWording, counted: list[bool]) -> Floats | float:
     """Over the `counted` pairs of successive terms: whether they are as far apart here as in the query."""
     pairs = [
         (first, second, min(abs(other.word.place - one.word.place), MAX_WORDS - 1))
@@ -187,7 +178,7 @@ TERM_SIGNALS: tuple[Callable[[Surroundings], Floats], ...] = (
     is_heading,
     is_title,
 )
-QUERY_SIGNALS: tuple[Callable[[Surroundings, Asked], Floats | float], ...] = (
+QUERY_SIGNALS: tuple[Callable[[Surroundings, WeightedWording], Floats | float], ...] = (
     all_in_line,
     in_order,
     bound_in_order,

@@ -18,9 +18,10 @@ class Surroundings:
     def __init__(
         self, selection: Selection, occurrences: Occurrences, names: FileNames, passages: Ints
     ) -> None:
-        self._selection, self._occurrences = selection, occurrences
+        self._selection = selection
         self.passages = passages
         self.files = files = selection.files_of(passages)
+        self.is_prose: Flags = selection.is_prose.take(files)
         shifts = selection.shifts.take(files)
         edges = np.empty((len(Stretches._fields), 2, len(passages)), np.int64)
         distances = np.empty(edges.shape)
@@ -39,9 +40,9 @@ class Surroundings:
         self.size: Stretches[Floats] = Stretches(*(distances[:, 1] - distances[:, 0]))
         """In bytes."""
 
-        self._cells = occurrences.cells_from(edges.ravel()).reshape(len(occurrences.terms), *edges.shape)
+        bounds = occurrences.first_from(edges.ravel()).reshape(len(occurrences.terms), *edges.shape)
         deadlines.check()
-        credit = occurrences.credit_before.take(self._cells)
+        credit = occurrences.credit_before.take(bounds)
         counts = (credit[:, :, 1] - credit[:, :, 0]).swapaxes(0, 1) / FULL_CREDIT
         self.count: Stretches[Floats] = Stretches(*counts)
         """How often the term is there. A variant counts for its credit."""
@@ -52,7 +53,7 @@ class Surroundings:
                 self.has.title[row, named.take(selection.positions.take(files))] = 1
         self.lacks: Floats = 1 - self.has.sentence
         """Whether the passage's own sentence lacks the term."""
-        self.places = occurrences.places(self._cells[:, 0, 0], self._cells[:, 0, 1])
+        self.places = occurrences.places(bounds[:, 0, 0], bounds[:, 0, 1])
         """Where the term is in the passage, as bits."""
 
     def holds(self, pattern: re.Pattern[bytes]) -> Flags:

@@ -38,8 +38,6 @@ OUTSIDE_POOL = 1.0
 
 # How the scores of several wordings become one.
 FUSION_POWER = 5
-LEVELLING = 1.0
-"""From 0, which leaves each wording's scores as they are, to 1, which makes their best scores equal."""
 KEYWORD_MATCH = 0.2
 """Added where a line holds a wording literally."""
 

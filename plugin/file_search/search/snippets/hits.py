@@ -1,7 +1,7 @@
 """The last stage, snippets: a ranked line's text, the part to show, and how much of the query it holds."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from file_search.extract import ASIDE, Document
@@ -12,7 +12,7 @@ from file_search.search.query.phrases import Piece
 from file_search.search.query.respelling import spellings_of
 from file_search.search.query.terms import Wording
 from file_search.search.rank.paging import RankedLine
-from file_search.search.rank.ranking import Ranking
+from file_search.search.rank.shares import WeightedQuery
 from file_search.search.snippets.highlights import highlights
 from file_search.search.snippets.windows import Span, excerpt
 
@@ -51,17 +51,19 @@ class _Located(NamedTuple):
 def make_hits(
     selection: Selection,
     documents: Sequence[Document],
-    ranking: Ranking,
+    query: WeightedQuery,
+    relevances: Mapping[int, float],
     lines: Sequence[RankedLine],
     *,
     width: int,
     fuzzy: bool,
     highlight: bool,
 ) -> list[Hit]:
+    """`relevances` are by passage. They tell which part of a long line to show."""
     if not lines:
         return []
-    located = [_locate(selection, ranking, line) for line in lines]
-    found = ranking.occurrences.best_variants([line.line for line in lines], [one.end for one in located])
+    located = [_locate(selection, query, line) for line in lines]
+    found = query.occurrences.best_variants([line.line for line in lines], [one.end for one in located])
     hits = []
     for line, at, variants in zip(lines, located, found, strict=True):
         deadlines.check()
@@ -89,33 +91,32 @@ def make_hits(
         else:
             deadlines.check()
             readable = source if document.readable is None else document.readable_lines(first, last)
-            relevances = ranking.scores_between(line.line, at.end, at.shift)
-            columns = excerpt(
-                at.segment, extent, at.passage, relevances, source, readable, pieces, words, width
-            )
+            own = {one - at.shift: value for one, value in relevances.items() if line.line <= one < at.end}
+            columns = excerpt(at.segment, extent, at.passage, own, source, readable, pieces, words, width)
         ratio = max(
             sum([variants[row][0] for row in asked.rows if row in variants]) / (len(asked.rows) or 1)
-            for asked in ranking.asked
+            for asked in query.wordings
         )
         hit = Hit(at.position, first, source, *columns, line.score, keyword_hits, round(ratio, 2))
         if highlight:
             sought = [piece for wording in at.matched for piece in _held(text, extent, [wording])[1]]
             shown = _in_step(document, first, last)[columns[0] : columns[1]]
-            hit = hit._replace(spans=highlights(shown, sought, ranking.occurrences.terms if fuzzy else ()))
+            hit = hit._replace(spans=highlights(shown, sought, query.occurrences.terms if fuzzy else ()))
         hits.append(hit)
     return hits
 
 
-def _locate(selection: Selection, ranking: Ranking, ranked: RankedLine) -> _Located:
+def _locate(selection: Selection, query: WeightedQuery, ranked: RankedLine) -> _Located:
     file = int(selection.file_starts.searchsorted(ranked.line, "right")) - 1
     segment, shift = selection.segment_of(file), selection.shifts.item(file)
-    kinds = ranking.candidates.keyword[:, ranked.candidate].tolist()
-    matched = [asked.wording for asked, kind in zip(ranking.asked, kinds, strict=True) if kind]
-    last_line = ranked.line
-    for lines, last_lines, _ in (wording.matches for wording in matched):
-        last_line = max(last_line, last_lines.item(lines.searchsorted(ranked.line)))
+    matched, last_line = [], ranked.line
+    for wording, _, _ in query.wordings:
+        lines, last_lines, _ = wording.matches
+        if (at := bisect_left(lines.data, ranked.line)) < len(lines) and lines[at] == ranked.line:
+            matched.append(wording)
+            last_line = max(last_line, last_lines.item(at))
     end = bisect_right(segment.boundaries.lines.data, last_line - shift, last_line - shift) + shift
-    passage = ranking.candidates.passages.item(ranked.candidate) - shift
+    passage = ranked.passage - shift
     return _Located(selection.positions.item(file), segment, shift, passage, last_line - shift, end, matched)
 
 
