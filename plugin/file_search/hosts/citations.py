@@ -13,7 +13,11 @@ def describe_place(match: Mapping[str, Any]) -> str:
     last = match.get("end_line_number", first)
     parts = [match["file"], f"lines {first}-{last}" if last > first else f"line {first}"]
     parts += (f"{key} {match[key]}" for key in ("page", "sheet", "row") if key in match)
-    parts += (f"{key}: {match[key]}" for key in ("section", "table", "header", "first_field") if key in match)
+    parts += (
+        f"{key}: {match[key]}"
+        for key in ("section", "table", "header", "first_field", "record")
+        if key in match
+    )
     if match.get("ocr"):
         parts.append("read by OCR")
     return ", ".join(parts)

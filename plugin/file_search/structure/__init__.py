@@ -1,9 +1,9 @@
-"""Outlines, titles, dates and cross-references, worked out on demand for the files and lines asked about.
+"""Outlines, records, titles, dates and cross-references, worked out for the files and lines asked about.
 
 Every result depends only on immutable Documents, so two threads that race compute the same value.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Protocol
 
@@ -13,10 +13,11 @@ from file_search.structure.catalogue import Catalogue
 from file_search.structure.dates import date_of
 from file_search.structure.links import Link, Linker
 from file_search.structure.outline import Outline
+from file_search.structure.records import Message, Place, Records, is_log, records_of, times_of_lines
 from file_search.structure.sections import Section
 from file_search.structure.titles import opening, title_of
 
-__all__ = ["Link", "Outline", "Section", "Structure", "opening"]
+__all__ = ["Link", "Message", "Outline", "Place", "Section", "Structure", "opening", "times_of_lines"]
 
 _REMEMBERED_LINES = 4_096
 _REMEMBERED_OUTLINES = 256
@@ -44,6 +45,12 @@ def _outline(file: NamedDocument, cache: MemoryCache) -> Outline:
     return cache.get_or_build(("outline", file.key), lambda: Outline(file.document), lambda one: one.nbytes)
 
 
+def _records(file: NamedDocument, cache: MemoryCache) -> Records:
+    return cache.get_or_build(
+        ("records", file.key), lambda: records_of(file.document), lambda one: one.nbytes
+    )
+
+
 class Structure:
     """The structure of one set of files, addressed by position. Thread-safe."""
 
@@ -53,12 +60,21 @@ class Structure:
         # A hit asks for its file's title and outline several times, and the cache takes a lock for each.
         self._title = lru_cache(None)(lambda position: _title(files[position], cache))
         self._outline = lru_cache(_REMEMBERED_OUTLINES)(lambda position: _outline(files[position], cache))
+        self._records = lru_cache(_REMEMBERED_OUTLINES)(lambda position: _records(files[position], cache))
+        self.is_log = lru_cache(None)(lambda position: is_log(documents[position]))
         catalogue = Catalogue([file.name for file in files], self._title)
         self._linker = Linker(documents, catalogue, self._outline)
         self._links: dict[tuple[int, int, int, int | None], list[Link]] = {}
 
     def outline(self, position: int) -> Outline:
         return self._outline(position)
+
+    def record(self, position: int, place: Place) -> str | None:
+        """What the text at `place` belongs to, unless a quotation that starts there shows it."""
+        return self._records(position).label(self._documents[position], place)
+
+    def messages(self, position: int) -> Iterator[Message]:
+        return self._records(position).messages(self._documents[position])
 
     def title(self, position: int) -> str | None:
         return self._title(position)

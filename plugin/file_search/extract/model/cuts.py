@@ -69,6 +69,7 @@ def cut(
         ),
         hyphenated_lines=tuple(line for line in document.hyphenated_lines if line < count),
         furniture=tuple(line for line in document.furniture if line <= count),
+        message_starts=tuple(start for start in document.message_starts if start <= count),
         page_starts=tuple(start for start in document.page_starts if start <= count),
         tables=tuple(_clip(table, count) for table in document.tables if table.first_line <= count),
         grids=tuple(part for grid in document.grids if (part := grid.up_to_line(whole_lines)).data),

@@ -114,6 +114,8 @@ class Document:
     grids: tuple[Grid, ...] = ()
     """The cells behind `tables`. A format whose lines are its source, such as CSV, needs none."""
     headings: tuple[Heading, ...] = ()
+    message_starts: tuple[int, ...] = ()
+    """In mail, the line where each message's headers start. A blank line ends them."""
     hidden: tuple[Hidden, ...] = ()
     title: str | None = None
     remarks: tuple[Remark, ...] = ()
@@ -258,6 +260,7 @@ def _check(document: Document) -> None:
     _check_lines("tables", chain.from_iterable((t.first_line, t.last_line) for t in tables), count)
     _check_lines("headings", (heading.line_number for heading in document.headings), count)
     _check_lines("hyphenated_lines", document.hyphenated_lines, count - 1)
+    _check_lines("message_starts", document.message_starts, count)
     _check_lines("furniture", document.furniture, count)
     _check_lines("page_starts", document.page_starts, count + 1)
     if any(t.rows and len(t.rows) != t.last_line - t.first_line + 1 for t in tables):
