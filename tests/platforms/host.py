@@ -39,9 +39,9 @@ def running(command, folder, settings, ready_url):
                 os.killpg(process.pid, signal.SIGKILL)
 
 
-def answers(url):
+def answers(url, auth=None):
     with suppress(httpx2.TransportError):
-        return httpx2.get(url, trust_env=False).is_success
+        return httpx2.get(url, auth=auth, trust_env=False).is_success
     return False
 
 
@@ -53,11 +53,11 @@ def client_of(url):
 
 
 @contextmanager
-def page_of(url, width, height):
+def page_of(url, width, height, **options):
     from tests.web.driver import chromium
 
     with chromium() as browser:
-        page = browser.new_page(base_url=url, viewport={"width": width, "height": height})
+        page = browser.new_page(base_url=url, viewport={"width": width, "height": height}, **options)
         page.set_default_timeout(120_000)
         page.route(lambda address: not address.startswith(f"{url}/"), lambda route: route.abort())
         yield page

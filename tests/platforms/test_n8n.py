@@ -1,6 +1,7 @@
 """n8n as its users meet it: the example workflows are imported in a browser, published, and asked."""
 
 import re
+import secrets
 import time
 
 import pytest
@@ -18,6 +19,7 @@ pytestmark = [
 
 DEALS = (ROOT / "examples" / "market" / "deals.csv").read_bytes()
 PINNED_NAMES = {path.name for path in PINNED}
+VISITOR = ("visitor", secrets.token_hex(8))
 LIST = ("Files_list_files", {})
 FERNHILL = ("Files_file_search", {"query": "Fernhill", "top_k": 1})
 PRICE = (
@@ -31,6 +33,7 @@ def editor(tmp_path_factory, server, model):
     with n8n(tmp_path_factory.mktemp("n8n")) as client:
         for name, kind, data in [
             ("File Search key", "httpBearerAuth", {"token": server.key}),
+            ("File Search visitors", "httpBasicAuth", {"user": VISITOR[0], "password": VISITOR[1]}),
             ("OpenAI account", "openAiApi", {"apiKey": "unused", "url": model.url}),
         ]:
             client.post("/rest/credentials", json={"name": name, "type": kind, "data": data})
@@ -39,7 +42,8 @@ def editor(tmp_path_factory, server, model):
 
 @pytest.fixture(scope="module")
 def page(editor):
-    with page_of(editor.url, 1400, 800) as page:
+    credentials = {"username": VISITOR[0], "password": VISITOR[1]}
+    with page_of(editor.url, 1400, 800, http_credentials=credentials) as page:
         cookies = [
             {"name": name, "value": value, "url": editor.url} for name, value in editor.cookies.items()
         ]
@@ -70,7 +74,7 @@ def publish(editor, page, server, trigger, route):
     workflow = editor.get(path).json()["data"]
     editor.post(f"{path}/activate", json={"versionId": workflow["versionId"]})
     address = editor.url + route.format(workflow["nodes"][0]["webhookId"])
-    while not answers(address):
+    while not answers(address, VISITOR):
         time.sleep(0.5)
     return workflow | {"address": address}
 
@@ -110,6 +114,10 @@ def test_the_forms_file_and_the_pinned_files_reach_the_agent(editor, page, form,
     photograph(page, "n8n")
 
 
+def test_the_triggers_ask_for_a_password(form, chat):
+    assert [answers(workflow["address"]) for workflow in (form, chat)] == [False, False]
+
+
 def test_several_files_keep_their_names_and_bytes_for_one_answer(page, form, model):
     model.will_call(LIST, ("Files_file_search", {"query": "R&D budget", "file": "été*"}))
     note = "R&D <b>budget</b> : 12 000 €"
@@ -142,7 +150,7 @@ def test_a_chat_keeps_its_files_for_later_turns_and_from_other_chats(editor, cha
         model.will_call(LIST)
         message = {"action": "sendMessage", "sessionId": session, "chatInput": "What is there?"}
         body = {"data": message, "files": files} if files else {"json": message}
-        assert editor.post(chat["address"], **body).json() == {"output": "Nothing found."}
+        assert editor.post(chat["address"], auth=VISITOR, **body).json() == {"output": "Nothing found."}
         return listed(model.results[0]) - PINNED_NAMES
 
     assert files_seen("first", files=("deals.csv", DEALS)) == {"deals.csv"}
