@@ -19,5 +19,4 @@ CALLS = [
     ("file_search", {"query": "Acme", "mode": "semantic"}),
     ("read_file", {"file": "dael.md"}),
     ("grep_files", {"pattern": "("}),
-    ("write_file", {"file": "deal.md"}),
 ]

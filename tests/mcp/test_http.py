@@ -55,7 +55,25 @@ def test_client_gets_what_the_http_api_gives(server, tool, connect, mode):
     ]
     got = results(connect(f"?tool={tool}", mode=mode), CALLS)
     assert [result.content[0].text for result in got] == [response.text for response in expected]
-    assert [result.is_error for result in got] == [False] * (len(CALLS) - 5) + [True] * 5
+    assert [result.is_error for result in got] == [False] * (len(CALLS) - 4) + [True] * 4
+
+
+@both_protocols
+def test_unknown_tool_is_an_error_of_the_protocol(tool, connect, mode):
+    async def converse():
+        async with connect(f"?tool={tool}", mode=mode) as client:
+            with pytest.raises(MCPError, match="Use: file_search") as caught:
+                await client.call_tool("write_file", {})
+            return caught.value.code
+
+    assert asyncio.run(converse()) == -32602
+
+
+def test_foreign_origin_is_refused_even_with_a_key(server):
+    def status(origin):
+        return server.client.post("/mcp", json=PING, headers=ACCEPT | {"Origin": origin}).status_code
+
+    assert [status(one) for one in ("http://site.example", "null", server.url)] == [403, 403, 200]
 
 
 @both_protocols

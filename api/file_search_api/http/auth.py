@@ -56,8 +56,8 @@ class Authenticator:
         key = key.strip() if scheme.lower() == "bearer" else ""
         if self._platform:
             # A browser sends a platform's cookie with any site's form. It never sends a bearer token so.
-            if not key and not self._trusts_origin(request):
-                raise FileSearchError("forbidden", "This origin is not one of the server's allowed_origins.")
+            if not key:
+                self.check_origin(request)
             return await _ask_platform(self._platform, request)
         if not await self._keys_exist():
             await self.guard(request)
@@ -67,6 +67,11 @@ class Authenticator:
         if account := await self._lane.run(None, keys.account_of, self._store, key):
             return account
         raise FileSearchError("unauthorized", "This API key is unknown or has been revoked.")
+
+    def check_origin(self, request: HTTPConnection) -> None:
+        """Refuse another site's page. Raises `forbidden`."""
+        if not self._trusts_origin(request):
+            raise FileSearchError("forbidden", "This origin is not one of the server's allowed_origins.")
 
     async def _keys_exist(self) -> bool:
         if not self._has_keys and await self._lane.run(None, keys.any_key, self._store):

@@ -10,7 +10,7 @@ import asyncio
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from starlette.types import Receive, Scope, Send
 
 from file_search import FileSearchError
@@ -24,7 +24,13 @@ from file_search_api.http.routes.base import Account, Services
 if TYPE_CHECKING:
     from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
-router = APIRouter(include_in_schema=False)
+
+async def _check_origin(request: Request) -> None:
+    """The protocol requires a 403 for a foreign Origin, even with a valid key."""
+    request.app.state.authenticator.check_origin(request)
+
+
+router = APIRouter(include_in_schema=False, dependencies=[Depends(_check_origin)])
 
 _NO_FILES_CHOSEN = (
     "This connection names no files. Add ?tool=ID or ?run=ID to its URL, "
@@ -72,7 +78,7 @@ async def mcp(
             raise FileSearchError("invalid_request", _NO_FILES_CHOSEN)
         return await unless_abandoned(request, service.call(account, name, arguments, tool_id, run_id))
 
-    # The SDK's check of Host and Origin stays off: the server makes its own where there are no keys.
+    # The SDK's check of Host and Origin stays off: the server makes its own.
     server = build_server(settings, call, text_only=replies == "text")
     return _Exchange(StreamableHTTPSessionManager(server, json_response=True, stateless=True))
 

@@ -66,6 +66,8 @@ def build_server(
             reply = await call(request.name, arguments.get(_AS_SENT, arguments), report)
         except FileSearchError as error:
             reply = ErrorReply.of(error)
+        if isinstance(reply, ErrorReply) and reply.error == "unknown_tool":
+            raise MCPError(types.INVALID_PARAMS, reply.message, {"error": reply.error})
         return _result(reply, text_only)
 
     server: Server[Any] = Server(
