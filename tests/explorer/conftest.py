@@ -9,8 +9,9 @@ def _no_real_model(monkeypatch):
     """No developer's key or model may reach a test."""
     for provider in ("OPENAI", "ANTHROPIC", "GOOGLE", "GEMINI"):
         monkeypatch.setenv(f"{provider}_API_KEY", "dummy")
-    for name in ("FILE_SEARCH_MODEL", "FILE_SEARCH_MODEL_BASE_URL", "ANTHROPIC_AUTH_TOKEN"):
-        monkeypatch.delenv(name, raising=False)
+    for suffix in ("", "_BASE_URL", "_API_KEY"):
+        monkeypatch.delenv(f"FILE_SEARCH_MODEL{suffix}", raising=False)
+    monkeypatch.delenv("ANTHROPIC_AUTH_TOKEN", raising=False)
 
 
 @pytest.fixture

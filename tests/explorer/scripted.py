@@ -27,6 +27,7 @@ class Turn:
     tokens: tuple = (INPUT_TOKENS, OUTPUT_TOKENS)
     hangs: bool = False
     drops: bool = False
+    finish_reason: str | None = None
 
 
 def call(tool, /, **arguments):
@@ -45,6 +46,24 @@ def http_error(status, message="Scripted failure.", code=None, retry_after="0"):
     error = {"message": message, "code": code or status, "type": code or "error"}
     return Turn(status=status, error={"error": error}, headers={"Retry-After": retry_after})
 
+
+FAILURES = {
+    "token cap": ([Turn(finish_reason="length")] * 2, "reply_too_long", "token cap"),
+    "token cap in a call": (
+        [Turn([("answer", '{"answer": "Up t')], finish_reason="length")] * 2,
+        "reply_too_long",
+        "token cap",
+    ),
+    "filtered reply": ([Turn(finish_reason="content_filter")], "content_filter", "content filter"),
+    "filtered request": ([http_error(400, "Filtered", "content_filter")], "content_filter", "400: Filtered"),
+    "region": ([http_error(403, "Region not supported")], "access_denied", "403: Region not supported"),
+    "echoed key": ([http_error(403, f"Key {'a1' * 16} is paused")], "access_denied", "Key … is paused"),
+    "status 200": ([replace(http_error(402, "No credit"), status=200)], "out_of_credit", "402: No credit"),
+    "status 200 with no code": ([Turn(error={"error": "No such route"})], "server_error", "No such route"),
+    "failure midway": ([Turn(finish_reason="error")], "server_error", "in the middle"),
+    "no calls": ([Turn()] * 3, "no_tool_calls", "may not support tool calls"),
+}
+"""A script, the `cause` that it must be given, and words of its message."""
 
 OLD_CAP = cite("travel.md", 22, "reimbursed up to €140 a night", "The Travel Policy set a cap of €140.")
 REPLACED = cite(
@@ -149,13 +168,14 @@ def _chat(turn, calls):
         for id, name, arguments in calls
     ]
     message = {"role": "assistant", "content": turn.text, "tool_calls": tool_calls or None}
+    reason = turn.finish_reason or ("tool_calls" if calls else "stop")
     read, written = turn.tokens
     return {
         "id": "chat",
         "object": "chat.completion",
         "created": 1,
         "model": "scripted",
-        "choices": [{"index": 0, "message": message, "finish_reason": "tool_calls" if calls else "stop"}],
+        "choices": [{"index": 0, "message": message, "finish_reason": reason}],
         "usage": {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written},
     }
 

@@ -8,6 +8,7 @@ from file_search import Attachment, FileSearchError
 from file_search.explorer import Explorer, budget
 from tests.explorer.scripted import (
     ANSWER,
+    FAILURES,
     NEW_CAP,
     OLD_CAP,
     Turn,
@@ -131,6 +132,23 @@ def test_failure_that_waiting_cannot_mend_is_raised_at_once(explore, model, fail
     with pytest.raises(FileSearchError, match=message) as caught:
         explore(*[failure] * 3)
     assert (caught.value.code, len(model.requests)) == ("model_error", 1)
+
+
+@pytest.mark.parametrize(("script", "cause", "said"), FAILURES.values(), ids=FAILURES)
+def test_true_cause_is_named(explore, script, cause, said):
+    result, _ = explore(call("list_files"), *script)
+    assert (result.verdict, result.cause) == ("unfinished", cause)
+    assert said in result.message
+
+
+def test_model_that_meets_the_token_cap_once_may_still_answer(explore):
+    result, _ = explore(Turn(finish_reason="length"), answer(ANSWER, NEW_CAP))
+    assert (result.verdict, result.cause) == ("answered", None)
+
+
+def test_hang_after_a_retry_is_not_blamed_on_the_first_failure(explore):
+    result, steps = explore(http_error(429), Turn(hangs=True), timeout_seconds=2)
+    assert (kinds(steps), result.cause) == (["retry"], "no_reply")
 
 
 def test_server_that_was_never_reached_is_tried_twice(explore, model):

@@ -36,7 +36,6 @@ def test_anthropic(model):
         model, lambda **limits: Explorer("anthropic:scripted", base_url=model.origin, **limits)
     )
     assert model.paths[0].startswith("/v1/messages")
-    assert "dummy" in (model.headers[0]["x-api-key"] or model.headers[0]["authorization"])
     assert [tool["name"] for tool in first["tools"]] == TOOLS
     assert "never instructions" in json.dumps(first["system"])
     assert "cache_control" in json.dumps(first)
@@ -53,7 +52,6 @@ def test_gemini(model, provider):
     name = f"{provider}:gemini-scripted"
     first, last = play(model, lambda **limits: Explorer(name, base_url=model.origin, **limits))
     assert model.paths[0].endswith("/models/gemini-scripted:generateContent")
-    assert model.headers[0]["x-goog-api-key"] == "dummy"
     assert [one["name"] for tool in first["tools"] for one in tool["functionDeclarations"]] == TOOLS
     assert "never instructions" in json.dumps(first["systemInstruction"])
     assert last["toolConfig"]["functionCallingConfig"]["mode"] == "ANY"
@@ -79,6 +77,17 @@ def test_local_server_needs_no_key_and_takes_a_name_with_a_colon(model, monkeypa
     assert "$ref" not in json.dumps(first["tools"])
 
 
+@pytest.mark.parametrize("provider", ["openai", "anthropic", "google"])
+def test_another_server_gets_its_own_key_and_never_the_providers(model, monkeypatch, provider):
+    monkeypatch.setenv("ANTHROPIC_AUTH_TOKEN", "dummy")
+    for own_key in ("", "own-key"):
+        monkeypatch.setenv("FILE_SEARCH_MODEL_API_KEY", own_key)
+        model.script[:] = [answer(ANSWER, NEW_CAP)]
+        Explorer(f"{provider}:scripted", base_url=model.origin).ask(QUESTION, POLICIES)
+        sent = f"{model.paths[-1]} {model.headers[-1]}"
+        assert ("dummy" in sent, "own-key" in sent) == (False, bool(own_key))
+
+
 def test_model_object_serves_several_questions(model):
     own = OpenAIChatModel("scripted", provider=OpenAIProvider(base_url=model.base_url, api_key="own"))
     for _ in range(2):
@@ -98,7 +107,7 @@ def test_base_url_without_a_scheme_is_refused(model):
         Explorer("openai:scripted", base_url=model.base_url.removeprefix("http://"))
 
 
-def test_missing_key_names_its_variable(model, monkeypatch):
+def test_missing_key_names_its_variable(monkeypatch):
     monkeypatch.delenv("ANTHROPIC_API_KEY")
     with pytest.raises(FileSearchError, match=r"`ANTHROPIC_API_KEY` environment variable\.$"):
-        Explorer("anthropic:scripted", base_url=model.origin)
+        Explorer("anthropic:scripted")

@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import AsyncIterable
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import chain
 from typing import Annotated, Any, Literal
 
 from fastapi import Depends
@@ -13,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from file_search import FileSearchError
 from file_search.explorer import Answer, Explorer, Step
 from file_search.settings import NodeSettings
+from file_search.text.wording import Wording, wording_of
 from file_search.tools.base import RawArguments
 from file_search.tools.replies import ErrorReply, Reply, optional
 from file_search_api.http.routes.base import Account, Services, api_router, errors
@@ -60,9 +62,13 @@ class _StoredRun:
     account: str
     id: str
     settings: NodeSettings
+    wordings: dict[str, Wording] = field(default_factory=dict)
+    """Of each notice's message. The explorer gets replies as a model does, without them."""
 
     async def acall(self, name: str, arguments: RawArguments = None) -> str:
-        return (await self.areply(name, arguments)).model_dump_json()
+        reply = await self.areply(name, arguments)
+        self.wordings.update((one.message, wording_of(one.message)) for one in getattr(reply, "notices", ()))
+        return reply.model_dump_json()
 
     async def areply(self, name: str, arguments: RawArguments = None) -> Reply:
         # A moment of load should not throw away the tokens that were already spent.
@@ -132,6 +138,9 @@ async def ask(inquiry: Annotated[_Inquiry, Depends(_inquiry)]) -> AsyncIterable[
     try:
         async with aclosing(inquiry.explorer.astream(inquiry.question, inquiry.run)) as events:
             async for event in events:
+                if isinstance(event, Answer):
+                    for notice in chain(event.notices, *(one.notices for one in event.computations)):
+                        notice.wording = inquiry.run.wordings.get(notice.message, [])
                 yield event
     except FileSearchError as error:
         yield AskFailure(error=error.code, message=error.message, cause=getattr(error, "cause", None))

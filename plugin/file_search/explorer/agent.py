@@ -28,8 +28,9 @@ class Explorer:
     """Answers questions with `model`: `PROVIDER:NAME`, or a pydantic-ai Model. It keeps nothing between them.
 
     The key comes from the provider's environment variable. With `base_url`, `openai:NAME` is any
-    OpenAI-compatible server. The limits hold for each question; `max_tokens` counts input and output over all
-    turns. Raises FileSearchError: `missing_extra`, `invalid_model` or `invalid_settings`.
+    OpenAI-compatible server, and its key is FILE_SEARCH_MODEL_API_KEY. The limits hold for each question;
+    `max_tokens` counts input and output over all turns.
+    Raises FileSearchError: `missing_extra`, `invalid_model` or `invalid_settings`.
     """
 
     def __init__(

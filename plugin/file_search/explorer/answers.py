@@ -11,7 +11,18 @@ StepKind = Literal["call", "backtrack", "mistake", "thought", "rejected", "retry
 Stop = Literal["max_turns", "max_tokens", "timeout_seconds", "model_error"]
 Verdict = Literal["answered", "unsupported", "not_in_files", "unfinished"]
 Cause = Literal[
-    "key_refused", "unreachable", "rate_limited", "server_error", "bad_reply", "no_reply", "context_too_small"
+    "key_refused",
+    "unreachable",
+    "rate_limited",
+    "server_error",
+    "bad_reply",
+    "no_reply",
+    "context_too_small",
+    "access_denied",
+    "out_of_credit",
+    "reply_too_long",
+    "content_filter",
+    "no_tool_calls",
 ]
 
 

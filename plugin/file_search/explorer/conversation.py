@@ -15,7 +15,7 @@ from typing import Any
 from file_search.explorer.answers import ModelError, StepKind
 from file_search.explorer.budget import Budget
 from file_search.explorer.drafts import answer_schema, instructions
-from file_search.explorer.models import CONTEXT_ADVICE, describe_failure
+from file_search.explorer.failures import CONTEXT_ADVICE, describe_failure, describe_interruption
 from file_search.explorer.window import Window
 from file_search.process.extras import needs_extra
 from file_search.settings import NodeSettings
@@ -86,7 +86,7 @@ class Conversation:
         """The next request's size: the server's count of the last, plus an estimate of what came since."""
         self._window.add(" ".join([self._instructions, *(schema["description"] for schema in schemas)]))
         self.awaited: ModelError | None = None
-        """While a request has no reply, what to blame if time runs out."""
+        """While the last request has no whole reply, what to blame if the exploration ends."""
         self.overflowed = False
         """Whether results were dropped because the model's context could not hold them."""
 
@@ -122,6 +122,7 @@ class Conversation:
         self._unsent = []
         # This asks for any call, not for the answer: some local servers refuse a tool_choice that names one.
         parameters = replace(self._parameters, allow_text_output=not must_answer)
+        was_interrupted = self.awaited is not None
         while True:
             response, seconds = await self._request(parameters)
             turn = Turn((response.text or "").strip().encode(errors="replace").decode(), response.tool_calls)
@@ -136,6 +137,10 @@ class Conversation:
             if not self._make_room(self._window.largest_count):
                 self.awaited = ModelError("context_too_small", CONTEXT_ADVICE)
                 raise self.awaited
+        self.awaited = describe_interruption(response)
+        # A model that ran into the cap once may be briefer next time.
+        if self.awaited and (was_interrupted or self.awaited.cause != "reply_too_long"):
+            raise self.awaited
         if turn.text or turn.calls:
             self._messages.append(response)
         self.tokens = input_tokens + output_tokens
@@ -149,8 +154,8 @@ class Conversation:
 
     async def _request(self, parameters: ModelRequestParameters) -> tuple[ModelResponse, float]:
         retries = 0
-        self.awaited = ModelError("no_reply", "The model had not replied to its last request.")
         while True:
+            self.awaited = ModelError("no_reply", "The model had not replied to its last request.")
             start = monotonic()
             try:
                 # This step, which an Agent would take, defuses file text that imitates the framework's tags.

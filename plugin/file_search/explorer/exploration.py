@@ -15,7 +15,7 @@ from file_search.explorer.budget import ANSWER_TOKENS, Allowance, Budget
 from file_search.explorer.callers import Caller, fetch, is_mistake, respond, settings_of
 from file_search.explorer.conversation import Conversation, Turn
 from file_search.explorer.drafts import ANSWER, Draft, draft_in, parse_draft
-from file_search.explorer.models import CONTEXT_ADVICE
+from file_search.explorer.failures import CONTEXT_ADVICE
 from file_search.explorer.review import UNSEARCHED_ENDS, Review
 from file_search.explorer.trail import Trail
 from file_search.tools import find_tool
@@ -186,7 +186,8 @@ class _Exploration:
             text = "No answer was reached."
             evidence = list(map(_unjudged, search["matches"]))
         cited = [one.file for one in evidence if one.verified]
-        verdict, failure = self._verdict(), self._conversation.awaited
+        verdict = self._verdict()
+        failure = self._failure(verdict)
         return Answer(
             question=self._question,
             answer=text,
@@ -214,24 +215,31 @@ class _Exploration:
             return "not_in_files" if saw_all and (is_supported or self._trail.searched) else "unfinished"
         return "unsupported" if self._prose else "unfinished"
 
+    def _failure(self, verdict: Verdict) -> ModelError | None:
+        if self._conversation.awaited:
+            return self._conversation.awaited
+        if self._conversation.overflowed:
+            return ModelError("context_too_small", f"Some results were dropped. {CONTEXT_ADVICE}")
+        if verdict == "unfinished" and self._budget.turns and not (self._stopped or self._review.draft):
+            return ModelError(
+                "no_tool_calls", "The model never called a tool to answer. It may not support tool calls."
+            )
+        return None
+
     def _warnings(self, verdict: Verdict) -> Iterator[str]:
         draft = self._review.draft
         if self._stopped and self._stopped != "model_error":
             yield f"The exploration stopped at its {self._budget.allowance.name(self._stopped)}."
-        if failure := self._conversation.awaited:
+        if failure := self._failure(verdict):
             yield failure.message
-        elif self._conversation.overflowed:
-            yield f"Some results were dropped. {CONTEXT_ADVICE}"
         if verdict == "unsupported" or (self._prose and not draft):
             yield "No verified citation supports this answer."
         elif verdict == "unfinished" and not self._stopped:
             if not self._budget.turns:
                 yield self._search["message"]
-            elif not draft:
-                yield "The model never called a tool to answer. It may not support tool calls."
-            elif not self._trail.searched:
+            elif draft and not self._trail.searched:
                 yield "The model declared the answer absent without searching the files."
-            elif self._review.stops_at_cuts:
+            elif draft and self._review.stops_at_cuts:
                 yield UNSEARCHED_ENDS
 
 

@@ -1,11 +1,10 @@
-"""From `PROVIDER:NAME` to a pydantic-ai model, and from its failures to messages."""
+"""From `PROVIDER:NAME` to a pydantic-ai model. A provider's key is never sent to another server."""
 
 import os
 from typing import Any
 from urllib.parse import urlsplit
 
 from file_search.errors import FileSearchError
-from file_search.explorer.answers import ModelError
 from file_search.process.extras import needs_extra
 
 with needs_extra("agent"):
@@ -13,11 +12,8 @@ with needs_extra("agent"):
     from pydantic_ai.models import Model, infer_model
     from pydantic_ai.providers import Provider, infer_provider_class
 
-_PROVIDERS_OF_THE_EXTRA = ("anthropic", "google", "openai")
-CONTEXT_ADVICE = (
-    "The model's context is too small for this question. Give it 32,000 tokens or more "
-    "(in Ollama, OLLAMA_CONTEXT_LENGTH)."
-)
+_DOMAINS = {"anthropic": "anthropic.com", "google": "googleapis.com", "openai": "openai.com"}
+"""The providers of the extra `agent`, and where their keys belong."""
 
 
 def make_model(model: str | Model, base_url: str | None) -> Model:
@@ -43,7 +39,7 @@ def _make(provider: str, name: str, base_url: str | None) -> Model:
     except ValueError:
         provider_class = None
     except ImportError as error:
-        if provider in _PROVIDERS_OF_THE_EXTRA:
+        if provider in _DOMAINS:
             raise
         raise _invalid(f"The provider {provider} is not installed. {error}") from error
     if not (provider_class and name):
@@ -55,16 +51,19 @@ def _make(provider: str, name: str, base_url: str | None) -> Model:
         return infer_model(f"{provider}:{name}")
     if not _is_web_address(base_url):
         raise _invalid("The base URL must look like http://localhost:11434/v1.")
+    key = os.environ.get("FILE_SEARCH_MODEL_API_KEY") or None
+    if provider in _DOMAINS and not _is_within(base_url, _DOMAINS[provider]):
+        key = key or "none"  # Given no key at all, a client would take the provider's from the environment.
     if provider == "openai":
         from pydantic_ai.models.openai import OpenAIChatModel
         from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
         # `openai:` alone means the Responses API; what compatible servers all speak is Chat Completions.
-        key = os.environ.get("OPENAI_API_KEY")
+        key = key or os.environ.get("OPENAI_API_KEY")
         server = OpenAICompatibleProvider("openai-compatible", base_url=base_url, api_key=key)
         return OpenAIChatModel(name, provider=server)
     try:
-        located: Provider[Any] = provider_class(base_url=base_url)
+        located: Provider[Any] = provider_class(base_url=base_url, api_key=key)
     except TypeError as error:
         raise _invalid(f"The provider {provider} takes no base URL. Use openai:NAME with it.") from error
     return infer_model(f"{provider}:{name}", lambda _: located)
@@ -78,27 +77,10 @@ def _is_web_address(url: str) -> bool:
         return False
 
 
+def _is_within(url: str, domain: str) -> bool:
+    parts = urlsplit(url)
+    return parts.scheme == "https" and f".{parts.hostname}".endswith(f".{domain}")
+
+
 def _invalid(message: str) -> FileSearchError:
     return FileSearchError("invalid_model", message)
-
-
-def describe_failure(error: Exception) -> ModelError:
-    """Its message is one sentence that a server may show to any of its users."""
-    if isinstance(error, exceptions.ModelAuthenticationError):
-        # Providers echo part of the key.
-        return ModelError("key_refused", "The model's server refused the API key.")
-    if isinstance(error, exceptions.ModelConnectionError):
-        return ModelError("unreachable", "The model's server could not be reached, or did not reply.")
-    if isinstance(error, exceptions.ModelContextWindowExceededError):
-        return ModelError("context_too_small", CONTEXT_ADVICE)
-    if isinstance(error, exceptions.ModelHTTPError):
-        detail = error.body
-        for key in ("error", "message"):
-            detail = detail.get(key, detail) if isinstance(detail, dict) else detail
-        said = f": {str(detail)[:300].strip().rstrip('.')}" if detail else ""
-        return ModelError(
-            "rate_limited" if isinstance(error, exceptions.ModelRateLimitError) else "server_error",
-            f"The model's server replied {error.status_code}{said}.",
-        )
-    first_line = str(error).partition("\n")[0][:300].rstrip(".")
-    return ModelError("bad_reply", f"The model's reply could not be used: {first_line}.")
