@@ -33,6 +33,26 @@ def test_a_draft_expires_unless_it_is_pinned_or_kept(api, clock):
     assert api.post("/files/keep", {"file_ids": [abandoned, "\0", saved]}) == {"missing": [abandoned, "\0"]}
 
 
+def test_deleting_can_spare_what_other_tools_pin(api):
+    ids = free, ours, shared = api.upload({"a.txt": b"a", "b.txt": b"b", "c.txt": b"c"})
+    tool_id = api.post("/tools", {"file_ids": [ours, shared]})["id"]
+    api.post("/tools", {"file_ids": [shared]})
+    assert api.post("/files/delete", {"file_ids": ids, "only_pinned_by": []})["deleted"] == [free]
+    outcome = api.post("/files/delete", {"file_ids": ids, "only_pinned_by": [tool_id]})
+    assert outcome == {"deleted": [ours], "kept": [shared], "missing": [free]}
+
+
+def test_metadata_is_merged_by_key_for_all_the_files_or_none(api):
+    ids = api.upload({"a.txt": b"a", "b.txt": b"b"})
+    api.post("/files/metadata", {"file_ids": ids[:1], "changes": {"year": 2024, "draft": True}})
+    merged = api.post("/files/metadata", {"file_ids": ids, "changes": {"customer": "Acme", "draft": None}})
+    expected = [{"year": 2024, "customer": "Acme"}, {"customer": "Acme"}]
+    assert [file["metadata"] for file in merged["files"]] == expected
+    one_too_many = {"file_ids": ids[::-1], "changes": {f"key{number}": 1 for number in range(31)}}
+    assert refusal(api.client.post("/api/v1/files/metadata", json=one_too_many)) == (422, "invalid_file")
+    assert [api.get(f"/files/{one}")["metadata"] for one in ids] == expected
+
+
 def test_a_drafts_clean_up_spares_what_another_tab_has_pinned(api):
     ids = unused, pinned, in_a_chat = api.upload({"a.txt": b"a", "b.txt": b"b", "c.txt": b"c"}, DRAFT)
     tool = api.post("/tools", {"name": "Prices", "file_ids": [pinned]})

@@ -105,7 +105,7 @@ class FileChanges(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     metadata: Annotated[Metadata, BeforeValidator(_checked)] = Field(
-        description="Replaces all of it. It is flat: strings, numbers and booleans."
+        description="Replaces all of it. Values are strings, numbers, booleans or lists of strings."
     )
 
 
@@ -113,6 +113,14 @@ class RunFiles(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     file_ids: FileIds
+
+
+class MetadataChanges(RunFiles):
+    changes: dict[str, Any] = Field(description="The keys to set. Null removes a key; other keys stay.")
+
+    def applied_to(self, metadata: Metadata) -> Metadata:
+        merged = {**metadata, **self.changes}
+        return check_metadata({key: value for key, value in merged.items() if value is not None})
 
 
 class FilesToKeep(RunFiles):
@@ -123,6 +131,9 @@ class FilesToDelete(RunFiles):
     only_temporary: bool = Field(
         default=False, description="Spares those that were ever pinned or kept, or that a conversation has."
     )
+    only_pinned_by: list[str] | None = Field(
+        default=None, max_length=1_000, description="Spares those pinned by a tool that is not in this list."
+    )
 
 
 class MissingFiles(BaseModel):
@@ -131,4 +142,4 @@ class MissingFiles(BaseModel):
 
 class DeletedFiles(MissingFiles):
     deleted: list[str]
-    kept: list[str] = Field(description="Those that `only_temporary` spared.")
+    kept: list[str] = Field(description="Those that a condition spared.")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from file_search import FileSearchError
 from file_search.settings import NodeSettings
@@ -75,12 +76,10 @@ async def download(service: Service, account: str, file_id: str) -> tuple[Stored
 
 
 async def delete(
-    service: Service, account: str, file_ids: Sequence[str], *, only_temporary: bool = False
+    service: Service, account: str, file_ids: Sequence[str], **conditions: Any
 ) -> dict[str, list[str]]:
-    """The ids under what became of them: `deleted`, `kept` or `missing`."""
-    outcomes, freed = await service.query(
-        account, files.delete_files, account, file_ids, only_temporary=only_temporary
-    )
+    """The ids under what became of them: `deleted`, `kept` or `missing`. See `files.delete_files`."""
+    outcomes, freed = await service.query(account, files.delete_files, account, file_ids, **conditions)
     await service.free(account, freed)
     grouped: dict[str, list[str]] = {"deleted": [], "kept": [], "missing": []}
     for file_id in dict.fromkeys(file_ids):

@@ -5,7 +5,7 @@ stays until its `expires_at`. Pinning makes either an ordinary file, for good.
 """
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -186,25 +186,39 @@ def check_count(count: int, store: Store) -> None:
         raise limit_exceeded(message, "max_run_files", limit)
 
 
-def set_metadata(store: Store, account: str, file_id: str, metadata: Metadata) -> StoredFile:
-    """Tools see it at once, and runs unless they have started."""
+def change_metadata(
+    store: Store, account: str, file_ids: Sequence[str], change: Callable[[Metadata], Metadata]
+) -> list[StoredFile]:
+    """All the files or none. Tools see it at once, and runs unless they have started."""
     with store.database.write(account) as connection:
-        (file,) = listed(connection, account, [file_id])
-        connection.execute(files.update().where(files.c.id == file_id).values(metadata=metadata))
-        _revise_tools(connection, [file_id])
-        growth = quota.json_bytes(metadata) - quota.json_bytes(file.metadata)
-        quota.STORED.charge(connection, store, account, growth)
-    return replace(file, metadata=metadata)
+        before = listed(connection, account, file_ids)
+        after = [replace(file, metadata=change(file.metadata)) for file in before]
+        for file in after:
+            connection.execute(files.update().where(files.c.id == file.id).values(metadata=file.metadata))
+        for batch in batches(file_ids):
+            _revise_tools(connection, batch)
+        old, new = (quota.json_bytes(*(file.metadata for file in state)) for state in (before, after))
+        quota.STORED.charge(connection, store, account, new - old)
+    return after
 
 
 def delete_files(
-    store: Store, account: str, file_ids: Sequence[str], *, only_temporary: bool = False
+    store: Store,
+    account: str,
+    file_ids: Sequence[str],
+    *,
+    only_temporary: bool = False,
+    only_pinned_by: Sequence[str] | None = None,
 ) -> tuple[dict[str, str], Freed]:
     """Unlist files, and take them from tools and conversations. Says of each that it is `deleted` or `kept`.
 
     `only_temporary` spares those that were pinned, or that a conversation has, up to that very moment.
+    `only_pinned_by` spares those that any other tool pins.
     """
-    conditions = (files.c.temporary, ~IN_A_CONVERSATION) if only_temporary else ()
+    conditions = [files.c.temporary, ~IN_A_CONVERSATION] if only_temporary else []
+    if only_pinned_by is not None:
+        other_tool = tool_files.c.tool.not_in(list(filter(is_id, only_pinned_by)))
+        conditions.append(~exists().where(tool_files.c.file == files.c.id, other_tool))
     outcomes: dict[str, str] = {}
 
     def step(connection: Connection, batch: Sequence[str]) -> Freed:

@@ -16,6 +16,7 @@ from file_search_api.http.records_files import (
     Files,
     FilesToDelete,
     FilesToKeep,
+    MetadataChanges,
     MissingFiles,
     PinningTool,
 )
@@ -58,7 +59,14 @@ async def keep_files(body: FilesToKeep, account: Account, service: Services) -> 
 @router.post("/files/delete")
 async def delete_files(body: FilesToDelete, account: Account, service: Services) -> DeletedFiles:
     """Delete many files, each as `DELETE /files/{file_id}` does. An unknown id is no error."""
-    return DeletedFiles(**await delete(service, account, body.file_ids, only_temporary=body.only_temporary))
+    return DeletedFiles(**await delete(service, account, **body.model_dump()))
+
+
+@router.post("/files/metadata")
+async def merge_metadata(body: MetadataChanges, account: Account, service: Services) -> Files:
+    """Set or remove some keys of many files. The other keys stay, so two editors do not undo each other."""
+    changed = await service.query(account, files.change_metadata, account, body.file_ids, body.applied_to)
+    return Files(files=await _with_tools(service, account, changed))
 
 
 @router.get("/files")
@@ -87,8 +95,10 @@ async def get_file(file_id: str, account: Account, service: Services) -> FileRec
 @router.patch("/files/{file_id}")
 async def update_file(file_id: str, changes: FileChanges, account: Account, service: Services) -> FileRecord:
     """Replace a file's metadata. Tools see it at once, and runs unless they have started."""
-    file = await service.query(account, files.set_metadata, account, file_id, changes.metadata)
-    return (await _with_tools(service, account, [file]))[0]
+    changed = await service.query(
+        account, files.change_metadata, account, [file_id], lambda _: changes.metadata
+    )
+    return (await _with_tools(service, account, changed))[0]
 
 
 @router.get(
