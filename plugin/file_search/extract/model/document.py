@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
@@ -154,8 +154,8 @@ class Document:
         return own + sum(member.document.nbytes for member in self.members)
 
     def to_bytes(self) -> bytes:
-        """This Document in a versioned form, to store or to send."""
-        return serial.pack(self)
+        """This Document in a versioned form, to store or to send. The embedded files are left out."""
+        return serial.pack(replace(self, embedded=()) if self.embedded else self)
 
     @staticmethod
     def from_bytes(data: bytes) -> Document:
