@@ -20,7 +20,7 @@ DAY = rf"""(?x:
     | \d\d[-./]\d\d | (?<=[IWEF])\d{{4}} | \d{{8}}      # 03-14, I0314, 20250314
 )"""
 CLOCK = r"\d\d?:\d\d?(?::\d\d?(?:[.,:]\d{1,9})?)?(?:\s?[AaPp]\.?[Mm]\b\.?)?"
-BETWEEN = r"(?:[T_:-]|,? {1,2}(?:at |à |- )?)"
+BETWEEN = r"(?-x:[T_:-]|,? {1,2}(?:at |à |- )?)"
 
 _CLOCK_PARTS = re.compile(r"(\d+):(\d+)(?::(\d+)(?:[.,:](\d+))?)?\s?([AaPp])?")
 _DAY_PARTS = re.compile(r"\d+|[^\W\d]+")
