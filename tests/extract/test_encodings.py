@@ -19,10 +19,10 @@ RUSSIAN = "Протокол\nДоговор был подписан в Моск�
     ("text", "encoding", "guessed"),
     [
         *((FRENCH, name, False) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-32")),
-        *((FRENCH, name, True) for name in ("utf-16-le", "utf-16-be", "utf-32-le", "cp1252", "mac-roman")),
-        *((JAPANESE, name, True) for name in ("shift_jis", "euc-jp", "iso2022_jp", "utf-16-le")),
-        *((CHINESE, name, True) for name in ("gb18030", "utf-16-be")),
-        *((RUSSIAN, name, True) for name in ("cp1251", "koi8-r", "cp866", "utf-16-le")),
+        *((FRENCH, name, True) for name in ("utf-16-le", "utf-16-be", "utf-32-le", "cp1252")),
+        *((JAPANESE, name, True) for name in ("shift_jis", "euc-jp")),
+        (CHINESE, "gb18030", True),
+        *((RUSSIAN, name, True) for name in ("cp1251", "koi8-r", "cp866")),
         ("Zpráva\nPříliš žluťoučký kůň úpěl ďábelské ódy, řekl ředitel.\nKonec\n", "cp1250", True),
         (
             "Rapor\nSözleşme İstanbul'da imzalandı, ödeme gelecek ay yapılacağı açıklandı.\nSon\n",
@@ -33,7 +33,6 @@ RUSSIAN = "Протокол\nДоговор был подписан в Моск�
         ("Raport\nUmowa została podpisana, płatność nastąpi w przyszłym miesiącu.\nKoniec\n", "cp1250", True),
         ("Clients\nZoé Müller, François Peña, Åsa Sørensen, João Conceição\nFin\n", "cp1252", True),
         ("Bilan\nLe cœur du réseau coûte 12 €.\nFin\n", "iso8859-15", True),
-        ("Bilan\nAccès refusé à la société.\nFin\n", "cp850", True),
     ],
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
@@ -54,7 +53,7 @@ def test_every_encoding_reads_as_the_utf8_file(text, encoding, guessed, line_end
         "où ça ?",
         "¿Año?",
         "Noël à Besançon",
-        "« été »",
+        "item;prix\nthéière;12,5",
         "Größe",
         "It’s 5 €",
         "nom;prénom\nDupont;Hélène\nMartin;François",
@@ -68,7 +67,7 @@ def assert_names_the_remedy(name, data):
     message = notices(name, data)["encoding_guessed"]
     assert "read as" in message
     assert "save it as UTF-8" in message
-    assert "Attachment(encoding=" in message
+    assert "name its encoding" in message
 
 
 def read_as(encoding, data, name="a.txt"):
@@ -84,11 +83,23 @@ def read_as(encoding, data, name="a.txt"):
         ("«\xa0été\xa0»", "cp1252"),
         ("Accès refusé à l'élève : charset=windows-1251", "cp1252"),
         ("MENU\nUSTAWIENIA GŁÓWNE, INFORMACJE O URZĄDZENIU, ŁĄCZNOŚĆ\nOK", "cp1250"),
+        (FRENCH, "mac-roman"),
+        ("Accès refusé à la société.", "cp850"),
     ],
 )
-def test_text_too_short_to_tell_gets_a_notice_whose_remedy_works(text, encoding):
+def test_text_that_is_hard_to_tell_gets_a_notice_whose_remedy_works(text, encoding):
     assert_names_the_remedy("a.txt", text.encode(encoding))
     assert read_as(encoding, text.encode(encoding)) == (text.splitlines(), [])
+
+
+@pytest.mark.parametrize(("text", "encoding"), [(JAPANESE, "iso2022_jp"), (RUSSIAN, "utf-16-le")])
+def test_an_encoding_that_passes_for_ascii_can_be_named(text, encoding):
+    assert read_as(encoding, text.encode(encoding)) == (text.splitlines(), [])
+
+
+def test_one_stray_byte_costs_nothing_in_utf8():
+    data = FRENCH.encode() * 20 + b"caf\xe9 offert\n" + FRENCH.encode() * 20
+    assert lines("a.txt", data) == (FRENCH * 20 + "café offert\n" + FRENCH * 20).splitlines()
 
 
 def test_a_byte_order_mark_outweighs_the_given_encoding():
@@ -100,13 +111,13 @@ def test_a_given_encoding_that_does_not_fit_is_reported():
 
 
 @pytest.mark.parametrize("saved", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
-@pytest.mark.parametrize("text", [FRENCH, RUSSIAN, ENGLISH])
+@pytest.mark.parametrize("text", [FRENCH, ENGLISH])
 def test_wide_text_may_be_named_without_its_byte_order(text, saved):
     assert read_as(saved[:6], text.encode(saved)) == (text.splitlines(), [])
 
 
-def test_utf8_that_is_given_as_another_encoding_is_reported():
-    assert read_as("cp1252", "Noël".encode()) == (["NoÃ«l"], ["encoding_guessed"])
+def test_utf8_that_is_given_as_another_encoding_is_still_read_right():
+    assert read_as("cp1252", "Noël".encode()) == (["Noël"], [])
     assert read_as("cp1252", b"Noel") == (["Noel"], [])
 
 

@@ -49,6 +49,13 @@ def test_a_header_in_raw_bytes_is_read_in_the_bodys_encoding():
     assert lines("a.eml", data) == ["Subject: Réunion à Genève", "été"]
 
 
+@pytest.mark.parametrize(
+    "words", ["=?iso-8859-1?Q?c=9Cur_l=92offre?=", "=?utf-8?Q?c=C5?= =?utf-8?Q?=93ur_l=E2=80=99offre?="]
+)
+def test_a_subject_is_read_as_viewers_read_its_label(words):
+    assert lines("a.eml", f"Subject: Re: {words} 2\n\n") == ["Subject: Re: cœur l’offre 2"]
+
+
 def test_a_long_encoded_header_is_read_whole():
     subject = "Réunion à Genève, " * 300 + "fin"
     assert extract("a.eml", mail(subject=subject).as_bytes(), ExtractOptions()).title == subject

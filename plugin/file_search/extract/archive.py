@@ -31,7 +31,7 @@ _LINK = Remark("skipped", "It is a link or a device, not a file.")
 # What macOS and Windows put in an archive without being asked, and hide on unpacking it.
 _HIDDEN = re.compile(r"(?:^|[/\\])(?:__MACOSX[/\\]|\._|\.DS_Store$|Thumbs\.db$)")
 # Windows writes names in the system's DOS code page, and does not say which.
-_DOS_CODE_PAGES = ("cp850", "cp866", "cp932", "gb18030", "cp949", "big5", "cp1252")
+_DOS_CODE_PAGES = ("cp866", "cp932", "gb18030", "cp949", "big5", "cp1252")
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _UNICODE_PATH_FIELD = 0x7075
 
@@ -107,7 +107,8 @@ def _zip_name(entry: zipfile.ZipInfo) -> str | bytes:
 
 def _decode_names(names: Sequence[str | bytes], options: ExtractOptions) -> list[str]:
     unknown = b"\n".join(name for name in names if isinstance(name, bytes))
-    encoding = options.encoding or (detect(unknown, _DOS_CODE_PAGES) if unknown else "ascii")
+    guess = detect(unknown) if unknown else None
+    encoding = options.encoding or (guess if guess in _DOS_CODE_PAGES else "cp850")
     return [name.decode(encoding, "replace") if isinstance(name, bytes) else name for name in names]
 
 

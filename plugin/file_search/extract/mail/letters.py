@@ -1,11 +1,11 @@
 """Collects messages into a Document, alike whether they were saved as MIME or by Outlook."""
 
-import codecs
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from email.headerregistry import HeaderRegistry
+from email.errors import HeaderParseError
+from email.header import decode_header
 from itertools import groupby, takewhile
 
 from file_search.errors import ExtractionError, Remark
@@ -15,7 +15,7 @@ from file_search.extract.model.document import Document, Embedded, Heading
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.ocr.pictures import Pictures
 from file_search.extract.office.spans import without_strike_marks
-from file_search.extract.text.decoding import decode, detect
+from file_search.extract.text.decoding import codec_for, decode
 
 HEADERS = (
     *("From", "Sender", "Reply-To", "To", "Cc", "Bcc"),
@@ -27,9 +27,6 @@ ENCRYPTED = Remark(
     "A message is encrypted or sealed, so its body was not searched. Open it and save an unprotected copy.",
 )
 
-# Text under these labels is, in practice, written in their supersets.
-_SUPERSETS = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
-_AS_FREE_TEXT = HeaderRegistry(use_default_map=False)
 # The library takes quadratic time on a long header, so it gets a run of encoded words at a time.
 _ENCODED_WORDS = re.compile(r"(?:=\?[\w*.:-]{1,40}\?[bBqQ]\?[^?]{0,2000}+\?=(?: (?==\?))?){1,50}")
 _MAX_REMARKS = 5
@@ -41,25 +38,25 @@ def as_labelled(data: bytes, charset: str | None) -> str | None:
         if not data.isascii():
             return data.decode()
     with suppress(LookupError, ValueError):
-        name = codecs.lookup(charset or "ascii").name
-        return data.decode(_SUPERSETS.get(name, name))
+        return data.decode(codec_for(charset or "ascii") or "ascii")
     return None
 
 
 def header_text(value: str, charset: str | None = None) -> str:
     """A header on one line, with its encoded words and its raw bytes decoded."""
-    raw = value.encode(errors="surrogateescape")
-    text = as_labelled(raw, charset)
-    if text is None:
-        text = raw.decode(detect(raw), "replace")
-    return " ".join(_ENCODED_WORDS.sub(_decode_words, " ".join(text.split())).split())
+    text = " ".join(_in_header(value.encode(errors="surrogateescape"), charset).split())
+    return " ".join(_ENCODED_WORDS.sub(_decode_words, text).split())
 
 
 def _decode_words(words: re.Match[str]) -> str:
     try:
-        return str(_AS_FREE_TEXT("Subject", words[0].rstrip()))
-    except (LookupError, ValueError):
+        return "".join(_in_header(*word) for word in decode_header(words[0].rstrip()))
+    except (HeaderParseError, AttributeError):
         return words[0]
+
+
+def _in_header(data: bytes, charset: str | None) -> str:
+    return as_labelled(data, charset) or data.decode("cp1252", "replace")
 
 
 class Letters:

@@ -1,35 +1,51 @@
-"""Bytes in any common encoding to UTF-8 with LF line ends.
+"""Bytes to UTF-8 with LF line ends.
 
-A byte order mark, the caller's word and valid UTF-8 are facts. For anything else chardet names the encoding,
-and since it can be wrong on a few words, its choice is always reported.
+A byte order mark, valid UTF-8 and the caller's word are facts, in that order. For anything else cchardet
+names the encoding, and since it can be wrong on a few words, its choice is always reported.
 """
 
 import codecs
+import io
+import json
 import re
-from collections.abc import Sequence
+from itertools import islice
 
 from file_search.errors import ExtractionError, Remark
+from file_search.text.wording import joined, say
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
-_PASS_FOR_UTF8 = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "iso2022_jp_2")
-# What people still save files in. Given every encoding that it knows, chardet misreads more short text,
-# and with the Baltic cp1257 it misreads lists of French names.
-_CANDIDATES = (
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
-    *("cp850", "cp866", "iso8859-2", "iso8859-15", "koi8-r", "mac-roman", "mac-cyrillic"),
-    *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
-    *_PASS_FOR_UTF8,
+_MARKED = ("utf-8-sig", "utf-16", "utf-32")
+# Text under these names is, in practice, written in their supersets.
+_SUPERSETS = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
+# What people still save files in: those who write English or French, and the others.
+_WESTERN = ("utf-8", "cp1252", "iso8859-15")
+_ELSEWHERE = (
+    *("cp1250", "iso8859-2", "cp1251", "koi8-r", "cp866", "mac-cyrillic", "cp1253", "iso8859-7", "iso8859-9"),
+    *(
+        "cp1255",
+        "iso8859-8",
+        "cp1256",
+        "tis-620",
+        "iso8859-11",
+        "cp932",
+        "euc_jp",
+        "gb18030",
+        "big5",
+        "cp949",
+    ),
 )
+_DECLARED = re.compile(rb"""<(?:\?xml|meta)\s[^<>]*?(?:encoding|charset)=["']?([\w-]++)""", re.I)
 _HEAD_BYTES = 65_536
 _CONTROLS = bytes(set(range(32)) - set(b"\b\t\n\v\f\r\x1a\x1b"))
 _NUL_RUNS = re.compile(rb"\0{2,}")
-_REMEDY = "If words look wrong, save it as UTF-8, or attach it with its encoding: Attachment(encoding=...)."
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """A stray byte in UTF-8 was most often pasted from such a file."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("file_search.stray", _as_windows_1252)
 
 
 def decode(
@@ -39,24 +55,26 @@ def decode(
 
     `partial` says that `data` was cut, perhaps inside a character. Raises ExtractionError if it is not text.
     """
-    known = next((name for mark, name in _MARKS.items() if data.startswith(mark)), encoding)
+    # This knows the byte order marks, and UTF-16 without one. A rotated log may start with a run of NULs.
+    used: str = json.detect_encoding(data) if any(data[:4]) else "utf-8"
     is_utf8 = _is_utf8(data, partial)
-    # Valid UTF-8 is in doubt only if it has the NULs of UTF-16, or the escapes of ISO-2022-JP.
-    is_plain = is_utf8 and 0 not in data and not (27 in data and b"\x1b$B" in data)
-    used = known or ("utf-8" if is_plain else detect(data, _PASS_FOR_UTF8 if is_utf8 else _CANDIDATES))
-    if used in ("utf-16", "utf-32"):  # Named by the caller, with no mark to give the order of its bytes.
-        used = detect(data, (f"{used}-le", f"{used}-be"))
-    if not is_plain and _is_binary(data[:_HEAD_BYTES].decode(used, "replace"), used):
-        raise ExtractionError("skipped", "It is a binary file of a kind that cannot be searched.")
+    is_known = used in _MARKED or encoding is not None or (used == "utf-8" and is_utf8)
+    if encoding and used not in _MARKED and not used.startswith(encoding):
+        used = "utf-8" if is_utf8 and not data.isascii() else encoding
+    elif used == "utf-8" and not is_known:
+        used = detect(data)
+    if (not is_utf8 or 0 in data) and _is_binary(data[:_HEAD_BYTES].decode(used, "replace"), used):
+        message = say("It is a binary file, which cannot be searched. If it is text, name its encoding.")
+        raise ExtractionError("skipped", message)
     remarks: tuple[Remark, ...] = ()
     if partial or used != "utf-8" or not is_utf8:
-        text = data.decode(used, "replace")
+        has_strays = used.startswith("utf-8") and not is_utf8
+        text = data.decode(used, "file_search.stray" if has_strays else "replace")
         if partial:
             text = text.rstrip("\ufffd")  # What is left of the character that was cut.
-        if doubt := _doubt(data, text, used, is_known=known is not None, is_utf8=is_utf8):
-            remarks = (Remark("encoding_guessed", doubt),)
+        if not is_known or has_strays or (not is_utf8 and "\ufffd" in text):
+            remarks = (_doubt(used, is_known=is_known),)
         data = text.encode(errors="replace")
-    data = data.removeprefix(codecs.BOM_UTF8)
     if 13 in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if data and data[-1] != 10:
@@ -64,38 +82,47 @@ def decode(
     return data, remarks
 
 
-def detect(data: bytes, candidates: Sequence[str] = _CANDIDATES) -> str:
-    """The likeliest of `candidates`, or the first if none fits."""
-    import chardet
+def detect(data: bytes) -> str:
+    """The likeliest encoding of bytes that are not valid UTF-8. It may be UTF-8, damaged."""
+    import cchardet
 
-    guess = chardet.detect(
-        data,
-        max_bytes=1 << 30,
-        include_encodings=candidates,
-        compat_names=False,
-        prefer_superset=False,
-        no_match_encoding=candidates[0],
-    )
-    return guess["encoding"] or candidates[0]
+    declared = _DECLARED.search(data, 0, 2048)
+    if declared and (name := codec_for(declared[1].decode())) in (*_WESTERN, *_ELSEWHERE):
+        return str(name)
+    sample = b"".join(islice((line for line in io.BytesIO(data) if not line.isascii()), 1_000))[: 1 << 20]
+    # A few accents fit many languages: at equal weights, `théière` is read as the Slovene `théičre`.
+    # This one misread 2 of 300 French sentences, where equal weights misread 20.
+    weight = min(0.5 + sum(byte > 127 for byte in set(sample)) / 60, 0.9)
+    weights = dict.fromkeys(_WESTERN, 1.0) | dict.fromkeys(_ELSEWHERE, weight)
+    scores = [
+        (weights[name] * (guess["confidence"] or 0), name)
+        for guess in cchardet.detect_all(sample)
+        if (name := codec_for(guess["encoding"] or "")) and name in weights
+    ]
+    return max(scores, default=(0, "utf-8"))[1]
 
 
-def _doubt(data: bytes, text: str, used: str, *, is_known: bool, is_utf8: bool) -> str | None:
-    """Why `text` may not be what the author of `data` wrote."""
-    if used != "utf-8" and not is_known:
-        return f"It is not valid UTF-8, and was read as {_label(used)}. {_REMEDY}"
-    if not is_utf8 and "\ufffd" in text:
-        return (
-            f"It was read as {_label(used)}, but has bytes that are damaged or in another encoding. {_REMEDY}"
+def codec_for(label: str) -> str | None:
+    """Python's name for the encoding that text under this label is written in."""
+    try:
+        name = codecs.lookup(label).name
+    except (LookupError, ValueError):
+        return None
+    return _SUPERSETS.get(name, name)
+
+
+def _doubt(used: str, *, is_known: bool) -> Remark:
+    label = used.upper().replace("CP125", "Windows-125").replace("ISO8859", "ISO-8859")
+    if used.startswith("utf-8"):
+        cause = say("Some of its bytes are not UTF-8, and were read as Windows-1252.")
+    elif is_known:
+        cause = say(
+            "It was read as {label}, but has bytes that are damaged or in another encoding.", label=label
         )
-    if is_utf8 and not used.startswith("utf") and not data.isascii():
-        return (
-            f"It was read as {_label(used)}, as asked, but seems to be UTF-8. Attach it without an encoding."
-        )
-    return None
-
-
-def _label(encoding: str) -> str:
-    return encoding.upper().replace("CP125", "Windows-125").replace("ISO8859", "ISO-8859")
+    else:
+        cause = say("It is not UTF-8, and was read as {label}.", label=label)
+    remedy = say("If words look wrong, save it as UTF-8, or name its encoding (the option encoding).")
+    return Remark("encoding_guessed", joined(cause, remedy))
 
 
 def _is_utf8(data: bytes, partial: bool) -> bool:
