@@ -1,5 +1,6 @@
 import itertools
 import json
+import random
 import re
 
 import pytest
@@ -260,3 +261,46 @@ def test_characters_that_were_meant_as_they_are_get_the_pattern_that_finds_them(
     run = run_over({"a.txt": "getUser(id) costs $29, or a[0]+1."})
     pattern = run.grep_files(typed).message.partition("As a pattern, they are: ")[2]
     assert run.grep_files(pattern).total_matches == 1
+
+
+DENSE_WORDS = ["a", "ab", "AB", "b a", "12", "", " ", "\t", "x.y", "é", "٣", "aab", "-"]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "ab",
+        "é",
+        r"a\s+b",
+        r"[^x]a",
+        r"b\W*a",
+        r"^$",
+        r"^a|b$",
+        r"\d\d",
+        r"(?i)ab",
+        r"(?s)b.a",
+        r"\ba\b",
+        r"x\.y",
+        "a*",
+    ],
+)
+def test_many_matches_are_those_that_each_line_gives_alone(pattern):
+    choose = random.Random(0).choices
+    # Long enough for the later blocks to be read in bulk, and only those have characters beyond ASCII.
+    lines = ["".join(choose(DENSE_WORDS[:9], k=count % 5)) for count in range(60_000)]
+    lines += ["".join(choose(DENSE_WORDS, k=count % 5)) for count in range(30_000)]
+    expected = [number for number, line in enumerate(lines, 1) if re.search(pattern, line)]
+    run = run_over({"a.log": "\n".join(lines) + "\n"}, whole_files=True)
+    reply = run.grep_files(pattern, offset=len(expected) - 50)
+    assert (reply.total_matches, [match.line_number for match in reply.matches]) == (
+        len(expected),
+        expected[-50:],
+    )
+
+
+def test_the_deadline_is_not_checked_once_for_each_matching_line(monkeypatch):
+    run, clock = run_over({"a.log": "a b\n" * 40_000}), itertools.count()
+    run.load()
+    monkeypatch.setattr("file_search.process.deadlines.monotonic", lambda: next(clock) / 1e6)
+    assert run.grep_files("a").total_matches == 40_000
+    assert next(clock) < 400

@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import itertools
 import json
 import socket
 import threading
@@ -182,3 +183,9 @@ def test_long_work_goes_on_under_a_request_that_stays_young(monkeypatch):
 
     waited, in_its_turn = asyncio.run(pacer.run(lane, "heavy", work))
     assert waited > 0 == in_its_turn
+
+
+def test_work_that_nobody_made_wait_gains_no_time(monkeypatch):
+    monkeypatch.setattr(pacing, "thread_time", itertools.count().__next__)
+    pacer, lane = pacing.Pacer(), Lane("test", threads=1, share=1, max_queued=2, wait_seconds=60)
+    assert asyncio.run(pacer.run(lane, "heavy", lambda supervisor: [supervisor(), supervisor()])) == [0, 0]

@@ -96,21 +96,24 @@ class Pacer:
         return supervise
 
     def _give_way(self, account: str, began: float, turn: _Turn) -> float:
+        """The seconds waited, which the deadline does not count. Looking who is there is work, and counts."""
         if (used := thread_time()) <= turn.free_until:
             return 0
         start, is_long = monotonic(), used > turn.long_from
         earned = (used - turn.free_until) * _WAIT_PER_SECOND_WORKED
         resume_at = start + min(turn.patience + earned, _MAX_WAIT_SECONDS)
+        has_waited = False
         with self._changed:
             if is_long:
                 self._heavy[account] = None
             while (seconds := min(self._young_until(began, is_long), resume_at) - monotonic()) > 0:
                 self._changed.wait(seconds)
+                has_waited = True
         turn.free_until, turn.patience = thread_time(), resume_at - monotonic()
         if turn.patience <= 0:
             turn.free_until += _MAX_WAIT_SECONDS / _WAIT_PER_SECOND_WORKED
             turn.patience = _MAX_WAIT_SECONDS
-        return monotonic() - start
+        return monotonic() - start if has_waited else 0
 
     def _young_until(self, began: float, is_long: bool) -> float:
         """When the last of the requests that come before work that `began` then stops being young."""

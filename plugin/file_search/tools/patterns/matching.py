@@ -12,9 +12,11 @@ from typing import Any
 
 import numpy as np
 import re2
+from numpy.typing import NDArray
 
 from file_search.process import deadlines
-from file_search.tools.patterns.narrowing import Alphabet, is_wide
+from file_search.tools.patterns.dense import LineSet, lines_holding
+from file_search.tools.patterns.narrowing import Alphabet, is_class, is_wide
 from file_search.tools.patterns.syntax import IN_BRACKETS, Token, explained, extent, relaxed
 
 # At worst RE2 follows every atom at every byte. This many such moves took half a second for `.{0,1000}`.
@@ -25,6 +27,8 @@ _PADDED_AT_ONCE = 1 << 18
 _MANY_ATOMS = 100
 _MAX_WIDE_ATOMS = 16  # Up to so many Unicode classes, counts written out, compile in a few milliseconds.
 _MAX_SPANS = 50
+_DENSE_BYTES_A_MATCH = 1_000  # A call to RE2 costs about as much as its reading of so many bytes.
+_DENSE_FROM_MATCHES = 2_000  # So many calls cost as much as making a LineSet.
 
 
 class Pattern:
@@ -35,23 +39,51 @@ class Pattern:
         self._has_boundary = any(token.is_boundary for token in self._tokens)
         self._programs: dict[tuple[str, bool], Any] = {}
         # Narrowed, any pattern compiles quickly, which tells whether it is valid.
-        alphabet = Alphabet()
-        self._spell(alphabet.narrowed(self._tokens, self._compiled))
+        self._alphabet = Alphabet()
+        self._spell(self._alphabet.narrowed(self._tokens, self._compiled))
         self._atoms, self._is_bounded = extent(self._tokens)
         wide_atoms, _ = extent([Token(token.text, is_wide(token)) for token in self._tokens])
-        self._alphabet = alphabet if wide_atoms > _MAX_WIDE_ATOMS else None
-        if self._alphabet is None:
+        self._stays_narrowed = wide_atoms > _MAX_WIDE_ATOMS
+        if not self._stays_narrowed:
             self._spell(self._tokens)
+        self._line_set: LineSet | None = None
+        self._can_go_in_bulk = 0 < self._atoms <= _MANY_ATOMS
+        self._dense_matches = 0
+        """Those of the latest texts, for as long as they came thick."""
         # Steps overlap by half, which holds the longest match of a bounded pattern.
         longest_bytes = _MAX_PADDED_CHARACTER_BYTES * (self._atoms + 2)
         self.step_bytes = max(MAX_MOVES_AT_ONCE // (self._atoms + 1), 2 * longest_bytes, _MIN_STEP_BYTES)
         self.may_have_missed = False
         """A line was taken in several steps, so a match longer than half a step would not have been seen."""
 
-    def matching_lines(self, text: bytes) -> list[int]:
-        """The lines that match, counted from 0. Each line of `text` ends with LF."""
+    def matching_lines(self, text: bytes) -> NDArray[np.intp]:
+        """The lines that match, counted from 0 and in no order. Each line of `text` ends with LF."""
+        is_padded, lines = self._needs_padding(text), None
+        if self._dense_matches > _DENSE_FROM_MATCHES and not is_padded and len(text) <= self.step_bytes:
+            lines = self._lines_at_once(text)
+        if lines is None:
+            lines = np.array(self._lines_in_turn(text, is_padded), np.intp)
+        is_dense = len(lines) * _DENSE_BYTES_A_MATCH > len(text)
+        self._dense_matches = self._dense_matches + len(lines) if is_dense else 0
+        return lines
+
+    def _lines_at_once(self, text: bytes) -> NDArray[np.intp] | None:
+        if not self._can_go_in_bulk:
+            return None
+        if not self._ignore_case and all(token.is_atom and not is_class(token) for token in self._tokens):
+            return lines_holding("".join(token.text for token in self._tokens).encode(), text)
+        self._learn(text)
+        try:
+            if self._line_set is None:
+                tokens = self._alphabet.narrowed(self._tokens, self._compiled)
+                self._line_set = LineSet("".join(token.text for token in tokens), self._options())
+            return self._line_set.matching_lines(text)
+        except re2.error:
+            self._can_go_in_bulk = False
+            return None
+
+    def _lines_in_turn(self, text: bytes, is_padded: bool) -> list[int]:
         self._prepare_for(text)
-        is_padded = self._needs_padding(text)
         if is_padded and len(text) <= self.step_bytes and not self._relaxed.search(text):
             return []
         if is_padded:
@@ -85,9 +117,16 @@ class Pattern:
         return spans
 
     def _prepare_for(self, text: bytes) -> None:
-        if self._alphabet and self._alphabet.learn(text):
-            self._programs.clear()
-            self._spell(self._alphabet.narrowed(self._tokens, self._compiled))
+        if self._stays_narrowed:
+            self._learn(text)
+
+    def _learn(self, text: bytes) -> None:
+        """What was narrowed holds only for the characters that the alphabet had then."""
+        if self._alphabet.learn(text):
+            self._line_set = None
+            if self._stays_narrowed:
+                self._programs.clear()
+                self._spell(self._alphabet.narrowed(self._tokens, self._compiled))
 
     def _spell(self, tokens: Sequence[Token]) -> None:
         self._relaxed_source = "".join(relaxed(tokens))
@@ -100,7 +139,6 @@ class Pattern:
         """RE2 cannot be interrupted, so a long text is taken in steps. Anchors still see all of it."""
         regex = self._compiled(self._padded_source) if is_padded else self._exact
         for low, high in self._steps(text, start, end):
-            deadlines.check()
             is_ruled_out = (
                 self._atoms > _MANY_ATOMS and not is_padded and not self._relaxed.search(text, low, high)
             )
@@ -110,6 +148,7 @@ class Pattern:
 
     def _steps(self, text: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
         while end - start > self.step_bytes:
+            deadlines.check()
             if (line_end := text.rfind(b"\n", start, start + self.step_bytes)) >= 0:
                 yield start, line_end
                 start = line_end + 1
@@ -136,15 +175,18 @@ class Pattern:
         return self._programs[source, capture]
 
     def _compile(self, source: str, capture: bool) -> Any:
+        try:
+            return re2.compile(source.encode(), self._options(capture=capture))
+        except re2.error as error:
+            raise explained(self._source, error) from error
+
+    def _options(self, *, capture: bool = False) -> re2.Options:
         options = re2.Options()
         options.log_errors = False
         options.never_nl = True
         options.never_capture = not capture
         options.case_sensitive = not self._ignore_case
-        try:
-            return re2.compile(source.encode(), options)
-        except re2.error as error:
-            raise explained(self._source, error) from error
+        return options
 
 
 _WORD_BEYOND_ASCII = re2.compile(rf"[^\x00-\x7f{IN_BRACKETS[chr(92) + 'W']}]".encode())

@@ -21,6 +21,11 @@ def is_wide(token: Token) -> bool:
     return token.is_atom and (r"\p" in token.text or r"\P" in token.text)
 
 
+def is_class(token: Token) -> bool:
+    """Whether it is an atom other than a plain character."""
+    return token.is_atom and token.text[0] in "[.\\"
+
+
 class Alphabet:
     """ASCII, and the characters of the texts that it has been shown."""
 
@@ -35,14 +40,14 @@ class Alphabet:
         return True
 
     def narrowed(self, tokens: Sequence[Token], compiled: Callable[[str], Any]) -> list[Token]:
-        """`tokens` with each wide class as ranges. `compiled` gives RE2's program for a source."""
-        classes = [flags + token.text if is_wide(token) else None for flags, token in _with_flags(tokens)]
+        """`tokens` with each class as ranges without LF. `compiled` gives RE2's program for a source."""
+        classes = [flags + token.text if is_class(token) else None for flags, token in _with_flags(tokens)]
         ranges = {source: self._ranges(compiled(source)) for source in set(classes) if source}
         return [ranges[source] if source else token for source, token in zip(classes, tokens, strict=True)]
 
     def _ranges(self, program: Any) -> Token:
         deadlines.check()
-        characters = sorted(self._characters - {"\n"})
+        characters = sorted(self._characters)
         members = set(b"".join(program.findall("".join(characters).encode())).decode())
         runs = (list(run) for is_member, run in groupby(characters, members.__contains__) if is_member)
         spelt = "".join(f"\\x{{{ord(run[0]):x}}}-\\x{{{ord(run[-1]):x}}}" for run in runs)

@@ -8,23 +8,25 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from file_search.extract import ASIDE, FILLER, Document
+from file_search.extract.model.document import count_lines
 from file_search.process import deadlines
+from file_search.search.index.arrays import Ints, distinct
 from file_search.text.lookalikes import as_typed, composed
 from file_search.tools.patterns.matching import Pattern
 from file_search.tools.patterns.syntax import Token, extent, tokens_of
 
-_BLOCK_BYTES = 64 * 1024
+_BLOCK_BYTES = 128 * 1024
+_NO_LINES = np.empty(0, np.int32)
 _SPACE = Token(" ", is_atom=True)
 _SPACES = (Token("(?:"), Token(r"[ \t]", is_atom=True), Token("+"), Token(")"))
 
 
 @dataclass(frozen=True)
 class Scan:
-    line_numbers: NDArray[np.int32]
-    near_misses: NDArray[np.int32]
+    line_numbers: Ints
+    near_misses: Ints
     """Other lines of prose, where a phrase would match but for a line break or several spaces."""
     longest_sure_bytes: int | None
     """Set if a line was too long to take at once: a longer match in it would not have been seen."""
@@ -48,25 +50,27 @@ class Scanner:
 
     def scan(self, document: Document) -> Scan:
         self._exact.may_have_missed = self._seen.may_have_missed = False
-        found = [np.empty(0, np.int32)]
-        for first_line, pattern, block in self._spellings(document):
-            if matching := pattern.matching_lines(block):
-                found.append(np.array(matching, np.int32) + first_line)
+        found = [
+            lines + first_line
+            for first_line, pattern, block in self._spellings(document)
+            if len(lines := pattern.matching_lines(block))
+        ]
         is_sure = not (self._exact.may_have_missed or self._seen.may_have_missed)
-        numbers = np.unique(np.concatenate(found)) if len(found) > 2 else found[-1]
+        numbers = distinct(np.concatenate(found, dtype=np.int32)) if found else _NO_LINES
         near = np.fromiter(self._near_misses(document, numbers), np.int32)
         return Scan(numbers, near, None if is_sure else self._exact.step_bytes // 2)
 
-    def _near_misses(self, document: Document, found: NDArray[np.int32]) -> Iterator[int]:
+    def _near_misses(self, document: Document, found: Ints) -> Iterator[int]:
         if self._phrase is None or not document.wraps:
             return
-        matching = set(found.tolist())
         for first_line, block in _blocks(document.text):
             text = block if block.isascii() else as_typed(block.decode()).encode()
-            if not self._phrase.matching_lines(text.replace(b"\n", b" ") + b"\n"):
+            if not len(self._phrase.matching_lines(text.replace(b"\n", b" ") + b"\n")):
                 continue
             pairs = b"".join(b"%b %b\n" % pair for pair in pairwise(text.split(b"\n")))
-            starts = {first_line + line for line in self._phrase.matching_lines(pairs)}
+            starts = set((first_line + self._phrase.matching_lines(pairs)).tolist())
+            low, high = found.searchsorted(np.array([first_line, max(starts, default=0) + 1], found.dtype))
+            matching = set(found[low:high].tolist())
             # A line that holds the phrase by itself is in the pair above it too.
             yield from sorted(line for line in starts - matching if line + 1 not in starts)
 
@@ -107,7 +111,7 @@ def _blocks(text: bytes) -> Iterator[tuple[int, bytes]]:
         block = text[start:end]
         yield line_number, block
         if end < len(text):
-            line_number += block.count(b"\n")
+            line_number += count_lines(block)
         start = end
 
 
