@@ -1,27 +1,11 @@
 """Hands each grid to the judgement of rows, and notes which header stands over which lines, for hits."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
-from typing import NamedTuple
+from itertools import pairwise
 
 from file_search.extract.model.document import Table
 from file_search.extract.model.grid import Grid
-from file_search.extract.model.headers import find_header
-
-
-class Frame(NamedTuple):
-    first_row: int
-    last_row: int
-    columns: range
-    names: list[str]
-
-
-def find_tables(grid: Grid) -> list[Frame]:
-    rows = list(islice(grid.rows(), 40))
-    columns = range(max((len(row.cells) for row in rows), default=0))
-    if (position := find_header([row.values for row in rows])) is None:
-        return [Frame(1, grid.height, columns, [])]
-    return [Frame(rows[position].number + 1, grid.height, columns, rows[position].cells)]
+from file_search.extract.roles.frames import find_tables
 
 
 def tables_of(grids: Iterable[Grid]) -> tuple[Table, ...]:

@@ -1,0 +1,1 @@
+"""How well the rows of a sheet are told apart: titles, headers, groups, records, totals and notes."""

@@ -1,0 +1,26 @@
+"""The labelled sheets. Every third one of each set is held out: no weight is fitted on it."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Sheet(NamedTuple):
+    set: str
+    path: Path
+    roles: list[str]
+    """Of each line."""
+    is_held_out: bool
+
+    def lines(self, role: str) -> set[int]:
+        return {number for number, its in enumerate(self.roles, 1) if its == role}
+
+
+def read_sheets(data: Path) -> Iterator[Sheet]:
+    for labels in sorted((data / "sheets").glob("*/labels.jsonl")):
+        for position, line in enumerate(labels.read_text(encoding="utf-8").splitlines()):
+            case = json.loads(line)
+            yield Sheet(
+                labels.parent.name, labels.parent / "files" / case["file"], case["lines"], position % 3 == 2
+            )

@@ -1,0 +1,165 @@
+"""Finds the rows whose figures add up other rows, to within rounding, and how unlikely that is by chance.
+
+Rows are walked in one direction with a stack. A row that equals the top of the stack replaces those parts, so
+that subtotals nest. Evidence is counted in digits: 3 is an agreement that chance gives once in 1,000 tries.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+from math import log10
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from file_search.process import deadlines
+
+Array = NDArray[np.float64]
+
+_MAX_PARTS = 300
+"""A sum of more parts is found only if it takes all the rows that are open."""
+_MAX_SIGNED_PARTS = 5
+_MIN_DIGITS = 1.0
+_CUE_DIGITS = 2.0
+_LOOSE = 5e-4
+"""Statistics are often rounded further than they show, such as to the nearest five."""
+_SCALE = 10_000
+_SIGNS = {
+    count: np.array([(*signs, 1) for signs in product((-1, 1), repeat=count - 1)][:-1], float)
+    for count in range(2, _MAX_SIGNED_PARTS + 1)
+}
+
+
+class Figures(NamedTuple):
+    values: Array
+    """By row and column, with 0 for an empty cell."""
+    rounding: Array
+    """For each column, the unit of the last digit that it shows."""
+    stands_out: Sequence[bool]
+    """Whether a row's words or looks suggest a total, so that less evidence will do."""
+    may_subtract: Sequence[bool]
+    indents: Sequence[int]
+
+
+class Match(NamedTuple):
+    digits: float
+    share: float
+    """Of the row's figures, those that agree. The others may be rates."""
+    parts: int
+    end: int
+    """The furthest row that it covers."""
+    subtracts: bool = False
+
+
+def find_sums(figures: Figures, rows: Sequence[int]) -> dict[int, Match]:
+    """The sums among `rows`, whose parts may be above or below them."""
+    down, up = _walk(figures, rows), _walk(figures, rows[::-1])
+    is_down = _worth(figures, down) >= _worth(figures, up)
+    found = down if is_down else up
+    if not any(match.parts > 1 for match in found.values()):
+        return found
+    # A pivot table has its subtotals above their parts, and its grand total below.
+    others = [row for row in rows if row not in found]
+    return found | _walk(figures, others[::-1] if is_down else others)
+
+
+def agreeing(values: Array, sums: Array, rounding: Array, parts: NDArray[np.intp] | int) -> NDArray[np.bool_]:
+    """Each part is off by up to half a unit, but such errors mostly cancel."""
+    slack = np.maximum(
+        rounding * (0.5 + 0.6 * np.sqrt(parts)), np.minimum(_LOOSE * abs(values), 20 * rounding)
+    )
+    agrees: NDArray[np.bool_] = (abs(sums - values) <= slack) & (values != 0) & (sums != 0)
+    return agrees
+
+
+def digits_of_whole(figures: Figures, chosen: NDArray[np.bool_]) -> float:
+    """The evidence that the chosen rows together equal all the others."""
+    own, others = figures.values[chosen].sum(axis=0), figures.values[~chosen]
+    agrees = agreeing(own, others.sum(axis=0), figures.rounding, len(others))
+    return (
+        _evidence(own, others.sum(axis=0), agrees, others[[0, -1]], figures.rounding)[0]
+        if agrees.any()
+        else 0
+    )
+
+
+def _worth(figures: Figures, found: dict[int, Match]) -> float:
+    return sum(min(match.digits, 6) + _CUE_DIGITS * figures.stands_out[row] for row, match in found.items())
+
+
+def _walk(figures: Figures, rows: Sequence[int]) -> dict[int, Match]:
+    found: dict[int, Match] = {}
+    stack: list[int] = []
+    running = np.zeros((len(rows) + 1, figures.values.shape[1]))
+    """The sum of the stack up to each height."""
+    is_up = len(rows) > 1 and rows[0] > rows[-1]
+    for row in rows:
+        deadlines.check()
+        is_alone = len(stack) == 1 or (len(stack) > 1 and stack[-2] in found)
+        match = _best_sum(figures, row, stack, running, is_alone) if stack else None
+        if match is None and not is_up and figures.may_subtract[row]:
+            match = _best_difference(figures, row, stack)
+        if match:
+            found[row] = match._replace(end=found[match.end].end if match.end in found else match.end)
+            del stack[-match.parts :]
+        while is_up and stack and figures.indents[stack[-1]] > figures.indents[row] and not match:
+            stack.pop()  # They are some of its parts, and must not count beside it.
+        running[len(stack) + 1] = running[len(stack)] + figures.values[row]
+        stack.append(row)
+    return found
+
+
+def _best_sum(
+    figures: Figures, row: int, stack: Sequence[int], running: Array, is_alone: bool
+) -> Match | None:
+    height, values = len(stack), figures.values[row]
+    counts = np.arange(1, min(height, _MAX_PARTS) + 1)
+    counts[-1] = height
+    sums = running[height] - running[height - counts]
+    agrees = agreeing(values, sums, figures.rounding, counts[:, None])
+    matches = []
+    for at in np.flatnonzero(agrees.any(axis=1))[:8].tolist():
+        parts = int(counts[at])
+        ends = figures.values[[stack[-1], stack[-parts]]]
+        digits, share = _evidence(values, sums[at], agrees[at], ends, figures.rounding)
+        digits = max(digits - log10(1 if parts == height else parts), 0)
+        if parts == 1:  # A group of one row has its subtotal too.
+            holds = share == 1 and (figures.stands_out[row] or is_alone) and (values == sums[at]).all()
+        else:
+            holds = digits >= _MIN_DIGITS or (figures.stands_out[row] and share >= 0.5)
+        if holds:
+            matches.append(Match(digits, share, parts, stack[-parts]))
+    return max(matches, key=lambda match: (match.digits + match.share, match.parts), default=None)
+
+
+def _best_difference(figures: Figures, row: int, stack: Sequence[int]) -> Match | None:
+    """A result, such as a profit: the furthest of its parts, with each of the others added or taken away."""
+    values = figures.values[row]
+    for parts in range(2, min(len(stack), _MAX_PARTS // 10) + 1):
+        signs = _SIGNS.get(parts, np.array([[*[-1.0] * (parts - 1), 1]]))
+        terms = figures.values[stack[: -parts - 1 : -1]]
+        sums = signs @ terms
+        agrees = agreeing(values, sums, figures.rounding, parts)
+        best = int(agrees.sum(axis=1).argmax())
+        digits, share = _evidence(values, sums[best], agrees[best], terms[[0, -1]], figures.rounding)
+        if share >= 0.5:
+            return Match(max(digits - log10(parts * len(signs)), 0), share, parts, stack[-parts], True)
+    return None
+
+
+def _evidence(
+    values: Array, sums: Array, agrees: NDArray[np.bool_], ends: Array, rounding: Array
+) -> tuple[float, float]:
+    """In digits, and the share of the figures that agree. `ends` has the first and the last part."""
+    compared = int(np.count_nonzero(values))
+    # Round figures, and multiples of one price, add up to one another easily.
+    units = np.rint(np.vstack((values, ends)).clip(-1e14, 1e14) * _SCALE).astype(np.int64)
+    grain = np.maximum(np.gcd.reduce(units) / _SCALE, rounding)
+    # So does a figure that is close to its neighbour's.
+    size = np.minimum(abs(values), abs(values - ends).min(axis=0))
+    digits = np.log10(np.maximum(size / (grain + 4 * abs(sums - values)), 1))
+    # Columns that are copies of each other prove no more than one.
+    distinct = dict(zip(abs(values[agrees]).tolist(), digits[agrees].tolist(), strict=True))
+    missed = compared - int(agrees.sum())
+    penalty = min(missed, len(distinct)) * log10(1 + compared)
+    return sum(distinct.values()) - penalty, (compared - missed) / max(compared, 1)

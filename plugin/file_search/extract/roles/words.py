@@ -1,0 +1,54 @@
+"""The words that hint at a row's role. None settles it: Total is also a company, and the Somme a place."""
+
+import re
+
+_FLAGS = re.IGNORECASE | re.VERBOSE
+
+TOTAL_WORD = r"(?:sub|sous)?tota(?:l|ls|ux)"
+TOTAL = re.compile(rf"\b{TOTAL_WORD}(?![^\W\d])", _FLAGS)
+BARE_TOTAL = re.compile(
+    rf"""\W* (?:(?:grand|sub|sous|montant)[-\ ]?)? (?:{TOTAL_WORD}|sum|somme|ensemble|overall|gesamt|summe)
+    (?:\ (?:g[ée]n[ée]ral|ht|ttc|due|amount|[àa]\ payer))? [\W\d]*""",  # Grand total, Total TTC:, Total (1)
+    _FLAGS,
+)
+RESULT = re.compile(
+    r"""\W* (?:
+        (?:gross|operating|net)\ (?:profit|income|loss|earnings|margin|pay|cash|assets|debt|sales|revenue)
+        | (?:profit|income|earnings|loss)\ (?:before|after|from\ op|for\ the) | ebit | (?:amount|balance)\ due
+        | marge\ (?:brute|commerciale) | r[ée]sultat | valeur\ ajout[ée]e | exc[ée]dent\ brut
+        | (?:net|reste)\ [àa]\ payer
+    )""",
+    _FLAGS,
+)
+BALANCE = re.compile(
+    r"""\W* (?:
+        (?:opening|closing|beginning|starting|ending|previous|new)\ balance
+        | balance\ (?:brought|carried|forward)
+        | (?:ancien|nouveau)\ solde | solde\ (?:au\ |initial|final|pr[ée]c[ée]dent|cr[ée]diteur|d[ée]biteur)
+    )""",
+    _FLAGS,
+)
+AVERAGE = re.compile(r"\W*(?:average|mean|median|moyenne|m[ée]diane)[\W\d]*", _FLAGS)
+PART = re.compile(r"\W*(?:dont|of\ which)\b", _FLAGS)
+EVERYTHING = re.compile(
+    r"\W*(?:(?:all|both|tous|toutes|ensemble)\b|(?:world|monde|france\ enti[eè]re)$)", _FLAGS
+)
+
+NOTE = re.compile(
+    r"""[*†#\\`]+ | \(?\d\d?\) | \(\w\) | (?:foot)?notes?\b | sources?\b | n\.?b\b | champ\b | lecture\b""",
+    _FLAGS,
+)
+UNIT = re.compile(
+    r"""[(\[][^()\[\]]{1,24}[)\]]  # (mm), [m/s2]
+    |(?:in|en)\ \S{1,12}(?:\ \S{1,12})?  # in millions, en k€
+    |[kKmM]?(?:[%€$£]|EUR|USD|GBP|CHF)(?:m|k|bn|\ HT|\ TTC|\ ?'?000s?)?
+    |(?:[µnmcdhkMG]?(?:[mgslLtWVAJN]|Wh|Pa|Hz|mol|bar)[23²³]?|°[CF]?|h|min|ha|ppm|lbs?|ft|pcs|units?|days|jours)
+        (?:/\w{1,5})?""",
+    re.VERBOSE,
+)
+SCALE = re.compile(
+    r"""(?:\b(?:in|en)\ (?:\S{1,3}\ )?|(?<=[(\[])|[$€£]\ ?|\b(?:EUR|USD|GBP|CHF|NOK|SEK)\ )
+    (?:thousands?|[mb]illions?|milliers|milliards|[kM]€|[kM]EUR|['’]?000s?)(?!\w)
+    (?:\ (?:of\ |de\ |d['’])\w+)?""",  # in $ millions, en milliers d'euros, (thousands), £'000
+    _FLAGS,
+)
