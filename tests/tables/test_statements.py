@@ -113,7 +113,7 @@ def test_no_run_sees_the_tables_of_another_or_of_a_file_filtered_out():
 
 def test_the_catalogue_shows_the_tables_and_nothing_else():
     for sql in ("SELECT table_name FROM information_schema.columns", "SELECT name FROM (SHOW ALL TABLES)"):
-        assert {name for (name,) in rows(SALES, sql)} == {"sales", "lines"}
+        assert {name for (name,) in rows(SALES, sql)} == {"sales", "lines", "cells", "messages"}
 
 
 def test_no_rows_stay_in_the_temporary_folder_even_those_of_a_killed_host(tmp_path, monkeypatch):

@@ -32,5 +32,5 @@ class Metrics:
         budget = Gauge("file_search_memory_budget_bytes", "What they may take.", registry=registry)
         budget.set(service.settings.memory_budget_bytes)
         queued = Gauge("file_search_queued", "Work waiting for a thread.", ["lane"], registry=registry)
-        for lane in ("database", "storage", "parsing", "indexing", "searching"):
+        for lane in ("database", "storage", "parsing", "indexing", "searching", "querying"):
             queued.labels(lane).set_function(partial(getattr, getattr(service, lane), "queued"))

@@ -11,6 +11,7 @@ from file_search.extract import ExtractOptions
 from file_search.process.cores import usable_cores
 from file_search.process.pool import reserve_workers
 from file_search.settings import NodeSettings
+from file_search.tables.workers import statements_at_once
 from file_search_api.runtime.admission import Gate, Lane
 from file_search_api.runtime.pacing import Pacer
 from file_search_api.service.corpora import Corpora
@@ -45,6 +46,11 @@ class Resources:
         self.storage = lane("the blob store", 16, 8)
         # With a quarter of the threads each, it takes four accounts to keep a fifth waiting.
         self.searching = lane("a search thread", 4 * cores, cores)
+        # A statement may hold its process for seconds, so it waits apart, and no account gets them all.
+        statements = statements_at_once()
+        self.querying = lane(
+            "an SQL process", statements, statements // 2, longer=settings.sql_timeout_seconds
+        )
         self.indexing = lane("an indexer", 8, 2)
         # Whoever waits for a parser must be able to outlast the files that are ahead.
         workers = settings.parse_workers

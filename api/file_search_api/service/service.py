@@ -97,13 +97,14 @@ class Service(Resources):
             tool.warm_up(context.limits)
             return wanted_whole(tool, context, parsed) or execute(tool, context, parsed, supervisor)
 
-        outcome = await self.pacer.run(self.searching, account, attempt)
+        lane = self.querying if name == "query_tables" else self.searching
+        outcome = await self.pacer.run(lane, account, attempt)
         if isinstance(outcome, Reply):
             return outcome
         whole = self.corpora.find(account, key, outcome) or await self._widen(subject, key, served, outcome)
         context = replace(context, corpus=whole.corpus)
         reply: Reply = await self.pacer.run(
-            self.searching, account, lambda supervisor: execute(tool, context, parsed, supervisor)
+            lane, account, lambda supervisor: execute(tool, context, parsed, supervisor)
         )
         return reply
 

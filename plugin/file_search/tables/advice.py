@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 from file_search.errors import FileSearchError
 from file_search.tables.answers import Loaded
 from file_search.tables.catalogue import Catalogue
-from file_search.tables.names import LINES, quoted, slug
+from file_search.tables.names import quoted, slug
 
 _MAX_TABLES = 8
 _MAX_COLUMNS_CHARACTERS = 700
@@ -25,7 +25,7 @@ def unknown_table(name: str, catalogue: Catalogue) -> FileSearchError:
         file = catalogue.corpus.files[position]
         causes = " ".join(remark.message for remark in file.document.remarks[:1])
         message = f"No table was found in {file.name}. {causes[:300] or 'Its text is in the table lines.'}"
-    names = _nearest(name, [*(entry.name for entry in catalogue), LINES])[:_MAX_TABLES]
+    names = _nearest(name, catalogue.names())[:_MAX_TABLES]
     advice = f"Nearest names: {', '.join(names)}. Call without sql to see the tables and their columns."
     return FileSearchError("invalid_arguments", f"{message} {advice}")
 

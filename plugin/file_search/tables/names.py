@@ -11,17 +11,19 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from posixpath import basename, splitext
 
-LINES = "lines"
 LINE_COLUMN = "_line"
+FILE_COLUMN = "_file"
 PART_SEPARATOR = "__"
+ALL = f"all{PART_SEPARATOR}"
+"""Opens the name of a table for like files. No file's table has it, since `all` is a word of SQL."""
 TOTALS = "totals"
 """The hidden database that holds, under a table's name, the total rows that were taken out of it."""
 
 _MAX_NAME_CHARACTERS = 60
 _MAX_COLUMN_CHARACTERS = 100
 _RESERVED = re.compile(
-    """lines|all|analy[sz]e|and|anti|any|array|as|asc|asof|a?symmetric|at|authorization|binary|both|by|case
-    |cast|check|collate|collation|columns?|concurrently|constraint|create|cross|default|deferrable|desc
+    """cells|lines|messages|all|analy[sz]e|and|anti|any|array|as|asc|asof|a?symmetric|at|authorization|binary
+    |both|by|case|cast|check|collate|collation|columns?|concurrently|constraint|create|cross|default|deferrable|desc
     |describe|distinct|do|else|end|except|false|fetch|for|foreign|freeze|from|full|generated|glob|group|having
     |i?like|in|initially|inner|intersect|into|is|isnull|join|lambda|lateral|leading|left|limit|map|natural|not
     |notnull|null|offset|on|only|or|order|outer|overlaps|pivot|pivot_longer|pivot_wider|placing|positional

@@ -1,22 +1,29 @@
 """One call's use of a worker: load the tables that it needs, run its statement, and explain what fails."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
 from importlib.util import find_spec
-from typing import IO, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from file_search.errors import FileSearchError
 from file_search.limits import Limits
+from file_search.process import deadlines
 from file_search.process.extras import needs_extra
 from file_search.process.worker import WorkerError
 from file_search.tables.advice import explained, unknown_table
-from file_search.tables.answers import Finding, Loaded, Plan, Result
+from file_search.tables.answers import Finding, Loaded, Plan, Result, unpacked
+from file_search.tables.built_in import BUILT_IN
 from file_search.tables.catalogue import Catalogue
-from file_search.tables.lines import write_lines
-from file_search.tables.names import LINES
-from file_search.tables.sources.surroundings import warnings_about
+from file_search.tables.names import TOTALS
+from file_search.tables.supply import load
 from file_search.tables.workers import POOL, SqlWorker
+from file_search.text.wording import say
+
+Outcome = TypeVar("Outcome")
+
+_MAX_LABELS = 20
+_LOADING_MARGIN_SECONDS = 0.5
 
 
 class _CrowdedError(Exception):
@@ -44,87 +51,145 @@ def start_ahead(limits: Limits) -> None:
 
 def describe(catalogue: Catalogue, limits: Limits, name: str) -> Loaded:
     """Load one table. Raises `limit_exceeded` if it is too large."""
-    while True:
-        with suppress(_CrowdedError), _worker(catalogue, limits, f"Loading the table {name}") as worker:
-            return _load(worker, catalogue, limits, [name])[name]
+    return _in_session(catalogue, limits, f"Loading the table {name}", lambda one: one.load([name])[name])
 
 
 def query(catalogue: Catalogue, limits: Limits, sql: str, room: int) -> Answer:
     """Run a statement, keeping the rows that fit in `room` characters."""
-    while True:
-        with suppress(_CrowdedError), _worker(catalogue, limits, "The statement") as worker:
-            return _query(worker, catalogue, limits, sql, room)
+    return _in_session(catalogue, limits, "The statement", lambda session: session.query(sql, room))
 
 
-def _query(worker: SqlWorker, catalogue: Catalogue, limits: Limits, sql: str, room: int) -> Answer:
-    try:
-        plan = Plan(*worker.call("plan", sql, seconds=limits.sql_timeout_seconds))
-    except FileSearchError as error:
-        raise explained(error, {}) from error
-    names = [name for name in plan.tables if catalogue.key_of(name)]
-    if unknown := [name for name in plan.tables if name not in (*names, *plan.aliases)]:
-        raise unknown_table(unknown[0], catalogue)
-    needed = [LINES, *(entry.name for entry in catalogue)] if plan.reads_catalogue else names
-    tables = _load(worker, catalogue, limits, needed)
-    try:
-        result = Result(*worker.call("run", sql, room, seconds=limits.sql_timeout_seconds))
-    except FileSearchError as error:
-        raise explained(error, {name: tables[name] for name in names}) from error
-    for name in names if plan.texts else ():
-        table = tables[name]
-        columns = [column for column, type_ in table.columns if type_ == "VARCHAR" and _uses(plan, column)]
-        missed = worker.call("lookalikes", name, columns, plan.texts, seconds=limits.sql_timeout_seconds)
-        tables[name] = table._replace(findings=[*(Finding(*one) for one in missed), *table.findings])
-    return Answer(result, {name: _bearing_on(plan, tables[name]) for name in names})
+def _in_session(
+    catalogue: Catalogue, limits: Limits, task: str, work: Callable[["_Session"], Outcome]
+) -> Outcome:
+    def attempt(*, empty: bool) -> Outcome:
+        memory_bytes = int(limits.sql_memory_bytes)
+        with (
+            _limits_named(task, limits, "sql_timeout_seconds"),
+            POOL.lend(memory_bytes, lambda name, key: catalogue.key_of(name) == key, empty=empty) as worker,
+        ):
+            return work(_Session(worker, catalogue, limits))
+
+    with suppress(_CrowdedError):
+        return attempt(empty=False)
+    return attempt(empty=True)
+
+
+class _Session:
+    def __init__(self, worker: SqlWorker, catalogue: Catalogue, limits: Limits) -> None:
+        self._worker, self._catalogue, self._limits = worker, catalogue, limits
+
+    def query(self, sql: str, room: int) -> Answer:
+        plan = Plan(*self._ask("plan", sql))
+        if unknown := [name for name in plan.tables if not self._catalogue.key_of(name)]:
+            raise unknown_table(unknown[0], self._catalogue)
+        every = self._catalogue.names() if plan.catalogue else []
+        described = [name for name in every if plan.catalogue == "columns" and name not in BUILT_IN]
+        tables = self.load([*plan.tables, *described], plan)
+        self._declare(every)
+        tables = {name: tables[name] for name in plan.tables}
+        try:
+            with self._uncrowded([*tables, *described]):
+                result = Result(
+                    *self._worker.call("run", sql, room, seconds=self._limits.sql_timeout_seconds)
+                )
+        except FileSearchError as error:
+            raise explained(error, tables) from error
+        in_totals = self._look_in_totals(sql, room, plan, tables) if _is_empty(result) else None
+        for name, table in tables.items():
+            findings = [*self._near_misses(name, table, plan), *_bearing_on(plan, table.findings)]
+            if in_totals and table.totals:
+                message = say("No record fits, so these rows are from {totals}.", totals=f"{TOTALS}.{name}")
+                findings.insert(0, Finding("total_row", message))
+            elif table.totals and TOTALS not in sql.lower():
+                findings[:0] = self._totals_named(name, table, plan)
+            tables[name] = table._replace(findings=findings)
+        return Answer(in_totals or result, tables)
+
+    def load(self, names: Sequence[str], plan: Plan | None = None) -> dict[str, Loaded]:
+        database, seconds = self._worker.database, self._limits.parse_timeout_seconds
+        for name in names:
+            costly = BUILT_IN[name].costly if name in BUILT_IN else None
+            fills = bool(costly and plan and _uses(plan, costly))
+            if name in database.tables and not (fills and database.tables[name].unfilled):
+                continue
+            if deadlines.remaining() < _LOADING_MARGIN_SECONDS:  # A worker that is stopped loses every table.
+                message = "The call ran out of time (call_timeout_seconds) while loading tables. Call again."
+                raise FileSearchError("limit_exceeded", message)
+            with (
+                _limits_named(f"Loading the table {name}", self._limits, "parse_timeout_seconds"),
+                self._uncrowded(names),
+            ):
+                table = load(self._worker, self._catalogue, name, seconds, fills=fills)
+            database.keys[name], database.tables[name] = self._catalogue.key_of(name), table
+        return {name: database.tables[name] for name in names}
+
+    def _declare(self, names: Sequence[str]) -> None:
+        keys = self._worker.database.keys
+        if absent := {
+            one: BUILT_IN[one].columns if one in BUILT_IN else {} for one in names if one not in keys
+        }:
+            self._worker.change("declare", absent, seconds=self._limits.parse_timeout_seconds)
+            keys.update({name: self._catalogue.key_of(name) for name in absent})
+
+    def _look_in_totals(self, sql: str, room: int, plan: Plan, tables: dict[str, Loaded]) -> Result | None:
+        """What a look-up by label gives among the totals, if anything."""
+        if not plan.strings or not any(table.totals for table in tables.values()):
+            return None
+        result = Result(*self._ask("run", sql, room, True))
+        return None if _is_empty(result) else result
+
+    def _totals_named(self, name: str, table: Loaded, plan: Plan) -> list[Finding]:
+        """For a look-up that found some of its labels among the records, and has others among the totals."""
+        columns, labels = _text_columns(table, plan), plan.strings[:_MAX_LABELS]
+        if not columns or not labels or not (rows := self._ask("totals_named", name, columns, labels)):
+            return []
+        message = say(
+            "The result leaves out these totals, which are in {totals} with the same columns: {rows}",
+            totals=f"{TOTALS}.{name}",
+            rows=json.dumps(rows, ensure_ascii=False),
+        )
+        return [Finding("total_row", message)]
+
+    def _near_misses(self, name: str, table: Loaded, plan: Plan) -> list[Finding]:
+        columns = _text_columns(table, plan)
+        return unpacked(self._ask("lookalikes", name, columns, plan.texts)) if plan.texts else []
+
+    def _ask(self, method: str, *arguments: object) -> Any:
+        try:
+            return self._worker.call(method, *arguments, seconds=self._limits.sql_timeout_seconds)
+        except FileSearchError as error:
+            raise explained(error, {}) from error
+
+    @contextmanager
+    def _uncrowded(self, needed: Sequence[str]) -> Iterator[None]:
+        try:
+            yield
+        except WorkerError as error:
+            used = self._worker.database.tables.keys() & needed
+            if error.cause in ("memory", "crashed") and self._worker.table_count > len(used):
+                raise _CrowdedError from error
+            raise
+
+
+def _is_empty(result: Result) -> bool:
+    """It has no row, or is an aggregate of none."""
+    return result.total_rows == len(result.rows) and all(cell is None for row in result.rows for cell in row)
 
 
 def _uses(plan: Plan, column: str) -> bool:
-    return plan.columns is None or column.lower() in plan.columns
+    return plan.uses_all_columns or column.lower() in plan.columns
 
 
-def _bearing_on(plan: Plan, table: Loaded) -> Loaded:
-    used = [finding for finding in table.findings if finding.column is None or _uses(plan, finding.column)]
-    return table._replace(findings=used)
+def _text_columns(table: Loaded, plan: Plan) -> list[str]:
+    return [column for column, type_ in table.columns if type_ == "VARCHAR" and _uses(plan, column)]
 
 
-@contextmanager
-def _worker(catalogue: Catalogue, limits: Limits, task: str) -> Iterator[SqlWorker]:
-    with (
-        _limits_named(task, limits, "sql_timeout_seconds"),
-        POOL.lend(int(limits.sql_memory_bytes), lambda name, key: catalogue.key_of(name) == key) as worker,
-    ):
-        yield worker
-
-
-def _load(worker: SqlWorker, catalogue: Catalogue, limits: Limits, names: Sequence[str]) -> dict[str, Loaded]:
-    for name in names:
-        if name in worker.tables:
-            continue
-        with _limits_named(f"Loading the table {name}", limits, "parse_timeout_seconds"):
-            try:
-                worker.load(
-                    name,
-                    catalogue.key_of(name),
-                    partial(_stage, catalogue, name),
-                    limits.parse_timeout_seconds,
-                )
-            except WorkerError as error:
-                if error.cause in ("memory", "crashed") and worker.tables.keys() - names:
-                    raise _CrowdedError from error
-                raise
-    return {name: worker.tables[name][1] for name in names}
-
-
-def _stage(catalogue: Catalogue, name: str, stream: IO[bytes]) -> tuple[str, object]:
-    """Write a table's rows, and return the worker's call that loads them."""
-    files = catalogue.corpus.files
-    if entry := catalogue.find(name):
-        document = files[entry.position].document
-        layout = entry.source.write(document, stream)
-        warnings = [*layout.warnings, *warnings_about(document, entry.source)]
-        return "load_table", layout._replace(warnings=warnings)
-    write_lines(files, stream)
-    return "load_lines", [file.name for file in files]
+def _bearing_on(plan: Plan, findings: Sequence[Finding]) -> Iterator[Finding]:
+    for finding in findings:
+        is_answered = finding.answered_by is not None and finding.answered_by.lower() in plan.columns
+        if not is_answered and (finding.column is None or _uses(plan, finding.column)):
+            yield finding
 
 
 @contextmanager

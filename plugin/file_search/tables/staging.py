@@ -15,6 +15,8 @@ BREAK = "\x1e"
 """Stands for a line break in a cell."""
 EXACT = "\x1d"
 """Opens a cell that its format stores as a number: the 1.234 of a workbook or of JSON is never 1,234."""
+LINES_PER_FILE = 10**10
+"""In a table of several files, a staged line number is its file's place times this, plus the line."""
 
 MAX_COLUMNS = 500
 """A stray cell far to the right, or objects keyed by identifiers, would make thousands."""
@@ -45,6 +47,8 @@ class Layout(NamedTuple):
     merged_columns: Sequence[int] = ()
     plain_types: Sequence[tuple[int, str]] = ()
     """The columns, from 0, whose cells are all known to be empty or of one of PLAIN_TYPES."""
+    files: Sequence[str] = ()
+    """For a table of several files, their names."""
 
 
 def write_rows(rows: Iterable[tuple[int, Sequence[str]]], stream: IO[bytes]) -> int:

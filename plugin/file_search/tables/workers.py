@@ -1,7 +1,8 @@
 """The host's side of the SQL workers: who may use which, and how they end.
 
-A worker keeps its tables between calls. It serves a run only if every table that it holds is one of that
-run's, by name and by content, so runs on the same files share it and no run can see another's table.
+A worker keeps a few databases between calls, each with its tables. A database serves a run only if every
+table that it holds is one of that run's, by name and by content, so runs on the same files share it and no
+run can see another's table.
 """
 
 import json
@@ -11,11 +12,13 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from contextvars import copy_context
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain, count, starmap
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
 from file_search.errors import FileSearchError
 from file_search.limits import MEGABYTE
@@ -24,9 +27,15 @@ from file_search.process.cores import usable_cores
 from file_search.process.forks import renew_after_fork
 from file_search.process.protocol import Request
 from file_search.process.worker import Worker, WorkerError
-from file_search.tables.answers import Finding, Loaded
+from file_search.tables.answers import Loaded
+
+IsOurs: TypeAlias = Callable[[str, str | None], bool]
+"""Says whether a run has a table, given its name and the key of its content."""
 
 MAX_IDLE_WORKERS = 3
+_MAX_DATABASES = 8
+_SHARED_MEMORY = 0.25
+"""A worker that holds more than this share of its memory takes no further run."""
 _IDLE_SECONDS = 300
 _POLL_SECONDS = 0.05
 _MAX_THREADS = 4
@@ -37,6 +46,10 @@ _PREFIX = "file-search-rows-"
 _ABANDONED_SECONDS = 3_600
 
 
+def statements_at_once() -> int:
+    return max(usable_cores(), 2)
+
+
 def _remove_abandoned_rows() -> None:
     """A host that is killed while it loads a table leaves the file of its rows."""
     for path in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
@@ -45,20 +58,53 @@ def _remove_abandoned_rows() -> None:
                 path.unlink()
 
 
+@dataclass(eq=False)
+class _Database:
+    """The host's record of one."""
+
+    number: int = field(default_factory=count().__next__)
+    keys: dict[str, str | None] = field(default_factory=dict)
+    """The key of each table's content, whether it is loaded or only declared."""
+    tables: dict[str, Loaded] = field(default_factory=dict)
+    used_at: float = 0
+
+
 class SqlWorker:
     def __init__(self, memory_bytes: int) -> None:
         self.memory_bytes = memory_bytes
-        self.tables: dict[str, tuple[str | None, Loaded]] = {}
-        """What it holds, by name, each with the key of its content."""
+        self.database = _Database()
+        """The one that calls go to."""
+        self._databases: list[_Database] = []
         self.process = Worker(_MODULE)
         self._path = os.path.join(tempfile.gettempdir(), _PREFIX + secrets.token_hex(16))
         _remove_abandoned_rows()
         threads = max(min(usable_cores(), _MAX_THREADS, memory_bytes // _BYTES_PER_THREAD), 1)
         self._settings = (self._path, memory_bytes, threads)
 
+    def database_for(self, is_ours: IsOurs) -> _Database | None:
+        """The fullest that holds some tables of this run, and none of another."""
+        ours = (one for one in self._databases if one.keys and all(starmap(is_ours, [*one.keys.items()])))
+        return max(ours, key=lambda one: len(one.tables), default=None)
+
+    def open(self, is_ours: IsOurs) -> None:
+        """Turn to a run's database, or to a new one. Those that were not used lately are closed."""
+        self.database = self.database_for(is_ours) or next(
+            (one for one in self._databases if not one.keys), _Database()
+        )
+        self.database.used_at = now = time.monotonic()
+        others = (one for one in self._databases if one is not self.database)
+        recent = [one for one in others if one.used_at > now - _IDLE_SECONDS]
+        self._databases = [*recent, self.database][-_MAX_DATABASES:]
+
+    @property
+    def table_count(self) -> int:
+        return sum(len(database.tables) for database in self._databases)
+
     def call(self, method: str, *arguments: object, seconds: float) -> Any:
         """A method of `sql.database.Database`. Raises `invalid_arguments`, or WorkerError if it ends."""
-        request = Request(_TARGET, {"method": method, "settings": self._settings}, seconds, self.memory_bytes)
+        kept = [database.number for database in self._databases]
+        keywords = {"method": method, "settings": self._settings, "kept": kept}
+        request = Request(_TARGET, keywords, seconds, self.memory_bytes)
         try:
             with self._killed_if_call_stops():
                 answer = json.loads(self.process.call(request, json.dumps(arguments).encode()))
@@ -69,23 +115,23 @@ class SqlWorker:
             raise FileSearchError("invalid_arguments", answer["error"].replace(self._path, "the rows"))
         return answer["value"]
 
-    def load(
-        self, name: str, key: str | None, stage: Callable[[IO[bytes]], tuple[str, object]], seconds: float
-    ) -> None:
-        """`stage` writes a table's rows, and returns the method that loads them with its last argument.
-
-        They go through the one file that the worker can read, which only this user can, and only for now.
-        """
-        with ExitStack() as cleanup:
-            with open(self._path, "xb", opener=partial(os.open, mode=0o600)) as stream:
-                cleanup.callback(os.unlink, self._path)
-                method, argument = stage(stream)
+    @contextmanager
+    def staging(self) -> Iterator[IO[bytes]]:
+        """The one file that the worker can read, which only this user can, and only for now."""
+        with open(self._path, "xb", opener=partial(os.open, mode=0o600)) as stream:
             try:
-                rows, columns, sample, findings = self.call(method, name, argument, seconds=seconds)
-            except FileSearchError:
-                self.process.stop()  # It may hold half of the table, which no run may find there.
-                raise
-        self.tables[name] = (key, Loaded(rows, columns, sample, [Finding(*one) for one in findings]))
+                yield stream
+            finally:
+                stream.close()
+                os.unlink(self._path)
+
+    def change(self, method: str, *arguments: object, seconds: float) -> Any:
+        """A call that adds tables."""
+        try:
+            return self.call(method, *arguments, seconds=seconds)
+        except FileSearchError:
+            self.process.stop()  # It may hold half of a table, which no run may find there.
+            raise
 
     @contextmanager
     def _killed_if_call_stops(self) -> Iterator[None]:
@@ -120,7 +166,7 @@ class _Pool:
 
     def _after_fork(self) -> None:
         self._lock = threading.Lock()
-        self._turns = threading.Semaphore(max(usable_cores(), 2))
+        self._turns = threading.Semaphore(statements_at_once())
         self._idle: dict[SqlWorker, threading.Timer] = {}
 
     def start_ahead(self, memory_bytes: int) -> None:
@@ -130,34 +176,31 @@ class _Pool:
                 self._put_back(SqlWorker(memory_bytes))
 
     @contextmanager
-    def lend(self, memory_bytes: int, is_ours: Callable[[str, str | None], bool]) -> Iterator[SqlWorker]:
-        """A worker for one call. `is_ours(name, key)` says whether the run has that table."""
+    def lend(self, memory_bytes: int, is_ours: IsOurs, *, empty: bool) -> Iterator[SqlWorker]:
+        """A worker for one call, turned to the run's database. With `empty`, a new one."""
         turns = self._turns
         while not turns.acquire(timeout=_POLL_SECONDS):
             deadlines.check()
         try:
-            worker = self._take(memory_bytes, is_ours) or SqlWorker(memory_bytes)
+            worker = (None if empty else self._take(memory_bytes, is_ours)) or SqlWorker(memory_bytes)
             try:
+                worker.open(is_ours)
                 yield worker
             finally:
                 self._put_back(worker)
         finally:
             turns.release()
 
-    def _take(self, memory_bytes: int, is_ours: Callable[[str, str | None], bool]) -> SqlWorker | None:
+    def _take(self, memory_bytes: int, is_ours: IsOurs) -> SqlWorker | None:
         with self._lock:
-            idle = [(worker, dict(worker.tables)) for worker in self._idle]
-        for worker, tables in sorted(idle, key=lambda pair: -len(pair[1])):
-            if worker.memory_bytes != memory_bytes:
-                continue
-            # Another call may have borrowed it meanwhile, and loaded more.
-            if all(is_ours(name, key) for name, (key, _) in tables.items()) and self._remove(worker):
-                if worker.tables.keys() != tables.keys():
-                    self._put_back(worker)
-                elif worker.process.is_usable and worker.process.resident_bytes:
+            idle = [worker for worker in self._idle if worker.memory_bytes == memory_bytes]
+        holders = [worker for worker in idle if worker.database_for(is_ours)]
+        roomy = (worker for worker in idle if worker.process.resident_bytes < _SHARED_MEMORY * memory_bytes)
+        for worker in chain(holders, roomy):
+            if self._remove(worker):  # Another call may have borrowed it meanwhile.
+                if worker.process.is_usable and worker.process.resident_bytes:
                     return worker
-                else:
-                    worker.process.stop()
+                worker.process.stop()
         return None
 
     def _put_back(self, worker: SqlWorker) -> None:

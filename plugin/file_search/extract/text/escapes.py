@@ -23,7 +23,7 @@ _YAML_QUOTED = re.compile(
 _MARKDOWN_ESCAPE = re.compile(
     r"(?P<code>```.*?(?:```|\Z)|`[^`\n]{1,400}`)|\\(?P<escaped>[_*#<>\[\]])|&#?\w{1,32};", re.S
 )
-_COLOUR = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
+COLOUR = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
 _DATA_URI = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{40,}+")
 
 
@@ -73,7 +73,7 @@ def read_settings(data: bytes, options: ExtractOptions) -> Document:
 
 def read_decorated(data: bytes, options: ExtractOptions) -> Document:
     """Plain text with a terminal's colour codes, or with pictures inline."""
-    return with_readable(data, without_data_uris(_COLOUR.sub(lambda code: blank(code[0]), data.decode())))
+    return with_readable(data, without_data_uris(COLOUR.sub(lambda code: blank(code[0]), data.decode())))
 
 
 def read_markdown(data: bytes, options: ExtractOptions) -> Document:
@@ -83,7 +83,7 @@ def read_markdown(data: bytes, options: ExtractOptions) -> Document:
         source = match[0]
         return source if match["code"] else padded(match["escaped"] or html.unescape(source), source)
 
-    text = _COLOUR.sub(lambda code: blank(code[0]), _MARKDOWN_ESCAPE.sub(decode, data.decode()))
+    text = COLOUR.sub(lambda code: blank(code[0]), _MARKDOWN_ESCAPE.sub(decode, data.decode()))
     return with_readable(data, without_data_uris(text))
 
 

@@ -4,17 +4,16 @@ A table is a view on its rows, whose columns are `c0`, `c1`…, so that a file's
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from duckdb import DuckDBPyConnection
 
 from file_search.tables.answers import Finding, Loaded
-from file_search.tables.names import LINE_COLUMN, TOTALS, column_names, quoted
-from file_search.tables.sql import header_rows, sums, tidying, totals, types
+from file_search.tables.names import FILE_COLUMN, LINE_COLUMN, TOTALS, column_names, quoted
+from file_search.tables.sql import header_rows, sums, tidying, totals, types, values
 from file_search.tables.sql.columns import STAGED, STORAGE, Column, literal
-from file_search.tables.sql.values import shown_row
-from file_search.tables.staging import CELL, MAX_COLUMNS, Layout
+from file_search.tables.staging import BREAK, CELL, LINES_PER_FILE, MAX_COLUMNS, Layout
 
 _BLOCK_BYTES = 1 << 19
 _SAMPLE_ROWS = 3
@@ -22,13 +21,26 @@ _SAMPLE_CELL_CHARACTERS = 60
 _SURVEYED_ROWS = 200
 
 
-def load_lines(connection: DuckDBPyConnection, path: str, name: str, files: Sequence[str]) -> Loaded:
-    columns = {"position": "INT", "line_number": "BIGINT", "page": "BIGINT", "text": "VARCHAR"}
+def load_built_in(
+    connection: DuckDBPyConnection, path: str, name: str, columns: Mapping[str, str], files: Sequence[str]
+) -> Loaded:
+    """`files` has the name of the file at each position, or nothing for one that is not in the table."""
+    _, *others = columns
+    selected = (
+        f"replace(coalesce(text, ''), '{BREAK}', chr(10)) AS text"
+        if column == "text"
+        else f"TRY_CAST({quoted(column)} AS {columns[column]}) AS {quoted(column)}"
+        for column in others
+    )
+    raw = {"file": "INT"} | {
+        column: "BIGINT" if columns[column] == "BIGINT" else "VARCHAR" for column in others
+    }
     connection.execute(
-        f"""CREATE TABLE {name} AS SELECT (?::VARCHAR[])[position + 1] AS file, line_number, page,
-            coalesce(text, '') AS text FROM {_rows_in(path, columns)}""",
+        f"""CREATE OR REPLACE TABLE {STORAGE}.{name} AS
+        SELECT (?::VARCHAR[])[file + 1] AS file, {", ".join(selected)} FROM {_rows_in(path, raw)}""",
         [files],
     )
+    connection.execute(f"CREATE OR REPLACE VIEW {name} AS FROM {STORAGE}.{name}")
     return _described(connection, name, [])
 
 
@@ -78,6 +90,10 @@ def load_table(connection: DuckDBPyConnection, path: str, name: str, layout: Lay
     findings += _column_findings(every, columns, typed.numbers, layout) + typed.findings
 
     shown = "".join(f"{column.cell} AS {quoted(column.name)}, " for column in (*columns, *typed.copies))
+    if layout.files:
+        files = ", ".join(map(literal, layout.files))
+        shown += f"[{files}][line // {LINES_PER_FILE} + 1] AS {FILE_COLUMN}, "
+        line = f"line % {LINES_PER_FILE}"
     for schema, rows, stored in (
         ("main", STAGED, f"_rows_{name}"),
         (TOTALS, totals.SET_ASIDE, f"_totals_{name}"),
@@ -86,7 +102,8 @@ def load_table(connection: DuckDBPyConnection, path: str, name: str, layout: Lay
             f"""ALTER TABLE {rows} RENAME TO {quoted(stored)}; CREATE VIEW {schema}.{quoted(name)} AS
             SELECT {shown} {line} AS {LINE_COLUMN} FROM {STORAGE}.{quoted(stored)}"""
         )
-    return _described(connection, name, findings)
+    [(count,)] = connection.execute(f"SELECT count(*) FROM {TOTALS}.{quoted(name)}").fetchall()
+    return _described(connection, name, findings)._replace(totals=count)
 
 
 def _start_of_second_table(
@@ -143,7 +160,6 @@ def _samples(connection: DuckDBPyConnection, columns: Sequence[Column]) -> types
 
 def _described(connection: DuckDBPyConnection, name: str, findings: list[Finding]) -> Loaded:
     [(count,)] = connection.execute(f"SELECT count(*) FROM {quoted(name)}").fetchall()
-    first = connection.execute(f"FROM {quoted(name)} LIMIT {_SAMPLE_ROWS}")
-    columns = [(column[0], str(column[1]).partition("(")[0]) for column in first.description]
-    sample = [shown_row(row, _SAMPLE_CELL_CHARACTERS)[0] for row in first.fetchall()]
-    return Loaded(count, columns, sample, findings)
+    columns = values.execute(connection, f"FROM {quoted(name)} LIMIT {_SAMPLE_ROWS}")
+    sample = [values.shown_row(row, _SAMPLE_CELL_CHARACTERS)[0] for row in connection.fetchall()]
+    return Loaded(count, [(column, type_.partition("(")[0]) for column, type_ in columns], sample, findings)

@@ -9,8 +9,9 @@ from duckdb import DuckDBPyConnection
 
 from file_search.tables.answers import Finding
 from file_search.tables.names import quoted
-from file_search.tables.sql.columns import counted, literal
+from file_search.tables.sql.columns import literal
 from file_search.text.lookalikes import LOOKALIKES
+from file_search.text.wording import say
 
 _AS_TYPED = str.maketrans(LOOKALIKES)
 _PATTERN_SYNTAX = re.compile(r"\\.|[%_.*+?^$|()\[\]{}]")
@@ -43,9 +44,13 @@ def findings(
             {"typed": typed, "text": text},
         ).fetchall()
         if count:
-            message = (
-                f"has {text!r} in {counted(count, 'more row')}, with another apostrophe, space, dash or form "
-                f"of accent. To match those too, compare {literal(typed)} with {_as_typed(cell, cells)}."
+            message = say(
+                "has {text!r} in {count:,} more {count:row|rows}, with another apostrophe, space, dash or "
+                "form of accent. To match those too, compare {typed} with {expression}.",
+                text=text,
+                count=count,
+                typed=literal(typed),
+                expression=_as_typed(cell, cells),
             )
             yield Finding("ambiguous_values", message, column)
 

@@ -12,11 +12,15 @@ from duckdb import DuckDBPyConnection, StatementType
 
 from file_search.errors import FileSearchError
 from file_search.tables.answers import Plan
+from file_search.tables.names import TOTALS
 from file_search.tables.sql import lookalikes
 
 _GENERATORS = {"range", "generate_series", "unnest", "json_each", "json_tree"}
 _CATALOGUE_FUNCTIONS = {"duckdb_tables", "duckdb_columns", "pragma_table_info"}
 _CATALOGUE_VIEWS = {"duckdb_tables", "duckdb_columns", "sqlite_master", "sqlite_schema"}
+_NAMES_ONLY = ("tables", "duckdb_tables")
+_SETTINGS_FUNCTIONS = {"current_setting", "json_serialize_plan"}
+"""Some settings are the host's paths, and the second evaluates SQL that it is given as text."""
 _ONLY_TABLES = "Only the attached tables can be read: there is no access to files, the network or extensions."
 
 
@@ -36,38 +40,45 @@ def plan(connection: DuckDBPyConnection, sql: str) -> Plan:
     if tree["error"]:
         raise _refused("sql must be one read-only SELECT statement.")
     tables: list[str] = []
-    aliases: list[str] = []
+    listed: set[str] = set()
     columns: set[str] = set()
     strings: list[str] = []
-    uses_all = reads_catalogue = False
-    for node in _nodes(tree):
+    uses_all = False
+    for node, aliases in _nodes(tree):
         kind = node.get("type")
-        aliases += [entry["key"].lower() for entry in node.get("cte_map", {}).get("map", ())]
         columns.update(map(str.lower, (*node.get("column_names", ()), *node.get("using_columns", ()))))
         uses_all |= kind in ("STAR", "POSITIONAL_REFERENCE") or bool(node.get("column_name_alias"))
         if kind == "VALUE_CONSTANT":
             strings.append(_text_of(node))
         if kind in ("INSERT_QUERY_NODE", "UPDATE_QUERY_NODE", "DELETE_QUERY_NODE"):
             raise _refused("sql must be one read-only SELECT statement.")
-        if node.get("function_name", "").lower() == "current_setting":  # Some settings are the host's paths.
-            raise _refused(f"current_setting() is not available. {_ONLY_TABLES}")
+        if (name := node.get("function_name", "").lower()) in _SETTINGS_FUNCTIONS:
+            raise _refused(f"{name}() is not available. {_ONLY_TABLES}")
         if kind == "TABLE_FUNCTION":
             name = node["function"]["function_name"].lower()
-            reads_catalogue |= name in _CATALOGUE_FUNCTIONS
+            listed |= {name} & _CATALOGUE_FUNCTIONS
             if name not in _GENERATORS | _CATALOGUE_FUNCTIONS:
                 raise _refused(
                     f"{name[:60]}() is not available. {_ONLY_TABLES} Call without sql for their names."
                 )
         elif kind == "SHOW_REF" and not node.get("query"):
-            reads_catalogue = True
+            listed.add(node.get("table_name", "").strip('"').lower())
         elif kind == "BASE_TABLE":
             *_, schema, name = "", *map(str.lower, _path(node))
+            if not schema and name in aliases:
+                continue
             if schema == "information_schema" or name in _CATALOGUE_VIEWS:
-                reads_catalogue = True
+                listed.add(name)
             else:
-                tables.append(name if schema in ("", "main", "memory", "totals") else f"{schema}.{name}")
-    used = None if uses_all else sorted(columns)
-    return Plan(list(dict.fromkeys(tables)), aliases, used, reads_catalogue, lookalikes.sought(sql, strings))
+                tables.append(name if schema in ("", "main", "memory", TOTALS) else f"{schema}.{name}")
+    return Plan(
+        list(dict.fromkeys(tables)),
+        sorted(columns),
+        uses_all,
+        "columns" if listed.difference(_NAMES_ONLY) else "names" if listed else None,
+        list(dict.fromkeys(filter(None, strings))),
+        lookalikes.sought(sql, strings),
+    )
 
 
 def _text_of(constant: dict[str, Any]) -> str:
@@ -83,15 +94,21 @@ def _path(table: dict[str, Any]) -> list[str]:
     return [table.get("schema_name", ""), table["table_name"]]
 
 
-def _nodes(tree: Any) -> Iterator[dict[str, Any]]:
-    pending = [tree]
+def _nodes(tree: Any) -> Iterator[tuple[dict[str, Any], frozenset[str]]]:
+    """Each node, with the common table expressions in its scope. Any other name there is a real table's."""
+    pending = [(tree, frozenset[str]())]
     while pending:
-        node = pending.pop()
-        if isinstance(node, dict):
-            yield node
-            pending += node.values()
-        elif isinstance(node, list):
-            pending += node
+        node, aliases = pending.pop()
+        if isinstance(node, list):
+            pending += ((item, aliases) for item in node)
+        elif isinstance(node, dict):
+            for entry in node.pop("cte_map", {}).get("map", ()):
+                pending.append((entry["value"], aliases))
+                aliases |= {entry["key"].lower()}
+            if node.get("type") == "RECURSIVE_CTE_NODE":
+                pending.append((node.pop("right"), aliases | {node["cte_name"].lower()}))
+            yield node, aliases
+            pending += ((child, aliases) for child in node.values())
 
 
 def _refused(message: str) -> FileSearchError:

@@ -1,11 +1,29 @@
-"""DuckDB's values as JSON."""
+"""DuckDB's values as JSON. A number that a JavaScript reader would round goes as text."""
 
-import datetime
 import json
 import math
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+_MAX_SAFE_INTEGER = 2**53
+# Python would count an interval's months as 30 days, drop nanoseconds, and need a database of time zones.
+_READ_AS_TEXT = re.compile(r"\b(?:INTERVAL|TIME(?:STAMP)?(?: WITH TIME ZONE|_NS))\b")
+
+
+def execute(cursor: DuckDBPyConnection, sql: str) -> list[tuple[str, str]]:
+    """Run a query, whose rows are then fetched from `cursor`. Returns its columns' names and types."""
+    relation = cursor.sql(sql)
+    names, types = relation.columns, list(map(str, relation.types))
+    if any(map(_READ_AS_TEXT.search, types)):
+        casts = (f"#{at}::{_READ_AS_TEXT.sub('VARCHAR', type_)}" for at, type_ in enumerate(types, 1))
+        cursor.execute(f"SELECT {', '.join(casts)} FROM query(?)", [sql])
+    else:
+        cursor.execute(sql)
+    return list(zip(names, types, strict=True))
 
 
 def shown_row(row: Iterable[Any], max_characters: int) -> tuple[list[Any], int]:
@@ -20,16 +38,21 @@ def shown_row(row: Iterable[Any], max_characters: int) -> tuple[list[Any], int]:
 
 
 def _shown(value: Any) -> Any:
-    if value is None or isinstance(value, str | int):
+    if value is None or isinstance(value, str):
         return value
+    if isinstance(value, int):
+        return value if abs(value) <= _MAX_SAFE_INTEGER else str(value)
     if isinstance(value, Decimal):
-        return int(value) if value == value.to_integral_value() else float(value)
-    if isinstance(value, float):  # Fifteen digits hide the error in 0.1 + 0.2, as spreadsheets do.
-        return float(f"{value:.15g}") if math.isfinite(value) else str(value)
+        if value == int(value):
+            return _shown(int(value))
+        return float(value) if Decimal(repr(float(value))) == value else f"{value:f}".rstrip("0")
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            return str(value)
+        # The error in 0.1 + 0.2 is hidden, as spreadsheets do. A value that needs all its digits keeps them.
+        return rounded if (rounded := float(f"{value:.15g}")) == float(f"{value:.13g}") else value
     if isinstance(value, list | tuple):
         return list(map(_shown, value))
     if isinstance(value, dict):
         return {str(key): _shown(item) for key, item in value.items()}
-    if isinstance(value, datetime.timedelta) and value.days < 0:
-        return f"-{-value}"
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)

@@ -1,0 +1,72 @@
+"""Brings one table into a worker, and says what its rows rest on."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+from file_search.runs.corpus import File
+from file_search.tables.answers import Finding, Loaded, unpacked
+from file_search.tables.built_in import BUILT_IN
+from file_search.tables.catalogue import Catalogue
+from file_search.tables.like_files import Entry, write_like
+from file_search.tables.names import ALL, TOTALS
+from file_search.tables.sources.surroundings import warnings_about
+from file_search.tables.staging import Layout
+from file_search.tables.workers import SqlWorker
+from file_search.text.wording import joined, say
+
+
+def load(worker: SqlWorker, catalogue: Catalogue, name: str, seconds: float, *, fills: bool) -> Loaded:
+    """With `fills`, a built-in table gets its costly column too."""
+    if name in BUILT_IN:
+        return _load_built_in(worker, catalogue, name, seconds, fills)
+    files, parts = catalogue.corpus.files, catalogue.parts(name)
+    with worker.staging() as stream:
+        if name.startswith(ALL):
+            layout = write_like(parts, files, stream)
+        else:
+            layout = parts[0].source.write(files[parts[0].position].document, stream)
+        stream.close()
+        table = _loaded(worker.change("load_table", name, layout._replace(warnings=()), seconds=seconds))
+    about = (warnings_about(files[part.position].document, part.source) for part in parts)
+    warnings = dict.fromkeys([*layout.warnings, *chain.from_iterable(about), *_copies(parts, files)])
+    findings = [*(Finding("table_layout", warning) for warning in warnings), *table.findings]
+    return table._replace(findings=findings, basis=_basis(name, parts, table, layout))
+
+
+def _load_built_in(worker: SqlWorker, catalogue: Catalogue, name: str, seconds: float, fills: bool) -> Loaded:
+    corpus, built_in, in_scope = catalogue.corpus, BUILT_IN[name], set(catalogue.scope)
+    names = [file.name if position in in_scope else "" for position, file in enumerate(corpus.files)]
+    with worker.staging() as stream:
+        for position in catalogue.scope:
+            built_in.write(corpus, position, stream, fills)
+        stream.close()
+        table = _loaded(worker.change("load_built_in", name, built_in.columns, names, seconds=seconds))
+    findings = [Finding("ambiguous_values", remark, column) for column, remark in built_in.remarks.items()]
+    return table._replace(findings=findings, unfilled=None if fills else built_in.costly)
+
+
+def _loaded(answer: Sequence[Any]) -> Loaded:
+    table = Loaded(*answer)
+    return table._replace(findings=unpacked(table.findings))
+
+
+def _copies(parts: Sequence[Entry], files: Sequence[File]) -> list[str]:
+    seen: dict[str, str] = {}
+    for file in (files[part.position] for part in parts):
+        if (first := seen.setdefault(file.key, file.name)) != file.name:
+            return [say("{file} is a copy of {first}, and both are counted.", file=file.name, first=first)]
+    return []
+
+
+def _basis(name: str, parts: Sequence[Entry], table: Loaded, layout: Layout) -> str:
+    records = say("{name}: {count:,} {count:record|records}", name=name, count=table.rows)
+    if len(parts) > 1:
+        where = say("{records} of {count:,} files.", records=records, count=len(parts))
+    else:
+        first, last = parts[0].source.first_line, parts[0].source.last_line
+        where = say("{records}, on lines {first} to {last}.", records=records, first=first, last=last)
+    aside = say(
+        "{count:,} {count:total is|totals are} in {totals}.", count=table.totals, totals=f"{TOTALS}.{name}"
+    )
+    return joined(where, aside if table.totals else None)
