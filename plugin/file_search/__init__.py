@@ -10,7 +10,7 @@ from file_search.process.lazy import lazy_names
 if TYPE_CHECKING:
     from file_search.cache.shared import Cache, clear_caches
     from file_search.errors import FileSearchError
-    from file_search.inputs.attachments import Attachment
+    from file_search.inputs.attachments import Attachment, Folder
     from file_search.inputs.metadata import Filter
     from file_search.limits import Limits
     from file_search.node import FileSearch
@@ -32,6 +32,7 @@ __all__ = [
     "FileSearch",
     "FileSearchError",
     "Filter",
+    "Folder",
     "GrepReply",
     "Limits",
     "ListReply",
@@ -51,7 +52,7 @@ __all__ = [
 __getattr__ = lazy_names(
     globals(),
     {
-        "inputs.attachments": ("Attachment",),
+        "inputs.attachments": ("Attachment", "Folder"),
         "cache.shared": ("Cache", "clear_caches"),
         "errors": ("FileSearchError",),
         "limits": ("Limits",),

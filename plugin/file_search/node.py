@@ -20,7 +20,7 @@ from file_search.limits import Limits
 from file_search.process.forks import renew_after_fork
 from file_search.run import Run
 from file_search.runs.local.conversations import Conversations
-from file_search.runs.local.fixed import Setup, metadata_of
+from file_search.runs.local.fixed import Setup
 from file_search.runs.local.paths import Paths
 from file_search.runs.local.record import RunRecord
 from file_search.runs.rules import Opening, check_joining, check_reopening
@@ -131,10 +131,9 @@ class FileSearch:
                     check_reopening(run_id, ended, given)
                 if given.filters:
                     earlier = self._conversations.files_of(conversation) if conversation else []
-                    if known := [*self._setup.pinned, *earlier, *inputs]:
-                        check_filters(
-                            given.filters, map(metadata_of, known), self._setup.settings.metadata_keys
-                        )
+                    if known := [*self._setup.pinned, *(one.file for one in earlier), *inputs]:
+                        metadata = (one.metadata or {} for one in known)
+                        check_filters(given.filters, metadata, self._setup.settings.metadata_keys)
                 self._ended.pop(run_id, None)
                 record = RunRecord(run_id, self._setup, given, self._conversations, self._note_end)
                 run = self._runs[run_id] = Run(record, self._naming)

@@ -99,7 +99,10 @@ class Run:
         *,
         whole_files: bool | None = False,
     ) -> ReadReply:
-        """Numbered lines of `file`, or of a page or section of it. `next_start_line` says where to go on."""
+        """Numbered lines of `file`, or of a page or section of it. `next_start_line` says where to go on.
+
+        The file is read past the cuts if the node allows it, whatever `whole_files` says.
+        """
         arguments = {
             "file": file,
             "start_line": start_line,
@@ -107,7 +110,6 @@ class Run:
             "page": page,
             "section": section,
             "column": column,
-            "whole_files": whole_files,
         }
         return self._call(READ_FILE, arguments)
 
@@ -123,21 +125,23 @@ class Run:
         filters: Filters = None,
         highlights: bool = False,
     ) -> GrepReply:
-        """The lines that the regular expression `pattern` matches, in file order. The syntax is RE2's."""
+        """The lines that the regular expression `pattern` matches, in file order. The syntax is RE2's.
+
+        Files are read past the cuts if the node allows it, whatever `whole_files` says.
+        """
         arguments = {
             "pattern": pattern,
             "file": file,
             "ignore_case": ignore_case,
             "offset": offset,
             "context_lines": context_lines,
-            "whole_files": whole_files,
             "filters": filters,
         }
         return self._call(GREP_FILES, arguments, highlights=highlights)
 
-    def query_tables(self, sql: str | None = None) -> TablesReply:
+    def query_tables(self, sql: str | None = None, file: str | Sequence[str] | None = None) -> TablesReply:
         """The result of one SELECT over the files' tables, or without `sql` their schema. Needs `tables`."""
-        return self._call(self._turned_on(QUERY_TABLES), {"sql": sql})
+        return self._call(self._turned_on(QUERY_TABLES), {"sql": sql, "file": file})
 
     def view_page(self, file: str, page: int | None = None, line_number: int | None = None) -> ViewReply:
         """A picture of a PDF's page or of an image file, with that line marked. Needs `page_images`."""

@@ -41,9 +41,9 @@ def test_a_path_added_again_brings_what_has_changed_there(tmp_path, is_started):
         run.add_files(tmp_path)
     late = [("a.txt", "added_after_start"), ("c.txt", "added_after_start")]
     reply = run.file_search("acme")
-    assert (len(reply.matches), codes(reply)) == ((2, late) if is_started else (4, []))
+    assert (len(reply.matches), codes(reply)) == ((2, late) if is_started else (3, []))
     snippets = sorted(match.snippet for match in turn(node, "chat").matches)
-    assert snippets == ["acme first", "acme new", "acme same", "acme second"]
+    assert snippets == ["acme new", "acme same", "acme second"]
 
 
 def test_a_repeated_path_does_not_bring_back_what_was_forgotten(tmp_path):

@@ -184,11 +184,14 @@ def test_a_mistyped_filter_is_refused_even_if_the_files_come_after_it(tmp_path):
     mistyped = [{"key": "client", "value": "acme"}]
     run = FileSearch().run(filters=mistyped)
     run.add_files(OWN)
-    assert "Valid keys: customer" in run.call("file_search", {"query": "acme"})
+    in_python = run.call("file_search", {"query": "acme"})
 
     api = App(create_app(ServerSettings(data_dir=tmp_path)))
     path = f"/api/v1/runs/{api.run(filters=mistyped)}"
     api.client.post(
         f"{path}/files", files={"file": ("a.txt", b"acme")}, data={"metadata": '{"customer": "acme"}'}
     )
-    assert "Valid keys: customer" in api.client.post(f"{path}/calls/file_search", json={"query": "acme"}).text
+    over_http = api.client.post(f"{path}/calls/file_search", json={"query": "acme"}).text
+    for reply in (in_python, over_http):  # A model reads these, and the files are outside the filter.
+        assert "No file has the metadata key 'client'" in reply
+        assert "customer" not in reply

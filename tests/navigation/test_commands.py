@@ -130,7 +130,7 @@ def test_search_takes_other_wordings_several_files_and_a_share_for_each(folder):
 
 def test_a_cut_is_told_with_the_option_that_lifts_it(folder):
     (folder / "long.log").write_text("padding line\n" * 20_000)
-    assert "Add --whole-files" in command("grep", "zebra", "long.log").stderr
+    assert "Add --whole-files" in command("search", "zebra", "long.log").stderr
 
 
 def test_grep_prints_each_line_of_context_once(folder):

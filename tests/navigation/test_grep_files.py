@@ -102,7 +102,10 @@ def test_paging_gives_each_line_once_in_file_order():
 
 
 def test_no_match_names_what_was_not_searched():
-    reply = run_over({"a.txt": "one\n" * 100 + "needle"}, max_text_bytes=40).grep_files("needle")
+    files = {"a.txt": "one\n" * 100 + "needle"}
+    whole = run_over(files, max_text_bytes=40).grep_files("needle")
+    assert (whole.total_matches, whole.notices) == (1, [])
+    reply = run_over(files, max_text_bytes=40, allow_whole_files=False).grep_files("needle")
     assert (reply.matches, [notice.code for notice in reply.notices]) == ([], ["truncated"])
     assert "ignore_case" in reply.message
     assert run_over({}).grep_files("a", file="x").message.startswith("No indexable files attached")

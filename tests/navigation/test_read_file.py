@@ -54,9 +54,9 @@ def test_namesakes_are_named_and_can_be_reached(run):
 def test_pages(run):
     reply = run.read_file("c.pdf", page=3)
     assert (reply.page, reply.total_pages, reply.text.partition("\t")[2]) == (3, 4, "Third page.")
-    assert [notice.code for notice in reply.notices] == ["truncated"]
+    assert reply.notices == []
     assert run.read_file("c.pdf", page=2).message == "Page 2 has no text."
-    assert run.read_file("c.pdf").end_page == 3
+    assert run.read_file("c.pdf").end_page == 4
 
 
 def test_rows_come_with_their_header_and_end_line_is_clamped(run):
@@ -89,7 +89,7 @@ def test_sloppy_arguments_are_forgiven(run):
         ({"file": "a.txt", "section": "2.1", "end_line": 4}, "invalid_arguments", "lines 17-19"),
         ({"file": "a.txt", "column": 99}, "invalid_arguments", "16 characters"),
         ({"file": "a.txt", "page": 2}, "invalid_arguments", "no pages"),
-        ({"file": "c.pdf", "page": 4}, "invalid_arguments", "pages 1-3 of 4"),
+        ({"file": "c.pdf", "page": 5}, "invalid_arguments", "1-4"),
     ],
 )
 def test_a_mistake_says_what_is_valid(run, arguments, code, words):

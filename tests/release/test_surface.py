@@ -12,6 +12,7 @@ PUBLIC = {
         "FileSearch",
         "FileSearchError",
         "Filter",
+        "Folder",
         "GrepReply",
         "Limits",
         "ListReply",

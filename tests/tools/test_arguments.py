@@ -28,7 +28,7 @@ def test_the_default_tool_costs_under_2600_characters():
 
 
 @pytest.mark.parametrize(
-    ("settings", "count"), [({}, 4), ({"whole_files": True}, 0), ({"allow_whole_files": False}, 0)]
+    ("settings", "count"), [({}, 2), ({"whole_files": True}, 0), ({"allow_whole_files": False}, 0)]
 )
 def test_whole_files_is_offered_only_where_it_does_something(settings, count):
     assert sum("whole_files" in properties for properties in offered(**settings).values()) == count
@@ -110,12 +110,22 @@ def test_files_too_many_to_name_are_counted():
 def test_the_cut_notice_leads_to_the_rest():
     run = run_on({"a.log": LOG}, max_text_bytes=1_024)
     assert "whole_files true" in run.file_search("FATAL").notices[0].message
-    assert "whole_files true" in call(run, "read_file", file="a.log", start_line=301)["message"]
+    assert call(run, "read_file", file="a.log", start_line=301)["text"] == "301\tFATAL disk full"
+    assert "notices" not in call(run, "grep_files", pattern="FATAL", whole_files=True)
     whole = run.file_search("FATAL", whole_files=True)
     assert (places(whole), whole.notices) == ([("a.log", 301)], [])
     assert run.grep_files("FATAL", whole_files=True).total_matches == 1
     assert run.read_file("a.log", 301, whole_files=True).text == "301\tFATAL disk full"
     assert run.list_files(whole_files=True).files[0].lines == 301
+
+
+def test_a_cut_file_is_not_said_to_have_no_match_nor_given_a_length():
+    run = run_on({"a.log": LOG, "b.txt": "fine", "c.txt": "FATAL"}, max_text_bytes=1_024)
+    cut, whole = (run.file_search("FATAL", per_file=1, whole_files=one) for one in (False, True))
+    assert (cut.files_cut, cut.files_without_match) == (["a.log"], ["b.txt"])
+    assert (whole.files_cut, len(whole.by_file)) == ([], 2)
+    long, short, _ = run.list_files().files
+    assert (long.lines, 0 < long.lines_read < 301, short.lines, short.lines_read) == (None, True, 1, None)
 
 
 def test_a_cut_that_only_the_builder_can_lift_says_so():

@@ -32,7 +32,7 @@ def print_entries(entries: Sequence[FileEntry], *, with_outline: bool) -> None:
         facts = (
             entry.date,
             _count(entry.pages, "page") if entry.pages else None,
-            _count(entry.lines, "line"),
+            _count(entry.lines, "line") if entry.lines is not None else f"over {entry.lines_read:,} lines",
             decimal(entry.size),
         )
         _show(
@@ -47,7 +47,9 @@ def print_entries(entries: Sequence[FileEntry], *, with_outline: bool) -> None:
             _show("  ", _styled(preview if len(preview) <= 76 else preview[:75] + "…", dim=True))
         for heading in entry.headings if with_outline else ():
             _show(
-                _number(heading.line_number, entry.lines), "  " * (heading.level - 1), _styled(heading.text)
+                _number(heading.line_number, entry.lines or entry.lines_read or 0),
+                "  " * (heading.level - 1),
+                _styled(heading.text),
             )
 
 

@@ -17,7 +17,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from file_search import FileSearchError
-from file_search.inputs.attachments import clean_name
+from file_search.inputs.names import clean_name
 from file_search.limits import MEGABYTE
 from file_search_api.service.files import Received
 from file_search_api.store import Store, discard_scratch

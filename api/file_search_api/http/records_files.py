@@ -8,8 +8,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from file_search import FileSearchError, Notice
 from file_search.extract import Remark
-from file_search.inputs.attachments import unique_names
 from file_search.inputs.metadata import Metadata, check_metadata
+from file_search.inputs.names import unique_names
 from file_search_api.store.files import StoredFile, lacking
 from file_search_api.store.texts import StoredText
 

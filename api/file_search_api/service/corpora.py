@@ -18,7 +18,7 @@ from file_search.cache.budget import Budget
 from file_search.extract import Document, ExtractOptions
 from file_search.limits import MEGABYTE
 from file_search.runs.corpus import Corpus, File
-from file_search.runs.snapshots import Allowance, assemble, key_of, widened
+from file_search.runs.snapshots import RunLimiter, assemble, key_of, widened
 from file_search_api.store import Store
 from file_search_api.store.blobs import ORIGINAL, MissingObjectError
 from file_search_api.store.files import StoredFile
@@ -157,7 +157,7 @@ class Corpora:
             if text
         ]
         cache.check_fits(min(sum(nbytes for _, _, nbytes, _ in wanted), options.limits.max_run_text_bytes))
-        allowance, files, texts = Allowance(options.limits), [], []
+        limiter, files, texts = RunLimiter(options.limits), [], []
         with ThreadPoolExecutor(_FETCHED_AT_ONCE, "file-search-fetch") as pool:
             for start in range(0, len(wanted), _FETCHED_AT_ONCE):
                 batch = wanted[start : start + _FETCHED_AT_ONCE]
@@ -168,7 +168,7 @@ class Corpora:
                 ]
                 for (stored, _, _, group), one in zip(batch, found, strict=True):
                     held = one if isinstance(one, _Text) else one.result()
-                    files.append(allowance.admit(self._file(stored, held, group)))
+                    files.append(limiter.admit(self._file(stored, held, group)))
                     if files[-1].document is held.document:
                         texts.append((stored.id, held))
         return [stored for stored, *_ in wanted], files, texts

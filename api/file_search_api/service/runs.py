@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from file_search.inputs.attachments import unique_names
+from file_search.inputs.names import unique_names
 from file_search_api.service.files import Received, staged
 from file_search_api.service.service import Service
 from file_search_api.store import runs

@@ -15,7 +15,7 @@ from cachetools import TTLCache
 from starlette.requests import HTTPConnection
 
 from file_search import FileSearchError
-from file_search.inputs.metadata import check_filters, meets
+from file_search.inputs.metadata import check_filters, hiding_keys, meets
 from file_search.limits import MEGABYTE
 from file_search.process.deadlines import Supervisor, within
 from file_search.runs.rules import CONVERSATION_EXPIRED
@@ -170,7 +170,8 @@ class Service(Resources):
         run = await self.query(run.account, runs.fix_files, run)
         files = (await self.query(run.account, runs.files_of, run))[: run.fixed_count]
         if files:  # It may have had none when its filters were given.
-            check_filters(run.filters, (file.metadata for file in files), run.settings.metadata_keys)
+            with hiding_keys():
+                check_filters(run.filters, (file.metadata for file in files), run.settings.metadata_keys)
         in_view = [file for file in files if meets(file.metadata, run.filters)]
         snapshot = Snapshot.of(files, await self._texts(run, in_view), run.pinned_count)
         key = snapshot.key()

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from file_search.errors import FileSearchError
 from file_search.explorer.answers import Answer, Step
-from file_search.explorer.budget import Allowance
+from file_search.explorer.budget import ExplorationLimits
 from file_search.explorer.callers import Caller
 from file_search.inputs.attachments import Files
 from file_search.node import FileSearch
@@ -38,13 +38,13 @@ class Explorer:
         model: str | Model,
         *,
         base_url: str | None = None,
-        max_turns: int = Allowance.max_turns,
-        max_tokens: int = Allowance.max_tokens,
-        timeout_seconds: float = Allowance.timeout_seconds,
+        max_turns: int = ExplorationLimits.max_turns,
+        max_tokens: int = ExplorationLimits.max_tokens,
+        timeout_seconds: float = ExplorationLimits.timeout_seconds,
     ) -> None:
         from file_search.explorer.models import make_model
 
-        self._allowance = Allowance(
+        self._limits = ExplorationLimits(
             max_turns=max_turns, max_tokens=max_tokens, timeout_seconds=timeout_seconds
         )
         # A client belongs to one event loop, so each question gets its own. This one finds mistakes early.
@@ -83,7 +83,7 @@ class Explorer:
                 node = files if isinstance(files, FileSearch) else FileSearch(files)
                 files = stack.enter_context(node.run())
             model = await asyncio.to_thread(self._make_model)
-            return await explore(question, files, model, self._allowance, on_step or (lambda step: None))
+            return await explore(question, files, model, self._limits, on_step or (lambda step: None))
 
     async def astream(self, question: str, files: Subject) -> AsyncGenerator[Step | Answer, None]:
         """Each Step as it happens, then the Answer. Closing the generator stops the exploration."""

@@ -13,7 +13,7 @@ _SHARE_OF_TIME_TO_ANSWER = 0.2
 
 
 @dataclass(frozen=True, kw_only=True)
-class Allowance:
+class ExplorationLimits:
     max_turns: int = 20
     max_tokens: int = 500_000
     timeout_seconds: float = 300
@@ -32,10 +32,10 @@ class Allowance:
 
 
 class Budget:
-    """What one question has spent of its allowance."""
+    """What one question has spent of its limits."""
 
-    def __init__(self, allowance: Allowance) -> None:
-        self.allowance = allowance
+    def __init__(self, limits: ExplorationLimits) -> None:
+        self.limits = limits
         self.turns = 0
         self._input_tokens = self._output_tokens = 0
         self._slowest_turn_seconds = 0.0
@@ -52,11 +52,11 @@ class Budget:
 
     @property
     def tokens_left(self) -> int:
-        return self.allowance.max_tokens - self._input_tokens - self._output_tokens
+        return self.limits.max_tokens - self._input_tokens - self._output_tokens
 
     @property
     def seconds_left(self) -> float:
-        return self.allowance.timeout_seconds - (monotonic() - self._start)
+        return self.limits.timeout_seconds - (monotonic() - self._start)
 
     def spend(self, input_tokens: int, output_tokens: int, seconds: float, *, is_turn: bool) -> None:
         self.turns += is_turn
@@ -66,11 +66,11 @@ class Budget:
 
     def nearing(self, request_tokens: int) -> Stop | None:
         """The limit that leaves room for one more request of this size, but not for two."""
-        if self.turns + 1 >= self.allowance.max_turns:
+        if self.turns + 1 >= self.limits.max_turns:
             return "max_turns"
         if self.tokens_left < 2 * (request_tokens + ANSWER_TOKENS):
             return "max_tokens"
-        kept = _SHARE_OF_TIME_TO_ANSWER * self.allowance.timeout_seconds
+        kept = _SHARE_OF_TIME_TO_ANSWER * self.limits.timeout_seconds
         if self.seconds_left < max(kept, 2 * self._slowest_turn_seconds):
             return "timeout_seconds"
         return None

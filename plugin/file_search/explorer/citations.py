@@ -26,9 +26,9 @@ class Checked:
     """The cross-references on a verified quote's lines."""
 
 
-async def check(run: Caller, citation: Citation, *, whole_files: bool) -> Checked:
-    """With `whole_files`, the line may lie past a cut. Raises FileSearchError only if the run fails."""
-    read = partial(fetch, run, whole_files=True) if whole_files else partial(fetch, run)
+async def check(run: Caller, citation: Citation) -> Checked:
+    """Raises FileSearchError only if the run fails."""
+    read = partial(fetch, run)
     try:
         if len(citation.quote) > _MAX_QUOTE_CHARACTERS:
             problem = f"The quote is over {_MAX_QUOTE_CHARACTERS:,} characters."

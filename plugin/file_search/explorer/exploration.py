@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from file_search.errors import FileSearchError
 from file_search.explorer.answers import Answer, Evidence, ModelError, Step, StepKind, Stop, Verdict
-from file_search.explorer.budget import ANSWER_TOKENS, Allowance, Budget
+from file_search.explorer.budget import ANSWER_TOKENS, Budget, ExplorationLimits
 from file_search.explorer.callers import Caller, fetch, is_mistake, respond, settings_of
 from file_search.explorer.conversation import Conversation, Turn
 from file_search.explorer.drafts import ANSWER, Draft, draft_in, parse_draft
@@ -34,7 +34,7 @@ _USE_THE_TOOL = f"Reply with a tool call. To finish, call {ANSWER} with your ans
 
 
 async def explore(
-    question: str, run: Caller, model: Model, allowance: Allowance, on_step: Callable[[Step], object]
+    question: str, run: Caller, model: Model, limits: ExplorationLimits, on_step: Callable[[Step], object]
 ) -> Answer:
     """Raises FileSearchError if the run fails, or the model does before its first reply."""
     # This reads the files before the clock starts, and gives the hits to fall back on.
@@ -43,7 +43,7 @@ async def explore(
     except FileSearchError as error:
         raise FileSearchError(error.code, re.sub(r"\Aquery\b", "The question", error.message)) from error
     async with model:
-        return await _Exploration(question, search, run, model, allowance, on_step).answer()
+        return await _Exploration(question, search, run, model, limits, on_step).answer()
 
 
 class _Exploration:
@@ -53,7 +53,7 @@ class _Exploration:
         search: dict[str, Any],
         run: Caller,
         model: Model,
-        allowance: Allowance,
+        limits: ExplorationLimits,
         on_step: Callable[[Step], object],
     ) -> None:
         settings = settings_of(run)
@@ -61,7 +61,7 @@ class _Exploration:
         self._question, self._search = question, search
         self._run = run
         self._on_step = on_step
-        self._budget = Budget(allowance)
+        self._budget = Budget(limits)
         self._conversation = Conversation(model, settings, self._budget, self._report)
         self._trail = Trail()
         self._review = Review(
@@ -96,7 +96,7 @@ class _Exploration:
                 if conversation.tokens > room:
                     self._stopped = "max_tokens"
                     return
-                limit = self._budget.allowance.name(self._stopped)
+                limit = self._budget.limits.name(self._stopped)
                 self._report("limit", f"The {limit} is near: the model must answer now.")
             if await self._play(await conversation.next_turn(must_answer=bool(self._stopped))):
                 return
@@ -229,7 +229,7 @@ class _Exploration:
     def _warnings(self, verdict: Verdict) -> Iterator[str]:
         draft = self._review.draft
         if self._stopped and self._stopped != "model_error":
-            yield f"The exploration stopped at its {self._budget.allowance.name(self._stopped)}."
+            yield f"The exploration stopped at its {self._budget.limits.name(self._stopped)}."
         if failure := self._failure(verdict):
             yield failure.message
         if verdict == "unsupported" or (self._prose and not draft):

@@ -49,7 +49,7 @@ class Review:
         self.computations = [failed(one, _NOT_CHECKED) for one in draft.computations]
         checked = []
         for position, citation in enumerate(draft.evidence):
-            checked.append(await check(self._run, citation, whole_files=self._trail.read_whole))
+            checked.append(await check(self._run, citation))
             self.evidence[position] = checked[-1].evidence
         for position, query in enumerate(draft.computations):
             self.computations[position] = await compute(self._run, query)

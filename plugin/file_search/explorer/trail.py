@@ -13,8 +13,6 @@ class Trail:
         """Whether the model has looked past the previews."""
         self.searched_whole = False
         """Whether it searched past the cuts. A query on one table or a read of one page rules nothing out."""
-        self.read_whole = False
-        """Whether it has looked past the cuts."""
         self.consulted: dict[str, None] = {}
         self.read: set[str] = set()
         self._leads: list[tuple[str, Reference]] = []
@@ -23,9 +21,9 @@ class Trail:
         """Take in a call that succeeded, and describe it."""
         is_preview = tool == "list_files" or "tables" in reply
         self.searched |= not is_preview
-        # SQL reads its tables whole.
-        self.read_whole |= not is_preview and (bool(arguments.get("whole_files")) or tool == "query_tables")
-        self.searched_whole |= "matches" in reply and bool(arguments.get("whole_files"))
+        self.searched_whole |= "matches" in reply and (
+            tool == "grep_files" or bool(arguments.get("whole_files"))
+        )
         if tool == "read_file":
             return self._record_read(reply)
         if tool == "list_files":

@@ -4,11 +4,10 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from file_search.errors import FileSearchError
-from file_search.inputs.attachments import Attachment, DiskFile, Source, UnreadFile, check_encoding
+from file_search.inputs.attachments import Source, UnreadFile, check_encoding
 from file_search.inputs.metadata import Filter, check_metadata, parse_filters
 from file_search.inputs.selection import Selector
 from file_search.limits import Limits
@@ -100,20 +99,9 @@ def _means(pattern: str, name: str) -> bool:
 def _labelled(file: Source, metadata: dict[str, Any], encoding: str | None) -> Source:
     if not (metadata or encoding):
         return file
-    if isinstance(file, DiskFile):
-        file = _in_memory(file)
     if isinstance(file, UnreadFile):
         return replace(file, metadata=metadata or None)
     return replace(file, metadata=metadata or None, encoding=encoding)
-
-
-def _in_memory(file: DiskFile) -> Attachment | UnreadFile:
-    """A path carries no metadata."""
-    path = Path(file.path)
-    try:
-        return too_large(file.name, path.stat().st_size) or Attachment(file.name, path.read_bytes())
-    except OSError as error:
-        return UnreadFile(file.name, "unreadable", f"It could not be read ({type(error).__name__}).")
 
 
 def too_large(name: str, size: int) -> UnreadFile | None:

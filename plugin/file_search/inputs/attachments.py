@@ -2,19 +2,17 @@
 
 import codecs
 import os
-import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
 from hashlib import sha256
 from typing import Literal, TypeAlias
 
 from file_search.errors import FileSearchError
-from file_search.inputs.folders import walk
+from file_search.inputs.folders import Globs, walk
+from file_search.inputs.left_out import LeftOut
 from file_search.inputs.metadata import Metadata, check_metadata
-
-MAX_NAME_CHARACTERS = 255
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+from file_search.inputs.names import MAX_NAME_CHARACTERS
 
 
 @dataclass(frozen=True)
@@ -76,11 +74,57 @@ def check_encoding(name: str) -> str:
 
 
 @dataclass(frozen=True)
+class Folder:
+    """A path on disk, with what to take from it and what to say of its files. It may be one file's.
+
+    Hidden, git-ignored and linked-out files, dependencies and backups are left out, and replies say so.
+    `include` brings in those that it matches, and `exclude` leaves out more: both take globs, written as in
+    a `.gitignore`. Every file gets the `metadata` and the `encoding`.
+    """
+
+    path: str | os.PathLike[str]
+    _: KW_ONLY
+    include: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    metadata: Metadata | None = field(default=None, hash=False)
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        given: object = self.path
+        if not isinstance(given, str | os.PathLike) or not (path := os.fsdecode(given)):
+            found = "an empty path" if given == "" else type(given).__name__
+            raise FileSearchError(
+                "invalid_file", f"A file is a path, a Folder or an Attachment(name, data), not {found}."
+            )
+        # Absolute, so that a later `chdir` changes nothing.
+        object.__setattr__(self, "path", os.path.abspath(os.path.expanduser(path)))
+        for name in ("include", "exclude"):
+            if (globs := getattr(self, name)) != ():
+                object.__setattr__(self, name, _checked_globs(globs))
+        if self.metadata is not None:
+            object.__setattr__(self, "metadata", check_metadata(self.metadata))
+        if self.encoding is not None:
+            object.__setattr__(self, "encoding", check_encoding(self.encoding))
+
+
+def _checked_globs(given: object) -> tuple[str, ...]:
+    globs = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
+    if given is not None and not all(isinstance(glob, str) for glob in globs):
+        raise FileSearchError(
+            "invalid_file", 'include and exclude are lists of globs, such as ["drafts/**"].'
+        )
+    Globs(checked := tuple(glob for glob in globs if isinstance(glob, str)))
+    return checked
+
+
+@dataclass(frozen=True)
 class DiskFile:
     """A path to read when the run starts. It may turn out to be missing."""
 
     name: str
     path: str
+    metadata: Metadata | None = field(default=None, kw_only=True, hash=False)
+    encoding: str | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -94,69 +138,50 @@ class UnreadFile:
 
 
 Source: TypeAlias = Attachment | DiskFile | UnreadFile
-FileInput: TypeAlias = Source | str | os.PathLike[str]
+Input: TypeAlias = Source | Folder | LeftOut
+FileInput: TypeAlias = Input | str | os.PathLike[str]
 Files: TypeAlias = FileInput | Iterable[FileInput] | None
 
 
-def as_inputs(files: Files) -> list[Source | str]:
-    """Check `files` and make its paths absolute, so that a later `chdir` changes nothing."""
+def as_inputs(files: Files) -> list[Input]:
+    """`files` as a list, each plain path being a Folder. Raises `invalid_file`."""
     if files is None:
         return []
     if isinstance(files, str | bytes | os.PathLike) or not isinstance(files, Iterable):
         files = [files]
-    inputs: list[Source | str] = []
-    for file in files:
-        if isinstance(file, Source):
-            inputs.append(file)
-        elif isinstance(file, (str, os.PathLike)) and (path := os.fspath(file)):
-            inputs.append(os.path.abspath(os.path.expanduser(path) if path.startswith("~") else path))
-        else:
-            found = "an empty path" if file == "" else type(file).__name__
-            raise FileSearchError(
-                "invalid_file", f"A file is a path, a folder or an Attachment(name, data), not {found}."
-            )
-    return inputs
+    return [file if isinstance(file, Input) else Folder(file) for file in files]
 
 
-def sources(inputs: Iterable[Source | str]) -> Iterator[Source]:
-    """Each input in order, a folder giving its files as they are now."""
+def path_of(file: Input) -> str | None:
+    return None if isinstance(file, Attachment | UnreadFile) else os.fspath(file.path)
+
+
+def sources(inputs: Sequence[Input]) -> Iterator[tuple[int, Source | LeftOut]]:
+    """Each input's position and its files in order, a folder giving them as they are now.
+
+    A Folder with metadata keeps its files from any folder around it, whose metadata might show them to all.
+    """
     real_folder = cache(_real_folder)  # Many paths share a folder, and resolving one is slow.
-    for file in inputs:
-        if isinstance(file, Source):
-            yield file
-        elif os.path.isdir(file):
-            yield from (DiskFile(name, path) for name, path in walk(file))
+    labelled = {
+        _real_folder(os.fspath(one.path)) for one in inputs if isinstance(one, Folder) and one.metadata
+    }
+    for position, one in enumerate(inputs):
+        if not isinstance(one, Folder):
+            yield position, one
+        elif os.path.isdir(one.path):
+            for name, path, reason in walk(
+                os.fspath(one.path), Globs(one.include), Globs(one.exclude), labelled
+            ):
+                if reason:
+                    yield position, LeftOut(name, path, reason, metadata=one.metadata)
+                else:
+                    yield position, DiskFile(name, path, metadata=one.metadata, encoding=one.encoding)
         else:
-            folder, name = os.path.split(file)
-            yield DiskFile(name, os.path.join(real_folder(folder), name))
+            folder, name = os.path.split(one.path)
+            path = os.path.join(real_folder(folder), name)
+            yield position, DiskFile(name, path, metadata=one.metadata, encoding=one.encoding)
 
 
 def _real_folder(folder: str) -> str:
     """As a folder's files are known, so that one file has one path."""
     return folder if "\0" in folder else os.path.realpath(folder)
-
-
-def clean_name(name: str, limit: int = MAX_NAME_CHARACTERS) -> str:
-    """A name that is safe to show and short enough for a reply. Its end, with the extension, is kept."""
-    name = _UNPRINTABLE.sub("\ufffd", name).strip() or "unnamed"
-    return name if len(name) <= limit else "…" + name[1 - limit :]
-
-
-def unique_names(names: Iterable[str]) -> list[str]:
-    """Clean names, a repeated one becoming `name (2).ext`. No file loses its name to a renamed one."""
-    wanted = [clean_name(name) for name in names]
-    taken = set(wanted)
-    copies: dict[str, int] = {}
-    unique = []
-    for name in wanted:
-        candidate = name
-        if name in copies:
-            stem, extension = os.path.splitext(name)
-            while candidate in taken:
-                copies[name] += 1
-                candidate = f"{stem} ({copies[name]}){extension}"
-            taken.add(candidate)
-        else:
-            copies[name] = 1
-        unique.append(candidate)
-    return unique

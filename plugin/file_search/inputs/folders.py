@@ -1,53 +1,129 @@
-"""The files of an attached folder, in name order.
+"""The files of an attached folder, in name order. Each is given to be searched, or as left out with why.
 
-Hidden files, git-ignored files and links that leave the folder are passed over. As in git, a `.gitignore`
-applies from its own folder down and the deepest one decides; those above the attached folder count when it
-lies inside a repository, unless they ignore the attached folder itself, which was asked for by name.
+What may hold secrets or noise is left out unless `include` matches it, and `exclude` has the last word.
 """
 
 import os
+import re
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterator, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
+from file_search.errors import FileSearchError
+from file_search.inputs.ignores import IgnoreFile, inherited_ignores, is_ignored, read_ignores
+from file_search.inputs.left_out import Reason
+from file_search.inputs.selection import expand_braces
+
 _JUNCTION = 0xA0000003  # IO_REPARSE_TAG_MOUNT_POINT
 
+# The modal leaves out the same, so these patterns are also JavaScript's. Each is for one part of a path.
+LEFT_OUT_NAMES: dict[Reason, str] = {
+    "dependencies": r"^(?:node_modules|bower_components|site-packages)$",
+    "hidden": r"^\.",
+    "backup": r"(?:~|\.bak|\.BAK|\.orig)$|^#.*#$",
+}
+ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
+_LEFT_OUT = {reason: re.compile(pattern) for reason, pattern in LEFT_OUT_NAMES.items()}
 
-@dataclass(frozen=True)
-class _IgnoreFile:
-    folder: str
-    patterns: GitIgnoreSpec
+
+class Globs:
+    """Patterns as in a `.gitignore`, with `{a,b}`. Brackets also stand for themselves, as in a name.
+
+    Raises `invalid_file`.
+    """
+
+    def __init__(self, patterns: Sequence[str]) -> None:
+        plain = [re.sub(r"^\./", "/", one) for glob in patterns for one in expand_braces(glob) or [glob]]
+        self._parts = [one.rstrip("/").split("/") for one in plain]
+        lines = [line for one in plain for line in {one, re.sub(r"(?<!\\)[\[\]#]", r"\\\g<0>", one)}]
+        try:
+            self._spec = GitIgnoreSpec.from_lines(lines)
+        except ValueError as error:
+            raise FileSearchError("invalid_file", f"include and exclude take globs. {error}") from error
+
+    def match(self, name: str) -> bool:
+        return bool(self._parts) and self._spec.match_file(name)
+
+    def mention(self, folder: str) -> bool:
+        """Whether a pattern spells out a folder of that name."""
+        return any(folder in parts for parts in self._parts)
+
+    def may_match_inside(self, folder: str) -> bool:
+        return any(len(parts) == 1 or _leads_into(parts, folder) for parts in self._parts)
 
 
-def walk(folder: str) -> Iterator[tuple[str, str]]:
-    """Each file's name relative to `folder`, with `/` between parts, and its path.
+def _leads_into(parts: Sequence[str], folder: str) -> bool:
+    for part, name in zip(filter(None, parts), folder.rstrip("/").split("/"), strict=False):
+        if part == "**":
+            return True
+        if part != name and not fnmatchcase(name, part):
+            return False
+    return True
+
+
+class Found(NamedTuple):
+    name: str
+    """Relative to the attached folder, with `/` between its parts and after a folder's."""
+    path: str
+    left_out: Reason | None = None
+
+
+def walk(folder: str, include: Globs, exclude: Globs, skipped: Container[str] = ()) -> Iterator[Found]:
+    """A folder that is left out whole comes once. The paths in `skipped` are for the caller to give.
 
     A folder that cannot be listed is given as if it were a file, so that reading it leaves a notice.
     """
     root = os.path.realpath(folder)
-    pending = [(root, "", _inherited(root), True)]
+    entered = set()
+    # A folder that is yet to be listed comes with the ignore files that apply in it.
+    pending: list[tuple[Found, tuple[IgnoreFile, ...] | None]] = [(Found("", root), inherited_ignores(root))]
     while pending:
-        path, name, ignores, is_folder = pending.pop()
-        if not is_folder:
-            yield name, path
+        parent, ignores = pending.pop()
+        if ignores is None:
+            yield parent
             continue
         try:
-            with os.scandir(path) as listing:
+            with os.scandir(parent.path) as listing:
                 entries = sorted(listing, key=lambda entry: entry.name, reverse=True)
         except OSError:
-            yield name or os.path.basename(root), path
+            yield Found(parent.name.rstrip("/") or os.path.basename(root), parent.path, parent.left_out)
             continue
         if any(entry.name == ".gitignore" for entry in entries):
-            ignores = ignores + _read_ignores(path)
+            ignores += read_ignores(parent.path)
         for entry in entries:
-            if entry.name.startswith(".") or (_is_link(entry) and not _is_followed(entry.path, root)):
+            is_folder = os.path.isdir(entry) if _is_link(entry) else entry.is_dir()
+            target = os.path.realpath(entry) if _is_link(entry) else None
+            leaves = target is not None and not Path(target).is_relative_to(root)
+            # A link to a folder that is walked anyway adds no file, and may form a loop.
+            if entry.path in skipped or (target and is_folder and (not leaves or target in entered)):
                 continue
-            is_folder = entry.is_dir(follow_symlinks=False)
-            if not (ignores and _is_ignored(entry.path, is_folder, ignores)):
-                pending.append((entry.path, f"{name}/{entry.name}".lstrip("/"), ignores, is_folder))
+            name = f"{parent.name}{entry.name}{'/' if is_folder else ''}"
+            own = "link" if leaves else _reason(entry, is_folder, ignores)
+            reason = parent.left_out or own
+            is_entered = is_folder and reason is None
+            if exclude.match(name):
+                reason, is_entered = "excluded", False
+            elif reason and include.match(name):
+                reason, is_entered = None, is_folder
+            elif reason and is_folder and include.may_match_inside(name):
+                # "*.md" asks for the user's own documents, and not for those of every package.
+                is_entered = own not in ("dependencies", "link") or include.mention(entry.name)
+            if is_entered and target:
+                entered.add(target)
+            pending.append((Found(name, entry.path, reason), ignores if is_entered else None))
+
+
+def _reason(entry: os.DirEntry[str], is_folder: bool, ignores: tuple[IgnoreFile, ...]) -> Reason | None:
+    if is_folder and any(os.path.exists(os.path.join(entry, marker)) for marker in ENVIRONMENT_MARKERS):
+        return "dependencies"
+    for reason, pattern in _LEFT_OUT.items():
+        if pattern.search(entry.name):
+            return reason
+    return "ignored" if ignores and is_ignored(entry.path, is_folder, ignores) else None
 
 
 def _is_link(entry: os.DirEntry[str]) -> bool:
@@ -55,47 +131,3 @@ def _is_link(entry: os.DirEntry[str]) -> bool:
     if entry.is_symlink():
         return True
     return sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag == _JUNCTION
-
-
-def _is_followed(link: str, root: str) -> bool:
-    # A link to a folder inside `root` adds no file, and may form a loop.
-    return Path(os.path.realpath(link)).is_relative_to(root) and not os.path.isdir(link)
-
-
-def _inherited(root: str) -> tuple[_IgnoreFile, ...]:
-    if os.path.exists(os.path.join(root, ".git")):
-        return ()
-    above: list[str] = []
-    for parent in map(str, Path(root).parents):
-        above.insert(0, parent)
-        if os.path.exists(os.path.join(parent, ".git")):
-            ignores = tuple(ignore for folder in above for ignore in _read_ignores(folder))
-            return () if _is_ignored(root, True, ignores) else ignores
-    return ()
-
-
-def _read_ignores(folder: str) -> tuple[_IgnoreFile, ...]:
-    path = Path(folder, ".gitignore")
-    try:
-        lines = path.read_text("utf-8-sig", errors="replace").splitlines() if path.is_file() else []
-    except OSError:
-        return ()
-    return (_IgnoreFile(folder, GitIgnoreSpec.from_lines(filter(_is_pattern, lines))),) if lines else ()
-
-
-def _is_pattern(line: str) -> bool:
-    """Git passes over a line that it cannot parse, where pathspec refuses the whole file."""
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except ValueError:
-        return False
-    return True
-
-
-def _is_ignored(path: str, is_folder: bool, ignores: tuple[_IgnoreFile, ...]) -> bool:
-    for ignore in reversed(ignores):
-        relative = path[len(ignore.folder) :].lstrip(os.sep) + ("/" if is_folder else "")
-        verdict = ignore.patterns.check_file(relative).include
-        if verdict is not None:
-            return verdict
-    return False

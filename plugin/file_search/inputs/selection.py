@@ -30,21 +30,30 @@ class Selector:
 
         An exact name wins over a glob. A glob ignores case and Unicode form, may have `{a,b}`, and is also
         tried on names without their folders. A folder's or an archive's name means all that it holds.
+        Brackets stand for themselves if a name has them so, and otherwise for a choice of characters.
         """
         chosen: set[int] = set()
         for pattern in [patterns] if isinstance(patterns, str) else patterns:
-            found = self._meant_by(pattern) or [
-                position for one in _expanded(pattern) for position in self._meant_by(one)
-            ]
-            if not found:
+            if not (found := self.matching([pattern])):
                 raise self._unknown(pattern)
-            chosen.update(found)
+            chosen |= found
         return sorted(chosen)
 
-    def left_out(self, patterns: str | Sequence[str]) -> list[str]:
+    def matching(self, patterns: Sequence[str]) -> set[int]:
+        """As `select`, where a pattern may well mean no file."""
+        return {
+            position
+            for pattern in patterns
+            for position in self._meant_by(pattern)
+            or (position for one in expand_braces(pattern) for position in self._meant_by(one))
+        }
+
+    def absent(self, patterns: str | Sequence[str]) -> list[str]:
         """The plain names that braces stand for, and that no file has."""
         given = [patterns] if isinstance(patterns, str) else patterns
-        names = (name for one in given if "{" in one and not self._meant_by(one) for name in _expanded(one))
+        names = (
+            name for one in given if "{" in one and not self._meant_by(one) for name in expand_braces(one)
+        )
         return [name for name in names if set(name).isdisjoint("*?[") and not self._meant_by(name)]
 
     def _meant_by(self, pattern: str) -> list[int]:
@@ -54,13 +63,14 @@ class Selector:
         wanted, names = _loose(pattern[:_MAX_PATTERN_CHARACTERS]).removeprefix("./"), self._loose()
         if exact := [position for position, name in enumerate(names) if name == wanted]:
             return exact
+        return ("[" in wanted and self._globbed(wanted.replace("[", "[[]"))) or self._globbed(wanted)
+
+    def _globbed(self, wanted: str) -> list[int]:
         globs = {wanted, wanted.replace("**/", ""), wanted.rstrip("/") + "/*"}
         return [
             position
-            for position, name in enumerate(names)
-            if (base := name.rpartition("/")[2]) == wanted
-            or any(fnmatchcase(name, glob) for glob in globs)
-            or fnmatchcase(base, wanted)
+            for position, name in enumerate(self._loose())
+            if any(fnmatchcase(name, glob) for glob in globs) or fnmatchcase(name.rpartition("/")[2], wanted)
         ]
 
     def _loose(self) -> list[str]:
@@ -75,7 +85,7 @@ class Selector:
         return FileSearchError("unknown_file", f"No file matches {pattern[:300]!r}. {advice}")
 
 
-def _expanded(pattern: str) -> list[str]:
+def expand_braces(pattern: str) -> list[str]:
     """Each pattern that the braces stand for. A space after a comma is no part of one."""
     if "{" not in pattern:
         return []

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from file_search.cache.disk import DiskCache
 from file_search.cache.memory import MemoryCache
 from file_search.extract import Document, Remark
+from file_search.inputs.left_out import LeftOutFiles
 from file_search.inputs.metadata import Filter, Metadata, check_filters, meets
 from file_search.inputs.selection import Selector
 from file_search.process import deadlines
+from file_search.runs.rules import Turns
 from file_search.runs.segments import Indexed, Segments
 from file_search.search import FileNames, Index
 from file_search.structure import Structure
@@ -31,6 +33,10 @@ class File:
     """Files of one group come and go together, and so share segments."""
     attached_at: int = 0
     """Its place in `Corpus.attached`: for a member, that of its archive."""
+    turns: Turns | None = None
+    """For a file of a conversation."""
+    superseded_by: str | None = None
+    """The name of the file that a later turn brought under its name."""
 
     @property
     def is_cut(self) -> bool:
@@ -51,6 +57,7 @@ class Corpus:
         *,
         attached: Sequence[File] = (),
         disk: DiskCache | None = None,
+        left_out: LeftOutFiles | None = None,
     ) -> None:
         self.files = tuple(files)
         self.attached = tuple(attached)
@@ -59,6 +66,8 @@ class Corpus:
             (position, remark) for position, file in enumerate(files) for remark in file.document.remarks
         )
         self.disk = disk
+        self.left_out = left_out or LeftOutFiles()
+        self.superseded = tuple(position for position, file in enumerate(files) if file.superseded_by)
         self._selector = Selector([file.name for file in files])
         # The cache counts the index's segments for as long as they are held here.
         self._segments: tuple[Indexed, ...] = ()
@@ -101,9 +110,9 @@ class Corpus:
         """Positions of the files meant by names or globs. Raises `unknown_file`."""
         return self._selector.select(patterns)
 
-    def left_out(self, patterns: str | Sequence[str]) -> list[str]:
+    def absent(self, patterns: str | Sequence[str]) -> list[str]:
         """The names, among those that a glob's braces list, that no file has."""
-        return self._selector.left_out(patterns)
+        return self._selector.absent(patterns)
 
     def scope(self, file: str | Sequence[str] | None, filters: Sequence[Filter] | None) -> list[int] | None:
         """Positions of the files that a call narrows itself to, or None if it does not.

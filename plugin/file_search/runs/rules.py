@@ -1,12 +1,16 @@
 """A run's rules, as pure functions. Python and the server keep their records apart, and both decide here."""
 
 import json
+import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, TypeVar
+from hashlib import sha256
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from file_search.errors import FileSearchError
 from file_search.inputs.metadata import Filter, Metadata
+from file_search.inputs.names import unique_names
+from file_search.text.wording import say
 
 Given = TypeVar("Given")
 
@@ -15,9 +19,15 @@ RunNotice: TypeAlias = tuple[Literal["conversation_expired", "still_reading"], s
 
 CONVERSATION_EXPIRED: RunNotice = (
     "conversation_expired",
-    "The files of this conversation's earlier turns have expired, and were not searched. "
-    "Ask for them to be attached again.",
+    say(
+        "The files of this conversation's earlier turns have expired, and were not searched. "
+        "Ask for them to be attached again."
+    ),
 )
+
+_WAIT_PER_SECOND_LOST = 10
+_MIN_WAIT_SECONDS = 60
+_MAX_WAIT_SECONDS = 7 * 86_400
 
 
 def file_identity(
@@ -42,6 +52,56 @@ def new_files(
 
 def has_expired(last_used: float, now: float, idle_seconds: float) -> bool:
     return now - last_used > idle_seconds
+
+
+def retry_wait(seconds_lost: float, failures: int) -> float:
+    """The seconds until a parse that timed out or died is tried again.
+
+    It is ten times what the failure cost, and doubles with each, so a hopeless file soon stops costing time.
+    """
+    first_wait = max(_WAIT_PER_SECOND_LOST * seconds_lost, _MIN_WAIT_SECONDS)
+    return min(first_wait * ((1 << min(failures, 40)) - 1), _MAX_WAIT_SECONDS)
+
+
+def with_lost(lost: Iterable[str], names: Iterable[str]) -> list[str]:
+    """What a conversation lacks once its files of those names have expired. The names are not kept."""
+    return sorted({*lost, *map(_name_hash, names)})
+
+
+def still_lost(lost: Iterable[str], names: Iterable[str]) -> list[str]:
+    """What it lacks once files of those names are attached. Its runs say so until nothing is left."""
+    return sorted(set(lost).difference(map(_name_hash, names)))
+
+
+def _name_hash(name: str) -> str:
+    return sha256(name.encode(errors="replace")).hexdigest()[:12]
+
+
+class Turns(NamedTuple):
+    """The last and the first turn that brought a file to its conversation. The greater is the newer file.
+
+    The first decides where a host gives all of a conversation's files again on every turn.
+    """
+
+    last: int
+    first: int
+
+    def after(self, former: "Turns | None") -> "Turns":
+        return Turns(max(self.last, former.last), former.first) if former else self
+
+
+def shown_names(files: Sequence[tuple[str, Turns | None]]) -> list[tuple[str, str | None]]:
+    """For each file, given as its name and turns: its unique name, and that of any that supersedes it."""
+    newest: dict[str, tuple[Turns, int]] = {}
+    for position, (name, turns) in enumerate(files):
+        if turns and (name not in newest or turns > newest[name][0]):
+            newest[name] = turns, position
+    newer = [newest[name][1] if turns and turns < newest[name][0] else None for name, turns in files]
+    names = unique_names(
+        name if by is None else " (earlier)".join(os.path.splitext(name))
+        for (name, _), by in zip(files, newer, strict=True)
+    )
+    return [(name, None if by is None else names[by]) for name, by in zip(names, newer, strict=True)]
 
 
 @dataclass(frozen=True, kw_only=True)

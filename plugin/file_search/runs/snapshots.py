@@ -9,10 +9,12 @@ from file_search.cache.disk import DiskCache
 from file_search.cache.memory import MemoryCache
 from file_search.errors import FileSearchError
 from file_search.extract import Document, ExtractOptions, Remark, member_bytes
-from file_search.inputs.attachments import MAX_NAME_CHARACTERS, clean_name, unique_names
+from file_search.inputs.left_out import LeftOutFiles
+from file_search.inputs.names import MAX_NAME_CHARACTERS, clean_name, unique_names
 from file_search.limits import Limits
 from file_search.process import deadlines
 from file_search.runs.corpus import Corpus, File
+from file_search.runs.rules import shown_names
 
 _MIN_MEMBER_CHARACTERS = 40
 
@@ -30,7 +32,7 @@ def unread(file: File, remark: Remark) -> File:
     return replace(file, document=Document(remarks=(remark,)), key=f"unread: {remark.code}: {remark.message}")
 
 
-class Allowance:
+class RunLimiter:
     """Holds a run's files, taken in order, to the limits on their number and their text."""
 
     def __init__(self, limits: Limits) -> None:
@@ -44,16 +46,18 @@ class Allowance:
     def admit(self, file: File) -> File:
         """`file`, or a skipped File where it does not fit."""
         limits, size = self._limits, text_bytes(file.document)
+        # An archive has no text of its own, so its members count in its place.
+        count = len(file.document.members) + bool(file.document.text or not file.document.members)
         if self.is_full:
             message = f"A run holds at most {limits.max_run_files:,} files (max_run_files)."
-        elif self._count + 1 + len(file.document.members) > limits.max_run_files:
+        elif self._count + count > limits.max_run_files:
             message = f"Its members would take the run past {limits.max_run_files:,} files (max_run_files)."
         elif self._text_bytes + size > limits.max_run_text_bytes:
             message = (
                 f"Its text would take the run past {limits.max_run_text_bytes:,} bytes (max_run_text_bytes)."
             )
         else:
-            self._count += 1 + len(file.document.members)
+            self._count += count
             self._text_bytes += size
             return file
         return unread(file, Remark("skipped", message))
@@ -64,19 +68,25 @@ def text_bytes(document: Document) -> int:
 
 
 def assemble(
-    attached: Sequence[File], cache: MemoryCache, options: ExtractOptions, disk: DiskCache | None = None
+    attached: Sequence[File],
+    cache: MemoryCache,
+    options: ExtractOptions,
+    disk: DiskCache | None = None,
+    left_out: LeftOutFiles | None = None,
 ) -> Corpus:
-    """The corpus of files that an Allowance admitted. Each of them and of their members gets its own name."""
-    names = unique_names(file.name for file in attached)
+    """The corpus of files that a RunLimiter admitted. Each of them and of their members gets its own name."""
+    shown = shown_names([(file.name, file.turns) for file in attached])
     files: list[File] = []
-    for place, (name, file) in enumerate(zip(names, attached, strict=True)):
-        files.append(replace(file, name=name, attached_at=place))
+    # Superseded files come last, so that they do in every list.
+    for place in sorted(range(len(attached)), key=lambda place: shown[place][1] is not None):
+        file, (name, superseded_by) = attached[place], shown[place]
+        files.append(replace(file, name=name, attached_at=place, superseded_by=superseded_by))
         if file.document.members:
             files += _members(files[-1], file.name, options)
     if len(files) > len(attached):
         names = unique_names(file.name for file in files)
         files = [replace(file, name=name) for name, file in zip(names, files, strict=True)]
-    return Corpus(files, cache, attached=attached, disk=disk)
+    return Corpus(files, cache, attached=attached, disk=disk, left_out=left_out)
 
 
 def _members(outer: File, attached_name: str, options: ExtractOptions) -> Iterator[File]:
@@ -117,4 +127,4 @@ def widened(corpus: Corpus, whole: Mapping[int, File], options: ExtractOptions) 
         remark = Remark("skipped", f"It could not be read past the cut. {cause}")
         document = replace(cut.document, remarks=(*cut.document.remarks, remark))
         attached[place] = replace(cut, document=document, key=f"{cut.key}: {cause}", group="whole")
-    return assemble(attached, corpus.cache, options, corpus.disk)
+    return assemble(attached, corpus.cache, options, corpus.disk, corpus.left_out)

@@ -32,7 +32,8 @@ class Arguments(BaseModel):
         arguments._unknown = tuple(
             _encodable(str(name))
             for name, value in given.items()
-            if name not in cls.__pydantic_fields__ and value is not None
+            # A tool that does not take `whole_files` reads whole files by itself.
+            if name not in cls.__pydantic_fields__ and name != "whole_files" and value is not None
         )
         return arguments
 
@@ -118,7 +119,3 @@ def scope(context: Context, names: str | list[str] | None, filters: list[Filter]
     with context.naming(names):
         positions = corpus.scope(names, filters)
     return range(len(corpus.files)) if positions is None else positions
-
-
-def reads_whole(context: Context, whole_files: bool) -> bool:
-    return whole_files and context.settings.allow_whole_files

@@ -27,15 +27,22 @@ class Context:
 
     @contextmanager
     def naming(self, patterns: str | Sequence[str] | None) -> Iterator[None]:
-        """Around a look-up of files: if it fails only because one came late, the error says so."""
+        """Around a look-up of files: if it fails because one came late or was left out, the error says so."""
         try:
             yield
         except FileSearchError as error:
-            if error.code != "unknown_file" or not self.late_files or not patterns:
+            if error.code != "unknown_file" or not patterns:
                 raise
-            names = [*(file.name for file in self.corpus.files), *self.late_files]
-            late = names[Selector(names).select(patterns)[-1]]
-            raise FileSearchError("unknown_file", f"{late} cannot be read yet. {LATE}") from error
+            known = Selector([file.name for file in self.corpus.files])
+            given = [patterns] if isinstance(patterns, str) else patterns
+            unknown = [pattern for pattern in given if not known.matching([pattern])]
+            if late := Selector(self.late_files).matching(unknown):
+                message = f"{self.late_files[max(late)]} cannot be read yet. {LATE}"
+            elif why := self.corpus.left_out.message(unknown):
+                message = f"No searched file matches {unknown[0][:300]!r}. {why}"
+            else:
+                raise
+            raise FileSearchError("unknown_file", message) from error
 
     def check_length(self, argument: str, text: str) -> None:
         """Hold a query or a pattern to its limit."""

@@ -16,8 +16,6 @@ from file_search.tools.arguments import (
     Arguments,
     Conditions,
     OnlyFiles,
-    WholeFiles,
-    reads_whole,
     scope,
 )
 from file_search.tools.base import Tool
@@ -54,7 +52,6 @@ class GrepArguments(Arguments):
     offset: int = Field(
         default=0, ge=0, description="Matches to skip: a reply's next_offset gives the next ones."
     )
-    whole_files: WholeFiles = False
     filters: Conditions = None
 
 
@@ -79,8 +76,7 @@ class GrepReply(Reply):
 
 
 def _whole_scope(context: Context, arguments: GrepArguments) -> Sequence[int]:
-    wanted = reads_whole(context, arguments.whole_files)
-    return scope(context, arguments.file, arguments.filters) if wanted else ()
+    return scope(context, arguments.file, arguments.filters)
 
 
 def _grep(context: Context, arguments: GrepArguments) -> GrepReply:
@@ -89,7 +85,9 @@ def _grep(context: Context, arguments: GrepArguments) -> GrepReply:
     positions = scope(context, arguments.file, arguments.filters)
     scans = {positions[place]: scan for place, scan in _scans(context, arguments, scanner, positions).items()}
     total = sum(len(scan.line_numbers) for scan in scans.values())
-    reply = GrepReply(total_matches=total, matches=[], notices=notices_for(context, positions, arguments))
+    reply = GrepReply(
+        total_matches=total, matches=[], notices=notices_for(context, positions, arguments, left_out=True)
+    )
     reply.notices += _unsure(context, scans)
     page = list(islice(_lines(scans, arguments.offset), MAX_MATCHES))
     reply.message = _near_misses(context, scans)

@@ -45,8 +45,8 @@ def _steps(settings: NodeSettings) -> Iterator[str]:
     yield from _WITH_NAVIGATION if settings.navigation else _SEARCH_ONLY
     if settings.allow_whole_files and not settings.whole_files:
         yield (
-            "Long files are cut. When a truncated notice names a file that may hold the answer, call again "
-            "with whole_files true, and keep it on for that file."
+            "file_search cuts long files. When a truncated notice names a file that may hold the answer, "
+            "call again with whole_files true, and keep it on for that file."
         )
     if settings.metadata_keys:
         yield f"When the question names them, narrow with filters on: {', '.join(settings.metadata_keys)}."

@@ -8,7 +8,7 @@ from pydantic import Field
 from file_search.extract import LEFTOVER
 from file_search.inputs.metadata import Value, items_of, kind_of
 from file_search.runs.corpus import Corpus, File
-from file_search.tools.arguments import Arguments, Conditions, FileNames, WholeFiles, reads_whole, scope
+from file_search.tools.arguments import Arguments, Conditions, FileNames, WholeFiles, scope
 from file_search.tools.base import Tool
 from file_search.tools.context import Context
 from file_search.tools.notices import notices_for, why_nothing_was_searched
@@ -65,14 +65,13 @@ class ListReply(Reply):
 
 
 def _whole_scope(context: Context, arguments: ListArguments) -> Sequence[int]:
-    wanted = reads_whole(context, arguments.whole_files)
-    return scope(context, arguments.pattern, arguments.filters) if wanted else ()
+    return scope(context, arguments.pattern, arguments.filters) if arguments.whole_files else ()
 
 
 def _list(context: Context, arguments: ListArguments) -> ListReply:
     corpus, offset = context.corpus, arguments.offset
     positions = scope(context, arguments.pattern, arguments.filters)
-    notices = notices_for(context, positions, arguments)
+    notices = notices_for(context, positions, arguments, left_out=True, names=arguments.pattern)
     if arguments.pattern is None:
         positions = [position for position in positions if corpus.files[position].document.format != LEFTOVER]
     reply = ListReply(total_files=len(positions), files=[], notices=notices)

@@ -11,7 +11,13 @@ from file_search.tables import table_name
 from file_search.tools.context import Context
 from file_search.tools.records import first_field
 from file_search.tools.references import add_structure
-from file_search.tools.replies import MAX_SNIPPET_CHARACTERS, Reference, optional, optional_list
+from file_search.tools.replies import (
+    MAX_SNIPPET_CHARACTERS,
+    SUPERSEDED_BY,
+    Reference,
+    optional,
+    optional_list,
+)
 
 _MAX_DISPLAYED_HEADER_CHARACTERS = 4_000
 
@@ -21,6 +27,7 @@ class Location(BaseModel):
 
     file: str = Field(description="The file's name, as every tool knows it.")
     file_id: str | None = optional("The id that the file was attached with.")
+    superseded_by: str | None = optional(SUPERSEDED_BY)
     line_number: int = Field(description="The line where the snippet starts, from 1.")
     end_line_number: int | None = optional("The line where it ends, if a record or a phrase spans lines.")
     column: int | None = optional("Where the snippet starts in a longer line, from 1, in code points.")
@@ -60,6 +67,8 @@ def locate(
     fields: dict[str, Any] = {"file": file.name, "line_number": line_number, "snippet": snippet}
     if file.id is not None:
         fields["file_id"] = file.id
+    if file.superseded_by:
+        fields["superseded_by"] = file.superseded_by
     if "\n" in snippet:
         fields["end_line_number"] = line_number + snippet.count("\n")
     if len(snippet) < len(text):

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from file_search.extract import LEFTOVER
-from file_search.runs.corpus import File
+from file_search.extract import LEFTOVER, Remark
+from file_search.runs.corpus import Corpus, File
 from file_search.tools.arguments import Arguments
 from file_search.tools.context import LATE, Context
 from file_search.tools.replies import NO_FILES_MESSAGE, Notice
@@ -67,15 +67,24 @@ def notices_for(
     arguments: Arguments | None = None,
     *,
     foremost: Sequence[str] = (),
+    left_out: bool = False,
+    names: str | Sequence[str] | None = None,
 ) -> list[Notice]:
     """Notices on the call's `arguments`, on the run, and on the files at `positions` (by default all).
 
     Where not all files can be named, those called `foremost` come first: they are the ones with hits.
+    `left_out` is for a reply that could be taken to cover a whole folder. `names` are those that the call
+    asked for, if not as `file`.
     """
     general = [_notice(code, message) for code, message in context.notices]
     if arguments is not None and arguments.unknown:
         general.insert(0, _ignored(arguments, context))
-    if (names := getattr(arguments, "file", None)) and (absent := context.corpus.left_out(names)):
+    names = names or getattr(arguments, "file", None)
+    if left_out and (
+        why := context.corpus.left_out.message(names, getattr(arguments, "filters", None) or ())
+    ):
+        general.append(_notice("left_out", why))
+    if names and (absent := context.corpus.absent(names)):
         listed = clipped(", ".join(absent), _MAX_NAMES_CHARACTERS)
         general.append(_notice("ignored_argument", f"No file is called {listed}. See list_files."))
     if not context.corpus.remarks and not context.late_files:
@@ -119,7 +128,7 @@ def _entries(
     leftovers = 0
     for position, remark in corpus.remarks:
         file = corpus.files[position]
-        if chosen is not None and position not in chosen:
+        if chosen is not None and position not in chosen and not _affects(file, remark, corpus, chosen):
             continue
         if file.document.format == LEFTOVER:
             leftovers += 1
@@ -132,6 +141,13 @@ def _entries(
             _Entry(name, _NEWER if name in names else LATE) for name in context.late_files
         ]
     return by_code, leftovers
+
+
+def _affects(holder: File, remark: Remark, corpus: Corpus, positions: Collection[int]) -> bool:
+    """Whether an archive's damage, or what it had to skip, bears on those of its members."""
+    if holder.document.format != "archive" or remark.code not in ("unreadable", "skipped"):
+        return False
+    return any(corpus.files[position].name.startswith(f"{holder.name}/") for position in positions)
 
 
 def _picture_advice(context: Context, code: str, file: File) -> str:

@@ -9,7 +9,7 @@ from file_search.inputs.metadata import Value
 from file_search.process import deadlines
 from file_search.runs.corpus import Corpus
 from file_search.structure import Section, opening
-from file_search.tools.replies import optional, optional_dict, optional_list
+from file_search.tools.replies import SUPERSEDED_BY, optional, optional_dict, optional_list
 
 MAX_PREVIEW_CHARACTERS = 3_000
 _SHORT_PREVIEW_CHARACTERS = 400  # It has no room to say the title again.
@@ -28,11 +28,13 @@ class FileEntry(BaseModel):
 
     file: str = Field(description="The file's name, as every tool knows it.")
     file_id: str | None = optional("The id that the file was attached with.")
+    superseded_by: str | None = optional(SUPERSEDED_BY)
     title: str | None = optional("The title that the file gives itself.")
     date: str | None = optional("The date that its opening states, as YYYY-MM-DD or YYYY-MM.")
     size: int = Field(description="The size of the file, in bytes.")
     pages: int | None = optional("Its pages or slides, read or not.")
-    lines: int = Field(description="The lines of text that were read.")
+    lines: int | None = optional("Its lines of text, unless it was cut.")
+    lines_read: int | None = optional("If it was cut: the lines before the cut. It has more.")
     metadata: dict[str, Value | list[str]] = optional_dict("The metadata that it was attached with.")
     headings: list[OutlineEntry] = optional_list("Its top headings; the full outline for a single file.")
     preview: str = Field(description="The start of its text, without blank lines. An ellipsis marks a cut.")
@@ -67,11 +69,13 @@ class Summary:
         return FileEntry(
             file=file.name,
             file_id=file.id,
+            superseded_by=file.superseded_by,
             title=title,
             date=self._structure.date(self._position),
             size=file.size,
             pages=document.total_pages or len(document.page_starts) or None,
-            lines=document.line_count,
+            lines=None if file.is_cut else document.line_count,
+            lines_read=document.line_count if file.is_cut else None,
             metadata=dict(file.metadata),
             headings=[
                 OutlineEntry(text=section.text, line_number=section.line_number, level=section.level)

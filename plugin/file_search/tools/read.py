@@ -13,7 +13,7 @@ from pydantic import Field
 from file_search.extract import Document
 from file_search.process import deadlines
 from file_search.runs.corpus import Corpus, File
-from file_search.tools.arguments import Arguments, WholeFiles, reads_whole
+from file_search.tools.arguments import Arguments
 from file_search.tools.base import Tool
 from file_search.tools.context import Context
 from file_search.tools.locations import table_fields
@@ -21,6 +21,7 @@ from file_search.tools.notices import cut_advice, notices_for
 from file_search.tools.ranges import LineRange, invalid
 from file_search.tools.references import as_reference
 from file_search.tools.replies import (
+    SUPERSEDED_BY,
     Notice,
     Reference,
     Reply,
@@ -49,7 +50,6 @@ class ReadArguments(Arguments):
     column: int | None = Field(
         default=None, ge=1, description="Where to start in the first line, from 1. For very long lines."
     )
-    whole_files: WholeFiles = False
 
 
 class ReadReply(Reply):
@@ -57,6 +57,7 @@ class ReadReply(Reply):
 
     file: str = Field(description="The file's name, as every tool knows it.")
     file_id: str | None = optional("The id that the file was attached with.")
+    superseded_by: str | None = optional(SUPERSEDED_BY)
     start_line: int = Field(description="The first line of text; 0 if there is none.")
     end_line: int = Field(description="The last line of text; 0 if there is none.")
     total_lines: int = Field(description="The lines that the file has, as far as it was read.")
@@ -82,7 +83,7 @@ class ReadReply(Reply):
 
 
 def _whole_scope(context: Context, arguments: ReadArguments) -> Sequence[int]:
-    return [one_file(context, arguments.file)] if reads_whole(context, arguments.whole_files) else ()
+    return [one_file(context, arguments.file)]
 
 
 def _read(context: Context, arguments: ReadArguments) -> ReadReply:
@@ -93,6 +94,7 @@ def _read(context: Context, arguments: ReadArguments) -> ReadReply:
     reply = ReadReply(
         file=file.name,
         file_id=file.id,
+        superseded_by=file.superseded_by,
         start_line=0,
         end_line=0,
         total_lines=document.line_count,

@@ -8,6 +8,7 @@ from file_search.errors import FileSearchError, RemarkCode
 from file_search.text.wording import Wording
 
 MAX_SNIPPET_CHARACTERS = 420
+SUPERSEDED_BY = "The newer file that a later turn brought under the same name. Prefer it."
 NO_FILES_MESSAGE = "No indexable files attached"
 
 
@@ -47,6 +48,7 @@ class Notice(BaseModel):
     file: str | None = optional("The file concerned. Absent where the notice covers several, or the reply.")
     code: Literal[
         RemarkCode,
+        "left_out",
         "added_after_start",
         "reply_shortened",
         "ignored_argument",

@@ -5,10 +5,8 @@ from typing import Any
 
 from file_search.search import Hit, Results
 from file_search.settings import Mode
-from file_search.tools.arguments import (
-    reads_whole,
-    scope,
-)
+from file_search.text.wording import joined, say
+from file_search.tools.arguments import scope
 from file_search.tools.base import Tool
 from file_search.tools.context import Context
 from file_search.tools.context_lines import add_context
@@ -40,8 +38,7 @@ _FILE_LIST_SHARE = 1 / 6
 
 
 def _whole_scope(context: Context, arguments: SearchArguments) -> Sequence[int]:
-    wanted = reads_whole(context, arguments.whole_files)
-    return scope(context, arguments.file, arguments.filters) if wanted else ()
+    return scope(context, arguments.file, arguments.filters) if arguments.whole_files else ()
 
 
 def _search(context: Context, arguments: SearchArguments) -> SearchReply:
@@ -60,16 +57,18 @@ def _search(context: Context, arguments: SearchArguments) -> SearchReply:
         limit=arguments.top_k,
         per_file=arguments.per_file,
         names=corpus.names,
+        superseded=corpus.superseded,
         positions=None if len(positions) == len(corpus.files) else positions,
         highlight=context.highlights,
     )
     with_hits = [corpus.files[hit.position].name for hit in results.hits]
+    may_miss = bool(arguments.per_file) or not results.total_keyword_matches
     reply = SearchReply(
         query=arguments.query,
         mode=mode,
         total_keyword_matches=results.total_keyword_matches,
         matches=[],
-        notices=ignored + notices_for(context, positions, arguments, foremost=with_hits),
+        notices=ignored + notices_for(context, positions, arguments, foremost=with_hits, left_out=may_miss),
     )
     if results.whole_word_matches != results.total_keyword_matches:
         reply.whole_word_matches = results.whole_word_matches
@@ -125,21 +124,27 @@ def _name_words(context: Context, reply: SearchReply, results: Results) -> None:
 
 
 def _name_files(context: Context, reply: SearchReply, results: Results, positions: Sequence[int]) -> None:
-    """A file with no text was not searched, so it is in neither list: its notice says why."""
+    """A file with no text was not searched, so it is in no list: its notice says why."""
     files, room = context.corpus.files, int(room_in(context, reply) * _FILE_LIST_SHARE)
     found = [
         FileMatches(file=files[position].name, total_keyword_matches=count)
         for position, count in results.by_file.items()
     ]
-    without = [
-        files[one].name for one in positions if one not in results.by_file and files[one].document.text
-    ]
+    rest = [files[one] for one in positions if one not in results.by_file and files[one].document.text]
+    without = [file.name for file in rest if not file.is_cut]
+    cut = [file.name for file in rest if file.is_cut]
     reply.by_file = found[: count_within(found, room)]
     reply.files_without_match = without[: count_within(without, room)]
-    if len(reply.by_file) < len(found) or len(reply.files_without_match) < len(without):
-        message = (
-            f"{len(found):,} files have a hit and {len(without):,} have none. Not all could be named: "
-            "take them in groups with file."
+    reply.files_cut = cut[: count_within(cut, room)]
+    if len(reply.by_file) + len(reply.files_without_match) + len(reply.files_cut) < len(found) + len(rest):
+        message = joined(
+            say(
+                "{found:,} files have a hit and {without:,} have none.",
+                found=len(found),
+                without=len(without),
+            ),
+            say("{count:,} more {count:has|have} none before the cut.", count=len(cut)) if cut else "",
+            say("Not all could be named: take them in groups with file."),
         )
         reply.notices.append(Notice(code="reply_shortened", message=message))
 

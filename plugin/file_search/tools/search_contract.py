@@ -109,7 +109,12 @@ class SearchReply(Reply):
         "If the best hit is in a log: that log's last keyword match, unless it is among matches."
     )
     by_file: list[FileMatches] = optional_list("With per_file: each file that has a hit, returned or not.")
-    files_without_match: list[str] | None = optional("With per_file: the searched files that have no hit.")
+    files_without_match: list[str] | None = optional(
+        "With per_file: the files that were searched whole and have no hit."
+    )
+    files_cut: list[str] = optional_list(
+        "With per_file: those with no hit before the cut. The rest may have one."
+    )
     corrections: dict[str, str] = optional_dict(
         "Query words that are not in the files, and the word searched for each."
     )

@@ -1,30 +1,42 @@
-"""A node's conversations: the files of their turns, held in memory within a bound."""
+"""A node's conversations: copies of the files of their turns, held in memory within a bound."""
 
+import os
 import threading
 from collections import OrderedDict
-from collections.abc import Container, Iterable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
 from time import monotonic
 
 from cachetools import LRUCache
 
 from file_search.errors import FileSearchError
 from file_search.extract import ExtractionError
-from file_search.inputs.attachments import Attachment, DiskFile, Source, UnreadFile, digest_of
+from file_search.inputs.attachments import (
+    Attachment,
+    DiskFile,
+    Input,
+    Source,
+    UnreadFile,
+    digest_of,
+    path_of,
+    sources,
+)
 from file_search.limits import Limits
 from file_search.process.forks import renew_after_fork
+from file_search.runs.local.attached import Attached, merged
 from file_search.runs.local.loading import identity_of
 from file_search.runs.local.paths import Paths
-from file_search.runs.rules import has_expired, new_files
+from file_search.runs.rules import Turns, has_expired, still_lost, with_lost
 
 _LOST_FILES_REMEMBERED = 1_000_000
+_FORGOTTEN_REMEMBERED = 100_000
 _FILE_BYTES = 1_000  # An empty file takes room too.
 
 
 @dataclass
 class _Conversation:
-    files: list[Source] = field(default_factory=list)
+    files: list[Attached] = field(default_factory=list)
     nbytes: int = 0
     last_used: float = 0
 
@@ -37,14 +49,19 @@ class Conversations:
         self._paths = paths
         self._live: OrderedDict[str, _Conversation] = OrderedDict()  # The longest idle first.
         self._nbytes = 0
-        self._lost: LRUCache[str, frozenset[int]] = LRUCache(_LOST_FILES_REMEMBERED, getsizeof=len)
+        self._lost: LRUCache[str, list[str]] = LRUCache(_LOST_FILES_REMEMBERED, getsizeof=len)
+        self._turns = count(1)
+        self._forgotten_at: LRUCache[str, int] = LRUCache(_FORGOTTEN_REMEMBERED)
         self._after_fork()
         renew_after_fork(self)
 
     def _after_fork(self) -> None:
         self._lock = threading.Lock()
 
-    def files_of(self, conversation: str) -> list[Source]:
+    def next_turn(self) -> int:
+        return next(self._turns)
+
+    def files_of(self, conversation: str) -> list[Attached]:
         """What its turns have brought so far."""
         with self._lock:
             return list(found.files) if (found := self._use(conversation)) else []
@@ -55,39 +72,31 @@ class Conversations:
             self._use(conversation)
             return conversation in self._lost
 
-    def copied(self, files: Iterable[Source]) -> list[Source]:
-        """`files` with each path read now: an upload's temporary file is gone by the next turn."""
-        copies, nbytes = [], 0
-        for file in files:
-            copies.append(self._copy(file) if isinstance(file, DiskFile) else file)
-            self._check_size(nbytes := nbytes + _size(copies[-1]))
-        return copies
+    def add(self, conversation: str, turn: int, inputs: Sequence[Input]) -> list[Attached]:
+        """Keep files for later turns, and return their copies: an upload's temporary file is soon gone.
 
-    def changed(self, files: Sequence[DiskFile], earlier: Container[str]) -> list[Source]:
-        """Copies of those that have none of the `earlier` identities. Most are told without being opened."""
-        unsure = (file for file in files if identity_of(file, self._known_digest(file)) not in earlier)
-        return [copy for copy in self.copied(unsure) if identity_of_copy(copy) not in earlier]
-
-    def add(self, conversation: str, files: Iterable[Source]) -> None:
-        """Keep files for later turns. Raises `limit_exceeded` if they would not fit even alone."""
-        offered = [(identity_of_copy(file), file) for file in files]
+        Raises `limit_exceeded` if they would not fit even alone.
+        """
+        held = {one.path: one.file for one in self.files_of(conversation)}
+        copies = list(self._copies(inputs, turn, held))
         with self._lock:
+            if turn < self._forgotten_at.get(conversation, 0):
+                return copies
             record = self._use(conversation) or _Conversation(last_used=monotonic())
-            known = [(identity_of_copy(file), file) for file in record.files]
-            if not (new := new_files(known, offered, lambda pair: pair[0])):
-                return
-            added = sum(_size(file) for _, file in new)
-            self._check_size(record.nbytes + added)
-            self._live[conversation] = record
-            record.files += (file for _, file in new)
-            record.nbytes += added
-            self._nbytes += added
-            if lost := self._lost.pop(conversation, frozenset()) - {hash(identity) for identity, _ in new}:
+            paths = {path for one in inputs if (path := path_of(one))}
+            files = merged(record.files, [replace(one, origin="earlier") for one in copies], paths)
+            self._check_size(nbytes := sum(_size(one.file) for one in files))
+            self._nbytes += nbytes - record.nbytes
+            self._live[conversation] = replace(record, files=files, nbytes=nbytes)
+            if lost := still_lost(self._lost.pop(conversation, []), [*paths, *map(_brought_by, copies)]):
                 self._lost[conversation] = lost
             self._expire()
+        return copies
 
     def forget(self, conversation: str) -> None:
+        """What its live runs are still given stays with them."""
         with self._lock:
+            self._forgotten_at[conversation] = self.next_turn()
             self._lost.pop(conversation, None)
             if record := self._live.pop(conversation, None):
                 self._nbytes -= record.nbytes
@@ -108,23 +117,39 @@ class Conversations:
                 return
             del self._live[name]
             self._nbytes -= oldest.nbytes
-            self._lost[name] = self._lost.get(name, frozenset()) | {
-                hash(identity_of_copy(f)) for f in oldest.files
-            }
+            if oldest.files:
+                self._lost[name] = with_lost(self._lost.get(name, []), map(_brought_by, oldest.files))
 
-    def _known_digest(self, file: DiskFile) -> str | None:
-        with suppress(ExtractionError):
-            if known := self._paths.known(file.path):
-                return known[0]
-        return None
+    def _copies(
+        self, inputs: Sequence[Input], turn: int, held: Mapping[str | None, Input]
+    ) -> Iterator[Attached]:
+        nbytes = 0
+        for position, source in sources(inputs):
+            file = self._copy(source, held.get(source.path)) if isinstance(source, DiskFile) else source
+            self._check_size(nbytes := nbytes + _size(file))
+            identity = identity_of(file, digest_of(file) if isinstance(file, Attachment) else None)
+            yield Attached(
+                file, "own", identity, Turns(turn, turn), path_of(source), path_of(inputs[position])
+            )
 
-    def _copy(self, file: DiskFile) -> Source:
+    def _copy(self, file: DiskFile, former: Input | None) -> Source:
+        """A file that has not changed since its `former` copy is seldom opened."""
         try:
-            return Attachment(file.name, self._paths.read(file.path)[0])
+            if (
+                isinstance(former, Attachment)
+                and (known := self._paths.known(file.path))
+                and identity_of(file, known[0]) == identity_of(former, digest_of(former))
+            ):
+                return former
+            data = self._paths.read(file.path)[0]
+            return Attachment(file.name, data, metadata=file.metadata, encoding=file.encoding)
         except ExtractionError as error:
             remark = error.remark
             return UnreadFile(
-                file.name, "skipped" if remark.code == "skipped" else "unreadable", remark.message
+                file.name,
+                "skipped" if remark.code == "skipped" else "unreadable",
+                remark.message,
+                metadata=file.metadata,
             )
 
     def _check_size(self, nbytes: int) -> None:
@@ -136,9 +161,11 @@ class Conversations:
             )
 
 
-def identity_of_copy(file: Source) -> str:
-    return identity_of(file, digest_of(file) if isinstance(file, Attachment) else None)
+def _brought_by(one: Attached) -> str:
+    """What must be attached again to bring it back: its folder, or a file of its name."""
+    name = getattr(one.file, "name", "")
+    return one.given_as if one.given_as and os.path.basename(one.given_as) != name else name
 
 
-def _size(file: Source) -> int:
+def _size(file: Input) -> int:
     return _FILE_BYTES + (len(file.data) if isinstance(file, Attachment) else 0)

@@ -1,7 +1,7 @@
 """The files of a run that has started: fixed, read, and read again whole where a call asks."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -10,13 +10,16 @@ from cachetools import LRUCache
 from file_search.cache.disk import DiskCache
 from file_search.cache.memory import MemoryCache
 from file_search.extract import Document
-from file_search.inputs.attachments import Attachment, DiskFile, Source, UnreadFile, clean_name
-from file_search.inputs.metadata import Filter, Metadata, check_filters, meets
+from file_search.inputs.attachments import Input, Source, path_of, sources
+from file_search.inputs.left_out import LeftOut, LeftOutFiles
+from file_search.inputs.metadata import Filter, check_filters, hiding_keys, meets
+from file_search.inputs.names import clean_name
 from file_search.limits import Limits
 from file_search.process.forks import renew_after_fork
 from file_search.runs.corpus import Corpus, File
+from file_search.runs.local.attached import Attached
 from file_search.runs.local.loading import Loaded, Loader
-from file_search.runs.snapshots import Allowance, assemble, widened
+from file_search.runs.snapshots import RunLimiter, assemble, widened
 from file_search.settings import NodeSettings
 
 Progress: TypeAlias = Callable[[int, int], None]
@@ -29,15 +32,11 @@ _WIDENED_CORPORA = 4
 class Setup:
     """What a node gives to each of its runs."""
 
-    pinned: Sequence[Source | str]
+    pinned: Sequence[Input]
     settings: NodeSettings
     limits: Limits
     cache: MemoryCache
     disk: DiskCache | None
-
-
-def metadata_of(source: Source | str) -> Metadata:
-    return (source.metadata if isinstance(source, Attachment | UnreadFile) else None) or {}
 
 
 class FixedFiles:
@@ -49,8 +48,7 @@ class FixedFiles:
     def __init__(
         self,
         setup: Setup,
-        pinned: Iterable[Source],
-        others: Iterable[Source],
+        files: Sequence[Attached],
         *,
         filters: Sequence[Filter],
         progress: Progress | None = None,
@@ -68,29 +66,38 @@ class FixedFiles:
         self._after_fork()
         renew_after_fork(self)
 
-        groups = [("pinned", source) for source in pinned] + [("run", source) for source in others]
-        if groups:  # The run may have had no file when its filters were given.
-            check_filters(
-                filters, (metadata_of(source) for _, source in groups), setup.settings.metadata_keys
-            )
-        self._load([(group, source) for group, source in groups if self._is_new(source)], progress)
-        self.corpus = assemble([one.file for one in self._loaded], setup.cache, self._options, setup.disk)
+        found = [(files[position], source) for position, source in sources([one.file for one in files])]
+        if found and filters:  # The run may have had no file when its filters were given.
+            with hiding_keys():
+                check_filters(
+                    filters, (one.file.metadata or {} for one in files), setup.settings.metadata_keys
+                )
+        left_out = [source for _, source in found if isinstance(source, LeftOut) and self._is_in_view(source)]
+        searched = [(one, source) for one, source in found if not isinstance(source, LeftOut)]
+        self._load([(one, source) for one, source in searched if self._is_new(source, one.path)], progress)
+        self.corpus = assemble(
+            [one.file for one in self._loaded],
+            setup.cache,
+            self._options,
+            setup.disk,
+            LeftOutFiles(left_out, self._paths),
+        )
 
     def _after_fork(self) -> None:
         self._lock = threading.Lock()
 
-    def late_names(self, late: Iterable[Source]) -> list[str]:
+    def late_names(self, late: Sequence[Input]) -> list[str]:
         """The names of those that this run lacks, or has only as they were earlier."""
-        offered = [one for one in late if self._is_in_view(one)]
-        paths = {path for one in offered if (path := _path_of(one))}
-        read = (one for one in self._loaded if one.digest and _path_of(one.source) in paths)
+        offered = [one for _, one in sources(late) if not isinstance(one, LeftOut) and self._is_in_view(one)]
+        paths = {path for one in offered if (path := path_of(one))}
+        read = (one for one in self._loaded if one.digest and path_of(one.source) in paths)
         edited = [one.source.name for one in read if self._loader.identify(one.source) != one.identity]
         names = {loaded.source.name for loaded in self._loaded}
         # Only a namesake can be a repeat, so no other has to be opened.
         pairs = [
             (self._loader.identify(one) if one.name in names else "", one.name)
             for one in offered
-            if _path_of(one) not in self._paths
+            if path_of(one) not in self._paths
         ]
         lacked = [name for identity, name in pairs if identity not in self._identities]
         return list(map(clean_name, edited + lacked))
@@ -106,53 +113,49 @@ class FixedFiles:
                 readings = loader.load_again(
                     (self._loaded[p] for p in missing), cached_only=self._cached_only
                 )
-                allowance = Allowance(setup.limits)
+                limiter = RunLimiter(setup.limits)
                 for place, reading in zip(missing, readings, strict=True):
                     if reading:
-                        self._whole[place] = allowance.admit(reading.file)
+                        self._whole[place] = limiter.admit(reading.file)
                 whole = {place: self._whole[place] for place in places if place in self._whole}
                 corpus = self._widened[places] = widened(self.corpus, whole, options)
             return corpus, [clean_name(self._loaded[p].file.name) for p in places if p not in self._whole]
 
-    def _is_in_view(self, source: Source) -> bool:
-        return not self._filters or meets(metadata_of(source), self._filters)
+    def _is_in_view(self, source: Input) -> bool:
+        return not self._filters or meets(source.metadata or {}, self._filters)
 
-    def _is_new(self, source: Source) -> bool:
+    def _is_new(self, source: Source, copied_from: str | None) -> bool:
         """Whether it is to be read. One path is one file, even if a folder gave it another name."""
-        path = _path_of(source)
+        path = copied_from or path_of(source)
         if path in self._paths or not self._is_in_view(source):
             return False
         if path is not None:
             self._paths.add(path)
         return True
 
-    def _load(self, groups: Sequence[tuple[str, Source]], progress: Progress | None) -> None:
-        allowance = Allowance(self._setup.limits)
-        sources = (source for _, source in groups if not allowance.is_full)
-        readings = self._loader.load(sources, cached_only=self._cached_only)
+    def _load(self, files: Sequence[tuple[Attached, Source]], progress: Progress | None) -> None:
+        limiter = RunLimiter(self._setup.limits)
+        wanted = (source for _, source in files if not limiter.is_full)
+        readings = self._loader.load(wanted, cached_only=self._cached_only)
         try:
-            for done, (group, source) in enumerate(groups, 1):
-                if allowance.is_full:
+            for done, (attached, source) in enumerate(files, 1):
+                if limiter.is_full:
                     self._admit(
-                        Loaded(source, File(name=source.name, document=Document(), key="")), group, allowance
+                        Loaded(source, File(name=source.name, document=Document(), key="")), attached, limiter
                     )
                 elif loaded := next(readings):
-                    self._admit(loaded, group, allowance)
+                    self._admit(loaded, attached, limiter)
                 else:
                     self.waiting.append(clean_name(source.name))
                 if progress:
-                    progress(done, len(groups))
+                    progress(done, len(files))
         finally:
             readings.close()
 
-    def _admit(self, loaded: Loaded, group: str, allowance: Allowance) -> None:
+    def _admit(self, loaded: Loaded, attached: Attached, limiter: RunLimiter) -> None:
         if (identity := loaded.identity) not in self._identities:
             self._identities.add(identity)
-            file = allowance.admit(
-                loaded.file if group == loaded.file.group else replace(loaded.file, group=group)
-            )
-            self._loaded.append(Loaded(loaded.source, file, loaded.digest))
-
-
-def _path_of(source: Source) -> str | None:
-    return source.path if isinstance(source, DiskFile) else None
+            file = loaded.file
+            if attached.origin != "pinned":
+                file = replace(file, group="run", turns=attached.turns)
+            self._loaded.append(Loaded(loaded.source, limiter.admit(file), loaded.digest))

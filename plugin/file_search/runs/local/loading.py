@@ -18,6 +18,7 @@ from file_search.extract import (
     needs_worker,
 )
 from file_search.inputs.attachments import Attachment, DiskFile, Source, UnreadFile, digest_of
+from file_search.inputs.left_out import LeftOut
 from file_search.process.cores import usable_cores
 from file_search.process.pool import stop_workers
 from file_search.runs.corpus import File
@@ -41,15 +42,14 @@ class Loaded:
         return identity_of(self.source, self.digest)
 
 
-def identity_of(source: Source, digest: str | None) -> str:
+def identity_of(source: Source | LeftOut, digest: str | None) -> str:
     """The rules' identity of a source. One that has no digest is known by its path, or by why it has none."""
-    if isinstance(source, Attachment):
-        return file_identity(
-            source.name, digest or f"{len(source.data)} bytes", source.metadata, source.encoding
-        )
-    return file_identity(
-        source.name, digest or (source.path if isinstance(source, DiskFile) else source.message)
-    )
+    if isinstance(source, UnreadFile):
+        return file_identity(source.name, source.message, source.metadata)
+    if isinstance(source, LeftOut):
+        return file_identity(source.name, source.path, source.metadata)
+    content = digest or (source.path if isinstance(source, DiskFile) else f"{len(source.data)} bytes")
+    return file_identity(source.name, content, source.metadata, source.encoding)
 
 
 class Loader:
@@ -117,12 +117,11 @@ class Loader:
     def _start(
         self, source: Source, earlier: Loaded | None, cached_only: bool, pool: ThreadPoolExecutor
     ) -> Loaded | Future[Loaded] | None:
-        file, options = File(name=source.name, document=_NO_TEXT, key=""), self._options
-        if isinstance(source, Attachment | UnreadFile):
-            file = replace(file, metadata=source.metadata or {})
-        if isinstance(source, Attachment):
-            file = replace(file, id=source.id)
-            options = replace(options, encoding=source.encoding) if source.encoding else options
+        file_id = source.id if isinstance(source, Attachment) else None
+        file = File(name=source.name, document=_NO_TEXT, key="", id=file_id, metadata=source.metadata or {})
+        options = self._options
+        if not isinstance(source, UnreadFile) and source.encoding:
+            options = replace(options, encoding=source.encoding)
         try:
             digest, size, data = self._content(source, earlier)
             key = cache_key(source.name, digest, options)

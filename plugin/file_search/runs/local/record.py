@@ -2,23 +2,17 @@
 
 import os
 import threading
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from time import monotonic
 
-from file_search.inputs.attachments import DiskFile, Source, sources
+from file_search.inputs.attachments import Input, path_of
 from file_search.process.forks import renew_after_fork
-from file_search.runs.local.conversations import Conversations, identity_of_copy
-from file_search.runs.local.fixed import FixedFiles, Progress, Setup, metadata_of
-from file_search.runs.rules import (
-    CONVERSATION_EXPIRED,
-    Opening,
-    RunNotice,
-    has_expired,
-    new_files,
-    run_expired,
-)
+from file_search.runs.local.attached import Attached, merged
+from file_search.runs.local.conversations import Conversations
+from file_search.runs.local.fixed import FixedFiles, Progress, Setup
+from file_search.runs.rules import CONVERSATION_EXPIRED, Opening, RunNotice, has_expired, run_expired
 
 
 class RunRecord:
@@ -34,13 +28,11 @@ class RunRecord:
     ) -> None:
         self.id, self.setup, self.opening = run_id, setup, opening
         self._conversations, self._on_end = conversations, on_end
-        self._earlier = conversations.files_of(opening.conversation) if opening.conversation else []
-        self._given: list[Source | str] = []
-        self._kept: set[str] = set()
-        """The identities of the files that it gave its conversation, which may have forgotten them since."""
-        self._own: list[Source | str] = []
-        self._late: list[Source | str] = []
-        """Those that were not yet compared with the fixed files."""
+        self._turn = conversations.next_turn()
+        self._files = conversations.files_of(opening.conversation) if opening.conversation else []
+        """All but the pinned ones. A late file stays until a call has compared it with the fixed ones."""
+        self._paths: set[str] = set()
+        """Those that it was given."""
         self.late_names: tuple[str, ...] = ()
         self._fixed: FixedFiles | None = None
         self.notices: tuple[RunNotice, ...] = ()
@@ -54,21 +46,30 @@ class RunRecord:
         self._state_lock = threading.Lock()  # Never held for long.
         self._loading_lock = threading.Lock()
 
-    def add(self, inputs: Sequence[Source | str]) -> None:
+    def add(self, inputs: Sequence[Input]) -> None:
         with self.in_use():
-            with self._state_lock:
-                new = new_files(self._given, inputs, _as_given)
-                paths = {one for one in self._given if isinstance(one, str)}
-            pinned = set(self.setup.pinned) if paths or self.opening.conversation else set()
-            repeated = [one for one in inputs if one in paths and one not in pinned]
-            held: list[Source | str] = new
+            # A pinned folder may have gained files since, which no caller added to this run.
+            pinned = set(self.setup.pinned) if inputs else set()
+            if not (inputs := [one for one in inputs if one not in pinned and not self._is_gone(one)]):
+                return
+            paths = {path for one in inputs if (path := path_of(one))}
             if conversation := self.opening.conversation:
-                held = [*self._keep(conversation, [one for one in new if one not in pinned], repeated)]
-            elif self._started:  # Until then, paths are yet to be read.
-                held = [*new, *_still_there(repeated)]
+                brought = self._conversations.add(conversation, self._turn, inputs)
+            else:
+                brought = [Attached(one, "own") for one in inputs]
             with self._state_lock:
-                self._given += new
-                (self._late if self._started else self._own).extend(held)
+                self._paths |= paths
+                if self._started:
+                    self._files += (replace(one, origin="late") for one in brought)
+                elif conversation:
+                    self._files = merged(self._files, brought, paths)
+                else:
+                    self._files += brought
+
+    def _is_gone(self, file: Input) -> bool:
+        """Whether it is a path that the run was given, such as an upload's temporary file, and is gone."""
+        path = path_of(file)
+        return path is not None and path in self._paths and not os.path.exists(path)
 
     def load(self, progress: Progress | None, *, cached_only: bool) -> None:
         with self.in_use():
@@ -78,14 +79,13 @@ class RunRecord:
         with self._state_lock:
             if self._ended:
                 return
-            fixed, unseen = self._fixed, self._late if self._fixed else self._own + self._late
+            fixed = self._fixed
             had_files = bool(
                 self.late_names
-                or any(one not in self.setup.pinned for one in unseen)
+                or any(one.origin == "late" or (one.origin == "own" and not fixed) for one in self._files)
                 or (fixed and any(file.group == "run" for file in fixed.corpus.attached))
             )
-            self._ended, self._fixed = True, None
-            self._earlier, self._given, self._own, self._late = [], [], [], []
+            self._ended, self._fixed, self._files = True, None, []
         self._on_end(self, replace(self.opening, has_files=had_files))
 
     def is_live(self) -> bool:
@@ -94,17 +94,6 @@ class RunRecord:
         if not self._calls_in_flight and has_expired(self._last_used, monotonic(), idle_seconds):
             self.close()
         return not self._ended
-
-    def _keep(
-        self, conversation: str, new: Sequence[Source | str], repeated: Sequence[Source | str]
-    ) -> list[Source]:
-        """Give the conversation copies of the `new` inputs, and of what has changed at `repeated` paths."""
-        copies = self._conversations.copied(sources(new))
-        copies += self._conversations.changed(_still_there(repeated), self._kept)
-        if copies:
-            self._conversations.add(conversation, copies)
-            self._kept.update(map(identity_of_copy, copies))
-        return copies
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
@@ -125,12 +114,12 @@ class RunRecord:
             with self._state_lock:
                 if self._ended:
                     raise run_expired(self.id)
-                fixed, others, self._started = self._fixed, [*self._earlier, *self._own], True
+                fixed, self._started = self._fixed, True
+                files = [] if fixed else [one for one in self._files if one.origin != "late"]
             if fixed is None:
                 fixed = FixedFiles(
                     self.setup,
-                    sources(self.setup.pinned),
-                    sources(others),
+                    [*(Attached(one, "pinned") for one in self.setup.pinned), *files],
                     filters=self.opening.filters,
                     progress=progress,
                     cached_only=cached_only,
@@ -139,19 +128,9 @@ class RunRecord:
                     self.notices = (CONVERSATION_EXPIRED,)
             with self._state_lock:
                 self._fixed = None if self._ended else fixed
-                late, self._late = self._late, []
+                late = [one.file for one in self._files if one.origin == "late"]
+                if late:
+                    self._files = [one for one in self._files if one.origin != "late"]
             if late:
-                # A pinned folder may have gained files since, which no caller added to this run.
-                names = fixed.late_names(sources(one for one in late if one not in self.setup.pinned))
-                self.late_names = tuple(dict.fromkeys((*self.late_names, *names)))
+                self.late_names = tuple(dict.fromkeys((*self.late_names, *fixed.late_names(late))))
         return fixed
-
-
-def _as_given(one: Source | str) -> Hashable:
-    """To Python, metadata of 1 and of True are equal. To a filter they are not."""
-    return one, repr(metadata_of(one))
-
-
-def _still_there(paths: Sequence[Source | str]) -> list[DiskFile]:
-    """The files now at paths that were given before. That an upload's temporary file is gone is no loss."""
-    return [one for one in sources(paths) if isinstance(one, DiskFile) and os.path.isfile(one.path)]

@@ -1,7 +1,6 @@
 """Extracted text by content: from memory, from the cache on disk, or from the extractor.
 
-A reading that failed for a passing cause is kept only for a while, which doubles with each failure, so that a
-hopeless file soon stops costing time.
+A reading that failed for a passing cause is kept only until it is due to be tried again.
 """
 
 import json
@@ -14,11 +13,8 @@ from file_search.cache.disk import DiskCache
 from file_search.cache.memory import MemoryCache
 from file_search.extract import Document
 from file_search.limits import Limits
+from file_search.runs.rules import retry_wait
 from file_search.runs.snapshots import key_of
-
-# The first wait is this many times what the failure cost: ten minutes after a timeout of one.
-_WAIT_PER_SECOND_LOST = 10
-_MAX_WAIT_SECONDS = 7 * 86_400
 
 
 @dataclass(frozen=True)
@@ -78,8 +74,7 @@ class Texts:
     def _record_failure(self, key: str, document: Document, seconds_lost: float) -> None:
         earlier = self._failure(key)
         count = earlier.count + 1 if earlier else 1
-        wait = min(_WAIT_PER_SECOND_LOST * seconds_lost * (2 ** min(count, 40) - 1), _MAX_WAIT_SECONDS)
-        failure = _Failure(document, count, time() + wait)
+        failure = _Failure(document, count, time() + retry_wait(seconds_lost, count))
         self._cache.put(("failure", self._conditions, key), failure, document.nbytes)
         if self._disk:
             head = json.dumps([count, failure.retry_at]).encode()
