@@ -12,18 +12,20 @@ from PIL import Image, ImageChops, ImageDraw, ImageOps
 from file_search.errors import ExtractionError
 from file_search.extract.layout.pages import Pages
 from file_search.extract.layout.shapes import Box, Line
+from file_search.extract.model.hidden import unmarked
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.ocr import image
 from file_search.extract.ocr import tesseract as ocr
 from file_search.extract.pdf.bitmaps import Bitmap
-from file_search.extract.pdf.ligatures import Ligatures
-from file_search.extract.pdf.page import Page
+from file_search.extract.pdf.page import PageReader
 from file_search.extract.pdf.pdfium import c, closing, opened
 from file_search.extract.rendering import Mark
 from file_search.limits import Limits
 
 # Enough for six-point type. A letter page is then 1,190 by 1,540 pixels, which models take without scaling.
 _DPI = 140
+# Models' APIs refuse more, once a request holds many pictures.
+_MAX_SIDE_PIXELS = 2_000
 _MAX_PNG_BYTES = 700_000
 _JPEG_QUALITY = 85
 _HIGHLIGHT = (255, 241, 140)
@@ -67,11 +69,10 @@ def _pdf_page(data: bytes, number: int, mark: Mark | None, options: ExtractOptio
         with closing(c.FPDF_LoadPage(pdf, number - 1), c.FPDF_ClosePage) as page:
             if not page:
                 raise damaged
-            bitmap = Bitmap(page, _DPI, options.limits.max_page_pixels)
+            longest = max(c.FPDF_GetPageWidthF(page), c.FPDF_GetPageHeightF(page), 1)
+            bitmap = Bitmap(page, min(_DPI, 72 * _MAX_SIDE_PIXELS / longest), options.limits.max_page_pixels)
             picture = bitmap.colour(form)
-            box = mark and _find(
-                mark, Page(page, number, Pages(options, total)).lines(pdf, form, Ligatures())
-            )
+            box = mark and _find(mark, PageReader(data, pdf, form, Pages(options, total)).lines(page, number))
             return _Drawn(picture, total, bitmap.is_reduced, box and bitmap.in_pixels(box))
 
 
@@ -80,6 +81,7 @@ def _frame(data: bytes, number: int, mark: Mark | None, options: ExtractOptions)
     _check_page(number, total)
     source.seek(number - 1)
     picture = ocr.as_shown(source).convert("RGB")
+    picture.thumbnail((_MAX_SIDE_PIXELS, _MAX_SIDE_PIXELS))
     scale = (options.limits.max_page_pixels / (picture.width * picture.height)) ** 0.5
     if scale < 1:
         picture = ImageOps.contain(
@@ -103,7 +105,7 @@ def _find(mark: Mark, lines: Sequence[Line]) -> Box | None:
     def key(text: str) -> str:
         return "".join(text.replace("|", "").split())[:_COMPARED_CHARACTERS]
 
-    same = [line for line in lines if line.text == mark.text]
+    same = [line for line in lines if unmarked(line.text) == mark.text]
     if not same:
         keys = [key(line.text) for line in lines]
         closest = get_close_matches(key(mark.text), keys, 1, _LIKENESS)

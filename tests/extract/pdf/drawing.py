@@ -46,6 +46,10 @@ def handmade(content, font=HELVETICA, subtype=b"Type1", letters=None):
         stream(b"BT /H 12 Tf 40 250 Td %s ET" % content),
         stream(mapping),
     ]
+    return of_objects(objects)
+
+
+def of_objects(objects):
     body = b"".join(b"%d 0 obj\n%s\nendobj\n" % numbered for numbered in enumerate(objects, 1))
     return b"%PDF-1.4\n" + body + b"trailer\n<</Root 1 0 R>>\n%%EOF\n"
 

@@ -139,6 +139,13 @@ def test_one_line_in_a_font_with_no_letters_is_reported():
     assert document.text.count(b"harbour") == 3
 
 
+def test_a_few_words_in_a_font_of_private_characters_are_reported():
+    private = {code: 0xE000 + code for code in range(33, 127)}
+    content = b"(The parties agree on these terms of payment:) Tj 0 -20 Td (Total: ) Tj /F 12 Tf (ninety) Tj"
+    (remark,) = read(handmade(content, letters=private), tesseract=None).remarks
+    assert "wrong letters on page 1" in remark.message
+
+
 def test_chinese_is_read_on_a_host_with_no_font_for_it(tmp_path):
     font = (
         b"/BaseFont/SimSun/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/SimSun"

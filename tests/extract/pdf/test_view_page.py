@@ -21,9 +21,9 @@ def view(data, name="a.pdf", settings=None, **arguments):
         return run.reply("view_page", {"file": name, **arguments})
 
 
-def view_hit(data, query, name="a.pdf"):
+def view_hit(data, query, name="a.pdf", position=-1):
     with FileSearch([Attachment(name, data)], page_images=True).run() as run:
-        found = run.file_search(query, mode="keyword").matches[-1]
+        found = run.file_search(query, mode="keyword").matches[position]
         return run.reply("view_page", {"file": found.file, "line_number": found.line_number})
 
 
@@ -70,7 +70,10 @@ def test_a_line_is_marked_in_its_column_however_the_page_is_turned_or_cropped(de
 
     same_words_twice = made(RIGHT)
     without = made([RIGHT[0], "", *RIGHT[2:]])
-    assert_marks(view_hit(same_words_twice, "invoices"), view(same_words_twice), view(without))
+    shown = 0 if crop else -1  # The column that is cropped away is hidden, and comes last.
+    assert_marks(
+        view_hit(same_words_twice, "invoices", position=shown), view(same_words_twice), view(without)
+    )
 
 
 def test_text_that_runs_up_the_page_is_marked():
@@ -167,3 +170,10 @@ def test_the_command_saves_the_picture(tmp_path, monkeypatch):
     CliRunner().invoke(app, [*command, "-o", "page.jpg"])
     assert Image.open("page.jpg").format == "JPEG"
     assert "could not be written" in CliRunner().invoke(app, [*command, "-o", "missing/page.png"]).output
+
+
+def test_no_side_of_a_picture_is_too_long_for_a_model():
+    screenshot = saved(Image.new("L", (600, 2600), 255), format="PNG")
+    with FileSearch([Attachment("a.png", screenshot)], page_images=True).run() as run:
+        assert run.view_page("a.png").height == 2000
+    assert 1990 < view(pdf(["Receipt"], pagesize=(200, 1800))).height <= 2000

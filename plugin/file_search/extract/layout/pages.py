@@ -1,26 +1,36 @@
 """Collects the pages of a PDF or a picture into a Document, and reports those that could not be read."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from file_search.errors import Remark
+from file_search.extract.layout.furniture import Furniture
 from file_search.extract.layout.shapes import Line
 from file_search.extract.layout.tables import Tables
 from file_search.extract.model.builder import Builder
 from file_search.extract.model.cuts import pages_remark
 from file_search.extract.model.document import Document, Embedded, encode_lines
+from file_search.extract.model.hidden import unmarked
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.ocr.install import how_to_get_ocr
 from file_search.extract.ocr.pictures import Pictures, on_pages
 from file_search.extract.text.hyphens import mend
 from file_search.process.child import clock
-from file_search.text.markers import ASIDE
+from file_search.text.markers import ASIDE, FILLER, FURNITURE
+from file_search.text.wording import joined, say
 
 if TYPE_CHECKING:
     from PIL import Image
 
     from file_search.extract.ocr.tesseract import Reading
+
+Finding: TypeAlias = Literal[
+    "recognised", "scanned", "illegible", "poor", "garbled", "unknown_letters", "damaged"
+]
+"""What came of reading a page. OCR read it; it needs OCR, which is not installed; OCR failed; OCR was unsure;
+its fonts give the wrong letters; they name only some; or it lost content."""
 
 
 class Pages(Builder):
@@ -29,25 +39,22 @@ class Pages(Builder):
         self.options = options
         self.total = total
         self.pictures = Pictures(self, options)
-        self.recognised: list[int] = []
+        self.findings: dict[int, set[Finding]] = defaultdict(set)
         self.had_ocr = False
-        self.poor: list[int] = []
-        """Pages that OCR read, and was unsure of."""
-        self.garbled: list[int] = []
-        """Pages whose fonts give the wrong letters, and that OCR did not read."""
-        self.with_unknown_letters: list[int] = []
-        self.damaged: list[int] = []
-        self._scanned: list[int] = []
-        """Pages that need OCR, which is not installed."""
-        self._illegible: list[int] = []
-        """Pages on which OCR failed."""
         self._found_tables = Tables()
+        self._furniture = Furniture()
         self._unseen: dict[int, str] = {}
         self._late = False
 
     @property
     def has_unread_pages(self) -> bool:
-        return bool(self._scanned or self._illegible or self.poor or self.garbled or self.damaged)
+        return any(found - {"recognised", "unknown_letters"} for found in self.findings.values())
+
+    def note(self, page: int, finding: Finding) -> None:
+        self.findings[page].add(finding)
+
+    def having(self, finding: Finding) -> list[int]:
+        return sorted(page for page, found in self.findings.items() if finding in found)
 
     def next_page(self) -> int | None:
         """Start a page and return its number, or None if reading is to stop."""
@@ -63,21 +70,22 @@ class Pages(Builder):
     def recognise(self, load: Callable[[], "Image.Image"], number: int) -> "Reading | None":
         """A whole page by OCR. If that cannot be done, or not well, a remark will say so."""
         if not self.options.tesseract:
-            self._scanned.append(number)
+            self.note(number, "scanned")
             return None
         from file_search.extract.ocr.tesseract import recognise
 
         self.had_ocr = True
         reading = recognise(load(), self.options)
         if reading is None:
-            self._illegible.append(number)
+            self.note(number, "illegible")
         elif reading.is_poor:
-            self.poor.append(number)
+            self.note(number, "poor")
         return reading
 
     def add_page(self, lines: list[Line]) -> None:
         self.tables += self._found_tables.on_page(lines, self.next_line)
-        is_typed = len(self.page_starts) not in self.recognised[-1:]
+        self._furniture.add_page(lines, self.next_line)
+        is_typed = "recognised" not in self.findings[len(self.page_starts)]
         for number, line in enumerate(lines, self.next_line):
             if line.aside:
                 self._unseen[number - 1] = line.aside
@@ -87,55 +95,99 @@ class Pages(Builder):
 
     def finish(self, format: str, title: str | None = None, embedded: Sequence[Embedded] = ()) -> Document:
         self.remarks += self._remarks()
-        in_tables = {at for table in self.tables for at in range(table.first_line - 1, table.last_line)}
-        readable, hyphenated = mend(self.lines, in_tables)
-        readable = readable or list(self.lines)
-        for position, aside in self._unseen.items():
-            readable[position] += f" {aside}" if ASIDE in readable[position] else f" {ASIDE} {aside}"
-        document = replace(
+        document, furniture = (
             self.build(format, title=title, total_pages=self.total),
+            self._furniture.line_numbers(),
+        )
+        readable, hyphenated = self._readable(document, set(furniture))
+        document = replace(
+            document,
             wraps=True,
-            readable=encode_lines(readable) if hyphenated or self._unseen else None,
+            readable=None if readable == document.text else readable,
             hyphenated_lines=hyphenated,
-            ocr_pages=tuple(self.recognised),
+            furniture=furniture,
+            ocr_pages=tuple(self.having("recognised")),
             embedded=tuple(embedded),
-            transient=self._late or bool(self._illegible),
+            transient=self._late or bool(self.having("illegible")),
         )
         return self.pictures.finish(document)
+
+    def _readable(self, document: Document, furniture: set[int]) -> tuple[bytes, tuple[int, ...]]:
+        """The lines as they read, and those whose last word was made whole, even past the furniture."""
+        readable = list(map(unmarked, self.lines)) if document.hidden else list(self.lines)
+        margins = self._furniture.margins
+        beside = {near for number in furniture for near in (number - 1, number + 1)}
+        body = [
+            number
+            for number, line in enumerate(readable, 1)
+            if number not in furniture and (line or number not in beside)
+        ]
+        apart = {
+            number for table in document.tables for number in range(table.first_line, table.last_line + 1)
+        }
+        apart.update(
+            number for part in document.hidden for number in range(part.first_line, part.last_line + 1)
+        )
+        mended, hyphenated = mend(
+            [readable[number - 1][margins.get(number, 0) :] for number in body],
+            {position for position, number in enumerate(body) if number in apart},
+        )
+        for number, line in zip(body, mended, strict=False):
+            readable[number - 1] = readable[number - 1][: margins.get(number, 0)] + line
+        for number, width in margins.items():
+            readable[number - 1] = FILLER * width + readable[number - 1][width:]
+        numbers = ((number - 1, self.lines[number - 1][: width - 1]) for number, width in margins.items())
+        for position, aside in (*self._unseen.items(), *numbers):
+            readable[position] += f" {aside}" if ASIDE in readable[position] else f" {ASIDE} {aside}"
+        for number in furniture:
+            readable[number - 1] += FURNITURE
+        return encode_lines(readable), tuple(body[position - 1] for position in hyphenated)
 
     def _remarks(self) -> Iterator[Remark]:
         read, languages = len(self.page_starts), self.options.ocr_languages
         if self._late:
-            late = f"It was searched only up to page {read} of {self.total}: time ran out"
-            yield Remark("truncated", f"{late} (parse_timeout_seconds). A later run will try again.")
+            late = say(
+                "It was searched only up to page {read} of {total}: time ran out (parse_timeout_seconds). "
+                "A later run will try again.",
+                read=read,
+                total=self.total,
+            )
+            yield Remark("truncated", late)
         elif read < self.total:
             yield pages_remark(read, self.total)
-        if self._scanned:
-            scanned = f"Text that is only a picture was not searched{on_pages(self._scanned)}."
-            yield Remark("needs_ocr", f"{scanned} {how_to_get_ocr(self.options)}")
-        if self._illegible:
-            failed = f"OCR failed or ran out of time{on_pages(self._illegible)}."
-            advice = (
-                f"Check that Tesseract has the languages {languages}, or attach a copy with a text layer."
+        export = say("Export the file again.")
+        if pages := on_pages(self.having("scanned")):
+            scanned = say("Text that is only a picture was not searched{pages}.", pages=pages)
+            yield Remark("needs_ocr", joined(scanned, how_to_get_ocr(self.options)))
+        if pages := on_pages(self.having("illegible")):
+            failed = say(
+                "OCR failed or ran out of time{pages}. Check that Tesseract has the languages {languages}, "
+                "or attach a copy with a text layer.",
+                pages=pages,
+                languages=languages,
             )
-            yield Remark("needs_ocr", f"{failed} {advice}")
-        if self.poor:
-            poor = f"OCR read little for sure{on_pages(self.poor)}, so words may be missed."
-            advice = (
-                f"If the language is not {languages}, install it and name it in FILE_SEARCH_OCR_LANGUAGES."
+            yield Remark("needs_ocr", failed)
+        if pages := on_pages(self.having("poor")):
+            poor = say(
+                "OCR read little for sure{pages}, so words may be missed. If the language is not "
+                "{languages}, install it and name it in FILE_SEARCH_OCR_LANGUAGES.",
+                pages=pages,
+                languages=languages,
             )
-            yield Remark("needs_ocr", f"{poor} {advice}")
-        if self.garbled:
-            garbled = (
-                f"Its fonts seem to give the wrong letters{on_pages(self.garbled)}, so words may be missed."
+            yield Remark("needs_ocr", poor)
+        if pages := on_pages(self.having("garbled")):
+            garbled = say(
+                "Its fonts seem to give the wrong letters{pages}, so words may be missed.", pages=pages
             )
-            advice = "Export the file again." if self.options.tesseract else how_to_get_ocr(self.options)
-            yield Remark("needs_ocr", f"{garbled} {advice}")
-        if self.with_unknown_letters:
-            unknown = (
-                f"Its fonts do not name some letters{on_pages(self.with_unknown_letters)}, shown as \ufffd."
+            advice = export if self.options.tesseract else how_to_get_ocr(self.options)
+            yield Remark("needs_ocr", joined(garbled, advice))
+        if pages := on_pages(self.having("unknown_letters")):
+            unknown = say(
+                "Its fonts do not name some letters{pages}, shown as \ufffd. "
+                "A keyword search misses those words.",
+                pages=pages,
             )
-            yield Remark("unreadable", f"{unknown} A keyword search misses those words.")
-        if self.damaged:
-            damaged = f"It is damaged, and text may be missing{on_pages(self.damaged)}."
-            yield Remark("unreadable", f"{damaged} Export the file again.")
+            yield Remark("unreadable", unknown)
+        if pages := on_pages(self.having("damaged")):
+            damaged = say("It is damaged, and text may be missing{pages}.", pages=pages)
+            yield Remark("unreadable", joined(damaged, export))

@@ -10,6 +10,7 @@ from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.ocr.install import how_to_get_ocr
 from file_search.extract.ocr.tesseract import FORMATS, prepare
+from file_search.text.wording import joined, say
 
 
 def opened(data: bytes) -> tuple[Image.Image, int]:
@@ -17,14 +18,16 @@ def opened(data: bytes) -> tuple[Image.Image, int]:
     try:
         picture = Image.open(io.BytesIO(data), formats=FORMATS)
     except Image.DecompressionBombError as error:
-        raise ExtractionError("skipped", "The picture has too many pixels to read. Scale it down.") from error
+        raise ExtractionError(
+            "skipped", say("The picture has too many pixels to read. Scale it down.")
+        ) from error
     return picture, getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
 
 
 def read(data: bytes, options: ExtractOptions) -> Document:
     if not options.tesseract:
         raise ExtractionError(
-            "needs_ocr", f"It is a picture, and was not searched. {how_to_get_ocr(options)}"
+            "needs_ocr", joined(say("It is a picture, and was not searched."), how_to_get_ocr(options))
         )
 
     picture, total = opened(data)
@@ -34,11 +37,11 @@ def read(data: bytes, options: ExtractOptions) -> Document:
             picture.seek(number - 1)
             grey = prepare(picture)
         except (OSError, EOFError, ValueError):
-            pages.damaged.append(number)
+            pages.note(number, "damaged")
             continue
         if reading := pages.recognise(grey.copy, number):
-            pages.recognised.append(number)
+            pages.note(number, "recognised")
             pages.add_page(reading.lines)
     if not pages.lines and not pages.has_unread_pages:
-        pages.remarks.append(Remark("skipped", "OCR found no text in the picture."))
+        pages.remarks.append(Remark("skipped", say("OCR found no text in the picture.")))
     return pages.finish("image")

@@ -5,6 +5,8 @@ import sys
 from shutil import which
 from typing import TYPE_CHECKING
 
+from file_search.text.wording import say
+
 if TYPE_CHECKING:
     from file_search.extract.model.options import ExtractOptions
 
@@ -35,7 +37,7 @@ def find_tesseract() -> str | None:
 
 def how_to_get_ocr(options: "ExtractOptions") -> str:
     if options.ocr_languages.lower() == "none":
-        return "OCR is turned off by FILE_SEARCH_OCR_LANGUAGES."
+        return say("OCR is turned off by FILE_SEARCH_OCR_LANGUAGES.")
     commands = (command for manager, command in _PACKAGE_MANAGERS.items() if which(manager))
     command = _INSTALL.get(sys.platform) or next(commands, None)
-    return "To read it by OCR, install Tesseract" + (f" ({command})." if command else ".")
+    return say("To read it by OCR, install Tesseract{command}.", command=f" ({command})" if command else "")

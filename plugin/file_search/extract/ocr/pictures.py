@@ -16,6 +16,7 @@ from file_search.extract.model.builder import Builder
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.ocr.install import how_to_get_ocr
+from file_search.text.wording import joined, say
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -140,15 +141,15 @@ class Pictures:
         return reading
 
     def _remark(self) -> Remark:
-        if places := sorted({place for place in self._unread if place}):
-            message = f"Pictures{on_pages(places, self._unit)} were not searched."
+        if places := on_pages(sorted({place for place in self._unread if place}), self._unit):
+            message = say("Pictures{pages} were not searched.", pages=places)
         elif len(self._unread) == 1:
-            message = "A picture in it was not searched."
+            message = say("A picture in it was not searched.")
         else:
-            message = f"{len(self._unread)} pictures in it were not searched."
-        if not self._options.tesseract:
-            message += f" {how_to_get_ocr(self._options)}"
-        return Remark("needs_ocr", message)
+            message = say("{count} pictures in it were not searched.", count=len(self._unread))
+        return Remark(
+            "needs_ocr", joined(message, "" if self._options.tesseract else how_to_get_ocr(self._options))
+        )
 
 
 def _ground_and_ink(grey: "Image.Image") -> tuple[float, float]:
@@ -167,8 +168,12 @@ def is_ornament(width: float, height: float) -> bool:
 
 
 def on_pages(pages: Sequence[int], unit: str = "page") -> str:
-    """Such as " on pages 2-4, 9"."""
+    """Such as " on pages 2-4, 9". Empty for none."""
     runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda at: at[1] - at[0])]
     ranges = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:_RANGES_SHOWN]]
-    more = sum(map(len, runs[_RANGES_SHOWN:]))
-    return f" on {unit}{'s' * (len(pages) > 1)} {', '.join(ranges)}" + (f" and {more} more" if more else "")
+    shown = ", ".join(ranges)
+    if more := sum(map(len, runs[_RANGES_SHOWN:])):
+        shown = say("{pages} and {count} more", pages=shown, count=more)
+    if shown and unit == "slide":
+        return say(" on {count:slide|slides} {pages}", count=len(pages), pages=shown)
+    return shown and say(" on {count:page|pages} {pages}", count=len(pages), pages=shown)

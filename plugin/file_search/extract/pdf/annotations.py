@@ -6,10 +6,20 @@ from collections.abc import Iterator
 
 from file_search.extract.layout.shapes import Box, Line
 from file_search.extract.model.cells import one_line
+from file_search.extract.model.hidden import hide
 from file_search.extract.ocr.pictures import is_ornament
 from file_search.extract.pdf.pdfium import Handle, c, closing, utf16
+from file_search.extract.pdf.scans import sheet_of
 
 _WITHOUT_TEXT = (c.FPDF_ANNOT_LINK, c.FPDF_ANNOT_POPUP)
+_OPAQUE = (
+    c.FPDF_ANNOT_SQUARE,
+    c.FPDF_ANNOT_CIRCLE,
+    c.FPDF_ANNOT_FREETEXT,
+    c.FPDF_ANNOT_STAMP,
+    c.FPDF_ANNOT_INK,
+)
+_NOT_SHOWN = c.FPDF_ANNOT_FLAG_HIDDEN | c.FPDF_ANNOT_FLAG_NOVIEW
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f]")
 _TICKED = (c.FPDF_FORMFIELD_CHECKBOX, c.FPDF_FORMFIELD_RADIOBUTTON)
 _CHOSEN = (c.FPDF_FORMFIELD_COMBOBOX, c.FPDF_FORMFIELD_LISTBOX)
@@ -32,8 +42,15 @@ def notes(page: Handle, form: Handle) -> list[Line]:
             text = "" if kind in _WITHOUT_TEXT else utf16(c.FPDFAnnot_GetStringValue, annotation, b"Contents")
         if text := one_line(text):
             box = _box(annotation)
+            is_off_page = not box.touches(sheet_of(page))
+            text = hide(text) if is_off_page or c.FPDFAnnot_GetFlags(annotation) & _NOT_SHOWN else text
             found.append(Line(text, (box.top + box.bottom) / 2, [], box))
     return sorted(found, key=lambda line: (-line.box.top, line.box.left))
+
+
+def covers(page: Handle) -> list[Box]:
+    """Where annotations are drawn that could blot out the text under them."""
+    return [_box(annotation) for annotation, kind in annotations(page) if kind in _OPAQUE]
 
 
 def stamps(page: Handle) -> Iterator[Box]:

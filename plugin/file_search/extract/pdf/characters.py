@@ -8,6 +8,7 @@ import ctypes
 import re
 import struct
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import repeat
 from typing import TypeAlias
 
 from file_search.extract.layout.shapes import Box
@@ -24,6 +25,7 @@ LINE_END_HYPHEN = "\ufffe"
 """PDFium writes this for a hyphen that ends a line, and leaves out the line break."""
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\uffff]")
+_SPACES = re.compile(r"\s\s+")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _LETTER = re.compile(r"\w")
 LIGATURES = {
@@ -38,6 +40,7 @@ _POINT, _CELL, _EDGES = struct.Struct("2d"), struct.Struct("4f"), struct.Struct(
 
 _get_origin = quick(c.FPDFText_GetCharOrigin, None)
 _get_cell = quick(c.FPDFText_GetLooseCharBox, None)
+_get_object = quick(c.FPDFText_GetTextObject, ctypes.c_void_p)
 _count_rectangles = quick(c.FPDFText_CountRects, ctypes.c_int)
 _get_rectangle = quick(c.FPDFText_GetRect, None)
 
@@ -81,7 +84,10 @@ class Characters:
                 text = text[: at - start] + mark + text[at - start :]
         if self.has_right_to_left and self.is_upright and RIGHT_TO_LEFT.search(text):
             text = logical_text(self.handle, self.index(start), self.index(end - 1))
-        return text if text.isprintable() else _UNPRINTABLE.sub("", text.translate(_SPELT_OUT))
+        if not text.isprintable():
+            text = _UNPRINTABLE.sub("", text.translate(_SPELT_OUT))
+            return _SPACES.sub(" ", text)
+        return _SPACES.sub(" ", text) if "  " in text else text
 
     def signs_apart(self, start: int, end: int) -> list[tuple[str, Box]]:
         return [sign for (at, _), signs in self.apart.items() if start <= at < end for sign in signs]
@@ -100,6 +106,13 @@ class Characters:
     def index(self, offset: int) -> int:
         """What PDFium calls the character at this offset in `text`."""
         return offset if self._aligned else int(c.FPDFText_GetCharIndexFromTextIndex(self.handle, offset))
+
+    def objects(self, step: int) -> list[int]:
+        """The address of the text object that draws every `step`th character. None for a gap."""
+        offsets = range(0, len(self.text), step)
+        return list(
+            map(_get_object, repeat(self.handle), offsets if self._aligned else map(self.index, offsets))
+        )
 
     def is_inferred(self, offset: int) -> bool:
         """Whether this space or line break is PDFium's reading of a gap, and not in the file."""

@@ -12,8 +12,9 @@ from file_search.errors import ExtractionError, Remark
 from file_search.extract.layout.pages import Pages
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
+from file_search.text.wording import say
 
-_DAMAGED = "The PDF is damaged or incomplete, and no text could be read. Download or export it again."
+_DAMAGED = say("The PDF is damaged or incomplete, and no text could be read. Download or export it again.")
 
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 
@@ -28,10 +29,10 @@ def read(data: bytes, options: ExtractOptions) -> Document:
         try:
             pages.add(reader.pages[number - 1].extract_text())
         except Exception:  # noqa: BLE001 - one page's fault, which the remark names
-            pages.damaged.append(number)
+            pages.note(number, "damaged")
     if not pages.lines:
         raise ExtractionError("unreadable", _DAMAGED)
-    message = (
+    message = say(
         "The PDF is damaged. What could be recovered was searched; export it again to be sure of the rest."
     )
     pages.remarks.append(Remark("unreadable", message))

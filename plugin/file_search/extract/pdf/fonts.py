@@ -6,11 +6,13 @@ from collections.abc import Sequence
 
 from file_search.extract.layout.shapes import Line
 from file_search.extract.pdf.characters import UNKNOWN, Characters, Edits
-from file_search.extract.pdf.graphics import Graphics
+from file_search.extract.pdf.graphics import Graphics, bounds
 from file_search.extract.pdf.pdfium import Handle, address_of, c, utf16
 
 _SIGN_FONT = re.compile(r"(?:[a-z]{6}\+)?(?:(symbol)(?:mt)?(?:$|[-,])|(w[ie][nb]g?dings)[- ]?([23]?))")
 _UNMAPPED = re.compile("[\ue000-\uf8ff\ufffd]")
+_PRIVATE_WORD = re.compile(r"([\ue000-\uf8ff])(?!\1\1)[\ue000-\uf8ff]{2}")
+"""An icon stands alone, or is repeated as the stars of a rating are."""
 _SAMPLE_CHARACTERS = 800
 _SHORTEST_GARBLED = 6
 _PRIVATE_AREA = 0xF000
@@ -28,7 +30,7 @@ def keep_missing_glyphs(graphics: Graphics) -> None:
             continue
         is_chinese = c.FPDFFont_GetGlyphWidth(font, ord("中"), 1, width) and width.value > 0.9
         for item in graphics.texts_in(font) if is_chinese or _sign_family(font) else ():
-            if graphics.bounds(item).width < 0.01:
+            if bounds(item).width < 0.01:
                 mode = c.FPDFTextObj_GetTextRenderMode(item)
                 c.FPDFPageObj_SetStrokeWidth(item, 1)
                 c.FPDFTextObj_SetTextRenderMode(item, c.FPDF_TEXTRENDERMODE_STROKE)
@@ -77,7 +79,7 @@ def is_garbled(characters: Characters) -> bool:
 
 
 def garbled_lines(characters: Characters, lines: Sequence[Line]) -> list[Line]:
-    """On a sound page, the lines in a font that names no letters, such as a heading's."""
+    """On a sound page, the lines in a font that names no letters or private ones, such as a heading's."""
 
     def is_unmapped(offset: int) -> bool:
         return bool(c.FPDFText_HasUnicodeMapError(characters.handle, characters.index(offset)) == 1)
@@ -88,7 +90,11 @@ def garbled_lines(characters: Characters, lines: Sequence[Line]) -> list[Line]:
         for line in long
         if is_unmapped(line.start) and is_unmapped(line.start + 1) and is_unmapped(line.end - 1)
     ]
-    return found if found and not _has_words(" ".join(line.text for line in found)) else []
+    if found and _has_words(" ".join(line.text for line in found)):
+        found = []
+    if _PRIVATE_WORD.search(characters.text):
+        found += (line for line in lines if line not in found and _PRIVATE_WORD.search(line.text))
+    return found
 
 
 def _has_words(text: str) -> bool:

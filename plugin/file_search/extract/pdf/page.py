@@ -1,22 +1,25 @@
 """One page as lines: typed text, tables, what OCR sees in its pictures, and what was added to it since."""
 
+import re
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from file_search.extract.layout.pages import Pages
+from file_search.extract.layout.pages import Finding, Pages
 from file_search.extract.layout.shapes import Box, Line, Rule
 from file_search.extract.layout.tables import with_tables
 from file_search.extract.pdf import annotations, fonts, lettering, scans, spelling
 from file_search.extract.pdf.bitmaps import Bitmap
 from file_search.extract.pdf.characters import UNKNOWN, Characters
 from file_search.extract.pdf.graphics import Graphics
+from file_search.extract.pdf.hidden import HiddenText
 from file_search.extract.pdf.ligatures import Ligatures
 from file_search.extract.pdf.lines import PageText
 from file_search.extract.pdf.order import in_reading_order, with_insertions, with_paragraphs
 from file_search.extract.pdf.pdfium import Handle, c, closing
 from file_search.extract.pdf.strikes import mark_struck
+from file_search.extract.pdf.suspects import Suspects
 from file_search.extract.pdf.ticks import mark_ticked
 
 if TYPE_CHECKING:
@@ -33,41 +36,58 @@ _FIGURE_PIXELS = 4_500_000
 _BACKDROP_SHARE = 0.85
 _HALO_PIXELS = 3
 _LETTERING_MARGIN_POINTS = 6
+_FORM_IN_A_LAYER = re.compile(rb"/OC\s*(?:\d+\s+\d+\s+R|<<)")
 
 
-class Page:
-    """What cannot be read is noted in `pages`."""
+class PageReader:
+    """Reads the pages of one open PDF. What cannot be read is noted in `pages`."""
 
+    def __init__(self, data: bytes, pdf: Handle, form: Handle, pages: Pages) -> None:
+        self.pdf, self.form, self.pages = pdf, form, pages
+        self.ligatures = Ligatures()
+        self.has_layers = _FORM_IN_A_LAYER.search(data) is not None
+
+    def lines(self, page: Handle, number: int) -> list[Line]:
+        """Each has its box in the page's own coordinates."""
+        return _Page(page, number, self.pages).lines(self)
+
+
+class _Page:
     def __init__(self, handle: Handle, number: int, pages: Pages) -> None:
         self._handle, self._number, self._pages = handle, number, pages
         self._graphics = Graphics(handle)
         self._sheet = scans.sheet_of(handle)
 
-    def lines(self, pdf: Handle, form: Handle, ligatures: Ligatures) -> list[Line]:
-        """Each has its box in the page's own coordinates."""
-        fonts.keep_missing_glyphs(self._graphics)
-        with closing(c.FPDFText_LoadPage(self._handle), c.FPDFText_ClosePage) as text:
+    def lines(self, reader: PageReader) -> list[Line]:
+        handle, sheet, graphics = self._handle, self._sheet, self._graphics
+        fonts.keep_missing_glyphs(graphics)
+        with closing(c.FPDFText_LoadPage(handle), c.FPDFText_ClosePage) as text:
             characters = Characters(text)
             is_garbled = fonts.is_garbled(characters)
+            unseen = HiddenText(handle, sheet, graphics, characters)
+            covers = annotations.covers(handle)
+            hidden = unseen.take_out(Suspects(graphics, sheet, covers, has_layers=reader.has_layers))
             if not is_garbled:
-                characters.edit(dict(ligatures.named(characters, self._look_at)))
+                characters.edit(dict(reader.ligatures.named(characters, self._look_at)))
                 if UNKNOWN in characters.text:
-                    self._pages.with_unknown_letters.append(self._number)
+                    self._note("unknown_letters")
             lines = self._typed(characters)
             if not is_garbled:
                 self._read_again(fonts.garbled_lines(characters, lines))
         if is_garbled:
             lines = self._ungarbled(lines)
-        elif scans.is_scan(self._sheet, self._graphics, lines):
+        elif scans.is_scan(sheet, graphics, lines, unseen.layer):
             lines = self._with_scan(lines)
         else:
-            lines = with_insertions(lines, self._figures(lines))
-        if not c.FPDFPage_GetAnnotCount(self._handle):
-            return lines
-        annotations.link(lines, pdf, self._handle)
-        return with_insertions(
-            lines, [*self._stamps(lines), *([note] for note in annotations.notes(self._handle, form))]
-        )
+            lines = with_insertions(lines, self._figures(lines, unseen.layer))
+        added = [[line] for line in hidden]
+        if c.FPDFPage_GetAnnotCount(handle):
+            annotations.link(lines, reader.pdf, handle)
+            added += [*self._stamps(lines), *([note] for note in annotations.notes(handle, reader.form))]
+        return with_insertions(lines, added)
+
+    def _note(self, finding: Finding) -> None:
+        self._pages.note(self._number, finding)
 
     def _typed(self, characters: Characters) -> list[Line]:
         characters.edit(dict(fonts.signs(characters, self._graphics)))
@@ -88,7 +108,7 @@ class Page:
     def _read_again(self, garbled: list[Line]) -> None:
         for line in garbled:
             if not (seen := self._look_at(line.box.grown(line.box.height / 3))):
-                self._pages.garbled.append(self._number)
+                self._note("garbled")
                 return
             line.text, line.is_ocr = seen, True
 
@@ -105,24 +125,24 @@ class Page:
         new = [line for line in self._scan() if line.row or "".join(line.text.split()) not in known]
         if not any(line.text for line in new):
             return typed
-        self._pages.recognised.append(self._number)
+        self._note("recognised")
         return typed + new
 
     def _ungarbled(self, typed: list[Line]) -> list[Line]:
         """OCR settles whether the text is wrong, or only unusual."""
         if not (seen := self._scan() if self._pages.options.tesseract else []):
-            self._pages.garbled.append(self._number)
+            self._note("garbled")
             return typed
         words = [word for line in seen for word in line.text.split() if len(word) > 2]
         held = {word for line in typed for word in line.text.split()}
         if sum(word in held for word in words) > len(words) / 2:
             return typed
-        self._pages.recognised.append(self._number)
-        return typed + seen if self._number in self._pages.poor else seen
+        self._note("recognised")
+        return typed + seen if "poor" in self._pages.findings[self._number] else seen
 
-    def _figures(self, typed: list[Line]) -> Iterator[list[Line]]:
+    def _figures(self, typed: list[Line], layer: list[Box]) -> Iterator[list[Line]]:
         sheet = self._sheet
-        for box, key in scans.figures(sheet, self._graphics):
+        for box, key in scans.figures(sheet, self._graphics, layer):
             if self._number == 1 and scans.is_cover_logo(box, sheet):
                 continue
             is_backdrop = box.width * box.height > _BACKDROP_SHARE * sheet.width * sheet.height

@@ -4,7 +4,7 @@ pypdfium2's object layer is left out, since importing it doubles the time that a
 """
 
 import ctypes
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeAlias
 
@@ -12,7 +12,7 @@ import pypdfium2_raw as c
 
 from file_search.extract.model.builder import needs_password
 
-__all__ = ["Handle", "address_of", "c", "closing", "opened", "quick", "utf16"]
+__all__ = ["Handle", "address_of", "c", "closing", "handles", "opened", "quick", "utf16"]
 
 Handle: TypeAlias = Any
 
@@ -29,6 +29,11 @@ def quick(function: Handle, result: Handle, *arguments: Handle) -> Handle:
 
 def address_of(handle: Handle) -> int:
     return ctypes.addressof(handle.contents)
+
+
+def handles(addresses: Iterable[int]) -> list[Handle]:
+    """For the `quick` functions that declare no arguments, which are the quickest."""
+    return list(map(ctypes.c_void_p, addresses))
 
 
 @contextmanager

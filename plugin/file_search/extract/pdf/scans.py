@@ -26,26 +26,26 @@ class Figure(NamedTuple):
     """Equal for the same picture on another page."""
 
 
-def is_scan(sheet: Box, graphics: Graphics, lines: Sequence[Line]) -> bool:
+def is_scan(sheet: Box, graphics: Graphics, lines: Sequence[Line], layer: Sequence[Box]) -> bool:
     """Whether the page is mostly a picture, with no more text than a stamp or a caption."""
     characters = sum(len(line.text) for line in lines)
     if characters > _TYPED_PAGE_CHARACTERS:
         return False
     low, high = sheet.bottom + _MARGIN * sheet.height, sheet.top - _MARGIN * sheet.height
     body = sum(len(line.text) for line in lines if low < abs(line.baseline) < high)
-    if body > 200 or (body and graphics.has_invisible_text()):
+    if body > 200 or (body and layer):
         return False
     if not body and graphics.segments > _OUTLINE_SEGMENTS:
         return True
-    pictured = sum(box.width * box.height for box, _ in graphics.pictures) / max(
+    pictured = sum(one.box.width * one.box.height for one in graphics.pictures) / max(
         sheet.width * sheet.height, 1
     )
     # The less there is to read, the smaller the picture that may be the point of the page. A logo takes 1%.
     return pictured > (0.5 if body > 60 else 0.15 if body else 0.04 if characters else 0)
 
 
-def figures(sheet: Box, graphics: Graphics) -> Iterator[Figure]:
-    """The pictures on a typed page that may hold text, from the top down."""
+def figures(sheet: Box, graphics: Graphics, layer: Sequence[Box]) -> Iterator[Figure]:
+    """The pictures on a typed page that may hold text and have no text `layer`, from the top down."""
     groups: list[tuple[Box, Picture]] = []
     for picture in graphics.pictures[:_MAX_TILES]:
         if groups and groups[-1][0].touches(picture.box, 0.5):
@@ -54,7 +54,7 @@ def figures(sheet: Box, graphics: Graphics) -> Iterator[Figure]:
             groups.append((picture.box, picture))
     for whole, first in sorted(groups, key=lambda group: (-group[0].top, group[0].left)):
         box = whole.within(sheet)
-        if not (is_banner(box, sheet) or is_ornament(box.width, box.height) or graphics.has_invisible_text()):
+        if not (is_banner(box, sheet) or is_ornament(box.width, box.height) or any(map(box.touches, layer))):
             size = c.FPDFImageObj_GetImageDataRaw(first.item, None, 0)
             c.FPDFImageObj_GetImageDataRaw(first.item, data := ctypes.create_string_buffer(size), size)
             yield Figure(box, hash((data.raw, round(box.width), round(box.height))))

@@ -20,6 +20,8 @@ from file_search.search.query.phrases import STRETCH_BYTES, Piece, Text
 _FEW_LINES = 300
 _TELLING_LETTERS = 4
 _STRETCH_LINES = 8_000
+_MAX_FURNITURE_LINES = 100
+"""In a row: a footer, a header, and the numbers down a margin."""
 _NO_LINES = np.empty(0, np.int64)
 
 
@@ -45,6 +47,7 @@ def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | 
         {clue for piece in pieces for clue in piece.clues},
         key=lambda clue: (len(clue[0]) < _TELLING_LETTERS, len(segment.postings_of(clue[0])), clue),
     )
+    body_starts = boundaries.body_starts if reach else boundaries.line_starts
     lines: Ints | None = None
     settled: set[tuple[str, ...]] = set()
     for clue, unspaced in clues:
@@ -58,7 +61,7 @@ def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | 
         lines = (
             _in_files(boundaries, found, files)
             if lines is None
-            else lines[_is_near(boundaries, lines, found, reach)]
+            else lines[_is_near(body_starts, lines, found, reach)]
         )
         if not reach:
             settled.add((clue,))
@@ -78,7 +81,7 @@ def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | 
     matches = KeywordMatches(lines, lines, np.ones(len(lines), bool))
     if unsettled:
         matches = _read_in_turns(
-            segment, _widen(boundaries, lines, reach) if reach else lines, unsettled, words
+            segment, _widen(boundaries, body_starts, lines, reach) if reach else lines, unsettled, words
         )
     for word in words if len(matches.lines) else ():
         deadlines.check()
@@ -122,21 +125,23 @@ def _in_files(boundaries: Boundaries, lines: Ints, files: Flags | None) -> Ints:
     return lines if files is None else lines[files[group_of(boundaries.file_starts, lines)]]
 
 
-def _is_near(boundaries: Boundaries, lines: Ints, others: Ints, reach: int) -> Flags:
-    """Whether each of `lines` has one of `others` within `reach` lines."""
+def _is_near(body_starts: Ints, lines: Ints, others: Ints, reach: int) -> Flags:
+    """Whether each of `lines` has one of `others` within `reach` lines, furniture aside."""
     if not reach:
         return among(lines, others)
-    ours, theirs = boundaries.line_starts.searchsorted(lines), boundaries.line_starts.searchsorted(others)
+    ours, theirs = body_starts.searchsorted(lines), body_starts.searchsorted(others)
     near: Flags = theirs.searchsorted(ours + reach, "right") > theirs.searchsorted(ours - reach)
     return near
 
 
-def _widen(boundaries: Boundaries, lines: Ints, reach: int) -> Ints:
-    """`lines` and those within `reach` of them in the same file."""
+def _widen(boundaries: Boundaries, body_starts: Ints, lines: Ints, reach: int) -> Ints:
+    """`lines` and those within `reach` of them in the same file, with the furniture in between."""
     starts = boundaries.line_starts
-    at, files = starts.searchsorted(lines), group_of(boundaries.file_starts, lines)
-    lows = np.maximum(at - reach, starts.searchsorted(boundaries.file_starts[files]))
-    highs = np.minimum(at + reach + 1, starts.searchsorted(boundaries.file_starts[files + 1]))
+    at, files = body_starts.searchsorted(lines), group_of(boundaries.file_starts, lines)
+    firsts = np.minimum(body_starts.take(at - reach, mode="clip"), lines)
+    ends = body_starts.take(at + reach + 1, mode="clip")
+    lows = starts.searchsorted(np.maximum(firsts, boundaries.file_starts[files]))
+    highs = starts.searchsorted(np.minimum(ends, boundaries.file_starts[files + 1]))
     lows[1:] = np.maximum(lows[1:], highs[:-1])
     return starts[ranges(lows, highs - lows)]
 
@@ -144,6 +149,8 @@ def _widen(boundaries: Boundaries, lines: Ints, reach: int) -> Ints:
 def _read_in_turns(segment: Segment, lines: Ints, pieces: list[Piece], judged: list[str]) -> KeywordMatches:
     """`_read`, a stretch of text at a time, so that other calls get the interpreter in between."""
     boundaries, reach = segment.boundaries, max(piece.breaks for piece in pieces)
+    if reach and len(boundaries.furniture):
+        reach += _MAX_FURNITURE_LINES
     found, first = [], 0
     while first < len(lines):
         deadlines.check()

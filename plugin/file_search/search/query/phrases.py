@@ -17,6 +17,7 @@ from file_search.process import deadlines
 from file_search.process.lazy import cached_property
 from file_search.search.index.arrays import Ints, distinct
 from file_search.search.language.words import runs
+from file_search.text.markers import FURNITURE
 
 STRETCH_BYTES = 256 * 1024
 """The most text that one call of `bytes` or `re` is given: those hold the interpreter until they return."""
@@ -108,7 +109,7 @@ class Piece:
             text = _blanked(_MARKDOWN_MARKS, text, _OUTSIDE_MARKS)
         found = [_phrase_spans(self._needle, text)]
         if len(_ends_of(ASIDE.encode(), text)):  # A phrase that wraps steps over it.
-            found.append(_phrase_spans(self._needle, _blanked(_ASIDE, text, _LINE_END)))
+            found.append(_phrase_spans(self._needle, _blanked(_ASIDE, _past_furniture(text), _LINE_END)))
         if self.breaks >= len(self.parts):
             found.append(_phrase_spans(self._needle, text, inside_words=True))
         spans = distinct(np.concatenate(found))
@@ -164,6 +165,19 @@ def _blanked(pattern: re.Pattern[bytes], text: Text, apart: re.Pattern[bytes]) -
     blanked = bytearray(text)
     for match in _matches(pattern, text, apart):
         blanked[match.start() : match.end()] = b" " * len(match[0])
+    return bytes(blanked)
+
+
+def _past_furniture(text: Text) -> bytes:
+    """`text`, with each line of furniture and the blank lines around it made part of one line break."""
+    blanked = bytearray(text)
+    for end in _ends_of(f"{FURNITURE}\n".encode(), text).tolist():
+        start = blanked.rfind(b"\n", 0, end - 1) + 1
+        while start and blanked[start - 1] == ord("\n"):
+            start -= 1
+        while blanked.startswith(b"\n", end):
+            end += 1
+        blanked[start : end - 1] = b" " * (end - 1 - start)
     return bytes(blanked)
 
 
