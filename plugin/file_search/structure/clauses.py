@@ -29,7 +29,7 @@ _RANKS = {
 _ATTACHMENT_RANK = 10
 _SECTION_OF_ARTICLES_RANK = 14
 _BARE_RANK = 19
-_CAPITALS_RANK = 30
+CAPITALS_RANK = 30
 _OWN_LABEL_CHARACTERS = 300
 _LIST_ENTRY = re.compile(r"\d{1,2}\. ")
 _START = attrgetter("start")
@@ -66,7 +66,7 @@ def _closing_headings(text: str, last: Mark) -> Iterator[Mark]:
     """Headings with neither number nor capitals, after the `last` mark, which would else claim their text."""
     for mark in islice(find.capitalised_lines(text, last.end), MAX_MARKS):
         if mark.rest != last.below and _stands_over_prose(text, mark):
-            mark.rank = _CAPITALS_RANK
+            mark.rank = CAPITALS_RANK
             yield mark
 
 
@@ -128,7 +128,7 @@ class _Reading:
             self._list_item = 0
             return True
         if label is None:
-            mark.rank = _CAPITALS_RANK
+            mark.rank = CAPITALS_RANK
             is_caption = place > 0 and self._marks[place - 1].below == mark.rest.rstrip()
             # In a filing many stand over tables, and each one missed would make the one before it wrong.
             in_item = any(division.kind == "item" for division in self._divisions.values())
@@ -142,7 +142,7 @@ class _Reading:
         if mark.run_in:
             accepted = self._accepts_run_in(place, mark, label)
         elif label.kind:
-            accepted = True
+            accepted = not mark.follows_prose or bool(mark.caption()) or self._is_followed(place, label)
         elif len(label.parts) > 1:
             accepted = True
             mark.minor = not self._is_in_sequence(place, label) and not self._is_lone_clause(mark)

@@ -16,6 +16,7 @@ _PAGE_NUMBER = re.compile(
 _PAGED_ENTRY_GAP = 400
 _ROW_CHARACTERS = 600
 _CELL_BREAK = " | "
+_WORD = re.compile(r"[^\W\d]{2}")
 
 
 def without_contents(text: str, marks: list[Mark]) -> list[Mark]:
@@ -39,7 +40,7 @@ def is_in_a_row(text: str, mark: Mark) -> bool:
     cells = (before + text[mark.start : mark.start + _ROW_CHARACTERS].partition("\n")[0]).split(_CELL_BREAK)
     if len(cells) != 2:
         return len(cells) > 2
-    return cells[1].isdigit() or cells[1] == "N/A" or bool(mark.label and mark.label.kind in ATTACHMENTS)
+    return not _WORD.search(cells[1]) or bool(mark.label and mark.label.kind in ATTACHMENTS)
 
 
 def _paged(marks: list[Mark], recurs: list[bool]) -> Iterator[int]:

@@ -1,7 +1,8 @@
 """The date that a file states for itself, by which an agent tells an update from what it replaces.
 
-A date counts if it is in the title, follows a word like "dated" or "effective", or has a line to itself near
-the top. Any other is about something else. So is left out 03/04/2025, unless French text says how to read it.
+A date counts if it is in the title, follows a word like "dated" or a label like "Invoice date", or has a line
+to itself near the top. Any other, such as a due date, is about something else. 03/04/2025 is left out too,
+unless French text says how to read it.
 """
 
 import re
@@ -29,9 +30,14 @@ _FRENCH_CUE = (
     r"en date du|(?:fait|signee?|conclue?|publiee?|mise? a jour|en vigueur)(?: \w+){0,3} (?:le|du|au)|a jour"
 )
 _CUE = re.compile(
-    rf"\b(?:dated?|effective|as of|updated|revised|issued|published|adopted|approved|made|entered into|"
+    rf"\b(?:dated|effective|as of|updated|revised|issued|published|adopted|approved|made|entered into|"
     rf"executed|signed|version|{_FRENCH_CUE}|d effet|a compter du)(?: (?:on|from|this|the|as|of|le))* ?$"
 )
+_OWN = "invoice|issue|release|effective|document|report|quote|statement|revision|publication|agreement"
+_OWN += "|facture|facturation|emission|devis|signature"
+# What stands before the date in its line or its cell: "Date", "Invoice date", "Date de la facture".
+_OWN_LABEL = re.compile(rf"date|.*\b(?:{_OWN}) date|date (?:\w\w? ){{1,2}}(?:{_OWN})\b.{{0,40}}")
+_OTHER_LABEL = re.compile(r"\b(?:date|due|by|until|before|expir\w*|deadline|echeance|limite|avant|au)\b")
 _FRENCH = re.compile(r" (?:le|les|des|du|et) ")
 
 
@@ -47,16 +53,23 @@ def date_of(document: Document, title: str | None) -> str | None:
             continue
         stated, start, end = found
         before = " ".join(latin[max(start - 60, 0) : start].split())
+        label = _label_before(text[max(start - 100, 0) : start])
         line = text[text.rfind("\n", 0, start) + 1 : start] + text[end:].partition("\n")[0]
         stands_alone = start < _TOP_CHARACTERS + len(heading) and len(line.split()) <= 2
         if (
             start < len(heading)
-            or stands_alone
+            or _OWN_LABEL.fullmatch(label)
+            or (stands_alone and not _OTHER_LABEL.search(label) and not line.rstrip().endswith(":"))
             or _CUE.search(before)
             or (before.endswith("this") and " day " in latin[start:end])
         ):
             return stated
     return None
+
+
+def _label_before(text: str) -> str:
+    """The last cell or line of `text` that has words, latinised."""
+    return " ".join(latinised(re.split(r"[\n|]", text.rstrip(" \n|:"))[-1]).split())
 
 
 def _date_at(text: str, latin: str, year_start: int) -> tuple[str, int, int] | None:

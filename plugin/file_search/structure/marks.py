@@ -53,6 +53,8 @@ _RUN_IN_LABEL = re.compile(
 _CAPTION_FIRST = re.compile(r"Article (?<= Article )(\d{1,3}(?:er)?(?: bis| ter)?) ?(?=\n)")
 _BELOW = re.compile(rf"\s{{1,200}}+(?!{_WORD} )([A-ZÀ-Ý][^\n]{{0,100}}+)")
 _SHORT_LINE = re.compile(r"\n\n([A-ZÀ-Ý][a-zà-ÿ][A-Za-zÀ-ÿ &'’/]{2,58}+)(?=\n)")
+_INITIAL = re.compile(r"[A-Z]\.")  # As after the "I." of "I.D. Corp."
+_UNENDED_LINE = re.compile(r"[^\n]{60} [a-z]+ \w+,?\n\Z")
 _UNDERLINE = re.compile(r"\n(?:={3,}+|-{3,}+|~{3,}+) *+(?=\n)")
 _MARKDOWN = re.compile(r"\n {0,3}+(?:(?P<fence>`{3,}+|~{3,}+)|(?P<hashes>#{1,6}+)[ \t])(?P<rest>[^\n]*+)")
 _FRONT_MATTER = re.compile(r"\n---\n\w.{0,4000}?\n---(?=\n)", re.DOTALL)
@@ -86,6 +88,10 @@ class Mark:
     """How deep it nests: under the last mark of a lower rank."""
     minor: bool = False
     """A reference may lead here, but it does not open a section."""
+    last_line: int | None = None
+    """Where its section ends at the latest."""
+    follows_prose: bool = False
+    """The line above is a full line of a sentence that has not ended."""
 
     def caption(self) -> str:
         """The name that follows the number, if it has one rather than a sentence."""
@@ -179,7 +185,7 @@ def line_starts(text: str) -> Iterator[Mark]:
             yield Mark(start, match.end(), None, capitals)
             continue
         first = rest.lstrip(_SEPARATORS)[:1]
-        if first and (first.islower() or first in ",;)" or rest[0] in "(/"):
+        if first and (first.islower() or first in ",;)" or rest[0] in "(/" or _INITIAL.match(rest)):
             continue
         stopless = bool(bare) and not stop and "." not in bare
         if stopless and not (first.isalpha() and (len(rest) < 60 or rest[:12].isupper())):
@@ -187,6 +193,7 @@ def line_starts(text: str) -> Iterator[Mark]:
         if not _continues_sentence(text, start):
             mark = Mark(start, match.end(), label_of(word, number or bare), rest)
             mark.stopless = stopless
+            mark.follows_prose = bool(word and _UNENDED_LINE.search(text, max(start - 100, 0), start))
             if not first and (below := _BELOW.match(text, mark.end + len(rest))):
                 mark.below = below[1].rstrip()
             yield mark

@@ -12,12 +12,14 @@ from rapidfuzz import fuzz, process
 from file_search.extract import Document
 from file_search.process.lazy import cached_property
 from file_search.structure import marks as find
+from file_search.structure.captions import captions
 from file_search.structure.clauses import headings
 from file_search.structure.code import definitions
 from file_search.structure.formats import is_markdown, is_prose
 from file_search.structure.labels import CLAUSES, Label, leading_label
 from file_search.structure.marks import MAX_MARKS, Mark
 from file_search.structure.sections import Rows, Section
+from file_search.structure.slides import end_with_their_pages
 from file_search.structure.words import bare_words, plain_spaces
 
 _MAX_SIFTED = 200
@@ -37,7 +39,12 @@ class Outline:
             lines = list(map(str.rstrip, plain_spaces(document.text.decode()).split("\n")))
             text = "\n" + "\n".join(lines)
             marks, reach = _marks(document, lines, text)
+            if document.page_starts and document.tables and reach == len(text):
+                taken = {mark.start for mark in marks}
+                marks += (mark for mark in captions(document, lines) if mark.start not in taken)
+                marks.sort(key=attrgetter("start"))
             self._rows = Rows(document, text, marks)
+            end_with_their_pages(document, lines, self._rows)
             if reach < len(text):
                 self._reach = self._rows.line_numbers[-1] if marks else 0
         else:
@@ -112,7 +119,10 @@ class Outline:
         partly = [
             s for s, (text, _) in zip(self.sections, self._names, strict=True) if f" {wanted} " in f" {text} "
         ]
-        return partly if len(partly) == 1 else []
+        if len(partly) == 1:
+            return partly
+        named = zip(self.sections, self._names, strict=True)
+        return [section for section, (text, _) in named if _singular(text) == _singular(wanted)]
 
     def _called(self, wanted: str, *, caption_only: bool) -> list[Section]:
         named = zip(self.sections, self._names, strict=True)
@@ -152,6 +162,10 @@ class Outline:
         for section, (text, _) in zip(self.sections, self._names, strict=True):
             anchors.setdefault(text.replace(" ", ""), []).append(section)
         return anchors
+
+
+def _singular(words: str) -> str:
+    return f"{words} ".replace("s ", " ")
 
 
 def _definitions(document: Document) -> tuple[list[Mark], Rows]:

@@ -44,6 +44,9 @@ class Rows:
         self.parents, self.levels = array("i"), array("i")
         self.last_lines = array("i", [document.line_count]) * len(marks)
         self._nest(text, marks)
+        for row, mark in enumerate(marks):
+            if mark.last_line:
+                self.last_lines[row] = min(self.last_lines[row], mark.last_line)
 
     def _nest(self, text: str, marks: list[Mark]) -> None:
         open_rows: list[int] = []

@@ -7,24 +7,33 @@ from file_search.structure.formats import is_markdown, is_prose
 from file_search.structure.labels import ATTACHMENTS, leading_label
 from file_search.structure.marks import without_markup
 from file_search.structure.words import FUNCTION_WORDS, is_capitalised
+from file_search.text.dates import is_date
 
 MAX_TITLE_CHARACTERS = 250
 _OPENING_BYTES = 1_500
 _OPENING_LINES = 8
+_LETTERHEAD_CHARACTERS = 500
 
 # What authoring programs leave in a file's properties.
 _PLACEHOLDER = re.compile(
-    r"^\W*(?:anonymous|untitled|unknown|unspecified|sans titre|title|titre|(?:word )?document|slide|"
-    r"(?:powerpoint )?pr[ée]sentation(?: powerpoint)?)[\W\d]*$|^microsoft \w+ - |\.[a-z]{3,4}$|^[^\s_]*_\S*$",
+    r"^\W*(?:anonymous|untitled|unknown|unspecified|sans titre|title|titre|(?:word )?document|slide|sheet|"
+    r"feuil(?:le)?|(?:powerpoint )?pr[ée]sentation(?: powerpoint)?|)[\W\d]*$|"
+    r"^microsoft \w+ - |\.[a-z]{3,4}$|^[^\s_]*_\S*$",
     re.IGNORECASE,
 )
 _MARKDOWN_TITLE = re.compile(r"^(?:# +|title: +[\"']?)([^\n]*[^\s\"'])", re.MULTILINE)
 _COVER_NOTE = re.compile(
     r"\W*+(?:\d+\W*$|$|page \d|(?:\d )?ex(?:hibit)?\W{0,2}\d|execution |(?:table of )?contents|"
-    r"sommaire|table des mati|draft\W*$|"
+    r"sommaire|table des mati|draft\W*$|for immediate release|"
     r"(?:strictly |private (?:and|&) )?confidenti[ae]l(?:\W*$| treatment| portions)|certain |source:)",
     re.IGNORECASE,
 )
+# An official form opens with the authority's letterhead. It is known by its number, and by who filled it in.
+_FORM = re.compile(
+    r"^[\W_]*+((?i:form|formulaire|cerfa)\s(?:[Nn][°o.]+\s?)?[A-Z-]*\d[\w*/-]*)[\W_]*$", re.MULTILINE
+)
+_FILER = re.compile(r"(?i)([^\W_][^\n|_]{1,80}?)[\s_]++\((?:exact\s)?name\sof\s")
+_WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\u2fff]{2}")
 _ASIDE = re.compile(f"{ASIDE}.*")
 # Found by its last letter, which is far rarer than the space before it.
 _CONTRACT_WORD = re.compile(r"T(?:(?<=( AGREEMENT))|(?<=( CONTRACT)))\b")
@@ -46,16 +55,20 @@ def title_of(document: Document) -> str | None:
 
 
 def _written_title(document: Document) -> str:
-    if document.headings and document.headings[0].line_number == 1 and not document.page_starts:
-        return document.headings[0].text
-    if not is_prose(document):
+    starts_with_heading = document.headings and document.headings[0].line_number == 1
+    if starts_with_heading and not document.page_starts and not document.is_hidden(1):
+        return "" if _PLACEHOLDER.search(title := document.headings[0].text) else title
+    if not is_prose(document) or document.message_starts:
         return ""
     text = opening(document, _OPENING_BYTES)
     if is_markdown(document) and (match := _MARKDOWN_TITLE.search(text.partition("```")[0])):
         return without_markup(match[1])
+    if form := _FORM.search(text, 0, _LETTERHEAD_CHARACTERS):
+        filer = _FILER.search(opening(document, 3 * _OPENING_BYTES))
+        return f"{form[1]} - {filer[1]}" if filer else form[1]
     lines = [*filter(None, map(str.strip, text.split("\n", 4 * _OPENING_LINES)[:-1]))] or [text]
     for place, line in enumerate(lines[:_OPENING_LINES]):
-        if _COVER_NOTE.match(line):
+        if _COVER_NOTE.match(line) or is_date(line):
             continue
         if not _reads_as_title(line):
             break
@@ -77,6 +90,8 @@ def _written_title(document: Document) -> str:
 
 def _reads_as_title(line: str) -> bool:
     if not line or line[0].islower() or line[-1] in ",;:" or not (line[0].isalnum() or line[0] in '#*"“'):
+        return False
+    if " | " in line or not _WORD.search(line):
         return False
     if line.startswith(("This ", "THIS ")) and len(line) > 40:
         return False

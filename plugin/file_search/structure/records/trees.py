@@ -89,8 +89,8 @@ def offsets_of(document: Document, place: Place) -> tuple[int, int]:
     return line_start + len(line[: place.column].encode()), line_start + len(line[:focus].encode())
 
 
-_JSON_KEY = re.compile(rb'(?:\s|//[^\n]*+)*+()(?:("(?:[^"\\\n]|\\.)*+")\s*+:)?')
-_JSON_FIELD = re.compile(rb'\{\s*+("[^"\n]*+"\s*+:\s*+(?:"(?:[^"\\\n]|\\.)*+"|[\w.+-]++))')
+_JSON_KEY = re.compile(rb'(?>(?:\s|//[^\n]*+)*)()(?:("(?>(?:[^"\\\n]|\\.)*)")\s*+:)?')
+_JSON_FIELD = re.compile(rb'\{\s*+("[^"\n]*+"\s*+:\s*+(?:"(?>(?:[^"\\\n]|\\.)*)"|[\w.+-]++))')
 _JSON_STEPS = np.zeros(256, np.int8)
 _JSON_STEPS[[*b"{["]], _JSON_STEPS[[*b"}]"]] = 1, -1
 _IS_JSON_SIGN = np.isin(np.arange(256), [*b'{}[],"\n'])
@@ -132,7 +132,7 @@ def _json_signs(text: bytes) -> Iterator[_Ints]:
 
 _YAML_KEY = rb"""(?P<key>"[^"\n]*+"|'[^'\n]*+'|[^\s#'"\[{][^\n]{0,200}?)[ ]*+:(?=\s)"""
 _YAML_LINE = re.compile(
-    rb"^(?P<indent>[ ]*+)(?P<dashes>(?:-(?:[ ]++|$))*+)(?=[^#\n]|(?<=-)$)(?:%s(?P<block>[ ]++[|>])?)?"
+    rb"^(?P<indent>[ ]*+)(?P<dashes>(?>(?:-(?:[ ]++|$))*))(?=[^#\n]|(?<=-)$)(?:%s(?P<block>[ ]++[|>])?)?"
     % _YAML_KEY,
     re.MULTILINE,
 )
