@@ -36,7 +36,7 @@ def test_a_row_comes_with_its_header_at_its_real_line(delimiter, quoting, above)
     found = hit("prices.csv", text.encode("cp1252"), "globex yearly")
     source = text.splitlines()
     assert (found["line_number"], found["snippet"]) == (len(source), source[-1])
-    assert found["header"] == source[len(above)]
+    assert found["header"] == delimiter.join(ROWS[0])
 
 
 @pytest.mark.parametrize("name", ["prices.txt", "prices.xls", "prices.tsv"])

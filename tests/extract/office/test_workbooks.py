@@ -2,6 +2,7 @@ import datetime
 import io
 import itertools
 import random
+from dataclasses import replace
 
 import pytest
 import xlsxwriter
@@ -13,8 +14,7 @@ from openpyxl.styles import Font
 from file_search.extract import Document, ExtractOptions, extract
 from file_search.extract.model.cells import join_cells, split_cells
 from file_search.extract.sheets import book as workbooks
-from file_search.extract.sheets import xlsx
-from file_search.tables.sources.grids import table_cells
+from file_search.extract.sheets.plain_rows import PlainRows
 from tests.extract import makers
 from tests.extract.helpers import hit, lines, notices
 from tests.extract.makers import saved
@@ -69,7 +69,9 @@ def formatted_xls(cases):
 
 def records(data):
     document = Document.from_bytes(extract("book", data, ExtractOptions()).to_bytes())
-    return [(table.header, list(table_cells(document, table))) for table in document.tables if table.header]
+    (grid,) = document.grids
+    tables = [table for table in document.tables if table.header]
+    return [(table.header, list(grid.rows(table.rows[0], table.rows[-1]))) for table in tables]
 
 
 @pytest.mark.parametrize("make", [formatted_xlsx, formatted_xls])
@@ -224,6 +226,11 @@ def test_rows_that_are_read_by_pattern_read_as_the_parser_reads_them(monkeypatch
             sheet.write_rich_string(31, 0, "10", book.add_format({"font_script": 1}), "6")
             sheet.write(32, 0, 5)
         books.append(saved.getvalue())
-    quickly = [workbooks.read(data, ExtractOptions()) for data in books]
-    monkeypatch.setattr(xlsx, "plain_rows", lambda *_, **__: ())
-    assert [workbooks.read(data, ExtractOptions()) for data in books] == quickly
+
+    def read(data):
+        document = workbooks.read(data, ExtractOptions())
+        return replace(document, grids=()), [row[:5] for row in document.grids[0].rows()]
+
+    quickly = list(map(read, books))
+    monkeypatch.setattr(PlainRows, "rows", lambda *_: ())
+    assert list(map(read, books)) == quickly

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from file_search.errors import ExtractionError, Remark
-from file_search.extract.model.cells import join_cells, one_line
+from file_search.extract.model.cells import join_tidy_cells, one_line
 from file_search.extract.model.document import Document, Embedded, Heading, Table, encode_lines
 from file_search.extract.model.grid import Grid
 from file_search.extract.model.grid_builder import Cell, GridBuilder
@@ -51,6 +51,13 @@ class Builder:
         self.lines += lines
         self._characters += sum(map(len, lines)) + len(lines)
 
+    def add_line(self, line: str, aside: str = "") -> None:
+        """Add a line as it is. It is found by `aside` too, which it does not show."""
+        if aside:
+            self._asides[len(self.lines)] = ASIDE + aside
+        self.lines.append(line)
+        self._characters += len(line) + 1
+
     def add_grid(self, rows: Iterable[Iterable[Cell]], header_rows: int = 0) -> None:
         """Add a line for each row of a table. `header_rows` is how many the file says its header has."""
         grid = GridBuilder()
@@ -58,7 +65,7 @@ class Builder:
             if self.is_full:
                 break
             if texts := grid.add(cells, self.next_line, is_header=position < header_rows):
-                self.extend([join_cells(texts)])
+                self.add_line(join_tidy_cells(texts))
         self.grids.append(grid.build())
 
     def add_aside(self, text: str) -> None:

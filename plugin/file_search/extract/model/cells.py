@@ -1,8 +1,4 @@
-"""A table's row as a line, and that line as cells again.
-
-Nothing but the Document's text is needed for the way back. A bar that could pass for a separator is escaped
-as in Markdown. What a workbook stores behind a shown value follows ASIDE in `readable`, and is searched too.
-"""
+"""A table's row as a line. A bar that could pass for a separator is escaped, as in Markdown."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -23,12 +19,24 @@ def one_line(text: str) -> str:
     return " ".join(filter(None, map(str.strip, text.splitlines())))
 
 
-def join_cells(cells: Iterable[str]) -> str:
-    """A table row as a line. Empty cells keep their place, so that values line up with the header."""
-    values = list(cells)
-    values = list(map(str.strip if "".join(values).isprintable() else one_line, values))
+def tidied(cells: Sequence[str]) -> list[str]:
+    """Each cell on one line, up to the last that is filled."""
+    values = list(map(str.strip if "".join(cells).isprintable() else _printable, cells))
     while values and not values[-1]:
         values.pop()
+    return values
+
+
+def _printable(cell: str) -> str:
+    return one_line(cell).replace("\x1f", " ")  # That one parts cells, where they are packed.
+
+
+def join_cells(cells: Iterable[str]) -> str:
+    """A table row as a line. Empty cells keep their place, so that values line up with the header."""
+    return join_tidy_cells(tidied(list(cells)))
+
+
+def join_tidy_cells(values: Sequence[str]) -> str:
     line = CELL_SEPARATOR.join(values)
     if line.count("|") >= len(values):
         line = CELL_SEPARATOR.join(_LONE_BAR.sub(r"\\\1", value) for value in values)
@@ -51,8 +59,3 @@ def split_cells(line: str) -> list[str]:
     if "\\|" in line:
         cells = [_ESCAPED_BAR.sub(r"\1", cell) for cell in cells]
     return cells
-
-
-def stored_aside(values: Sequence[str], other_spellings: str) -> str:
-    """What follows ASIDE on a workbook's row. `values` is empty where a cell is stored as it is shown."""
-    return f" {join_cells([*values, other_spellings])}" if other_spellings or any(values) else ""

@@ -9,11 +9,14 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from io import BytesIO
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from file_search.extract.model.cells import join_cells
 
 MAX_COLUMNS = 16_384
+POINTS_A_STEP = 9
+"""One step of a cell's indent, as in Excel."""
 FIELD = "\x1f"
 """Parts a packed row: its number, its first and last line, its styles' position in `palette`, its cells."""
 VALUES = "\x1e"
@@ -123,7 +126,10 @@ class Grid:
                 return
             values = cells
             if stored:
-                values = [value or cell for value, cell in zip(stored.split(FIELD), cells, strict=True)]
+                values = [
+                    value or cell
+                    for cell, value in zip(cells, chain(stored.split(FIELD), repeat("")), strict=False)
+                ]
             yield Row(int(number), int(line), int(last_line), cells, values, self.palette[int(styles)])
 
     def numbers(self, first: int, last: int) -> tuple[int, ...]:

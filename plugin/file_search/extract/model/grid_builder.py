@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from file_search.extract.model.cells import one_line
+from file_search.extract.model.cells import tidied
 from file_search.extract.model.grid import FIELD, PLAIN, VALUES, Area, Grid, Style
 from file_search.extract.model.hidden import has_hidden, hide, unmarked
 
@@ -77,15 +77,17 @@ class GridBuilder:
         Returns the cells that its line shows, or none if it has nothing of its own and is left out.
         """
         self._number = number
-        cells, stored = _tidied(cells), list(stored)
+        if next(filter(None, cells), "")[:1].isspace():
+            styles = _indented(cells, styles)
+        cells = tidied(cells)
         is_empty = not cells
         if self._reaching or spans:
-            self._merge(cells, stored, spans)
+            self._merge(cells, stored := list(stored), spans)
         if is_empty:
             return []
         packed = FIELD.join(cells)
-        if any(stored):
-            packed += VALUES + FIELD.join((stored + [""] * len(cells))[: len(cells)])
+        if values := "".join(stored):
+            packed += VALUES + FIELD.join(stored if values.isprintable() else tidied(stored)).rstrip(FIELD)
         if has_hidden(packed):
             if all(map(has_hidden, filter(None, cells))):
                 self._hidden_rows.append(number)
@@ -108,7 +110,7 @@ class GridBuilder:
             data="".join(self._packed).encode(errors="replace"),
             palette=tuple(self._palette),
             parts=tuple(self._parts.items()),
-            spans=tuple(self._spans),
+            spans=facts.spans or tuple(self._spans),
             header_rows=facts.header_rows or tuple(self._header_rows),
             hidden_rows=facts.hidden_rows or tuple(self._hidden_rows),
         )
@@ -126,14 +128,12 @@ class GridBuilder:
                 self._reaching.append((area, _repeated(shown), _repeated(value)))
 
 
-def _tidied(cells: Sequence[str]) -> list[str]:
-    if "".join(cells).isprintable():
-        tidied = list(map(str.strip, cells))
-    else:
-        tidied = [one_line(cell).replace(FIELD, " ") for cell in cells]
-    while tidied and not tidied[-1]:
-        tidied.pop()
-    return tidied
+def _indented(cells: Sequence[str], styles: tuple[Style, ...]) -> tuple[Style, ...]:
+    """`styles`, with a step for each space that opens the first filled cell."""
+    column, text = next((column, text) for column, text in enumerate(cells) if text)
+    padded = [*styles, *[PLAIN] * (column + 1 - len(styles))]
+    padded[column] = padded[column]._replace(indent=padded[column].indent + len(text) - len(text.lstrip()))
+    return tuple(padded)
 
 
 def _set(texts: list[str], column: int, text: str) -> None:

@@ -1,8 +1,9 @@
 """What documents of every format are made of."""
 
 from collections.abc import Iterable
-from enum import Enum
 from typing import NamedTuple, TypeAlias
+
+from file_search.extract.model.grid_builder import Cell
 
 
 class Paragraph(NamedTuple):
@@ -16,18 +17,10 @@ class Note(NamedTuple):
     text: str
 
 
-class Merged(Enum):
-    """A place in a table that the cell above, or the cell to the left, also covers."""
-
-    ABOVE = 1
-    LEFT = 2
-
-
-Slot: TypeAlias = str | Merged
-
-
-class Grid(NamedTuple):
-    rows: list[list[Slot]]
+class TableBlock(NamedTuple):
+    rows: list[list[Cell]]
+    header_rows: int = 0
+    """How many the file says that its header has."""
 
 
 class Picture(NamedTuple):
@@ -45,7 +38,7 @@ class Unread(NamedTuple):
 
 MISSING = Unread("parts that are missing from the file")
 
-Block: TypeAlias = Paragraph | Note | Grid | Picture | Unread
+Block: TypeAlias = Paragraph | Note | TableBlock | Picture | Unread
 
 
 def flatten(blocks: Iterable[Block], beside: list[Block]) -> str:

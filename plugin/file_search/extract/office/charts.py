@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import zip_longest
 
-from file_search.extract.office.blocks import Grid, Slot
+from file_search.extract.model.grid_builder import Cell
+from file_search.extract.office.blocks import TableBlock
 from file_search.extract.office.package import Element, integer, local_name
 from file_search.extract.sheets.number_formats import number_format
 
@@ -13,18 +14,18 @@ _MAX_CATEGORY_COLUMNS = 12
 _MAX_POINTS = 100_000
 
 
-def series_grids(series: list[tuple[list[str], str, list[str]]]) -> Iterator[Grid]:
+def series_grids(series: list[tuple[list[str], str, list[str]]]) -> Iterator[TableBlock]:
     """A table for each set of categories. A series is given as its categories, its name and its values."""
-    tables: dict[tuple[str, ...], list[list[Slot]]] = {}
+    tables: dict[tuple[str, ...], list[list[str]]] = {}
     for categories, name, values in series:
         tables.setdefault(tuple(categories), [["", *categories]]).append([name, *values])
     for rows in tables.values():
         if max(map(len, rows)) > _MAX_CATEGORY_COLUMNS + 1:
             rows = [list(column) for column in zip_longest(*rows, fillvalue="")]
-        yield Grid(rows)
+        yield TableBlock([list(map(Cell, row)) for row in rows], header_rows=1)
 
 
-def chart_grids(root: Element) -> Iterator[Grid]:
+def chart_grids(root: Element) -> Iterator[TableBlock]:
     found = []
     for series in root.iter("{*}ser"):
         name = " ".join(value.text or "" for value in series.iterfind("{*}tx//{*}v"))

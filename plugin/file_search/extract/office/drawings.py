@@ -5,13 +5,10 @@ from collections.abc import Iterator
 from file_search.extract.office.blocks import (
     MISSING,
     Block,
-    Grid,
-    Merged,
     Paragraph,
     Picture,
-    Slot,
+    TableBlock,
     Unread,
-    flatten,
 )
 from file_search.extract.office.charts import chart_grids
 from file_search.extract.office.equations import omml_text
@@ -20,6 +17,7 @@ from file_search.extract.office.package import Element, integer, local_name
 from file_search.extract.office.parts import Part, shown, shown_size
 from file_search.extract.office.spans import PLAIN, Look, Position, Spans
 from file_search.extract.office.symbols import TICKS, as_drawn, private_as_drawn
+from file_search.extract.office.tables import BlockCell, Merged, spanning_cells
 
 # Links to what shows nothing, or is read by another way. Any other kind is read here, or reported.
 _PASSED_OVER = frozenset(
@@ -93,8 +91,8 @@ def shape_blocks(element: Element, part: Part) -> Iterator[Block]:
         name = local_name(child)
         spans = Spans()
         if name == "tbl":
-            rows = [[_slot(cell, part, spans) for cell in row.iter("{*}tc")] for row in child.iter("{*}tr")]
-            yield Grid(rows)
+            rows = [[_cell(cell, part) for cell in row.iter("{*}tc")] for row in child.iter("{*}tr")]
+            yield TableBlock(spanning_cells(rows, spans.beside))
         elif name == "p":
             _add_runs(child, part, spans)
             if text := spans.text:
@@ -109,10 +107,10 @@ def shape_blocks(element: Element, part: Part) -> Iterator[Block]:
         yield from spans.beside
 
 
-def _slot(cell: Element, part: Part, spans: Spans) -> Slot:
+def _cell(cell: Element, part: Part) -> BlockCell:
     if cell.get("hMerge") in _TRUE:
-        return Merged.LEFT
-    return Merged.ABOVE if cell.get("vMerge") in _TRUE else flatten(shape_blocks(cell, part), spans.beside)
+        return BlockCell(Merged.LEFT)
+    return BlockCell(Merged.ABOVE if cell.get("vMerge") in _TRUE else list(shape_blocks(cell, part)))
 
 
 def _add_runs(element: Element, part: Part, spans: Spans) -> None:

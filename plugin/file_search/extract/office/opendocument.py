@@ -10,10 +10,10 @@ from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.office.blocks import MISSING, Block, Paragraph, Picture, Unread, flatten, note
 from file_search.extract.office.equations import mathml_text
-from file_search.extract.office.grids import MAX_SPAN, Cell, table_blocks
-from file_search.extract.office.opendocument_styles import OpenList, Styles
+from file_search.extract.office.opendocument_styles import OpenList, Styles, points
 from file_search.extract.office.package import Element, Package, attribute, integer, local_name
 from file_search.extract.office.spans import PLAIN, Look, Spans
+from file_search.extract.office.tables import MAX_SPAN, BlockCell, table_blocks
 from file_search.extract.office.writer import Writer
 
 _UNSEEN = frozenset(
@@ -23,8 +23,6 @@ _HIDING = (("display", "none"), ("display", "false"), ("is-hidden", "true"))
 _SPACES = {"s": " ", "tab": "\t", "line-break": " "}
 _ROW_GROUPS = ("table-header-rows", "table-rows", "table-row-group")
 _MARGINS = ("", "-first", "-left")
-_LENGTH = re.compile(r"(\d{1,6}(?:\.\d{1,20})?)(cm|mm|in|pt)")
-_POINTS = {"cm": 28.35, "mm": 2.835, "in": 72, "pt": 1}
 _OLE_OBJECT = re.compile(r"object ?\d+")
 
 
@@ -87,7 +85,9 @@ class Reader:
             elif name == "list":
                 yield from self.blocks(child, self.styles.open_list(child, within))
             elif name == "table":
-                yield from table_blocks(list(self._rows(child)))
+                yield from table_blocks(
+                    list(self._rows(child)), len(child.findall("{*}table-header-rows/{*}table-row"))
+                )
             elif name in ("annotation", "frame", "control"):
                 self._add(child, spans := Spans(), PLAIN)
                 yield from (Paragraph(spans.text), *spans.beside)
@@ -96,7 +96,7 @@ class Reader:
                     self._label = self.styles.next_label(within, attribute(child, "start-value"))
                 yield from self.blocks(child, within)
 
-    def _rows(self, table: Element) -> Iterator[list[Cell]]:
+    def _rows(self, table: Element) -> Iterator[list[BlockCell]]:
         for row in table:
             if local_name(row) in _ROW_GROUPS:
                 yield from self._rows(row)
@@ -104,10 +104,13 @@ class Reader:
                 cells = [copy for cell in row.iterfind("{*}table-cell") for copy in self._cells(cell)]
                 yield from [cells] * (_count(row, "rows-repeated") if any(c.content for c in cells) else 1)
 
-    def _cells(self, cell: Element) -> list[Cell]:
+    def _cells(self, cell: Element) -> list[BlockCell]:
         # A chart keeps a missing figure as NaN.
         blocks = [] if attribute(cell, "value") == "NaN" else list(self.blocks(cell))
-        spanning = Cell(blocks, _count(cell, "columns-spanned"), _count(cell, "rows-spanned"))
+        style = self.styles.cell_style(
+            attribute(cell, "style-name"), attribute(cell.find("{*}p"), "style-name")
+        )
+        spanning = BlockCell(blocks, _count(cell, "columns-spanned"), _count(cell, "rows-spanned"), style)
         return [spanning] * _count(cell, "columns-repeated")
 
     def _paragraph(self, paragraph: Element, *, in_list: bool) -> list[Block]:
@@ -191,9 +194,5 @@ def _count(element: Element, what: str) -> int:
 
 
 def _size(frame: Element) -> tuple[float, float] | None:
-    width, height = (_LENGTH.fullmatch(attribute(frame, side) or "") for side in ("width", "height"))
-    return (
-        (float(width[1]) * _POINTS[width[2]], float(height[1]) * _POINTS[height[2]])
-        if width and height
-        else None
-    )
+    width, height = (points(attribute(frame, side)) for side in ("width", "height"))
+    return (width, height) if width and height else None

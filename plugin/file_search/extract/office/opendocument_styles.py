@@ -1,14 +1,18 @@
 """What OpenDocument text takes from its styles: its look, and its number in a list."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from file_search.extract.model.grid import POINTS_A_STEP, Style
 from file_search.extract.office.numerals import LETTER_STYLES, numeral
 from file_search.extract.office.package import Element, attribute, integer, local_name
 from file_search.extract.office.spans import Look, Position
 from file_search.extract.office.symbols import TICKS, as_drawn
 
 _MAX_ANCESTORS = 20
+_LENGTH = re.compile(r"(\d{1,6}(?:\.\d{1,20})?)(cm|mm|in|pt)")
+_POINTS = {"cm": 28.35, "mm": 2.835, "in": 72, "pt": 1}
 
 
 class OpenList(NamedTuple):
@@ -23,29 +27,43 @@ class Styles:
         self._settings: dict[str | None, dict[str, str]] = {}
         self._list_levels: dict[str | None, list[Element]] = {}
         self._counters: dict[str | None, list[int]] = {"Outline": []}
-        self._looks: dict[tuple[str, Look], Look] = {}
+        self._looks: dict[tuple[str | None, Look], Look] = {}
+        self._cell_styles: dict[tuple[str | None, ...], Style] = {}
 
     def learn(self, roots: Iterable[Element | None]) -> None:
         for root in (root for root in roots if root is not None):
             for style in root.iter("{*}style"):
-                name, properties = attribute(style, "name"), style.find("{*}text-properties")
+                name = attribute(style, "name")
                 self._parents[name] = attribute(style, "parent-style-name")
-                settings = () if properties is None else properties.items()
+                settings = (setting for properties in style for setting in properties.items())
                 self._settings[name] = {key.rpartition("}")[2]: value for key, value in settings}
             for style in root.iter("{*}list-style", "{*}outline-style"):
                 is_outline = local_name(style) == "outline-style"
                 self._list_levels["Outline" if is_outline else attribute(style, "name")] = list(style)
 
+    def settings(self, name: str | None) -> dict[str, str]:
+        """Those of a style and of its ancestors."""
+        settings: dict[str, str] = {}
+        for _ in range(_MAX_ANCESTORS):
+            settings, name = self._settings.get(name, {}) | settings, self._parents.get(name)
+        return settings
+
     def look(self, element: Element, outer: Look) -> Look:
-        if (name := attribute(element, "style-name")) is None:
-            return outer
+        return self.named_look(attribute(element, "style-name"), outer)
+
+    def named_look(self, name: str | None, outer: Look) -> Look:
         if (name, outer) not in self._looks:
-            settings: dict[str, str] = {}
-            ancestor: str | None = name
-            for _ in range(_MAX_ANCESTORS):
-                settings, ancestor = self._settings.get(ancestor, {}) | settings, self._parents.get(ancestor)
-            self._looks[name, outer] = _restyled(outer, settings)
+            self._looks[name, outer] = _restyled(outer, self.settings(name))
         return self._looks[name, outer]
+
+    def cell_style(self, *names: str | None) -> Style:
+        """From the styles of a cell and of its paragraph."""
+        if names not in self._cell_styles:
+            settings = {key: value for name in names for key, value in self.settings(name).items()}
+            indent = round(points(settings.get("margin-left")) / POINTS_A_STEP)
+            fill = settings.get("background-color", "").replace("transparent", "")
+            self._cell_styles[names] = Style(settings.get("font-weight") == "bold", indent, fill)
+        return self._cell_styles[names]
 
     def open_list(self, element: Element, within: OpenList | None) -> OpenList:
         """A list counts on from the one that holds it, one that it names, or the last of its style."""
@@ -81,6 +99,11 @@ class Styles:
         ][-integer(attribute(level, "display-levels"), 1) :]
         number = ".".join(filter(None, numbers)) if format else ""
         return f"{attribute(level, 'num-prefix') or ''}{number}{attribute(level, 'num-suffix') or ''}"
+
+
+def points(length: str | None) -> float:
+    match = _LENGTH.fullmatch(length or "")
+    return float(match[1]) * _POINTS[match[2]] if match else 0
 
 
 def _restyled(look: Look, settings: dict[str, str]) -> Look:

@@ -3,9 +3,9 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from file_search.extract.office.blocks import Block, Merged, Paragraph
-from file_search.extract.office.grids import Cell, table_blocks
+from file_search.extract.office.blocks import Block, Paragraph
 from file_search.extract.office.spans import Spans
+from file_search.extract.office.tables import BlockCell, Merged, table_blocks
 
 _PARAGRAPH_ENDS = ("par", "sect", "page", "nestrow", "\n", "\r")
 _MERGES = {"clvmrg": Merged.ABOVE, "clmrg": Merged.LEFT}
@@ -14,9 +14,10 @@ _MAX_COLUMNS = 64
 
 
 class _Row(NamedTuple):
-    cells: list[Cell]
+    cells: list[BlockCell]
     edges: list[int]
     """Where it starts, then where each cell ends."""
+    is_header: bool
 
 
 class Story:
@@ -29,6 +30,7 @@ class Story:
         self._cells: list[list[Block]] = []
         self._rows: list[_Row] = []
         self._edges = [0]
+        self._is_header = False
         self._merges: dict[int, Merged] = {}
 
     def control(self, word: str, number: int) -> None:
@@ -41,7 +43,9 @@ class Story:
         elif word == "intbl":
             self._in_table = True
         elif word == "trowd":
-            self._edges, self._merges = [0], {}
+            self._edges, self._merges, self._is_header = [0], {}, False
+        elif word == "trhdr":
+            self._is_header = True
         elif word == "trleft":
             self._edges[0] = number
         elif word in _MERGES:
@@ -72,23 +76,24 @@ class Story:
             self._cell += self._take_paragraph()
             return
         widest = max((row.edges for row in self._rows), key=len, default=[])
-        self._blocks += table_blocks([_aligned(row, widest) for row in self._rows])
+        header_rows = next((at for at, row in enumerate(self._rows) if not row.is_header), 0)
+        self._blocks += table_blocks([_aligned(row, widest) for row in self._rows], header_rows)
         self._blocks += [*self._cell, *self._take_paragraph()]
         self._rows, self._cell = [], []
 
     def _end_row(self) -> None:
-        cells = [Cell(blocks or self._merges.get(at, blocks)) for at, blocks in enumerate(self._cells)]
-        self._rows.append(_Row(cells, list(self._edges)))
+        cells = [BlockCell(blocks or self._merges.get(at, blocks)) for at, blocks in enumerate(self._cells)]
+        self._rows.append(_Row(cells, list(self._edges), self._is_header))
         self._cells = []
 
 
-def _aligned(row: _Row, widest: list[int]) -> list[Cell]:
+def _aligned(row: _Row, widest: list[int]) -> list[BlockCell]:
     """A cell that spans columns is only wider: each edge goes to the nearest one of the widest row."""
     if len(row.edges) != len(row.cells) + 1 or len(row.edges) == len(widest) or len(widest) > _MAX_COLUMNS:
         return row.cells
     columns = [min(range(len(widest)), key=lambda at: abs(widest[at] - edge)) for edge in row.edges]
     spans = (max(end - start, 1) for start, end in pairwise(columns))
     return [
-        *[Cell([])] * columns[0],
-        *(Cell(cell.content, span) for cell, span in zip(row.cells, spans, strict=True)),
+        *[BlockCell([])] * columns[0],
+        *(BlockCell(cell.content, span) for cell, span in zip(row.cells, spans, strict=True)),
     ]

@@ -10,15 +10,15 @@ from collections.abc import Iterator
 
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
-from file_search.extract.office.blocks import MISSING, Block, Merged, Paragraph, Unread, note
+from file_search.extract.office.blocks import MISSING, Block, Paragraph, Unread, note
 from file_search.extract.office.drawings import add_linked, shape_blocks
 from file_search.extract.office.equations import omml_text
-from file_search.extract.office.grids import MAX_SPAN, Cell, table_blocks
 from file_search.extract.office.imported import imported_blocks
 from file_search.extract.office.package import Element, Package, attribute, integer, local_name
 from file_search.extract.office.parts import Part, embed_objects, shown
 from file_search.extract.office.spans import PLAIN, Look, Spans
-from file_search.extract.office.word_styles import Styles, value_of
+from file_search.extract.office.tables import MAX_SPAN, BlockCell, Merged, table_blocks
+from file_search.extract.office.word_styles import Styles, cell_style, is_set, value_of
 from file_search.extract.office.writer import Writer
 
 _UNSEEN = frozenset(
@@ -139,23 +139,26 @@ class _Story:
                 yield from imported_blocks(data)
 
     def _table(self, table: Element) -> list[Block]:
-        rows = []
+        rows: list[list[BlockCell]] = []
+        header_rows = 0
         for row in _descend(table, "tr"):
             if row.find("{*}trPr/{*}del") is None:
+                if header_rows == len(rows) and is_set(row, "trPr/tblHeader"):
+                    header_rows += 1
                 skipped = min(integer(value_of(row, "trPr/gridBefore"), 0), MAX_SPAN)
-                rows.append([*[Cell([])] * skipped, *map(self._cell, _descend(row, "tc"))])
-        return table_blocks(rows)
+                rows.append([*[BlockCell([])] * skipped, *map(self._cell, _descend(row, "tc"))])
+        return table_blocks(rows, header_rows)
 
-    def _cell(self, cell: Element) -> Cell:
+    def _cell(self, cell: Element) -> BlockCell:
         blocks = [block for block in self.blocks(cell) if block != Paragraph("")]
         if (properties := cell.find("{*}tcPr")) is None:
-            return Cell(blocks)
+            return BlockCell(blocks, style=cell_style(cell))
         columns = integer(value_of(properties, "gridSpan"), 1)
         for name, merged in (("{*}vMerge", Merged.ABOVE), ("{*}hMerge", Merged.LEFT)):
             mark = properties.find(name)
             if not blocks and mark is not None and attribute(mark, "val") != "restart":
-                return Cell(merged, columns)
-        return Cell(blocks, columns)
+                return BlockCell(merged, columns)
+        return BlockCell(blocks, columns, style=cell_style(cell))
 
     def _paragraph(self, paragraph: Element) -> list[Block]:
         properties = paragraph.find("{*}pPr")

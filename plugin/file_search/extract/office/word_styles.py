@@ -4,18 +4,36 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from file_search.extract.model.grid import POINTS_A_STEP, Style
 from file_search.extract.office.numerals import numeral
 from file_search.extract.office.package import Element, attribute, integer, local_name
 from file_search.extract.office.spans import PLAIN, Look, Position
 from file_search.extract.office.symbols import TICKS, as_drawn
 
 _LEVELS = 9
+_TWIPS_A_POINT = 20
 _POSITIONS: dict[str | None, Position] = {"superscript": "superscript", "subscript": "subscript"}
 
 
 def value_of(parent: Element | None, path: str) -> str | None:
     """The `w:val` at a path such as `pPr/numPr/numId`."""
     return attribute(_find(parent, path), "val")
+
+
+def is_set(parent: Element | None, path: str) -> bool:
+    return (flag := _find(parent, path)) is not None and _is_on(flag)
+
+
+def cell_style(cell: Element) -> Style:
+    """What a table's cell sets for itself, or for its first words."""
+    marks = {local_name(mark): mark for mark in reversed(list(cell.iter("{*}b", "{*}ind", "{*}shd")))}
+    twips = integer(attribute(marks.get("ind"), "left") or attribute(marks.get("ind"), "start"), 0)
+    fill = attribute(marks.get("shd"), "fill") or "auto"
+    return Style(
+        bold="b" in marks and is_set(cell, "p/r/rPr/b"),
+        indent=max(round(twips / _TWIPS_A_POINT / POINTS_A_STEP), 0),
+        fill="" if fill == "auto" else fill,
+    )
 
 
 def _find(parent: Element | None, path: str) -> Element | None:
@@ -85,7 +103,7 @@ class Styles:
         if value_of(level, "numFmt") == "bullet":
             sign = as_drawn(value_of(level, "lvlText") or "", restyled(PLAIN, _find(level, "rPr")).font)
             return sign if sign in TICKS else "•"
-        legal = (flag := _find(level, "isLgl")) is not None and _is_on(flag)
+        legal = is_set(level, "isLgl")
 
         def spell(placeholder: re.Match[str]) -> str:
             at = int(placeholder[1]) - 1

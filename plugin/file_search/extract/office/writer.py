@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from file_search.errors import Remark
 from file_search.extract.model.builder import Builder
-from file_search.extract.model.cells import CELL_SEPARATOR, join_cells, one_line
-from file_search.extract.model.document import Document, Table
+from file_search.extract.model.cells import one_line
+from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.ocr.pictures import Pictures, on_pages
-from file_search.extract.office.blocks import Block, Grid, Merged, Note, Paragraph, Picture, Unread
-from file_search.extract.office.grids import HEADER_ROWS, Header, header_of, texts_of
+from file_search.extract.office.blocks import Block, Note, Paragraph, Picture, TableBlock, Unread
 from file_search.extract.office.spans import without_strike_marks
 
 _KINDS_SHOWN = 6
@@ -35,8 +34,8 @@ class Writer(Builder):
                     self.add(one_line(text), heading_level)
                 case Note(text):
                     self.add(one_line(text))
-                case Grid():
-                    self._add_grid(block)
+                case TableBlock(rows, header_rows):
+                    self.add_grid(rows, header_rows)
                 case Picture(data, size):
                     self._pictures.add(data, place=slide or None, size=size)
                 case Unread(what):
@@ -61,17 +60,3 @@ class Writer(Builder):
             self.remarks.append(Remark("skipped", message))
         document = without_strike_marks(self.build(format, title=title, total_pages=total_pages))
         return self._pictures.finish(replace(document, whole_size=self.whole_size))
-
-    def _add_grid(self, grid: Grid) -> None:
-        # A row that only continues merged cells shows nothing new.
-        rows = [row for row in grid.rows if any(isinstance(slot, str) and slot.strip() for slot in row)]
-        if not rows:
-            return
-        texts = texts_of(rows)
-        header = header_of(rows[:HEADER_ROWS], texts[:HEADER_ROWS]) or Header(0, texts[0])
-        first = self.next_line + header.position + 1
-        self.extend([join_cells(row) for row in texts])
-        if first < self.next_line and CELL_SEPARATOR in f" {(names := join_cells(header.names))}":
-            records = rows[header.position + 2 :]
-            merged = {column for row in records for column, slot in enumerate(row) if slot is Merged.ABOVE}
-            self.tables.append(Table(first, self.next_line - 1, names, merged_columns=tuple(sorted(merged))))

@@ -5,20 +5,21 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import TypeVar
 
 from xlrd import XLRDError
 
 from file_search.errors import Remark
 from file_search.extract.model.document import Document, Table
+from file_search.extract.model.hidden import hide
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.office import opendocument, parts
-from file_search.extract.office.blocks import Block, Grid, Paragraph
+from file_search.extract.office.blocks import Block, Paragraph, TableBlock
 from file_search.extract.office.package import Package
 from file_search.extract.office.writer import Writer
 from file_search.extract.sheets import ods, xls, xlsb, xlsx
-from file_search.extract.sheets.layout import add_rows
+from file_search.extract.sheets.lines import add_rows
 from file_search.extract.sheets.sheets import Sheet
 
 _DEFAULT_NAME = re.compile(r"(?:Sheet|Feuil|Feuille) ?\d*")
@@ -69,22 +70,22 @@ def _add_sheet(sheet: Sheet, out: Writer) -> bool:
         except _DAMAGE:
             is_whole = False
 
-    rows = (row for row in until_damage(sheet.rows) if row.shown)
-    first_row = next(rows, None)
-    sheet.rows = chain([first_row] if first_row else [], rows)
-    if first_row or not _DEFAULT_NAME.fullmatch(sheet.name):
+    rows = (row for row in until_damage(sheet.rows) if any(map(any, row.cells)))
+    first_rows = list(islice(rows, 1))
+    if first_rows or not _DEFAULT_NAME.fullmatch(sheet.name):
         _add_lines([Paragraph(sheet.name, heading_level=1)], sheet, out)
-    add_rows(sheet, out)
+    add_rows(sheet, chain(first_rows, rows), out)
     # A chart's figures are those of the cells.
-    _add_lines(
-        (block for block in until_damage(chain(*sheet.beside)) if not isinstance(block, Grid)), sheet, out
-    )
+    beside = (block for block in until_damage(chain(*sheet.beside)) if not isinstance(block, TableBlock))
+    _add_lines(beside, sheet, out)
     return is_whole
 
 
 def _add_lines(blocks: Iterable[Block], sheet: Sheet, out: Writer) -> None:
     first = out.next_line
     out.write(blocks)
+    if sheet.is_hidden:
+        out.lines[first - 1 :] = map(hide, out.lines[first - 1 :])
     if out.next_line > first:
         out.tables.append(Table(first, out.next_line - 1, sheet=sheet.name))
 

@@ -2,109 +2,49 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
+from file_search.extract.model.grid import MAX_COLUMNS, PLAIN, Area, Range, Style, Sum
 from file_search.extract.office.blocks import Block
-from file_search.extract.sheets.number_formats import general, number_format
 
-MAX_COLUMNS = 16_384
-_REMEMBERED_NUMBERS = 20_000
-# Typed as text, 1.234 may be a thousand and more. It is stored with Excel's own mark for text.
-_AMBIGUOUS = re.compile(r"-?\d{1,3}\.\d{3}")
-_THREE_DECIMALS = re.compile(r"\.\d{3}(?!\d)")
 ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
+_AREA = re.compile(r"\$?([A-Z]{1,3})\$?(\d{1,7})(?::\$?([A-Z]{1,3})\$?(\d{1,7}))?")
 
 Texts: TypeAlias = tuple[str, str, str]
-"""A cell as it is shown, as it is stored if that differs, and in its other spellings."""
+"""A cell as it is shown, as it is stored if that differs, and what else finds it, each after a space."""
+EMPTY: Texts = ("", "", "")
 
 
-def of_text(text: str) -> Texts:
-    if text.isspace():
-        return "", "", ""
-    return text, f"'{text}" if text[-4:-3] == "." and _AMBIGUOUS.fullmatch(text) else "", ""
+class SheetRow(NamedTuple):
+    number: int
+    cells: Sequence[Texts]
+    styles: tuple[Style, ...] = ()
 
 
-class Row:
-    """Columns count from 0, and `number` from 1."""
-
-    __slots__ = ("number", "other_spellings", "shown", "stored")
-
-    def __init__(self, number: int) -> None:
-        self.number = number
-        self.shown: list[str] = []
-        self.stored: list[str] = []
-        """Empty where a cell is stored as it is shown."""
-        self.other_spellings = ""
-
-    def put(self, column: int, shown: str, stored: str = "") -> None:
-        """`stored` is left out for text."""
-        missing = column - len(self.shown)
-        if not shown or shown.isspace() or not 0 <= column < MAX_COLUMNS:
-            return
-        if stored == shown:
-            stored = ""
-        elif not stored:
-            stored = of_text(shown)[1]
-        if missing < 0:
-            self.shown[column], self.stored[column] = shown, stored
-            return
-        if missing:
-            self.shown += [""] * missing
-            self.stored += [""] * missing
-        self.shown.append(shown)
-        self.stored.append(stored)
-
-
-class Numbers:
-    """Puts a workbook's numbers in rows, each in the format of its style."""
-
-    def __init__(self, codes: Iterable[str], from_1904: bool) -> None:
-        formats = (number_format(code, from_1904) for code in codes)
-        self.formats = {style: format for style, format in enumerate(formats) if not format.is_general}
-        # Dates and rates repeat down a column, and take longer to write than to look up.
-        self._remembered = lru_cache(maxsize=_REMEMBERED_NUMBERS)(self.texts)
-
-    def put(self, row: Row, column: int, value: float, style: int) -> None:
-        shown, stored, other_spellings = self._remembered(value, style)
-        row.put(column, shown, stored or shown)
-        row.other_spellings += other_spellings
-
-    def texts(self, value: float, style: int) -> Texts:
-        if not (format := self.formats.get(style)):
-            return general(value), "", ""
-        shown = format.show(value)
-        if date := format.date:
-            stored, other_spellings = date.stored(value), date.other_spellings(value)
-        else:
-            stored, other_spellings = general(value), _in_french(shown)
-        return shown, "" if stored == shown else stored, other_spellings
-
-
-def _in_french(shown: str) -> str:
-    """` 1 234,50 €` for `1,234.50 €`, as a French viewer shows it. Nothing if that is no different."""
-    french = shown.replace(",", " ").replace(".", ",").replace("%", " %")
-    # 7,500 for 7.500 would be found by those who look for thousands.
-    return "" if french == shown or _THREE_DECIMALS.search(shown) else f" {french}"
-
-
-class Area(NamedTuple):
-    """Its first and last row count from 1, and its columns from 0."""
-
-    top: int
-    left: int
-    bottom: int
-    right: int
+def sheet_row(number: int, cells: Iterable[tuple[int, Texts, Style]]) -> SheetRow:
+    """From each cell's column, texts and style, in any order."""
+    texts: list[Texts] = []
+    styles: list[Style] = []
+    for column, cell, style in cells:
+        if cell[0] and 0 <= column < MAX_COLUMNS:
+            texts += [EMPTY] * (column + 1 - len(texts))
+            texts[column] = cell
+            if style != PLAIN:
+                styles += [PLAIN] * (column + 1 - len(styles))
+                styles[column] = style
+    return SheetRow(number, texts, tuple(styles))
 
 
 @dataclass
 class Sheet:
-    """A reader may fill the other fields while `rows` is being read."""
+    """A reader may fill the other fields while `rows` is being read. Most are those of its Grid."""
 
     name: str
-    rows: Iterable[Row] = ()
+    is_hidden: bool = False
+    rows: Iterable[SheetRow] = ()
     merged: dict[int, list[Area]] = field(default_factory=lambda: defaultdict(list))
     """By their first row."""
     links: dict[int, list[tuple[int, str]]] = field(default_factory=lambda: defaultdict(list))
@@ -112,6 +52,28 @@ class Sheet:
     beside: list[Iterable[Block]] = field(default_factory=list)
     """Comments, text boxes and pictures, which follow the rows."""
     uncalculated: int = 0
+    header_rows: list[int] = field(default_factory=list)
+    frozen_rows: int = 0
+    ranges: list[Range] = field(default_factory=list)
+    sums: list[Sum] = field(default_factory=list)
+    outline_levels: dict[int, int] = field(default_factory=dict)
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+
+    def describe_row(self, number: int, is_hidden: bool, outline_level: int) -> None:
+        if is_hidden:
+            self.hidden_rows.add(number)
+        if outline_level:
+            self.outline_levels[number] = outline_level
+
+    def hide_columns(self, first: int, last: int) -> None:
+        self.hidden_columns.update(range(max(first, 0), min(last + 1, MAX_COLUMNS)))
+
+    def add_sum(self, row: int, column: int, terms: Sequence[Area]) -> None:
+        """Only a sum down its own column makes a total of its row: a running balance draws on another."""
+        if terms and all(term.left == term.right == column for term in terms):
+            top, bottom = min(term.top for term in terms), max(term.bottom for term in terms)
+            self.sums.append(Sum(row, column, Area(top, column, bottom, column)))
 
 
 def cell_name(row: int, column: int) -> str:
@@ -119,3 +81,19 @@ def cell_name(row: int, column: int) -> str:
     while column >= 0:
         letters, column = chr(ord("A") + column % 26) + letters, column // 26 - 1
     return f"{letters}{row}"
+
+
+@lru_cache(maxsize=MAX_COLUMNS)
+def column_of(letters: str) -> int:
+    number = 0
+    for letter in letters.strip("$").upper()[:3]:
+        number = number * 26 + ord(letter) - ord("A") + 1
+    return number - 1
+
+
+def areas_in(references: str) -> list[Area]:
+    """Those of `B2:D9`, or of `B5,B9`."""
+    return [
+        Area(int(top), column_of(left), int(bottom or top), column_of(right or left))
+        for left, top, right, bottom in _AREA.findall(references)
+    ]

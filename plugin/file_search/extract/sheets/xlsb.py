@@ -4,13 +4,18 @@ import struct
 from collections.abc import Iterator
 from enum import IntEnum
 
+from file_search.extract.model.grid import Area, Range, Style
 from file_search.extract.office.blocks import Block, Paragraph, note
 from file_search.extract.office.drawings import shape_blocks
 from file_search.extract.office.package import Package
 from file_search.extract.office.parts import Part
+from file_search.extract.office.spans import PLAIN, POSITIONS, Look
 from file_search.extract.office.writer import Writer
+from file_search.extract.sheets.cell_formats import GENERAL, REGULAR_WEIGHT, CellFormat
 from file_search.extract.sheets.format_codes import format_code
-from file_search.extract.sheets.sheets import ERRORS, Area, Numbers, Row, Sheet, cell_name
+from file_search.extract.sheets.formulas import summed_by_tokens
+from file_search.extract.sheets.sheets import ERRORS, Sheet, SheetRow, Texts, cell_name, sheet_row
+from file_search.extract.sheets.xlsx_sheet import printed_margin
 
 
 class _Record(IntEnum):
@@ -29,12 +34,19 @@ class _Record(IntEnum):
     SHORT_BLANK = 12
     SHORT_SHARED_TEXT = 18
     STRING = 19
+    FONT = 43
     FORMAT = 44
+    FILL = 45
     STYLE = 47
+    COLUMNS = 60
     RICH_TEXT = 62
+    PANE = 151
     BOOK_PROPERTIES = 153
     SHEET = 156
+    FILTER = 161
     MERGE = 176
+    TABLE = 343
+    PRINTED_MARGINS = 479
     LINK = 494
     CELL_STYLES = 617
     COMMENT = 635
@@ -48,7 +60,7 @@ def sheets(package: Package, out: Writer) -> Iterator[Sheet]:
     book = Part(package, package.main_part)
     records = list(_records(book))
     from_1904 = any(kind == _Record.BOOK_PROPERTIES and body[0] & 1 for kind, body in records)
-    numbers = Numbers((code for part in book.related("styles") for code in _codes(part)), from_1904)
+    formats = dict(enumerate(one for part in book.related("styles") for one in _formats(part, from_1904)))
     strings = [
         _text(body, 1)[0]
         for part in book.related("sharedStrings")
@@ -59,9 +71,9 @@ def sheets(package: Package, out: Writer) -> Iterator[Sheet]:
     out.whole_size = f"{len(entries):,} sheets" if len(entries) > 1 else None
     for entry in entries:
         link, end = _text(entry, 8)
-        sheet = Sheet(_text(entry, end)[0])
+        sheet = Sheet(_text(entry, end)[0], is_hidden=bool(entry[0]))
         if link in book.links:
-            sheet.rows = _rows(sheet, Part(package, book.links[link][1]), strings, numbers)
+            sheet.rows = _rows(sheet, Part(package, book.links[link][1]), strings, formats)
         yield sheet
 
 
@@ -92,41 +104,80 @@ def _text(body: bytes, start: int) -> tuple[str, int]:
     return body[start + 4 : end].decode("utf-16-le", "replace"), end
 
 
-def _codes(styles: Part) -> Iterator[str]:
-    """The format code of each style that a cell may have."""
+def _formats(styles: Part, from_1904: bool) -> Iterator[CellFormat]:
+    """Each format that a cell may have."""
     declared, is_of_cells = {}, False
+    fonts: dict[int, tuple[Look, bool]] = {}
+    are_filled: dict[int, bool] = {}
     for kind, body in _records(styles):
         if kind == _Record.FORMAT:
             declared[int.from_bytes(body[:2], "little")] = _text(body, 2)[0]
+        elif kind == _Record.FONT:
+            flags, weight, position = struct.unpack_from("<2x3H", body)
+            look = Look(_text(body, 21)[0], POSITIONS.get(position, "baseline"), is_struck=bool(flags & 8))
+            fonts[len(fonts)] = look, weight > REGULAR_WEIGHT
+        elif kind == _Record.FILL:
+            are_filled[len(are_filled)] = bool(body[0])
         elif kind == _Record.CELL_STYLES:
             is_of_cells = True
         elif kind == _Record.STYLE and is_of_cells:
-            yield format_code(int.from_bytes(body[2:4], "little"), declared)
+            code, font, fill, indent = struct.unpack_from("<2x3H3xB", body)
+            look, is_bold = fonts.get(font, (PLAIN, False))
+            style = Style(is_bold, indent, str(fill) if are_filled.get(fill) else "")
+            yield CellFormat(format_code(code, declared), from_1904, look, style)
 
 
-def _rows(sheet: Sheet, part: Part, strings: list[str], numbers: Numbers) -> Iterator[Row]:
-    for kind, body in _records(part):
-        if kind in (_Record.MERGE, _Record.LINK):
-            top, bottom, left, right = struct.unpack_from("<4I", body)
-            if kind == _Record.MERGE:
-                sheet.merged[top + 1].append(Area(top + 1, left, bottom + 1, right))
-            elif link := part.links.get(_text(body, 16)[0]):
-                sheet.links[top + 1].append((left, link[1]))
+def _rows(sheet: Sheet, part: Part, strings: list[str], formats: dict[int, CellFormat]) -> Iterator[SheetRow]:
+    for described in (part, *part.related("table")):
+        _describe(sheet, described)
     sheet.beside.append(_floating(part))
-    row, column = Row(0), -1
+    number, column = 0, -1
+    cells: list[tuple[int, Texts, Style]] = []
     for kind, body in _records(part):
         if _Record.SHORT_BLANK <= kind <= _Record.SHORT_SHARED_TEXT:  # The same cells, less their column.
             kind, body = kind - _Record.SHORT_BLANK + _Record.BLANK, struct.pack("<I", column + 1) + body
         if kind == _Record.ROW:
-            yield row
-            row, column = Row(struct.unpack_from("<I", body)[0] + 1), -1
+            yield sheet_row(number, cells)
+            index, flags = struct.unpack_from("<I7xB", body)
+            number, column, cells = index + 1, -1, []
+            sheet.describe_row(number, is_hidden=bool(flags & 16), outline_level=flags & 7)
         elif _Record.BLANK <= kind <= _Record.FORMULA_ERROR or kind == _Record.RICH_TEXT:
-            column, style = struct.unpack_from("<IH", body)
-            if isinstance(value := _value(kind, body[8:], strings), str):
-                row.put(column, value)
-            else:
-                numbers.put(row, column, value, style)
-    yield row
+            column, position = struct.unpack_from("<IH", body)
+            format, value = formats.get(position, GENERAL), _value(kind, body[8:], strings)
+            cells.append(
+                (column, format.text(value) if isinstance(value, str) else format.number(value), format.style)
+            )
+            if kind == _Record.FORMULA_NUMBER:
+                tokens = body[22 : 22 + int.from_bytes(body[18:22], "little")]
+                sheet.add_sum(number, column, summed_by_tokens(tokens, "I"))
+    yield sheet_row(number, cells)
+
+
+def _describe(sheet: Sheet, part: Part) -> None:
+    for kind, body in _records(part):
+        if kind < _Record.COLUMNS:
+            continue
+        if kind == _Record.MERGE:
+            sheet.merged[(area := _area(body)).top].append(area)
+        elif kind == _Record.LINK and (link := part.links.get(_text(body, 16)[0])):
+            sheet.links[(area := _area(body)).top].append((area.left, link[1]))
+        elif kind == _Record.COLUMNS and body[16] & 1:
+            sheet.hide_columns(*struct.unpack_from("<2I", body))
+        elif kind == _Record.PANE and body[28] & 3:
+            sheet.frozen_rows = int(struct.unpack_from("<8xd", body)[0])
+        elif kind == _Record.TABLE:
+            sheet.ranges.append(Range(_area(body), *struct.unpack_from("<24x2I", body)))
+            return  # Its own filter follows.
+        elif kind == _Record.FILTER:
+            sheet.ranges.append(Range(_area(body)))
+        elif kind == _Record.PRINTED_MARGINS:
+            header, end = _text(body, 2)
+            sheet.beside.append([printed_margin(header), printed_margin(_text(body, end)[0])])
+
+
+def _area(body: bytes) -> Area:
+    top, bottom, left, right = struct.unpack_from("<4I", body)
+    return Area(top + 1, left, bottom + 1, right)
 
 
 def _value(kind: int, body: bytes, strings: list[str]) -> str | float:
@@ -153,8 +204,7 @@ def _floating(sheet: Part) -> Iterator[Block]:
     cell = ""
     for kind, body in (record for part in sheet.related("comments") for record in _records(part)):
         if kind == _Record.COMMENT:
-            _, top, _, left = struct.unpack_from("<4I", body)
-            cell = cell_name(top + 1, left)
+            cell = cell_name(*_area(body[4:])[:2])
         elif kind == _Record.COMMENT_TEXT:
             yield from note(cell, [Paragraph(_text(body, 1)[0])])
     for drawing in sheet.related("drawing"):

@@ -1,14 +1,12 @@
 """Where each format keeps its tables. All are read from the Document that search reads."""
 
 from file_search.extract import Document
-from file_search.tables.sources import delimited, grids, markdown, pages, records
+from file_search.tables.sources import grids, pages, records
 from file_search.tables.sources.source import Source
 
 _FINDERS = {
-    "csv": delimited.find,
     "html": pages.find,
     "json": records.find,
-    "markdown": markdown.find,
 }
 
 

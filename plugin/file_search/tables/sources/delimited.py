@@ -1,59 +1,42 @@
 """A CSV file's table. Its rows are staged a block at a time, without Python touching each cell."""
 
 import re
-from functools import partial
 from typing import IO
 
-from file_search.extract import Document
-from file_search.extract.sheets.delimited import MAX_RECORD_LINES, Shape, read_shapes
+from file_search.extract.roles.frames import Frame
+from file_search.extract.sheets.delimited import MAX_RECORD_LINES
 from file_search.extract.sheets.delimited_blocks import block_end, is_regular
-from file_search.extract.sheets.delimited_grid import quoted_cell
+from file_search.extract.sheets.delimited_grid import DelimitedGrid, quoted_cell
 from file_search.process import deadlines
 from file_search.tables.sources.plain_columns import PlainColumns
-from file_search.tables.sources.source import Source
-from file_search.tables.staging import BREAK, CELL, Layout, padded
+from file_search.tables.staging import BREAK, CELL, Layout
 
 
-def find(document: Document) -> list[Source]:
-    """The first table has the file's name, so that it has the same whether or not a cut hides the others."""
-    return [
-        Source(
-            str(number) * (number > 1),
-            shape.first_line,
-            shape.last_line or document.line_count,
-            partial(_write, shape),
-            goes_on=shape.last_line is not None,
-        )
-        for number, shape in enumerate(read_shapes(document.text), 1)
-    ]
-
-
-def _write(shape: Shape, document: Document, stream: IO[bytes]) -> Layout:
-    text = document.text[: document.line_offsets[shape.last_line]] if shape.last_line else document.text
-    delimiter = shape.delimiter.encode()
-    start, line = 0, shape.first_line
-    for _ in range(line - 1):
-        start = text.index(b"\n", start) + 1
-    plain = PlainColumns(shape.delimiter, shape.width)
+def write(grid: DelimitedGrid, frame: Frame, names: list[str], stream: IO[bytes]) -> Layout:
+    first_line = line = grid.line_of(frame.first_row)
+    start, text = grid.offset_of(line), grid.data
+    if frame.last_row < grid.height:
+        text = text[: grid.offset_of(grid.line_of(frame.last_row + 1))]
+    delimiter, plain = grid.delimiter.encode(), PlainColumns(grid.delimiter, len(names))
     while start < len(text):
         deadlines.check()
         end = block_end(text, start)
         block = text[start:end]
-        if plain.see(block) or is_regular(memoryview(block), shape.delimiter, doubled_quotes=True):
+        if plain.see(block) or is_regular(memoryview(block), grid.delimiter, doubled_quotes=True):
             rows = block.replace(b"\n", b"\n" + delimiter)
             stream.writelines((delimiter, memoryview(rows)[:-1]))
             last = line + len(rows) - len(block) - 1  # It grew by a byte for each line.
         else:
             last = line + block.count(b"\n") - 1
-            for _ in range(document.record_of(last)[1] - last):
+            for _ in range(grid.document.record_of(last)[1] - last):
                 end, last = text.index(b"\n", end) + 1, last + 1
-            stream.write(_rewritten(text[start:end].decode(), shape.delimiter, line).encode())
+            stream.write(_rewritten(text[start:end].decode(), grid.delimiter, line).encode())
         start, line = end, last + 1
     return Layout(
-        padded(shape.header, shape.width),
-        shape.first_line,
-        shape.delimiter,
-        decimal_comma=shape.delimiter == ";",
+        names,
+        first_line,
+        grid.delimiter,
+        decimal_comma=grid.delimiter == ";",
         plain_types=list(plain.types.items()),
     )
 

@@ -1,107 +1,98 @@
-"""The tables that a reader has marked: sheets, and those of Word, PDF and other documents."""
+"""The tables of a Document's grids: CSV files, sheets, and the tables of documents and pages."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import zip_longest
-from typing import IO, NamedTuple
+from typing import IO
 
-from file_search.extract import Document, Table
-from file_search.extract.model.cells import split_cells
+from file_search.extract import Document
+from file_search.extract.grids import grids_of
+from file_search.extract.model.grid import MAX_COLUMNS, Grid, Row
+from file_search.extract.roles.frames import Frame, find_tables
+from file_search.extract.sheets.delimited_grid import DelimitedGrid
 from file_search.tables.names import distinct, slug
+from file_search.tables.sources import delimited
 from file_search.tables.sources.source import Source
 from file_search.tables.staging import EXACT, Layout, padded, write_rows
-from file_search.text.markers import ASIDE
 
-_ROW_NUMBER_BYTES = 40
+_ITEM_BYTES = 100
 _STORED_NUMBER = re.compile(r"-?\d++\.\d++(?:e[-+]?\d++)?")
 _LEADING_ZERO = re.compile(r"0\d[\d -]*+")
 
 
-class Row(NamedTuple):
-    """Both lists start at the table's first column, and end with the last cell that is not empty."""
-
-    line_number: int
-    cells: list[str]
-    """As they are shown."""
-    values: list[str]
-    """As a workbook stores them: `0.075` for `7.5%`, `2026-03-17` for `17/03/26`. Elsewhere, `cells`."""
-
-
 def find(document: Document) -> list[Source]:
-    with_header = {table.sheet for table in document.tables if table.header}
-    groups: list[list[Table]] = []
-    for table in document.tables:
-        if table.sheet is not None and not table.header and (table.sheet in with_header or not table.rows):
-            continue  # The title above a sheet's header, or its comments and charts.
-        if document.format == "pdf" and not table.header:
-            continue  # A table of contents, or a block of signatures.
-        if groups and _continues(document, groups[-1][-1], table):
-            groups[-1].append(table)
-        else:
-            groups.append([table])
-    parts = distinct(slug(group[0].sheet or "") or str(number) for number, group in enumerate(groups, 1))
-    return [
-        Source(
-            part,
-            group[0].first_line,
-            group[-1].last_line,
-            partial(_write, group),
-            _size(group),
-            goes_on=group[0].sheet is not None and group[0].sheet == next_sheet,
-        )
-        for part, group, next_sheet in zip_longest(parts, groups, (group[0].sheet for group in groups[1:]))
-    ]
+    sources: list[Source] = []
+    parts: list[str] = []
+    for position, grid in enumerate(grids_of(document)):
+        is_csv, frames = isinstance(grid, DelimitedGrid), find_tables(grid)
+        # A Source is cached, and must keep no Document alive. Other grids take long to find again.
+        is_kept = not is_csv and not document.grids
+        grid_in = partial(_kept, grid) if is_kept else partial(_grid_at, position)
+        for frame in frames:
+            if document.format == "pdf" and not frame.names:
+                continue  # A table of contents, or a block of signatures.
+            lines = grid.lines_of(frame.first_row, frame.last_row)
+            if not lines and (is_csv or grid.header_rows) and (above := grid.lines_of(1, frame.last_row)):
+                lines = above[1] + 1, above[1]
+            if lines:
+                write = partial(_write, grid_in, frame, _columns(grid, frame, frames))
+                nbytes = _ITEM_BYTES * (len(frame.names) + len(frame.skipped)) + is_kept * grid.nbytes
+                sources.append(Source("", *lines, write, nbytes))
+                # A CSV file's first table has its name, whether or not a cut hides the others.
+                parts.append(slug(grid.sheet or "") or ("" if is_csv and not parts else str(len(sources))))
+    return [source._replace(part=part) for source, part in zip(sources, distinct(parts), strict=True)]
 
 
-def _size(group: Sequence[Table]) -> int:
-    return sum(_ROW_NUMBER_BYTES * len(table.rows) for table in group)
+def _kept(grid: Grid, document: Document) -> Grid:
+    return grid
 
 
-def _continues(document: Document, above: Table, below: Table) -> bool:
-    """Whether `below` is the rest of a table: past the end of a page, or from a cell in a sheet's margin."""
-    if above.rows and below.rows and above.sheet == below.sheet:
-        return below.first_line == above.last_line + 1 and bool(above.header and below.header)
-    page = document.page_of(above.last_line)
-    is_next = page is not None and document.page_of(below.first_line) == page + 1
-    return document.format == "pdf" and is_next and above.header == below.header
+def _grid_at(position: int, document: Document) -> Grid:
+    return grids_of(document)[position]
 
 
-def _write(group: Sequence[Table], document: Document, stream: IO[bytes]) -> Layout:
-    width = write_rows(_rows(document, group), stream)
-    merged = {_indent(table, group) + column for table in group for column in table.merged_columns}
-    return Layout(padded(split_cells(group[-1].header or ""), width), merged_columns=sorted(merged))
+def _columns(grid: Grid, frame: Frame, frames: Sequence[Frame]) -> range:
+    """Unless another table stands beside it, a table takes in any stray cell that its lines show."""
+    if any(
+        other is not frame and other.first_row <= frame.last_row and frame.first_row <= other.last_row
+        for other in frames
+    ):
+        return frame.columns
+    margin = next(margin for first, margin in reversed(grid.parts) if first <= max(frame.last_row, 1))
+    has_strays = any(frame.first_row < first <= frame.last_row for first, _ in grid.parts)
+    is_from_margin = has_strays or isinstance(grid, DelimitedGrid)
+    return range(min(margin, frame.columns.start) if is_from_margin else frame.columns.start, MAX_COLUMNS)
 
 
-def _indent(table: Table, group: Sequence[Table]) -> int:
-    """How many columns the last part of a table has to the left of this one."""
-    return len(split_cells(group[-1].header or "")) - len(split_cells(table.header or ""))
+def _write(
+    grid_in: Callable[[Document], Grid], frame: Frame, columns: range, document: Document, stream: IO[bytes]
+) -> Layout:
+    grid = grid_in(document)
+    names = [*[""] * (frame.columns.start - columns.start), *padded(frame.names, len(frame.columns))]
+    if isinstance(grid, DelimitedGrid) and len(columns) == MAX_COLUMNS:
+        return delimited.write(grid, frame, names, stream)
+    width = write_rows(_staged_rows(grid, frame, columns), stream)
+    merged = {
+        span.left - columns.start
+        for span in grid.spans
+        if frame.first_row <= span.top < min(span.bottom, frame.last_row) and span.left in columns
+    }
+    decimal_comma = isinstance(grid, DelimitedGrid) and grid.delimiter == ";"
+    return Layout(padded(names, width), decimal_comma=decimal_comma, merged_columns=sorted(merged))
 
 
-def _rows(document: Document, group: Sequence[Table]) -> Iterator[tuple[int, list[str]]]:
-    for table in group:
-        margin = [""] * _indent(table, group)
-        for row in table_cells(document, table):
-            cells = map(_stored, row.cells, row.values) if table.rows else row.cells
-            yield row.line_number, [*margin, *cells]
+def _staged_rows(grid: Grid, frame: Frame, columns: range) -> Iterator[tuple[int, list[str]]]:
+    for row in grid.rows(frame.first_row, frame.last_row):
+        cells = row.cells if grid.sheet is None else _stored_cells(row)
+        yield row.line, cells[columns.start : columns.stop]
+
+
+def _stored_cells(row: Row) -> list[str]:
+    return list(map(_stored, row.cells, row.values))
 
 
 def _stored(shown: str, value: str) -> str:
     """A workbook's cell: its stored value, unless it is marked as text or is a code shown with its zeros."""
-    if value == f"'{shown}" or (_LEADING_ZERO.fullmatch(shown) and value.isdigit()):
+    if value is not shown and (value == f"'{shown}" or (_LEADING_ZERO.fullmatch(shown) and value.isdigit())):
         return shown
-    return EXACT + value if _STORED_NUMBER.fullmatch(value) else value
-
-
-def table_cells(document: Document, table: Table) -> Iterator[Row]:
-    """The rows of a table whose lines `join_cells` wrote, which a CSV or an HTML file's are not."""
-    lines = document.lines(table.first_line, table.last_line).split("\n")
-    readable = document.readable_lines(table.first_line, table.last_line).split("\n") if table.rows else lines
-    for line_number, (line, searched) in enumerate(zip(lines, readable, strict=True), table.first_line):
-        cells = values = split_cells(line)
-        if aside := searched[len(line) :].removeprefix(f"{ASIDE} "):
-            stored = split_cells(aside)
-            values = [value or cell for value, cell in zip(stored, cells, strict=False)] + cells[
-                len(stored) :
-            ]
-        yield Row(line_number, cells, values)
+    return EXACT + value if "." in value and _STORED_NUMBER.fullmatch(value) else value

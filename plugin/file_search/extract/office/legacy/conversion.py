@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 import anydoc
 
 from file_search.extract.office.blocks import Block, Paragraph, Picture, note
-from file_search.extract.office.grids import Cell, table_blocks
 from file_search.extract.office.legacy.originals import Originals
 from file_search.extract.office.numerals import numeral
 from file_search.extract.office.spans import Spans, with_addresses
+from file_search.extract.office.tables import BlockCell, table_blocks
 
 _NUMBER_STYLES = {"lower_alpha": "lowerLetter", "upper_alpha": "upperLetter", "lower_roman": "lowerRoman"}
 _NUMBER_STYLES["upper_roman"] = "upperRoman"
@@ -48,9 +48,9 @@ class Conversion:
             yield from self.blocks(item.blocks)
         self._label = ""
 
-    def _row(self, slots: list[anydoc.CellSlot]) -> list[Cell]:
+    def _row(self, slots: list[anydoc.CellSlot]) -> list[BlockCell]:
         cells = (slot.cell for slot in slots if slot.cell)
-        return [Cell(list(self.blocks(cell.blocks)), cell.col_span, cell.row_span) for cell in cells]
+        return [BlockCell(list(self.blocks(cell.blocks)), cell.col_span, cell.row_span) for cell in cells]
 
     def _paragraph(self, content: list[anydoc.Inline], heading_level: int | None) -> list[Block]:
         label, self._label = self._label, ""

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from olefile import OleFileIO
 
 from file_search.extract.office.blocks import Block, Paragraph, note
-from file_search.extract.office.grids import Cell, table_blocks
 from file_search.extract.office.legacy.originals import Original
 from file_search.extract.office.spans import PLAIN, Look, Position, Spans
+from file_search.extract.office.tables import BlockCell, table_blocks
 
 _DOCUMENT, _SLIDE_LIST, _SLIDE_ENTRY, _DIRECTORY, _FONT, _OBJECT = 1000, 4080, 1011, 6002, 4023, 4113
 _STYLES, _GROUP, _SHAPE_SETTINGS, _TEXT_BOX, _PLACE, _MORE_SETTINGS = (
@@ -123,9 +123,9 @@ class Deck:
                     boxes[top, left] = (bottom, right, [Paragraph(text) for _, text in texts])
                     self.paragraphs += [Original("", (plain,), number) for plain, _ in texts]
         tops, lefts = (sorted({corner[axis] for corner in boxes}) for axis in (0, 1))
-        rows: dict[int, list[Cell]] = {top: [] for top in tops}
+        rows: dict[int, list[BlockCell]] = {top: [] for top in tops}
         for (top, left), (bottom, right, blocks) in sorted(boxes.items()):
-            rows[top].append(Cell(blocks, _spanned(lefts, left, right), _spanned(tops, top, bottom)))
+            rows[top].append(BlockCell(blocks, _spanned(lefts, left, right), _spanned(tops, top, bottom)))
         self.blocks[number] += table_blocks(list(rows.values()))
 
     def _texts(self, atoms: list[_Record]) -> Iterator[tuple[str, str]]:
