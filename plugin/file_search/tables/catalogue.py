@@ -39,9 +39,7 @@ class Catalogue:
     def _like(self) -> dict[str, list[Entry]]:
         """Named among all the run's files, so that a name means the same in any scope."""
         files, in_scope = self.corpus.files, set(self.scope)
-        current = (
-            position for position, file in enumerate(files) if not getattr(file, "superseded_by", None)
-        )
+        current = (position for position, file in enumerate(files) if not file.superseded_by)
         found = find_like(map(self.of_file, current), [file.name for file in files])
         return {name: [one for one in found[name] if one.position in in_scope] for name in found}
 

@@ -25,10 +25,11 @@ _LEAP_YEAR = r"(?:\d\d(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][
 _DAY = r"(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)"
 PLAIN_TYPES = {
     "BIGINT": r"-?(?:0|[1-9]\d{0,17})",
-    "DECIMAL": r"-?(?:0|[1-9]\d{0,13})(?:\.(?:\d\d?|\d{4}))?",
+    "CENTS": r"-?(?:0|[1-9]\d{0,13})(?:\.(?:\d\d|\d{4}))?",
+    "DECIMAL": r"-?(?:0|[1-9]\d{0,13})(?:\.(?:\d|\d[1-9]|\d{3}[1-9]))?",
     "DATE": rf"\d{{4}}-{_DAY}|{_LEAP_YEAR}-02-29",
 }
-"""Values as programs write them. Three decimal places are left out: they may be thousands."""
+"""Values as programs write them. 1.250 may be thousands, and 3.10 beside 3.9 a version, so neither is."""
 
 _ROWS_BETWEEN_CHECKS = 2_000
 

@@ -45,9 +45,11 @@ _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun|lun|mardi|mer|jeu|ven|sam|dim)[a-
 _PART = r"(\d{1,4}|[a-zéû]{3,9})(?:st|nd|rd|th|er)?"
 CLOCK = r"(\d\d?)[:h](\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?"
 """Its groups are the hour, the minute, the second and the half of the day."""
+TIME = rf"(?i)-?\d{{0,3}}{CLOCK}"
+"""A time of day, or a duration."""
 _ZONE = r"(?:z|utc|gmt|([-+]\d\d):?(\d\d)?)?"
-_TIME = rf"(?:(?:,? |t|:| at | à ){CLOCK} ?{_ZONE})?"
-DATE = rf"(?i){_WEEKDAY}{_PART}(?:[-/.]|\.? ){_PART}(?:[-/.]|\.?,? )(\d{{1,4}}){_TIME}"
+_AT_TIME = rf"(?:(?:,? |t|:| at | à ){CLOCK} ?{_ZONE})?"
+DATE = rf"(?i){_WEEKDAY}{_PART}(?:[-/.]|\.? ){_PART}(?:[-/.]|\.?,? )(\d{{1,4}}){_AT_TIME}"
 """The shape of a date. Its groups are its three parts, those of CLOCK, and the zone's hours and minutes."""
 LIKELY_DATE = r"(?i).*(\d{4}|[a-z]{3}).*|\d\d?/\d\d?/\d\d\b.*|\d\d[-.]\d\d[-.]\d\d\b.*"
 """1.2.10 is a version: with no year in full and no month's name, only these shapes are taken for dates."""
@@ -78,7 +80,7 @@ def is_date(cell: str) -> bool:
 
 def is_time(cell: str) -> bool:
     """Whether a cell is a time of day or a duration: `9:15`, `9h15`, `5:30 PM`, `37:30:00`."""
-    return re.fullmatch(rf"(?i)\d{{0,3}}{CLOCK}", cell.strip()) is not None
+    return re.fullmatch(TIME, cell.strip()) is not None
 
 
 def is_period(cell: str) -> bool:

@@ -90,7 +90,9 @@ def _query_tables(context: Context, arguments: TablesArguments) -> TablesReply:
     if sql is not None and len(sql) > MAX_SQL_CHARACTERS:
         message = f"sql has {len(sql):,} characters; the limit is {MAX_SQL_CHARACTERS:,}."
         raise FileSearchError("limit_exceeded", message)
-    reply = TablesReply(notices=notices_for(context, catalogue.files_needed(sql), arguments))
+    needed = catalogue.files_needed(sql)
+    covers_all = set(needed).issuperset(catalogue.scope)
+    reply = TablesReply(notices=notices_for(context, needed, arguments, left_out=covers_all))
     if sql is None:
         _add_tables(context, catalogue, reply)
     else:

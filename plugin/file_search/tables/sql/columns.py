@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
-
-from file_search.tables.staging import EXACT
 
 STORAGE = "storage"
 STAGED = f"{STORAGE}._staged"
@@ -14,6 +12,15 @@ STAGED = f"{STORAGE}._staged"
 LINE = "_line_of(line, rowid)"
 """The source line of one of its rows."""
 MAX_LINES_NAMED = 8
+
+
+class Form(NamedTuple):
+    """The cells of a column that differ only in their digits, 0 aside, or that are all words."""
+
+    example: str
+    """The first of them."""
+    cells: int
+    line: int
 
 
 @dataclass(frozen=True)
@@ -36,12 +43,12 @@ class Column:
         value = expression.replace("{v}", self.cell)
         self.connection.execute(f"ALTER TABLE {STAGED} ALTER {self.cell} TYPE {type_} USING {value}")
 
-    def copied(self, name: str) -> "Column":
-        """A new column with this one's text."""
-        copy = Column(self.connection, f"{self.cell}_text", name)
-        self.connection.execute(f"ALTER TABLE {STAGED} ADD {copy.cell} VARCHAR")
-        copy.alter("VARCHAR", f"ltrim({self.cell}, '{EXACT}')")
-        return copy
+    def derived(self, suffix: str, name: str, expression: str) -> "Column":
+        """A new column of text, from `expression` on this one's cells."""
+        added = Column(self.connection, f"{self.cell}_{suffix}", name)
+        self.connection.execute(f"ALTER TABLE {STAGED} ADD {added.cell} VARCHAR")
+        added.alter("VARCHAR", expression.replace("{v}", self.cell))
+        return added
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,8 @@ class Reading:
     """Whether every cell is known to fit already, which saves counting."""
     doubts: Sequence[str] = ()
     """What it guesses or changes. Each goes on from the column's name."""
+    unit: str = "NULL"
+    """SQL for a cell's currency or unit."""
 
 
 def literal(text: str) -> str:

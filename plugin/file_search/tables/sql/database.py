@@ -13,7 +13,7 @@ import duckdb
 from file_search.errors import FileSearchError
 from file_search.tables.answers import Loaded, Plan, Result, packed
 from file_search.tables.names import TOTALS, quoted
-from file_search.tables.sql import dates, loading, lookalikes, numbers, statements, values
+from file_search.tables.sql import loading, lookalikes, statements, values
 from file_search.tables.sql.columns import STORAGE, literal
 from file_search.tables.staging import Layout
 
@@ -50,8 +50,7 @@ class Database:
             }
         )
         self._connection.execute(
-            f"""{numbers.MACROS} {dates.MACROS}
-            ATTACH ':memory:' AS {TOTALS} (HIDDEN); ATTACH ':memory:' AS {STORAGE} (HIDDEN);
+            f"""ATTACH ':memory:' AS {TOTALS} (HIDDEN); ATTACH ':memory:' AS {STORAGE} (HIDDEN);
             SET GLOBAL TimeZone = 'UTC'; SET enable_external_file_cache = false;
             SET allowed_paths = [{literal(staging_path)}]; SET enable_external_access = false;
             SET allowed_configs = ['streaming_buffer_size']; SET lock_configuration = true"""

@@ -1,134 +1,189 @@
-"""Numbers as people write them: `1 234,50 €`, `$1,234.50`, `(300)`, `7.5%`.
+"""How a column of numbers is read: its decimal mark, its type, its units, and whether they are only codes.
 
-Amounts become DECIMAL, so that a sum is exact to the cent. Whether `1,234` is a thousand or a fraction is
-settled by the other cells of its column. Else it is guessed from the other columns, and said.
+Cells that differ only in digits other than 0 are read alike, so Python judges one cell of each such form, and
+DuckDB is given no more work than the forms call for. Amounts become DECIMAL, so that a sum is exact.
 """
 
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from file_search.tables.sql.columns import Column, Reading, counted, literal, matches
-from file_search.tables.staging import EXACT, PLAIN_TYPES
-from file_search.text.numbers import CODE, CURRENCY, DOLLARS, NEGATIVE, SPACES, WITH_COMMA, WITH_POINT
+from file_search.tables.sql.columns import Column, Form, Reading, literal, matches
+from file_search.tables.staging import EXACT
+from file_search.text import numbers
+from file_search.text.numbers import CODE, DOLLARS, NEGATIVE, SPACES, UNIT, WITH_COMMA, WITH_POINT
+from file_search.text.wording import joined, say
 
-# Two more places than a value has, since DuckDB rounds a median to the scale of its column.
-_DECIMAL = "DECIMAL(38,6)"
-PLAIN = {
-    "BIGINT": Reading("BIGINT", "TRY_CAST({v} AS BIGINT)", fits_all=True),
-    "DECIMAL": Reading(_DECIMAL, "TRY_CAST({v} AS DECIMAL(18,4))", fits_all=True),
-}
-"""Those of `staging.PLAIN_TYPES`, which take one pass."""
-_FEW_VALUES = 100
-"""With fewer in a sample, matching each value once is quicker than matching each cell."""
-
-_STORED = rf"{EXACT}-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
+_STORED = rf"{EXACT}-?(\d+(?:\.\d+)?(?:e[-+]?\d+)?)(?: (.+))?"
+"""A workbook's number, and the unit that its format shows."""
 NUMBER = f"{WITH_POINT}|{WITH_COMMA}|{_STORED}"
+_BARE = rf"{EXACT}?-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
+_DIGITS = rf"[.,]?\d(?:[\d.,{SPACES}'’]*\d)?(?:[eE][-+]?\d+)?"
 
-MACROS = rf"""
-CREATE MACRO _digits_of(v, comma) AS regexp_replace(
-    CASE WHEN comma THEN replace(replace(v, '.', ''), ',', '.') ELSE v END,
-    '^[^\d.]+| m[23]$|\D+$|[{SPACES}''’,]', '', 'g');
-CREATE MACRO _is_negative(v) AS regexp_matches(v, {literal(NEGATIVE)});
-"""
-
-
-class Survey(NamedTuple):
-    """A column's cells, counted by how they can be read."""
-
-    point_only: int
-    comma_only: int
-    ambiguous: int
-    example: str | None
-    identifiers: int
-    percentages: int
-    numbers: int
-    currencies: list[str] | None
-
-    @property
-    def marks(self) -> set[str]:
-        """The decimal marks that some cell proves."""
-        return {mark for mark, count in ((".", self.point_only), (",", self.comma_only)) if count}
+CODE_NAME = re.compile(r"(?i)(?<![a-z])(?:version|release|section|clause|article|chap[a-z]+|code|r[eé]f)\b")
+_MAX_MINOR_NUMBER = 40
+_MIN_ID_DIGITS = 12
+"""From there on, a spreadsheet shows an id in E notation."""
+# Two more places than an amount has, since DuckDB rounds a median to the scale of its column.
+_SCALE = 6
+_MAX_SCALE = 8
+"""A product adds up the scales, so longer fractions are DOUBLE, unless that would lose digits."""
+_DOUBLE_DIGITS = 17
+DECIMAL = f"DECIMAL(38,{_SCALE})"
+_SAME_UNIT = {"eur": "€", "euro": "€", "gbp": "£", "usd": "$", "us$": "$", "dollar": "$"}
 
 
-def plain_reading(column: Column, sample: Collection[str]) -> Reading | None:
-    """The reading of a column that holds nothing but bare numbers."""
-    values = "(SELECT DISTINCT v FROM cells)" if len(sample) < _FEW_VALUES else "cells"
-    for type_, reading in PLAIN.items():
-        pattern = PLAIN_TYPES[type_]
-        if (
-            all(re.fullmatch(pattern, cell) for cell in sample)
-            and column.aggregate(f"bool_and({matches(pattern)})", values)[0]
-        ):
-            return reading
-    return None
+class Number(NamedTuple):
+    """A form that is a number."""
+
+    form: Form
+    digits: str
+    """With their marks."""
+    marks: set[str]
+    """The decimal marks by which it can be read."""
+    unit: str
 
 
-def survey(column: Column) -> Survey:
-    forms = f"""(
-        SELECT v, count(*) AS n, min(line) AS line, {matches(WITH_POINT)} AS point,
-            {matches(WITH_COMMA)} AND NOT {matches(DOLLARS)} AS comma,
-            point AND comma AND regexp_matches(v, '[.,]') AS ambiguous
-        FROM cells GROUP BY v)"""
-    counts = f"""
-        sum(n * (point AND NOT comma)::INT), sum(n * (comma AND NOT point)::INT), sum(n * ambiguous::INT),
-        arg_min(v, line) FILTER (ambiguous), sum(n * {matches(CODE)}::INT),
-        sum(n * ((point OR comma) AND contains(v, '%'))::INT),
-        sum(n * (point OR comma OR starts_with(v, '{EXACT}'))::INT),
-        list(DISTINCT regexp_extract(v, {literal(CURRENCY)}))
-            FILTER ((point OR comma) AND regexp_matches(v, {literal(CURRENCY)}))"""
-    return Survey(*column.aggregate(counts, forms))
+def parse(form: Form) -> Number | None:
+    cell = form.example
+    if stored := re.fullmatch(_STORED, cell, re.ASCII):
+        return Number(form, stored[1], {"."}, stored[2] or "")
+    if (found := numbers.parse_number(cell)) is None:
+        return None
+    point, comma = (re.fullmatch(pattern, cell, re.ASCII) for pattern in (WITH_POINT, WITH_COMMA))
+    if not (match := point or comma):
+        return None
+    marks = {mark for mark, fits in ((".", point), (",", comma and not re.fullmatch(DOLLARS, cell))) if fits}
+    return Number(form, match[1], marks, found.unit)
 
 
-def reading(column: Column, found: Survey, table_marks: set[str], *, expect_comma: bool) -> Reading:
-    """`table_marks` are those that any column of the table proves."""
-    marks = found.marks or table_marks
-    comma = marks == {","} if len(marks) == 1 else expect_comma
-    if len(found.marks) == 2:
-        comma = found.comma_only > found.point_only
-    usual, other = (WITH_COMMA, WITH_POINT) if comma else (WITH_POINT, WITH_COMMA)
-    digits = f"""CASE WHEN starts_with({{v}}, '{EXACT}') THEN ltrim({{v}}, '{EXACT}-')
-        WHEN {matches(usual, "{v}")} THEN _digits_of({{v}}, {comma})
-        WHEN {matches(other, "{v}")} THEN _digits_of({{v}}, {not comma}) END"""
-    shift = "2 * contains(v, '%')::INT"
-    whole, places, has_exponent = column.aggregate(
-        rf"max(len(split_part(d, '.', 1))), max(len(rtrim(split_part(d, '.', 2), '0')) + {shift}), "
-        "bool_or(contains(lower(d), 'e'))",
-        f"(SELECT v, {digits.replace('{v}', 'v')} AS d FROM (SELECT DISTINCT v FROM cells)) WHERE d NOT NULL",
-    )
-    if has_exponent or whole is None or places > 4 or whole > (14 if places else 18):
-        type_, value = "DOUBLE", f"TRY_CAST({digits} AS DOUBLE)"
-    elif places:
-        type_, value = _DECIMAL, f"CAST(TRY_CAST({digits} AS DECIMAL(18,4)) AS {_DECIMAL})"
+def proven_marks(found: Iterable[Number]) -> Counter[str]:
+    """How many cells can be read by only a decimal point, or only a comma. A stored number proves nothing."""
+    counts = Counter[str]()
+    for number in found:
+        if len(number.marks) == 1 and not number.form.example.startswith(EXACT):
+            counts[min(number.marks)] += number.form.cells
+    return counts
+
+
+def are_codes(column: Column, found: Sequence[Number], others: Sequence[Form]) -> bool:
+    """Whether reading the cells as numbers would lose something: 007, an id's last digits, or 3.10."""
+    cells = [number.form.example.lstrip(EXACT) for number in found]
+    if any(re.fullmatch(CODE, cell) for cell in cells):
+        return True
+    if any(cell.isdigit() and len(cell) >= _MIN_ID_DIGITS for cell in cells):
+        return any(re.fullmatch(r"\d[.,]\d+[eE]\+?\d+", cell) for cell in cells)
+    if not all(re.fullmatch(r"\d{1,4}(?:\.\d+)?", cell) for cell in cells):
+        return False
+    if any(re.fullmatch(r"\d+(?:\.\d{1,3}){2,}", form.example) for form in others):
+        return True
+    minors = {cell.partition(".")[2] for cell in cells}
+    if CODE_NAME.search(column.name):
+        return any(minor.endswith("0") for minor in minors)
+    # Programs write amounts all with their cents, or none with a last zero. Minor numbers go 9, 10, 11.
+    if {len(minor) for minor in minors} - {0} != {1, 2} or any(
+        minor.startswith("0") for minor in minors - {"0"}
+    ):
+        return False
+    [seen] = column.aggregate("list(DISTINCT TRY_CAST(split_part(v, '.', 2) AS INT))")
+    return 10 in seen and max(filter(None, seen)) < max(_MAX_MINOR_NUMBER, 2 * len(seen))
+
+
+def reading(
+    found: Sequence[Number], others: Sequence[Form], table_marks: Collection[str], *, expect_comma: bool
+) -> Reading:
+    """`others` are the forms that are no numbers, and `table_marks` those that any column proves."""
+    proven = proven_marks(found)
+    marks = proven or table_marks
+    usual = max(sorted(proven, reverse=True), key=proven.__getitem__, default="," if expect_comma else ".")
+    usual = min(marks) if len(marks) == 1 else usual
+    own_marks = [usual if usual in number.marks else min(number.marks) for number in found]
+    type_, cast = _types(found, own_marks)
+    if not others and "," not in own_marks and all(re.fullmatch(_BARE, one.form.example) for one in found):
+        value = f"TRY_CAST(ltrim({{v}}, '{EXACT}') AS {cast})"
     else:
-        type_, value = "BIGINT", f"TRY_CAST({digits} AS BIGINT)"
-    value += " * CASE WHEN _is_negative({v}) THEN -1 ELSE 1 END"
-    if found.percentages:
-        value += " * CASE WHEN contains({v}, '%') THEN 0.01 ELSE 1 END"
-    return Reading(type_, value, doubts=_doubts(found, comma, table_marks))
+        value = f"TRY_CAST({_digits(usual, len(set(own_marks)) > 1 or usual not in own_marks)} AS {cast})"
+        value = f"CAST({value} AS {type_}) * if(regexp_matches({{v}}, {literal(NEGATIVE)}), -1, 1)"
+    if any(number.unit == "%" for number in found):
+        value += " * if(contains({v}, '%'), 0.01, 1)"
+    unit = f"""nullif(trim(CASE WHEN starts_with({{v}}, '{EXACT}') THEN regexp_extract({{v}}, ' .*')
+        ELSE regexp_extract({{v}}, {literal(UNIT)}) END), '')"""
+    if any(re.search(r"\d", form.example) for form in others):
+        value, unit = (f"CASE WHEN {matches(NUMBER, '{v}')} THEN {one} END" for one in (value, unit))
+    return Reading(type_, value, doubts=_doubts(found, usual, proven, table_marks), unit=unit)
 
 
-def _doubts(found: Survey, comma: bool, table_marks: set[str]) -> list[str]:
-    messages = []
-    if len(found.marks) == 2:
-        messages.append(
-            f"mixes decimal points ({counted(found.point_only, 'cell')}) and decimal commas "
-            f"({counted(found.comma_only, 'cell')}). Each cell was read by its own."
+def units(found: Iterable[Number]) -> list[str]:
+    """The different currencies and units, each as it is first written."""
+    names: dict[str, str] = {}
+    for unit in (number.unit for number in found if number.unit not in ("", "%")):
+        name = unit.lower().removesuffix("s") if len(unit) > 2 else unit
+        names.setdefault(_SAME_UNIT.get(name, name), unit)
+    return sorted(names.values())
+
+
+def _digits(usual: str, may_differ: bool) -> str:
+    """SQL for a cell's digits, with a decimal point and no groups."""
+    digits = f"regexp_extract({{v}}, {literal(_DIGITS)})"
+    by_point, by_comma = (
+        rf"replace(regexp_replace({digits}, '[^\d{mark}eE+-]', '', 'g'), ',', '.')" for mark in ".,"
+    )
+    if not may_differ:
+        return by_comma if usual == "," else by_point
+    has_comma = f"{matches(WITH_COMMA, '{v}')} AND NOT {matches(DOLLARS, '{v}')}"
+    only = f" AND NOT {matches(WITH_POINT, '{v}')}" if usual == "." else ""
+    return f"CASE WHEN {has_comma}{only} THEN {by_comma} ELSE {by_point} END"
+
+
+def _types(found: Sequence[Number], marks: Sequence[str]) -> tuple[str, str]:
+    """The column's type, and the quickest that holds its digits on the way there."""
+    wholes, places, significant = 0, 0, 0
+    for number, mark in zip(found, marks, strict=True):
+        if "e" in number.digits.lower():
+            return "DOUBLE", "DOUBLE"
+        whole, _, fraction = re.sub(rf"[^\d{mark}]", "", number.digits).partition(mark)
+        wholes = max(wholes, len(whole))
+        places = max(places, len(fraction.rstrip("0")) + (2 if number.unit == "%" else 0))
+        significant = max(significant, len(f"{whole}{fraction}".strip("0")))
+    if not places and wholes <= 18:
+        return "BIGINT", "BIGINT"
+    scale = max(places, _SCALE)
+    if wholes + scale > 36 or (places > _MAX_SCALE and significant <= _DOUBLE_DIGITS):
+        return "DOUBLE", "DOUBLE"
+    return f"DECIMAL(38,{scale})", f"DECIMAL({18 if wholes + places <= 18 else 38},{places})"
+
+
+def _doubts(
+    found: Sequence[Number], usual: str, proven: Counter[str], table_marks: Collection[str]
+) -> list[str]:
+    messages: list[str] = []
+    if len(proven) == 2:
+        message = say(
+            "mixes decimal points ({points:,} {points:cell|cells}) and decimal commas ({commas:,} "
+            "{commas:cell|cells}). Each cell was read by its own.",
+            points=proven["."],
+            commas=proven[","],
         )
+        messages.append(message)
+    ambiguous = [one.form for one in found if len(one.marks) == 2 and re.search("[.,]", one.digits)]
     # Beside a column with 11.5, nobody writes a fraction as 8,574.
-    is_settled = len(found.marks) == 1 or (table_marks == {"."} and "." not in (found.example or ""))
-    if found.example and not is_settled:
-        is_fraction = ("," if comma else ".") in found.example
-        read, remedy = ("decimal", "multiply") if is_fraction else ("parting thousands", "divide")
-        messages.append(
-            f"is ambiguous in {counted(found.ambiguous, 'cell')}, such as {found.example!r}. The separator "
-            f"was read as {read}: if that is wrong, {remedy} those cells by 1000."
+    if ambiguous and len(proven) != 1 and (set(table_marks) != {"."} or "." in ambiguous[0].example):
+        if usual in ambiguous[0].example:
+            remedy = say("The separator was read as decimal: if that is wrong, multiply those cells by 1000.")
+        else:
+            remedy = say("The separator was read as parting thousands: if that is wrong, divide by 1000.")
+        message = say(
+            "is ambiguous in {count:,} {count:cell|cells}, such as {example!r}. {remedy}",
+            count=sum(form.cells for form in ambiguous),
+            example=ambiguous[0].example,
+            remedy=remedy,
         )
-    if found.percentages:
-        others = found.numbers - found.percentages
-        mixed = f" It has {counted(others, 'number')} with no % sign, left as it is." if others else ""
-        messages.append(f"has {counted(found.percentages, 'percentage')}, read as 5% = 0.05.{mixed}")
-    if len(found.currencies or ()) > 1:
-        currencies = ", ".join(sorted(found.currencies or ()))
-        messages.append(f"mixes currencies ({currencies}), which were dropped without conversion.")
+        messages.append(message)
+    if count := sum(number.form.cells for number in found if number.unit == "%"):
+        message = say("has {count:,} {count:percentage|percentages}, read as 5% = 0.05.", count=count)
+        if count := sum(number.form.cells for number in found) - count:
+            mixed = say("It has {count:,} {count:number|numbers} with no % sign, left as it is.", count=count)
+            message = joined(message, mixed)
+        messages.append(message)
     return messages

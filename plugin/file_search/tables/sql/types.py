@@ -5,28 +5,44 @@ becomes NULL, is counted, and keeps its text in a column beside the others.
 """
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from file_search.tables.answers import Finding
 from file_search.tables.names import distinct, quoted
-from file_search.tables.sql import dates, numbers
-from file_search.tables.sql.columns import Column, Reading, counted, matches
+from file_search.tables.sql import dates, numbers, times
+from file_search.tables.sql.columns import LINE, STAGED, Column, Form, Reading, matches
 from file_search.tables.sql.totals import LABEL
-from file_search.tables.staging import EXACT
-from file_search.text.dates import DATE
-from file_search.text.numbers import MISSING
+from file_search.tables.staging import EXACT, LINES_PER_FILE
+from file_search.text.dates import DATE, TIME
+from file_search.text.numbers import MAX_CHARACTERS, MISSING, is_currency, is_missing
+from file_search.text.wording import say
 
 Samples = Mapping[Column, Collection[str]]
 
-_PLAIN = numbers.PLAIN | dates.PLAIN
-_OTHERS = {
-    r"(?i)true|false|vrai|faux": Reading("BOOLEAN", "lower({v}) IN ('true', 'vrai')"),
-    r"\d{1,5}:[0-5]\d:[0-5]\d(\.\d+)?": Reading("INTERVAL", "TRY_CAST({v} AS INTERVAL)"),
+_AMOUNTS = Reading(numbers.DECIMAL, "TRY_CAST({v} AS DECIMAL(18,4))", fits_all=True)
+_PLAIN = dates.PLAIN | {
+    "BIGINT": Reading("BIGINT", "TRY_CAST({v} AS BIGINT)", fits_all=True),
+    "CENTS": _AMOUNTS,
+    "DECIMAL": _AMOUNTS,
 }
-_KINDS = {"DATE": "dates", "TIMESTAMP": "dates", "INTERVAL": "times", "BOOLEAN": "true or false"}
+"""Those of `staging.PLAIN_TYPES`, which take one pass."""
+_BOOLEAN = r"(?i)true|false|vrai|faux"
+_AS_BOOLEAN = Reading(
+    "BOOLEAN", f"CASE WHEN {matches(_BOOLEAN, '{v}')} THEN lower({{v}}) IN ('true', 'vrai') END"
+)
+_NUMBERS, _DATES, _TIMES = say("numbers"), say("dates"), say("times")
+_KINDS = {
+    "DATE": _DATES,
+    "TIMESTAMP": _DATES,
+    "TIME": _TIMES,
+    "INTERVAL": _TIMES,
+    "BOOLEAN": say("true or false"),
+}
 _MAX_EXAMPLE_CHARACTERS = 40
-_MAX_VALUE_CHARACTERS = 60
+_MAX_UNITS_NAMED = 8
+_MIN_SHARE = 0.2
+"""If this share of a sample fits a type, all the cells are worth a look."""
 
 
 class Plain(NamedTuple):
@@ -35,35 +51,30 @@ class Plain(NamedTuple):
     """The decimal marks that they prove."""
 
 
-class _Fit(NamedTuple):
-    """How a column's cells take a reading, with the first that is missing and the first that does not fit."""
-
-    fitting: int = 1
-    missing: int = 0
-    marker: str | None = None
-    misfits: int = 0
-    misfit: str | None = None
-    line: int | None = None
-
-
 class Typed(NamedTuple):
     numbers: list[Column]
     copies: list[Column]
-    """The columns that were added to keep the text of others."""
+    """The columns that were added to keep the text or the units of others."""
     findings: list[Finding]
 
 
+class _Proposal(NamedTuple):
+    reading: Reading
+    fitting: int = 1
+    """How many cells it reads."""
+    others: Sequence[Form] = ()
+    units: Sequence[str] = ()
+
+
 def plain_readings(samples: Samples) -> Plain:
-    """The columns of bare numbers or ISO dates. Most are, and need no closer look."""
+    """The columns that were loaded typed or hold only ISO dates, which need no closer look."""
     readings = {}
     for column, sample in samples.items():
         if column.plain_type:
             readings[column] = _PLAIN[column.plain_type]
-        elif sample and (
-            found := numbers.plain_reading(column, sample) or dates.plain_reading(column, sample)
-        ):
+        elif sample and (found := dates.plain_reading(column, sample)):
             readings[column] = found
-    return Plain(readings, {"."} if _PLAIN["DECIMAL"] in readings.values() else set())
+    return Plain(readings, {"."} if _AMOUNTS in readings.values() else set())
 
 
 def as_loaded(cell: str, plain_type: str | None) -> str:
@@ -76,76 +87,147 @@ def as_loaded(cell: str, plain_type: str | None) -> str:
 
 def convert(samples: Samples, plain: Plain, *, decimal_comma: bool) -> Typed:
     """Give every column its type, in place."""
-    readings = dict(plain.readings)
-    rest = {column: sample for column, sample in samples.items() if column not in readings}
-    surveys = {column: numbers.survey(column) for column in rest if _shows(numbers.NUMBER, rest[column])}
-    marks = plain.marks.union(*(survey.marks for survey in surveys.values()))
-    for column, sample in rest.items():
-        # "about 12.50" has the form of a date.
-        if _shows(DATE, sample) and _share(DATE, sample) >= _share(numbers.NUMBER, sample):
-            readings[column] = dates.reading(column, expect_day_first=decimal_comma or marks == {","})
-        elif column in surveys and not surveys[column].identifiers:
-            readings[column] = numbers.reading(column, surveys[column], marks, expect_comma=decimal_comma)
-        for pattern, other in _OTHERS.items():
-            if _shows(pattern, sample):
-                expression = f"CASE WHEN {matches(pattern, '{v}')} THEN {other.expression} END"
-                readings.setdefault(column, Reading(other.type, expression))
+    patterns = {one: _likeliest(samples[one]) for one in samples if one not in plain.readings}
+    forms = _forms([column for column, pattern in patterns.items() if pattern == numbers.NUMBER])
+    parsed = {column: {form: numbers.parse(form) for form in forms[column]} for column in forms}
+    found = {column: list(filter(None, parsed[column].values())) for column in forms}
+    marks = plain.marks.union(*map(numbers.proven_marks, found.values()))
     typed = Typed([], [], [])
     for column in samples:
-        if column not in readings or not _apply(column, readings[column], samples, typed):
+        pattern, proposal = patterns.get(column), None
+        if column in plain.readings:
+            proposal = _Proposal(plain.readings[column])
+        elif column in forms:
+            others = [form for form, number in parsed[column].items() if not number]
+            if found[column] and not numbers.are_codes(column, found[column], others):
+                reading = numbers.reading(found[column], others, marks, expect_comma=decimal_comma)
+                fitting = sum(number.form.cells for number in found[column])
+                proposal = _Proposal(reading, fitting, others, numbers.units(found[column]))
+        elif pattern == DATE:
+            proposal = _tried(column, dates.reading(column, expect_day_first=decimal_comma or marks == {","}))
+        elif pattern:
+            proposal = _tried(column, times.reading(column) if pattern == TIME else _AS_BOOLEAN)
+        if not (proposal and _apply(column, proposal, samples, typed)):
             _keep_as_text(column)
     return typed
 
 
-def _shows(pattern: str, sample: Collection[str]) -> bool:
-    """Whether a fifth of the values fit, which is worth a look at all of them."""
-    return _share(pattern, sample) >= 0.2
+def _likeliest(sample: Collection[str]) -> str | None:
+    """The pattern that most of the values fit."""
+    values = [cell[:MAX_CHARACTERS] for cell in sample if not is_missing(cell)]
+    best, highest = None, _MIN_SHARE * len(values) or 1
+    for pattern in (numbers.NUMBER, DATE, TIME, _BOOLEAN):
+        count = sum(map(bool, map(re.compile(pattern).fullmatch, values)))
+        if count > highest or (count == highest and not best):
+            best, highest = pattern, count
+        if count == len(values):
+            break
+    return best
 
 
-def _share(pattern: str, sample: Collection[str]) -> float:
-    values = [cell[:_MAX_VALUE_CHARACTERS] for cell in sample if not re.fullmatch(MISSING, cell)]
-    return sum(bool(re.fullmatch(pattern, value)) for value in values) / max(len(values), 1)
+def _forms(columns: Sequence[Column]) -> dict[Column, list[Form]]:
+    """In one pass over all these columns, as a wide table would spend its time starting queries."""
+    forms: dict[str, list[Form]] = {column.cell: [] for column in columns}
+    if columns:
+        cells = ", ".join(forms)
+        query = rf"""
+            SELECT name, arg_min(v, line), count(*), min(line) AS first
+            FROM (UNPIVOT (SELECT {LINE} AS line, rowid AS id, {cells} FROM {STAGED})
+                ON {cells} INTO NAME name VALUE v)
+            WHERE NOT ({_IS_LABEL})
+            GROUP BY name, if(regexp_full_match(v, '\D{{8,}}'), '', translate(v, '23456789', '11111111'))
+            ORDER BY first"""
+        for cell, *form in columns[0].connection.execute(query).fetchall():
+            forms[cell].append(Form(*form))
+    return {column: forms[column.cell] for column in columns}
 
 
-def _apply(column: Column, reading: Reading, columns: Collection[Column], typed: Typed) -> bool:
+_IS_LABEL = f"id IN (SELECT _id FROM _labelled) AND {matches(LABEL)}"
+
+
+def _tried(column: Column, reading: Reading) -> _Proposal:
+    """For a reading that depends on a cell's digits, as 31/02 is no date."""
+    values = f"(SELECT v, count(*) AS n, min(line) AS line FROM cells WHERE NOT ({_IS_LABEL}) GROUP BY v)"
+    kinds = f"""(
+        SELECT ({reading.expression.replace("{v}", "v")}) NOT NULL AS fits,
+            arg_min(v, line) AS v, sum(n) AS n, min(line) AS line
+        FROM {values} GROUP BY fits, {matches(MISSING)})"""
+    fitting, others = column.aggregate("sum(n) FILTER (fits), list((v, n, line)) FILTER (NOT fits)", kinds)
+    return _Proposal(reading, fitting or 0, [Form(*form) for form in others or ()])
+
+
+def _apply(column: Column, proposal: _Proposal, columns: Collection[Column], typed: Typed) -> bool:
     """Convert a column if most of its cells fit, and note the outcome in `typed`."""
-    fit = _Fit() if reading.fits_all else _count_fits(column, reading)
-    kind = _KINDS.get(reading.type, "numbers")
-    example = f"{(fit.misfit or '').lstrip(EXACT)[:_MAX_EXAMPLE_CHARACTERS]!r} on line {fit.line}"
-    messages = []
-    if fit.fitting <= fit.misfits:
-        message = f"is text: {fit.fitting:,} of its cells are {kind}, but not {example}."
-        typed.findings.extend([Finding("misfit_values", message, column.name)] if fit.fitting else [])
-        return False
-    if fit.missing:
-        messages.append(f"has {counted(fit.missing, 'cell')} such as {fit.marker!r}, read as NULL.")
-    if fit.misfits:
+    reading, fitting, others, units = proposal
+    kind = _KINDS.get(reading.type, _NUMBERS)
+    missing = [form for form in others if is_missing(form.example)]
+    misfits = [form for form in others if not is_missing(form.example)]
+    measures = [unit for unit in units if not is_currency(unit)]
+
+    def note(code: str, message: str, added: Column | None = None) -> None:
+        typed.findings.append(Finding(code, message, column.name, added.name if added else None))
+
+    def add(suffix: str, expression: str) -> Column:
         names = [one.name for one in (*columns, *typed.copies)]
-        typed.copies.append(column.copied(distinct([*names, f"{column.name}_text"])[-1]))
-        messages.append(
-            f"holds {kind}, but for {counted(fit.misfits, 'cell')} such as {example}, read as NULL and so "
-            f"left out of sums. The column {quoted(typed.copies[-1].name)} has every cell as written."
+        typed.copies.append(
+            column.derived(suffix, distinct([*names, f"{column.name}_{suffix}"])[-1], expression)
         )
+        return typed.copies[-1]
+
+    # Beside "5 days", "3 weeks" is a figure too, which a sum must not pass over.
+    if fitting <= _count(misfits) or (measures and any(form.example[0].isdigit() for form in misfits)):
+        if fitting:
+            message = say(
+                "is text: {count:,} of its cells are {kind}, but not {example}.",
+                count=fitting,
+                kind=kind,
+                example=_example(misfits[0]),
+            )
+            note("misfit_values", message)
+        return False
+    if len(units) > 1:
+        added = add("unit", reading.unit)
+        message = say(
+            "mixes currencies or units ({units}), which were not converted: group a sum by {column}.",
+            units=", ".join(units[:_MAX_UNITS_NAMED]),
+            column=quoted(added.name),
+        )
+        note("ambiguous_values", message, added)
+    elif measures:
+        note("ambiguous_values", say("is in {unit}.", unit=measures[0]))
+    if missing:
+        message = say(
+            "has {count:,} {count:cell|cells} such as {example!r}, read as NULL.",
+            count=_count(missing),
+            example=missing[0].example,
+        )
+        note("misfit_values", message)
+    if misfits:
+        message = say(
+            "holds {kind}, but for {count:,} {count:cell|cells} such as {example}, read as NULL and so left "
+            "out of sums. The column {column} has every cell as written.",
+            kind=kind,
+            count=_count(misfits),
+            example=_example(misfits[0]),
+            column=quoted(add("text", f"ltrim({{v}}, '{EXACT}')").name),
+        )
+        note("misfit_values", message)
     if not column.plain_type:
         column.alter(reading.type, reading.expression)
-    doubts = [*reading.doubts, *(dates.serial_doubts(column) if kind == "numbers" else ())]
-    if kind == "numbers":
+    for doubt in (*reading.doubts, *(dates.serial_doubts(column) if kind is _NUMBERS else ())):
+        note("ambiguous_values", doubt)
+    if kind is _NUMBERS:
         typed.numbers.append(column)
-    typed.findings.extend(Finding("ambiguous_values", message, column.name) for message in doubts)
-    typed.findings.extend(Finding("misfit_values", message, column.name) for message in messages)
     return True
 
 
-def _count_fits(column: Column, reading: Reading) -> _Fit:
-    is_label = f"{matches(LABEL)} AND id IN (SELECT _id FROM _labelled)"
-    value = reading.expression.replace("{v}", "v")
-    forms = f"""(
-        SELECT v, count(*) AS n, min(line) AS line, ({value}) NOT NULL AS fits, {matches(MISSING)} AS missing,
-            NOT (fits OR missing) AS misfit
-        FROM cells WHERE NOT ({is_label}) GROUP BY v)"""
-    counts = """coalesce(sum(n) FILTER (fits), 0), sum(n) FILTER (missing), arg_min(v, line) FILTER (missing),
-        coalesce(sum(n) FILTER (misfit), 0), arg_min(v, line) FILTER (misfit), min(line) FILTER (misfit)"""
-    return _Fit(*column.aggregate(counts, forms))
+def _count(forms: Sequence[Form]) -> int:
+    return sum(form.cells for form in forms)
+
+
+def _example(form: Form) -> str:
+    text = form.example.lstrip(EXACT)[:_MAX_EXAMPLE_CHARACTERS]
+    return say("{text!r} on line {line}", text=text, line=form.line % LINES_PER_FILE)
 
 
 def _keep_as_text(column: Column) -> None:
