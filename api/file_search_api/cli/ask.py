@@ -12,6 +12,9 @@ from file_search_api.cli.common import (
     FAILED,
     NOTHING_FOUND,
     CacheDir,
+    Encoding,
+    Exclude,
+    Include,
     NoCache,
     Paths,
     WholeFiles,
@@ -66,6 +69,9 @@ def ask(
     tables: Annotated[
         bool, typer.Option("--tables", help="Let the model use SQL on tables and logs.")
     ] = False,
+    include: Include = None,
+    exclude: Exclude = None,
+    encoding: Encoding = None,
     cache_dir: CacheDir = None,
     no_cache: NoCache = False,
 ) -> None:
@@ -83,7 +89,14 @@ def ask(
             timeout_seconds=timeout_seconds,
         )
         with loaded_run(
-            paths, whole_files=whole_files, tables=tables, cache_dir=cache_dir, no_cache=no_cache
+            paths,
+            include,
+            exclude,
+            encoding,
+            whole_files=whole_files,
+            tables=tables,
+            cache_dir=cache_dir,
+            no_cache=no_cache,
         ) as run:
             answer = explorer.ask(question, run, on_step=None if quiet else _print_step)
     if as_json:

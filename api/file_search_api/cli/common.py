@@ -17,7 +17,7 @@ from file_search import FileSearchError
 from file_search_api.cli.terminal import print_json, printable
 
 if TYPE_CHECKING:
-    from file_search import Run
+    from file_search import Folder, Run
 
 NOTHING_FOUND = 1
 FAILED = 2
@@ -44,6 +44,16 @@ CacheDir = Annotated[
     ),
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache on disk.")]
+Include = Annotated[
+    list[str] | None,
+    typer.Option(metavar="GLOB", help="Also read these hidden or ignored files. May be repeated."),
+]
+Exclude = Annotated[
+    list[str] | None, typer.Option(metavar="GLOB", help="Leave out these files of a folder. May be repeated.")
+]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The encoding of text that is not UTF-8, such as cp850.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the reply that a model would get.")]
 
 
@@ -71,6 +81,12 @@ def expanded(paths: Sequence[Path]) -> list[Path]:
     ]
 
 
+def as_folders(paths: Sequence[Path], include: Include, exclude: Exclude, encoding: Encoding) -> list[Folder]:
+    from file_search import Folder
+
+    return [Folder(path, include=include or (), exclude=exclude or (), encoding=encoding) for path in paths]
+
+
 def cache_folder(given: Path | None) -> Path:
     from platformdirs import user_cache_path
 
@@ -79,7 +95,14 @@ def cache_folder(given: Path | None) -> Path:
 
 @contextmanager
 def loaded_run(
-    paths: Sequence[Path], *, cache_dir: Path | None = None, no_cache: bool = False, **settings: Any
+    paths: Sequence[Path],
+    include: Include = None,
+    exclude: Exclude = None,
+    encoding: Encoding = None,
+    *,
+    cache_dir: Path | None = None,
+    no_cache: bool = False,
+    **settings: Any,
 ) -> Iterator[Run]:
     """A run over `paths` with its files read, behind a progress bar if that takes long in a terminal."""
     from file_search import FileSearch
@@ -87,7 +110,10 @@ def loaded_run(
     paths = expanded(paths)
     if not any(path.exists() for path in paths):
         raise FileSearchError("unknown_file", f"No such file or folder: {', '.join(map(str, paths))}")
-    with FileSearch(paths, cache_dir=None if no_cache else cache_folder(cache_dir), **settings).run() as run:
+    folders = as_folders(paths, include, exclude, encoding)
+    with FileSearch(
+        folders, cache_dir=None if no_cache else cache_folder(cache_dir), **settings
+    ).run() as run:
         if sys.stderr.isatty():
             _load_with_progress(run)
         else:

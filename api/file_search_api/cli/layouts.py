@@ -9,7 +9,7 @@ import typer
 from rich.filesize import decimal
 
 from file_search import FileEntry, Location, ReadReply, Reference
-from file_search_api.cli.terminal import printable
+from file_search_api.cli.terminal import hidden_note, printable
 
 
 def _styled(text: object, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> str:
@@ -98,7 +98,7 @@ def print_counts(counts: Iterable[tuple[str, int]]) -> None:
 def print_piped(matches: Iterable[Location]) -> None:
     """`file:line:text`. Context is `file-text`, with no number, since its blank lines are left out."""
     for match in matches:
-        numbered = enumerate(match.snippet.split("\n"), match.line_number)
+        numbered = enumerate((match.snippet + hidden_note(match)).split("\n"), match.line_number)
         for line in (
             *(f"{match.file}-{text}" for text in match.before),
             *(f"{match.file}:{number}:{text}" for number, text in numbered),
@@ -159,3 +159,5 @@ def _highlighted(match: Location) -> Iterator[str]:
         yield _styled(match.snippet[start:end], "red", bold=True)
         reached = end
     yield printable(match.snippet[reached:])
+    if note := hidden_note(match):
+        yield _styled(note, "yellow")

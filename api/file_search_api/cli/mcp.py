@@ -7,9 +7,13 @@ import typer
 from file_search import FileSearchError
 from file_search_api.cli.common import (
     CacheDir,
+    Encoding,
+    Exclude,
+    Include,
     NoCache,
     Paths,
     WholeFiles,
+    as_folders,
     cache_folder,
     expanded,
     reporting_errors,
@@ -27,6 +31,9 @@ def mcp(
     max_reply_characters: Annotated[
         int, typer.Option(min=2_000, max=30_000, help="The longest reply that the model gets.")
     ] = 30_000,
+    include: Include = None,
+    exclude: Exclude = None,
+    encoding: Encoding = None,
     cache_dir: CacheDir = None,
     no_cache: NoCache = False,
 ) -> None:
@@ -48,4 +55,10 @@ def mcp(
             page_images=page_images,
             max_reply_characters=max_reply_characters,
         )
-        asyncio.run(serve(paths, settings, None if no_cache else cache_folder(cache_dir)))
+        asyncio.run(
+            serve(
+                as_folders(paths, include, exclude, encoding),
+                settings,
+                None if no_cache else cache_folder(cache_dir),
+            )
+        )

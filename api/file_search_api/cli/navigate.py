@@ -18,6 +18,9 @@ from file_search_api.cli.common import (
     NOTHING_FOUND,
     AsJson,
     CacheDir,
+    Encoding,
+    Exclude,
+    Include,
     NoCache,
     Paths,
     WholeFiles,
@@ -49,6 +52,9 @@ def list_files(
     ] = None,
     offset: Offset = 0,
     whole_files: WholeFiles = False,
+    include: Include = None,
+    exclude: Exclude = None,
+    encoding: Encoding = None,
     cache_dir: CacheDir = None,
     no_cache: NoCache = False,
     as_json: AsJson = False,
@@ -58,7 +64,9 @@ def list_files(
 
     with (
         reporting_errors(as_json),
-        loaded_run(paths, cache_dir=cache_dir, no_cache=no_cache, whole_files=whole_files) as run,
+        loaded_run(
+            paths, include, exclude, encoding, cache_dir=cache_dir, no_cache=no_cache, whole_files=whole_files
+        ) as run,
     ):
         reply = first = run.list_files(pattern, offset)
         if not as_json:
@@ -90,6 +98,9 @@ def read(
     ] = None,
     column: Annotated[int | None, typer.Option(help="Where to start in the first line, from 1.")] = None,
     whole_files: WholeFiles = False,
+    include: Include = None,
+    exclude: Exclude = None,
+    encoding: Encoding = None,
     cache_dir: CacheDir = None,
     no_cache: NoCache = False,
     as_json: AsJson = False,
@@ -101,7 +112,15 @@ def read(
         name, attached = among(file, paths or [])
     with (
         reporting_errors(as_json),
-        loaded_run(attached, cache_dir=cache_dir, no_cache=no_cache, whole_files=whole_files) as run,
+        loaded_run(
+            attached,
+            include,
+            exclude,
+            encoding,
+            cache_dir=cache_dir,
+            no_cache=no_cache,
+            whole_files=whole_files,
+        ) as run,
     ):
         first = run.read_file(name, start_line, end_line, page, section, column)
         if not as_json:
@@ -125,6 +144,9 @@ def grep(
     ] = 0,
     offset: Offset = 0,
     whole_files: WholeFiles = False,
+    include: Include = None,
+    exclude: Exclude = None,
+    encoding: Encoding = None,
     cache_dir: CacheDir = None,
     no_cache: NoCache = False,
     as_json: AsJson = False,
@@ -135,7 +157,9 @@ def grep(
     highlights = sys.stdout.isatty() and not as_json
     with (
         reporting_errors(as_json),
-        loaded_run(paths, cache_dir=cache_dir, no_cache=no_cache, whole_files=whole_files) as run,
+        loaded_run(
+            paths, include, exclude, encoding, cache_dir=cache_dir, no_cache=no_cache, whole_files=whole_files
+        ) as run,
     ):
 
         def page(offset: int) -> GrepReply:

@@ -12,13 +12,16 @@ from file_search_api.cli.common import (
     NOTHING_FOUND,
     AsJson,
     CacheDir,
+    Encoding,
+    Exclude,
+    Include,
     NoCache,
     Paths,
     WholeFiles,
     loaded_run,
     reporting_errors,
 )
-from file_search_api.cli.terminal import for_a_person, print_json, print_notices, printable
+from file_search_api.cli.terminal import for_a_person, hidden_note, print_json, print_notices, printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -60,6 +63,9 @@ def search(
     ] = None,
     offset: Annotated[int, typer.Option(help="Skip this many hits.")] = 0,
     whole_files: WholeFiles = False,
+    include: Include = None,
+    exclude: Exclude = None,
+    encoding: Encoding = None,
     cache_dir: CacheDir = None,
     no_cache: NoCache = False,
     as_json: AsJson = False,
@@ -75,7 +81,9 @@ def search(
     in_terminal = sys.stdout.isatty()
     with (
         reporting_errors(as_json),
-        loaded_run(paths, cache_dir=cache_dir, no_cache=no_cache, whole_files=whole_files) as run,
+        loaded_run(
+            paths, include, exclude, encoding, cache_dir=cache_dir, no_cache=no_cache, whole_files=whole_files
+        ) as run,
         Console(stderr=True).status("Searching") if sys.stderr.isatty() else nullcontext(),
     ):
         reply = run.file_search(
@@ -127,6 +135,7 @@ def _table(hits: list[Match], digits: int) -> Table:
         snippet = Text(printable(match.snippet))
         for start, end in match.highlights:
             snippet.stylize("bold red", start, end)
+        snippet.append(printable(hidden_note(match)), "yellow")
         if place := _place(match):
             snippet.append(f"  [{printable(place)}]", "dim cyan")
         for line in match.before:

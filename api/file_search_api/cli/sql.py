@@ -16,6 +16,9 @@ from file_search_api.cli.common import (
     NOTHING_FOUND,
     AsJson,
     CacheDir,
+    Encoding,
+    Exclude,
+    Include,
     NoCache,
     loaded_run,
     reporting_errors,
@@ -35,6 +38,9 @@ def sql(
     ],
     others: Annotated[list[Path] | None, typer.Argument(metavar="PATH...", help="Files and folders.")] = None,
     as_json: AsJson = False,
+    include: Include = None,
+    exclude: Exclude = None,
+    encoding: Encoding = None,
     cache_dir: CacheDir = None,
     no_cache: NoCache = False,
 ) -> None:
@@ -44,7 +50,9 @@ def sql(
         raise typer.BadParameter(f"no such file or folder: {first}. Give the SQL first, then the paths.")
     with (
         reporting_errors(as_json),
-        loaded_run(paths, cache_dir=cache_dir, no_cache=no_cache, tables=True) as run,
+        loaded_run(
+            paths, include, exclude, encoding, cache_dir=cache_dir, no_cache=no_cache, tables=True
+        ) as run,
     ):
         reply = run.query_tables(query)
     if as_json:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 
-from file_search import FileSearch, Limits
+from file_search import FileSearch, Folder, Limits
 from file_search.process.extras import needs_extra
 from file_search.settings import NodeSettings
 from file_search.tools.base import RawArguments
@@ -27,7 +27,7 @@ _LIMITS = Limits(call_timeout_seconds=15, sql_timeout_seconds=14)
 _REPORT_SECONDS = 1
 
 
-async def serve(paths: Sequence[Path], settings: NodeSettings, cache_dir: Path | None) -> None:
+async def serve(paths: Sequence[Folder], settings: NodeSettings, cache_dir: Path | None) -> None:
     """Return when the client closes standard input."""
     node = FileSearch(paths, **settings.model_dump(), limits=_LIMITS, cache_dir=cache_dir)
 

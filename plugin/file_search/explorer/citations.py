@@ -11,10 +11,13 @@ from file_search.explorer.answers import Evidence
 from file_search.explorer.callers import Caller, fetch, is_mistake
 from file_search.explorer.drafts import Citation
 from file_search.explorer.quotes import find_quote
+from file_search.extract.model.hidden import IN_REPLY
 from file_search.tools.replies import Reference
 
 _MAX_QUOTE_CHARACTERS = 1_500
 _MAX_QUOTE_LINES = 60
+_HIDDEN = "The quote is hidden text, which a person who opens the file does not see."
+_GAP = "\u2063"  # Invisible, so a quote steps over it.
 
 _Read = Callable[..., Awaitable[dict[str, Any]]]
 
@@ -59,10 +62,15 @@ async def _at_line(read: _Read, citation: Citation, line_number: int) -> Checked
         for reply in replies
     )
     is_table = "header" in replies[0] or replies[0]["file"].lower().endswith(".csv")
-    span = await asyncio.to_thread(find_quote, citation.quote, text, is_table=is_table)
-    if span is None:
-        return None
-    quote = text[slice(*span)]
+    find = partial(find_quote, citation.quote, is_table=is_table)
+    whole = text
+    if any(reply.get("hidden") for reply in replies):
+        # Both keep the file's columns.
+        whole, text = IN_REPLY.sub(r"\1", text), IN_REPLY.sub(lambda part: _GAP * len(part[1]), text)
+    if (span := await asyncio.to_thread(find, text)) is None:
+        is_hidden = whole != text and (await asyncio.to_thread(find, whole)) is not None
+        return Checked(unverified(citation, _HIDDEN)) if is_hidden else None
+    quote = text[slice(*span)].replace(_GAP, "")
     last = line_number + quote.count("\n")
     evidence = Evidence(
         claim=citation.claim,

@@ -20,6 +20,10 @@ def describe_place(match: Mapping[str, Any]) -> str:
     )
     if match.get("ocr"):
         parts.append("read by OCR")
+    if match.get("hidden"):
+        parts.append("hidden text, which a viewer does not show")
+    elif match.get("hidden_text"):
+        parts.append(f"a viewer does not show: {' … '.join(match['hidden_text'])}")
     return ", ".join(parts)
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise, repeat
 from typing import IO, NamedTuple
 
 from file_search.extract.grids import grids_of
+from file_search.extract.model.hidden import for_reply
 from file_search.extract.text.escapes import COLOUR
 from file_search.process import deadlines
 from file_search.runs.corpus import Corpus
@@ -39,7 +40,11 @@ def _write_lines(corpus: Corpus, position: int, stream: IO[bytes], with_times: b
     for first, stop in pairwise(sorted({*range(1, end, _BLOCK_LINES), *document.page_starts, end})):
         deadlines.check()
         form = CELL.join((str(position), "%d", str(document.page_of(first) or ""), "%s", "%s\n"))
-        lines = COLOUR.sub("", document.lines(first, stop - 1)).replace(CELL, " ").split("\n")
+        lines = (
+            COLOUR.sub("", for_reply(document, first, document.lines(first, stop - 1)))
+            .replace(CELL, " ")
+            .split("\n")
+        )
         stream.write("".join(map(form.__mod__, zip(range(first, stop), lines, times, strict=False))).encode())
 
 

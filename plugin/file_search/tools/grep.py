@@ -207,13 +207,15 @@ def _located(
     deadlines.check()
     document = context.corpus.files[position].document
     line, start, spans = document.lines(line_number), 0, []
-    if len(line) > MAX_SNIPPET_CHARACTERS or context.highlights:
+    if len(line) > MAX_SNIPPET_CHARACTERS or context.highlights or document.hidden_in(line_number):
         spans = scanner.spans(document, line_number, MAX_SNIPPET_CHARACTERS)
         first, last = spans[0] if spans else (0, 0)
         margin = max(MAX_SNIPPET_CHARACTERS - (last - first), 0) // 2
         start = max(0, min(first - margin, len(line) - MAX_SNIPPET_CHARACTERS))
     shown = (start, start + MAX_SNIPPET_CHARACTERS)
-    location = Location(**locate(context, position, line_number, line, shown, spans))
+    hidden = document.hidden_columns(line_number, line)
+    is_hidden = bool(spans) and all(any(a < end and start < b for a, b in hidden) for start, end in spans)
+    location = Location(**locate(context, position, line_number, line, shown, spans, is_hidden=is_hidden))
     add_context(location, document, arguments.context_lines)
     return location
 

@@ -19,6 +19,7 @@ from file_search.tools.replies import (
     optional_list,
 )
 
+PAGE_LABEL = "The page's printed number, if it differs."
 _MAX_DISPLAYED_HEADER_CHARACTERS = 4_000
 
 
@@ -34,12 +35,15 @@ class Location(BaseModel):
     snippet: str = Field(description="The line, verbatim, or its best 420 characters.")
     first_field: str | None = optional("The record's first field, if the snippet starts after it.")
     page: int | None = optional("The page or slide, from 1.")
+    page_label: str | None = optional(PAGE_LABEL)
     section: str | None = optional("The heading that the line stands under.")
     sheet: str | None = optional("The sheet, in a workbook.")
     row: int | None = optional("The row number, in a workbook.")
     header: str | None = optional("The table's header, written as the record is.")
     table: str | None = optional("The table's name in query_tables, on a node that offers it.")
     ocr: bool | None = optional("True if the text was recognised from an image, and may hold misreadings.")
+    hidden: bool | None = optional("True if what matched is text that a viewer does not show.")
+    hidden_text: list[str] = optional_list("The snippet's parts that a viewer does not show, if not all.")
     references: list[Reference] = optional_list("Cross-references in the snippet.")
     before: list[str] = optional_list("Non-blank lines above. An ellipsis marks a cut.")
     after: list[str] = optional_list("Non-blank lines below, likewise.")
@@ -55,10 +59,12 @@ def locate(
     text: str,
     shown: tuple[int, int],
     spans: Iterable[tuple[int, int]] = (),
+    *,
+    is_hidden: bool = False,
 ) -> dict[str, Any]:
     """The fields of a Location for the columns `shown` of `text`, which is whole lines from `line_number` on.
 
-    `spans` are the columns of `text` that matched.
+    `spans` are the columns of `text` that matched, and `is_hidden` whether the match rests on hidden text.
     """
     file = context.corpus.files[position]
     document, (start, end) = file.document, shown
@@ -77,8 +83,19 @@ def locate(
         fields["first_field"] = first_field(document, line_number, text, shown)
     if document.page_starts:
         fields["page"] = document.page_of(line_number)
+        fields["page_label"] = document.page_label_of(line_number)
     if document.is_ocr(line_number):
         fields["ocr"] = True
+    if document.hidden:
+        parts = [
+            snippet[a:b]
+            for a, b in document.hidden_columns(line_number, snippet, fields.get("column", 1) - 1)
+        ]
+        is_all_hidden = bool(parts) and "".join("".join(parts).split()) == "".join(snippet.split())
+        fields |= {
+            "hidden": is_hidden or is_all_hidden or None,
+            "hidden_text": [] if is_all_hidden else parts,
+        }
     if document.tables and (table := document.table_of(line_number)):
         fields |= table_fields(context, document, table, line_number)
     if context.settings.tables:

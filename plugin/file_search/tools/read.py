@@ -11,12 +11,13 @@ from typing import NamedTuple
 from pydantic import Field
 
 from file_search.extract import Document
+from file_search.extract.model.hidden import for_reply
 from file_search.process import deadlines
 from file_search.runs.corpus import Corpus, File
 from file_search.tools.arguments import Arguments
 from file_search.tools.base import Tool
 from file_search.tools.context import Context
-from file_search.tools.locations import table_fields
+from file_search.tools.locations import PAGE_LABEL, table_fields
 from file_search.tools.notices import cut_advice, notices_for
 from file_search.tools.ranges import LineRange, invalid
 from file_search.tools.references import as_reference
@@ -63,6 +64,7 @@ class ReadReply(Reply):
     total_lines: int = Field(description="The lines that the file has, as far as it was read.")
     column: int | None = optional("Where text starts in its first line, if not at the beginning.")
     page: int | None = optional("The page or slide of the first line.")
+    page_label: str | None = optional(PAGE_LABEL)
     end_page: int | None = optional("That of the last line, if it is another.")
     total_pages: int | None = optional("The pages or slides that the file has, read or not.")
     section: str | None = optional("The heading that the first line stands under.")
@@ -70,6 +72,7 @@ class ReadReply(Reply):
     row: int | None = optional("Its row number there.")
     header: str | None = optional("The table's header, if text starts below it.")
     ocr: bool | None = optional("True if some text was recognised from an image, and may hold misreadings.")
+    hidden: bool | None = optional("True if text has parts that a viewer does not show, as ⟦hidden: …⟧.")
     ocr_lines: list[tuple[int, int]] = optional_list("With highlights: the first and last of such lines.")
     page_starts: list[tuple[int, int]] = optional_list(
         "With highlights: each page that starts here, and its line."
@@ -120,6 +123,7 @@ def _read(context: Context, arguments: ReadArguments) -> ReadReply:
     lines.to_lines(arguments.start_line, arguments.end_line)
 
     reply.start_line, reply.page = lines.first, document.page_of(lines.first)
+    reply.page_label = document.page_label_of(lines.first)
     if section := section or outline.at(lines.first):
         reply.section = section.text
     if table := document.table_of(lines.first):
@@ -194,7 +198,8 @@ def _fill(context: Context, reply: ReadReply, position: int, last: int, skipped:
         if lines and (piece.size > room or not is_whole):
             reply.next_start_line = number
             break
-        lines.append(f"{number}\t{piece.text}")
+        lines.append(piece.numbered)
+        reply.hidden = reply.hidden or piece.numbered != f"{number}\t{piece.text}" or None
         reply.references += piece.references
         reply.end_line, room = number, room - piece.size
         if not is_whole:
@@ -210,6 +215,8 @@ def _fill(context: Context, reply: ReadReply, position: int, last: int, skipped:
 
 class _Piece(NamedTuple):
     text: str
+    numbered: str
+    """As the reply has it."""
     references: list[Reference]
     size: int
 
@@ -218,7 +225,8 @@ def _measure(corpus: Corpus, position: int, number: int, start: int, text: str, 
     links = corpus.structure.links(position, number, start, start + len(text))
     # A reference wrapped over two lines comes with both, and is listed once.
     references = [as_reference(corpus, link) for link in links if is_first or link.line_number == number]
-    return _Piece(text, references, json_size(f"{number}\t{text}") - 1 + sum(map(json_size, references)))
+    numbered = f"{number}\t{for_reply(corpus.files[position].document, number, text, start)}"
+    return _Piece(text, numbered, references, json_size(numbered) - 1 + sum(map(json_size, references)))
 
 
 def _longest_piece(text: str, room: int, measure: Callable[[str], _Piece]) -> _Piece:

@@ -201,6 +201,17 @@ class Document:
         """Whether a viewer shows nothing of this line."""
         return any(part.end is None for part in self.hidden_in(line_number))
 
+    def hidden_columns(self, line_number: int, text: str, start: int = 0) -> list[tuple[int, int]]:
+        """Which characters of `text` are hidden. It is this line from column `start` on, and may run on."""
+        columns, offset = [], 0
+        for number, line in enumerate(text.split("\n") if self.hidden else (), line_number):
+            for part in self.hidden_in(number):
+                first, end = max(part.start - start, 0), len(line) if part.end is None else part.end - start
+                if first < len(line) and line[first : max(end, 0)].strip():
+                    columns.append((offset + first, offset + min(end, len(line))))
+            offset, start = offset + len(line) + 1, 0
+        return columns
+
     def table_of(self, line_number: int) -> Table | None:
         position = bisect_right(self.tables, line_number, key=lambda table: table.first_line)
         if position and line_number <= self.tables[position - 1].last_line:

@@ -7,10 +7,11 @@ the marks out again, and keeps their places in `Document.hidden`.
 import re
 from collections.abc import Iterable
 
-from file_search.extract.model.document import Hidden
+from file_search.extract.model.document import Document, Hidden
 
 _OPEN, _CLOSE = "\ufdd1", "\ufdd2"
 _MARKED = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*+){_CLOSE}")
+IN_REPLY = re.compile("⟦hidden: ([^⟧]*+)⟧")
 _WORDS_OF_A_LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
 
@@ -55,3 +56,14 @@ def find_hidden(lines: Iterable[str]) -> tuple[Hidden, ...]:
         else:
             found.append(Hidden(number, number))
     return tuple(found)
+
+
+def for_reply(document: Document, line_number: int, text: str, start: int = 0) -> str:
+    """`text`, which is this line from column `start` on, with its hidden parts as `⟦hidden: …⟧`."""
+    pieces: list[str] = []
+    reached = 0
+    for first, last in document.hidden_columns(line_number, text, start):
+        # Hidden text must not be able to end its own mark.
+        pieces += text[reached:first], "⟦hidden: ", text[first:last].replace("⟧", "]"), "⟧"
+        reached = last
+    return "".join(pieces) + text[reached:]

@@ -55,8 +55,9 @@ def decode(
 
     `partial` says that `data` was cut, perhaps inside a character. Raises ExtractionError if it is not text.
     """
-    # This knows the byte order marks, and UTF-16 without one. A rotated log may start with a run of NULs.
-    used: str = json.detect_encoding(data) if any(data[:4]) else "utf-8"
+    used: str = json.detect_encoding(data)  # It knows the byte order marks, and UTF-16 without one.
+    if used not in _MARKED and not (any(data[:4]) and data[:16].count(0) >= len(data[:16]) / 3):
+        used = "utf-8"
     is_utf8 = _is_utf8(data, partial)
     is_known = used in _MARKED or encoding is not None or (used == "utf-8" and is_utf8)
     if encoding and used not in _MARKED and not used.startswith(encoding):

@@ -13,6 +13,7 @@ from file_search.search.query.respelling import spellings_of
 from file_search.search.query.terms import Wording
 from file_search.search.rank.paging import RankedLine
 from file_search.search.rank.shares import WeightedQuery
+from file_search.search.snippets.hidden import rests_on_hidden
 from file_search.search.snippets.highlights import highlights
 from file_search.search.snippets.windows import Span, excerpt
 
@@ -32,6 +33,8 @@ class Hit(NamedTuple):
     """With several wordings, these two are of the one that the line fits best."""
     spans: tuple[Span, ...] = ()
     """What to highlight, as columns of `text[start:end]`. Only if it was asked for."""
+    is_hidden: bool = False
+    """Whether it rests on text that a viewer does not show."""
 
 
 class _Located(NamedTuple):
@@ -98,10 +101,20 @@ def make_hits(
             for asked in query.wordings
         )
         hit = Hit(at.position, first, source, *columns, line.score, keyword_hits, round(ratio, 2))
-        if highlight:
+        hidden = [
+            (max(start - hit.start, 0), min(end, hit.end) - hit.start)
+            for start, end in document.hidden_columns(first, source)
+            if start < hit.end and hit.start < end
+        ]
+        if highlight or hidden:
             sought = [piece for wording in at.matched for piece in _held(text, extent, [wording])[1]]
             shown = _in_step(document, first, last)[columns[0] : columns[1]]
-            hit = hit._replace(spans=highlights(shown, sought, query.occurrences.terms if fuzzy else ()))
+            terms = query.occurrences.terms if fuzzy else ()
+            hit = hit._replace(
+                spans=highlights(shown, sought, terms) if highlight else (),
+                is_hidden=bool(hidden)
+                and rests_on_hidden(source[hit.start : hit.end], shown, hidden, sought, terms),
+            )
         hits.append(hit)
     return hits
 
