@@ -73,8 +73,9 @@ def test_each_kind_of_table_gives_its_values_and_their_lines(run, table):
 
 def test_the_schema_and_the_hits_name_the_same_tables(run):
     listed = {table.name: table for table in run.query_tables().tables}
-    assert set(listed) == {*SOURCES, "lines"}
-    assert listed["tabs"].model_dump() == {
+    parts = {part for table in listed.values() for part in table.parts}
+    assert {name for name in listed if not name.startswith("all__")} | parts == {*SOURCES, "lines"}
+    assert run.query_tables(file="tabs.tsv").tables[0].model_dump() == {
         "name": "tabs",
         "file": "tabs.tsv",
         "rows": 2,
@@ -198,7 +199,7 @@ def test_names_need_no_quotes_and_never_collide():
     ]
     reply = ask(dict.fromkeys(names, "a,b\n1,2\n"), "SHOW TABLES")
     expected = {"order_csv", "lines_csv", "t_2024_ete", "a_x_csv", "b_x_csv", "y_csv", "y_tsv", "売上", "z_1"}
-    assert {name for (name,) in reply["rows"]} >= expected
+    assert {name for (name,) in reply["rows"]} == {*expected, "all__files", "cells", "lines", "messages"}
 
 
 @pytest.mark.slow

@@ -53,6 +53,11 @@ OTHERS = [
     "FROM query('DELETE FROM sales')",
     "FROM enable_logging()",
     "SELECT current_setting('allowed_paths')",
+    "SELECT json_serialize_plan('SELECT current_setting(''allowed_paths'')', optimize := true)",
+    "FROM pg_settings, (WITH pg_settings AS (SELECT 1) SELECT 1)",
+    "WITH pg_settings AS (FROM pg_settings) FROM pg_settings",
+    "WITH RECURSIVE pg_settings AS (FROM pg_settings UNION FROM pg_settings) FROM pg_settings",
+    "WITH pg_settings AS (SELECT 1) FROM main.pg_settings",
     "CREATE TABLE copy AS FROM sales",
 ]
 
@@ -135,18 +140,35 @@ def sql_workers():
 @pytest.mark.skipif(sys.platform != "linux", reason="looks at the memory maps of processes")
 def test_idle_workers_are_few_and_one_that_dies_or_is_inherited_is_replaced():
     for number in range(MAX_IDLE_WORKERS + 2):
-        assert rows({"t.csv": f"name,n\na,{number}\n"}, "SELECT n FROM t") == [[number]]
+        limits = Limits(sql_memory_bytes=(500 + number) << 20)  # Each needs a process of its own.
+        assert rows({"t.csv": f"name,n\na,{number}\n"}, "SELECT n FROM t", limits=limits) == [[number]]
     assert len(sql_workers()) == MAX_IDLE_WORKERS
     for worker in sql_workers():
         worker.kill()
         while worker.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.01)
-    assert rows({"t.csv": f"name,n\na,{number}\n"}, "SELECT n FROM t") == [[number]]
+    assert rows({"t.csv": f"name,n\na,{number}\n"}, "SELECT n FROM t", limits=limits) == [[number]]
     assert rows(SALES, SUM) == [[3]]
     if not (child := os.fork()):
         os._exit(ask(SALES, SUM).get("rows") != [[3]])
     assert os.waitpid(child, 0)[1] == 0
     assert rows(SALES, SUM) == [[3]]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="looks at the memory maps of processes")
+def test_runs_that_take_turns_share_a_process_and_see_only_their_own_tables():
+    runs = [node({"t.csv": f"name,n\na,{n}\n", f"own{n}.txt": "x"}).run() for n in range(10)]
+    assert runs[0].query_tables("SELECT n FROM t").rows == [[0]]
+    started = set(sql_workers())
+    for number, run in [*enumerate(runs)] * 2:
+        sql = "SELECT n, file FROM t, lines WHERE file <> 't.csv'"
+        assert run.query_tables(sql).rows == [[number, f"own{number}.txt"]]
+    assert set(sql_workers()) <= started
+
+
+def test_a_recursive_alias_is_no_table():
+    sql = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 3), m AS (FROM n) FROM m"
+    assert rows(SALES, sql) == [[1], [2], [3]]
 
 
 @pytest.mark.parametrize(
@@ -187,7 +209,7 @@ def test_any_value_comes_back_as_json():
 @pytest.mark.parametrize("budget", [2_000, 30_000])
 def test_a_long_result_fits_the_reply_and_gives_its_count(budget):
     with node(SALES, max_reply_characters=budget).run() as run:
-        text = run.call("query_tables", {"sql": "SELECT range, repeat('é', 5000) FROM range(100000) -- all"})
+        text = run.call("query_tables", {"sql": "SELECT range, repeat('é', 5000) FROM range(100000); -- all"})
     reply = json.loads(text)
     assert len(text) <= budget
     assert reply["total_rows"] == 100_000
@@ -198,7 +220,9 @@ def test_a_long_result_fits_the_reply_and_gives_its_count(budget):
 @pytest.mark.slow
 @pytest.mark.parametrize("budget", [2_000, 30_000])
 def test_the_schema_of_500_tables_fits_the_reply(budget):
-    files = {f"branch_{number:03}.csv": f'town,sales\nDouai,"1,{number:03}"\n' for number in range(500)}
+    files = {
+        f"branch_{number:03}.csv": f'town {number},sales\nDouai,"1,{number:03}"\n' for number in range(500)
+    }
     with node(files, max_reply_characters=budget).run() as run:
         reply = run.query_tables()
         assert run.query_tables("DESCRIBE branch_499").rows[1][:2] == ["sales", "BIGINT"]

@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
-from posixpath import basename
+from posixpath import basename, splitext
 from typing import IO, NamedTuple
 
 from file_search.extract.sheets.delimited_grid import split_record
@@ -37,28 +37,26 @@ def find_like(tables: Iterable[Sequence[Entry]], names: Sequence[str]) -> dict[s
         for entry in entries:
             # Two reports' third tables may have the same years above other subjects.
             part = entry.source.part if len(entries) > 1 else ""
-            columns = tuple(name.casefold() for name in getattr(entry.source, "names", ()))
+            columns = tuple(name.casefold() for name in entry.source.names)
             if part.isdigit() or sum(map(bool, columns)) < _MIN_COLUMNS:
                 continue
-            # JSON records leave out the keys that they have no use for, so a series goes by its name.
-            name = basename(names[entry.position])
-            is_series = (
-                getattr(entry.source, "has_optional_columns", False)
-                and (series := re.sub(r"\d+", "0", name)) != name
-            )
-            groups[part, series if is_series else tuple(sorted(columns))].append(entry)
+            # A CSV file beside a workbook is more often its export. JSON records leave out the keys that they
+            # have no use for, so a numbered series goes by its name.
+            stem, extension = splitext(basename(names[entry.position]).lower())
+            is_series = entry.source.has_optional_columns and (series := re.sub(r"\d+", "0", stem)) != stem
+            groups[extension, part, series if is_series else tuple(sorted(columns))].append(entry)
     found = [parts for parts in groups.values() if len(parts) > 1 and _share_columns(parts)]
     return dict(zip(distinct(_name(parts, names) for parts in found), found, strict=True))
 
 
 def _share_columns(parts: Sequence[Entry]) -> bool:
-    columns = [{name.casefold() for name in getattr(entry.source, "names", ())} for entry in parts]
+    columns = [{name.casefold() for name in entry.source.names} for entry in parts]
     return len(set.intersection(*columns)) >= _MIN_COLUMNS
 
 
 def _name(parts: Sequence[Entry], names: Sequence[str]) -> str:
     """`all__sales` for `sales-01.csv` and `sales-02.csv`: the words that all their paths have."""
-    paths = [slug(f"{names[one.position].rpartition('.')[0]} {one.source.part}") for one in parts]
+    paths = [slug(f"{splitext(names[one.position])[0]} {one.source.part}") for one in parts]
     first, *others = (re.findall(r"[^\W\d_]+", path) for path in paths)
     return ALL + ("_".join(word for word in first if all(word in words for words in others)) or "files")
 
@@ -89,6 +87,9 @@ def write_like(parts: Sequence[Entry], files: Sequence[File], stream: IO[bytes])
             for warning in layout.warnings
         ],
         only_records=all(layout.only_records for layout in layouts),
+        hidden_lines=[
+            number * LINES_PER_FILE + line for number, one in enumerate(layouts) for line in one.hidden_lines
+        ],
         files=names,
     )
 

@@ -13,11 +13,15 @@ from posixpath import basename, splitext
 
 LINE_COLUMN = "_line"
 FILE_COLUMN = "_file"
+HIDDEN_COLUMN = "_hidden"
 PART_SEPARATOR = "__"
 ALL = f"all{PART_SEPARATOR}"
 """Opens the name of a table for like files. No file's table has it, since `all` is a word of SQL."""
 TOTALS = "totals"
 """The hidden database that holds, under a table's name, the total rows that were taken out of it."""
+
+CODE_NAME = re.compile(r"(?i)(?<![a-z])(?:version|release|section|clause|chap[a-z]+|code)(?:\W*n[o°]\.?)?$")
+"""The header of a column in which 3.10 is not 3.1."""
 
 _MAX_NAME_CHARACTERS = 60
 _MAX_COLUMN_CHARACTERS = 100

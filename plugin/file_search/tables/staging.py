@@ -14,7 +14,10 @@ CELL = "\x1f"
 BREAK = "\x1e"
 """Stands for a line break in a cell."""
 EXACT = "\x1d"
-"""Opens a cell that its format stores as a number: the 1.234 of a workbook or of JSON is never 1,234."""
+"""Opens a cell that its format stores as a number: the 1.234 of a workbook or of JSON is never 1,234.
+
+A space and the unit that its format shows may follow the number.
+"""
 LINES_PER_FILE = 10**10
 """In a table of several files, a staged line number is its file's place times this, plus the line."""
 
@@ -48,6 +51,8 @@ class Layout(NamedTuple):
     merged_columns: Sequence[int] = ()
     plain_types: Sequence[tuple[int, str]] = ()
     """The columns, from 0, whose cells are all known to be empty or of one of PLAIN_TYPES."""
+    hidden_lines: Sequence[int] = ()
+    """Those of the rows that a sheet hides."""
     files: Sequence[str] = ()
     """For a table of several files, their names."""
 

@@ -8,6 +8,7 @@ from file_search.extract.sheets.delimited import MAX_RECORD_LINES
 from file_search.extract.sheets.delimited_blocks import block_end, is_regular
 from file_search.extract.sheets.delimited_grid import DelimitedGrid, quoted_cell
 from file_search.process import deadlines
+from file_search.tables.names import CODE_NAME
 from file_search.tables.sources.plain_columns import PlainColumns
 from file_search.tables.staging import BREAK, CELL, Layout
 
@@ -37,7 +38,11 @@ def write(grid: DelimitedGrid, frame: Frame, names: list[str], stream: IO[bytes]
         first_line,
         grid.delimiter,
         decimal_comma=grid.delimiter == ";",
-        plain_types=list(plain.types.items()),
+        plain_types=[
+            (at, type_)
+            for at, type_ in plain.types.items()
+            if type_ != "CENTS" or not CODE_NAME.search(names[at])
+        ],
     )
 
 

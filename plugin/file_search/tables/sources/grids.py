@@ -14,9 +14,11 @@ from file_search.tables.names import distinct, slug
 from file_search.tables.sources import delimited
 from file_search.tables.sources.source import Source
 from file_search.tables.staging import EXACT, Layout, padded, write_rows
+from file_search.text.numbers import is_currency
+from file_search.text.wording import say
 
 _ITEM_BYTES = 100
-_STORED_NUMBER = re.compile(r"-?\d++\.\d++(?:e[-+]?\d++)?")
+_STORED_NUMBER = re.compile(r"-?\d++(?:\.\d++)?(?:e[-+]?\d++)?")
 _LEADING_ZERO = re.compile(r"0\d[\d -]*+")
 
 
@@ -37,7 +39,7 @@ def find(document: Document) -> list[Source]:
             if lines:
                 write = partial(_write, grid_in, frame, _columns(grid, frame, frames))
                 nbytes = _ITEM_BYTES * (len(frame.names) + len(frame.skipped)) + is_kept * grid.nbytes
-                sources.append(Source("", *lines, write, nbytes))
+                sources.append(Source("", *lines, write, nbytes, frame.names))
                 # A CSV file's first table has its name, whether or not a cut hides the others.
                 parts.append(slug(grid.sheet or "") or ("" if is_csv and not parts else str(len(sources))))
     return [source._replace(part=part) for source, part in zip(sources, distinct(parts), strict=True)]
@@ -78,17 +80,40 @@ def _write(
         if frame.first_row <= span.top < min(span.bottom, frame.last_row) and span.left in columns
     }
     decimal_comma = isinstance(grid, DelimitedGrid) and grid.delimiter == ";"
-    return Layout(padded(names, width), decimal_comma=decimal_comma, merged_columns=sorted(merged))
+    hidden = (grid.lines_of(row, row) for row in grid.hidden_rows if frame.first_row <= row <= frame.last_row)
+    return Layout(
+        padded(names, width),
+        decimal_comma=decimal_comma,
+        warnings=[say("Its sheet is hidden.")] if grid.is_hidden else [],
+        merged_columns=sorted(merged),
+        hidden_lines=[lines[0] for lines in hidden if lines],
+    )
 
 
 def _staged_rows(grid: Grid, frame: Frame, columns: range) -> Iterator[tuple[int, list[str]]]:
+    with_units = _columns_with_units(grid)
     for row in grid.rows(frame.first_row, frame.last_row):
-        cells = row.cells if grid.sheet is None else _stored_cells(row)
+        cells = row.cells if grid.sheet is None else _stored_cells(row, with_units)
         yield row.line, cells[columns.start : columns.stop]
 
 
-def _stored_cells(row: Row) -> list[str]:
-    return list(map(_stored, row.cells, row.values))
+def _columns_with_units(grid: Grid) -> list[int]:
+    """Those whose formats show a currency, or several units. A lone `k€` may only scale what is shown."""
+    units: dict[int, set[str]] = {}
+    for styles in grid.palette:
+        for column, style in enumerate(styles):
+            if style.unit:
+                units.setdefault(column, set()).add(style.unit)
+    return [column for column, found in units.items() if len(found) > 1 or is_currency(min(found))]
+
+
+def _stored_cells(row: Row, with_units: Sequence[int]) -> list[str]:
+    cells = list(map(_stored, row.cells, row.values))
+    for column in with_units:
+        unit = row.style(column).unit
+        if unit and column < len(cells) and _STORED_NUMBER.fullmatch(row.values[column]):
+            cells[column] = f"{EXACT}{row.values[column]} {unit}"
+    return cells
 
 
 def _stored(shown: str, value: str) -> str:

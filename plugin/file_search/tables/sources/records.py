@@ -17,8 +17,10 @@ from file_search.process import deadlines
 from file_search.tables.names import distinct, slug
 from file_search.tables.sources.source import Source
 from file_search.tables.staging import EXACT, MAX_COLUMNS, Layout, write_rows
+from file_search.text.wording import say
 
 _MAX_DEPTH = 4
+_NAME_BYTES = 70
 _MIN_KEYED_RECORDS = 3
 _MAX_GROUPS = 20
 """Up to this many objects that hold tables are groups, such as years. More are records, such as users."""
@@ -41,9 +43,9 @@ def find(document: Document) -> list[Source]:
     text = document.text.decode()
     start = _skip(text, 0)
     if _is_json_lines(text):
-        return [Source("", 1, document.line_count, partial(_write, start, "lines"))]
+        return [_source("", 1, document.line_count, text, start, "lines")]
     if text.startswith("[", start):
-        return [Source("", 1, document.line_count, partial(_write, start + 1, "array"))]
+        return [_source("", 1, document.line_count, text, start + 1, "array")]
     found: list[_Found] = []
     if text.startswith("{", start):
         with suppress(*_FAULTS):
@@ -53,8 +55,23 @@ def find(document: Document) -> list[Source]:
     for part, (path, start, end, container) in zip(parts, found, strict=True):
         first = line + text.count("\n", position, start)
         line, position = first + text.count("\n", start, end), end
-        sources.append(Source(part if path else "", first, line, partial(_write, start + 1, container)))
+        sources.append(_source(part if path else "", first, line, text, start + 1, container))
     return sources
+
+
+def _source(
+    part: str, first_line: int, last_line: int, text: str, start: int, container: _Container
+) -> Source:
+    names: list[str] = []
+    with suppress(*_FAULTS):
+        if container != "object" and isinstance(
+            item := _DECODER.raw_decode(text, _skip(text, start))[0], dict
+        ):
+            names = list(item)[:MAX_COLUMNS]
+    write = partial(_write, start, container)
+    return Source(
+        part, first_line, last_line, write, _NAME_BYTES * len(names), names, has_optional_columns=True
+    )
 
 
 def _skip(text: str, position: int) -> int:
@@ -130,11 +147,25 @@ def _write(start: int, container: _Container, document: Document, stream: IO[byt
     write_rows(((line, cells(item)) for line, item in items), stream)
     warnings = []
     if faults and in_array:
-        warnings.append(f"It is partial: the JSON is cut or not valid from line {faults[0]:,} on.")
+        warnings.append(
+            say("It is partial: the JSON is cut or not valid from line {line} on.", line=faults[0])
+        )
     elif faults:
-        warnings.append(f"It is partial: lines that are not JSON ({len(faults):,}), as line {faults[0]:,}.")
+        warnings.append(
+            say(
+                "It is partial: lines that are not JSON ({count:,}), as line {line}.",
+                count=len(faults),
+                line=faults[0],
+            )
+        )
     if left_out:
-        warnings.append(f"Only its first {MAX_COLUMNS} keys are columns: {len(left_out):,} are left out.")
+        warnings.append(
+            say(
+                "Only its first {kept} keys are columns: {count:,} are left out.",
+                kept=MAX_COLUMNS,
+                count=len(left_out),
+            )
+        )
     return Layout(list(columns) or [""], warnings=warnings, only_records=True)
 
 

@@ -10,10 +10,11 @@ from functools import partial
 from duckdb import DuckDBPyConnection
 
 from file_search.tables.answers import Finding, Loaded
-from file_search.tables.names import FILE_COLUMN, LINE_COLUMN, TOTALS, column_names, quoted
+from file_search.tables.names import FILE_COLUMN, HIDDEN_COLUMN, LINE_COLUMN, TOTALS, column_names, quoted
 from file_search.tables.sql import header_rows, sums, tidying, totals, types, values
 from file_search.tables.sql.columns import STAGED, STORAGE, Column, literal
 from file_search.tables.staging import BREAK, CELL, LINES_PER_FILE, MAX_COLUMNS, Layout
+from file_search.text.wording import say
 
 _BLOCK_BYTES = 1 << 19
 _SAMPLE_ROWS = 3
@@ -84,12 +85,15 @@ def load_table(connection: DuckDBPyConnection, path: str, name: str, layout: Lay
     if second:
         warnings.append(f"It may be two tables side by side, the second from {quoted(second.name)} on.")
     findings = [Finding("table_layout", warning) for warning in warnings]
+    findings += _mark_hidden(connection, layout.hidden_lines)
     # A row that is a total in one of two tables holds a record of the other.
     findings += totals.set_aside(connection, name, numbers, [one.cell for one in others], may_move=not second)
     findings += sums.findings(connection, typed.numbers, others, hinted)
     findings += _column_findings(every, columns, typed.numbers, layout) + typed.findings
 
     shown = "".join(f"{column.cell} AS {quoted(column.name)}, " for column in (*columns, *typed.copies))
+    if layout.hidden_lines:
+        shown += f"hidden AS {HIDDEN_COLUMN}, "
     if layout.files:
         files = ", ".join(map(literal, layout.files))
         shown += f"[{files}][line // {LINES_PER_FILE} + 1] AS {FILE_COLUMN}, "
@@ -131,6 +135,19 @@ def _column_findings(
         message = f"is empty in many rows. If that means the same as above, use {filled}."
         findings.append(Finding("ambiguous_values", message, used[0].name))
     return findings
+
+
+def _mark_hidden(connection: DuckDBPyConnection, lines: Sequence[int]) -> list[Finding]:
+    if not lines:
+        return []
+    connection.execute(f"ALTER TABLE {STAGED} ADD hidden BOOLEAN")
+    listed = "SELECT unnest(?::TEXT::BIGINT[])"  # Binding a list takes a call for each item.
+    connection.execute(f"UPDATE {STAGED} SET hidden = line IN ({listed})", [str(list(lines))])
+    message = say(
+        "It includes {count:,} {count:row|rows} that the sheet hides. WHERE NOT _hidden leaves them out.",
+        count=len(lines),
+    )
+    return [Finding("table_layout", message, answered_by=HIDDEN_COLUMN)]
 
 
 def _rows_in(path: str, columns: dict[str, str], delimiter: str = CELL) -> str:

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from file_search.tables.names import CODE_NAME
 from file_search.tables.sql.columns import Column, Form, Reading, literal, matches
 from file_search.tables.staging import EXACT
 from file_search.text import numbers
@@ -21,7 +22,6 @@ NUMBER = f"{WITH_POINT}|{WITH_COMMA}|{_STORED}"
 _BARE = rf"{EXACT}?-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
 _DIGITS = rf"[.,]?\d(?:[\d.,{SPACES}'’]*\d)?(?:[eE][-+]?\d+)?"
 
-CODE_NAME = re.compile(r"(?i)(?<![a-z])(?:version|release|section|clause|article|chap[a-z]+|code|r[eé]f)\b")
 _MAX_MINOR_NUMBER = 40
 _MIN_ID_DIGITS = 12
 """From there on, a spreadsheet shows an id in E notation."""
@@ -80,7 +80,7 @@ def are_codes(column: Column, found: Sequence[Number], others: Sequence[Form]) -
         return True
     minors = {cell.partition(".")[2] for cell in cells}
     if CODE_NAME.search(column.name):
-        return any(minor.endswith("0") for minor in minors)
+        return any(minor.endswith("0") for minor in minors) and "00" not in minors
     # Programs write amounts all with their cents, or none with a last zero. Minor numbers go 9, 10, 11.
     if {len(minor) for minor in minors} - {0} != {1, 2} or any(
         minor.startswith("0") for minor in minors - {"0"}
