@@ -63,7 +63,7 @@ def test_a_conversation_is_its_accounts_own(api):
 
 
 @pytest.mark.parametrize("swept", [True, pytest.param(False, marks=pytest.mark.slow)])
-def test_an_idle_conversation_expires_and_its_runs_say_so_until_it_is_deleted(api, clock, swept):
+def test_an_idle_conversation_expires_and_its_runs_say_so_until_its_files_are_back(api, clock, swept):
     turn(api, {"old.txt": b"needle"})
     turn(api, conversation="no-files")
     for _ in range(2):
@@ -78,6 +78,8 @@ def test_an_idle_conversation_expires_and_its_runs_say_so_until_it_is_deleted(ap
     assert turn(api) == ([], ["conversation_expired"])
     assert turn(api, {"new.txt": b"needle"}) == turn(api) == (["new.txt"], ["conversation_expired"])
     assert turn(api, conversation="no-files") == ([], [])
+    assert turn(api, {"old.txt": b"needle, revised"}) == turn(api) == (["new.txt", "old.txt"], [])
+    assert api.get("/conversations/chat")["expired"] is False
     api.delete("/conversations/chat")
     assert turn(api) == ([], [])
     api.sweep()

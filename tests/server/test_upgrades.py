@@ -1,6 +1,7 @@
-"""Stores of every schema, and replicas of two releases on one store."""
+"""Stores of every schema."""
 
 import json
+import os
 import zipfile
 from pathlib import Path
 
@@ -16,7 +17,6 @@ from file_search_api.store.database import Database
 from tests.server.helpers import App, codes, refusal
 
 STORES = Path(__file__).parent / "stores"
-FIRST_SETTINGS = {"mode", "max_text_bytes", "max_pdf_pages", "whole_files", "fuzzy_threshold", "navigation"}
 
 
 @pytest.fixture
@@ -118,23 +118,38 @@ def test_new_extractors_read_old_uploads_again_and_leave_a_live_run_alone(restor
     assert restarted.search(facts["run_id"], "préavis") == before
 
 
-def test_new_settings_are_stored_where_the_first_release_does_not_look(api):
-    tool_id = api.tool({}, allow_whole_files=False, metadata_keys=["year"], page_images=True)
-    run = api.get(f"/runs/{api.run(tool_id=tool_id)}")
-    assert (run["settings"]["allow_whole_files"], run["settings"]["metadata_keys"]) == (False, ["year"])
-    with api.store.database.read() as connection:
-        for table in (schema.tools, schema.runs):
-            assert set(connection.scalar(select(table.c.settings))) == FIRST_SETTINGS
+def test_a_live_run_keeps_its_filters_settings_and_metadata_through_the_upgrade(restore, start, tmp_path):
+    """Schema 0002 kept a small tool's files in the run's rows, and its filters among its settings."""
+    facts, settings = restore("0002")
+    database = Database(settings.get("database_url") or tmp_path / "data" / "store.sqlite3")
+    with database.transaction() as connection:
+        (tables := MetaData()).reflect(connection)
+        runs, links, files = (tables.tables[f"file_search_{name}"] for name in ("runs", "run_files", "files"))
+        kept = connection.execute(select(runs)).one()
+        row = {name: getattr(kept, name) for name in ("account", "ended", "expires_at")}
+        row |= {"key": "small", "id": "small", "pinned_count": 1, "file_count": 2, "fixed_count": 2}
+        row |= {"settings": kept.settings | {"filters": [{"key": "team", "op": "eq", "value": "a"}]}}
+        row |= {"more_settings": {"metadata_keys": ["team"]}, "metadata": [{"team": "a"}, {"team": "b"}]}
+        connection.execute(runs.insert().values(row))
+        for position, name in enumerate(("bail.md", "picked.csv")):
+            file_id = connection.scalar(select(files.c.id).where(files.c.name == name))
+            connection.execute(links.insert().values(run="small", position=position, file=file_id))
+    database.close()
+
+    api = App(start(**settings).app, Authorization=f"Bearer {facts['key']}")
+    run = api.get("/runs/small")
+    assert run["settings"]["metadata_keys"] == ["team"]
+    assert [file["metadata"] for file in run["files"]] == [{"team": "a"}, {"team": "b"}]
+    assert api.found("small", "préavis") == ["bail.md"]
 
 
-@pytest.mark.slow
-def test_a_later_releases_settings_are_passed_over_and_kept(api):
-    tool_id = api.tool({"a.txt": b"needle"})
-    run_id = api.run(tool_id=tool_id)
-    with api.store.database.transaction() as connection:
-        for table in (schema.tools, schema.runs):
-            connection.execute(table.update().values(more_settings={"invented_later": 1}))
-    assert api.found(run_id, "needle") == ["a.txt"]
-    assert api.client.patch(f"/api/v1/tools/{tool_id}", json={"mode": "fuzzy"}).json()["mode"] == "fuzzy"
-    with api.store.database.read() as connection:
-        assert connection.scalar(select(schema.tools.c.more_settings))["invented_later"] == 1
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+@pytest.mark.parametrize("revision", [None, "0002"])
+def test_only_its_owner_can_read_the_database(tmp_path, start, revision):
+    (folder := tmp_path / "data").mkdir()
+    if revision:
+        with zipfile.ZipFile(STORES / f"{revision}.zip") as stored:
+            stored.extractall(folder)
+        (folder / "store.sqlite3").chmod(0o644)
+    start()
+    assert {path.stat().st_mode & 0o777 for path in folder.glob("store.sqlite3*")} == {0o600}

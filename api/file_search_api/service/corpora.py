@@ -5,10 +5,10 @@ Each account has its own view of the cache, so none is ever served what was work
 
 import json
 import threading
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context, copy_context
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from hashlib import sha256
 from weakref import WeakSet
@@ -18,6 +18,7 @@ from file_search.cache.budget import Budget
 from file_search.extract import Document, ExtractOptions
 from file_search.limits import MEGABYTE
 from file_search.runs.corpus import Corpus, File
+from file_search.runs.rules import Turns
 from file_search.runs.snapshots import RunLimiter, assemble, key_of, widened
 from file_search_api.store import Store
 from file_search_api.store.blobs import ORIGINAL, MissingObjectError
@@ -37,6 +38,8 @@ class Snapshot:
     texts: Sequence[tuple[str, int]]
     """The hash of each file's text, and the memory that it takes. A file outside the filters has no hash."""
     pinned_count: int
+    turns: Mapping[str, Turns] = field(default_factory=dict)
+    """By id, those of a conversation's files that share a name."""
 
     @classmethod
     def of(
@@ -49,7 +52,7 @@ class Snapshot:
 
     def key(self) -> str:
         """Equal for equal corpora."""
-        files = [(file.id, file.metadata) for file in self.files]
+        files = [(file.id, file.metadata, self.turns.get(file.id)) for file in self.files]
         return sha256(json.dumps([files, self.texts]).encode()).hexdigest()
 
 
@@ -168,7 +171,9 @@ class Corpora:
                 ]
                 for (stored, _, _, group), one in zip(batch, found, strict=True):
                     held = one if isinstance(one, _Text) else one.result()
-                    files.append(limiter.admit(self._file(stored, held, group)))
+                    files.append(
+                        limiter.admit(self._file(stored, held, group, snapshot.turns.get(stored.id)))
+                    )
                     if files[-1].document is held.document:
                         texts.append((stored.id, held))
         return [stored for stored, *_ in wanted], files, texts
@@ -187,7 +192,7 @@ class Corpora:
             cached_as, load, lambda one: one.document.nbytes, keep=lambda one: one.is_exact
         )
 
-    def _file(self, stored: StoredFile, text: _Text, group: str) -> File:
+    def _file(self, stored: StoredFile, text: _Text, group: str, turns: Turns | None) -> File:
         return File(
             name=stored.name,
             document=text.document,
@@ -197,6 +202,7 @@ class Corpora:
             metadata=stored.metadata,
             original=partial(_original, self._store, stored),
             group=group,
+            turns=turns,
         )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from file_search.inputs.names import unique_names
+from file_search.runs.rules import shown_names
 from file_search_api.service.files import Received, staged
 from file_search_api.service.service import Service
 from file_search_api.store import runs
@@ -35,8 +35,9 @@ async def attach(service: Service, run: StoredRun, file_ids: Sequence[str]) -> l
 async def files_of(service: Service, run: StoredRun, only: Collection[str] | None = None) -> list[RunFile]:
     """The run's files, or those of the given ids, in the run's order."""
     files = await service.query(run.account, runs.files_of, run)
-    searched = unique_names(file.name for file in files[: run.fixed_count])
-    names = [*searched, *(file.name for file in files[len(searched) :])]
+    turns = await service.query(run.account, runs.turns_of, run)
+    searched = shown_names([(file.name, turns.get(file.id)) for file in files[: run.fixed_count]])
+    names = [*(name for name, _ in searched), *(file.name for file in files[len(searched) :])]
     positions = [position for position, file in enumerate(files) if only is None or file.id in only]
     texts = await service.texts(run.account, [files[position] for position in positions], run.settings)
     return [

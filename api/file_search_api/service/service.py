@@ -174,6 +174,7 @@ class Service(Resources):
                 check_filters(run.filters, (file.metadata for file in files), run.settings.metadata_keys)
         in_view = [file for file in files if meets(file.metadata, run.filters)]
         snapshot = Snapshot.of(files, await self._texts(run, in_view), run.pinned_count)
+        snapshot = replace(snapshot, turns=await self.query(run.account, runs.turns_of, run))
         key = snapshot.key()
         run = await self.query(run.account, runs.pin_texts, run, key, list(snapshot.texts))
         return run, snapshot if run.corpus_key == key else None
@@ -182,7 +183,8 @@ class Service(Resources):
         assert isinstance(run, StoredRun)
         texts = await self.query(run.account, runs.pinned_texts, run)
         files = await self.query(run.account, runs.files_of, run)
-        return Snapshot(files[: len(texts)], texts, run.pinned_count)
+        turns = await self.query(run.account, runs.turns_of, run)
+        return Snapshot(files[: len(texts)], texts, run.pinned_count, turns)
 
     async def _tool_snapshot(self, tool: StoredTool) -> tuple[str, Snapshot]:
         with self._lock:

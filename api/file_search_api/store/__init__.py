@@ -50,6 +50,11 @@ def discard_scratch(paths: Iterable[Path]) -> None:
 def open_store(settings: ServerSettings) -> Store:
     """Open the store, creating or upgrading it as needed. Raises FileSearchError."""
     database = Database(settings.database_url or settings.data_dir / DATABASE_FILE)
+    for path in settings.data_dir.glob(
+        f"{DATABASE_FILE}*"
+    ):  # It names every file, so it is its owner's alone.
+        with suppress(OSError):
+            path.chmod(path.stat().st_mode & 0o700)
     try:
         migrate(database)
         blobs = open_blobs(settings.blob_url or settings.data_dir / "blobs", settings.blob_options)

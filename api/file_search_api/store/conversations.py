@@ -1,17 +1,21 @@
 """Conversations: the files that earlier runs brought, kept for the next ones.
 
-One that expires with files leaves its row until it is deleted, so no later turn searches less in silence.
+One that expires with files leaves its row, so that no later turn searches less in silence.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import ColumnElement, Connection, exists, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
+from file_search.runs.rules import still_lost, with_lost
 from file_search_api.store import Store, files, freeing, lists, quota, schema
+from file_search_api.store.database import batches
 from file_search_api.store.files import StoredFile
 from file_search_api.store.freeing import Freed
 from file_search_api.store.ids import checked, not_found
+from file_search_api.store.run_rows import StoredRun
 from file_search_api.store.schema import conversations, list_files
 
 
@@ -20,9 +24,15 @@ class StoredConversation:
     account: str
     id: str
     list: str | None = None
-    expired: bool = False
-    """Whether files of its earlier turns have expired."""
+    turn: int = 0
+    """The number of its latest."""
+    lost: Sequence[str] = ()
     expires_at: float | None = None
+
+    @property
+    def expired(self) -> bool:
+        """Whether files of its earlier turns have expired, and are not back."""
+        return bool(self.lost)
 
 
 def begin_turn(
@@ -34,26 +44,44 @@ def begin_turn(
         conversation = StoredConversation(account=account, id=conversation_id)
         connection.execute(conversations.insert().values(vars(conversation)))
         quota.RUNS.charge(connection, store, account, quota.ROW_BYTES)
+    conversation = replace(conversation, turn=conversation.turn + 1)
     return _renew(connection, store, conversation), _files(connection, conversation)
 
 
 def continue_turn(
-    connection: Connection,
-    store: Store,
-    account: str,
-    conversation_id: str,
-    brought: Sequence[StoredFile] = (),
-) -> None:
+    connection: Connection, store: Store, run: StoredRun, brought: Sequence[StoredFile]
+) -> StoredConversation | None:
     """Keep a run's files for later turns, and start the idle time again. A deleted conversation stays so."""
-    if (conversation := _find(connection, account, conversation_id)) is None:
-        return
-    if brought and (added := files.lacking(_files(connection, conversation), brought)):
-        key = conversation.list or lists.create(connection, account)
-        after_last = select(func.max(list_files.c.position) + 1).where(list_files.c.list == key)
-        files.link(connection, list_files.c.list, key, added, connection.scalar(after_last) or 0)
-        quota.RUNS.charge(connection, store, account, len(added) * quota.LINK_BYTES)
-        conversation = replace(conversation, list=key)
-    _renew(connection, store, conversation)
+    if (conversation := _of_run(connection, run)) is None:
+        return None
+    if brought:
+        held = _files(connection, conversation)
+        added = files.lacking(held, brought)
+        key = conversation.list or lists.create(connection, run.account)
+        in_list = list_files.c.list == key
+        start = connection.scalar(select(func.max(list_files.c.position) + 1).where(in_list)) or 0
+        files.link(connection, list_files.c.list, key, added, start)
+        quota.RUNS.charge(connection, store, run.account, len(added) * quota.LINK_BYTES)
+        links = list_files.update().where(in_list).values(last_turn=run.turn)
+        connection.execute(links.where(list_files.c.position >= start).values(first_turn=run.turn))
+        identities = {file.identity() for file in brought}
+        for repeated in batches([file.id for file in held if file.identity() in identities]):
+            connection.execute(
+                links.where(list_files.c.file.in_(repeated), list_files.c.last_turn < run.turn)
+            )
+        lost = still_lost(conversation.lost, (file.name for file in brought))
+        conversation = replace(conversation, list=key, lost=lost)
+    return _renew(connection, store, conversation)
+
+
+def namesakes(connection: Connection, run: StoredRun) -> dict[str, list[int]]:
+    """By id, the last and first turn of each file of the run's conversation that shares its name."""
+    if (conversation := _of_run(connection, run)) is None:
+        return {}
+    query = select(schema.files.c.id, schema.files.c.name, list_files.c.last_turn, list_files.c.first_turn)
+    rows = connection.execute(query.join(list_files).where(list_files.c.list == conversation.list)).all()
+    counts = Counter(row.name for row in rows)
+    return {row.id: [row.last_turn, row.first_turn] for row in rows if counts[row.name] > 1}
 
 
 def get_conversation(
@@ -115,12 +143,16 @@ def _find(connection: Connection, account: str, conversation_id: str) -> StoredC
     return _as_of_now(connection, StoredConversation(**row._mapping)) if row else None
 
 
+def _of_run(connection: Connection, run: StoredRun) -> StoredConversation | None:
+    return None if run.conversation is None else _find(connection, run.account, run.conversation)
+
+
 def _as_of_now(connection: Connection, conversation: StoredConversation) -> StoredConversation:
     """It expires when its time is up, not when a sweep finds it."""
     if conversation.expires_at is None or schema.now() < conversation.expires_at:
         return conversation
-    had_files = bool(connection.scalar(select(exists().where(list_files.c.list == conversation.list))))
-    return replace(conversation, list=None, expired=conversation.expired or had_files, expires_at=None)
+    lost = with_lost(conversation.lost, (file.name for file in _files(connection, conversation)))
+    return replace(conversation, list=None, lost=lost, expires_at=None)
 
 
 def _files(connection: Connection, conversation: StoredConversation) -> list[StoredFile]:
@@ -134,11 +166,5 @@ def _renew(connection: Connection, store: Store, conversation: StoredConversatio
 
 
 def _save(connection: Connection, conversation: StoredConversation) -> None:
-    values = {
-        "list": conversation.list,
-        "expired": conversation.expired,
-        "expires_at": conversation.expires_at,
-    }
-    connection.execute(
-        conversations.update().where(_row(conversation.account, conversation.id)).values(values)
-    )
+    row = _row(conversation.account, conversation.id)
+    connection.execute(conversations.update().where(row).values(vars(conversation)))

@@ -64,9 +64,15 @@ class Database:
             raise unavailable("database") from error
 
     @contextmanager
-    def transaction(self) -> Iterator[Connection]:
-        """Durable once the block ends. On an exception the pool rolls it back."""
+    def transaction(self, *, checks_keys: bool = True) -> Iterator[Connection]:
+        """Durable once the block ends. On an exception the pool rolls it back.
+
+        A migration turns `checks_keys` off, since on SQLite it changes a table by making it anew.
+        """
         with self._writers, self.read() as connection:
+            if self.is_sqlite and not checks_keys:
+                connection.detach()  # So that nothing else gets it from the pool.
+                connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
             connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else _POSTGRESQL_BEGIN)
             yield connection
             connection.exec_driver_sql("COMMIT")
@@ -133,6 +139,8 @@ def _sqlite_engine(url: URL) -> Engine:
     path = Path(url.database or "").absolute()
     with disk_faults():
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with suppress(FileExistsError):  # SQLite would make it as the umask says. Its journal gets its mode.
+            path.touch(0o600, exist_ok=False)
     engine = create_engine(
         url.set(database=str(path)),
         isolation_level="AUTOCOMMIT",

@@ -1,8 +1,8 @@
 """The quota, which bounds all that an account puts on the disk: bytes, extracted text and rows.
 
-Runs have an allowance of their own, so that an account whose files fill its quota can still search them.
+Runs have a share of their own, so that an account whose files fill its quota can still search them.
 
-Counting takes a pass over the account's rows, so each allowance keeps an estimate that only grows. It is
+Counting takes a pass over the account's rows, so each share keeps an estimate that only grows. It is
 counted again when it would refuse something. No deletion has to give anything back, and none can be missed.
 """
 
@@ -40,7 +40,7 @@ _FREE_BYTES = MEGABYTE
 
 
 @dataclass(frozen=True)
-class Allowance:
+class Quota:
     estimate: Column[int]
     count: Callable[[Connection, str], int]
     share: float
@@ -118,24 +118,27 @@ def _count_stored(connection: Connection, account: str) -> int:
 
 def _count_runs(connection: Connection, account: str) -> int:
     own_runs, own_lists = runs.c.account == account, lists.c.account == account
-    run_bytes = ROW_BYTES + _lengths(runs.c.settings, runs.c.more_settings, runs.c.texts, runs.c.metadata)
+    run_bytes = ROW_BYTES + _lengths(
+        runs.c.settings, runs.c.filters, runs.c.texts, runs.c.metadata, runs.c.namesakes
+    )
+    conversation_bytes = ROW_BYTES + _lengths(conversations.c.lost)
     return (
         _total(connection, run_bytes, runs, own_runs)
         + _total(connection, LINK_BYTES, run_files.join(runs), own_runs)
         + _total(connection, LINK_BYTES, list_files.join(lists), own_lists)
         + _total(connection, _lengths(list_values.c.value), list_values.join(lists), own_lists)
-        + _total(connection, ROW_BYTES, conversations, conversations.c.account == account)
+        + _total(connection, conversation_bytes, conversations, conversations.c.account == account)
     )
 
 
-STORED = Allowance(
+STORED = Quota(
     accounts.c.stored_bytes,
     _count_stored,
     share=1,
     subject="files, their text and its tools",
     advice="Delete files, tools or conversations, and end the runs that still hold deleted files.",
 )
-RUNS = Allowance(
+RUNS = Quota(
     accounts.c.run_bytes,
     _count_runs,
     share=1 / 4,

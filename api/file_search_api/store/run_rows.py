@@ -1,6 +1,6 @@
 """A run as it is stored: its row, its files in order, and what its first call fixed about each."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from sqlalchemy import Column, Connection, bindparam, select
@@ -9,7 +9,7 @@ from file_search import Filter
 from file_search.inputs.metadata import Metadata, parse_filters
 from file_search.runs.rules import Opening, run_expired
 from file_search.settings import NodeSettings
-from file_search_api.store import Store, files, lists, node_settings, quota, schema
+from file_search_api.store import Store, files, lists, quota, schema
 from file_search_api.store.files import StoredFile
 from file_search_api.store.ids import checked
 from file_search_api.store.schema import list_files, list_values, run_files, runs
@@ -30,13 +30,15 @@ class StoredRun:
     filters: tuple[Filter, ...] = ()
     conversation: str | None = None
     conversation_expired: bool = False
+    turn: int = 0
     shared_list: str | None = None
-    """The list that has its tool's files, if its own links do not."""
+    """The list of its tool's files, if that had any."""
     pinned_count: int
     earlier_count: int = 0
     file_count: int
     fixed_count: int | None = None
     corpus_key: str | None = None
+    namesakes: dict[str, list[int]] = field(default_factory=dict)
     ended: bool = False
     expires_at: float
 
@@ -53,18 +55,17 @@ class StoredRun:
         return self.fixed_count is not None and position >= self.fixed_count
 
 
-_PLAIN = [column.name for column in fields(StoredRun) if column.name not in ("settings", "filters")]
-_RUN = select(runs.c.settings, runs.c.more_settings, *(runs.c[name] for name in _PLAIN)).where(
+_RUN = select(*(runs.c[column.name] for column in fields(StoredRun))).where(
     runs.c.account == bindparam("account"), runs.c.id == bindparam("id")
 )
 
 
 def insert(connection: Connection, store: Store, run: StoredRun) -> None:
-    columns = node_settings.to_columns(run.settings)
-    if run.filters:
-        # Where a release without filters finds a key that it refuses: it must not search past them.
-        columns["settings"]["filters"] = [one.model_dump() for one in run.filters]
-    connection.execute(runs.insert().values({name: getattr(run, name) for name in _PLAIN} | columns))
+    columns = {
+        "settings": run.settings.model_dump(mode="json"),
+        "filters": [dict(one) for one in run.filters],
+    }
+    connection.execute(runs.insert().values(vars(run) | columns))
     quota.RUNS.charge(connection, store, run.account, quota.ROW_BYTES + quota.json_bytes(*columns.values()))
 
 
@@ -72,11 +73,9 @@ def find(connection: Connection, account: str, run_id: str) -> StoredRun | None:
     row = connection.execute(_RUN, {"account": account, "id": checked("run", run_id)}).mappings().first()
     if row is None:
         return None
-    return StoredRun(
-        settings=node_settings.from_columns(row),
-        filters=parse_filters(row["settings"].get("filters")),
-        **{name: row[name] for name in _PLAIN},
-    )
+    parsed = {"settings": NodeSettings(**row["settings"]), "filters": parse_filters(row["filters"])}
+    values: dict[str, Any] = {**row, **parsed}
+    return StoredRun(**values)
 
 
 def refreshed(connection: Connection, run: StoredRun) -> StoredRun:
@@ -93,9 +92,7 @@ def update(connection: Connection, run: StoredRun, **values: Any) -> None:
 
 def files_of(connection: Connection, run: StoredRun, start: int = 0) -> list[StoredFile]:
     """Its files from position `start` on, with the metadata that it has fixed. Raises `run_expired`."""
-    found = []
-    if run.shared_list:
-        found += files.held(connection, list_files.c.list, run.shared_list, list_files.c.position >= start)
+    found = files.held(connection, list_files.c.list, run.shared_list or "", list_files.c.position >= start)
     wanted = run_files.c.position.between(start, run.file_count - 1)
     found += files.held(connection, run_files.c.run, run.key, wanted)
     if run.fixed_count is not None and start < run.fixed_count:

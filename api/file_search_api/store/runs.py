@@ -14,7 +14,7 @@ from sqlalchemy import Connection, select
 
 from file_search import FileSearchError, Filter
 from file_search.inputs.metadata import check_filters
-from file_search.runs.rules import Opening, check_joining, check_reopening, run_expired
+from file_search.runs.rules import Opening, Turns, check_joining, check_reopening, run_expired
 from file_search.settings import NodeSettings
 from file_search_api.store import Store, conversations, files, freeing, lists, quota, run_rows, schema, tools
 from file_search_api.store.faults import StorageError
@@ -26,13 +26,11 @@ from file_search_api.store.schema import run_files, runs
 
 _ENDED_REMEMBERED_SECONDS = 7 * 86_400
 _OF_NO_FURTHER_USE: dict[str, Any] = {
-    "more_settings": {},
+    "namesakes": {},
     "shared_list": None,
     "shared_texts": None,
     "shared_metadata": None,
 }
-# Up to this many, copying a tool's files costs a run less than making and dropping a list to share.
-_COPIED_FILES = 32
 
 
 def open_run(
@@ -87,6 +85,15 @@ def files_of(store: Store, run: StoredRun, start: int = 0) -> list[StoredFile]:
         return run_rows.files_of(connection, run, start)
 
 
+def turns_of(store: Store, run: StoredRun) -> dict[str, Turns]:
+    """By id, the turns of the files that share a name: as its first call fixed them, or would."""
+    namesakes = run.namesakes
+    if run.fixed_count is None:
+        with store.database.read() as connection:
+            namesakes = conversations.namesakes(connection, run)
+    return {file_id: Turns(*turns) for file_id, turns in namesakes.items()}
+
+
 def add_files(
     store: Store, run: StoredRun, file_ids: Sequence[str] = (), uploaded: Sequence[StoredFile] = ()
 ) -> tuple[StoredRun, list[str]]:
@@ -106,8 +113,9 @@ def fix_files(store: Store, run: StoredRun) -> StoredRun:
         if run.fixed_count is None:
             if any(metadata := run_rows.current_metadata(connection, run)):
                 run_rows.fix(connection, store, run, runs.c.metadata, metadata)
-            run_rows.update(connection, run, fixed_count=run.file_count)
-            run = replace(run, fixed_count=run.file_count)
+            namesakes = conversations.namesakes(connection, run)
+            run_rows.update(connection, run, fixed_count=run.file_count, namesakes=namesakes)
+            run = replace(run, fixed_count=run.file_count, namesakes=namesakes)
     return run
 
 
@@ -170,11 +178,10 @@ def _create(
     if tool_id is not None:
         base = tools.find(connection, account, tool_id).settings
         pinned = files.lacking([], tools.pinned(connection, tool_id))
-    has_expired, earlier = False, []
+    has_expired, turn, earlier = False, 0, []
     if given.conversation is not None:
         conversation, its_files = conversations.begin_turn(connection, store, account, given.conversation)
-        has_expired, earlier = conversation.expired, files.lacking(pinned, its_files)
-    is_shared = len(pinned) > _COPIED_FILES
+        has_expired, turn, earlier = conversation.expired, conversation.turn, files.lacking(pinned, its_files)
     run = StoredRun(
         key=schema.new_id("run"),
         account=account,
@@ -184,14 +191,15 @@ def _create(
         filters=tuple(given.filters),
         conversation=given.conversation,
         conversation_expired=has_expired,
-        shared_list=lists.share(connection, store, account, pinned) if is_shared else None,
+        turn=turn,
+        shared_list=lists.share(connection, store, account, pinned) if pinned else None,
         pinned_count=len(pinned),
         earlier_count=len(earlier),
-        file_count=len(pinned) if is_shared else 0,
+        file_count=len(pinned),
         expires_at=_expiry(store),
     )
     run_rows.insert(connection, store, run)
-    return _link(connection, store, run, earlier if is_shared else [*pinned, *earlier])
+    return _link(connection, store, run, earlier)
 
 
 def _bring(
@@ -221,9 +229,17 @@ def _bring(
         copies = files.lacking([], [file for file in offered if by_id[file.id].id not in listed])
         files.publish(connection, store, run.account, [file for file in copies if file in uploaded])
         kept = [*(listed[file_id] for file_id in brought if file_id in listed), *copies]
-        conversations.continue_turn(connection, store, run.account, run.conversation, kept)
+        conversation = conversations.continue_turn(connection, store, run, kept)
+        if conversation and run.fixed_count is None:
+            run = replace(run, conversation_expired=conversation.expired)
         freeing.release(connection, [file.id for file in copies])  # Those that it did not take.
-    run_rows.update(connection, run, file_count=run.file_count, expires_at=_expiry(store))
+    run_rows.update(
+        connection,
+        run,
+        file_count=run.file_count,
+        conversation_expired=run.conversation_expired,
+        expires_at=_expiry(store),
+    )
     return run, brought
 
 

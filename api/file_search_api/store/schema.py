@@ -77,7 +77,9 @@ texts = Table(
     Column("sha256", Text, nullable=False),
     Column("size", BigInteger, nullable=False),
     Column("summary", JSON, nullable=False),
-    Column("transient", Boolean, nullable=False),
+    # How many parses in a row timed out or died, and when the next is due. Null for a text that is final.
+    Column("failures", Integer, nullable=False, server_default="0"),
+    Column("retry_at", Double),
     Column("created_at", Double, nullable=False),
 )
 
@@ -93,7 +95,6 @@ tools = Table(
     Column("revision", Integer, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("updated_at", Double, nullable=False),
-    Column("more_settings", JSON, nullable=False, server_default="{}"),
     Column("version", Integer, nullable=False, server_default="1"),
     Column("idempotency_key", Text),
     Index("file_search_tools_creation", "account", "idempotency_key"),
@@ -118,9 +119,11 @@ runs = Table(
     Column("id", Text, nullable=False),
     Column("tool_id", Text),
     Column("settings", JSON, nullable=False),
-    Column("more_settings", JSON, nullable=False, server_default="{}"),
+    Column("filters", JSON, nullable=False, server_default="[]"),
     Column("conversation", Text),
     Column("conversation_expired", Boolean, nullable=False, server_default="0"),
+    Column("turn", Integer, nullable=False, server_default="0"),
+    # The list of its tool's files, if that had any.
     Column("shared_list", Text),
     Column("pinned_count", Integer, nullable=False),
     Column("earlier_count", Integer, nullable=False, server_default="0"),
@@ -130,7 +133,9 @@ runs = Table(
     Column("metadata", JSON(none_as_null=True)),
     Column("texts", JSON(none_as_null=True)),
     Column("corpus_key", Text),
-    # With a shared list, `metadata` and `texts` leave out its files, and these name their `list_values`.
+    # Also the turns, by id, of those of its conversation's files that share a name.
+    Column("namesakes", JSON, nullable=False, server_default="{}"),
+    # `metadata` and `texts` leave out the files of its list, and these name their `list_values`.
     Column("shared_metadata", Text),
     Column("shared_texts", Text),
     Column("ended", Boolean, nullable=False),
@@ -165,6 +170,9 @@ list_files = Table(
     Column("list", Text, ForeignKey(lists.c.key), primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("file", Text, ForeignKey(files.c.id), nullable=False),
+    # In a conversation's list: the turns that brought the file.
+    Column("first_turn", Integer, nullable=False, server_default="0"),
+    Column("last_turn", Integer, nullable=False, server_default="0"),
     Index("file_search_list_files_file", "file"),
 )
 
@@ -183,7 +191,9 @@ conversations = Table(
     Column("account", Text, ForeignKey(accounts.c.name), primary_key=True),
     Column("id", Text, primary_key=True),
     Column("list", Text, ForeignKey(lists.c.key)),
-    Column("expired", Boolean, nullable=False),
+    Column("turn", Integer, nullable=False, server_default="0"),
+    # Stands for the files that expired and are not back.
+    Column("lost", JSON, nullable=False, server_default="[]"),
     # Null from its expiry to its next turn.
     Column("expires_at", Double),
     Index("file_search_conversations_list", "list"),

@@ -7,6 +7,7 @@ Texts count toward the quota. Past it an upload is refused, and any other text i
 
 import logging
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from typing import Any
 from sqlalchemy import Connection, exists, select
 
 from file_search.extract import Document, ExtractOptions, Remark, cache_key, extract_path
+from file_search.runs.rules import retry_wait
 from file_search.settings import NodeSettings
 from file_search_api.store import Store, discard_scratch, quota, schema
 from file_search_api.store.blobs import ORIGINAL, MissingObjectError, text_object
@@ -25,8 +27,6 @@ from file_search_api.store.faults import DetailedError, disk_faults
 from file_search_api.store.files import StoredFile
 from file_search_api.store.freeing import discard_unused
 from file_search_api.store.schema import texts
-
-_FIRST_RETRY_SECONDS = 600
 
 _log = logging.getLogger(__name__)
 _DAMAGED = Document(
@@ -59,7 +59,9 @@ def read_text(
             (text,) = _find(connection, [file], options, final_only=bool(upload))
         if text and not (upload and _fetch(store, file, text.sha256) is None):
             return text
-        return _save(store, account, file, options, _parse(store, file, options, upload))
+        started = time.monotonic()
+        document = _parse(store, file, options, upload)
+        return _save(store, account, file, options, document, seconds_lost=time.monotonic() - started)
 
 
 def load_document(
@@ -89,7 +91,7 @@ def _for_file(file: StoredFile, options: ExtractOptions) -> ExtractOptions:
 def _find(
     connection: Connection, files: Sequence[StoredFile], options: ExtractOptions, *, final_only: bool = False
 ) -> list[StoredText | None]:
-    query = select(*texts.c["blob", "key", "sha256", "summary", "transient", "created_at"])
+    query = select(*texts.c["blob", "key", "sha256", "summary", "retry_at"])
     rows = {
         (blob, key): rest
         for batch in batches([file.blob for file in files])
@@ -99,10 +101,8 @@ def _find(
     def usable(file: StoredFile) -> StoredText | None:
         if (row := rows.get((file.blob, _key(file, options)))) is None:
             return None
-        digest, summary, transient, parsed_at = row
-        # The wait is as long as the file was old, so it doubles: a hopeless file soon stops costing time.
-        retry_at = parsed_at + max(_FIRST_RETRY_SECONDS, parsed_at - file.created_at)
-        if transient and (final_only or schema.now() > retry_at):
+        digest, summary, retry_at = row
+        if retry_at is not None and (final_only or schema.now() > retry_at):
             return None
         return StoredText(digest, summary)
 
@@ -152,7 +152,12 @@ def local_copy(store: Store, blob: str, name: str) -> Iterator[tuple[Path, str]]
 
 
 def _save(
-    store: Store, account: str, file: StoredFile, options: ExtractOptions, document: Document
+    store: Store,
+    account: str,
+    file: StoredFile,
+    options: ExtractOptions,
+    document: Document,
+    seconds_lost: float = 0,
 ) -> StoredText:
     data = document.to_bytes()
     text, key = StoredText(sha256(data).hexdigest(), _summary(document)), _key(file, options)
@@ -170,7 +175,11 @@ def _save(
             return text
         if document.transient and (better := _find(connection, [file], options, final_only=True)[0]):
             return better
-        connection.execute(texts.delete().where(texts.c.blob == file.blob, texts.c.key == key))
+        row = (texts.c.blob == file.blob) & (texts.c.key == key)
+        failures = (
+            (connection.scalar(select(texts.c.failures).where(row)) or 0) + 1 if document.transient else 0
+        )
+        connection.execute(texts.delete().where(row))
         connection.execute(
             texts.insert().values(
                 blob=file.blob,
@@ -178,7 +187,8 @@ def _save(
                 sha256=text.sha256,
                 size=len(data),
                 summary=text.summary,
-                transient=document.transient,
+                failures=failures,
+                retry_at=schema.now() + retry_wait(seconds_lost, failures) if failures else None,
                 created_at=schema.now(),
             )
         )

@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import Connection, RowMapping, bindparam, select
 
 from file_search.settings import NodeSettings
-from file_search_api.store import Store, drafts, files, node_settings, quota, schema
+from file_search_api.store import Store, drafts, files, quota, schema
 from file_search_api.store.database import batches
 from file_search_api.store.faults import DetailedError
 from file_search_api.store.files import StoredFile
@@ -113,7 +113,7 @@ def save_tool(
 
         tool = replace(tool, revision=tool.revision + 1, version=tool.version + 1, updated_at=schema.now())
         values = {name: getattr(tool, name) for name in ("name", "revision", "version", "updated_at")}
-        values |= node_settings.to_columns(settings, row)
+        values["settings"] = settings.model_dump(mode="json")
         connection.execute(tools.update().where(tools.c.id == tool.id).values(values))
         chosen = drafts.make_permanent(connection, files.listed(connection, account, file_ids))
         connection.execute(tool_files.delete().where(tool_files.c.tool == tool.id))
@@ -170,5 +170,5 @@ def _row(connection: Connection, account: str, tool_id: str) -> RowMapping:
 
 def _tool(row: RowMapping) -> StoredTool:
     values = {column.name: row[column.name] for column in fields(StoredTool)}
-    values["settings"] = node_settings.from_columns(row)
+    values["settings"] = NodeSettings(**row["settings"])
     return StoredTool(**values)

@@ -16,9 +16,6 @@ if __name__ == "__main__":
         revoked_key = server.create_key("acme")
         server.command("keys", "revoke", revoked_key)
         pinned = {"bail.md": "# Bail\n\nLe préavis est de trois mois.\n", "deleted.txt": "Sans préavis.\n"}
-        pinned |= {
-            f"annexe-{number}.txt": "Sans objet.\n" for number in range(40)
-        }  # Enough for a shared list.
         tool_id = server.tool({name: text.encode() for name, text in pinned.items()}, whole_files=True)
         run_id = server.run(id="kept", tool_id=tool_id, conversation="chat")
         picked = parts({"picked.csv": "clause,jours\npréavis,90\n".encode("cp1252")})

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, column, exc, inspect, select, table
 from file_search import FileSearchError
 from file_search_api.store.database import Database
 
-REVISIONS = ("0001", "0002")
+REVISIONS = ("0001", "0002", "0003")
 VERSION_TABLE = "file_search_version"
 
 _ADVISORY_LOCK = 0x66696C6573656172  # Any number will do, as long as every version uses it.
@@ -52,7 +52,7 @@ def _upgrade(database: Database) -> None:
     from alembic import command
     from alembic.config import Config
 
-    with _ALEMBIC, database.transaction() as connection:
+    with _ALEMBIC, database.transaction(checks_keys=False) as connection:
         if not database.is_sqlite:
             connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
