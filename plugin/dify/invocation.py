@@ -17,6 +17,7 @@ from parameters import BUILDERS, WHOLE_FILES_ARGUMENT
 from file_search import Attachment, FileSearch, FileSearchError
 from file_search.hosts.forms import Form, too_large
 from file_search.inputs.attachments import UnreadFile
+from file_search.inputs.metadata import hiding_keys
 
 _DOWNLOADS_AT_ONCE = 4
 _DOWNLOAD_TIMEOUT_SECONDS = 30
@@ -52,7 +53,7 @@ class FileTool(Tool):  # type: ignore[misc]
             ThreadPoolExecutor(_DOWNLOADS_AT_ONCE) as pool,
         ):
             downloaded = dict.fromkeys(pool.map(lambda file: _download(client, file), files))
-        with node.run(files=form.labelled(list(downloaded)), filters=form.filters) as run:
+        with hiding_keys(), node.run(files=form.labelled(list(downloaded)), filters=form.filters) as run:
             text = run.call(self.name, arguments)
         yield self.create_text_message(text)
         if not tool_parameters.get("text_only"):

@@ -147,6 +147,10 @@ class FileSearch:
         """Drop a conversation's files. Its live runs keep theirs, and its next run starts afresh."""
         self._conversations.forget(str(conversation))
 
+    def note_missed_turns(self, conversation: str) -> None:
+        """Have its later runs say that files of its earlier turns may be missing, as after a restart."""
+        self._conversations.note_missed_turns(str(conversation))
+
     def tool_schemas(self) -> list[dict[str, Any]]:
         """What the model is offered: each tool's `name`, `description` and JSON Schema `parameters`."""
         settings = self._setup.settings

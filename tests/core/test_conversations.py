@@ -94,3 +94,40 @@ def test_an_ended_run_of_a_conversation_reopens_with_it_only():
     with pytest.raises(FileSearchError, match="has ended"):
         node.run("r")
     assert places(node.run("r", conversation="chat").file_search("acme")) == [("lease.txt", 1)]
+
+
+def test_a_folder_given_again_is_read_as_it_is_now_and_supersedes_no_other(tmp_path):
+    folders = [tmp_path / name for name in ("north", "south")]
+    for folder in folders:
+        folder.mkdir()
+        (folder / "terms.txt").write_text(f"acme {folder.name} 45")
+    (gone := folders[0] / "gone.txt").write_text("acme gone")
+    node = FileSearch()
+    turn(node, "chat", folders)
+    (folders[0] / "terms.txt").write_text("acme north 10")
+    gone.unlink()
+    for reply in (turn(node, "chat", folders), turn(node, "chat")):
+        found = sorted((match.snippet, match.superseded_by) for match in reply.matches)
+        assert (found, codes(reply)) == ([("acme north 10", None), ("acme south 45", None)], [])
+
+
+def test_a_deleted_path_that_a_later_turn_gives_again_goes_with_a_notice(tmp_path):
+    (path := tmp_path / "terms.txt").write_text("acme")
+    node = FileSearch()
+    run = node.run(files=path, conversation="chat")
+    path.unlink()
+    run.add_files(path)
+    assert places(run.file_search("acme")) == places(turn(node, "chat")) == [("terms.txt", 1)]
+    reply = turn(node, "chat", path)
+    assert (places(reply), codes(reply)) == ([], [("terms.txt", "unreadable")])
+
+
+def test_a_folder_revives_its_conversation_even_if_it_has_lost_a_file(tmp_path, clock):
+    for name in ("a.txt", "b.txt"):
+        (tmp_path / name).write_text("acme")
+    node = FileSearch()
+    turn(node, "chat", tmp_path)
+    clock[0] += 8 * 86_400
+    (tmp_path / "b.txt").unlink()
+    assert codes(turn(node, "chat")) == [(None, "conversation_expired")]
+    assert codes(turn(node, "chat", tmp_path)) == []

@@ -205,3 +205,101 @@ def test_missing_library_names_the_extra(module, library, extra):
     code = f"import sys; sys.modules[{library!r}] = None; import file_search.hosts.{module}"
     error = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     assert f"This needs the extra '{extra}'" in error
+
+
+def tool_node_chat(node, files, saver, *, with_first_node=False):
+    """`say(upload, calls)` holds one turn in a graph of one's own, and returns its last reply."""
+    from langgraph.graph import START, MessagesState, StateGraph
+    from langgraph.prebuilt import ToolNode, tools_condition
+
+    from file_search.hosts.langchain import file_search_middleware
+
+    class State(MessagesState):
+        upload: str
+
+    middleware = file_search_middleware(node, files=files, conversation=True)
+
+    def say(upload, calls):
+        model, graph = frameworks.scripted_chat_model(calls), StateGraph(State)
+        graph.add_node("files", middleware.before_agent if with_first_node else lambda state: None)
+        graph.add_node("model", lambda state: {"messages": [model.invoke(state["messages"])]})
+        graph.add_node("tools", ToolNode(middleware.tools))
+        graph.add_edge(START, "files").add_edge("files", "model").add_edge("tools", "model")
+        graph.add_conditional_edges("model", tools_condition)
+        given, config = (
+            {"messages": [("user", "Go.")], "upload": upload},
+            {"configurable": {"thread_id": "7"}},
+        )
+        messages = graph.compile(saver).invoke(given, config, context={"upload": upload})["messages"]
+        return calls and json.loads(messages[-2].content)
+
+    return say
+
+
+def uploaded(text):
+    return [Attachment("lease.txt", text)] if text else []
+
+
+def snippets_and_codes(reply):
+    return [one["snippet"] for one in reply["matches"]], [one["code"] for one in reply.get("notices", [])]
+
+
+def test_a_tool_node_finds_the_uploads_of_turns_with_no_call_even_after_a_restart():
+    from langgraph.checkpoint.memory import InMemorySaver
+
+    saver, expected = InMemorySaver(), (["secret two", "secret one"], [])
+    say = tool_node_chat(FileSearch(), lambda runtime: uploaded(runtime.state["upload"]), saver)
+    for upload in ("secret one", "secret two", ""):
+        say(upload, [])
+    assert snippets_and_codes(say("", [SEARCH])) == expected
+    restarted = tool_node_chat(FileSearch(), lambda runtime: uploaded(runtime.state["upload"]), saver)
+    assert snippets_and_codes(restarted("", [SEARCH])) == expected
+
+
+@pytest.mark.parametrize(
+    ("with_first_node", "expected"), [(True, (["secret"], [])), (False, ([], ["conversation_expired"]))]
+)
+def test_a_tool_node_keeps_an_upload_in_the_context_or_says_that_it_missed_a_turn(with_first_node, expected):
+    from langgraph.checkpoint.memory import InMemorySaver
+
+    def files(runtime):
+        return uploaded(runtime.context["upload"])
+
+    say = tool_node_chat(FileSearch(), files, InMemorySaver(), with_first_node=with_first_node)
+    say("secret", [])
+    assert snippets_and_codes(say("", [SEARCH])) == expected
+
+
+def pydantic_ai_turn(node, history, calls):
+    from pydantic_ai import Agent
+
+    from file_search.hosts.pydantic_ai import file_search_toolset
+
+    agent = Agent(frameworks.scripted_function_model(calls))
+    toolsets = [file_search_toolset(node, files=lambda context: [], conversation=lambda context: "7")]
+    result = asyncio.run(agent.run("Go.", message_history=history, toolsets=toolsets))
+    return result.all_messages(), str(result.new_messages())
+
+
+def openai_agents_turn(node, history, calls):
+    from agents import Agent, RunConfig, Runner
+    from agents.testing import ScriptedModel, assistant_message, function_call
+
+    from file_search.hosts.openai_agents import file_search_tools
+
+    agent = Agent(
+        "a", tools=file_search_tools(node, files=lambda context: [], conversation=lambda context: "7")
+    )
+    turns = [[function_call(*call, call_id=f"call_{len(history)}")] for call in calls]
+    config = RunConfig(model=ScriptedModel([*turns, [assistant_message("Done.")]]), tracing_disabled=True)
+    result = asyncio.run(Runner.run(agent, [*history, {"role": "user", "content": "Go."}], run_config=config))
+    return result.to_input_list(), str(result.to_input_list()[len(history) :])
+
+
+@pytest.mark.parametrize("turn", [pydantic_ai_turn, openai_agents_turn])
+def test_a_history_that_the_node_no_longer_has_is_told(turn):
+    node = FileSearch()
+    first, _ = turn(node, [], [])
+    second, said = turn(node, first, [SEARCH])
+    assert "conversation_expired" not in said + turn(node, second, [SEARCH])[1]
+    assert "conversation_expired" in turn(FileSearch(), first, [SEARCH])[1]

@@ -195,3 +195,32 @@ def test_a_mistyped_filter_is_refused_even_if_the_files_come_after_it(tmp_path):
     for reply in (in_python, over_http):  # A model reads these, and the files are outside the filter.
         assert "No file has the metadata key 'client'" in reply
         assert "customer" not in reply
+
+
+def versions(door, run_id, *texts, **options):
+    """One turn that brings those texts as lease.txt. Returns each hit's file, text and successor."""
+    files = [Attachment("lease.txt", text, metadata={"customer": text.split()[-1]}) for text in texts]
+    door.open(run_id, files, conversation="chat", **options)
+    matches = door.call(run_id, {"query": "rent"})["matches"]
+    return [(match["file"], match["snippet"], match.get("superseded_by")) for match in matches]
+
+
+def test_a_later_turns_file_takes_the_name_and_comes_first(door):
+    old, new = "rent old", "The tenant now owes a higher rent, which is new"
+    versions(door, "1", old)
+    newer_first = [("lease.txt", new, None), ("lease (earlier).txt", old, "lease.txt")]
+    assert versions(door, "2", new) == versions(door, "3") == newer_first
+    assert versions(door, "1") == [("lease.txt", old, None)]  # A live run keeps its answers.
+    assert (
+        versions(door, "4", new, old) == versions(door, "5", old, new) == newer_first
+    )  # A host repeats all.
+    assert versions(door, "6", old) == [("lease.txt", old, None), ("lease (earlier).txt", new, "lease.txt")]
+    assert versions(door, "2") == newer_first
+
+
+def test_namesakes_of_one_turn_or_outside_the_filter_supersede_nothing(door):
+    assert versions(door, "1", "rent acme", "rent other") == [
+        ("lease.txt", "rent acme", None),
+        ("lease (2).txt", "rent other", None),
+    ]
+    assert versions(door, "2", "rent globex", filters=ACME) == [("lease.txt", "rent acme", None)]

@@ -1,14 +1,17 @@
 """The node as tools for LangChain and LangGraph."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
+from types import SimpleNamespace
 from typing import Any, TypeAlias
 
 from file_search.errors import FileSearchError
+from file_search.hosts.history import History, count_turns
 from file_search.hosts.pictures import langchain_content
 from file_search.hosts.runs import RunSlot, RunSlots
-from file_search.hosts.scopes import ConversationOption, FiltersOption, Scope, Scopes
-from file_search.inputs.attachments import Files
+from file_search.hosts.scopes import ConversationOption, FiltersOption, Scope, Scopes, checked_files
+from file_search.inputs.attachments import FileInput, Files
 from file_search.node import FileSearch
 from file_search.process.extras import needs_extra
 
@@ -25,6 +28,7 @@ _Context: TypeAlias = ToolRuntime[Any, Any]
 
 # LangChain recognises a bare ToolRuntime annotation, and not `ToolRuntime | None`, as an injected argument.
 _OUTSIDE_A_GRAPH: Any = None
+_CHECKPOINTER = "__pregel_checkpointer"  # Where LangGraph hands it to a node.
 
 
 def file_search_tools(
@@ -38,7 +42,8 @@ def file_search_tools(
 
     `files` picks the run's own files, as Attachments or Paths, from the ToolRuntime. With `conversation`,
     later turns search them too: True takes the `thread_id`, and a function gives the id. A tool sees only the
-    turns in which it is called, so a chat is better served by `file_search_middleware`. `filters` is the
+    turns in which it is called. The files of the others are taken from the graph's checkpoints if `files`
+    reads only the state, and otherwise need `file_search_middleware`. `filters` is the
     builder's boundary on metadata, or a function that gives it.
 
     Outside a graph each call is a run of its own, and an option that reads the runtime is an error.
@@ -53,7 +58,10 @@ def file_search_middleware(
     conversation: ConversationOption[ToolRuntime[Any, Any]] = False,
     filters: FiltersOption[ToolRuntime[Any, Any]] = None,
 ) -> AgentMiddleware[Any, Any]:
-    """The same tools, for `create_agent(middleware=[...])`. It also sees the turns that have no call."""
+    """The same tools, for `create_agent(middleware=[...])`. It also sees the turns that have no call.
+
+    In a graph of your own, make its `before_agent` the first node, and give its `tools` to the ToolNode.
+    """
     return _Middleware(node, _scopes(files, conversation, filters))
 
 
@@ -94,7 +102,42 @@ def _scopes(
         filters,
         own_id=lambda runtime: runtime.config.get("configurable", {}).get("thread_id"),
         own_id_advice='Invoke the graph with config={"configurable": {"thread_id": ...}}.',
+        history=partial(_history, files),
     )
+
+
+def _history(files: Callable[[_Context], Files] | None, runtime: _Context) -> History:
+    state = runtime.state
+    if isinstance(state, Mapping):
+        state = state.get("messages", ())
+    messages = state if isinstance(state, list | tuple) else getattr(state, "messages", ())
+    turn = count_turns(getattr(message, "type", None) == "human" for message in messages)
+    return History(turn, partial(_recall, files, runtime)) if files else History(turn)
+
+
+def _recall(files: Callable[[Any], Files], runtime: _Context, count: int) -> list[list[FileInput] | None]:
+    """What `files` picks from the states of that many turns before this one. None where it needs more."""
+    configurable = runtime.config.get("configurable", {})
+    checkpointer, thread = configurable.get(_CHECKPOINTER), configurable.get("thread_id")
+    if not checkpointer or "|" in configurable.get("checkpoint_ns", ""):  # A subgraph has another state.
+        return []
+    turns: list[list[Any]] = [[]]  # The states of each, all the latest first.
+    for saved in checkpointer.list({"configurable": {"thread_id": thread, "checkpoint_ns": ""}}):
+        if saved.metadata.get("source") != "input":
+            turns[-1].append(saved.checkpoint["channel_values"])
+        elif len(turns) > count:
+            break
+        else:
+            turns.append([])
+
+    def picked(states: list[Any]) -> list[FileInput] | None:
+        try:
+            found = (checked_files(files(SimpleNamespace(state=state))) for state in reversed(states))
+            return list(dict.fromkeys(file for some in found for file in some))
+        except Exception:  # noqa: BLE001 - The builder's function read the context, which is not saved.
+            return None
+
+    return [picked(states) for states in reversed(turns[1:]) if states]
 
 
 def _tools(node: FileSearch, scopes: Scopes[_Context]) -> list[BaseTool]:

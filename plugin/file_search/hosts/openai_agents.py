@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from file_search.hosts.history import History, count_turns
 from file_search.hosts.pictures import as_data_url, gives_pictures
 from file_search.hosts.runs import RunSlot, RunSlots
 from file_search.hosts.schemas import strict
@@ -43,7 +44,9 @@ def file_search_tools(
     `conversation`, later turns search them too: True takes the context's `conversation_id`, and a function
     gives the id. `filters` is the builder's boundary on metadata, or a function that gives it.
     """
-    scopes = Scopes(files, conversation, filters, own_id=_conversation_id, own_id_advice=_ID_ADVICE)
+    scopes = Scopes(
+        files, conversation, filters, own_id=_conversation_id, own_id_advice=_ID_ADVICE, history=_history
+    )
     slots = RunSlots(node)
     schemas = node.tool_schemas()
 
@@ -70,6 +73,11 @@ def file_search_tools(
         return FunctionTool(name, description, strict(parameters), invoke, is_enabled=is_enabled)
 
     return [tool(**schema) for schema in schemas]
+
+
+def _history(wrapper: RunContextWrapper[Any]) -> History:
+    items: list[Any] = wrapper.turn_input
+    return History(count_turns(item.get("role") == "user" for item in items))
 
 
 def _conversation_id(wrapper: RunContextWrapper[Any]) -> object:

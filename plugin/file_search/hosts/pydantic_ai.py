@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import Any
 
+from file_search.hosts.history import History, count_turns
 from file_search.hosts.runs import RunSlot
 from file_search.hosts.scopes import ConversationOption, FiltersOption, Scopes
 from file_search.inputs.attachments import Files
@@ -37,6 +38,7 @@ def file_search_toolset(
         filters,
         own_id=lambda context: context.conversation_id,
         own_id_advice="Give agent.run a conversation_id.",
+        history=_history,
     )
 
     async def for_one_run(opening: RunContext[Any]) -> AbstractToolset[Any]:
@@ -57,3 +59,10 @@ def file_search_toolset(
         return FunctionToolset([tool(**schema) for schema in node.tool_schemas()])
 
     return DynamicToolset(for_one_run, per_run_step=False)
+
+
+def _history(context: RunContext[Any]) -> History:
+    from_user = [any(part.part_kind == "user-prompt" for part in one.parts) for one in context.messages]
+    if not context.run_step and context.prompt is not None:  # It is not among the messages yet.
+        from_user.append(True)
+    return History(count_turns(from_user))

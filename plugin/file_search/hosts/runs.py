@@ -11,7 +11,9 @@ from collections.abc import Hashable
 from contextlib import suppress
 
 from file_search.errors import FileSearchError
+from file_search.hosts.history import catch_up
 from file_search.hosts.scopes import Scope
+from file_search.inputs.metadata import hiding_keys
 from file_search.node import FileSearch
 from file_search.run import Run
 from file_search.tools.base import RawArguments
@@ -42,14 +44,17 @@ class RunSlot:
         """
         with self._lock:
             earlier, self._scope = self._scope, scope
+            if scope.conversation:
+                catch_up(self._node, scope.conversation, scope.history)
             if self._run is not None and scope.continues(earlier):
                 with suppress(FileSearchError):
                     self._run.add_files(scope.files)
                     return self._run
             self._run = None
-            self._run = self._node.run(
-                files=scope.files, conversation=scope.conversation, filters=scope.filters
-            )
+            with hiding_keys():  # A framework may hand the error to the model.
+                self._run = self._node.run(
+                    files=scope.files, conversation=scope.conversation, filters=scope.filters
+                )
             return self._run
 
 

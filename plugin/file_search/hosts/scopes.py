@@ -1,10 +1,11 @@
 """What one execution of an agent may search, as a builder's options take it from a framework's context."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, TypeAlias, TypeVar
 
 from file_search.errors import FileSearchError
+from file_search.hosts.history import History
 from file_search.inputs.attachments import FileInput, Files
 from file_search.inputs.metadata import Filter, Filters, parse_filters
 
@@ -20,6 +21,7 @@ class Scope:
     files: tuple[FileInput, ...] = ()
     conversation: str | None = None
     filters: tuple[Filter, ...] = ()
+    history: History = field(default_factory=History)
 
     def continues(self, earlier: "Scope") -> bool:
         """Whether all that `earlier` allowed still is. A conversation keeps files no longer given."""
@@ -32,6 +34,7 @@ class Scopes(Generic[ContextT]):
     """The options that the frameworks' adapters share. Raises FileSearchError for one of the wrong kind.
 
     `own_id` finds the framework's own id for a conversation, and `own_id_advice` says how to give it one.
+    `history` reads the framework's record of the conversation.
     """
 
     def __init__(
@@ -42,6 +45,7 @@ class Scopes(Generic[ContextT]):
         *,
         own_id: Callable[[ContextT], object],
         own_id_advice: str,
+        history: Callable[[ContextT], History],
     ) -> None:
         if not (files is None or callable(files)):
             raise _invalid("files is a function of the context. Pin fixed files in FileSearch(...).")
@@ -50,6 +54,7 @@ class Scopes(Generic[ContextT]):
         self._files, self._conversation = files, conversation
         self._filters = filters if callable(filters) else parse_filters(filters)
         self._own_id, self._own_id_advice = own_id, own_id_advice
+        self._history = history
 
     @property
     def in_conversations(self) -> bool:
@@ -65,9 +70,10 @@ class Scopes(Generic[ContextT]):
 
     def of(self, context: ContextT) -> Scope:
         return Scope(
-            _checked(self._files(context)) if self._files else (),
+            checked_files(self._files(context)) if self._files else (),
             self._conversation_of(context),
             parse_filters(self._filters(context)) if callable(self._filters) else self._filters,
+            self._history(context) if self.in_conversations else History(),
         )
 
     def _conversation_of(self, context: ContextT) -> str | None:
@@ -85,7 +91,7 @@ def _invalid(message: str) -> FileSearchError:
     return FileSearchError("invalid_settings", message)
 
 
-def _checked(files: Files) -> tuple[FileInput, ...]:
+def checked_files(files: Files) -> tuple[FileInput, ...]:
     if files is None:
         return ()
     given = tuple(files) if isinstance(files, Iterable) and not isinstance(files, str | bytes) else (files,)
@@ -93,7 +99,7 @@ def _checked(files: Files) -> tuple[FileInput, ...]:
     if any(isinstance(file, str | bytes) or not isinstance(file, Hashable) for file in given):
         raise FileSearchError(
             "invalid_file",
-            "A run's file is an Attachment(name, data) or a pathlib.Path. A plain string is never opened, "
-            "since it may have come from a request or a model.",
+            "A run's file is an Attachment(name, data), a Folder or a pathlib.Path. A plain string is never "
+            "opened, since it may have come from a request or a model.",
         )
     return given

@@ -24,6 +24,13 @@ CONVERSATION_EXPIRED: RunNotice = (
         "Ask for them to be attached again."
     ),
 )
+TURNS_MISSED: RunNotice = (
+    "conversation_expired",
+    say(
+        "This tool does not have all of this conversation's earlier turns. "
+        "If a file that was attached in one is missing, ask for it again."
+    ),
+)
 
 _WAIT_PER_SECOND_LOST = 10
 _MIN_WAIT_SECONDS = 60

@@ -133,6 +133,8 @@ def test_an_agent_finds_the_uploads_of_turns_one_and_three(langflow):
         ["one.txt", "two.txt"],
     ]
     assert turn([], session="another chat") == turn([], flow_id=flows[1]) == []
+    # Langflow gives the flow's id as a session to every call that names none.
+    assert [turn(["one.txt"], session=flows[0]), turn([], session=flows[0])] == [["one.txt"], []]
 
 
 def test_a_log_is_not_offered_by_chat_input_but_can_be_pinned_or_sent_by_a_program(langflow):

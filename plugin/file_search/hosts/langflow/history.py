@@ -16,14 +16,22 @@ _NO_HISTORY = UnreadFile(
     "skipped",
     "Langflow keeps no messages for this run, so files sent earlier are not searched. Send them again.",
 )
+_NO_SESSION = UnreadFile(
+    "earlier uploads",
+    "skipped",
+    "This chat has no session of its own, so files sent earlier are not searched. Send them again, "
+    "or start a new session.",
+)
 
 
 async def earlier_uploads(graph: Any) -> list[object]:
-    """The files of this flow's and user's messages in the session, as a component would give them."""
+    """The files of this flow's and user's messages in the session, the oldest first, as from a component."""
     if not graph.session_id:  # The canvas is only asking for the tools' names.
         return []
     if not (has_langflow_db_backend() and should_persist_messages()):
         return [_NO_HISTORY]
+    if str(graph.session_id) == str(graph.flow_id):  # Every caller who names no session is given this one.
+        return [_NO_SESSION]
     messages = await aget_agent_chat_history(
         session_id=graph.session_id, flow_id=graph.flow_id, user_id=resolve_message_owner_id(graph)
     )

@@ -26,6 +26,7 @@ with needs_extra("langflow"):
 __all__ = ["BaseFileSearchComponent", "node_inputs", "node_outputs"]
 
 _CALL_INPUTS = ("query", "top_k", "file", "context_lines")
+_SESSION = "session"  # A node is made for one run, so it has one conversation.
 
 
 def node_outputs() -> list[Any]:
@@ -60,7 +61,7 @@ class BaseFileSearchComponent(Component):  # type: ignore[misc]
                 "per_file": self.per_file or None,
             }
             node, scope = await self._node()
-            with node.run(filters=scope.filters) as run:
+            with await asyncio.to_thread(RunSlot(node).open, scope) as run:
                 reply = json.loads(await run.acall("file_search", arguments))
             if "error" in reply:
                 raise FileSearchError(reply["error"], reply["message"])
@@ -85,12 +86,19 @@ class BaseFileSearchComponent(Component):  # type: ignore[misc]
 
     async def _node(self) -> tuple[FileSearch, Scope]:
         form = Form({name: getattr(self, name, None) for name in (*NodeSettings.model_fields, *TEXT_FIELDS)})
-        earlier = await earlier_uploads(self.graph) if self.conversation else []
-        files = await Reader(self).read(self.files, [earlier, self.attachments])
+        reader, earlier = Reader(self), await earlier_uploads(self.graph) if self.conversation else []
+        turns = [await reader.read(None, message) for message in earlier if isinstance(message, Data)]
+        missing = [one for one in earlier if not isinstance(one, Data)]
+        # What the message of this turn brings is among the turns too.
+        sent = {file for files in turns for file in files}
+        files = [one for one in await reader.read(self.files, [missing, self.attachments]) if one not in sent]
         node = FileSearch(
-            await asyncio.to_thread(form.labelled, files),
+            form.labelled(files),
             name=(self.tool_prefix or "").strip() or None,
             description=self.files_description,
             **form.settings,
         )
-        return node, Scope(filters=form.filters)
+        for files in turns:
+            run = await asyncio.to_thread(node.run, files=form.labelled(files), conversation=_SESSION)
+            run.close()
+        return node, Scope(conversation=_SESSION if turns else None, filters=form.filters)

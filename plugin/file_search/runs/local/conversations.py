@@ -27,10 +27,18 @@ from file_search.process.forks import renew_after_fork
 from file_search.runs.local.attached import Attached, merged
 from file_search.runs.local.loading import identity_of
 from file_search.runs.local.paths import Paths
-from file_search.runs.rules import Turns, has_expired, still_lost, with_lost
+from file_search.runs.rules import (
+    CONVERSATION_EXPIRED,
+    TURNS_MISSED,
+    RunNotice,
+    Turns,
+    has_expired,
+    still_lost,
+    with_lost,
+)
 
 _LOST_FILES_REMEMBERED = 1_000_000
-_FORGOTTEN_REMEMBERED = 100_000
+_IDS_REMEMBERED = 100_000
 _FILE_BYTES = 1_000  # An empty file takes room too.
 
 
@@ -51,7 +59,8 @@ class Conversations:
         self._nbytes = 0
         self._lost: LRUCache[str, list[str]] = LRUCache(_LOST_FILES_REMEMBERED, getsizeof=len)
         self._turns = count(1)
-        self._forgotten_at: LRUCache[str, int] = LRUCache(_FORGOTTEN_REMEMBERED)
+        self._forgotten_at: LRUCache[str, int] = LRUCache(_IDS_REMEMBERED)
+        self._incomplete: LRUCache[str, bool] = LRUCache(_IDS_REMEMBERED)
         self._after_fork()
         renew_after_fork(self)
 
@@ -66,11 +75,17 @@ class Conversations:
         with self._lock:
             return list(found.files) if (found := self._use(conversation)) else []
 
-    def lacks_files(self, conversation: str) -> bool:
-        """Whether some of its files expired, and were not attached again."""
+    def notices(self, conversation: str) -> tuple[RunNotice, ...]:
+        """On the files that it lacks, or may lack."""
         with self._lock:
             self._use(conversation)
-            return conversation in self._lost
+            if conversation in self._lost:
+                return (CONVERSATION_EXPIRED,)
+            return (TURNS_MISSED,) if self._incomplete.get(conversation) else ()
+
+    def note_missed_turns(self, conversation: str) -> None:
+        with self._lock:
+            self._incomplete[conversation] = True
 
     def add(self, conversation: str, turn: int, inputs: Sequence[Input]) -> list[Attached]:
         """Keep files for later turns, and return their copies: an upload's temporary file is soon gone.
@@ -98,6 +113,7 @@ class Conversations:
         with self._lock:
             self._forgotten_at[conversation] = self.next_turn()
             self._lost.pop(conversation, None)
+            self._incomplete.pop(conversation, None)
             if record := self._live.pop(conversation, None):
                 self._nbytes -= record.nbytes
 

@@ -12,7 +12,7 @@ from file_search.process.forks import renew_after_fork
 from file_search.runs.local.attached import Attached, merged
 from file_search.runs.local.conversations import Conversations
 from file_search.runs.local.fixed import FixedFiles, Progress, Setup
-from file_search.runs.rules import CONVERSATION_EXPIRED, Opening, RunNotice, has_expired, run_expired
+from file_search.runs.rules import Opening, RunNotice, has_expired, run_expired
 
 
 class RunRecord:
@@ -124,8 +124,8 @@ class RunRecord:
                     progress=progress,
                     cached_only=cached_only,
                 )
-                if self.opening.conversation and self._conversations.lacks_files(self.opening.conversation):
-                    self.notices = (CONVERSATION_EXPIRED,)
+                if self.opening.conversation:
+                    self.notices = self._conversations.notices(self.opening.conversation)
             with self._state_lock:
                 self._fixed = None if self._ended else fixed
                 late = [one.file for one in self._files if one.origin == "late"]
