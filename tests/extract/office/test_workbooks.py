@@ -227,9 +227,27 @@ def test_rows_that_are_read_by_pattern_read_as_the_parser_reads_them(monkeypatch
             sheet.write(32, 0, 5)
         books.append(saved.getvalue())
 
+    for constant_memory in (False, True):  # Long runs of like rows, with the odd one among them.
+        with xlsxwriter.Workbook(saved := io.BytesIO(), {"constant_memory": constant_memory}) as book:
+            sheet, formats = book.add_worksheet(), [book.add_format({"num_format": code}) for code in codes]
+            book.calc_on_load = False
+            sheet.merge_range("B700:B702", "merged")
+            sheet.write_url("F800", "https://example.org")
+            for row in range(1_500):
+                odd = chance.choice([*values, "a|b", " in", "a |"]) if row % 97 == 0 else "plain"
+                sheet.write_row(
+                    row, 1, [odd, chance.choice([0, -0.0, 0.1 + 0.2, 12, None, 1e15][: 5 + row % 2])]
+                )
+                sheet.write(row, 3, chance.choice([1.5, 45292, None]), formats[row // 500 + 1])
+                sheet.write_formula(
+                    row, 4, f"=SUM(E1:E{row})" if row == 900 else f"=C{row + 1}*2", None, row % 300
+                )
+        books.append(saved.getvalue())
+
     def read(data):
         document = workbooks.read(data, ExtractOptions())
-        return replace(document, grids=()), [row[:5] for row in document.grids[0].rows()]
+        (grid,) = document.grids
+        return replace(document, grids=()), [row[:5] for row in grid.rows()], grid.sums
 
     quickly = list(map(read, books))
     monkeypatch.setattr(PlainRows, "rows", lambda *_: ())

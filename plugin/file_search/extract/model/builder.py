@@ -46,8 +46,9 @@ class Builder:
             self.headings.append(Heading(self.next_line, heading_level, heading))
         self.extend(lines)
 
-    def extend(self, lines: Sequence[str]) -> None:
+    def extend(self, lines: Sequence[str], asides: Sequence[str] = ()) -> None:
         """Add lines as they are. What is hidden in one keeps its place, as a row's cell must."""
+        self._asides.update((at, ASIDE + aside) for at, aside in enumerate(asides, len(self.lines)) if aside)
         self.lines += lines
         self._characters += sum(map(len, lines)) + len(lines)
 

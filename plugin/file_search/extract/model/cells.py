@@ -45,6 +45,17 @@ def join_tidy_cells(values: Sequence[str]) -> str:
     return line.strip()
 
 
+def join_plain_columns(columns: Sequence[Sequence[str]]) -> list[str] | None:
+    """The lines of many rows at once. None if a row is empty, or a cell would not be written as it is."""
+    every_cell = "|".join(map("|".join, columns))
+    has_bars = every_cell.count("|") >= sum(map(len, columns))
+    if has_bars or not every_cell.isprintable() or " |" in f"{every_cell}|" or "| " in f"|{every_cell}":
+        return None
+    lines = [row.rstrip("| ").lstrip() for row in map(CELL_SEPARATOR.join, zip(*columns, strict=True))]
+    has_long_gap = len(columns) > _MIN_GAP_CELLS and _LONG_GAP.search(" " + "\n ".join(lines))
+    return lines if all(lines) and not has_long_gap else None
+
+
 def _shorten(gap: re.Match[str]) -> str:
     return f"{CELL_SEPARATOR}{_GAP}{gap[0].count('|') - 1}{CELL_SEPARATOR}"
 

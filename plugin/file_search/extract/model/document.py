@@ -229,9 +229,10 @@ class Document:
 
 def encode_lines(lines: Iterable[str]) -> bytes:
     """Lines in the form of `Document.text`. A line break inside one becomes a space."""
-    return "".join(line.replace("\r", " ").replace("\n", " ") + "\n" for line in lines).encode(
-        errors="replace"
-    )
+    ended = [*lines, ""]
+    if (text := "\n".join(ended)).count("\n") >= len(ended):
+        text = "\n".join(line.replace("\n", " ") for line in ended)
+    return text.replace("\r", " ").encode(errors="replace")
 
 
 def count_lines(text: bytes) -> int:

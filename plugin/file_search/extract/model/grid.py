@@ -108,7 +108,7 @@ class Grid:
     @property
     def height(self) -> int:
         """The number of its last row."""
-        return self._field(len(self.data) - 1, 0) if self.data else 0
+        return self.row_at(len(self.data) - 1) if self.data else 0
 
     @property
     def nbytes(self) -> int:
@@ -118,7 +118,7 @@ class Grid:
     def rows(self, first: int = 1, last: int | None = None) -> Iterator[Row]:
         """The rows with these numbers. Empty ones are left out. Starting anywhere costs the same."""
         stream = BytesIO(self.data)
-        stream.seek(self._offset(first, 0))
+        stream.seek(self.start_of(first))
         for packed in stream:
             shown, _, stored = packed[:-1].decode().partition(VALUES)
             number, line, last_line, styles, *cells = shown.split(FIELD)
@@ -134,7 +134,7 @@ class Grid:
 
     def numbers(self, first: int, last: int) -> tuple[int, ...]:
         """Those of `rows`, found more quickly."""
-        start, end = self._offset(first, 0), self._offset(last + 1, 0)
+        start, end = self.start_of(first), self.start_of(last + 1)
         return tuple(map(int, _ROW_NUMBER.findall(self.data, start, end)))
 
     def header_line(self, names: Sequence[str]) -> str:
@@ -143,8 +143,16 @@ class Grid:
 
     def lines_of(self, first: int, last: int) -> tuple[int, int] | None:
         """The first and last line of these rows, or None if all are empty."""
-        start, end = self._offset(first, 0), self._offset(last + 1, 0)
+        start, end = self.start_of(first), self.start_of(last + 1)
         return (self._field(start, 1), self._field(end - 1, 2)) if start < end else None
+
+    def start_of(self, number: int) -> int:
+        """Where the rows from this one on start in `data`."""
+        return self._offset(number, 0)
+
+    def row_at(self, offset: int) -> int:
+        """The number of the row that has this byte of `data`."""
+        return self._field(offset, 0)
 
     def up_to_line(self, line_number: int) -> "Grid":
         """Without the rows that end past this line."""

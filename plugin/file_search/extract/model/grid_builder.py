@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import repeat
 from typing import NamedTuple
 
 from file_search.extract.model.cells import tidied
@@ -98,6 +99,26 @@ class GridBuilder:
         )
         return cells
 
+    def put_columns(
+        self,
+        numbers: Sequence[int],
+        line: int,
+        cells: Sequence[Sequence[str]],
+        stored: Sequence[Sequence[str]],
+        styles: tuple[Style, ...],
+    ) -> bool:
+        """As `put`, for rows on lines that follow each other, with tidy cells. False if one is merged."""
+        if any(area.bottom >= numbers[0] for area, _, _ in self._reaching):
+            return False
+        self._number, position = numbers[-1], self._palette.setdefault(styles, len(self._palette))
+        lines = list(map(str, range(line, line + len(numbers))))
+        rows = _packed(map(str, numbers), lines, lines, repeat(str(position)), *cells)
+        if any(stored):
+            values = _packed(*(column or repeat("") for column in stored))
+            rows = map(VALUES.join, zip(rows, values, strict=True))
+        self._packed.append("\n".join(rows) + "\n")
+        return True
+
     def start_part(self, margin: int = 0) -> None:
         """Other lines stand before the next row, as a page's footer does, or its line starts at `margin`."""
         self._parts[self._number + 1] = margin
@@ -126,6 +147,10 @@ class GridBuilder:
             if area.bottom > area.top:
                 shown, value = ("".join(texts[area.left : area.left + 1]) for texts in (cells, stored))
                 self._reaching.append((area, _repeated(shown), _repeated(value)))
+
+
+def _packed(*columns: Iterable[str]) -> Iterable[str]:
+    return map(str.rstrip, map(FIELD.join, zip(*columns, strict=False)), repeat(FIELD))
 
 
 def _indented(cells: Sequence[str], styles: tuple[Style, ...]) -> tuple[Style, ...]:

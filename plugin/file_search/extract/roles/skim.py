@@ -25,7 +25,7 @@ _FIGURE = re.compile(r"[^A-Za-z]*\d[^A-Za-z]*")
 
 
 class _Syntax:
-    """Patterns for the cells of a grid's bytes, and the way from those bytes to its rows and back."""
+    """Patterns for the cells of a grid's bytes."""
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
@@ -52,24 +52,11 @@ class _Syntax:
         return self._found(find, first, last)
 
     def _found(self, find: Callable[[int, int], int], first: int, last: int) -> Iterator[int]:
-        start, end = self._start_of(first), self._start_of(last + 1)
+        start, end = self.grid.start_of(first), self.grid.start_of(last + 1)
         while start < end and (offset := find(start, end)) < end:
             deadlines.check()
-            yield (number := self._row_at(offset))
-            start = self._start_of(number + 1)
-
-    def _start_of(self, number: int) -> int:
-        grid = self.grid
-        return (
-            grid.offset_of(grid.line_of(number))
-            if isinstance(grid, DelimitedGrid)
-            else grid._offset(number, 0)
-        )
-
-    def _row_at(self, offset: int) -> int:
-        if isinstance(self.grid, DelimitedGrid):
-            return self.grid.number_at(int(self.grid.document.line_offsets.searchsorted(offset, "right")))
-        return self.grid._field(offset, 0)
+            yield (number := self.grid.row_at(offset))
+            start = self.grid.start_of(number + 1)
 
 
 def skim_layout(grid: Grid, first: int, last: int, columns: range) -> list[Run]:

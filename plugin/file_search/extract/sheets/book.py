@@ -20,7 +20,7 @@ from file_search.extract.office.package import Package
 from file_search.extract.office.writer import Writer
 from file_search.extract.sheets import ods, xls, xlsb, xlsx
 from file_search.extract.sheets.lines import add_rows
-from file_search.extract.sheets.sheets import Sheet
+from file_search.extract.sheets.sheets import LikeRows, Sheet
 
 _DEFAULT_NAME = re.compile(r"(?:Sheet|Feuil|Feuille) ?\d*")
 _NAMES_SHOWN = 3
@@ -70,7 +70,7 @@ def _add_sheet(sheet: Sheet, out: Writer) -> bool:
         except _DAMAGE:
             is_whole = False
 
-    rows = (row for row in until_damage(sheet.rows) if any(map(any, row.cells)))
+    rows = (row for row in until_damage(sheet.rows) if isinstance(row, LikeRows) or any(map(any, row.cells)))
     first_rows = list(islice(rows, 1))
     if first_rows or not _DEFAULT_NAME.fullmatch(sheet.name):
         _add_lines([Paragraph(sheet.name, heading_level=1)], sheet, out)

@@ -51,10 +51,8 @@ class DelimitedGrid(Grid):
     def rows(self, first: int = 1, last: int | None = None) -> Iterator[Row]:
         number = max(first, self.first_row)
         line = self.line_of(number)
-        if line > self.document.line_count:
-            return
         stream = BytesIO(self.data)
-        stream.seek(self.offset_of(line))
+        stream.seek(self.start_of(number))
         for source in stream:
             if last is not None and number > last:
                 return
@@ -92,9 +90,14 @@ class DelimitedGrid(Grid):
         first = self.document.record_of(line)[0]
         return first - self._extra_lines[bisect_left(self.document.records, (first, 0))]
 
+    def start_of(self, number: int) -> int:
+        return self.offset_of(min(self.line_of(number), self.document.line_count + 1))
+
     def offset_of(self, line: int) -> int:
-        """Where that line starts in `data`."""
         return int(self.document.line_offsets[line - 1]) if line > 1 else 0
+
+    def row_at(self, offset: int) -> int:
+        return self.number_at(int(self.document.line_offsets.searchsorted(offset, "right")))
 
     @cached_property
     def _extra_lines(self) -> list[int]:

@@ -28,6 +28,15 @@ def general(value: float) -> str:
     return str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
 
 
+def all_general(values: list[str]) -> list[str] | None:
+    """As `general` for many numbers in XML, in a third of the time. None if one is out of the ordinary."""
+    try:
+        texts = [value and f"{float(value) + 0.0:.15g}" for value in values]  # -0 + 0 is 0.
+    except ValueError:
+        return None
+    return None if "e+" in "".join(texts) else texts
+
+
 def marks_sign(text: str) -> bool:
     """Whether a negative number that is shown so reads as one. A colour alone is lost in text."""
     return _NEGATIVE.search(text) is not None
@@ -38,6 +47,7 @@ class NumberFormat:
         parts = sections_of(code)[:3]
         self._conditions = [_condition(tokens) for tokens in parts]
         self._sections = [_Section(tokens) for tokens in parts]
+        self._is_first_for_positives = not any(self._conditions)
         self.is_general = self._sections[0].text == "General" and len(parts) == 1
         self.date = DateSection(parts[0], from_1904) if is_date(parts[0]) else None
 
@@ -46,6 +56,8 @@ class NumberFormat:
             return general(value)
         if self.date:
             return self.date.show(value) or general(value)
+        if value > 0 and self._is_first_for_positives:
+            return self._sections[0].show(value) or general(value)
         section = self._section_for(value)
         text = section.show(abs(value))
         is_signed = section is not self._sections[0] and section.marks_sign
@@ -105,16 +117,22 @@ class _Section:
         self._min_decimals = len(decimals.rstrip("#? "))
         self._quantum = Decimal(1).scaleb(-sum(map(decimals.count, _PLACEHOLDERS)))
         self._is_plain = all(token.code in _PLACEHOLDERS for token in self._whole)
-        usual = _USUAL.fullmatch(self._pattern) and not self._power and not self._is_fraction
-        self._places = len(decimals) if usual else None
-        """Set for codes such as `#,##0.00`, which Python writes alike where there is nothing to round."""
+        is_usual = _USUAL.fullmatch(self._pattern) and not self._power and not self._is_fraction
+        self._places = len(decimals) if is_usual else None
+        """Set for codes such as `#,##0.00`, which Python writes alike but for halves."""
+        before, after = (text.replace("{", "{{").replace("}", "}}") for text in (self._before, self._after))
+        self._write = " ".join(
+            f"{before}{{:{',' * self._is_grouped}.{len(decimals)}f}}{after}".split()
+        ).format
 
     def show(self, value: float) -> str:
+        if self._places is not None and value < 1e8:
+            # Spreadsheets round 2.675 up, and Python by its binary value, which is a little less.
+            scaled = value * 10**self._places
+            if abs(scaled % 1 - 0.5) > 0.01:
+                return self._write(value)
         if not self._digits:
             return self.text.replace("General", general(value))
-        if self._places is not None and value < 1e10 and round(value, self._places) == value:
-            text = f"{value:{',' * self._is_grouped}.{self._places}f}"
-            return " ".join(f"{self._before}{text}{self._after}".split())
         number = Decimal(f"{value:.15g}").scaleb(self._power)
         if self._is_fraction:
             return self._fraction(Fraction(number))

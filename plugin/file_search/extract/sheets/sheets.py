@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple, TypeAlias
 
 from file_search.extract.model.grid import MAX_COLUMNS, PLAIN, Area, Range, Style, Sum
@@ -22,6 +23,23 @@ class SheetRow(NamedTuple):
     number: int
     cells: Sequence[Texts]
     styles: tuple[Style, ...] = ()
+
+
+Column: TypeAlias = tuple[Sequence[str], Sequence[str], Sequence[str]]
+"""The Texts of a column's cells, kind by kind. A kind that none of them has is empty."""
+
+
+class LikeRows(NamedTuple):
+    """Rows of the same styles, by column: a long sheet is mostly these, and takes half the time so."""
+
+    numbers: list[int]
+    columns: list[Column]
+    styles: tuple[Style, ...]
+
+    def one_by_one(self) -> Iterator[SheetRow]:
+        columns = (zip(*(texts or repeat("") for texts in column), strict=False) for column in self.columns)
+        for number, *cells in zip(self.numbers, *columns, strict=True):
+            yield SheetRow(number, cells, self.styles)
 
 
 def sheet_row(number: int, cells: Iterable[tuple[int, Texts, Style]]) -> SheetRow:
@@ -44,7 +62,7 @@ class Sheet:
 
     name: str
     is_hidden: bool = False
-    rows: Iterable[SheetRow] = ()
+    rows: Iterable[SheetRow | LikeRows] = ()
     merged: dict[int, list[Area]] = field(default_factory=lambda: defaultdict(list))
     """By their first row."""
     links: dict[int, list[tuple[int, str]]] = field(default_factory=lambda: defaultdict(list))

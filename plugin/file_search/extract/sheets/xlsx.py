@@ -22,7 +22,7 @@ from file_search.extract.office.writer import Writer
 from file_search.extract.sheets.cell_formats import GENERAL, CellFormat, of_text
 from file_search.extract.sheets.format_codes import format_code
 from file_search.extract.sheets.plain_rows import PlainRows
-from file_search.extract.sheets.sheets import Sheet, SheetRow, Texts, column_of, sheet_row
+from file_search.extract.sheets.sheets import LikeRows, Sheet, SheetRow, Texts, column_of, sheet_row
 from file_search.extract.sheets.xlsx_sheet import (
     TRUE,
     SheetFormulas,
@@ -72,21 +72,20 @@ class _Book:
         self._formats = {str(position): format for position, format in enumerate(formats)}
         self._plain = PlainRows(self._formats, self._texts)
 
-    def rows(self, sheet: Sheet, part: Part) -> Iterator[SheetRow]:
+    def rows(self, sheet: Sheet, part: Part) -> Iterator[SheetRow | LikeRows]:
         data = part.package.read(part.name)
         # Merged cells and links follow the rows, but are needed first.
         if (start := _CELLS_START.search(data)) and (end := data.rfind(b"</" + start[0][1:])) > 0:
             describe(sheet, parse_xml(data[: start.end()] + data[end:]), part)
         elif not start:
             describe(sheet, parse_xml(data), part)
-        row, formulas = SheetRow(0, ()), SheetFormulas(sheet, self._doubts_zeros)
+        number, formulas = 0, SheetFormulas(sheet, self._doubts_zeros)
         if start:
             rest = start.end()
             for row, end in self._plain.rows(data, rest, sheet, formulas):
                 yield row
-                rest = end
+                number, rest = row.numbers[-1] if isinstance(row, LikeRows) else row.number, end
             data = data[: start.end()] + data[rest:]
-        number = row.number
         for element in stream_xml(data, "row"):
             number = integer(element.get("r"), number + 1)
             sheet.describe_row(number, *row_facts(element.attrib))
