@@ -11,7 +11,7 @@ from file_search.extract import Document, ExtractOptions, cache_key, extract
 from file_search.search import FileNames, Index, Segment
 from file_search.search.index.arrays import Floats
 from file_search.search.query.terms import read_wordings
-from file_search.search.rank.bands import bands_of
+from file_search.search.rank.bands import assign_bands
 from file_search.search.rank.candidates import find_candidates
 from file_search.search.rank.paging import best_lines
 from file_search.search.rank.ranking import rank
@@ -44,7 +44,8 @@ class Indexed:
         wordings = read_wordings(selection, [query], keyword=True, fuzzy=True, threshold=threshold)
         weighted = weigh_terms(selection, wordings)
         candidates = find_candidates(selection, weighted, fuzzy=True)
-        ranking = rank(selection, weighted, candidates, bands_of(selection, candidates, ()), self._file_names)
+        bands = assign_bands(selection, candidates, weighted.occurrences).of_candidates
+        ranking = rank(selection, weighted, candidates, bands, self._file_names)
         passages = candidates.passages[ranking.pool]
         around = Surroundings(selection, weighted.occurrences, self._file_names, passages)
         places = [

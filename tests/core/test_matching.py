@@ -250,8 +250,8 @@ def test_a_file_s_name_decides_between_equals():
 
 def test_ties_break_by_file_then_line():
     text = "same line.\n\nsame line.\n"
-    reply = search({"a.log": text, "b.log": text}, "same")
-    assert places(reply) == [("a.log", 1), ("a.log", 3), ("b.log", 1), ("b.log", 3)]
+    reply = search({"a.py": text, "b.py": text}, "same")
+    assert places(reply) == [("a.py", 1), ("a.py", 3), ("b.py", 1), ("b.py", 3)]
 
 
 def test_a_phrase_may_wrap_in_prose_but_not_over_a_blank_line_or_a_file():

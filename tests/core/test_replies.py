@@ -143,7 +143,9 @@ def test_context_skips_blank_lines_and_keeps_the_nearest_characters():
 
 
 def test_over_the_budget_context_goes_first():
-    reply = search(f"hit {'word ' * 80}\n" * 60, "hit", top_k=25, context_lines=5)
+    reply = search(
+        (f"hit {'word ' * 80}\n" + f"{'word ' * 80}\n" * 10) * 30, "hit", top_k=25, context_lines=5
+    )
     assert len(reply.model_dump_json()) <= 30_000
     assert (len(reply.matches), codes(reply)) == (25, [(None, "reply_shortened")])
     assert {len(match.after) for match in reply.matches} == {1, 2}

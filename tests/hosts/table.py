@@ -21,6 +21,7 @@ SETTINGS = {"navigation": True, "tables": True, "page_images": True}
 TRIGGER = [
     Attachment("call notes é.txt", "Call with Fernhill\r\n\r\nThey pay Acme a kilometre surcharge.\r\n"),
     Attachment("quotes.csv", 'vendor,remark\nNimbus,"Ships zeppelins,\nbut slowly"\n'),
+    Attachment("gate.log", "".join(f"2030-01-01 10:00:0{at} handshake {at} refused\n" for at in range(3))),
 ]
 LONG_LOG = Attachment("long.log", f"INFO {'all is well ' * 80}\n" * 220 + "FATAL disk is full\n")
 LABELLED = [
@@ -56,7 +57,7 @@ CASES = {
     "wrong mode": Case({"query": "Acme", "mode": "semantic"}, {"error": "invalid_arguments"}),
     "no query": Case({"top_k": 3}, {"error": "invalid_arguments"}),
     "a path": Case({"query": "Larkspur", "file": str(MARKET / "brief.md")}, {"error": "unknown_file"}),
-    "list": Case({}, {"total_files": 5}, "list_files"),
+    "list": Case({}, {"total_files": 6}, "list_files"),
     "read": Case(
         {"file": "competitors.txt", "start_line": 4, "end_line": 4}, {"text": "4\tACME HELPDESK"}, "read_file"
     ),
@@ -68,6 +69,10 @@ CASES = {
     "files": Case({"query": "Acme", "file": ["quotes.csv", "*.md"]}, {"file": "note-marche-france.md"}),
     "braces": Case({"pattern": "{quotes.csv,*.md}"}, {"total_files": 2}, "list_files"),
     "read on": Case({"query": "Acme pricing", "top_k": 1, "context_lines": 12}, {"line_number": 7}),
+    "grep counts": Case(
+        {"pattern": "Nimbus,", "limit": 0}, {"total_matches": 1, "matches": []}, "grep_files"
+    ),
+    "similar": Case({"query": "handshake refused"}, {"file": "gate.log", "line_number": 1, "similar": 2}),
     "grep around": Case(
         {"pattern": "kilometre", "context_lines": 1}, {"before": ["Call with Fernhill"]}, "grep_files"
     ),

@@ -307,3 +307,26 @@ def test_the_deadline_is_not_checked_once_for_each_matching_line(monkeypatch):
     monkeypatch.setattr("file_search.process.deadlines.monotonic", lambda: next(clock) / 1e6)
     assert run.grep_files("a").total_matches == 40_000
     assert next(clock) < 400
+
+
+def test_a_limit_bounds_the_matches_and_not_the_counts():
+    run = run_over({"a.txt": "hit\n" * 60, "b.txt": "hit"})
+    counts, few, many = (
+        json.loads(run.call("grep_files", {"pattern": "hit", "limit": n})) for n in (0, 2, 99)
+    )
+    by_file = [{"file": "a.txt", "total_matches": 60}, {"file": "b.txt", "total_matches": 1}]
+    assert counts == {"total_matches": 61, "by_file": by_file, "matches": []}
+    assert [(len(reply["matches"]), reply["next_offset"]) for reply in (few, many)] == [(2, 2), (50, 50)]
+
+
+def test_a_header_or_a_section_is_given_where_it_changes():
+    table = "item,price\nhit,1\nhit,2\n"
+    run = run_over({"a.csv": table, "b.csv": table, "c.md": "# One\nhit\nhit\n# Two\nhit"})
+    said = [match.header or match.section for match in run.grep_files("hit").matches]
+    assert said == ["item,price", None, "item,price", None, "One", None, "Two"]
+    assert all(match.header or match.section for match in run.grep_files("hit", highlights=True).matches)
+
+
+def test_context_holds_no_line_that_the_reply_has_elsewhere():
+    matches = run_over({"a.txt": "a\nhit 1\nhit 2\nb\nhit 3\nc"}).grep_files("hit", context_lines=2).matches
+    assert [(match.before, match.after) for match in matches] == [(["a"], []), ([], ["b"]), ([], ["c"])]

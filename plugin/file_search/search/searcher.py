@@ -10,17 +10,17 @@ from functools import partial
 import numpy as np
 
 from file_search.extract import Document
-from file_search.search.index.arrays import Ints
+from file_search.search.index.arrays import Ints, distinct
 from file_search.search.index.selection import Place, Selection
 from file_search.search.query.near_misses import lines_near, near_misses
 from file_search.search.query.respelling import find_matches
 from file_search.search.query.terms import Wording, read_wordings
-from file_search.search.rank.bands import bands_of
+from file_search.search.rank.bands import assign_bands
 from file_search.search.rank.candidates import find_candidates
 from file_search.search.rank.names import FileNames
 from file_search.search.rank.paging import best_lines, last_match
 from file_search.search.rank.ranking import rank
-from file_search.search.rank.shares import weigh_terms
+from file_search.search.rank.shares import WeightedQuery, weigh_terms
 from file_search.search.snippets.hits import Hit, make_hits
 
 _NEAR_MISSES_NAMED = 8
@@ -31,6 +31,8 @@ class Results:
     """All but the hits and their count is about the query, and not its alternatives."""
 
     hits: list[Hit]
+    similar: list[int]
+    """For each hit, how many more matching lines differ from it only in numbers, ids and times."""
     line_count: int
     """How many lines match, counted no further than one past the hits asked for."""
     total_keyword_matches: int
@@ -77,20 +79,22 @@ class Index:
         alternatives: Sequence[str] = (),
         per_file: int | None = None,
         superseded: Collection[int] = (),
+        logs: Collection[int] = (),
         highlight: bool = False,
     ) -> Results:
         """`limit` hits from `offset` on, in the documents at `positions`, each at most `width` characters.
 
-        The hits of the documents at `superseded` come after those of the others.
+        The hits of the documents at `superseded` come after those of the others. In those at `logs`, the
+        lines that repeat a hit but for its numbers come after the distinct ones.
         """
         selection = self.select(positions)
         texts = list(dict.fromkeys([text, *filter(str.strip, alternatives)]))
         wordings = read_wordings(selection, texts, keyword=keyword, fuzzy=fuzzy, threshold=threshold)
         query = wordings[0]
-        named = [position for position in names.named_by(text) if position in selection.positions]
-        first_passages = selection.first_passages(named)
         near = lines_near(selection, query.query.phrases) if keyword and query.query.phrases else None
         weighted = weigh_terms(selection, wordings)
+        named = _named_files(selection, weighted, names.named_by(text))
+        first_passages = selection.first_passages(named)
         candidates = find_candidates(selection, weighted, fuzzy=fuzzy, named=first_passages)
         # Which files have a hit is read as a complete list, so there a quoted phrase is no mere preference.
         if per_file and fuzzy and near is not None and all(one.query.phrases for one in wordings):
@@ -98,8 +102,10 @@ class Index:
             candidates = candidates.take(
                 np.isin(selection.lines_of(candidates.passages), allowed).nonzero()[0]
             )
-        bands = bands_of(selection, candidates, superseded)
-        ranking = rank(selection, weighted, candidates, bands, names, by_file=per_file is not None)
+        bands = assign_bands(selection, candidates, weighted.occurrences, superseded=superseded, logs=logs)
+        ranking = rank(
+            selection, weighted, candidates, bands.of_candidates, names, by_file=per_file is not None
+        )
         lines = best_lines(selection, ranking, offset + limit + 1 if per_file is None else None, per_file)
         show = partial(
             make_hits,
@@ -114,6 +120,7 @@ class Index:
         page = lines[offset : offset + limit]
         results = Results(
             hits=show(page),
+            similar=[bands.similar_to(line.line) for line in page],
             line_count=min(len(lines), offset + limit + 1),
             total_keyword_matches=len(query.matches.lines),
             whole_word_matches=int(np.count_nonzero(query.matches.is_whole)),
@@ -146,6 +153,15 @@ class Index:
             if query.is_foreign:
                 results.files_languages = tuple(one.snowball.title() for one in selection.known_languages)
         return results
+
+
+def _named_files(selection: Selection, query: WeightedQuery, positions: Sequence[int]) -> list[int]:
+    """Those that are searched. A single word is a subject rather than a name, in a file that speaks of it."""
+    positions = [position for position in positions if position in selection.positions]
+    if positions and len(query.wordings[0].wording.query.words) == 1:
+        holding = selection.positions[distinct(selection.files_of(query.occurrences.passages[0]))]
+        return [position for position in positions if position not in holding]
+    return positions
 
 
 def _lines_with_phrases(selection: Selection, wordings: Sequence[Wording], near_query: Ints) -> Ints:

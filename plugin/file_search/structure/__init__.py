@@ -9,6 +9,7 @@ from typing import Protocol
 
 from file_search.cache.memory import MemoryCache
 from file_search.extract import Document
+from file_search.process.lazy import cached_property
 from file_search.structure.catalogue import Catalogue
 from file_search.structure.dates import date_of
 from file_search.structure.links import Link, Linker
@@ -65,6 +66,10 @@ class Structure:
         catalogue = Catalogue([file.name for file in files], self._title)
         self._linker = Linker(documents, catalogue, self._outline)
         self._links: dict[tuple[int, int, int, int | None], list[Link]] = {}
+
+    @cached_property
+    def logs(self) -> list[int]:
+        return [position for position in range(len(self._documents)) if self.is_log(position)]
 
     def outline(self, position: int) -> Outline:
         return self._outline(position)

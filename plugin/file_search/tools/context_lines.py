@@ -1,8 +1,13 @@
-"""The lines around a hit. An ellipsis stands where one of them was cut."""
+"""The lines around a hit. An ellipsis stands where one of them was cut.
 
-from collections.abc import Iterable
+A line is sent once in a reply: context stops at another hit, and at what an earlier hit's context showed.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from file_search.extract import Document
+from file_search.extract.model.hidden import for_reply
 from file_search.tools.locations import Location
 
 MAX_GLANCE_LINES = 5
@@ -16,54 +21,59 @@ _MAX_PART_OF_SENTENCE = 80
 _MAX_BLANK_LINES = 100
 
 
-def add_context(location: Location, document: Document, count: int) -> None:
+def add_context(location: Location, document: Document, count: int, sent: set[int]) -> None:
     """Fill in `before` and `after` with up to `count` non-blank lines each, in file order.
 
-    When they are for reading, what the snippet leaves out of its own line counts as the nearest line.
+    `sent` has the numbers of the file's lines that the reply holds, and gains these. When they are for
+    reading, what the snippet leaves out of its own line counts as the nearest line.
     """
     if not count:
         return
     first, last = location.line_number, location.end_line_number or location.line_number
     width = GLANCE_CHARACTERS if count <= MAX_GLANCE_LINES else READING_CHARACTERS
-    above = _lines(document, range(first - 1, 0, -1), count, width, from_end=True)
-    below = _lines(document, range(last + 1, document.line_count + 1), count, width, from_end=False)
+    above: list[str] = []
+    below: list[str] = []
     if count > MAX_GLANCE_LINES and location.column:
         text, start = document.lines(first, last), location.column - 1
         end = start + len(location.snippet)
-        above.insert(0, _end_of(text[:start], width))
-        below.insert(0, _start_of(text[end:], width))
-    location.before = [line for line in above if line.strip()][:count][::-1]
-    location.after = [line for line in below if line.strip()][:count]
+        if text[:start].strip():
+            above.append(_shown(document, first, text[:start], 0, width, from_end=True))
+        if text[end:].strip():
+            below.append(_shown(document, first, text[end:], end, width, from_end=False))
+    upward, downward = range(first - 1, 0, -1), range(last + 1, document.line_count + 1)
+    above += islice(_lines(document, upward, sent, width, from_end=True), count - len(above))
+    below += islice(_lines(document, downward, sent, width, from_end=False), count - len(below))
+    location.before, location.after = above[::-1], below
 
 
 def _lines(
-    document: Document, numbers: Iterable[int], count: int, width: int, *, from_end: bool
-) -> list[str]:
+    document: Document, numbers: Iterable[int], sent: set[int], width: int, *, from_end: bool
+) -> Iterator[str]:
     offsets, most = document.line_offsets.data, _MAX_CHARACTER_BYTES * (width + 2)
-    found: list[str] = []
     blanks = 0
     for number in numbers:
+        if number in sent or blanks == _MAX_BLANK_LINES:
+            return
         start, end = offsets[number - 1], offsets[number] - 1
         start, end = (max(start, end - most), end) if from_end else (start, min(end, start + most))
         line = document.text[start:end].decode(errors="ignore")
         if line and not line.isspace():
-            found.append(_end_of(line, width) if from_end else _start_of(line, width))
+            sent.add(number)
+            whole = document.lines(number) if document.hidden_in(number) else line
+            yield _shown(document, number, whole, 0, width, from_end=from_end)
             blanks = 0
         else:
             blanks += 1
-        if len(found) == count or blanks == _MAX_BLANK_LINES:
-            break
-    return found
 
 
-def _start_of(line: str, width: int) -> str:
-    return line if len(line) <= width else line[: _length_to_keep(line, width, ". ")] + "…"
-
-
-def _end_of(line: str, width: int) -> str:
-    if len(line) <= width:
-        return line
-    return "…" + line[-_length_to_keep(line[: -width - 1 : -1], width, " .") :]
+def _shown(document: Document, number: int, text: str, column: int, width: int, *, from_end: bool) -> str:
+    """The start or the end of `text`, which is that line from `column` on, with what is hidden marked."""
+    if len(text) <= width:
+        return for_reply(document, number, text, column)
+    if from_end:
+        start = len(text) - _length_to_keep(text[: -width - 1 : -1], width, " .")
+        return "…" + for_reply(document, number, text[start:], column + start)
+    return for_reply(document, number, text[: _length_to_keep(text, width, ". ")], column) + "…"
 
 
 def _length_to_keep(text: str, width: int, full_stop: str) -> int:

@@ -6,9 +6,10 @@ The matching lines are cached, so that paging through them scans the files once.
 import re
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from file_search.process import deadlines
 from file_search.tools.arguments import (
@@ -39,7 +40,8 @@ DESCRIPTION = """\
 Find every line that matches a regular expression, in file order, with the count in all and by file. Use it \
 for exact forms (amounts, dates, identifiers) and to list or count all occurrences; use file_search to find \
 the best lines on a subject. Spaces, quotes and accents match however they were typed. RE2 syntax: no \
-look-around or backreferences. A match stays within one line: message says where else a phrase wraps."""
+look-around or backreferences. A match stays within one line: message says where else a phrase wraps. \
+A match omits a header or section that is the same as the previous match's."""
 
 
 class GrepArguments(Arguments):
@@ -49,10 +51,18 @@ class GrepArguments(Arguments):
     context_lines: int = Field(
         default=0, ge=0, le=MAX_CONTEXT_LINES, description="Lines to show before and after each match."
     )
+    limit: int = Field(
+        default=MAX_MATCHES, ge=0, description="At most this many matches. 0 gives the counts alone."
+    )
     offset: int = Field(
         default=0, ge=0, description="Matches to skip: a reply's next_offset gives the next ones."
     )
     filters: Conditions = None
+
+    @field_validator("limit")
+    @classmethod
+    def _clamp(cls, limit: int) -> int:
+        return min(limit, MAX_MATCHES)
 
 
 class FileCount(BaseModel):
@@ -69,7 +79,9 @@ class GrepReply(Reply):
     by_file: list[FileCount] = optional_list(
         "If several files were searched: those with a match, from the first one returned."
     )
-    matches: list[Location] = Field(description=f"Up to {MAX_MATCHES} of them, from offset on.")
+    matches: list[Location] = Field(
+        description=f"Up to {MAX_MATCHES} of them, from offset on. A repeated header or section is left out."
+    )
     next_offset: int | None = optional("The offset that gives the next matches, if there are more.")
     notices: list[Notice] = optional_list("Whatever was cut, skipped or unreadable.")
     message: str | None = optional("Why there is no match, or what the count leaves out.")
@@ -102,10 +114,11 @@ def _grep(context: Context, arguments: GrepArguments) -> GrepReply:
         return reply
     if len(positions) > 1:
         _count_by_file(context, reply, scans, first=page[0][0])
-    _fill(context, reply, (_located(context, arguments, scanner, *place) for place in page))
+    del page[arguments.limit :]
+    _fill(context, reply, _matches(context, arguments, scanner, page))
     if not reply.message and any(_is_huge(context, *place) for place in page):
         reply.message = "Lines are counted, not matches: a very long line shows its first, and may hold more."
-    if arguments.offset + len(reply.matches) < total:
+    if reply.matches and arguments.offset + len(reply.matches) < total:
         reply.next_offset = arguments.offset + len(reply.matches)
     return reply
 
@@ -201,9 +214,24 @@ def _fill(context: Context, reply: GrepReply, matches: Iterator[Location]) -> No
         room -= size
 
 
-def _located(
-    context: Context, arguments: GrepArguments, scanner: Scanner, position: int, line_number: int
-) -> Location:
+def _matches(
+    context: Context, arguments: GrepArguments, scanner: Scanner, page: Sequence[tuple[int, int]]
+) -> Iterator[Location]:
+    for position, places in groupby(page, key=itemgetter(0)):
+        numbers = [number for _, number in places]
+        sent, header, section = set(numbers), None, None
+        for number in numbers:
+            match = _located(context, scanner, position, number)
+            add_context(match, context.corpus.files[position].document, arguments.context_lines, sent)
+            is_same_header, is_same_section = match.header == header, match.section == section
+            header, section = match.header, match.section
+            if not context.highlights:  # A screen shows each match by itself.
+                match.header = None if is_same_header else header
+                match.section = None if is_same_section else section
+            yield match
+
+
+def _located(context: Context, scanner: Scanner, position: int, line_number: int) -> Location:
     deadlines.check()
     document = context.corpus.files[position].document
     line, start, spans = document.lines(line_number), 0, []
@@ -215,9 +243,7 @@ def _located(
     shown = (start, start + MAX_SNIPPET_CHARACTERS)
     hidden = document.hidden_columns(line_number, line)
     is_hidden = bool(spans) and all(any(a < end and start < b for a, b in hidden) for start, end in spans)
-    location = Location(**locate(context, position, line_number, line, shown, spans, is_hidden=is_hidden))
-    add_context(location, document, arguments.context_lines)
-    return location
+    return Location(**locate(context, position, line_number, line, shown, spans, is_hidden=is_hidden))
 
 
 def _advice(context: Context, arguments: GrepArguments, positions: Sequence[int]) -> str:

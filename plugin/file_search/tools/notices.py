@@ -7,6 +7,7 @@ from rapidfuzz import fuzz, process
 
 from file_search.extract import LEFTOVER, Remark
 from file_search.runs.corpus import Corpus, File
+from file_search.text.wording import say
 from file_search.tools.arguments import Arguments
 from file_search.tools.context import LATE, Context
 from file_search.tools.replies import NO_FILES_MESSAGE, Notice
@@ -23,6 +24,7 @@ _MAX_MESSAGE_CHARACTERS = 450
 _MAX_NAMES_CHARACTERS = 300
 _MAX_PICTURE_NAMES_CHARACTERS = 90
 _MAX_ARGUMENTS_NAMED = 3
+_MAX_LOGO_BYTES = 32 * 1024
 _SHARE_OF_REPLY = 1 / 3
 
 _SUMMARIES = {
@@ -39,6 +41,7 @@ _ALSO_KNOWN_AS = {
     "top_k": ("k", "limit", "max_results", "n", "num_results"),
     "file": ("path", "paths", "glob", "document"),
     "pattern": ("query", "regex", "file", "path", "glob"),
+    "limit": ("top_k", "max_count", "max_results", "head_limit"),
     "alternatives": ("queries", "synonyms"),
 }
 
@@ -90,13 +93,22 @@ def notices_for(
     if not context.corpus.remarks and not context.late_files:
         return general
     by_code, leftovers = _entries(context, positions, cut_advice(context, arguments))
+    blank = [*filter(_is_blank, by_code.get("skipped", ()))]
+    if foremost and len(blank) > 1:  # Most repositories have some, and every reply would pay for their names.
+        general.append(_notice("skipped", say("{count:,} files hold no text.", count=len(blank))))
+        if rest := [entry for entry in by_code.pop("skipped") if not _is_blank(entry)]:
+            by_code["skipped"] = rest
     ranks = {name: rank for rank, name in enumerate(dict.fromkeys(foremost))}
     for entries in by_code.values():
         if len(entries) > _MAX_IN_FULL:
             entries.sort(key=lambda entry: ranks.get(entry.name, len(ranks)))
     if leftovers:
         general.append(_notice("skipped", f"Build leftovers and lock files were skipped: {leftovers:,}."))
-    notices = [notice for code, entries in by_code.items() for notice in _detailed(context, code, entries)]
+    notices = [
+        notice
+        for code, entries in by_code.items()
+        for notice in _detailed(context, code, entries, has_hits=bool(foremost))
+    ]
     if json_size(general + notices) > context.settings.max_reply_characters * _SHARE_OF_REPLY:
         notices = [_summary(context, code, entries, names_room=40) for code, entries in by_code.items()]
     return general + notices
@@ -150,20 +162,26 @@ def _affects(holder: File, remark: Remark, corpus: Corpus, positions: Collection
     return any(corpus.files[position].name.startswith(f"{holder.name}/") for position in positions)
 
 
+def _is_blank(entry: _Entry) -> bool:
+    """Whether a skipped file had nothing to search: it is empty, or OCR found no text on its pages."""
+    has_blank_pages = entry.file and entry.file.document.page_starts and not entry.file.document.text
+    return bool(has_blank_pages) or entry.message.startswith("The file is empty")
+
+
 def _picture_advice(context: Context, code: str, file: File) -> str:
     if code == "needs_ocr" and context.settings.page_images and file.document.format in ("pdf", "image"):
         return "view_page shows them."
     return ""
 
 
-def _detailed(context: Context, code: str, entries: list[_Entry]) -> Iterator[Notice]:
+def _detailed(context: Context, code: str, entries: list[_Entry], *, has_hits: bool) -> Iterator[Notice]:
     """A few files have a notice each. Of many, the first has its own and the others share one."""
-    if (
-        code == "needs_ocr"
-        and len(entries) > 1
-        and all(one.file and one.file.document.text for one in entries)
+    if code == "needs_ocr" and all(
+        one.file
+        and (len(entries) > 1 if one.file.document.text else has_hits and one.file.size <= _MAX_LOGO_BYTES)
+        for one in entries
     ):
-        # Most reports have a picture somewhere, and every reply would pay for it.
+        # Most reports have a picture somewhere, most folders a logo, and every reply would pay for it.
         yield _summary(context, code, entries, names_room=_MAX_PICTURE_NAMES_CHARACTERS)
         return
     in_full = [

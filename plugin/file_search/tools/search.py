@@ -58,6 +58,7 @@ def _search(context: Context, arguments: SearchArguments) -> SearchReply:
         per_file=arguments.per_file,
         names=corpus.names,
         superseded=corpus.superseded,
+        logs=corpus.structure.logs,
         positions=None if len(positions) == len(corpus.files) else positions,
         highlight=context.highlights,
     )
@@ -80,7 +81,7 @@ def _search(context: Context, arguments: SearchArguments) -> SearchReply:
     if arguments.per_file:
         _name_files(context, reply, results, positions)
     reply.message = _message(context, arguments, reply, results, positions)
-    reply.matches = [_match(context, hit, mode, arguments.context_lines) for hit in results.hits]
+    reply.matches = _matches(context, results, mode, arguments.context_lines)
     if not fits(context, reply):
         _shorten(context, reply, arguments.offset)
     return reply
@@ -101,18 +102,28 @@ def _alternatives(context: Context, arguments: SearchArguments) -> tuple[list[st
 
 def _located(context: Context, hit: Hit) -> dict[str, Any]:
     spans = [(hit.start + start, hit.start + end) for start, end in hit.spans]
-    return locate(context, hit.position, hit.line_number, hit.text, (hit.start, hit.end), spans)
-
-
-def _match(context: Context, hit: Hit, mode: Mode, context_lines: int) -> Match:
-    match = Match(
-        **_located(context, hit),
-        score=hit.score,
-        keyword_hits=hit.keyword_hits,
-        fuzzy_ratio=0.0 if mode == "keyword" else hit.fuzzy_ratio,
+    return locate(
+        context, hit.position, hit.line_number, hit.text, (hit.start, hit.end), spans, is_hidden=hit.is_hidden
     )
-    add_context(match, context.corpus.files[hit.position].document, context_lines)
-    return match
+
+
+def _matches(context: Context, results: Results, mode: Mode, context_lines: int) -> list[Match]:
+    matches = [
+        Match(
+            **_located(context, hit),
+            score=hit.score,
+            keyword_hits=hit.keyword_hits,
+            fuzzy_ratio=0.0 if mode == "keyword" else hit.fuzzy_ratio,
+            similar=similar or None,
+        )
+        for hit, similar in zip(results.hits, results.similar, strict=True)
+    ]
+    sent: dict[str, set[int]] = {match.file: set() for match in matches}
+    for match in matches:
+        sent[match.file].update(range(match.line_number, (match.end_line_number or match.line_number) + 1))
+    for hit, match in zip(results.hits, matches, strict=True):
+        add_context(match, context.corpus.files[hit.position].document, context_lines, sent[match.file])
+    return matches
 
 
 def _name_words(context: Context, reply: SearchReply, results: Results) -> None:
@@ -187,6 +198,9 @@ def _message(
         )
     if results.near_misses and not arguments.offset:
         sentences.append(_near_misses(context, results))
+    if unseen := [one for one in results.named_files if all(hit.position != one for hit in results.hits)]:
+        names = [context.corpus.files[position].name for position in unseen]
+        sentences.append(f"The query is also a file's name: {listed_places(context, names, len(names))}.")
     if reply.whole_word_matches == 0:
         sentences.append("Every keyword match has a part of the query only inside a longer word or number.")
     return " ".join(sentences) or None

@@ -86,6 +86,10 @@ class Match(Location):
     score: float = Field(description="2 for a keyword match, plus a relevance from 0 to 1.")
     keyword_hits: int = Field(description="How often the line holds the complete query; 0 in fuzzy mode.")
     fuzzy_ratio: float = Field(description="How much of the query the line holds, 0 to 1; 0 in keyword mode.")
+    similar: int | None = optional(
+        "In a log, or for a running header: how many more matching lines differ only in numbers, ids and "
+        "times. They follow the distinct ones."
+    )
 
 
 class FileMatches(BaseModel):

@@ -64,7 +64,7 @@ class Boundaries:
     hidden: Ints
     """The passages of the lines that a viewer does not show."""
     furniture: Ints
-    """The lines that are running headers, footers or page numbers."""
+    """The passages of running headers, footers and page numbers."""
     line_starts: Ints
     sentence_starts: Ints
     paragraph_starts: Ints
@@ -82,7 +82,7 @@ class Boundaries:
         """`line_starts`, without the furniture."""
         if not len(self.furniture):
             return self.line_starts
-        return np.delete(self.line_starts, self.line_starts.searchsorted(self.furniture))
+        return np.delete(self.line_starts, group_of(self.line_starts, self.furniture))
 
     def line_ends(self, passages: Ints) -> Ints:
         return self.line_starts.take(group_of(self.line_starts, passages) + 1)
@@ -179,7 +179,7 @@ def find_boundaries(cuts: Cuts, text_size: int, documents: Sequence[Document]) -
         in_table=in_table.copy(),
         in_contents=cuts.in_contents & wraps.repeat(file_sizes),
         hidden=is_hidden.nonzero()[0],
-        furniture=(is_furniture & cuts.opens_line).nonzero()[0].astype(np.int32),
+        furniture=is_furniture.nonzero()[0].astype(np.int32),
         line_starts=line_starts,
         sentence_starts=_starts(opens_paragraph | cuts.after_stop | (cuts.opens_line & ~is_wrapped)),
         paragraph_starts=_starts(opens_paragraph),

@@ -10,12 +10,15 @@ from dataclasses import fields
 import numpy as np
 
 from file_search.extract import Document
+from file_search.process import deadlines
+from file_search.process.lazy import cached_property
 from file_search.search.index.arrays import Flags, Ints
 from file_search.search.index.batches import index_batches
 from file_search.search.index.boundaries import Boundaries, find_boundaries
 from file_search.search.index.cutting import PLACE_BITS
 from file_search.search.index.memory import peak_bytes
 from file_search.search.index.merging import merge_cuts, merge_postings, merge_texts, merge_words
+from file_search.search.index.templates import line_templates
 from file_search.search.index.vocabulary import Vocabulary
 from file_search.search.language.languages import LANGUAGES
 
@@ -75,7 +78,16 @@ class Segment:
     @property
     def nbytes(self) -> int:
         arrays = [*vars(self.boundaries).values(), *(getattr(self, name) for name in _ARRAYS)]
-        return len(self.text) + self.vocabulary.nbytes + sum(int(array.nbytes) for array in arrays)
+        templates = 8 * len(self.boundaries.lines)
+        return (
+            len(self.text) + self.vocabulary.nbytes + templates + sum(int(array.nbytes) for array in arrays)
+        )
+
+    @cached_property
+    def templates(self) -> Ints:
+        """Only logs and page furniture need them."""
+        with deadlines.paused():
+            return line_templates(self.vocabulary, self.postings, self.posting_starts, self.boundaries.lines)
 
     def to_bytes(self) -> bytes:
         arrays = (

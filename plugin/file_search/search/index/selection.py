@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from file_search.search.index.arrays import Flags, Ints, group_of, merged, rank_within, run_starts
+from file_search.search.index.arrays import Flags, Ints, blocks, group_of, merged, rank_within, run_starts
 from file_search.search.index.boundaries import Boundaries
 from file_search.search.index.cutting import PLACE_BITS
 from file_search.search.index.segment import Segment
@@ -87,7 +87,10 @@ class Selection:
         self.parts = [Part(segment, self.slots[files], self.shifts[files]) for segment, files in members]
         self._is_partial = any(part.selected is not None for part in self.parts)
         self.hidden = merged(_NONE, *(part.renumber(part.segment.boundaries.hidden) for part in self.parts))
-        """The passages of the lines that a viewer does not show."""
+        self.furniture = merged(
+            _NONE, *(part.renumber(part.segment.boundaries.furniture) for part in self.parts)
+        )
+        """These two are passages, as in `Boundaries`."""
 
         found = {LANGUAGES[at] if at >= 0 else None for at in set(languages[sizes > 0].tolist())}
         self.known_languages = tuple(language for language in LANGUAGES if language in found)
@@ -131,12 +134,15 @@ class Selection:
         return self._follow(passages, Boundaries.line_ends)
 
     def _follow(self, passages: Ints, step: Callable[[Boundaries, Ints], Ints]) -> Ints:
-        files = self.files_of(passages)
-        shifts = self.shifts.take(files)
-        local: Ints = passages - shifts
-        for segment, own in self.by_segment(files):
-            local[own] = step(segment.boundaries, local[own])
-        return local + shifts
+        followed = np.empty(len(passages), np.int64)
+        for block in blocks(len(passages)):
+            files = self.files_of(passages[block])
+            shifts = self.shifts.take(files)
+            local: Ints = passages[block] - shifts
+            for segment, own in self.by_segment(files):
+                local[own] = step(segment.boundaries, local[own])
+            followed[block] = local + shifts
+        return followed
 
     def have(self, passages: Ints, pattern: re.Pattern[bytes], margin: int = 0) -> Flags:
         """Whether `pattern` is in each passage, or starts within `margin` bytes before it in its line."""

@@ -74,10 +74,11 @@ class Vocabulary:
         self._spelled = spelled
         self._unaccented = unaccented
         self._keys = keys.data
-        self._word_count = bisect_left(self._keys, _key(_CODE_MARK))
+        self.word_count = bisect_left(self._keys, _key(_CODE_MARK))
+        """Of the words without a digit."""
 
         # For typos: the words by length, each with the set of its letters, its first two and its last two.
-        text = unaccented.text[: unaccented.at[self._word_count]]
+        text = unaccented.text[: unaccented.at[self.word_count]]
         points = np.frombuffer(text, np.uint8) if text.isascii() else _code_points(text.decode())
         starts = (points == 10).nonzero()[0]
         bits = np.uint32(1) << (points & 31)
@@ -132,7 +133,7 @@ class Vocabulary:
         """The words that share the first 8 bytes of `prefix`, each with its unaccented spelling."""
         start = prefix.encode()
         first = bisect_left(self._keys, _key(start))
-        end = bisect_right(self._keys, _key(start + _CODE_MARK * 8), first, self._word_count)
+        end = bisect_right(self._keys, _key(start + _CODE_MARK * 8), first, self.word_count)
         return dict(zip(self._spelled.between(first, end), self._unaccented.between(first, end), strict=True))
 
     def containing(self, part: str, *, unaccented: bool = False) -> Ints:
@@ -155,9 +156,10 @@ class Vocabulary:
         return distinct(words.bounds.searchsorted(positions) - 1)
 
     def matching(self, pattern: re.Pattern[bytes]) -> list[int]:
-        """The words in whose unaccented spelling `pattern` is found."""
-        starts = [match.start() for match in pattern.finditer(self._unaccented.text)]
-        numbers: list[int] = distinct(self._unaccented.bounds.searchsorted(starts) - 1).tolist()
+        """The words without a digit in whose unaccented spelling `pattern` is found."""
+        words = self._unaccented
+        starts = [match.start() for match in pattern.finditer(words.text, 0, words.at[self.word_count] + 1)]
+        numbers: list[int] = distinct(words.bounds.searchsorted(starts) - 1).tolist()
         return numbers
 
     def within(self, unaccented: str, edits: int) -> dict[str, str]:

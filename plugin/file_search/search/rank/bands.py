@@ -6,26 +6,90 @@ of the reasons that apply, so a stronger reason outweighs all the weaker ones to
 
 from collections.abc import Collection
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
-from file_search.search.index.arrays import Ints, among
+from file_search.search.index.arrays import Flags, Ints, among, blocks, gaps, run_starts
 from file_search.search.index.selection import Selection
+from file_search.search.index.templates import scrambled
 from file_search.search.rank.candidates import Candidates, Keyword
+from file_search.search.rank.occurrences import Occurrences
 
 
 class Reason(IntEnum):
+    SIMILAR_LOG_LINE = 1
     NO_KEYWORD_MATCH = 2
+    SIMILAR_FURNITURE = 4
     SUPERSEDED = 8
     HIDDEN = 16
 
 
-def bands_of(selection: Selection, candidates: Candidates, superseded: Collection[int]) -> Ints:
-    """`superseded` has the positions of the files that a newer one replaces."""
+class Bands(NamedTuple):
+    of_candidates: Ints
+    first_lines: Ints
+    """The first of each group of similar lines, and how many more the group has."""
+    similar: Ints
+
+    def similar_to(self, line: int) -> int:
+        return int(self.similar[self.first_lines == line].sum())
+
+
+def assign_bands(
+    selection: Selection,
+    candidates: Candidates,
+    occurrences: Occurrences,
+    *,
+    superseded: Collection[int] = (),
+    logs: Collection[int] = (),
+) -> Bands:
+    """`superseded` and `logs` are positions of files."""
+    passages = candidates.passages
     bands: Ints = (candidates.tiers == Keyword.NO) * np.int8(Reason.NO_KEYWORD_MATCH)
     if superseded:
-        is_superseded = np.isin(selection.positions, list(superseded))
-        bands[is_superseded.take(selection.files_of(candidates.passages))] += Reason.SUPERSEDED
+        bands[_in_files(selection, passages, superseded)] += Reason.SUPERSEDED
     if len(selection.hidden):
-        bands[among(candidates.passages, selection.hidden)] += Reason.HIDDEN
-    return bands
+        bands[among(passages, selection.hidden)] += Reason.HIDDEN
+    if not logs and not len(selection.furniture):
+        return Bands(bands, passages[:0], passages[:0])
+
+    if_similar = _in_files(selection, passages, logs) * np.int8(Reason.SIMILAR_LOG_LINE)
+    if len(selection.furniture):
+        if_similar[among(passages, selection.furniture)] = Reason.SIMILAR_FURNITURE
+    chosen = if_similar.nonzero()[0]
+    if len(chosen) < 2:
+        return Bands(bands, passages[:0], passages[:0])
+    lines, sizes, keys = _likenesses(selection, occurrences, passages[chosen], bands[chosen])
+    order = keys.argsort()
+    group_starts = run_starts(keys.take(order)).nonzero()[0]
+    firsts = np.minimum.reduceat(order, group_starts)
+    follows = np.ones(len(lines), bool)
+    follows[firsts] = False
+    bands[chosen] += if_similar[chosen] * follows.repeat(sizes)
+    return Bands(bands, lines[firsts], gaps(group_starts, len(order)) - 1)
+
+
+def _in_files(selection: Selection, passages: Ints, positions: Collection[int]) -> Flags:
+    is_chosen = np.isin(selection.positions, list(positions))
+    return is_chosen.repeat(np.diff(passages.searchsorted(selection.file_starts)))
+
+
+def _likenesses(
+    selection: Selection, occurrences: Occurrences, passages: Ints, bands: Ints
+) -> tuple[Ints, Ints, Ints]:
+    """The lines of `passages`, how many passages each has, and a key that is equal for similar lines.
+
+    Those have one file, band and template, and the same words of the query in the same places: to a query
+    for `status 500`, lines with another status are not similar.
+    """
+    lines = selection.lines_of(passages)
+    firsts = run_starts(lines).nonzero()[0]
+    lines, bands = lines[firsts], bands[firsts]
+    keys = np.add.reduceat(occurrences.fingerprints(selection.passage_count).take(passages), firsts)
+    for block in blocks(len(lines)):
+        files = selection.files_of(lines[block])
+        keys[block] += scrambled(~(files << 8 | bands[block]))
+        local = lines[block] - selection.shifts.take(files)
+        for segment, own in selection.by_segment(files):
+            keys[block][own] += segment.templates.take(local[own])
+    return lines, gaps(firsts, len(passages)), keys

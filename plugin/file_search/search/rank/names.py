@@ -23,10 +23,7 @@ class FileNames:
         self._text = " " + _words(" \n ".join(name.replace("\n", " ") for name in names)) + " "
 
     def named_by(self, query: str) -> list[int]:
-        """The files whose name is the query, with or without its folders.
-
-        The extension may be left out of a name of several words: a single one is more likely a subject.
-        """
+        """The files whose name is the query, with or without its folders and its extension."""
         wanted = _words(query).split()
         if not wanted or len(query) > _MAX_NAME_CHARACTERS or f" {wanted[-1]} " not in self._text:
             return []
@@ -34,8 +31,7 @@ class FileNames:
         for position in np.flatnonzero(self._having(f" {wanted[-1]} ")).tolist():
             name = self._names[position]
             for form in (name, name.rpartition("/")[2]):
-                stem = _words(form.rpartition(".")[0]).split()
-                if wanted == _words(form).split() or (wanted == stem and len(stem) > 1):
+                if wanted in (_words(form).split(), _words(form.rpartition(".")[0]).split()):
                     found.append(position)
                     break
         return found

@@ -9,6 +9,7 @@ from file_search.process import deadlines
 from file_search.search.index.arrays import Ints, blocks, distinct, run_starts
 from file_search.search.index.cutting import MAX_WORDS, PLACE_BITS
 from file_search.search.index.selection import Selection
+from file_search.search.index.templates import scrambled
 from file_search.search.query.expansion import Term
 from file_search.search.query.terms import Wording
 
@@ -104,6 +105,14 @@ class Occurrences:
         first, last = _PLACE_BITS.take(places)
         bits: Ints = (first | last) * (ends > firsts)
         return bits
+
+    def fingerprints(self, passage_count: int) -> Ints:
+        """By passage, a hash of which variants it holds and in which places."""
+        hashes = np.zeros(passage_count, np.uint64)
+        for block in blocks(len(self._keys)):
+            keys = self._keys[block]
+            np.add.at(hashes, keys >> _PASSAGE_SHIFT & _PASSAGE_MASK, scrambled(keys << 64 - _PASSAGE_SHIFT))
+        return hashes
 
     def best_variants(self, starts: Sequence[int], ends: Sequence[int]) -> list[dict[int, tuple[float, str]]]:
         """For each stretch of passages, by row, the similarity and name of the best variant in it."""

@@ -19,6 +19,7 @@ from file_search.structure.records.stamps import (
 from file_search.text.markers import FILLER
 
 _SAMPLE_BYTES = 8_000
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"000000000")
 _MAX_ENTRY_LINES = 1_000
 _BLOCK_LINES = 20_000
 _UP_TO_TIME_KEY = r'(?=[^\n]*[="]) [^\n]{0,2000}? ["\ ] (?:@?timestamp|\w*time|ts|\$?date|@t) "?[:=]\ ?"?'
@@ -32,7 +33,7 @@ _ENTRY = re.compile(
     )""",
     re.VERBOSE | re.MULTILINE,
 )
-_EVERY_LINE = re.compile(rf"(?:{_ENTRY.pattern}\n)?[^\n]*+\n", _ENTRY.flags)
+_EVERY_LINE = re.compile(rf"(?:{_ENTRY.pattern})?[^\n]*+\n", _ENTRY.flags)
 LEVEL = re.compile(r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERR(?:OR)?|SEVERE|FATAL|CRITICAL)\b|\[\d+\]")
 # What follows the time in a chat: a name, and a colon.
 _SPEAKER = re.compile(r"\]?(?: -)? (?:<\w+>|(?!\w+ [a-z])[^\W_a-z][^\n:\[\]=]{0,40}:|[+~][^\n:]{1,40}:) ")
@@ -42,7 +43,11 @@ def is_log(document: Document) -> bool:
     """A file named as a log is one. So is text whose first lines often start an entry, but for a chat."""
     if document.format not in ("text", "json") or document.tables:
         return document.format == "log"
-    sample = (document.readable or document.text)[:_SAMPLE_BYTES].decode(errors="ignore").replace(FILLER, "")
+    start = (document.readable or document.text)[:_SAMPLE_BYTES]
+    # A search asks this of every file, and most have neither a clock nor a long number.
+    if b"0:0" not in (shape := start.translate(_DIGITS_AS_ZERO)) and b"000000" not in shape:
+        return False
+    sample = start.decode(errors="ignore").replace(FILLER, "")
     lines = [*islice((line for line in sample.split("\n") if line[:1].strip()), 40)]
     entries = [(line, entry) for line in lines if (entry := _ENTRY.match(line))]
     if document.format == "json" and not sample.startswith('{"'):
