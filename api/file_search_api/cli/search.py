@@ -173,6 +173,8 @@ def _remarks(reply: SearchReply) -> list[str]:
         remarks.append(f"The last match in {last.file} is on line {last.line_number}.")
     if reply.files_without_match:
         remarks.append(f"No match in: {', '.join(reply.files_without_match)}.")
+    if reply.files_cut:
+        remarks.append(f"No match before the cut in: {', '.join(reply.files_cut)}.")
     if reply.message:
         remarks.append(reply.message)
     if reply.next_offset is not None:

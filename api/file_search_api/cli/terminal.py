@@ -20,6 +20,7 @@ _ESCAPED = {code: f"\\u{code:04x}" for code in _UNSAFE}
 # The tools' advice, as it is followed on the command line.
 _AS_OPTIONS = {
     "Call again with whole_files true": "Add --whole-files",
+    "The builder of this agent can bring them in": "Bring them in with --include",
     "Give alternatives:": "Add --also with",
     "Raise top_k, or go on from next_offset": "Raise --top-k, or use --offset",
     "Go on from next_offset": "Use --offset",

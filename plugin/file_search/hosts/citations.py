@@ -18,6 +18,8 @@ def describe_place(match: Mapping[str, Any]) -> str:
         for key in ("section", "table", "header", "first_field", "record")
         if key in match
     )
+    if match.get("superseded_by"):
+        parts.append(f"superseded by {match['superseded_by']}")
     if match.get("ocr"):
         parts.append("read by OCR")
     if match.get("hidden"):
@@ -39,6 +41,8 @@ def as_markdown(reply: Mapping[str, Any]) -> str:
     notes += (f"Searched {found} for {typed}." for typed, found in reply.get("corrections", {}).items())
     if reply.get("files_without_match"):
         notes.append(f"No match in: {', '.join(reply['files_without_match'])}.")
+    if reply.get("files_cut"):
+        notes.append(f"No match before the cut in: {', '.join(reply['files_cut'])}.")
     if "unmatched_words" in reply:
         notes.append(f"Not in the files: {', '.join(reply['unmatched_words'])}.")
     for notice in reply.get("notices", ()):

@@ -106,6 +106,8 @@ def test_message_history_keeps_a_sessions_files_searchable(langflow):
     assert langflow.run(flow_id, "surcharge", sent, "first").count("call notes") == 1
     assert langflow.run(flow_id, "surcharge", {}, "first").count("call notes") == 1
     assert "No indexable files attached" in langflow.run(flow_id, "surcharge", {}, "second")
+    langflow.run(flow_id, "surcharge", sent, flow_id)  # The session of every call that names none.
+    assert "call notes" not in langflow.run(flow_id, "surcharge", {}, flow_id)
 
 
 def agent_templates(langflow, **settings):

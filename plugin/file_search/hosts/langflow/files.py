@@ -14,6 +14,7 @@ from typing import Any
 
 from file_search.extract.registry import registry
 from file_search.hosts.forms import too_large
+from file_search.hosts.langflow.history import NO_SESSION, is_shared
 from file_search.inputs.attachments import Attachment, DiskFile, Source, UnreadFile
 from file_search.process.extras import needs_extra
 
@@ -40,7 +41,8 @@ def file_types() -> list[str]:
 class Reader:
     """Reads files with the rights of the user and the flow that `component` runs for."""
 
-    def __init__(self, component: object) -> None:
+    def __init__(self, component: Any) -> None:
+        self._component = component
         self._scopes = component_file_access_scopes(component)
 
     async def read(self, pinned: object, connected: object) -> list[Source]:
@@ -48,7 +50,7 @@ class Reader:
         given: dict[str, list[str]] = {path: [] for path in _paths(pinned)}
         texts: list[Source] = []
         for item in _listed(connected):
-            for part in _parts(item):
+            for part in [NO_SESSION] if self._is_shared_history(item) else _parts(item):
                 if isinstance(part, _Named):
                     given.setdefault(part.path, []).extend([part.text] if part.text else [])
                 else:
@@ -61,6 +63,11 @@ class Reader:
                 file = Attachment(f"{file.name}.txt", "\n".join(parsed).encode(errors="replace"))
             files[file] = None
         return [*files, *texts]
+
+    def _is_shared_history(self, item: object) -> bool:
+        if not isinstance(item, DataFrame) or not {"sender", "session_id"} <= set(item.columns):
+            return False
+        return any(is_shared(session_id, self._component.graph) for session_id in item["session_id"])
 
     async def _open(self, path: str) -> Source:
         name = _UPLOAD_TIME.sub("", PureWindowsPath(path).name)

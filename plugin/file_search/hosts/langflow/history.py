@@ -16,12 +16,17 @@ _NO_HISTORY = UnreadFile(
     "skipped",
     "Langflow keeps no messages for this run, so files sent earlier are not searched. Send them again.",
 )
-_NO_SESSION = UnreadFile(
+NO_SESSION = UnreadFile(
     "earlier uploads",
     "skipped",
     "This chat has no session of its own, so files sent earlier are not searched. Send them again, "
     "or start a new session.",
 )
+
+
+def is_shared(session_id: object, graph: Any) -> bool:
+    """Langflow gives the flow's id as a session to every caller who names none."""
+    return bool(session_id) and str(session_id) == str(graph.flow_id)
 
 
 async def earlier_uploads(graph: Any) -> list[object]:
@@ -30,8 +35,8 @@ async def earlier_uploads(graph: Any) -> list[object]:
         return []
     if not (has_langflow_db_backend() and should_persist_messages()):
         return [_NO_HISTORY]
-    if str(graph.session_id) == str(graph.flow_id):  # Every caller who names no session is given this one.
-        return [_NO_SESSION]
+    if is_shared(graph.session_id, graph):
+        return [NO_SESSION]
     messages = await aget_agent_chat_history(
         session_id=graph.session_id, flow_id=graph.flow_id, user_id=resolve_message_owner_id(graph)
     )
