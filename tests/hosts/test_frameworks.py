@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from file_search import Attachment, FileSearch, FileSearchError
+from file_search import Attachment, FileSearch, FileSearchError, Folder
 from tests.hosts import frameworks
 from tests.hosts.table import MARKET, Table, found_in, pinned_node
 
@@ -132,6 +132,16 @@ class TestConversations:
         (third,) = converse([TWO], [SEARCH], "chat")
         assert (found_in(third), json.loads(third).get("notices")) == (["one.txt", "two.txt"], None)
         assert found_in(*converse([], [SEARCH], "another chat")) == []
+
+    def test_a_newer_upload_takes_the_name_and_a_folder_is_read_again(self, framework, tmp_path):
+        converse = getattr(frameworks, framework)(FileSearch(), lambda files: files, conversation=True)
+        for version in ("old", "new"):
+            (tmp_path / "terms.txt").write_text(f"secret terms, {version}")
+            files = [Attachment("lease.txt", f"secret {version}"), Folder(tmp_path)]
+            (reply,) = converse(files, [SEARCH], "chat")
+        *current, last = json.loads(reply)["matches"]
+        assert sorted(match["snippet"] for match in current) == ["secret new", "secret terms, new"]
+        assert (last["file"], last["superseded_by"]) == ("lease (earlier).txt", "lease.txt")
 
     def test_a_function_gives_the_id_or_none(self, framework):
         converse = getattr(frameworks, framework)(

@@ -111,3 +111,13 @@ def test_missing_path_is_named_in_full(folder):
     )
     assert (ended.returncode, ended.stdout) == (2, "")
     assert str(folder / "nowhere") in ended.stderr
+
+
+@pytest.mark.slow
+def test_include_and_exclude_choose_among_a_folders_files(tmp_path):
+    for name in (".ci.yml", ".env", "a.txt", "draft.txt"):
+        (tmp_path / name).write_text("needle")
+    client = over_stdio(tmp_path, "--include", ".ci.yml", "--exclude", "draft*", "--no-cache")
+    (reply,) = map(json.loads, texts(client, [("grep_files", {"pattern": "needle"})]))
+    assert [match["file"] for match in reply["matches"]] == [".ci.yml", "a.txt"]
+    assert "Hidden: .env. Excluded: draft.txt." in reply["notices"][0]["message"]
