@@ -1,4 +1,5 @@
 import gc
+import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
@@ -6,6 +7,7 @@ import pytest
 
 from file_search.extract import Document
 from file_search.search import Segment
+from file_search.tables.workers import SqlWorker, statements_at_once
 from file_search_api.store import cleanup, freeing
 from tests.server.helpers import MARKET, eventually, refusal
 from tests.server.process import parts
@@ -49,6 +51,36 @@ def test_one_accounts_stuck_parses_stall_nobody(start, parser, pool):
     assert not any(upload.done() for upload in uploads)
     parser.release.set()
     assert [upload.result().status_code for upload in uploads] == [200] * 8
+
+
+def test_one_accounts_slow_statements_stall_nobody(start, monkeypatch):
+    app = start(tables=True)
+    heavy, light = app.account("heavy"), app.account("light")
+    runs = {
+        api: api.run({"t.csv": b"item,n\nneedle,1\n"}, settings={"tables": True}) for api in (heavy, light)
+    }
+    release, call = threading.Event(), SqlWorker.call
+
+    def held(worker, method, *arguments, seconds):
+        if "slow" in str(arguments):
+            release.wait(60)
+        return call(worker, method, *arguments, seconds=seconds)
+
+    def query(api, sql):
+        return api.post(f"/runs/{runs[api]}/calls/query_tables", {"sql": sql})["rows"]
+
+    monkeypatch.setattr(SqlWorker, "call", held)
+    count = statements_at_once() + 4
+    with ThreadPoolExecutor(count) as threads:
+        try:
+            slow = [threads.submit(query, heavy, "SELECT 'slow'") for _ in range(count)]
+            eventually(lambda: metric(light, 'queued{lane="querying"}') == count - statements_at_once() // 2)
+            assert query(light, "SELECT n FROM t") == [[1]]
+            assert heavy.found(runs[heavy], "needle") == ["t.csv"]
+            assert not any(one.done() for one in slow)
+        finally:
+            release.set()
+    assert [one.result() for one in slow] == [[["slow"]]] * count
 
 
 @pytest.mark.parametrize(("limit", "each"), [({"max_queued": 4}, 3), ({"max_uploads": 4}, 2)])

@@ -62,6 +62,8 @@ def sql(
             _print_tables(reply)
         else:
             _print_rows(reply.columns, reply.rows or [])
+        if reply.basis:
+            typer.secho(printable(reply.basis), dim=True, err=True)
         print_notices(reply.notices)
     if reply.total_rows == 0 or reply.message:
         raise typer.Exit(NOTHING_FOUND)
@@ -70,7 +72,8 @@ def sql(
 def _print_tables(reply: TablesReply) -> None:
     for table in reply.tables or ():
         typer.secho(table.name, bold=True, nl=False)
-        typer.echo(printable(f"  {table.file or 'all files'}, {table.rows:,} row{'s' * (table.rows != 1)}"))
+        source = table.file or ", ".join(table.parts) or "all files"
+        typer.echo(printable(f"  {source}, {table.rows:,} row{'s' * (table.rows != 1)}"))
         width = max((len(column.name) for column in table.columns), default=0)
         for column in table.columns:
             typer.echo(printable(f"  {column.name:{width}}  {column.type}"))

@@ -97,7 +97,8 @@ class _Session:
             raise explained(error, tables) from error
         in_totals = self._look_in_totals(sql, room, plan, tables) if _is_empty(result) else None
         for name, table in tables.items():
-            findings = [*self._near_misses(name, table, plan), *_bearing_on(plan, table.findings)]
+            named = plan._replace(uses_all_columns=False) if name in BUILT_IN else plan
+            findings = [*self._near_misses(name, table, plan), *_bearing_on(named, table.findings)]
             if in_totals and table.totals:
                 message = say("No record fits, so these rows are from {totals}.", totals=f"{TOTALS}.{name}")
                 findings.insert(0, Finding("total_row", message))
