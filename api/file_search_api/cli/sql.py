@@ -23,6 +23,7 @@ from file_search_api.cli.common import (
     loaded_run,
     reporting_errors,
 )
+from file_search_api.cli.navigate import OnlyFile
 from file_search_api.cli.terminal import print_json, print_notices, printable
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ def sql(
         str, typer.Argument(metavar="[SQL]", help="One SELECT statement. Without it, the tables are listed.")
     ],
     others: Annotated[list[Path] | None, typer.Argument(metavar="PATH...", help="Files and folders.")] = None,
+    file: OnlyFile = None,
     as_json: AsJson = False,
     include: Include = None,
     exclude: Exclude = None,
@@ -54,7 +56,7 @@ def sql(
             paths, include, exclude, encoding, cache_dir=cache_dir, no_cache=no_cache, tables=True
         ) as run,
     ):
-        reply = run.query_tables(query)
+        reply = run.query_tables(query, file=file)
     if as_json:
         print_json(reply)
     else:
