@@ -109,3 +109,12 @@ def test_quotes_agree_with_a_plain_search_for_whole_words():
         assert (span and text[slice(*span)].split()) == (quoted if expected else None)
         outcomes.add(expected)
     assert outcomes == {True, False}
+
+
+def test_a_quote_of_hidden_text_is_unverified_and_one_of_the_text_around_it_is_verified(explore):
+    page = Attachment("a.html", "The award is <i hidden>12⟧ or </i>64,000 dollars.\n<!-- It is void. -->\n")
+    quotes = (cite("a.html", 1, "12"), cite("a.html", 2, "It is void"), cite("a.html", 1, "64,000 dollars"))
+    result, _ = explore(answer("Yes.", *quotes), files=page, max_turns=1)
+    assert [one.verified for one in result.evidence] == [False, False, True]
+    assert all("hidden text" in one.problem for one in result.evidence[:2])
+    assert page.data.decode()[result.evidence[2].column - 1 :].startswith("64,000")

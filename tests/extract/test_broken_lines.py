@@ -1,5 +1,7 @@
 """Words and phrases that a text format's layout breaks."""
 
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -60,3 +62,17 @@ def test_a_line_has_the_same_words_wherever_it_is_folded(value, width):
     folded = "\n ".join(line[start : start + width] for start in range(0, len(line), width))
     document = extract("a.vcf", folded.encode(), ExtractOptions())
     assert document.readable_lines(1, document.line_count).replace(FILLER, "").split() == line.split()
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+def test_a_word_hyphenated_at_a_lines_end_is_whole_and_keeps_its_line(name):
+    text = "Terms\n  Notice of any termi-\n  nation is non-\n  exclusive.\n"
+    assert hit(name, text, "termination")["line_number"] == 2
+    assert hit(name, text, '"is non-exclusive"')["line_number"] == 3
+
+
+@pytest.mark.parametrize("indent", [1, None])
+def test_a_message_that_an_export_split_at_a_bold_word_is_one_sentence(indent):
+    runs = ["Pay within ", {"type": "bold", "text": "ninety"}, " days of the café"]
+    text = json.dumps({"messages": [{"from": "Ana", "text": runs}]}, indent=indent)
+    assert hits("result.json", text, '"within ninety days of the café"')

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from file_search.extract import ExtractOptions, extract
-from file_search.extract.html.markup import html_grids
+from file_search.extract.html.pages import html_grids
 from tests.extract.helpers import hit, hits, needs_tesseract, notices
 
 SALES = """<p>Before</p>
@@ -36,7 +36,7 @@ def test_a_row_is_one_record_with_its_header_and_the_cells_merged_into_it():
     assert found["header"] == "Region | Town | 2025 Q1 | 2025 Q2"
     assert not hits("sales.html", SALES, "Lille 70")
     (grid,) = html_grids(SALES.encode())
-    assert [row.cells for row in grid.rows] == [["Nord", "Lille", "closed", ""], ["Nord", "Douai", "", "70"]]
+    assert [row.cells for row in grid.rows(3)] == [["Nord", "Lille", "closed"], ["Nord", "Douai", "", "70"]]
 
 
 def test_a_table_that_lays_out_a_page_has_no_rows_but_the_one_inside_it_has():
@@ -76,7 +76,7 @@ def test_an_embedded_picture_is_read():
 def test_a_picture_that_is_not_read_gets_a_notice_and_an_ornament_none():
     (remark,) = extract("a.html", page_with_picture().encode(), ExtractOptions(tesseract=None)).remarks
     assert remark.message.startswith("A picture in it was not searched.")
-    assert "only linked" in notices("a.html", '<p>See <img src="chart.png" width=600>')["needs_ocr"]
+    assert "only linked" in notices("a.html", '<p>See <img src="chart.png" width=600>')["skipped"]
     assert not notices("a.html", '<p>See <img src="logo.png"><img src="a.png" width=16 height=16>')
 
 

@@ -120,11 +120,13 @@ def test_an_html_body_shows_its_links_and_its_rows():
         (
             "The fee is due on the first of March",
             "<p>See text</p>",
-            ["The fee is due on the first of March", "See text"],
+            ["See text", "⟦hidden: The fee is due on the first of March⟧"],
         ),
     ],
 )
-def test_a_body_that_comes_twice_is_read_once_unless_one_is_a_stub(plain, html, shown):
+def test_a_body_that_comes_twice_is_read_once_and_what_only_its_unseen_version_says_is_hidden(
+    plain, html, shown
+):
     (message := mail(plain)).add_alternative(html, subtype="html")
     assert body_of(message.as_bytes()) == shown
 
@@ -263,7 +265,7 @@ def test_messages_that_outlook_saved():
         ("<p>10<sup class=a>6<p>20", ["10⁶", "20"]),
         (
             "<ol start=3><li><p>pay<ul><li>now</ul><li>go</ol><ol type=a><li>or",
-            ["3. pay", "now", "4. go", "a. or"],
+            ["3. pay", "• now", "4. go", "a. or"],
         ),
     ],
 )

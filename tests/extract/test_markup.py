@@ -3,6 +3,7 @@ from email.message import EmailMessage
 
 import pytest
 
+from file_search import FileSearch
 from file_search.extract import ExtractOptions, extract
 from tests.extract.helpers import hit, hits, lines
 
@@ -31,6 +32,11 @@ from tests.extract.helpers import hit, hits, lines
         ("a.html", '<img alt="Caf&eacute; sign"><meta content=menu>', "café sign menu"),
         ("a.html", '<script>const retry = a<b ? "caf\\u00e9" : 0</script>', "retry a<b café"),
         ("a.html", "<p>Net <!-- check the rate -->price</p>", '"net price" rate'),
+        ("a.html", "<ac:body><![CDATA[drain <hostname> &amp; go]]></ac:body>", '"drain <hostname> &amp;"'),
+        ("a.md", r"The fee is 5\-7% \(net\)", '"5-7% (net)"'),
+        ("a.txt", "Le prÃ©avis de lâ€™employeur Ã\xa0 Paris", '"préavis de l\'employeur à Paris"'),
+        ("a.json", r'{"content": "\u00c3\u00a0 Besan\u00c3\u00a7on"}', '"à Besançon"'),
+        ("a.txt", "AMANHÃ… Âge", "amanhã âge"),
         ("a.xml", '<price unit="&#8364;">R&amp;D</price>', "<price € R&D"),
         ("a.xml", "<note><![CDATA[caf&eacute; & <b>tea</b>]]></note>", "café tea"),
     ],
@@ -48,6 +54,13 @@ def test_what_no_reader_sees_makes_no_hit(query):
     )
     assert hits("page.html", page, "total")
     assert not hits("page.html", page, query)
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.json", "a.txt"])
+def test_a_picture_in_base64_does_not_use_up_the_cut(name, tmp_path):
+    (tmp_path / name).write_text(f'"data:image/png;base64,{"QUJD" * 8_000}"\nThe deposit is refundable.\n')
+    reply = FileSearch(tmp_path, max_text_bytes=2_000).run().file_search("refundable")
+    assert ([match.line_number for match in reply.matches], reply.notices) == ([2], [])
 
 
 def test_a_phrase_wraps_past_a_link_and_a_tag_may_span_lines():
@@ -111,13 +124,13 @@ def test_rich_text_is_read_without_its_codes():
         rb"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0 Arial;}{\f1\fcharset204 Arial;}}{\*\generator Writer}"
         rb"Le caf\'e9 co\u251?te {\b 3}\~\'80{\v secret}\par {\f1 \'c4\'e0}\par a\cell b\cell\row}"
     )
-    assert lines("letter.doc", data) == ["Le café coûte 3\xa0€", "Да", "a | b"]
+    assert lines("letter.doc", data) == ["Le café coûte 3\xa0€", "⟦hidden: secret⟧", "Да", "a | b"]
 
 
 def test_mail_is_decoded_and_its_attachments_are_named():
     message = EmailMessage()
     message["Subject"] = "Réunion"
-    message.set_content("See the other version.")
+    message.set_content("Le café est prêt à midi.")
     page = "<p>Le caf&eacute; est <b>prêt</b> à midi.</p><p>Merci</p>"
     message.add_alternative(page, subtype="html", cte="base64")
     message.add_attachment(b"%PDF-", "application", "pdf", filename="menu.pdf")

@@ -6,29 +6,24 @@ process busy for long, runs in a worker.
 
 import hashlib
 import os
-import re
 from dataclasses import replace
 
 from file_search.errors import ExtractionError, Remark
 from file_search.extract.members import labelled, name_inside, with_members
-from file_search.extract.model.cuts import MOSTLY_MARKUP, cut, size_in_words
+from file_search.extract.model.cuts import cut, is_bulky
 from file_search.extract.model.document import LEFTOVER, Document
 from file_search.extract.model.options import ExtractOptions
-from file_search.extract.registry import LEFTOVER_NAME, PLAIN, UNLISTED, Extractor, registry
+from file_search.extract.registry import CONTAINER, LEFTOVER_NAME, PLAIN, UNLISTED, Extractor, registry
 from file_search.extract.sniffing import CONTAINERS, HEAD_BYTES, UNSUPPORTED, binary_kind, text_kind
 from file_search.extract.text.decoding import decode
 from file_search.extract.worker.extraction import run_in_worker
 from file_search.extract.worker.jobs import Job, failure, run
 from file_search.extract.worker.spool import Spool
+from file_search.process.protocol import resolve
+from file_search.text.wording import say, size_in_words
 
 # Markup takes up to about 0.2 s at this size, which is what starting a worker costs.
 _IN_PROCESS_BYTES = 256 * 1024
-_CONTAINER = Extractor("container", "file_search.extract.container:read")
-_ESCAPE = 27
-_DECORATED = "file_search.extract.text.escapes:read_decorated"
-_MARKDOWN = "file_search.extract.text.escapes:read_markdown"
-_QUICK_CSV = "file_search.extract.sheets.delimited:read_quick"
-_MARKDOWN_ESCAPE = re.compile(rb"\\[_*#<>\[\]]|&#?\w{1,32};")
 _WITHOUT_SIGNATURE = ("email", "tar")
 # Programs routinely export HTML or tab-separated text as `.xls`, so that one is no surprise.
 _NEVER_TEXT = {"pdf", "docx", "pptx", "xlsx", "ods", "odt", "odp", "image"}
@@ -46,7 +41,9 @@ def extract_path(name: str, path: str | os.PathLike[str], options: ExtractOption
             head = stream.read(HEAD_BYTES)
         return _read_with_members(name, head, os.path.abspath(path), options)
     except OSError as error:
-        remark = Remark("unreadable", f"The file could not be opened: {error.strerror}.")
+        remark = Remark(
+            "unreadable", say("The file could not be opened: {cause}.", cause=str(error.strerror))
+        )
         return Document(remarks=(remark,), transient=True)
 
 
@@ -67,7 +64,7 @@ def needs_worker(name: str, data: bytes) -> bool:
     known = registry()
     extension = known.extension_of(name)
     named = known.extractors.get(extension)
-    if named and named.target and (not named.is_text or _is_slow(named, data)):
+    if named and (not named.is_text or (not named.quick_target and _is_slow(named, data))):
         return True
     return binary_kind(data, extension) is not None
 
@@ -95,20 +92,19 @@ def _read(name: str, data: bytes, path: str | None, options: ExtractOptions, spo
     extension = known.extension_of(name)
     if extension == LEFTOVER_NAME and _is_leftover(data[:HEAD_BYTES]):
         return Document(
-            format=LEFTOVER, remarks=(Remark("skipped", "It is a build leftover or a lock file."),)
+            format=LEFTOVER, remarks=(Remark("skipped", say("It is a build leftover or a lock file.")),)
         )
     if not data:
-        return failure("skipped", "The file is empty.")
+        return failure("skipped", say("The file is empty."))
     extractor = known.extractors.get(extension) or (UNLISTED if extension else PLAIN)
     if not extractor.is_installed:
         kind = binary_kind(data, extension)
         if kind in UNSUPPORTED:
             return failure("skipped", UNSUPPORTED[kind])
         if kind:
-            extractor = _CONTAINER if kind in CONTAINERS else known.extractors[kind]
+            extractor = CONTAINER if kind in CONTAINERS else known.extractors[kind]
         elif extractor.format not in _WITHOUT_SIGNATURE:
             return _read_text(extractor, data, path, options)
-    assert extractor.target
     job = Job(extractor.target, extractor.format, options, path=path)
     return run_in_worker(job, b"" if path else data, spool)
 
@@ -120,13 +116,13 @@ def _is_leftover(head: bytes) -> bool:
 
 def _read_text(named: Extractor, data: bytes, path: str | None, options: ExtractOptions) -> Document:
     limit = options.max_text_bytes
-    # UTF-32 takes four bytes a character. Markup and pictures do not count toward the cut, within reason.
-    window = limit and limit * (32 if named.format in MOSTLY_MARKUP else 4) + HEAD_BYTES
     size = len(data)
     if path:
         with open(path, "rb") as stream:
             size = os.fstat(stream.fileno()).st_size
-            data = stream.read(min(window or size, size) + 1)
+            data = stream.read(_window(named, b"", limit) or size)
+            data += stream.read(max(min(_window(named, data, limit) or size, size) + 1 - len(data), 0))
+    window = _window(named, data, limit)
     whole_size = size_in_words(size)
     partial = window is not None and len(data) > window
     try:
@@ -134,30 +130,36 @@ def _read_text(named: Extractor, data: bytes, path: str | None, options: Extract
     except ExtractionError as error:
         if named.is_text:
             return Document(remarks=(error.remark,))
-        message = f"It is damaged, or not {named.format.upper()} as its name says. Download or save it again."
+        message = say(
+            "It is damaged, or not {format} as its name says. Download or save it again.",
+            format=named.format.upper(),
+        )
         return failure("unreadable", message)
     if not partial and (not text or text.isspace()):
-        return Document(text=text, remarks=(Remark("skipped", "The file is empty, but for blank space."),))
+        return Document(
+            text=text, remarks=(Remark("skipped", say("The file is empty, but for blank space.")),)
+        )
     extractor = named
     if named.format in ("text", "log", "json", "xml") or not named.is_text:
         extractor = _by_content(named, text)
         if named.format in _NEVER_TEXT:
-            message = f"It is text, not {named.format.upper()} as its name says, and was searched as text."
+            message = say(
+                "It is text, not {format} as its name says, and was searched as text.",
+                format=named.format.upper(),
+            )
             remarks += (Remark("unreadable", message),)
-    target = extractor.target or _reader_of_escapes(text, extractor)
-    if target is None:
-        plain = Document(text=text, format=extractor.format, wraps=extractor.wraps, remarks=remarks)
-        return cut(plain, limit, partial=partial, whole_size=whole_size)
-    if limit and extractor.format not in MOSTLY_MARKUP and len(text) > limit + HEAD_BYTES:
+    if limit and not is_bulky(extractor.format, text) and len(text) > limit + HEAD_BYTES:
         text, partial = text[: limit + HEAD_BYTES].decode(errors="ignore").encode() + b"\n", True
-    in_worker = _is_slow(extractor, text)
-    if in_worker and _is_quick_csv(extractor, text):
-        target, in_worker = _QUICK_CSV, False
+    target, in_worker = extractor.target, _is_slow(extractor, text)
+    if in_worker and extractor.quick_target and _is_quick(extractor, text):
+        target, in_worker = extractor.quick_target, False
     job = Job(target, extractor.format, options, partial=partial, whole_size=whole_size)
     document = _parse(job, text, in_worker=in_worker)
     if not document.text and document.remarks[0].code != "truncated":
         # Its structure was too much for the parser, but it is still text.
-        advice = Remark("unreadable", "Its structure could not be parsed, so it was searched as plain text.")
+        advice = Remark(
+            "unreadable", say("Its structure could not be parsed, so it was searched as plain text.")
+        )
         document = cut(
             Document(text=text, remarks=(advice,), transient=True),
             limit,
@@ -169,16 +171,18 @@ def _read_text(named: Extractor, data: bytes, path: str | None, options: Extract
     )
 
 
+def _window(extractor: Extractor, data: bytes, limit: int | None) -> int | None:
+    """How many bytes hold `limit` of text. UTF-32 takes four a character, and markup more, within reason."""
+    return limit and limit * (32 if is_bulky(extractor.format, data[: 4 * limit]) else 4) + HEAD_BYTES
+
+
 def _is_slow(extractor: Extractor, text: bytes) -> bool:
     return len(text) > _IN_PROCESS_BYTES or (extractor.format == "html" and b"data:image/" in text)
 
 
-def _is_quick_csv(extractor: Extractor, text: bytes) -> bool:
-    if extractor.format != "csv":
-        return False
-    from file_search.extract.sheets.delimited import is_quick  # It needs NumPy, which is slow to import.
-
-    return is_quick(text)
+def _is_quick(extractor: Extractor, text: bytes) -> bool:
+    module = (extractor.quick_target or "").partition(":")[0]
+    return bool(module and resolve(f"{module}:is_quick")(text))
 
 
 def _parse(job: Job, text: bytes, *, in_worker: bool) -> Document:
@@ -196,17 +200,9 @@ def _by_content(named: Extractor, text: bytes) -> Extractor:
     kind = text_kind(text)
     if named.format == "log" and kind != "json":
         return named
-    if named.target and named.is_text and kind not in ("ipynb", "html"):
+    if named.format in ("json", "xml") and kind not in ("ipynb", "html"):
         return named
     found = registry().extractors.get(kind) if kind else None
     if found and found.is_text:
         return found
     return named if named.is_text else PLAIN
-
-
-def _reader_of_escapes(text: bytes, extractor: Extractor) -> str | None:
-    """None for text that reads as it is written, which most does."""
-    has_pictures = extractor.format in ("markdown", "code") and b";base64," in text
-    if extractor.format == "markdown" and (has_pictures or _ESCAPE in text or _MARKDOWN_ESCAPE.search(text)):
-        return _MARKDOWN
-    return _DECORATED if has_pictures or _ESCAPE in text else None

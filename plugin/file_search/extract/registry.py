@@ -17,24 +17,27 @@ VERSION = 3
 
 class Extractor(NamedTuple):
     format: str
-    target: str | None = None
-    """None for text that is read as it stands."""
+    target: str
     is_text: bool = False
     """Whether it is given decoded lines, may be given only the first ones, and runs in linear time."""
     wraps: bool = False
     is_installed: bool = False
+    quick_target: str | None = None
+    """It serves, without a worker and at any size, the text for which its module's `is_quick` holds."""
 
 
-def _text(format: str, target: str | None = None, *, wraps: bool = False) -> Extractor:
-    return Extractor(format, target and f"file_search.extract.{target}", True, wraps)
+def _text(format: str, target: str, *, wraps: bool = False, quick: str | None = None) -> Extractor:
+    module, _, _ = (target := f"file_search.extract.{target}").partition(":")
+    return Extractor(format, target, True, wraps, quick_target=quick and f"{module}:{quick}")
 
 
 def _binary(format: str, target: str) -> Extractor:
     return Extractor(format, f"file_search.extract.{target}")
 
 
-PLAIN = _text("text", wraps=True)
-UNLISTED = _text("text")
+PLAIN = _text("text", "text.plain:read_prose", wraps=True, quick="read_prose")
+UNLISTED = _text("text", "text.plain:read", quick="read")
+CONTAINER = _binary("container", "container:read")
 
 LEFTOVER_NAME = "~"
 """Stands for the extension of what compilers, editors and file managers leave beside people's files."""
@@ -46,22 +49,22 @@ _LEFTOVER = re.compile(
 
 _BUILT_IN = {
     PLAIN: "txt text rst adoc asciidoc org tex readme license licence changelog",
-    _text("markdown", wraps=True): "md markdown mdx mdown rmd qmd",
-    _text("log"): "log out err",
-    _text("code"): (
+    _text("markdown", "markdown:read", wraps=True, quick="read"): "md markdown mdx mdown rmd qmd",
+    UNLISTED._replace(format="log"): "log out err",
+    UNLISTED._replace(format="code"): (
         "py pyi js mjs cjs ts tsx jsx vue svelte css scss less c h cc cpp hpp cs java kt scala go rs swift "
         "rb php pl lua r sql sh bash zsh ps1 bat ini cfg conf env tf proto graphql diff patch mk cmake "
         "gradle makefile dockerfile"
     ),
     _text("subtitles", "text.subtitles:read", wraps=True): "srt vtt",
     _text("folded", "text.folded:read"): "ics ical ifb vcs vcf vcard ldif mf",
-    _text("csv", "sheets.delimited:read"): "csv tsv tab psv",
+    _text("csv", "sheets.delimited:read", quick="read_quick"): "csv tsv tab psv",
     _text("json", "text.escapes:read_json"): "json jsonl ndjson geojson jsonc har",
     _text("notebook", "text.notebook:read"): "ipynb",
     _text("yaml", "text.escapes:read_yaml"): "yaml yml",
     _text("code", "text.escapes:read_settings"): "toml properties",
-    _text("html", "html.markup:read_html", wraps=True): "html htm xhtml",
-    _text("xml", "html.markup:read_xml"): "xml svg xsd xsl xslt rss atom xlf xliff plist kml gpx",
+    _text("html", "html.pages:read", wraps=True): "html htm xhtml",
+    _text("xml", "text.markup:read_xml"): "xml svg xsd xsl xslt rss atom xlf xliff plist kml gpx",
     _binary("pdf", "pdf:read"): "pdf",
     _binary("docx", "office.word:read"): "docx docm dotx",
     _binary("pptx", "office.slides:read"): "pptx pptm ppsx potx",

@@ -84,7 +84,7 @@ def test_word_shows_signs_as_they_are_drawn(runs, text):
     ids=["rtf", "doc"],
 )
 def test_older_formats_have_the_same_symbols_and_hidden_text(name, data):
-    assert lines(name, data) == ["50 µg"]
+    assert lines(name, data) == ["50 µg", "⟦hidden: secret⟧"]
 
 
 def test_a_phrase_is_found_across_struck_text():

@@ -9,7 +9,8 @@ from email.message import Message
 from typing import Any
 
 from file_search.errors import Remark
-from file_search.extract.mail.bodies import Line, html_lines, plain_lines, word_count
+from file_search.extract.html.blocks import Load, html_blocks
+from file_search.extract.mail.bodies import Body, one_version, plain_lines
 from file_search.extract.mail.faults import payload, unread_in, with_whole_head
 from file_search.extract.mail.letters import ENCRYPTED, HEADERS, Letters, as_labelled, header_text
 from file_search.extract.model.document import Document
@@ -86,7 +87,7 @@ def _write(message: Message, letters: Letters, *, heading: bool = False) -> None
     charset = next(filter(None, message.get_charsets()), None)
     headers = [(name, header_text(value, charset)) for name in HEADERS for value in message.get_all(name, ())]
     letters.add_headers(headers, heading=heading)
-    letters.add_body(_body(message, letters))
+    letters.add_body(_body(message, letters, _loader(message)))
     for enclosed in _enclosed(message):
         _write(enclosed, letters)
 
@@ -110,7 +111,19 @@ def _is_attached(part: Message) -> bool:
     return part.get_content_disposition() == "attachment" or bool(part.get_filename())
 
 
-def _body(part: Message, letters: Letters) -> list[Line]:
+def _loader(message: Message) -> Load:
+    """Gives the style sheets of a web archive. The pictures of a message are read as its parts."""
+    parts = {str(part["Content-Location"]).rpartition("/")[2]: part for part in message.walk()}
+
+    def load(address: str) -> bytes | None:
+        if (part := parts.get(address.rpartition("/")[2])) and part.get_content_type() == "text/css":
+            return payload(part)
+        return b"" if part or address.startswith("cid:") else None
+
+    return load
+
+
+def _body(part: Message, letters: Letters, load: Load) -> Body:
     """The lines that `part` shows. Its files and pictures go to `letters`."""
     kind = part.get_content_type()
     if _SEALED.fullmatch(kind):
@@ -119,22 +132,18 @@ def _body(part: Message, letters: Letters) -> list[Line]:
         if _is_attached(part):
             _attach_message(part, letters)
     elif part.is_multipart():
-        versions = [lines for child in _children(part) if (lines := _body(child, letters))]
+        versions = [lines for child in _children(part) if (lines := _body(child, letters, load))]
         if kind == "message/delivery-status":
-            return [
-                Line(f"{name}: {header_text(value)}") for c in _children(part) for name, value in c.items()
-            ]
+            return [f"{name}: {header_text(value)}" for c in _children(part) for name, value in c.items()]
         if kind == "multipart/alternative" and versions:
-            # Viewers show the last. An earlier one says the same, unless the last is a stub.
-            fuller = [lines for lines in versions if word_count(lines) > 2 * word_count(versions[-1])]
-            versions = [*fuller[:1], versions[-1]]
+            return one_version(versions)
         return [line for lines in versions for line in lines]
     else:
-        return _leaf(part, kind, letters)
+        return _leaf(part, kind, letters, load)
     return []
 
 
-def _leaf(part: Message, kind: str, letters: Letters) -> list[Line]:
+def _leaf(part: Message, kind: str, letters: Letters, load: Load) -> Body:
     data = payload(part)
     is_attachment = part.get_content_disposition() == "attachment"
     # A multipart whose boundary is missing comes as one part, and is still text.
@@ -143,7 +152,7 @@ def _leaf(part: Message, kind: str, letters: Letters) -> list[Line]:
             return []
         text = letters.decode(data, part.get_content_charset())
         if kind == "text/html":
-            return html_lines(text, letters.add_picture, letters.options)
+            return list(html_blocks(text, load))
         for remark in unread_in(text):
             letters.remark(remark)
         flowed, delete_space = (str(part.get_param(name, "")).lower() for name in ("format", "delsp"))

@@ -1,20 +1,19 @@
 """Collects messages into a Document, alike whether they were saved as MIME or by Outlook."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from email.errors import HeaderParseError
 from email.header import decode_header
-from itertools import groupby, takewhile
+from itertools import takewhile
 
 from file_search.errors import ExtractionError, Remark
-from file_search.extract.mail.bodies import Line
-from file_search.extract.model.builder import Builder
+from file_search.extract.mail.bodies import Body
 from file_search.extract.model.document import Document, Embedded, Heading
 from file_search.extract.model.options import ExtractOptions
-from file_search.extract.ocr.pictures import Pictures
-from file_search.extract.office.spans import without_strike_marks
+from file_search.extract.office.blocks import Picture
+from file_search.extract.office.writer import Writer
 from file_search.extract.text.decoding import codec_for, decode
 
 HEADERS = (
@@ -66,9 +65,9 @@ class Letters:
         self.options = options
         self.folder = ""
         """Put before the names of attachments, to tell a mailbox's messages apart."""
-        self._out = Builder(options)
-        self._pictures = Pictures(self._out, options)
-        self._waiting: list[bytes] = []
+        self._out = Writer(options)
+        self._starts: list[int] = []
+        self._waiting: list[Picture] = []
         self._files: list[Embedded] = []
 
     @property
@@ -82,28 +81,23 @@ class Letters:
             return
         if self._out.lines and self._out.lines[-1]:
             self._out.extend([""])
+        self._starts.append(self._out.next_line)
         if heading:
             subject = dict(shown).get("Subject", "(no subject)")
             self._out.headings.append(Heading(self._out.next_line, 1, subject[:300]))
         self._out.extend([*(f"{name}: {value}" for name, value in shown), ""])
 
-    def add_body(self, lines: Sequence[Line]) -> None:
-        """Add the lines, then the text of the pictures that stood among them."""
-        for table, group in groupby(lines, lambda line: line.table):
-            first = self._out.next_line
-            for line in takewhile(lambda _: not self.is_full, group):
-                self._out.extend([line.text])
-                if line.aside:
-                    self._out.add_aside(line.aside)
-            if table and first < self._out.next_line:
-                self._out.tables.append(replace(table, first_line=first, last_line=self._out.next_line - 1))
-        for picture in self._waiting:
-            if not self.is_full:
-                self._pictures.add(picture)
+    def add_body(self, body: Body) -> None:
+        """Add its lines, then the text of the pictures that came as parts of the message."""
+        for part in takewhile(lambda _: not self.is_full, (*body, *self._waiting)):
+            if isinstance(part, str):
+                self._out.extend([part])
+            else:
+                self._out.write([part])
         self._waiting.clear()
 
     def add_picture(self, data: bytes) -> None:
-        self._waiting.append(data)
+        self._waiting.append(Picture(data))
 
     def attach(self, name: str, data: bytes, remark: Remark | None = None) -> None:
         self._files.append(Embedded(self.folder + name, data, remark))
@@ -126,5 +120,11 @@ class Letters:
         return decoded.decode()
 
     def finish(self, *, title: str | None = None, whole_size: str | None = None) -> Document:
-        document = self._pictures.finish(without_strike_marks(self._out.build("email", title=title)))
-        return replace(document, wraps=True, embedded=tuple(self._files), whole_size=whole_size)
+        document = self._out.finish("email", title=title)
+        return replace(
+            document,
+            wraps=True,
+            message_starts=tuple(self._starts),
+            embedded=tuple(self._files),
+            whole_size=whole_size,
+        )

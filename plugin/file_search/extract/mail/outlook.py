@@ -13,11 +13,12 @@ from compressed_rtf import decompress
 from olefile import OleFileIO
 
 from file_search.errors import Remark
-from file_search.extract.mail.bodies import html_lines, plain_lines
+from file_search.extract.html.blocks import html_blocks
+from file_search.extract.mail.bodies import Body, plain_lines
 from file_search.extract.mail.letters import ENCRYPTED, Letters, as_labelled
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
-from file_search.extract.office import rtf
+from file_search.extract.office.rtf import RichText
 
 
 class Tag(IntEnum):
@@ -120,10 +121,10 @@ def _write(message: _Item, letters: Letters) -> None:
     html = message.text(Tag.HTML_BODY)
     if not html and (encoded := message.data(Tag.HTML_BODY)):
         html = letters.decode(encoded, message.code_page(Tag.BODY_CODE_PAGE) or message.charset)
-    lines = html_lines(html.replace("\r", ""), letters.add_picture, letters.options)
+    lines: Body = [*html_blocks(html, lambda address: b"" if address.startswith("cid:") else None)]
     lines = lines or plain_lines(message.text(Tag.BODY).replace("\r\n", "\n").replace("\r", "\n").rstrip())
     if not lines and (compressed := message.data(Tag.RTF_BODY)):
-        lines = plain_lines(rtf.read(decompress(compressed), letters.options).text.decode())
+        lines = [*RichText(decompress(compressed)).blocks]
     attachments = message.items("__attach_version1.0_")
     if any(_is_sealed(attachment) for attachment in attachments):
         letters.remark(ENCRYPTED)

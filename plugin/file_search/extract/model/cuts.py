@@ -9,9 +9,6 @@ from file_search.errors import Remark
 from file_search.extract.model.document import Document, Table
 from file_search.text.markers import FILLER
 
-MOSTLY_MARKUP = ("html", "notebook")
-"""Formats whose tags and pictures do not count toward the cut."""
-
 # Rather than drop this much of a line that straddles the cut (minified JSON, say), keep its start.
 _LONG_LINE_BYTES = 16_384
 
@@ -22,11 +19,9 @@ def pages_remark(read: int, total: int) -> Remark:
     return Remark("truncated", f"Only {pages} of {total} {verb} searched.")
 
 
-def size_in_words(size: int) -> str:
-    """Such as "900 bytes", "205 KB" or "1.2 MB"."""
-    if size < 10 * 1024:
-        return f"{size:,} bytes"
-    return f"{size / 1024:,.0f} KB" if size < 1024**2 else f"{size / 1024**2:,.1f} MB"
+def is_bulky(format: str, text: bytes) -> bool:
+    """Whether much of `text` may be tags or pictures, which do not count toward the cut."""
+    return format in ("html", "notebook") or b";base64," in text
 
 
 def cut(
@@ -40,7 +35,7 @@ def cut(
     if limit is None or (len(document.text) <= limit and not partial):
         return document
     measured = document.text
-    if document.readable is not None and document.format in MOSTLY_MARKUP:
+    if document.readable is not None and is_bulky(document.format, document.text):
         measured = document.readable
         end = _offset_without_filler(measured, limit)
     else:

@@ -6,13 +6,37 @@ the marks out again, and keeps their places in `Document.hidden`.
 
 import re
 from collections.abc import Iterable
+from typing import TypeAlias
 
 from file_search.extract.model.document import Document, Hidden
 
+Colour: TypeAlias = tuple[int, ...]
+"""Red, green and blue, from 0 to 255."""
+
+BLACK, WHITE = (0, 0, 0), (255, 255, 255)
+TINY_POINTS = 2
+_LEAST_CONTRAST = 12
 _OPEN, _CLOSE = "\ufdd1", "\ufdd2"
 _MARKED = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*+){_CLOSE}")
 IN_REPLY = re.compile("⟦hidden: ([^⟧]*+)⟧")
 _WORDS_OF_A_LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
+
+
+def is_illegible(points: float | None, colour: Colour | None, background: Colour | None) -> bool:
+    """Whether text is too small, or too like what it stands on, to be seen. None is for what is not known."""
+    if points is not None and points < TINY_POINTS:
+        return True
+    return bool(
+        colour
+        and background
+        and all(abs(a - b) < _LEAST_CONTRAST for a, b in zip(colour, background, strict=True))
+    )
+
+
+def hex_colour(digits: str | None) -> Colour | None:
+    """From `FF8800` or `#ff8800`."""
+    found = re.fullmatch(r"#?([0-9A-Fa-f]{6})", digits or "")
+    return tuple(bytes.fromhex(found[1])) if found else None
 
 
 def hide(text: str) -> str:
@@ -31,14 +55,18 @@ def unmarked(text: str) -> str:
 
 def shown(text: str) -> str:
     """What a viewer shows of `text`."""
-    return " ".join(_MARKED.sub("", text).split()) if has_hidden(text) else text
+    return re.sub("  +", " ", _MARKED.sub("", text)).strip() if has_hidden(text) else text
+
+
+def hidden_part(text: str) -> str:
+    return hide(" ".join(_MARKED.findall(text)))
 
 
 def set_apart(line: str) -> list[str]:
     """What a viewer shows of `line`, then what it hides, each on a line of its own."""
     if not has_hidden(line):
         return [line]
-    return [part for part in (shown(line), hide(" ".join(_MARKED.findall(line)))) if part]
+    return [part for part in (shown(line), hidden_part(line)) if part]
 
 
 def find_hidden(lines: Iterable[str]) -> tuple[Hidden, ...]:

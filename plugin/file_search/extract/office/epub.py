@@ -2,10 +2,11 @@
 
 import posixpath
 from collections.abc import Iterator
+from dataclasses import replace
 from urllib.parse import unquote
 
 from file_search.errors import ExtractionError
-from file_search.extract.html.web_pages import page_blocks
+from file_search.extract.html.blocks import html_blocks
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.office.blocks import MISSING, Block
@@ -33,16 +34,16 @@ def read(data: bytes, options: ExtractOptions) -> Document:
         raise ExtractionError("needs_password", "It is locked by DRM. Attach a copy without it.")
     for chapter in chapters:
         out.write(_chapter(package, chapter))
-    return out.finish("epub", title=book.findtext(".//{*}title"))
+    return replace(out.finish("epub", title=book.findtext(".//{*}title")), wraps=True)
 
 
 def _chapter(package: Package, name: str) -> Iterator[Block]:
-    def load_picture(source: str) -> bytes:
+    def load(source: str) -> bytes | None:
         target = _resolve(name, source)
-        return package.read(target) if target in package else b""
+        return package.read(target) if target in package else None
 
     if name in package:
-        yield from page_blocks(decode(package.read(name))[0], load_picture)
+        yield from html_blocks(decode(package.read(name))[0].decode(), load)
     else:
         yield MISSING
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from file_search.errors import ExtractionError
-from file_search.extract.html.web_pages import page_blocks
+from file_search.extract.html.blocks import html_blocks
 from file_search.extract.office.blocks import Block, Paragraph, Unread
 from file_search.extract.office.rtf import RichText
 from file_search.extract.text.decoding import decode
@@ -23,7 +23,7 @@ def imported_blocks(data: bytes) -> Iterator[Block]:
         elif _ARCHIVE.search(data, 0, 1024):
             yield from _archive_blocks(data)
         elif _TAG.search(decoded := decode(data)[0]):
-            yield from page_blocks(decoded, lambda _: b"")
+            yield from html_blocks(decoded.decode(), lambda _: None)
         else:
             yield from map(Paragraph, decoded.decode().split("\n"))
     except ExtractionError:
@@ -37,4 +37,6 @@ def _archive_blocks(data: bytes) -> Iterator[Block]:
             pictures[str(part["Content-Location"]).rpartition("/")[2]] = content
             pages += [content] * (part.get_content_subtype() == "html")
     for page in pages:
-        yield from page_blocks(decode(page)[0], lambda source: pictures.get(source.rpartition("/")[2], b""))
+        yield from html_blocks(
+            decode(page)[0].decode(), lambda source: pictures.get(source.rpartition("/")[2])
+        )

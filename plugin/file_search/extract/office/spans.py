@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from file_search.extract.model.cells import one_line
 from file_search.extract.model.document import Document
+from file_search.extract.model.hidden import hide
 from file_search.extract.office.blocks import Block
 from file_search.extract.office.symbols import as_drawn, is_symbol_font
 from file_search.text.markers import FILLER
@@ -44,13 +45,19 @@ class Spans:
 
     def __init__(self) -> None:
         self._pieces: list[tuple[str, Position, bool]] = []
+        self._hidden: list[str] = []
         self.addresses: list[str] = []
         """Where its links lead."""
         self.beside: list[Block] = []
         """What it anchors: notes, text boxes, pictures."""
 
     def add(self, text: str | None, look: Look = PLAIN) -> None:
-        if text and not look.is_hidden:
+        if text and look.is_hidden:
+            self._hidden.append(as_drawn(text, look.font))
+            if text.isspace():  # A white space parts words as well as any.
+                self._pieces.append((" ", "baseline", False))
+        elif text:
+            self._hidden += " " * bool(self._hidden)
             self._pieces.append((as_drawn(text, look.font), look.position, look.is_struck))
 
     def add_field(self, code: str) -> None:
@@ -59,7 +66,16 @@ class Spans:
             self.addresses.append(link[1].strip())
 
     @property
+    def is_empty(self) -> bool:
+        return not (self._pieces or self._hidden or self.addresses or self.beside)
+
+    @property
+    def has_shown_text(self) -> bool:
+        return any(piece[0].strip() for piece in self._pieces)
+
+    @property
     def text(self) -> str:
+        """What is hidden comes last, marked."""
         parts = []
         for (position, is_struck), pieces in groupby(self._pieces, key=lambda piece: piece[1:]):
             text = "".join(piece[0] for piece in pieces)
@@ -69,7 +85,8 @@ class Spans:
                 text = text.replace(words, f"{STRUCK}{words}{STRUCK}", 1)
             parts.append(text)
         # Symbol's bullet, whose font a list often fails to name.
-        return with_addresses(one_line("".join(parts).replace("\uf0b7", "•")), self.addresses)
+        text = with_addresses(one_line("".join(parts).replace("\uf0b7", "•")), self.addresses)
+        return f"{text} {hide(' '.join(''.join(self._hidden).split()))}".strip() if self._hidden else text
 
 
 def styled(text: str, look: Look | None) -> str:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from file_search.extract.model.grid import PLAIN, Style
 from file_search.extract.model.grid_builder import Cell
-from file_search.extract.office.blocks import Block, Paragraph, TableBlock, flatten
+from file_search.extract.model.hidden import has_hidden, hidden_part, shown
+from file_search.extract.office.blocks import Block, Note, Paragraph, TableBlock, flatten
 
 MAX_SPAN = 1024
 _MAX_CELL_PARAGRAPHS = 8
@@ -62,6 +63,14 @@ def spanning_cells(rows: Iterable[Iterable[BlockCell]], beside: list[Block]) -> 
             elif follows_own:
                 cells[-1] = cells[-1]._replace(columns=cells[-1].columns + columns)
             column += columns
+        _set_hidden_apart(cells, beside)
         table.append(cells)
         above = owners
     return table
+
+
+def _set_hidden_apart(row: list[Cell], beside: list[Block]) -> None:
+    """A row that shows something holds only that, so that sums are of what a reader sees."""
+    if any(has_hidden(cell.text) for cell in row) and any(shown(cell.text) for cell in row):
+        beside.append(Note(hidden_part(" ".join(cell.text for cell in row))))
+        row[:] = (cell._replace(text=shown(cell.text)) for cell in row)

@@ -1,10 +1,10 @@
-"""Formats whose lines differ from what they say only by escapes: JSON, YAML, settings and terminal output.
+"""Formats whose lines differ from what they say only by escapes: JSON, YAML and settings.
 
 They are scanned, not parsed, so a file that is cut off, invalid or nested without end reads like any other.
 """
 
-import html
 import re
+from dataclasses import replace
 
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
@@ -16,12 +16,15 @@ _YAML_ESCAPE = re.compile(
     rf'{_UNICODE}|\\U[0-9a-fA-F]{{8}}|\\x[0-9a-fA-F]{{2}}|\\["\\/ 0abefnrtvNLP_]|\\$', re.M
 )
 _SETTINGS_ESCAPE = re.compile(rf"\\\\|{_UNICODE}|\\U[0-9a-fA-F]{{8}}")
+_CHARACTERS = r'(?:[^"\\\n]++|\\.)*+'
+_RUN = rf'"{_CHARACTERS}"|\{{(?=[^{{}}]{{0,200}}"text")(?:"{_CHARACTERS}"|[^{{}}\[\]"])*+\}}'
+_RUNS = re.compile(rf'"text"\s*+:\s*+(\[(?:\s*+(?:{_RUN})\s*+,?){{2,}}+\s*+\])')
+_RUN_PART = re.compile(
+    rf'"(?!text")\w++"\s*+:\s*+(?:"{_CHARACTERS}")?|(?:"text"\s*+:\s*+)?"(?P<words>{_CHARACTERS})"|[^"]++'
+)
 # YAML has escapes only in quoted scalars, which open after a key, a dash, a bracket or indentation.
 _YAML_QUOTED = re.compile(
     r"""(?:^ *+|[-:?] ++|[\[{,] *+|":)(?:"(?:[^"\\]++|\\.)*+"|'(?:[^'\n]++|'')*+')""", re.M | re.S
-)
-_MARKDOWN_ESCAPE = re.compile(
-    r"(?P<code>```.*?(?:```|\Z)|`[^`\n]{1,400}`)|\\(?P<escaped>[_*#<>\[\]])|&#?\w{1,32};", re.S
 )
 COLOUR = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
 _DATA_URI = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{40,}+")
@@ -55,7 +58,27 @@ def unescape_json(text: str) -> str:
 
 
 def read_json(data: bytes, options: ExtractOptions) -> Document:
-    return with_readable(data, without_data_uris(unescape_json(data.decode())))
+    """Chat exports split a message where its style changes: `["Pay ", {"text": "ninety"}, " days"]`.
+
+    Such a list reads as one sentence, and is one record.
+    """
+    text, pieces, records = data.decode(), [], list[tuple[int, int]]()
+    position, line = 0, 1
+    for runs in _RUNS.finditer(text) if '"text"' in text else ():
+        first = line + text.count("\n", position, runs.start())
+        pieces += [text[position : runs.start(1)], _RUN_PART.sub(_run_text, runs[1])]
+        position, line = runs.end(), first + runs[0].count("\n")
+        if first < line and (not records or records[-1][1] < first):
+            records.append((first, line))
+    readable = without_data_uris(unescape_json("".join(pieces) + text[position:]))
+    return replace(with_readable(data, readable), records=tuple(records))
+
+
+def _run_text(part: re.Match[str]) -> str:
+    """The words and the addresses of links stay, and the syntax between them goes."""
+    if part["words"] is None:
+        return part[0] if "://" in part[0] else blank(part[0])
+    return blank(part[0][: part.start("words") - part.start()]) + part["words"] + FILLER
 
 
 def read_yaml(data: bytes, options: ExtractOptions) -> Document:
@@ -69,22 +92,6 @@ def read_yaml(data: bytes, options: ExtractOptions) -> Document:
 
 def read_settings(data: bytes, options: ExtractOptions) -> Document:
     return with_readable(data, _SETTINGS_ESCAPE.sub(_unescape, data.decode()))
-
-
-def read_decorated(data: bytes, options: ExtractOptions) -> Document:
-    """Plain text with a terminal's colour codes, or with pictures inline."""
-    return with_readable(data, without_data_uris(COLOUR.sub(lambda code: blank(code[0]), data.decode())))
-
-
-def read_markdown(data: bytes, options: ExtractOptions) -> Document:
-    """Escapes and entities mean nothing inside code, which is passed over."""
-
-    def decode(match: re.Match[str]) -> str:
-        source = match[0]
-        return source if match["code"] else padded(match["escaped"] or html.unescape(source), source)
-
-    text = COLOUR.sub(lambda code: blank(code[0]), _MARKDOWN_ESCAPE.sub(decode, data.decode()))
-    return with_readable(data, without_data_uris(text))
 
 
 def _unescape(match: re.Match[str]) -> str:

@@ -12,7 +12,7 @@ from file_search.text.markers import ASIDE, FILLER
 
 _HYPHENS = ("-", "\u2010", "\xad")
 _HEAD = re.compile(r"[^\W_]{1,40}(?=.$)")
-_TAIL = re.compile(r"([^\W_]+)\S*")
+_TAIL = re.compile(r" *+(([^\W_]+)\S*)")
 _PUNCTUATION = string.punctuation + "“”‘’«»…"
 _PREFIXES = {"non", "self", "well", "third", "cross", "half", "anti", "quasi", "vice", "sous", "demi", "mi"}
 
@@ -37,10 +37,10 @@ def mend(lines: Sequence[str], in_tables: Container[int]) -> tuple[list[str], tu
         line = readable[position]
         if not line.endswith(_HYPHENS):  # All of this line went to the one before.
             continue
-        likelier, *other = ("",) if line[-1] == "\xad" else _joints(head, tail[1], words)
-        readable[position] = line[:-1] + likelier + tail[0]
+        likelier, *other = ("",) if line[-1] == "\xad" else _joints(head, tail[2], words)
+        readable[position] = line[:-1] + likelier + tail[1]
         if other:
-            readable[position] += f" {ASIDE} {line[:-1].rsplit(None, 1)[-1].strip(FILLER)}{other[0]}{tail[0]}"
+            readable[position] += f" {ASIDE} {line[:-1].rsplit(None, 1)[-1].strip(FILLER)}{other[0]}{tail[1]}"
         readable[position + 1] = FILLER * tail.end() + lines[position + 1][tail.end() :]
         mended.append(position + 1)
     return readable, tuple(mended)

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
-from file_search.errors import ExtractionError, Remark, RemarkCode
+from file_search.errors import ExtractionError, FileSearchError, Remark, RemarkCode
 from file_search.extract.model.cuts import cut
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
+from file_search.extract.text.mojibake import with_mojibake_mended
 from file_search.limits import Limits
 from file_search.process.protocol import resolve
 
@@ -46,7 +47,7 @@ def run(job: Job, data: bytes) -> Document:
         if job.path:
             with open(job.path, "rb") as stream:
                 data = stream.read()
-        document: Document = read(data, job.options)
+        document: Document = with_mojibake_mended(read(data, job.options))
         document = cut(document, job.options.max_text_bytes, partial=job.partial, whole_size=job.whole_size)
         is_blank = not document.text or document.text.isspace()
         if is_blank and not (document.remarks or document.embedded):
@@ -59,7 +60,9 @@ def run(job: Job, data: bytes) -> Document:
         return failure("unreadable", message, transient=True)
     except Exception as error:  # noqa: BLE001 - parsers raise anything; their messages may quote the file
         message = f"It is damaged and could not be read ({type(error).__name__}). Save or export it again."
-        return failure("unreadable", message, transient=isinstance(error, OSError | ImportError))
+        return failure(
+            "unreadable", message, transient=isinstance(error, OSError | ImportError | FileSearchError)
+        )
     return document
 
 

@@ -1,0 +1,162 @@
+"""Which declarations of a page's style sheets apply to an element, on a desktop screen.
+
+Selectors are followed as far as names, classes, ids, attributes and ancestors go. Under any other, such as
+`:nth-child(2)`, a colour is taken as unknown, so that no text is called hidden by mistake.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+_SOURCES = re.compile(
+    r"<!--.*?(?:-->|\Z)|(?P<link><link\s[^<>]*+)|<style(?P<media>[^<>]*+)>(?P<rules>.*?)(?:</style|\Z)",
+    re.I | re.S,
+)
+_HREF = re.compile(r"""(?=.*stylesheet).*?href=["']?([^"'\s]++)""", re.I | re.S)
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.S)
+_PIECE = re.compile(r"([^{}]*+)([{}]|\Z)")
+_WIDTH = re.compile(r"(min|max)-(?:device-)?width\s*+:\s*+(\d{1,6})[.\d]*+(r?em)?")
+_SIMPLE = re.compile(r"""([.#]?)([\w-]++)|\[([\w-]++)(?:=["']?([^"'\]]*+)["']?)?\]""")
+_PSEUDO = re.compile(r":[\w:-]++(?:\([^()]*+\))?|.*[+~]|\[[^\[\]]*+\]")
+_PROPERTIES = re.compile(
+    r"display|visibility|opacity|color|background(-color|-image)?|font(-size|-family|-weight)?|overflow(-[xy])?"
+    r"|(max-)?(height|width)|position|(margin-)?(left|top)|clip(-path)?|transform|vertical-align"
+    r"|text-(indent|shadow|decoration(-line)?)"
+)
+_SCREEN_PIXELS = 1280
+_MAX_RULES_A_KEY = 200
+_MAX_ANCESTORS = 50
+
+
+@dataclass(slots=True, eq=False)
+class Tag:
+    name: str
+    attributes: dict[str, str]
+    parent: "Tag | None"
+    _keys: frozenset[str] | None = None
+
+    @property
+    def keys(self) -> frozenset[str]:
+        """The simple selectors that it matches, such as `p`, `.note` and `[lang=fr]`."""
+        if self._keys is None:
+            keys = ["*", self.name, f"#{self.attributes.get('id')}"]
+            keys += (f".{name}" for name in self.attributes.get("class", "").split())
+            keys += (
+                key for name, text in self.attributes.items() for key in (f"[{name}=]", f"[{name}={text}]")
+            )
+            self._keys = frozenset(map(str.lower, keys))
+        return self._keys
+
+
+class _Rule(NamedTuple):
+    specificity: tuple[int, int, int]
+    order: int
+    steps: list[tuple[frozenset[str], bool]]
+    """From the element outwards: what each must match, and whether the next is its very parent."""
+    declarations: dict[str, str]
+
+
+class StyleSheet:
+    """All the sheets of a page. `load` gives the bytes of one that is linked, or None."""
+
+    def __init__(self, source: str, load: Callable[[str], bytes | None]) -> None:
+        self.is_complete = True
+        self._rules: dict[str, list[_Rule]] = {}
+        self._count = 0
+        for found in _SOURCES.finditer(source):
+            if found["rules"] and _is_for_screen(found["media"].lower()):
+                self._read(found["rules"])
+            elif (
+                found["link"]
+                and _is_for_screen(found["link"].lower())
+                and (link := _HREF.match(found["link"]))
+            ):
+                self.is_complete &= (data := load(link[1])) is not None
+                self._read((data or b"").decode(errors="replace"))
+
+    def declarations_for(self, tag: Tag) -> dict[str, str]:
+        if not self._rules and "style" not in tag.attributes:
+            return {}
+        rules = [rule for key in tag.keys for rule in self._rules.get(key, ()) if _matches(rule, tag)]
+        rules.sort(key=lambda rule: rule[:2])
+        inline = _declarations(_COMMENT.sub("", tag.attributes.get("style", "").lower()))
+        cascade = [item for one in (*(rule.declarations for rule in rules), inline) for item in one.items()]
+        cascade.sort(key=lambda item: "!" in item[1])
+        return {name: value.partition("!")[0].strip() for name, value in cascade}
+
+    def _read(self, text: str) -> None:
+        self.is_complete &= "@import" not in text
+        for selectors, declarations in _rules(_COMMENT.sub("", text.lower())):
+            for selector in selectors.replace(":root", "html").replace(":link", "").split(","):
+                self._add(selector.strip()[-500:], declarations)
+
+    def _add(self, selector: str, declarations: dict[str, str]) -> None:
+        if re.search(r"[:+~^$|]|\*=", selector):
+            selector = _PSEUDO.sub("", selector)
+            declarations = {name: "unknown" for name in declarations if name in ("color", "background")}
+        steps = [
+            (frozenset(_keys(compound)), bool(child))
+            for child, compound in reversed(re.findall(r"(>?)\s*+([^\s>]++)", selector))
+        ]
+        if steps and declarations:
+            kinds = [key[0] for keys, _ in steps for key in keys if key != "*"]
+            self._count += 1
+            specificity = (kinds.count("#"), kinds.count(".") + kinds.count("["), len(kinds))
+            rules = self._rules.setdefault(min(steps[0][0], key=lambda key: (key[0] not in "#.", key)), [])
+            rules.append(_Rule(specificity, self._count, steps, declarations))
+            del rules[:-_MAX_RULES_A_KEY]
+
+
+def _keys(compound: str) -> list[str]:
+    found = _SIMPLE.findall(compound)
+    return [sign + word or f"[{name}={value}]" for sign, word, name, value in found] or ["*"]
+
+
+def _rules(text: str) -> Iterator[tuple[str, dict[str, str]]]:
+    heads: list[str] = []
+    passed_over = 0
+    for content, brace in _PIECE.findall(text):
+        if brace == "{":
+            heads.append(head := content.rpartition(";")[2].strip())
+            passed_over += not _applies(head)
+        elif heads:
+            if not passed_over and (declarations := _declarations(content)) and not heads[-1].startswith("@"):
+                yield heads[-1], declarations
+            passed_over -= not _applies(heads.pop())
+
+
+def _applies(head: str) -> bool:
+    return not head.startswith("@") or (
+        head.startswith(("@media", "@supports", "@layer")) and _is_for_screen(head)
+    )
+
+
+def _is_for_screen(query: str) -> bool:
+    if "dark" in query or ("print" in query and "screen" not in query):
+        return False
+    widths = [(bound, int(size) * (16 if em else 1)) for bound, size, em in _WIDTH.findall(query)]
+    return all((pixels <= _SCREEN_PIXELS) == (bound == "min") for bound, pixels in widths)
+
+
+def _declarations(text: str) -> dict[str, str]:
+    """Those that bear on what a reader sees. A background's colour goes under `background`."""
+    pairs = ((name.strip(), value) for name, _, value in (one.partition(":") for one in text.split(";")))
+    return {
+        name.replace("background-color", "background"): value
+        for name, value in pairs
+        if _PROPERTIES.fullmatch(name)
+    }
+
+
+def _matches(rule: _Rule, tag: Tag) -> bool:
+    steps, at, must_match = rule.steps[::-1], tag, True
+    for _ in range(_MAX_ANCESTORS):
+        if steps[-1][0] <= at.keys:
+            must_match = steps.pop()[1]
+        elif must_match:
+            return False
+        if not steps or at.parent is None:
+            break
+        at = at.parent
+    return not steps

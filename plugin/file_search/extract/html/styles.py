@@ -1,0 +1,127 @@
+"""How an element's text looks: whether a viewer shows it, and the formatting that changes its meaning."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from file_search.extract.html.css import StyleSheet, Tag
+from file_search.extract.model.hidden import BLACK, WHITE, Colour, hex_colour, is_illegible
+from file_search.extract.office.spans import PLAIN, Look, Position
+from file_search.extract.office.symbols import is_symbol_font
+
+# What a tag means where no style says otherwise.
+_DEFAULTS = {
+    **{name: {"text-decoration": "line-through"} for name in ("s", "del", "strike")},
+    **{name: {"display": "none"} for name in ("template", "datalist", "noembed", "noframes")},
+    **{name: {"font-weight": "bold"} for name in ("b", "strong")},
+    "sup": {"vertical-align": "super"},
+    "sub": {"vertical-align": "sub"},
+    "a": {"color": "#0000ee"},
+}
+_ATTRIBUTES = {
+    "color": "color",
+    "text": "color",
+    "bgcolor": "background",
+    "background": "background-image",
+    "face": "font-family",
+}
+_POSITIONS: dict[str, Position] = {"super": "superscript", "sub": "subscript"}
+_LENGTH = re.compile(r"(?:^|\s)(-?(?:\d{1,9}(?:\.\d{1,9})?|\.\d{1,9}))([a-z%]*+)")
+_POINTS = {"": 0.75, "px": 0.75, "pt": 1, "rem": 12, "in": 72, "cm": 28, "mm": 2.8}
+_COLLAPSED = re.compile(r"scale[xy]?\(0[,)]|rect\((?:[01](?:px)?[, ]*+){4}\)|inset\((?:50|100)%")
+_CLEAR = re.compile(r"\w{3,4}\((?:[\d.%]++[ ,/]++){3}0*+(?:\.0\d*+)?%?\)|#\w{3}0|#\w{6}0\w")
+_OPAQUE = re.compile(r"^(rgb|hsl)a?\( *+([\d.%]++)[ ,]++([\d.%]++)[ ,]++([\d.%]++)(?:[ ,/]++1)? *+\)")
+_OFF_SCREEN_POINTS = -700
+_DEFAULT_POINTS = 12.0
+
+
+class Appearance(NamedTuple):
+    """What an element hands down. A colour is None where it is not known, as over a picture."""
+
+    look: Look = PLAIN
+    colour: Colour | None = BLACK
+    background: Colour | None = WHITE
+    points: float = _DEFAULT_POINTS
+    is_bold: bool = False
+    is_invisible: bool = False
+    is_removed: bool = False
+    """Unlike the others, nothing inside the element can undo this."""
+
+    @staticmethod
+    def at_root(sheet: StyleSheet) -> "Appearance":
+        return Appearance() if sheet.is_complete else Appearance(colour=None, background=None)
+
+
+def restyled(outer: Appearance, tag: Tag, sheet: StyleSheet) -> Appearance:
+    style = {
+        _ATTRIBUTES[name]: value.lower() for name, value in tag.attributes.items() if name in _ATTRIBUTES
+    }
+    if "hidden" in tag.attributes:
+        style["display"] = "none"
+    style = _DEFAULTS.get(tag.name, {}) | style | sheet.declarations_for(tag)
+    if not style:
+        return outer
+    background = _background(style, outer.background)
+    colour = None if "text-shadow" in style else _colour(style.get("color", ""), outer.colour, background)
+    size = _points(style.get("font-size") or re.sub(r"\b[1-9]00 ", "", style.get("font", "")), outer.points)
+    points = size if size is not None else _DEFAULT_POINTS if "font-size" in style else outer.points
+    is_invisible = style["visibility"] != "visible" if "visibility" in style else outer.is_invisible
+    is_removed = outer.is_removed or _is_removed(style)
+    font = style.get("font-family", outer.look.font).partition(",")[0].strip("\"' ")
+    look = Look(
+        font=font if is_symbol_font(font) else "",
+        position=_POSITIONS.get(style.get("vertical-align", ""), outer.look.position),
+        is_struck=outer.look.is_struck or any("line-through" in value for value in style.values()),
+        is_hidden=is_removed or is_invisible or is_illegible(points, colour, background),
+    )
+    is_bold = (
+        style["font-weight"] in ("bold", "600", "700", "800") if "font-weight" in style else outer.is_bold
+    )
+    return Appearance(look, colour, background, points, is_bold, is_invisible, is_removed)
+
+
+def _background(style: Mapping[str, str], outer: Colour | None) -> Colour | None:
+    if style.get("background-image", "none") != "none":
+        return None
+    # What is taken out of the flow may lie on anything.
+    below = None if style.get("position") in ("absolute", "fixed") else outer
+    return _colour(style.get("background", ""), below, below)
+
+
+def _colour(value: str, inherited: Colour | None, below: Colour | None) -> Colour | None:
+    if value in ("", "inherit", "none"):
+        return inherited
+    if value == "transparent" or _CLEAR.fullmatch(value):
+        return below
+    if known := {"black": BLACK, "white": WHITE}.get(value) or hex_colour(value):
+        return known
+    from PIL.ImageColor import getrgb
+
+    with suppress(ValueError):
+        return getrgb(_OPAQUE.sub(r"\1(\2,\3,\4)", value))[:3]
+    return None
+
+
+def _points(value: str, font_points: float = _DEFAULT_POINTS) -> float | None:
+    if not (length := _LENGTH.search(value)):
+        return None
+    unit = (_POINTS | {"em": font_points, "%": font_points / 100}).get(length[2])
+    return None if unit is None else float(length[1]) * unit
+
+
+def _is_removed(style: Mapping[str, str]) -> bool:
+    def least(*names: str) -> float:
+        lengths = (_points(style[name]) for name in names if name in style and style[name][-1:] != "%")
+        return min((length for length in lengths if length is not None), default=_DEFAULT_POINTS)
+
+    is_clipped = any(
+        style.get(name) in ("hidden", "clip") for name in ("overflow", "overflow-x", "overflow-y")
+    )
+    return (
+        style.get("display") == "none"
+        or re.fullmatch(r"0*+(\.0\d*+)?%?", style.get("opacity") or "1") is not None
+        or (is_clipped and least("height", "max-height", "width", "max-width") <= 1)
+        or least("left", "top", "margin-left", "margin-top", "text-indent") < _OFF_SCREEN_POINTS
+        or any(_COLLAPSED.search(style.get(name, "")) for name in ("transform", "clip", "clip-path"))
+    )
