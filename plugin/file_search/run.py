@@ -97,11 +97,13 @@ class Run:
         section: str | None = None,
         column: int | None = None,
         *,
+        compare_to: str | None = None,
         whole_files: bool | None = False,
     ) -> ReadReply:
         """Numbered lines of `file`, or of a page or section of it. `next_start_line` says where to go on.
 
-        The file is read past the cuts if the node allows it, whatever `whole_files` says.
+        With `compare_to`, the reply has the `changes` since that file in place of `text`.
+        Files are read past the cuts if the node allows it, whatever `whole_files` says.
         """
         arguments = {
             "file": file,
@@ -110,6 +112,7 @@ class Run:
             "page": page,
             "section": section,
             "column": column,
+            "compare_to": compare_to,
         }
         return self._call(READ_FILE, arguments)
 
@@ -121,6 +124,7 @@ class Run:
         offset: int | None = 0,
         *,
         context_lines: int | None = 0,
+        limit: int | None = None,
         whole_files: bool | None = False,
         filters: Filters = None,
         highlights: bool = False,
@@ -133,6 +137,7 @@ class Run:
             "pattern": pattern,
             "file": file,
             "ignore_case": ignore_case,
+            "limit": limit,
             "offset": offset,
             "context_lines": context_lines,
             "filters": filters,

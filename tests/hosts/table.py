@@ -22,6 +22,8 @@ TRIGGER = [
     Attachment("call notes é.txt", "Call with Fernhill\r\n\r\nThey pay Acme a kilometre surcharge.\r\n"),
     Attachment("quotes.csv", 'vendor,remark\nNimbus,"Ships zeppelins,\nbut slowly"\n'),
     Attachment("gate.log", "".join(f"2030-01-01 10:00:0{at} handshake {at} refused\n" for at in range(3))),
+    Attachment("gate.yaml", "gate:\n  north:\n    keeper: Ottoline\n"),
+    Attachment("gate-new.yaml", "gate:\n  north:\n    keeper: Perpetua\n"),
 ]
 LONG_LOG = Attachment("long.log", f"INFO {'all is well ' * 80}\n" * 220 + "FATAL disk is full\n")
 LABELLED = [
@@ -57,7 +59,7 @@ CASES = {
     "wrong mode": Case({"query": "Acme", "mode": "semantic"}, {"error": "invalid_arguments"}),
     "no query": Case({"top_k": 3}, {"error": "invalid_arguments"}),
     "a path": Case({"query": "Larkspur", "file": str(MARKET / "brief.md")}, {"error": "unknown_file"}),
-    "list": Case({}, {"total_files": 6}, "list_files"),
+    "list": Case({}, {"total_files": 8}, "list_files"),
     "read": Case(
         {"file": "competitors.txt", "start_line": 4, "end_line": 4}, {"text": "4\tACME HELPDESK"}, "read_file"
     ),
@@ -73,6 +75,8 @@ CASES = {
         {"pattern": "Nimbus,", "limit": 0}, {"total_matches": 1, "matches": []}, "grep_files"
     ),
     "similar": Case({"query": "handshake refused"}, {"file": "gate.log", "line_number": 1, "similar": 2}),
+    "owner": Case({"query": "Ottoline"}, {"line_number": 3, "record": "gate.north"}),
+    "changes": Case({"file": "gate-new.yaml", "compare_to": "gate.yaml"}, {"total_changes": 1}, "read_file"),
     "grep around": Case(
         {"pattern": "kilometre", "context_lines": 1}, {"before": ["Call with Fernhill"]}, "grep_files"
     ),

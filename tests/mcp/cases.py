@@ -1,4 +1,4 @@
-"""Files and calls that both transports must answer as Python does. The last five calls are mistakes."""
+"""Files and calls that both transports must answer as Python does. The last four calls are mistakes."""
 
 FILES = {
     "deal.md": b"# Deal\n\n## 1. Price\n\nAcme pays $29, subject to Section 2.\n\n## 2. Term\n\nOne year.\n",

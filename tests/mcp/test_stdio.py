@@ -50,7 +50,7 @@ def test_client_gets_what_python_gets(folder, mode, protocol):
         else:
             assert (result.is_error, result.structured_content) == (False, json.loads(expected))
             Draft202012Validator(schemas[name]).validate(result.structured_content)
-    assert [result.is_error for result in results].count(True) == 5
+    assert [result.is_error for result in results].count(True) == 4
 
 
 @pytest.mark.slow

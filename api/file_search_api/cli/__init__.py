@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from file_search_api.cli import ask, cache, mcp, navigate, search, server, sql, view
+from file_search_api.cli import ask, cache, diff, mcp, navigate, search, server, sql, view
 
 app = typer.Typer(
     help="Search files as an agent does: ranked lines, with file and line number. "
@@ -14,7 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (search, navigate, sql, view, ask, server, mcp, cache):
+for module in (search, navigate, diff, sql, view, ask, server, mcp, cache):
     app.add_typer(module.commands)
 
 

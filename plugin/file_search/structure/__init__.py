@@ -14,11 +14,12 @@ from file_search.structure.catalogue import Catalogue
 from file_search.structure.dates import date_of
 from file_search.structure.links import Link, Linker
 from file_search.structure.outline import Outline
-from file_search.structure.records import Message, Place, Records, is_log, records_of, times_of_lines
+from file_search.structure.reading import opening
+from file_search.structure.records import Message, Place, Records, is_log, records_of
 from file_search.structure.sections import Section
-from file_search.structure.titles import opening, title_of
+from file_search.structure.titles import title_of
 
-__all__ = ["Link", "Message", "Outline", "Place", "Section", "Structure", "opening", "times_of_lines"]
+__all__ = ["Link", "Message", "Outline", "Place", "Section", "Structure", "opening"]
 
 _REMEMBERED_LINES = 4_096
 _REMEMBERED_OUTLINES = 256

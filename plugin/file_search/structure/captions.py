@@ -51,7 +51,7 @@ def _title_lines(document: Document, lines: Sequence[str], first_row: int) -> It
         line = lines[number - 1]
         if document.page_of(number) != document.page_of(first_row) or document.table_of(number):
             return
-        if not line or document.is_furniture(number) or document.is_hidden(number):
+        if not line or document.is_furniture(number):
             continue
         is_title = len(line) <= MAX_HEADING_CHARACTERS and line[-1] not in ".,;:" and "|" not in line
         words = line.partition(" (")[0]

@@ -11,7 +11,7 @@ from datetime import date
 from file_search.extract import Document
 from file_search.structure.formats import is_prose
 from file_search.structure.labels import any_of
-from file_search.structure.titles import opening
+from file_search.structure.reading import opening
 from file_search.structure.words import latinised
 from file_search.text.dates import MONTHS
 

@@ -37,6 +37,8 @@ class Outline:
             marks, self._rows = _definitions(document)
         elif is_prose(document) or document.headings:
             lines = list(map(str.rstrip, plain_spaces(document.text.decode()).split("\n")))
+            if is_prose(document):
+                _blank_hidden_lines(document, lines)
             text = "\n" + "\n".join(lines)
             marks, reach = _marks(document, lines, text)
             if document.page_starts and document.tables and reach == len(text):
@@ -164,6 +166,13 @@ class Outline:
         return anchors
 
 
+def _blank_hidden_lines(document: Document, lines: list[str]) -> None:
+    """Hidden text must not name what a viewer shows."""
+    for part in document.hidden:
+        if part.end is None:
+            lines[part.first_line - 1 : part.last_line] = [""] * (part.last_line - part.first_line + 1)
+
+
 def _singular(words: str) -> str:
     return f"{words} ".replace("s ", " ")
 
@@ -209,6 +218,8 @@ def _marks(document: Document, lines: list[str], text: str) -> tuple[list[Mark],
 def _declared(document: Document, lines: list[str]) -> Iterator[Mark]:
     line_number, start = 1, 1
     for heading in document.headings[: MAX_MARKS + 1]:
+        if is_prose(document) and document.is_hidden(heading.line_number):
+            continue
         if heading.text.strip() and line_number <= heading.line_number <= document.line_count:
             start += sum(len(line) + 1 for line in lines[line_number - 1 : heading.line_number - 1])
             line_number = heading.line_number

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from file_search.extract import Document
 from file_search.process.lazy import cached_property
-from file_search.structure.titles import opening
+from file_search.structure.reading import opening
 from file_search.structure.words import FUNCTION_WORDS, latinised
 
 _OPENING_BYTES = 3_000

@@ -2,10 +2,11 @@
 
 import re
 
-from file_search.extract import ASIDE, FILLER, Document
+from file_search.extract import Document
 from file_search.structure.formats import is_markdown, is_prose
 from file_search.structure.labels import ATTACHMENTS, leading_label
 from file_search.structure.marks import without_markup
+from file_search.structure.reading import opening
 from file_search.structure.words import FUNCTION_WORDS, is_capitalised
 from file_search.text.dates import is_date
 
@@ -34,16 +35,8 @@ _FORM = re.compile(
 )
 _FILER = re.compile(r"(?i)([^\W_][^\n|_]{1,80}?)[\s_]++\((?:exact\s)?name\sof\s")
 _WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\u2fff]{2}")
-_ASIDE = re.compile(f"{ASIDE}.*")
 # Found by its last letter, which is far rarer than the space before it.
 _CONTRACT_WORD = re.compile(r"T(?:(?<=( AGREEMENT))|(?<=( CONTRACT)))\b")
-
-
-def opening(document: Document, size: int) -> str:
-    """The first `size` bytes, as a person reads them."""
-    if document.readable is None:
-        return document.text[:size].decode(errors="ignore")
-    return _ASIDE.sub("", document.readable[:size].decode(errors="ignore").replace(FILLER, ""))
 
 
 def title_of(document: Document) -> str | None:

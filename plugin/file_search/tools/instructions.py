@@ -24,7 +24,8 @@ _WITH_NAVIGATION = (
     "Go back for what is referenced. Hits and reads carry references: when the answer depends on one, "
     "read_file its file from its line_number, even a file that you had set aside. A reference with no file "
     "was not found for sure: search for it, and do not guess what it says. Look for an amendment or a later "
-    "update that overrides what you found.",
+    "update that overrides what you found. For what changed between two versions, read_file the newer with "
+    "compare_to the older.",
 )
 
 _CLOSING = """\

@@ -1,12 +1,13 @@
 """Where a hit is. `file_search` and `grep_files` locate their hits alike."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from pydantic import BaseModel, Field
 
 from file_search.extract import Document, Table
 from file_search.process import deadlines
+from file_search.structure import Place
 from file_search.tables import table_name
 from file_search.tools.context import Context
 from file_search.tools.records import first_field
@@ -34,6 +35,7 @@ class Location(BaseModel):
     column: int | None = optional("Where the snippet starts in a longer line, from 1, in code points.")
     snippet: str = Field(description="The line, verbatim, or its best 420 characters.")
     first_field: str | None = optional("The record's first field, if the snippet starts after it.")
+    record: str | None = optional("What the line belongs to, if the snippet does not show it.")
     page: int | None = optional("The page or slide, from 1.")
     page_label: str | None = optional(PAGE_LABEL)
     section: str | None = optional("The heading that the line stands under.")
@@ -58,7 +60,7 @@ def locate(
     line_number: int,
     text: str,
     shown: tuple[int, int],
-    spans: Iterable[tuple[int, int]] = (),
+    spans: Sequence[tuple[int, int]] = (),
     *,
     is_hidden: bool = False,
 ) -> dict[str, Any]:
@@ -81,6 +83,9 @@ def locate(
         fields["column"] = start - text.rfind("\n", 0, start)
     if start:
         fields["first_field"] = first_field(document, line_number, text, shown)
+    focus = min((first - start for first, _ in spans if first >= start), default=0)
+    place = Place(line_number, fields.get("column", 1) - 1, focus)
+    fields["record"] = context.corpus.structure.record(position, place)
     if document.page_starts:
         fields["page"] = document.page_of(line_number)
         fields["page_label"] = document.page_label_of(line_number)

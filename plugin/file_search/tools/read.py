@@ -14,8 +14,10 @@ from file_search.extract import Document
 from file_search.extract.model.hidden import for_reply
 from file_search.process import deadlines
 from file_search.runs.corpus import Corpus, File
+from file_search.structure import Place
 from file_search.tools.arguments import Arguments
 from file_search.tools.base import Tool
+from file_search.tools.compare import Change, Comparison, compare
 from file_search.tools.context import Context
 from file_search.tools.locations import PAGE_LABEL, table_fields
 from file_search.tools.notices import cut_advice, notices_for
@@ -51,6 +53,9 @@ class ReadArguments(Arguments):
     column: int | None = Field(
         default=None, ge=1, description="Where to start in the first line, from 1. For very long lines."
     )
+    compare_to: str | None = Field(
+        default=None, description="An older version's name, to get only the passages that differ."
+    )
 
 
 class ReadReply(Reply):
@@ -68,6 +73,7 @@ class ReadReply(Reply):
     end_page: int | None = optional("That of the last line, if it is another.")
     total_pages: int | None = optional("The pages or slides that the file has, read or not.")
     section: str | None = optional("The heading that the first line stands under.")
+    record: str | None = optional("The mail, speaker, log entry or path that the first line belongs to.")
     sheet: str | None = optional("The sheet of the first line, in a workbook.")
     row: int | None = optional("Its row number there.")
     header: str | None = optional("The table's header, if text starts below it.")
@@ -79,20 +85,23 @@ class ReadReply(Reply):
     )
     text: str = Field(description="Each line as its number, a tab and the line, joined by LF.")
     references: list[Reference] = optional_list("Cross-references in text.")
+    changes: list[Change] = optional_list("With compare_to, in place of text: the passages that differ.")
+    total_changes: int | None = optional("How many the whole file has.")
     next_start_line: int | None = optional("The start_line that gives the rest, if it did not all fit.")
     next_column: int | None = optional("The column that goes with it, if a line was cut.")
     notices: list[Notice] = optional_list("Whatever was cut, skipped or unreadable.")
     message: str | None = optional("Why there is no text, or which other sections have that name.")
 
 
-def _whole_scope(context: Context, arguments: ReadArguments) -> Sequence[int]:
-    return [one_file(context, arguments.file)]
+def _files(context: Context, arguments: ReadArguments) -> Sequence[int]:
+    older = [one_file(context, arguments.compare_to)] if arguments.compare_to else []
+    return [one_file(context, arguments.file), *older]
 
 
 def _read(context: Context, arguments: ReadArguments) -> ReadReply:
     corpus = context.corpus
     context.check_length("section", arguments.section or "")
-    position = one_file(context, arguments.file)
+    position, *older = _files(context, arguments)
     file, document = corpus.files[position], corpus.files[position].document
     reply = ReadReply(
         file=file.name,
@@ -103,10 +112,13 @@ def _read(context: Context, arguments: ReadArguments) -> ReadReply:
         total_lines=document.line_count,
         total_pages=document.total_pages or len(document.page_starts) or None,
         text="",
-        notices=notices_for(context, [position], arguments),
+        notices=notices_for(context, sorted({position, *older}), arguments),
     )
     if not document.line_count:
         reply.message = _why_no_text(file)
+        return reply
+    if older and not (other := corpus.files[older[0]]).document.line_count:
+        reply.message = f"Nothing was compared. {other.name}: {_why_no_text(other)}"
         return reply
     outline = corpus.structure.outline(position)
     lines = LineRange(document, _cut_note(context, arguments, file), 1, document.line_count)
@@ -121,16 +133,29 @@ def _read(context: Context, arguments: ReadArguments) -> ReadReply:
         if others := ", ".join(map(str, namesakes)):
             reply.message = f"Other sections of that name start at line {others}: add it as start_line."
     lines.to_lines(arguments.start_line, arguments.end_line)
+    skipped = (arguments.column or 1) - 1
+    if older:
+        _add_changes(reply, compare(corpus, older[0], position, lines, skipped, room_in(context, reply)))
+        return reply
 
+    reply.record = corpus.structure.record(position, Place(lines.first, skipped))
     reply.start_line, reply.page = lines.first, document.page_of(lines.first)
     reply.page_label = document.page_label_of(lines.first)
     if section := section or outline.at(lines.first):
         reply.section = section.text
     if table := document.table_of(lines.first):
         reply = reply.model_copy(update=table_fields(context, document, table, lines.first))
-    _fill(context, reply, position, lines.last, (arguments.column or 1) - 1)
+    _fill(context, reply, position, lines.last, skipped)
     _add_provenance(context, reply, document)
     return reply
+
+
+def _add_changes(reply: ReadReply, comparison: Comparison) -> None:
+    reply.changes, reply.total_changes, (reply.next_start_line, reply.next_column) = comparison
+    if not reply.total_changes:
+        reply.message = "They have the same text, whatever their layout."
+    elif not reply.changes:
+        reply.message = "None of the changes starts in that part."
 
 
 def one_file(context: Context, name: str) -> int:
@@ -245,5 +270,5 @@ READ_FILE = Tool(
     arguments=ReadArguments,
     reply=ReadReply,
     execute=_read,
-    whole_scope=_whole_scope,
+    whole_scope=_files,
 )

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from file_search.extract import Document
-from file_search.text.markers import ASIDE, FILLER
 
 MAX_LABEL_CHARACTERS = 120
 
@@ -42,12 +41,6 @@ class Records:
 
     def messages(self, document: Document) -> Iterator[Message]:
         return iter(())
-
-
-def as_read(document: Document, first: int, last: int) -> str:
-    """Those lines without their markup."""
-    lines = document.readable_lines(first, last).replace(FILLER, "").split("\n")
-    return "\n".join(line.partition(ASIDE)[0].rstrip() for line in lines)
 
 
 def label_of(*parts: str | None) -> str | None:

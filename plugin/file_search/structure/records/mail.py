@@ -7,7 +7,8 @@ from email.utils import parsedate_to_datetime
 from itertools import pairwise
 
 from file_search.extract import Document
-from file_search.structure.records.base import Message, Place, Records, as_read, label_of
+from file_search.structure.reading import as_read
+from file_search.structure.records.base import Message, Place, Records, label_of
 from file_search.structure.records.stamps import in_utc
 
 _MAX_SENDER_CHARACTERS = 80

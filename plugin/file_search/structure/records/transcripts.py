@@ -10,7 +10,8 @@ from typing import NamedTuple
 from file_search.extract import Document
 from file_search.process import deadlines
 from file_search.structure.labels import leading_label
-from file_search.structure.records.base import Message, Place, Records, as_read, label_of
+from file_search.structure.reading import as_read, opening
+from file_search.structure.records.base import Message, Place, Records, label_of
 from file_search.structure.records.stamps import (
     BETWEEN,
     CLOCK,
@@ -20,7 +21,6 @@ from file_search.structure.records.stamps import (
     time_into_recording,
     time_of,
 )
-from file_search.text.markers import FILLER
 
 _SAMPLE_BYTES = 20_000
 _STAMP = rf"(?:(?P<day>{DAY}){BETWEEN})?(?P<clock>{CLOCK})"
@@ -47,7 +47,7 @@ _CUE_START = re.compile(r"([\d:.,]+) *-->")
 _SPEECH = re.compile(r"[.?!…]\W*$|(?:\S+\s+){6}")
 
 
-class _Opening(NamedTuple):
+class _Turn(NamedTuple):
     line_number: int
     speaker: str
     day: str
@@ -59,9 +59,8 @@ class Transcript(Records):
     """Most prose has no turns, which its first lines show."""
 
     def __init__(self, document: Document) -> None:
-        source = document.readable or document.text
-        sample = source[:_SAMPLE_BYTES].decode(errors="ignore").replace(FILLER, "")
-        self._turns: list[_Opening] = []
+        sample = opening(document, _SAMPLE_BYTES)
+        self._turns: list[_Turn] = []
         for pattern in _OPENINGS if ":" in sample or "– " in sample else ():
             if _is_a_conversation(sample, [*pattern.finditer(sample)]):
                 self._turns = _turns(as_read(document, 1, document.line_count), pattern)
@@ -90,36 +89,34 @@ class Transcript(Records):
                 yield Message(turn.line_number, time, turn.speaker, None, text)
 
 
-def _is_a_conversation(text: str, openings: list[re.Match[str]]) -> bool:
+def _is_a_conversation(text: str, matches: list[re.Match[str]]) -> bool:
     """Whether people take turns through much of `text`. In a form, labels recur over short values."""
-    named = [opening for opening in openings if opening["speaker"]]
-    speakers = [speaker for speaker, _ in groupby(opening["speaker"] for opening in named)]
+    named = [match for match in matches if match["speaker"]]
+    speakers = [speaker for speaker, _ in groupby(match["speaker"] for match in named)]
     if named and named[0].groupdict().get("day") and 10 * len(named) >= text.count("\n"):
         return True
     counts = Counter(speakers)
-    regulars = [opening for opening in named if counts[opening["speaker"]] > 1]
+    regulars = [match for match in named if counts[match["speaker"]] > 1]
     if len(counts) < 2 or 3 * len(regulars) < len(named) or not regulars:
         return False
     if "clock" in named[0].re.groupindex:
         return True
-    ends = [*(opening.start() for opening in named[1:]), len(text)]
-    said = [text[opening.end() : end].strip() for opening, end in zip(named, ends, strict=True)]
+    ends = [*(match.start() for match in named[1:]), len(text)]
+    said = [text[match.end() : end].strip() for match, end in zip(named, ends, strict=True)]
     is_speech = 3 * sum(bool(_SPEECH.search(words[-200:])) for words in said) >= 2 * len(said)
     is_dense = len(text) < 2_500 * len(regulars) and named[0].start() < len(text) / 2
-    return is_speech and is_dense and not any(leading_label(opening["speaker"]) for opening in regulars)
+    return is_speech and is_dense and not any(leading_label(match["speaker"]) for match in regulars)
 
 
-def _turns(text: str, pattern: re.Pattern[str]) -> list[_Opening]:
-    turns: list[_Opening] = []
+def _turns(text: str, pattern: re.Pattern[str]) -> list[_Turn]:
+    turns: list[_Turn] = []
     line_number, offset = 1, 0
     for match in pattern.finditer(text):
         deadlines.check()
         line_number, offset = line_number + text.count("\n", offset, match.start()), match.start()
         parts = match.groupdict("")
         speaker = parts["speaker"].strip("\u200e~\u202f ")
-        turns.append(
-            _Opening(line_number, speaker, parts.get("day", ""), parts.get("clock", ""), len(match[0]))
-        )
+        turns.append(_Turn(line_number, speaker, parts.get("day", ""), parts.get("clock", ""), len(match[0])))
     if "clock" in pattern.groupindex:
         return turns
     # "For example:" may start a line inside a turn. A speaker speaks again, or is written as a name is.
