@@ -5,6 +5,7 @@ conversation, with PINNED pinned and `files` coming from its trigger, and return
 for a picture that text and the picture's bytes.
 """
 
+import gzip
 import json
 from base64 import b64decode
 from dataclasses import dataclass
@@ -28,7 +29,7 @@ TRIGGER = [
 LONG_LOG = Attachment("long.log", f"INFO {'all is well ' * 80}\n" * 220 + "FATAL disk is full\n")
 LABELLED = [
     Attachment("fees-2023.txt", "The levy is 900.\n", metadata={"year": 2023, "signed": True}),
-    Attachment("fees-2024.txt", "The levy is 950.\n", metadata={"year": 2024}),
+    Attachment("fees-2024.txt", "The levy is 950.\n", metadata={"year": 2024, "teams": ["hr", "ops"]}),
     Attachment("moscow.txt", "Привет\n".encode("koi8-r"), metadata={"year": 2022}, encoding="koi8-r"),
 ]
 # The same name as in the first conversation, with other content.
@@ -164,6 +165,27 @@ class Table:
         assert (cut["matches"], cut["notices"][0]["code"]) == ([], "truncated")
         assert whole["matches"][0]["line_number"] == 221
 
+    def test_reads_and_counts_are_whole_and_a_cut_file_is_not_ruled_out(self, converse):
+        calls = [
+            ("grep_files", {"pattern": "^FATAL"}),
+            ("read_file", {"file": "long.log", "start_line": 221}),
+            ("file_search", {"query": "FATAL", "mode": "keyword", "per_file": 1}),
+            ("list_files", {"pattern": "*.log"}),
+        ]
+        grep, read, search, listing = map(parsed, converse([LONG_LOG], calls))
+        assert (grep["total_matches"], read["text"]) == (1, "221\tFATAL disk is full")
+        assert (search["files_cut"], "long.log" in search["files_without_match"]) == (["long.log"], False)
+        assert {"lines", "lines_read"} & set(listing["files"][0]) == {"lines_read"}
+
+    def test_brackets_in_a_glob_and_a_damaged_archives_notice(self, converse):
+        packed = gzip.compress("".join(f"okapi {number}\n" for number in range(3_000)).encode())
+        files = [Attachment(name, "okapi") for name in ("Report [2024] a.txt", "Report 2 b.txt")]
+        files.append(Attachment("sales.log.gz", packed[: len(packed) // 2]))
+        calls = [("grep_files", {"pattern": "okapi$", "file": file}) for file in ("Report [2024]*", "*.log")]
+        bracketed, damaged = converse(files, calls)
+        assert found_in(bracketed) == ["Report [2024] a.txt"]
+        assert [notice["code"] for notice in parsed(damaged)["notices"]] == ["unreadable"]
+
     def test_files_bring_their_metadata_and_encoding(self, converse):
         if not self.carries_metadata:
             pytest.skip("its files are paths")
@@ -172,9 +194,11 @@ class Table:
             ("file_search", {"query": "levy", "filters": filters}),
             ("grep_files", {"pattern": "levy", "filters": [{"key": "signed", "op": "eq", "value": True}]}),
             ("file_search", {"query": "Привет", "filters": filters}),
+            ("file_search", {"query": "levy", "filters": [{"key": "teams", "op": "eq", "value": "ops"}]}),
         ]
         replies = converse(LABELLED, calls)
-        assert list(map(found_in, replies)) == [["fees-2024.txt"], ["fees-2023.txt"], ["moscow.txt"]]
+        expected = ["fees-2024.txt", "fees-2023.txt", "moscow.txt", "fees-2024.txt"]
+        assert list(map(found_in, replies)) == [[name] for name in expected]
         assert list(map(parsed, replies)) == list(map(parsed, in_python(LABELLED, calls)))
 
     def test_a_page_comes_as_a_picture_beside_its_text(self, converse):
