@@ -37,7 +37,7 @@ def query():
         "mixed.xlsx": sheet(costs, ["[$€-2] #,##0.00", "[$€-2] #,##0.00", "\\£#,##0.00"]),
         "hidden.xlsx": sheet(costs, hidden=[3]),
         "worked.xlsx": sheet(worked, ["[h]:mm"] * 2),
-        "shifts.csv": "who,opens,closes\nA,09:15:00,17:00:00\nB,13:00:00,18:30:00\n",
+        "shifts.csv": "who,opens,closes,lunch\nA,09:15:00,17:00:00,1h30\nB,13:00:00,18:30:00,1h\n",
         "pythons.csv": "name,version\na,3.10\nb,3.11\n",
     }
     with node(files).run() as run:
@@ -56,11 +56,17 @@ def query():
         ("SELECT sum(shift), sum(_line) > 0 FROM worked__s", ["45:30:00", True]),
         ("SELECT who FROM shifts WHERE opens > TIME '10:00'", ["B"]),
         ("SELECT sum(closes - opens), 3 - 1 FROM shifts", ["13:15:00", 2]),
+        ("SELECT {'INTERVAL': INTERVAL 1 MONTH}", [{"INTERVAL": "1 month"}]),
+        ("SELECT sum(lunch) FROM shifts", ["02:30:00"]),
         ("SELECT min(version) FROM pythons", ["3.10"]),
     ],
 )
 def test_values_leave_as_they_are(query, sql, row):
     assert query(sql)["rows"] == [row]
+
+
+def test_a_filtered_sum_of_durations_is_told_how_to_go_on(query):
+    assert "sum(epoch(" in query("SELECT sum(shift) FILTER (who = 'A') FROM worked__s")["message"]
 
 
 def test_currencies_in_cell_formats_get_a_column_and_a_notice(query):

@@ -39,6 +39,10 @@ def explained(error: FileSearchError, tables: Mapping[str, Loaded]) -> FileSearc
         message += (
             "\nThis is DuckDB SQL: a name with spaces goes in \"double quotes\", and text in 'single' ones."
         )
+    elif '"sum" is a Macro' in message:  # Ours, for durations.
+        message = (
+            "A sum of durations takes no FILTER or DISTINCT. Use sum(epoch(column)), which gives seconds."
+        )
     elif message.startswith(("Binder Error", "Conversion Error")) and tables:
         types = {name: type_ for table in tables.values() for name, type_ in table.columns}
         unknown = _UNKNOWN_COLUMN.search(message)

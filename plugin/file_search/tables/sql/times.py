@@ -16,7 +16,9 @@ def reading(column: Column) -> Reading:
         bool_or(v ILIKE '%m'), bool_or(regexp_full_match(v, '\d+:\d\d'))""",
         f"(SELECT DISTINCT v FROM cells) WHERE {matches(TIME)}",
     )
-    cell = f"CASE WHEN {matches(TIME, '{v}')} THEN replace(replace(lower({{v}}), 'h', ':'), ' ', '') END"
+    # Among times, 9h is one too.
+    cell = f"""CASE WHEN regexp_full_match({{v}}, '\\d+h') THEN replace({{v}}, 'h', ':00')
+        WHEN {matches(TIME, "{v}")} THEN replace(replace(lower({{v}}), 'h', ':'), ' ', '') END"""
     if has_halves:
         formats = ["%I:%M%p", "%I:%M:%S%p", "%H:%M", "%H:%M:%S"]
         return Reading("TIME", f"try_strptime({cell}, {formats})::TIME")

@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 
 _MAX_SAFE_INTEGER = 2**53
 # Python would count an interval's months as 30 days, drop nanoseconds, and need a database of time zones.
-_READ_AS_TEXT = re.compile(r"\b(?:INTERVAL|TIME(?:STAMP)?(?: WITH TIME ZONE|_NS))\b")
+_READ_AS_TEXT = re.compile(r"""\b(?:INTERVAL|TIME(?:STAMP)?(?: WITH TIME ZONE|_NS))\b(?!["'])""")
 
 
 def execute(cursor: DuckDBPyConnection, sql: str) -> list[tuple[str, str]]:
