@@ -8,10 +8,11 @@ from functools import cache
 from io import BytesIO
 from itertools import accumulate
 
-from file_search.extract.model.document import Document
+from file_search.extract.model.document import Document, count_lines
 from file_search.extract.model.grid import PLAIN, Grid, Row
 from file_search.process.lazy import cached_property
 
+_BLOCK_BYTES = 1 << 15
 _MAX_HEADER_CHARACTERS = 10_000
 
 
@@ -94,10 +95,27 @@ class DelimitedGrid(Grid):
         return self.offset_of(min(self.line_of(number), self.document.line_count + 1))
 
     def offset_of(self, line: int) -> int:
-        return int(self.document.line_offsets[line - 1]) if line > 1 else 0
+        if line <= 1:
+            return 0
+        block = bisect_left(self._lines_before, line - 1) - 1
+        text = self.data[block * _BLOCK_BYTES : (block + 1) * _BLOCK_BYTES]
+        return (
+            block * _BLOCK_BYTES
+            + len(text)
+            - len(text.split(b"\n", line - 1 - self._lines_before[block])[-1])
+        )
 
     def row_at(self, offset: int) -> int:
-        return self.number_at(int(self.document.line_offsets.searchsorted(offset, "right")))
+        block = offset // _BLOCK_BYTES
+        return self.number_at(
+            1 + self._lines_before[block] + self.data.count(b"\n", block * _BLOCK_BYTES, offset)
+        )
+
+    @cached_property
+    def _lines_before(self) -> list[int]:
+        """How many lines end before each block of `data`. An offset for each line would take megabytes."""
+        starts = range(0, len(self.data), _BLOCK_BYTES)
+        return [0, *accumulate(count_lines(self.data[start : start + _BLOCK_BYTES]) for start in starts)]
 
     @cached_property
     def _extra_lines(self) -> list[int]:
