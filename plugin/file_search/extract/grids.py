@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from file_search.extract.html.pages import html_grids
 from file_search.extract.model.cells import split_cells
 from file_search.extract.model.document import Document, Table
-from file_search.extract.model.grid import Grid
+from file_search.extract.model.grid import Area, Grid
 from file_search.extract.model.grid_builder import GridBuilder
 from file_search.extract.sheets.delimited import delimited_grid
 from file_search.extract.text.markdown_tables import markdown_grids
@@ -62,4 +62,8 @@ def _from_lines(document: Document, parts: list[Table]) -> Grid:
             aside = document.readable_lines(line)[len(text) :].removeprefix(f"{ASIDE} ") if table.rows else ""
             number = table.rows[position] if table.rows else number + 1
             grid.put(number, line, margin + split_cells(text), margin + split_cells(aside))
-    return grid.build(Grid(sheet=parts[0].sheet, header_rows=(header_row,) if has_header else ()))
+    merged = sorted({column for table in parts for column in table.merged_columns})
+    spans = tuple(Area(header_row + 1, column, number, column) for column in merged)
+    return grid.build(
+        Grid(sheet=parts[0].sheet, spans=spans, header_rows=(header_row,) if has_header else ())
+    )

@@ -64,17 +64,17 @@ def ppt(*slides, table=(), comment=""):
     return packers.compound({"PowerPoint Document": stream + directory + edit, "Current User": user})
 
 
+def xlsb_record(kind, content=b""):
+    return bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(content)]) + content
+
+
+def xlsb_text(value):
+    return struct.pack("<I", len(value)) + value.encode("utf-16-le")
+
+
 def xlsb(rows, code, merged):
     """Numbers have the format `code`. `merged` is a first and last row, then a first and last column."""
-
-    def record(kind, content=b""):
-        return (
-            bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(content)]) + content
-        )
-
-    def text(value):
-        return struct.pack("<I", len(value)) + value.encode("utf-16-le")
-
+    record, text = xlsb_record, xlsb_text
     cells = b""
     for number, row in enumerate(rows):
         cells += record(0, struct.pack("<I13x", number))
