@@ -1,5 +1,6 @@
 import random
 import re
+import textwrap
 from collections import Counter
 from pathlib import Path
 
@@ -284,3 +285,119 @@ def test_every_notice_of_a_real_report_is_whole():
         )
         == 633
     )
+
+
+SENTENCES = (
+    "We compare the Harbour model with three baselines on the Dover and Calais sets. Each was trained "
+    "for 20 epochs. Results are in Table 2. The Ferry baseline does best on short crossings, and "
+    "Harbour on long ones. Morel (2019) reports the same. In French waters the gap is 3 points. "
+) * 4
+SCORES = [
+    ["Model", "Dover", "Calais"],
+    ["Ferry", "71.2", "68.0"],
+    ["Barge", "64.9", "60.3"],
+    ["Harbour", "75.1", "70.4"],
+]
+KINDS = [
+    ["Model", "Hull", "Drive"],
+    ["Ferry", "steel", "diesel"],
+    ["Barge", "wood", "towed"],
+    ["Harbour", "alloy", "sail"],
+]
+
+
+@pytest.mark.parametrize("rows", [SCORES, KINDS], ids=["figures", "words"])
+@pytest.mark.parametrize("table_x", [50, 310])
+@pytest.mark.parametrize("top", [714, 700, 661, 644, 616])
+def test_in_a_paper_of_two_columns_prose_is_not_joined_to_the_table_beside_it(rows, table_x, top):
+    prose = textwrap.wrap(SENTENCES, 50)
+
+    def page(canvas):
+        cells_at(rows, (table_x, table_x + 100, table_x + 180), top=top)(canvas)
+        for down, line in enumerate(prose):
+            canvas.drawString(360 - table_x, 714 - 12 * down, line)
+
+    assert records(pdf(page)) == as_records(rows)
+    assert "\n".join(prose) in "\n".join(text_of(pdf(page)))
+
+
+def test_a_narrow_shaded_cell_is_no_rule():
+    def page(canvas):
+        for down in range(4):
+            canvas.setFillGray(0.9 if down % 2 else 1)
+            for x, width in ((55, 215), (270, 2), (272, 78), (350, 2), (352, 78)):
+                canvas.rect(x, 696 - 14 * down, width, 14, stroke=0, fill=1)
+        canvas.setFillGray(0)
+        for y in (696, 654):
+            canvas.line(270, y, 430, y)
+        cells_at(LEDGER, EDGES)(canvas)
+
+    assert records(pdf(page)) == as_records(LEDGER)
+
+
+def test_short_rows_under_a_group_stay_apart_though_letters_follow_their_figures():
+    rows = [
+        ["", "All shops", "59%"],
+        ["", "Size"],
+        ["a", "Small", "74cd"],
+        ["b", "Medium", "68cd"],
+        ["c", "Large", "37"],
+    ]
+    assert "b | Medium | 68cd" in text_of(pdf(cells_at(rows, (100, 120, 400))))
+
+
+def test_a_subtotal_does_not_end_a_table():
+    rows = [["Item", "Quantity", "Amount"], ["Hammer", "1", "$ 20.00"], ["Saw", "1", "$ 35.00"]]
+    rows += [["", "", "Subtotal $ 55.00"], ["Primer", "2", "$ 0.50"], ["Gloss", "12", "$ 120.00"]]
+    found = records(pdf(cells_at(rows, (60, -260, -420))))
+    assert [line.partition(" |")[0] for _, line in found] == ["Hammer", "Saw", "Subtotal", "Primer", "Gloss"]
+
+
+YEARS = [
+    ["", "2023", "2022", "2023", "2022"],
+    ["Sales", "910", "840", "1,790", "1,655"],
+    ["Costs", "5", "6", "9", "8"],
+]
+
+
+def statement(*titles, rows=YEARS):
+    """Each title is centred at an x and a y."""
+
+    def page(canvas):
+        cells_at(rows, (60, -260, -340, -420, -500))(canvas)
+        for title in titles:
+            canvas.drawCentredString(*title)
+
+    return pdf(page)
+
+
+@pytest.mark.parametrize(
+    ("title", "top"),
+    [
+        ((280, 750, "(in thousands)"), []),
+        ((200, 730, "Our results for the two years were as follows (in thousands):"), []),
+        ((370, 686, "(in thousands)"), [[]]),
+    ],
+    ids=["in the title", "in the sentence before", "under the years"],
+)
+def test_a_table_has_its_unit_once_with_its_header(title, top):
+    data = statement(title, rows=[YEARS[0], *top, *YEARS[1:]])
+    assert hit("a.pdf", data, "costs")["header"] == "(in thousands) | 2023 | 2022 | 2023 | 2022"
+
+
+def test_titles_over_the_same_two_years_tell_them_apart_wherever_they_stand():
+    header = hit("a.pdf", statement((330, 718, "Quarter"), (490, 718, "Half")), "costs")["header"]
+    assert header == "| Quarter 2023 | Quarter 2022 | Half 2023 | Half 2022"
+
+
+@pytest.mark.parametrize(("font", "header"), [("Helvetica", None), ("Helvetica-Bold", "Term | Meaning")])
+def test_the_first_entry_of_a_glossary_is_no_header_unless_it_is_set_apart(font, header):
+    def page(canvas):
+        cells_at(
+            [[], ["EEA", "European Economic Area"], ["FX", "Foreign exchange"], ["VAT", "Sales tax"]],
+            (60, 200),
+        )(canvas)
+        canvas.setFont(font, 10)
+        cells_at([["Term", "Meaning"]], (60, 200))(canvas)
+
+    assert hit("a.pdf", pdf(page), "foreign").get("header") == header

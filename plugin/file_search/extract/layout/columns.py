@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from file_search.extract.layout.pieces import LIST_MARKER, Piece, Row, is_figure
+from file_search.extract.layout.pieces import LIST_MARKER, Piece, PrintedRow, is_figure
 from file_search.extract.layout.records import Placed
 from file_search.extract.layout.shapes import Span, median
 
@@ -17,7 +17,7 @@ _PROSE_WIDTH = 11
 class Column:
     left: float
     right: float
-    pieces: dict[Row, Piece] = field(default_factory=dict)
+    pieces: dict[PrintedRow, Piece] = field(default_factory=dict)
     figures: int = 0
 
     @property
@@ -64,7 +64,7 @@ class Columns:
     def nearest(self, piece: Piece) -> int:
         return min(range(len(self.all)), key=lambda position: self.all[position].distance(piece))
 
-    def take(self, row: Row) -> bool:
+    def take(self, row: PrintedRow) -> bool:
         """Widen the columns to hold `row`, unless a piece of it would bridge two."""
         homes = [self.under(piece) for piece in row.pieces]
         if any(len(home) > 1 for home in homes):
@@ -89,7 +89,7 @@ class Columns:
                 one.pieces |= other.pieces
                 self.all.remove(other)
 
-    def place(self, row: Row) -> Placed:
+    def place(self, row: PrintedRow) -> Placed:
         cells = [""] * len(self.all)
         for piece in row.pieces:
             under = self.under(piece)
@@ -97,7 +97,7 @@ class Columns:
             cells[position] = f"{cells[position]} {piece.text}".lstrip()
         return Placed(row, cells)
 
-    def prose(self, rows: Sequence[Row]) -> list[Column]:
+    def prose(self, rows: Sequence[PrintedRow]) -> list[Column]:
         """The columns that are running text beside the others, and no part of a table."""
         running = {column: lines for column in self.all if (lines := self._running_lines(column, rows))}
         if len(running) == len(self.all):
@@ -117,7 +117,7 @@ class Columns:
             and sum(lines.get(row, True) for row in starts) > len(starts) / 2
         ]
 
-    def _running_lines(self, column: Column, rows: Sequence[Row]) -> dict[Row, bool]:
+    def _running_lines(self, column: Column, rows: Sequence[PrintedRow]) -> dict[PrintedRow, bool]:
         """For each row of a column of sentences, whether it goes on from the one above. Else nothing."""
         lines = [(row, piece) for row in rows for piece in row.pieces if column.distance(piece) < 0]
         if len(lines) < 3 or column.right - column.left < _PROSE_WIDTH * lines[0][0].size:

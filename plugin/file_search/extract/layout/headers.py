@@ -2,55 +2,163 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from file_search.extract.layout.columns import Columns
-from file_search.extract.layout.pieces import NARROW_GAP, Piece, Row, unwrap
-from file_search.extract.layout.shapes import Record, Rule
+from file_search.extract.layout.pieces import NARROW_GAP, Piece, PrintedRow, is_figure, unwrap
+from file_search.extract.layout.shapes import Rule, TableRow
+from file_search.extract.roles.words import SCALE
 
 # In heights of the type.
 _OFF_CENTRE = 2
+_WRAPPED = 1.35
+_UNIT_WORDS = 8
+# A form's label, what starts as an amount does, a box to tick, or a signature.
+_NO_TITLE = re.compile(r":$|^~?[$€£]\d|^[\d.,]{1,9}% |^[☐☑☒]|^/[sS]/")
 _PERIOD = re.compile(r"\b(?:19|20)\d\d")
+_ENDS_IN_YEAR = re.compile(r"\b(?:19|20)\d\d\W*$")
+_ENDS_IN_DATE = re.compile(r"\d,?$")
 
 
-def header(rows: Sequence[Row], columns: Columns, underlines: Sequence[Rule]) -> Record:
+def may_be_header(cells: Sequence[str]) -> bool:
+    return not any(is_figure(cell) or _NO_TITLE.search(cell) for cell in cells)
+
+
+def is_unit(text: str) -> bool:
+    """Whether it only gives the scale of figures, as `(in thousands)` and `Dollars in Millions` do."""
+    is_brief = text.startswith("(") or (text.count(" ") < _UNIT_WORDS and not _PERIOD.search(text))
+    return is_brief and SCALE.search(text) is not None
+
+
+def header(rows: Sequence[PrintedRow], columns: Columns, underlines: Sequence[Rule]) -> TableRow:
     """`rows` are from the top down. A title over several columns counts for each of them."""
     stacks: list[list[str]] = [[] for _ in columns.all]
+    units: list[str] = []
+    below: list[tuple[Piece, range]] = []
     for row in reversed(rows):
-        pieces = [part for piece in row.pieces for part in _parted(piece, columns)]
+        pieces = row.pieces
+        if unit := _unit_of_table(row, columns, has_titles=any(stacks[1:]) or row is not rows[0]):
+            units.append(unit.text)
+            pieces = [piece for piece in pieces if piece is not unit]
+        pieces = [part for piece in pieces for part in parted(piece, columns)]
         homes = [_home(piece, columns) for piece in pieces]
-        taken = {position for home in homes for position in home}
+        if len(homes) > 1 and homes[0] == homes[1] == range(1, 2) and columns.all[0].distance(pieces[0]) < 0:
+            homes[0] = range(1)
+        rules = [rule for rule in underlines if 0 < row.middle - rule.at < 1.1 * row.size]
+        homes = _Titles(columns, stacks, rules, below, row.size).spread(pieces, homes)
         cells = [""] * len(stacks)
         for piece, home in zip(pieces, homes, strict=True):
-            if home.start and any(stacks):
-                free = (set(range(1, len(stacks))) - taken) | set(home)
-                is_title = (
-                    len(home) > 1 or not columns.under(piece) or _heads_years(piece, stacks[home.start])
-                )
-                rules = [rule for rule in underlines if 0 < row.middle - rule.at < 1.1 * row.size]
-                span = _underlined(piece, pieces, rules, columns)
-                if len(span) > 1 and free.issuperset(span) and home.start in span:
-                    home = span
-                elif is_title:
-                    home = _centred(piece, home, free, columns, row.size)
-                taken.update(home)
             for position in home if home.start else [0]:
                 cells[position] = f"{cells[position]} {piece.text}".lstrip()
         for stack, cell in zip(stacks, cells, strict=True):
             stack[:0] = filter(None, [cell])
-    return Record([unwrap(stack) for stack in stacks], [word for row in rows for word in row.words])
+        below = list(zip(pieces, homes, strict=True)) or below
+    stacks[0] += units
+    return TableRow([unwrap(stack) for stack in stacks], [word for row in rows for word in row.words])
 
 
-def _parted(piece: Piece, columns: Columns) -> list[Piece]:
+def _unit_of_table(row: PrintedRow, columns: Columns, *, has_titles: bool) -> Piece | None:
+    """A unit that stands alone over the figures, or starts over the labels, is no single column's."""
+    others = [piece for piece in row.pieces if piece.left > columns.all[0].right]
+    first = row.pieces[0]
+    if first not in others and is_unit(first.text) and first.text.count("(") == first.text.count(")"):
+        return first
+    if len(others) != 1 or not has_titles or not is_unit(others[0].text):
+        return None
+    middle = (columns.all[1].left + columns.all[-1].right) / 2
+    is_centred = abs(others[0].centre - middle) < _OFF_CENTRE * 2 * row.size
+    return others[0] if is_centred or len(columns.under(others[0])) != 1 else None
+
+
+class _Titles(NamedTuple):
+    """Tells how far the pieces of a header's row reach, from what stands under them."""
+
+    columns: Columns
+    stacks: list[list[str]]
+    """For each column, the titles that it has so far."""
+    rules: list[Rule]
+    below: list[tuple[Piece, range]]
+    size: float
+
+    def spread(self, pieces: list[Piece], homes: list[range]) -> list[range]:
+        titles = [piece for piece, home in zip(pieces, homes, strict=True) if home.start]
+        spread = homes[: len(pieces) - len(titles)]
+        homes = homes[len(spread) :]
+        wrapped = [self._wraps_onto(title, titles) for title in titles]
+        groups = self._repeated_groups() if any(self.stacks[1:]) else self._even_groups(titles)
+        if len(groups) == len(titles) > 1 and all(map(_overlap, groups, homes)) and not all(wrapped):
+            return spread + groups
+        homes = [under or home for under, home in zip(wrapped, homes, strict=True)]
+        taken = {position for home in homes for position in home}
+        for piece, home, under in zip(titles, homes, wrapped, strict=True):
+            free = (set(range(1, len(self.stacks))) - taken) | set(home)
+            spread.append(under or self._reach(piece, home, titles, free))
+            taken.update(spread[-1])
+        return spread
+
+    def _wraps_onto(self, piece: Piece, titles: list[Piece]) -> range | None:
+        """The columns of the title that this line runs on to: close under it, in line, and not ruled off."""
+        if any(rule.start < piece.centre < rule.end for rule in self.rules):
+            return None
+        for under, reach in self.below:
+            is_close = piece.words[0].middle - under.words[0].middle < _WRAPPED * self.size
+            offset = min(abs(under.centre - piece.centre), abs(under.right - piece.right))
+            is_dated = bool(_ENDS_IN_DATE.search(piece.text) or _ENDS_IN_YEAR.search(under.text))
+            is_wider = len(self.columns.under(piece)) > len(reach) + 1
+            is_shared = len(reach) > 1 and sum(self.columns.nearest(one) in reach for one in titles) > 1
+            if (
+                is_close
+                and offset < self.size / 2
+                and reach.start
+                and not (is_dated or is_wider or is_shared)
+            ):
+                return reach
+        return None
+
+    def _repeated_groups(self) -> list[range]:
+        """The runs of columns that each have the same titles, as `2023 2022 2023 2022` has two."""
+        names = [(at, " ".join(stack)) for at, stack in enumerate(self.stacks) if at and stack]
+        starts = [at for at, name in names if name == names[0][1]]
+        widths = {other - one for one, other in pairwise(starts)}
+        if len(widths) != 1 or (width := min(widths)) < 2:
+            return []
+        return [range(start, min(start + width, len(self.stacks))) for start in starts]
+
+    def _even_groups(self, titles: list[Piece]) -> list[range]:
+        """Three years over six columns have two each."""
+        width, rest = divmod(len(self.stacks) - 1, len(titles) or 1)
+        if rest or not all(_PERIOD.search(title.text) for title in titles):
+            return []
+        return [range(start, start + width) for start in range(1, len(self.stacks), width)]
+
+    def _reach(self, piece: Piece, home: range, titles: list[Piece], free: set[int]) -> range:
+        is_lowest = not any(self.stacks[1:])
+        span = _underlined(piece, titles, self.rules, self.columns)
+        if len(span) > 1 and free.issuperset(span) and home.start in span:
+            return home if is_lowest and not _PERIOD.search(piece.text) else span
+        is_title = (
+            len(home) > 1 or not self.columns.under(piece) or _heads_years(piece, self.stacks[home.start])
+        )
+        return _centred(piece, home, free, self.columns, self.size) if is_title and not is_lowest else home
+
+
+def _overlap(one: range, other: range) -> bool:
+    return one.start < other.stop and other.start < one.stop
+
+
+def parted(piece: Piece, columns: Columns) -> list[Piece]:
     """The titles of narrow columns stand closer together than their figures do."""
     if len(columns.under(piece)) < 2:
         return [piece]
-    parts = Row(piece.words, gap=NARROW_GAP).pieces
+    parts = PrintedRow(piece.words, gap=NARROW_GAP).pieces
     return parts if len(parts) <= len(columns.under(piece)) else [piece]
 
 
 def _home(piece: Piece, columns: Columns) -> range:
     under = [columns.all.index(column) for column in columns.under(piece)] or [columns.nearest(piece)]
-    if not under[0] and piece.centre > columns.all[0].right:  # It only overhangs the longest label.
+    starts_with_labels = under == [0] and piece.left < columns.all[0].left + 2
+    if not (under[0] or starts_with_labels) and piece.centre > columns.all[0].right:  # It overhangs a label.
         under = under[1:] or [1]
     return range(under[0], under[-1] + 1)
 
@@ -67,7 +175,7 @@ def _underlined(piece: Piece, neighbours: list[Piece], rules: list[Rule], column
             over = [
                 at
                 for at, (left, right) in enumerate(columns.spans)
-                if rule.start < (left + right) / 2 < rule.end
+                if at and rule.start < (left + right) / 2 < rule.end
             ]
             if over:
                 return range(over[0], over[-1] + 1)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from file_search.errors import Remark
 from file_search.extract.layout.furniture import Furniture
+from file_search.extract.layout.grids import Grids
 from file_search.extract.layout.shapes import Line
-from file_search.extract.layout.tables import Tables
 from file_search.extract.model.builder import Builder
 from file_search.extract.model.cuts import pages_remark
 from file_search.extract.model.document import Document, Embedded, encode_lines
@@ -41,7 +41,7 @@ class Pages(Builder):
         self.pictures = Pictures(self, options)
         self.findings: dict[int, set[Finding]] = defaultdict(set)
         self.had_ocr = False
-        self._found_tables = Tables()
+        self._printed_grids = Grids()
         self._furniture = Furniture()
         self._unseen: dict[int, str] = {}
         self._late = False
@@ -83,7 +83,7 @@ class Pages(Builder):
         return reading
 
     def add_page(self, lines: list[Line]) -> None:
-        self.tables += self._found_tables.on_page(lines, self.next_line)
+        self._printed_grids.add_page(lines, self.next_line)
         self._furniture.add_page(lines, self.next_line)
         is_typed = "recognised" not in self.findings[len(self.page_starts)]
         for number, line in enumerate(lines, self.next_line):
@@ -95,6 +95,7 @@ class Pages(Builder):
 
     def finish(self, format: str, title: str | None = None, embedded: Sequence[Embedded] = ()) -> Document:
         self.remarks += self._remarks()
+        self.tables = self._printed_grids.tables
         document, furniture = (
             self.build(format, title=title, total_pages=self.total),
             self._furniture.line_numbers(),
@@ -102,6 +103,7 @@ class Pages(Builder):
         readable, hyphenated = self._readable(document, set(furniture))
         document = replace(
             document,
+            grids=tuple(self._printed_grids.build()),
             wraps=True,
             readable=None if readable == document.text else readable,
             hyphenated_lines=hyphenated,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise, zip_longest
 
 from file_search.extract.layout.shapes import Rule, Word
@@ -15,11 +16,17 @@ NARROW_GAP = 0.35
 # No justified line has a gap this wide: it is over three spaces on a typewriter.
 COLUMN_GAP = 1.75
 _SENTENCE_WORDS = 6
-_MARK = "0123456789(),"
+_OFF_ROW = 0.6
+_SMALLER = 0.85
+_MARK = re.compile(r"[\d(),⁽⁾⁰¹²³⁴-⁹]{1,12}|\([a-z]\)")
+_NOTE = re.compile(r"\(\d\)")
+_GROUPED = re.compile(r"\d[.,]\d")
 RAISED = str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾")
 _CLOSERS = frozenset((")", "%", ")%", "%)"))
 _AFTER_FIGURE = ".*xX ⁽⁾⁰¹²³⁴⁵⁶⁷⁸⁹"
 """Footnote marks, and the x of a multiple."""
+_NOTE_LETTERS = "abcdefgh"
+"""As in `74cd`, where a survey names the groups that this one differs from."""
 _IN_PLACE_OF_FIGURE = re.compile(rf"(?i)\(?{CURRENCY}? ?(?:[-—–]{{1,3}}|n/?[am]|nil|[▢✓○◉]) ?[)%€]{{0,2}}")
 _YEAR = re.compile(r"(?:19|20)\d\d[ *⁽⁾⁰¹²³⁴-⁹]{0,8}")
 
@@ -34,10 +41,13 @@ LIST_MARKER = re.compile(
 )
 
 
+@lru_cache(4096)
 def is_figure(text: str) -> bool:
     """Whether a cell holds an amount, the sign for none, or a choice. Not a year: it may head a column."""
     bare = text.rstrip(_AFTER_FIGURE)
-    return not _YEAR.fullmatch(text) if is_number(bare) else bool(_IN_PLACE_OF_FIGURE.fullmatch(bare))
+    if is_number(number := bare.rstrip(_NOTE_LETTERS)):
+        return not _YEAR.fullmatch(number if number != bare else text)
+    return _IN_PLACE_OF_FIGURE.fullmatch(bare) is not None
 
 
 @dataclass(slots=True)
@@ -52,7 +62,7 @@ class Piece:
         return (self.left + self.right) / 2
 
 
-class Row:
+class PrintedRow:
     """The words that stand at one height, whichever order they were drawn in."""
 
     def __init__(self, words: list[Word], rules: Sequence[Rule] = (), gap: float = WIDE_GAP) -> None:
@@ -66,10 +76,13 @@ class Row:
         if gap == WIDE_GAP and not walls and _is_justified(self.pieces, unit):
             text = " ".join(piece.text for piece in self.pieces)
             self.pieces = [Piece(text, self.pieces[0].left, self.pieces[-1].right, self.words)]
-        self.has_figures = any(is_figure(piece.text) for piece in self.pieces[1:])
+        figures = [piece.text for piece in self.pieces[1:] if is_figure(piece.text)]
+        # Among titles, (1) refers to a footnote.
+        are_notes = 2 * len(figures) < len(self.pieces) - 1 and all(map(_NOTE.fullmatch, figures))
+        self.has_figures = bool(figures) and not are_notes
 
 
-def printed_rows(words: Iterable[Word], vertical_rules: Sequence[Rule] = ()) -> list[Row]:
+def printed_rows(words: Iterable[Word], vertical_rules: Sequence[Rule] = ()) -> list[PrintedRow]:
     """From the top down."""
     groups: list[list[Word]] = []
     for word in sorted(words, key=lambda word: -word.middle):
@@ -77,7 +90,15 @@ def printed_rows(words: Iterable[Word], vertical_rules: Sequence[Rule] = ()) -> 
             groups[-1].append(word)
         else:
             groups.append([word])
-    rows = [Row(group, vertical_rules) for group in groups]
+    for upper, lower in pairwise(groups):
+        size = max(word.size for word in (*upper[:1], lower[0]))
+        if upper and upper[0].middle - lower[0].middle < _OFF_ROW * size:
+            for stray, row in ((upper, lower), (lower, upper)):
+                if _belong_in(stray, row, size):
+                    row += stray
+                    stray.clear()
+                    break
+    rows = [PrintedRow(group, vertical_rules) for group in groups if group]
     # One row of years heads its columns. Several in turn, each with a label, are records.
     for above, below in pairwise(row for row in rows if not _has_only_blanks(row)):
         if _has_label_and_years(above) and _has_label_and_years(below):
@@ -85,12 +106,26 @@ def printed_rows(words: Iterable[Word], vertical_rules: Sequence[Rule] = ()) -> 
     return rows
 
 
-def _has_only_blanks(row: Row) -> bool:
+def _belong_in(strays: Sequence[Word], row: Sequence[Word], size: float) -> bool:
+    """Marks are raised, and a figure or its sign may be set a little off its row."""
+    if not all(one.text in _CLOSERS or is_currency(one.text) or is_figure(one.text) for one in strays):
+        return _are_marks(strays, size)
+    return not any(
+        one.left < other.right - 1 and other.left < one.right - 1 for one in strays for other in row
+    )
+
+
+def _are_marks(words: Iterable[Word], size: float) -> bool:
+    """Whether these are footnote marks, beside type of that size."""
+    return all(word.size < _SMALLER * size and _MARK.fullmatch(word.text) for word in words)
+
+
+def _has_only_blanks(row: PrintedRow) -> bool:
     """A dash or `n/a` in each cell."""
     return row.has_figures and not any(map(str.isdigit, "".join(piece.text for piece in row.pieces[1:])))
 
 
-def _has_label_and_years(row: Row) -> bool:
+def _has_label_and_years(row: PrintedRow) -> bool:
     """And no amount: a record that has one may stand right under a header of years."""
     label, *cells = (piece.text for piece in row.pieces)
     has_amount = any(is_figure(cell) and any(map(str.isdigit, cell)) for cell in cells)
@@ -137,18 +172,25 @@ def _continuation(piece: Piece, word: Word, gap: float, *, signs_lead: bool) -> 
     Accountants set `$` at the left of its column and `)` past the right: both stay with their figure.
     """
     space, before = word.left - piece.right, piece.words[-1]
-    if signs_lead and is_currency(piece.text) and is_figure(word.text):
+    if signs_lead and is_currency(piece.text) and is_figure(word.text) and not word.text.endswith("%"):
         return word.text
     if word.text in _CLOSERS and space < 3 * gap and is_figure(piece.text):
         return word.text
-    if space >= gap:
+    if word.middle > before.middle and space < 3 * gap and _are_marks([word], before.size):
+        return (
+            word.text.translate(RAISED) if word.text.strip("()").isdigit() or "," in word.text else word.text
+        )
+    if space >= gap or (word.text[-1].isdigit() and _are_two_figures(piece.text, word.text)):
         return None
     if word.line == before.line:
         return f" {word.text}"
-    # Drawn apart, it may be the rest of a word, or a footnote's mark.
-    if word.size < 0.85 * before.size and word.middle > before.middle and not word.text.strip(_MARK):
-        return word.text.translate(RAISED)
+    # Drawn apart, it may be the rest of a word.
     return word.text if space < gap / 8 and not word.text[0].isdigit() else f" {word.text}"
+
+
+def _are_two_figures(one: str, other: str) -> bool:
+    """Long figures may all but fill their columns."""
+    return all(_GROUPED.search(text) and is_number(text) for text in (one, other))
 
 
 def unwrap(parts: Iterable[str]) -> str:

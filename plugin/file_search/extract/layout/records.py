@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
-from file_search.extract.layout.pieces import Row, is_figure, unwrap
-from file_search.extract.layout.shapes import Record, Span
+from file_search.extract.layout.pieces import PrintedRow, is_figure, unwrap
+from file_search.extract.layout.shapes import Span, TableRow
 
 # In heights of the type: cells centred on a wrapped one overlap its lines, and wrapped lines are set close.
 _OVERLAPPING = 0.8
 _CLOSE = 1.35
+_INDENT = 0.6
 _WIDER = 1.15
 """The step between two records, over the widest within them."""
 _JOINING_WORDS = frozenset(
@@ -21,20 +22,23 @@ _JOINING_WORDS = frozenset(
 class Placed:
     """A printed row whose pieces have their columns."""
 
-    row: Row
+    row: PrintedRow
     cells: list[str]
 
     def __post_init__(self) -> None:
         self.figures = {column for column, cell in enumerate(self.cells) if column and is_figure(cell)}
+        self.left = self.row.pieces[0].left
 
     @property
     def is_label(self) -> bool:
         return not any(self.cells[1:])
 
 
-def as_record(rows: Sequence[Placed]) -> Record:
+def as_record(rows: Sequence[Placed], margin: float) -> TableRow:
+    """`margin` is where the labels start that are not indented."""
     cells = [unwrap(parts) for parts in zip(*(placed.cells for placed in rows), strict=True)]
-    return Record(cells, [word for placed in rows for word in placed.row.words])
+    indent = next((round((one.left - margin) / (_INDENT * one.row.size)) for one in rows if one.cells[0]), 0)
+    return TableRow(cells, [word for placed in rows for word in placed.row.words], indent=max(indent, 0))
 
 
 def group(rows: Sequence[Placed], columns: Sequence[Span]) -> list[list[Placed]]:
@@ -53,12 +57,24 @@ def group(rows: Sequence[Placed], columns: Sequence[Span]) -> list[list[Placed]]
             and after.cells[0][:1].islower()
         )
         if at not in opens:
-            opens[at] = not groups or bool(opens_next) or not _goes_on(groups[-1], placed, columns, spacing)
+            opens[at] = (
+                not groups
+                or bool(opens_next)
+                or _opens_group(groups[-1][-1], placed, after)
+                or not _goes_on(groups[-1], placed, columns, spacing)
+            )
         if opens[at]:
             groups.append([placed])
         else:
             groups[-1].append(placed)
     return groups
+
+
+def _opens_group(above: Placed, row: Placed, after: Placed | None) -> bool:
+    """Whether a row under a label is the first of several indented ones, and not the rest of the label."""
+    if not (above.is_label and row.figures and after and after.figures and row.cells[0][:1].isupper()):
+        return False
+    return not _is_unfinished(above.cells[0]) and above.left + 1 < row.left and abs(after.left - row.left) < 1
 
 
 def _steps(rows: Sequence[Placed]) -> list[float]:
@@ -100,6 +116,8 @@ def _goes_on(record: list[Placed], below: Placed, columns: Sequence[Span], spaci
     labelled = [placed for placed in record if placed.cells[0]]
     if labelled and labelled[-1].row.middle - below.row.middle > _CLOSE * below.row.size:
         return False
+    if labelled and below.left < labelled[0].left - _INDENT * below.row.size / 2 and below.is_label:
+        return False  # The title of the next group.
     if step < _OVERLAPPING * below.row.size:
         return True
     if not any(placed.cells[0] or placed.figures for placed in record):  # Its cells are set at the bottom.

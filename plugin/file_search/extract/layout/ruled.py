@@ -1,14 +1,14 @@
 """Tables whose columns are parted by rules."""
 
-import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from file_search.extract.layout.pieces import Piece, Row, is_figure, printed_rows, unwrap
+from file_search.extract.layout.headers import may_be_header
+from file_search.extract.layout.pieces import Piece, PrintedRow, is_figure, printed_rows, unwrap
 from file_search.extract.layout.records import Placed, as_record, group
-from file_search.extract.layout.shapes import Grid, Record, Rule, Rules, Word
+from file_search.extract.layout.shapes import PrintedTable, Rule, Rules, TableRow, Word
 
 _TOUCHING = 2.5
 # More than this is a map or a drawing.
@@ -16,8 +16,6 @@ _MAX_CROSSINGS = 100_000
 # A taller cell is a column of the page, in a frame.
 _MAX_CELL_LINES = 30
 _MIN_FILLED = 0.25
-# A form's label, or what starts as an amount does.
-_NO_TITLE = re.compile(r":$|^~?[$€£]\d|^[\d.,]{1,9}% ")
 _MAX_REPEATED_CHARACTERS = 40
 
 
@@ -40,14 +38,14 @@ def joined(rules: Iterable[Rule]) -> list[Rule]:
     return [rule for rule in whole if rule.end - rule.start > 2 * _TOUCHING]
 
 
-def find(words: Sequence[Word], rules: Rules) -> Iterator[Grid]:
+def find(words: Sequence[Word], rules: Rules) -> Iterator[PrintedTable]:
     """Inner tables come before the frames around them, and a word is in one table at most."""
     lattices = [_Lattice(connected) for connected in _connected(rules)]
     for lattice in sorted(lattices, key=lambda one: (one.xs[-1] - one.xs[0]) * (one.ys[0] - one.ys[-1])):
-        if len(lattice.xs) > 2 and (grid := lattice.grid([word for word in words if lattice.holds(word)])):
-            taken = {word for record in grid.records for word in record.words}
+        if len(lattice.xs) > 2 and (table := lattice.table([word for word in words if lattice.holds(word)])):
+            taken = {word for record in table.records for word in record.words}
             words = [word for word in words if word not in taken]
-            yield grid
+            yield table
 
 
 def _connected(rules: Rules) -> Iterator[Rules]:
@@ -90,7 +88,7 @@ class _Lattice:
         centre = (word.left + word.right) / 2
         return self.xs[0] < centre < self.xs[-1] and self.ys[-1] < word.middle < self.ys[0]
 
-    def grid(self, words: list[Word]) -> Grid | None:
+    def table(self, words: list[Word]) -> PrintedTable | None:
         in_band: dict[int, list[Word]] = defaultdict(list)
         for word in words:
             in_band[bisect_right(self.ys, -word.middle, key=lambda y: -y) - 1].append(word)
@@ -127,7 +125,7 @@ class _Lattice:
     def _column(self, piece: Piece) -> int:
         return min(max(bisect_right(self.xs, piece.centre) - 1, 0), self._width - 1)
 
-    def _place(self, row: Row, origins: list[tuple[int, int]]) -> Placed:
+    def _place(self, row: PrintedRow, origins: list[tuple[int, int]]) -> Placed:
         """A merged cell's text goes in its first column, unless it is in parts that no rule divides."""
         columns = [self._column(piece) for piece in row.pieces]
         shared = Counter(origins[column] for column in columns)
@@ -137,7 +135,7 @@ class _Lattice:
             cells[target] = f"{cells[target]} {piece.text}".lstrip()
         return Placed(row, cells)
 
-    def _hides_columns(self, rows: list[Row]) -> bool:
+    def _hides_columns(self, rows: list[PrintedRow]) -> bool:
         """Whether rules part only groups of columns, so that the gaps are the better guide."""
         crowded = sum(
             any(
@@ -148,16 +146,18 @@ class _Lattice:
         )
         return crowded > len(rows) / 3
 
-    def _by_text(self, placed: dict[int, list[Placed]]) -> list[Record]:
-        records: list[Record] = []
+    def _by_text(self, placed: dict[int, list[Placed]]) -> list[TableRow]:
+        records: list[TableRow] = []
+        margin = min(row.left for rows in placed.values() for row in rows)
         for position, rows in enumerate(placed.values()):
             is_header = not position and not any(row.figures for row in rows)
-            records += map(as_record, [rows] if is_header else group(rows, list(pairwise(self.xs))))
+            groups = [rows] if is_header else group(rows, list(pairwise(self.xs)))
+            records += (as_record(one, margin) for one in groups)
         return records
 
     def _by_rules(
         self, placed: dict[int, list[Placed]], origins: list[list[tuple[int, int]]]
-    ) -> list[Record]:
+    ) -> list[TableRow]:
         parts: dict[tuple[int, int], list[str]] = defaultdict(list)
         for band, rows in placed.items():
             for row in rows:
@@ -167,7 +167,7 @@ class _Lattice:
             return []
         texts = defaultdict(str, {cell: unwrap(lines) for cell, lines in parts.items()})
         records = [
-            Record(
+            TableRow(
                 [
                     texts[start, column] or _across(texts[start, first], first)
                     for column, (start, first) in enumerate(origins[band])
@@ -191,9 +191,9 @@ class _Lattice:
             unwrap(texts[start, column] or texts[start, first] for start, first in dict.fromkeys(stack))
             for column, stack in enumerate(zip(*(origins[band] for band in bands[:depth]), strict=True))
         ]
-        return [Record(header, [word for one in records[:depth] for word in one.words]), *records[depth:]]
+        return [TableRow(header, [word for one in records[:depth] for word in one.words]), *records[depth:]]
 
-    def _checked(self, records: list[Record]) -> Grid | None:
+    def _checked(self, records: list[TableRow]) -> PrintedTable | None:
         used = [column for column in range(self._width) if any(record.cells[column] for record in records)]
         for record in records:
             record.cells = [record.cells[column] for column in used]
@@ -203,10 +203,9 @@ class _Lattice:
             filled
         ):
             return None
-        first = records[0].cells
-        has_header = len(records) > 1 and not any(is_figure(cell) or _NO_TITLE.search(cell) for cell in first)
+        has_header = len(records) > 1 and may_be_header(records[0].cells)
         is_sure = any(is_figure(cell) for record in records[1:3] for cell in record.cells)
-        return Grid([(self.xs[at], self.xs[at + 1]) for at in used], records, has_header, is_sure)
+        return PrintedTable([(self.xs[at], self.xs[at + 1]) for at in used], records, has_header, is_sure)
 
 
 def _across(text: str, first_column: int) -> str:

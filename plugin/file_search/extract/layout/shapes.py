@@ -50,6 +50,8 @@ class Word(NamedTuple):
     """The height of its type, about 1.15 em."""
     line: int
     """The position of its line among the page's."""
+    offset: int = 0
+    """Where it starts in the page's text."""
 
     @property
     def box(self) -> Box:
@@ -71,19 +73,21 @@ class Rules:
 
 
 @dataclass
-class Record:
+class TableRow:
     """A table's row, however many printed lines it takes."""
 
     cells: list[str]
     words: list[Word]
     merged_columns: tuple[int, ...] = ()
     """Those whose cell is merged with the one above, and repeats it."""
+    indent: int = 0
+    """Of its first cell, in steps."""
 
 
 @dataclass(eq=False)
-class Grid:
+class PrintedTable:
     columns: list[Span]
-    records: list[Record]
+    records: list[TableRow]
     has_header: bool
     """Whether the first record is the header."""
     header_is_sure: bool = True
@@ -100,7 +104,7 @@ class Line:
     start: int = 0
     end: int = 0
     """Offsets in the page's text."""
-    row: tuple[Grid, int] | None = None
+    row: tuple[PrintedTable, int] | None = None
     """Its table, and its position among the records."""
     aside: str = ""
     """What the line is found by but does not show."""

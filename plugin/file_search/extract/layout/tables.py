@@ -1,33 +1,41 @@
-"""Puts a page's tables among its lines, a record a line, and carries a header on to the next page."""
+"""Puts a page's tables among its lines, a record a line."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from file_search.extract.layout import ruled, unruled
-from file_search.extract.layout.shapes import Box, Grid, Line, Rules, Span, Word
+from file_search.extract.layout.headers import may_be_header
+from file_search.extract.layout.pieces import LIST_MARKER
+from file_search.extract.layout.shapes import Box, Line, PrintedTable, Rules, Word
 from file_search.extract.model.cells import join_cells
-from file_search.extract.model.document import Table
 
+_PROSE_LINES = 5
+_PROSE_POINTS = 140
+_MAX_TITLE_CHARACTERS = 100
 _HYPHENATED = re.compile(r"(?<![^\W\d])([^\W\d]{2,40})-([^\W\d]{2,40})")
-# A footer, a page number and a running head may stand between two parts of a table.
-_MAX_LINES_BETWEEN = 5
 
 
-def with_tables(lines: list[Line], words: Sequence[Word], rules: Rules) -> list[Line]:
+def with_tables(
+    lines: list[Line], words: Sequence[Word], rules: Rules, font_of: Callable[[Word], object] = lambda _: None
+) -> list[Line]:
     """`lines`, with each table's records where its first word was drawn. No word is lost or repeated."""
-    grids = list(ruled.find(words, rules))
-    taken = {word for grid in grids for record in grid.records for word in record.words}
-    grids += unruled.find([word for word in words if word not in taken], rules.horizontal)
-    if not grids:
+    tables = list(ruled.find(words, rules))
+    taken = {word for table in tables for record in table.records for word in record.words}
+    prose = set(_prose_beside_rows(lines)) if words else set()
+    free = [word for word in words if word.line not in prose and not (taken and word in taken)]
+    tables += unruled.find(free, rules.horizontal)
+    if not tables:
         return lines
     added: dict[int, list[Line]] = defaultdict(list)
-    for grid in sorted(grids, key=lambda grid: -grid.records[0].words[0].middle):
-        inside = [word for record in grid.records for word in record.words]
+    for table in sorted(tables, key=lambda table: -table.records[0].words[0].middle):
+        if not table.header_is_sure:
+            table.has_header = _opens_with_header(table, font_of)
+        inside = [word for record in table.records for word in record.words]
         taken.update(inside)
         added[min(word.line for word in inside)] += _records(
-            grid, Box.around(word.box for word in inside), lines
+            table, Box.around(word.box for word in inside), lines
         )
     broken = {word.line for word in taken}
     left_over: dict[int, list[Word]] = defaultdict(list)
@@ -46,9 +54,44 @@ def with_tables(lines: list[Line], words: Sequence[Word], rules: Rules) -> list[
     return result
 
 
-def _records(grid: Grid, extent: Box, drawn: list[Line]) -> list[Line]:
+def _prose_beside_rows(lines: Sequence[Line]) -> Iterator[int]:
+    """The lines of the page's other column. A wrapped cell stands beside one row, and these several."""
+    rows = [line for line in lines if len(line.spans) > 1]
+    runs: list[list[int]] = []
+    for at, line in enumerate(lines):
+        if len(line.spans) == 1:
+            goes_on = runs and runs[-1][-1] == at - 1 and _is_under(lines[at - 1].box, line.box)
+            if not goes_on:
+                runs.append([])
+            runs[-1].append(at)
+    for run in runs:
+        if len(run) >= _PROSE_LINES and 3 * sum(lines[at].text[0].islower() for at in run) > len(run):
+            box = Box.around(lines[at].box for at in run)
+            beside = (one for one in rows if one.box.right < box.left or box.right < one.box.left)
+            if box.width > _PROSE_POINTS and sum(box.bottom < one.baseline < box.top for one in beside) > 2:
+                yield from run
+
+
+def _is_under(above: Box, below: Box) -> bool:
+    return -below.height < above.bottom - below.top < 2 * below.height and abs(above.left - below.left) < 25
+
+
+def _opens_with_header(table: PrintedTable, font_of: Callable[[Word], object]) -> bool:
+    """In a table of words, the first row is a header if it has a font of its own, or else brief titles."""
+    first, *others = table.records
+    if not (others and may_be_header(first.cells)) or max(map(len, first.cells)) > _MAX_TITLE_CHARACTERS:
+        return False
+    fonts = [font_of(max(record.words, key=lambda word: word.left)) for record in table.records[:3]]
+    if fonts[0] not in fonts[1:] and all(first.cells[1:]):
+        return True
+    is_note = LIST_MARKER.fullmatch(first.cells[0]) and first.cells[0] != "#"
+    return table.has_header and not is_note
+
+
+def _records(table: PrintedTable, extent: Box, drawn: list[Line]) -> list[Line]:
     lines = []
-    for position, record in enumerate(grid.records):
+    without_words = replace(table, records=[replace(record, words=[]) for record in table.records])
+    for position, record in enumerate(table.records):
         box = Box.around(word.box for word in record.words)._replace(left=extent.left, right=extent.right)
         text = join_cells(record.cells)
         # A hyphen that ended a line of a cell may be the typesetter's.
@@ -62,76 +105,9 @@ def _records(grid: Grid, extent: Box, drawn: list[Line]) -> list[Line]:
                 box.top - 0.8 * record.words[0].size,
                 spans,
                 box,
-                row=(grid, position),
+                row=(without_words, position),
                 aside=aside,
                 is_ocr=is_ocr,
             )
         )
     return lines
-
-
-@dataclass
-class _Headed:
-    columns: list[Span]
-    header: str
-
-
-class Tables:
-    """The tables of a document, page after page. Only earlier pages count, so a cut changes no line."""
-
-    def __init__(self) -> None:
-        self._open: _Headed | None = None
-        self._lines_since = 0
-        """How many stood under the open table, on the pages before this one."""
-
-    def on_page(self, lines: list[Line], first_line: int) -> list[Table]:
-        """The tables among `lines`. Records that go on from an earlier table are lined up with its header."""
-        tables: list[Table] = []
-        heights = [line.baseline for line in lines if line.text]
-        ceiling = float("inf")
-        for start, line in enumerate(lines):
-            if not line.row or line.row[1]:
-                continue
-            grid, number = line.row[0], first_line + start
-            records = lines[start : start + len(grid.records)]
-            last = number + len(records) - 1
-            above = sum(line.baseline < height < ceiling for height in heights)
-            is_next = line.baseline < ceiling and self._lines_since + above <= _MAX_LINES_BETWEEN
-            homes = self._homes(grid, line.text, is_first=above <= 1 and not tables) if is_next else None
-            merged = tuple(sorted({column for record in grid.records for column in record.merged_columns}))
-            if self._open and homes:
-                for one, record in zip(records, grid.records, strict=True):
-                    cells = dict(zip(homes, record.cells, strict=True))
-                    one.text = join_cells(cells.get(at, "") for at in range(len(self._open.columns)))
-                merged = tuple(homes[column] for column in merged)
-                tables.append(Table(number, last, self._open.header, merged_columns=merged))
-            elif grid.has_header:
-                self._open = _Headed(grid.columns, line.text)
-                tables.append(Table(number + 1, last, line.text, merged_columns=merged))
-            else:
-                self._open = None
-                tables.append(Table(number, last))
-            ceiling, self._lines_since = records[-1].baseline, 0
-        self._lines_since += sum(height < ceiling for height in heights)
-        return tables
-
-    def _homes(self, grid: Grid, first_text: str, *, is_first: bool) -> list[int] | None:
-        """For each column of `grid`, the one that it continues in the open table. None for a new table."""
-        earlier = self._open
-        if not earlier:
-            return None
-        if grid.has_header and (grid.header_is_sure or not is_first or first_text == earlier.header):
-            return None
-        homes = []
-        for left, right in grid.columns:
-            under = [
-                at
-                for at, (start, end) in enumerate(earlier.columns)
-                if min(end, right) - max(start, left) > 2
-            ]
-            homes += under if len(under) == 1 else [-1]
-        if -1 not in homes and len(set(homes)) == len(homes):
-            return homes
-        # Without rules, each page may set the same columns at other widths.
-        is_alike = is_first and not grid.has_header and len(homes) == len(earlier.columns) > 2
-        return list(range(len(homes))) if is_alike else None

@@ -5,20 +5,21 @@ justified lines and columns of prose have such gaps too, and are left as they ar
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from file_search.extract.layout.columns import Columns
-from file_search.extract.layout.headers import header
+from file_search.extract.layout.headers import header, is_unit, parted
 from file_search.extract.layout.pieces import (
     COLUMN_GAP,
-    LIST_MARKER,
     NARROW_GAP,
-    Row,
+    Piece,
+    PrintedRow,
     is_figure,
     printed_rows,
 )
 from file_search.extract.layout.records import Placed, as_record, group
-from file_search.extract.layout.shapes import Grid, Rule, Word
+from file_search.extract.layout.shapes import PrintedTable, Rule, Word
+from file_search.text.numbers import is_currency
 
 # From one row to the next, in heights of the type.
 _MAX_STEP = 3.6
@@ -30,7 +31,7 @@ _MAX_COLUMNS = 60
 _MAX_TITLE_WORDS = 12
 
 
-def find(words: Sequence[Word], underlines: Sequence[Rule]) -> Iterator[Grid]:
+def find(words: Sequence[Word], underlines: Sequence[Rule]) -> Iterator[PrintedTable]:
     rows = printed_rows(words)
     seeds = [at for at, row in enumerate(rows) if 1 < len(row.pieces) <= _MAX_COLUMNS]
     seeds.sort(key=lambda at: (not rows[at].has_figures, -len(rows[at].pieces), rows[at].pieces[0].left))
@@ -59,7 +60,7 @@ def find(words: Sequence[Word], underlines: Sequence[Rule]) -> Iterator[Grid]:
 
 
 class _Table:
-    def __init__(self, rows: list[Row], free: set[int], seed: int) -> None:
+    def __init__(self, rows: list[PrintedRow], free: set[int], seed: int) -> None:
         self._rows, self._free = rows, free
         self.columns = Columns()
         self.columns.take(rows[seed])
@@ -70,7 +71,7 @@ class _Table:
             self.first -= 1
         self.columns.close_up()
 
-    def grid(self, underlines: Sequence[Rule]) -> Grid | None:
+    def grid(self, underlines: Sequence[Rule]) -> PrintedTable | None:
         columns = self.columns
         if self._is_list() or not all(len(one.pieces) < 3 or one.is_aligned() for one in columns.all[1:]):
             return None
@@ -84,7 +85,7 @@ class _Table:
             self.last -= len(groups.pop())
         while groups and not above and all(len(one.row.pieces) == 1 for one in groups[0]):
             self.first += len(groups.pop(0))
-        records = [as_record(rows) for rows in groups]
+        records = [as_record(rows, columns.all[0].left) for rows in groups]
         full = sum(sum(map(bool, record.cells)) > 1 for record in records)
         if not full:
             return None
@@ -93,16 +94,17 @@ class _Table:
             return None
         if above:
             self.first -= len(above)
-            return Grid(columns.spans, [header(above, columns, underlines), *records], has_header=True)
+            return PrintedTable(
+                columns.spans, [header(above, columns, underlines), *records], has_header=True
+            )
         if columns.has_figures:
             gaps = (other.distance(one) for one, other in pairwise(columns.all))
             is_plain = full > 2 or max(gaps) > COLUMN_GAP * placed[0].row.size
-            return Grid(columns.spans, records, has_header=False) if is_plain else None
+            return PrintedTable(columns.spans, records, has_header=False) if is_plain else None
         if full < max(3, len(records) / 2) or self._was_drawn_as_columns():
             return None
         has_header = len(columns.all) > 2 and all(records[0].cells[1:])
-        has_header &= not (LIST_MARKER.fullmatch(first := records[0].cells[0]) or first.endswith(":"))
-        return Grid(columns.spans, records, has_header, header_is_sure=False)
+        return PrintedTable(columns.spans, records, has_header, header_is_sure=False)
 
     def _ends_in_total(self, groups: list[list[Placed]]) -> bool:
         """A figure alone is a total if it stands right under the others, and else the page's number."""
@@ -120,6 +122,8 @@ class _Table:
 
     def _takes(self, position: int) -> bool:
         row, columns = self._rows[position], self.columns
+        if position and self._rows[position - 1].has_figures and (subtotal := self._as_subtotal(row)):
+            row = self._rows[position] = subtotal
         if self._is_heading(position):
             return False
         if len(row.pieces) == 1:
@@ -132,15 +136,34 @@ class _Table:
             return False  # Words in the gaps between columns, such as a line for signatures, are no record.
         if columns.take(row):
             return True
-        if row.has_figures and columns.take(closer := Row(row.words, gap=NARROW_GAP)):
+        if row.has_figures and columns.take(closer := PrintedRow(row.words, gap=NARROW_GAP)):
             self._rows[position] = closer
             return True
         return False
 
+    def _as_subtotal(self, row: PrintedRow) -> PrintedRow | None:
+        """`Subtotal $ 55.00`, set as one piece under the amounts, with its label in the first column."""
+        labels, amounts = self.columns.all[0], self.columns.all[-1]
+        label = list(takewhile(lambda word: word.text[0].isalpha() and not is_currency(word.text), row.words))
+        if len(row.pieces) > 1 or not 0 < len(label) < len(row.words) or label[0].left < labels.right:
+            return None
+        split = PrintedRow(row.words[len(label) :])
+        figure = split.pieces[0]
+        if (
+            not (is_figure(figure.text) and amounts.has_figures and amounts.distance(figure) < 0)
+            or figure.text.isdigit()
+        ):
+            return None
+        split.pieces.insert(
+            0, Piece(" ".join(word.text for word in label), labels.left, labels.left + 1, label)
+        )
+        split.words, split.has_figures = row.words, True
+        return split
+
     def _is_heading(self, position: int) -> bool:
         """Whether the row has words or years where the others have figures, and is no record among them."""
         row, columns = self._rows[position], self.columns
-        if row.has_figures or is_figure(row.pieces[-1].text):
+        if row.has_figures or (len(row.pieces) == 1 and is_figure(row.pieces[0].text)):
             return False
         pieces = [piece for piece in row.pieces if piece.centre > columns.all[0].right]
         if not any(columns.all[columns.nearest(piece)].has_figures for piece in pieces):
@@ -149,11 +172,11 @@ class _Table:
             return True
         above = self._rows[position - 1]
         if row.pieces[0].text.endswith(":") and len(row.pieces) == 2:
-            return False
+            return is_unit(row.pieces[1].text)
         is_record = above.has_figures or len(above.pieces) == len(row.pieces) == len(columns.all) == 2
         return not (is_record and above.middle - row.middle < _USUAL_STEP * row.size)
 
-    def header_rows(self) -> list[Row]:
+    def header_rows(self) -> list[PrintedRow]:
         """Those above a table of figures. In a table of words, nothing sets the header apart."""
         if not self.columns.has_figures:
             return []
@@ -170,18 +193,22 @@ class _Table:
         return rows if whole < 2 else []
 
     def _goes_in_header(self, position: int, *, is_lowest: bool) -> bool:
-        if not self._is_near(position, position + 1, _MAX_STEP if is_lowest else _MAX_HEADER_STEP):
+        if not self._is_near(position, position + 1, _MAX_STEP) or self._rows[position].has_figures:
             return False
         row, (labels, second, *_) = self._rows[position], self.columns.all
-        first, *others = row.pieces
-        if row.has_figures:
+        first, *others = (part for piece in row.pieces for part in parted(piece, self.columns))
+        titles = sum(one.left > labels.right and len(self.columns.under(one)) == 1 for one in row.pieces)
+        if not (is_lowest or titles > 1 or self._is_near(position, position + 1, _MAX_HEADER_STEP)):
             return False
         if row.pieces[-1].right <= labels.right:  # The first cell may stand between the lines of the others.
-            return not (is_lowest or others) and self._is_near(position, position + 1, _BETWEEN_LINES)
+            sides = (at for at in (position - 1, position + 1) if self._is_near(at, position, _BETWEEN_LINES))
+            is_between = any(at > position or len(self._rows[at].pieces) > 1 for at in sides)
+            return not (is_lowest or others) and is_between
         if any(piece.text.count(" ") >= _MAX_TITLE_WORDS for piece in others or [first]):
             return False
         if others:
             is_form = 2 * sum(piece.text.endswith(":") for piece in row.pieces) == len(row.pieces)
+            is_form &= not is_unit(others[-1].text)
             return not is_form and (first.left >= labels.right or len(self.columns.under(first)) <= 2)
         is_page_title = abs(first.centre - (labels.left + self.columns.all[-1].right) / 2) < row.size
         return first.left >= min(labels.right, second.left - 2 * row.size) and (

@@ -114,6 +114,11 @@ class Characters:
             map(_get_object, repeat(self.handle), offsets if self._aligned else map(self.index, offsets))
         )
 
+    def font_name(self, offset: int) -> bytes:
+        name = ctypes.create_string_buffer(128)
+        c.FPDFText_GetFontInfo(self.handle, self.index(offset), name, len(name), None)
+        return name.value.rpartition(b"+")[2]  # Before it stands the tag of a subset.
+
     def is_inferred(self, offset: int) -> bool:
         """Whether this space or line break is PDFium's reading of a gap, and not in the file."""
         return bool(c.FPDFText_IsGenerated(self.handle, self.index(offset)) == 1)

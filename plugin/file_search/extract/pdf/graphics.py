@@ -114,6 +114,7 @@ class Graphics:
         last_texts = dict(zip(self._fonts, self.texts, strict=True))
         self.fonts = [ctypes.cast(font, c.FPDF_FONT) for font in last_texts]
         self.last_of_each_font = last_texts.values()
+        self.patches = list(self._patches())
 
     def texts_in(self, font: Handle) -> list[Handle]:
         """The text objects."""
@@ -136,7 +137,7 @@ class Graphics:
             return [_get_bounds(item, _A, _B, _C, _D) or _floats_4(_answer) for item in items]
         return list(map(bounds, items, (self._form_of.get(one, _NO_FORM).matrix for one in addresses)))
 
-    def patches(self) -> Iterator[tuple[Box, int, Colour | None]]:
+    def _patches(self) -> Iterator[tuple[Box, int, Colour | None]]:
         """What could blot text out, with the number of texts before it, and its colour if it has one."""
         yield from ((box, texts_before, None) for box, _, texts_before in self.pictures + self._shadings)
         for box, _, item, _, is_filled, is_stroked, texts_before in self.shapes:
@@ -183,11 +184,14 @@ class Graphics:
 
     def _strokes(self) -> Iterator[Box]:
         """A rule is a stroked line, the side of a stroked box, or a thin filled one."""
-        budget = _MAX_SEGMENTS
+        budget, shading = _MAX_SEGMENTS, {(box.bottom, box.top, colour) for box, _, colour in self.patches}
         for shape in self.shapes:
-            box, segments, _, _, is_filled, is_stroked, _ = shape
+            box, segments, item, _, is_filled, is_stroked, _ = shape
             if box.right - box.left < _THIN_POINTS or box.top - box.bottom < _THIN_POINTS:
-                yield box
+                # A narrow cell of a shaded row is no wall.
+                is_wall = box.top - box.bottom >= _THIN_POINTS
+                if not (is_wall and is_filled and (box.bottom, box.top, fill_colour(item)) in shading):
+                    yield box
             elif (is_stroked or (is_filled and segments > 5)) and (budget := budget - segments) > 0:
                 for points in shape.straight_runs():
                     yield from map(around, pairwise(points) if is_stroked else [points])

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 
-from file_search.extract.layout.pieces import LIST_MARKER, Row, is_figure
+from file_search.extract.layout.pieces import LIST_MARKER, PrintedRow, is_figure
 from file_search.extract.layout.shapes import Box, Line, Rule, Span, Word
 from file_search.extract.pdf.characters import GONE, LINE_END_HYPHEN, Characters
 from file_search.extract.pdf.spelling import superscripts
@@ -70,6 +70,7 @@ class PageText:
                 parted[position] = self._words(lines[position], position)
                 if cells := _cells_in(parted[position]):
                     rows += cells - 1
+                if cells or (rows and len(parted[position]) < _FEW_WORDS):  # A group's title parts no table.
                     pending += position - 1, position + 1
         if rows < 2 and not (vertical_rules or _stand_side_by_side(lines)):
             return []
@@ -110,6 +111,7 @@ class PageText:
             (top + bottom) / 2,
             max(top - bottom, 1),
             position,
+            start,
         )
 
     def _rejoined(self, lines: list[Line]) -> list[Line]:
@@ -217,7 +219,7 @@ def _may_be_a_row(line: Line, vertical_rules: Sequence[Rule]) -> bool:
 
 def _cells_in(words: list[Word]) -> int:
     """0 for a line of prose or of a list."""
-    pieces = Row(words).pieces if words else []
+    pieces = PrintedRow(words).pieces if words else []
     is_list_item = (
         len(pieces) == 2 and LIST_MARKER.fullmatch(pieces[0].text) and not is_figure(pieces[1].text)
     )

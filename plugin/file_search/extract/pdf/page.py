@@ -98,7 +98,9 @@ class _Page:
         crossings = (characters.upright(box) for box in annotations.strikes(self._handle))
         drawn_over = [Rule((box.bottom + box.top) / 2, box.left, box.right) for box in crossings]
         mark_struck(lines, sorted(rules.horizontal + drawn_over), characters)
-        lines = with_tables(lines, text.words(lines, rules.vertical), rules)
+        lines = with_tables(
+            lines, text.words(lines, rules.vertical), rules, lambda word: characters.font_name(word.offset)
+        )
         lines = with_paragraphs(in_reading_order(lines, text))
         if not characters.is_upright:
             for line in lines:

@@ -60,7 +60,7 @@ class Suspects:
     ) -> Iterator[tuple[int, Reason]]:
         """Those on a ground of their own colour, or under something that was painted later."""
         graphics, inks = self._graphics, set(colours)
-        patches = [(self._sheet, 0, _WHITE), *graphics.patches()]
+        patches = [(self._sheet, 0, _WHITE), *graphics.patches]
         patches += ((box, len(graphics.texts), None) for box in self._notes)
         like = {
             paint: {ink for ink in inks if _are_alike(ink, paint)} for paint in {one[2] for one in patches}
