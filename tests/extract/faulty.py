@@ -1,5 +1,6 @@
 """Extractors as a third party might write them. The tests install this module by entry point."""
 
+import mmap
 import os
 import re
 import subprocess
@@ -24,6 +25,10 @@ def read(data, options):
         sys.exit(0)
     elif action == "grow":
         bytearray(2**31)
+    elif action == "map":  # The system's limit misses a shared mapping, as it misses everything on a Mac.
+        memory = mmap.mmap(-1, 2**32)
+        for offset in range(0, len(memory), mmap.PAGESIZE):
+            memory[offset] = 1
     elif action == "keep":
         KEPT.append(b"a" * 310 * 2**20)
     elif action == "raise":

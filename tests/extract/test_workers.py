@@ -87,6 +87,7 @@ def test_an_installed_extractor_runs_in_a_worker_that_is_reused():
         ("a.fault", "die", "unreadable", "crashed"),
         ("a.fault", "exit", "unreadable", "crashed"),
         ("a.fault", "grow", "unreadable", "parse_memory_bytes"),
+        ("a.fault", "map", "unreadable", "parse_memory_bytes"),
         ("a.fault", "raise", "unreadable", "KeyError"),
         ("a.fault", "refuse", "needs_password", "Ask the sender"),
         ("a.fault", "nonsense", "unreadable", "headings must name lines"),

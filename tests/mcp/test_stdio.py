@@ -121,3 +121,15 @@ def test_include_and_exclude_choose_among_a_folders_files(tmp_path):
     (reply,) = map(json.loads, texts(client, [("grep_files", {"pattern": "needle"})]))
     assert [match["file"] for match in reply["matches"]] == [".ci.yml", "a.txt"]
     assert "Hidden: .env. Excluded: draft.txt." in reply["notices"][0]["message"]
+
+
+def test_it_exits_cleanly_while_files_are_still_being_read(tmp_path):
+    for number in range(300):
+        (tmp_path / f"{number}.txt").write_text(f"word{number} and an indx of clauses\n" * 3_000)
+    ping = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}).encode() + b"\n"
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([COMMAND, "mcp", "--no-cache", tmp_path], **pipes) as server:
+        server.stdin.write(ping)
+        server.stdin.flush()
+        assert json.loads(server.stdout.readline())["id"] == 1
+        assert (server.communicate(timeout=60), server.returncode) == ((b"", b""), 0)

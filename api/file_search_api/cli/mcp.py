@@ -1,5 +1,6 @@
 """`file-search mcp`."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -41,6 +42,7 @@ def mcp(
     import asyncio
 
     with reporting_errors():
+        from file_search.process.worker import stop_all
         from file_search.settings import NodeSettings
         from file_search_api.mcp.stdio import serve
 
@@ -62,3 +64,6 @@ def mcp(
                 None if no_cache else cache_folder(cache_dir),
             )
         )
+    # Files may still be read on other threads, and Python aborts if, as it exits, it ends one that is in C++.
+    stop_all()
+    os._exit(0)

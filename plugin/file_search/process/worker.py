@@ -1,7 +1,7 @@
-"""The host's side of one worker: starts it, asks it, and kills it when it is late.
+"""The host's side of one worker: starts it, asks it, and kills it when it is late or too large.
 
 It is started with `subprocess`, since `multiprocessing` imports a user's unguarded script again and is
-refused inside daemon processes. Waiting is by plain reads and a timer, which gevent makes cooperative.
+refused inside daemon processes. Waiting is by plain reads and a thread, which gevent makes cooperative.
 """
 
 import atexit
@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Literal
@@ -19,6 +20,7 @@ from file_search.errors import ExtractionError
 from file_search.process.protocol import Frame, Request, receive, send
 
 _START_SECONDS = 30
+_WATCH_SECONDS = 0.1
 _BOOT = (
     "import sys; sys.path[:] = sys.argv[3:]; sys.argv[2] and __import__(sys.argv[2]); "
     "from file_search.process.child import main; main(int(sys.argv[1]))"
@@ -43,7 +45,9 @@ class Worker:
     def __init__(self, module: str = "") -> None:
         """The process imports `module` at once, while the host goes on."""
         self.path = list(sys.path)
-        self._timed_out = False
+        self._killed_for: Literal["timeout", "memory"] | None = None
+        self._late_at = 0.0
+        self._watching = threading.Lock()
         self._process_id: int | None = None
         try:
             with _starting:
@@ -89,7 +93,7 @@ class Worker:
         except BaseException:
             self.stop()
             raise
-        if self._timed_out:  # The timer fired just as the answer came.
+        if self._killed_for:  # It was killed just as the answer came.
             self.stop()
         if failure and failure["cause"] == "refused":
             raise ExtractionError(failure["code"], failure["message"])
@@ -102,7 +106,8 @@ class Worker:
         if not self.is_usable:
             raise WorkerError("not_started", "it was stopped")
         accepted = False
-        timer = self._start_timer(_START_SECONDS)
+        self._late_at, ended = time.monotonic() + _START_SECONDS, threading.Event()
+        threading.Thread(target=self._watch, args=(request.memory_bytes, ended), daemon=True).start()
         try:
             send(self._process.stdin, Frame.PART, json.dumps(request._asdict()).encode())
             send(self._process.stdin, Frame.PART, data)
@@ -111,8 +116,7 @@ class Worker:
                 if kind is Frame.ACCEPTED:
                     accepted, self._process_id = True, int(payload)
                 elif kind is Frame.TICK:
-                    timer.cancel()
-                    timer = self._start_timer(request.seconds)
+                    self._late_at = time.monotonic() + request.seconds
                 elif kind is Frame.PART:
                     take(payload)
                 else:
@@ -120,19 +124,21 @@ class Worker:
         except (EOFError, OSError) as error:
             if not accepted:
                 raise WorkerError("not_started", "it did not answer") from error
-            raise WorkerError("timeout" if self._timed_out else "crashed") from error
+            raise WorkerError(self._killed_for or "crashed") from error
         finally:
-            timer.cancel()
+            with self._watching:
+                ended.set()
 
-    def _start_timer(self, seconds: float) -> threading.Timer:
-        timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), self._expire)
-        timer.daemon = True
-        timer.start()
-        return timer
-
-    def _expire(self) -> None:
-        self._timed_out = True
-        self.kill()
+    def _watch(self, memory_bytes: float, ended: threading.Event) -> None:
+        """Only Linux enforces the limit that a worker sets on its own memory, and not on all kinds."""
+        while not ended.wait(min(self._late_at - time.monotonic(), _WATCH_SECONDS)):
+            is_late = time.monotonic() >= self._late_at
+            if is_late or self.resident_bytes > memory_bytes:
+                with self._watching:
+                    if not ended.is_set():
+                        self._killed_for = "timeout" if is_late else "memory"
+                        self.kill()
+                return
 
     @property
     def is_usable(self) -> bool:
@@ -186,7 +192,7 @@ _workers: set[Worker] = set()
 _starting = threading.RLock()
 
 
-def _stop_all() -> None:
+def stop_all() -> None:
     for worker in list(_workers):
         worker.stop()
 
@@ -198,7 +204,7 @@ def _disown_all() -> None:
         worker._disown()
 
 
-atexit.register(_stop_all)
+atexit.register(stop_all)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
         before=_starting.acquire, after_in_parent=_starting.release, after_in_child=_disown_all
