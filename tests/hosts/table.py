@@ -86,6 +86,11 @@ CASES = {
         {"error": "invalid_arguments"},
     ),
     "sql": Case({"sql": "SELECT vendor, _line FROM quotes"}, {"rows": [["Nimbus", 2]]}, "query_tables"),
+    "sql in one file": Case(
+        {"sql": "SELECT DISTINCT file FROM lines", "file": "*.csv"},
+        {"rows": [["quotes.csv"]]},
+        "query_tables",
+    ),
     "tables": Case({}, {"error": None}, "query_tables"),
 }
 CALLS = [(case.tool, case.arguments) for case in CASES.values()]

@@ -16,14 +16,11 @@ _READ_AS_TEXT = re.compile(r"""\b(?:INTERVAL|TIME(?:STAMP)?(?: WITH TIME ZONE|_N
 
 def execute(cursor: DuckDBPyConnection, sql: str) -> list[tuple[str, str]]:
     """Run a query, whose rows are then fetched from `cursor`. Returns its columns' names and types."""
-    relation = cursor.sql(sql)
-    names, types = relation.columns, list(map(str, relation.types))
-    if any(map(_READ_AS_TEXT.search, types)):
-        casts = (f"#{at}::{_READ_AS_TEXT.sub('VARCHAR', type_)}" for at, type_ in enumerate(types, 1))
+    columns = [(column[0], str(column[1])) for column in cursor.execute(sql).description]
+    if any(_READ_AS_TEXT.search(type_) for _, type_ in columns):  # Seldom, so it may run twice.
+        casts = (f"#{at}::{_READ_AS_TEXT.sub('VARCHAR', type_)}" for at, (_, type_) in enumerate(columns, 1))
         cursor.execute(f"SELECT {', '.join(casts)} FROM query(?)", [sql])
-    else:
-        cursor.execute(sql)
-    return list(zip(names, types, strict=True))
+    return columns
 
 
 def shown_row(row: Iterable[Any], max_characters: int) -> tuple[list[Any], int]:
