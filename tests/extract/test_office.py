@@ -107,7 +107,7 @@ def test_nothing_else_is_read():
         footnotes=f'<w:footnote w:id="9">{paragraph("Of a deleted sentence")}</w:footnote>',
         header=paragraph("Of no section"),
     )
-    assert lines("deal.docx", data) == ["Due in thirty days, see 4.2"]
+    assert lines("deal.docx", data) == ["Due in thirty days, see 4.2", "⟦hidden: hiddensecret⟧"]
 
 
 def test_a_word_table_row_has_its_header_and_section():

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from file_search.extract.html.pages import html_grids
 from file_search.extract.model.cells import split_cells
 from file_search.extract.model.document import Document, Table
 from file_search.extract.model.grid import Area, Grid
@@ -20,6 +19,8 @@ def grids_of(document: Document) -> list[Grid]:
     if document.format == "markdown":
         return list(markdown_grids(document.text))
     if document.format == "html":
+        from file_search.extract.html.pages import html_grids  # Most runs never need it.
+
         return html_grids(document.text)
     return [_from_lines(document, tables) for tables in _whole_tables(document)]
 

@@ -280,9 +280,9 @@ def test_rich_text_is_laid_out_as_word_is(data, expected):
     assert lines("a.rtf", data) == expected
 
 
-def test_opendocument_leaves_out_hidden_sections_and_keeps_shapes_apart():
+def test_opendocument_marks_hidden_sections_and_keeps_shapes_apart():
     body = (
         '<text:section text:display="none"><text:p>Old price</text:p></text:section>'
         "<text:p>Pay<draw:rect><text:p>Approve</text:p><text:p>Reject</text:p></draw:rect>ment</text:p>"
     )
-    assert lines("a.odt", odt(body)) == ["Payment", "Approve", "Reject"]
+    assert lines("a.odt", odt(body)) == ["⟦hidden: Old price⟧", "Payment", "Approve", "Reject"]

@@ -129,7 +129,7 @@ class Flow:
             self._spans.addresses.append(attributes["href"])
         elif name in ("img", "image"):
             self._spans.beside += picture_of(node, self._load)
-            if " " in attributes.get("alt", "").strip():
+            if " " in attributes.get("alt", "").strip():  # One word is only its name.
                 self._spans.beside.append(Note(hide(attributes["alt"])))
         elif name in _MEDIA:
             self._spans.beside.append(Unread("audio, video and frames"))

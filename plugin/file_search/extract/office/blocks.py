@@ -1,9 +1,10 @@
 """What documents of every format are made of."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from file_search.extract.model.grid_builder import Cell
+from file_search.extract.model.hidden import hide
 
 
 class Paragraph(NamedTuple):
@@ -50,6 +51,17 @@ def flatten(blocks: Iterable[Block], beside: list[Block]) -> str:
         else:
             beside.append(block)
     return " ".join(filter(None, texts))
+
+
+def as_hidden(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Those of a hidden slide, shape or section. Its pictures are left out."""
+    for block in blocks:
+        if isinstance(block, Paragraph | Note):
+            yield block._replace(text=hide(block.text))
+        elif isinstance(block, TableBlock):
+            yield block._replace(
+                rows=[[cell._replace(text=hide(cell.text)) for cell in row] for row in block.rows]
+            )
 
 
 def note(label: object, blocks: Iterable[Block]) -> list[Block]:

@@ -15,6 +15,7 @@ from file_search.extract.office.equations import omml_text
 from file_search.extract.office.numerals import numeral
 from file_search.extract.office.package import Element, integer, local_name
 from file_search.extract.office.parts import Part, shown, shown_size
+from file_search.extract.office.slide_colours import Ground
 from file_search.extract.office.spans import PLAIN, Look, Position, Spans
 from file_search.extract.office.symbols import TICKS, as_drawn, private_as_drawn
 from file_search.extract.office.tables import BlockCell, Merged, spanning_cells
@@ -57,6 +58,7 @@ _UNREAD = {
 }
 _NUMBER_STYLES = {"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman"}
 _NUMBER_STYLES["romanUc"] = "upperRoman"
+_UNKNOWN_GROUND = Ground()
 _TRUE = ("1", "true")
 
 
@@ -84,7 +86,13 @@ def _is_duplicate(picture: Element) -> bool:
     return next(holders, None) is not None
 
 
-def shape_blocks(element: Element, part: Part) -> Iterator[Block]:
+def is_hidden_shape(shape: Element) -> bool:
+    names = (shape.find(path) for path in ("{*}docPr", "./*/{*}cNvPr"))
+    is_marked = any(name is not None and name.get("hidden") in _TRUE for name in names)
+    return is_marked or "visibility:hidden" in shape.get("style", "")
+
+
+def shape_blocks(element: Element, part: Part, ground: Ground = _UNKNOWN_GROUND) -> Iterator[Block]:
     """All that a shape shows, or a group of shapes, or a whole drawing."""
     counters: dict[int, int] = {}
     for child in shown(element):
@@ -94,7 +102,7 @@ def shape_blocks(element: Element, part: Part) -> Iterator[Block]:
             rows = [[_cell(cell, part) for cell in row.iter("{*}tc")] for row in child.iter("{*}tr")]
             yield TableBlock(spanning_cells(rows, spans.beside))
         elif name == "p":
-            _add_runs(child, part, spans)
+            _add_runs(child, part, spans, ground)
             if text := spans.text:
                 yield Paragraph(_label(child, counters) + text)
         elif name == "t" and child.text and not len(child):
@@ -103,7 +111,7 @@ def shape_blocks(element: Element, part: Part) -> Iterator[Block]:
             add_linked(child, part, spans)
             if spans.addresses:
                 yield Paragraph(spans.text)
-            yield from shape_blocks(child, part)
+            yield from shape_blocks(child, part, ground)
         yield from spans.beside
 
 
@@ -113,20 +121,20 @@ def _cell(cell: Element, part: Part) -> BlockCell:
     return BlockCell(Merged.ABOVE if cell.get("vMerge") in _TRUE else list(shape_blocks(cell, part)))
 
 
-def _add_runs(element: Element, part: Part, spans: Spans) -> None:
+def _add_runs(element: Element, part: Part, spans: Spans, ground: Ground) -> None:
     for child in shown(element):
         name = local_name(child)
         if name == "t":
             properties = element.find("{*}rPr")
             text = private_as_drawn(child.text or "", _font(properties, "sym"))
-            spans.add(text, PLAIN if properties is None else _look(properties))
+            spans.add(text, PLAIN if properties is None else _look(properties, ground))
         elif name == "br":
             spans.add(" ")
         elif name in ("oMath", "oMathPara"):
             spans.add(omml_text(child))
         elif name != "endParaRPr":
             add_linked(child, part, spans)
-            _add_runs(child, part, spans)
+            _add_runs(child, part, spans, ground)
 
 
 def _font(properties: Element | None, script: str) -> str:
@@ -134,10 +142,17 @@ def _font(properties: Element | None, script: str) -> str:
     return "" if font is None else str(font.get("typeface", ""))
 
 
-def _look(properties: Element) -> Look:
+def _look(properties: Element, ground: Ground) -> Look:
     rise = integer(properties.get("baseline", "").partition(".")[0].rstrip("%"), 0)
     position: Position = "superscript" if rise > 0 else "subscript" if rise < 0 else "baseline"
-    return Look(_font(properties, "latin"), position, properties.get("strike", "noStrike") != "noStrike")
+    return Look(
+        _font(properties, "latin"),
+        position,
+        is_struck=properties.get("strike", "noStrike") != "noStrike",
+        points=integer(properties.get("sz"), 1800) / 100,
+        colour=ground.colour_in(properties.find("{*}solidFill")),
+        background=ground.colour if properties.find("{*}highlight") is None else None,
+    )
 
 
 def _label(paragraph: Element, counters: dict[int, int]) -> str:

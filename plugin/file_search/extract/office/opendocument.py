@@ -7,10 +7,20 @@ from collections.abc import Iterator
 from itertools import chain
 
 from file_search.extract.model.document import Document
+from file_search.extract.model.hidden import WHITE
 from file_search.extract.model.options import ExtractOptions
-from file_search.extract.office.blocks import MISSING, Block, Paragraph, Picture, Unread, flatten, note
+from file_search.extract.office.blocks import (
+    MISSING,
+    Block,
+    Paragraph,
+    Picture,
+    Unread,
+    as_hidden,
+    flatten,
+    note,
+)
 from file_search.extract.office.equations import mathml_text
-from file_search.extract.office.opendocument_styles import OpenList, Styles, points
+from file_search.extract.office.opendocument_styles import OpenList, Styles, has_backdrop, points
 from file_search.extract.office.package import Element, Package, attribute, integer, local_name
 from file_search.extract.office.spans import PLAIN, Look, Spans
 from file_search.extract.office.tables import MAX_SPAN, BlockCell, table_blocks
@@ -37,9 +47,12 @@ def read(data: bytes, options: ExtractOptions) -> Document:
     slides = content.findall("{*}body/{*}presentation/{*}page")
     for slide in slides:
         out.start_page()
-        out.write(reader.blocks(slide))
+        is_hidden = reader.styles.settings(attribute(slide, "style-name")).get("visibility") == "hidden"
+        out.write(as_hidden(reader.blocks(slide)) if is_hidden else reader.blocks(slide))
     if slides:
         return out.finish("odp", title=package.title, total_pages=len(slides))
+    if not any(root is not None and has_backdrop(root) for root in (styles, content)):
+        reader.ground = Look(background=WHITE)
     body = (block for element in content.iterfind("{*}body") for block in reader.blocks(element))
     out.write(chain(reader.margins(styles, "header"), body, reader.margins(styles, "footer")))
     return out.finish("odt", title=package.title)
@@ -54,6 +67,8 @@ def embed_objects(package: Package, out: Writer) -> None:
 class Reader:
     def __init__(self, package: Package, folder: str = "") -> None:
         self.styles = Styles()
+        self.ground = PLAIN
+        """It has the colour that paragraphs stand on, if that is known."""
         self._package = package
         self._folder = folder
         self._controls: dict[str | None, str] = {}
@@ -77,24 +92,33 @@ class Reader:
 
     def blocks(self, container: Element, within: OpenList | None = None) -> Iterator[Block]:
         for child in container:
-            name = local_name(child)
-            if name in _UNSEEN or _is_hidden(child):
-                continue
-            if name in ("p", "h"):
-                yield from self._paragraph(child, in_list=within is not None)
-            elif name == "list":
-                yield from self.blocks(child, self.styles.open_list(child, within))
-            elif name == "table":
-                yield from table_blocks(
-                    list(self._rows(child)), len(child.findall("{*}table-header-rows/{*}table-row"))
-                )
-            elif name in ("annotation", "frame", "control"):
-                self._add(child, spans := Spans(), PLAIN)
-                yield from (Paragraph(spans.text), *spans.beside)
-            else:
-                if within and name == "list-item" and len(child) and local_name(child[0]) != "list":
-                    self._label = self.styles.next_label(within, attribute(child, "start-value"))
-                yield from self.blocks(child, within)
+            blocks = self._blocks_of(child, within)
+            yield from as_hidden(blocks) if _is_hidden(child) else blocks
+
+    def _blocks_of(self, element: Element, within: OpenList | None) -> Iterator[Block]:
+        name = local_name(element)
+        if name in ("p", "h"):
+            blocks = self._paragraph(element, in_list=within is not None)
+            is_hidden = any(map(_is_hidden, element.iterfind("{*}hidden-paragraph")))
+            yield from as_hidden(blocks) if is_hidden else blocks
+        elif name == "list":
+            yield from self.blocks(element, self.styles.open_list(element, within))
+        elif name == "table":
+            header_rows = len(element.findall("{*}table-header-rows/{*}table-row"))
+            yield from table_blocks(list(self._rows(element)), header_rows)
+        elif name in ("annotation", "frame", "control"):
+            self._add(element, spans := Spans(), PLAIN)
+            yield from (Paragraph(spans.text), *spans.beside)
+        elif name not in _UNSEEN:
+            if within and name == "list-item" and len(element) and local_name(element[0]) != "list":
+                self._label = self.styles.next_label(within, attribute(element, "start-value"))
+            yield from self.blocks(element, within)
+
+    def _on(self, ground: Look, container: Element) -> list[Block]:
+        outer, self.ground = self.ground, ground
+        blocks = list(self.blocks(container))
+        self.ground = outer
+        return blocks
 
     def _rows(self, table: Element) -> Iterator[list[BlockCell]]:
         for row in table:
@@ -106,7 +130,8 @@ class Reader:
 
     def _cells(self, cell: Element) -> list[BlockCell]:
         # A chart keeps a missing figure as NaN.
-        blocks = [] if attribute(cell, "value") == "NaN" else list(self.blocks(cell))
+        ground = Look(background=self.styles.look(cell, self.ground).background)
+        blocks = [] if attribute(cell, "value") == "NaN" else self._on(ground, cell)
         style = self.styles.cell_style(
             attribute(cell, "style-name"), attribute(cell.find("{*}p"), "style-name")
         )
@@ -120,9 +145,7 @@ class Reader:
             level = max(integer(attribute(paragraph, "outline-level"), 1), 1)
             if not in_list and attribute(paragraph, "is-list-header") != "true":
                 label = self.styles.next_heading_label(level)
-        if any(map(_is_hidden, paragraph.iterfind("{*}hidden-paragraph"))):
-            return []
-        self._add(paragraph, spans := Spans(), PLAIN)
+        self._add(paragraph, spans := Spans(), self.ground)
         return (
             [Paragraph(f"{label} {text}".strip(), level), *spans.beside]
             if (text := spans.text)
@@ -132,8 +155,9 @@ class Reader:
     def _add(self, element: Element, spans: Spans, look: Look) -> None:
         """Add what `element` shows in its paragraph, or beside it."""
         name, look = local_name(element), self.styles.look(element, look)
-        if name in _UNSEEN or look.is_hidden or _is_hidden(element):
+        if name in _UNSEEN:
             return
+        look, anchored = look._replace(is_hidden=True) if _is_hidden(element) else look, len(spans.beside)
         if name in _SPACES:
             spans.add(_SPACES[name], look)
         elif name in ("note", "annotation"):
@@ -144,7 +168,7 @@ class Reader:
         elif name == "control":
             spans.add(self._controls.get(attribute(element, "control")))
         elif ":draw" in str(element.tag) and name != "a":
-            spans.beside += self.blocks(element)
+            spans.beside += self._on(PLAIN, element)
         else:
             if name == "a" and not (address := attribute(element, "href") or "#").startswith("#"):
                 spans.addresses.append(address)
@@ -152,6 +176,8 @@ class Reader:
             for child in element:
                 self._add(child, spans, look)
                 spans.add(child.tail, look)
+        if look.is_hidden:
+            spans.beside[anchored:] = as_hidden(spans.beside[anchored:])
 
     def _add_frame(self, frame: Element, spans: Spans) -> None:
         """Its first child is its content. Any other is a preview or a description of it."""
@@ -161,7 +187,7 @@ class Reader:
         if name == "image":
             data = self._package.read(path) if path in self._package else b""
             data = data or base64.b64decode(content.findtext("{*}binary-data") or "")
-            spans.beside += [Picture(data, _size(frame)), *self.blocks(content)]
+            spans.beside += [Picture(data, _size(frame)), *self._on(PLAIN, content)]
         elif name == "object":
             self._add_object(content, path, spans)
         elif name in ("plugin", "applet", "floating-frame"):
@@ -169,7 +195,7 @@ class Reader:
         elif attribute(frame, "class") == "title":
             spans.beside.insert(0, Paragraph(flatten(self.blocks(frame), spans.beside), heading_level=1))
         else:
-            spans.beside += self.blocks(frame)
+            spans.beside += self._on(PLAIN, frame)
 
     def _add_object(self, element: Element, folder: str, spans: Spans) -> None:
         """A formula, a chart or a spreadsheet."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from file_search.extract.model.grid import POINTS_A_STEP, Style
+from file_search.extract.model.hidden import hex_colour
 from file_search.extract.office.numerals import LETTER_STYLES, numeral
 from file_search.extract.office.package import Element, attribute, integer, local_name
 from file_search.extract.office.spans import Look, Position
@@ -101,6 +102,16 @@ class Styles:
         return f"{attribute(level, 'num-prefix') or ''}{number}{attribute(level, 'num-suffix') or ''}"
 
 
+def has_backdrop(root: Element) -> bool:
+    """Whether a colour or a drawing may lie behind text whose own paragraph and cell have none."""
+    kinds = ("page-layout", "header-footer", "section", "table", "table-row", "drawing-page")
+    return any(
+        attribute(one, "background-color") not in (None, "transparent", "#ffffff")
+        or attribute(one, "fill") not in (None, "none")
+        for one in root.iter(*(f"{{*}}{kind}-properties" for kind in kinds))
+    ) or any(attribute(one, "run-through") == "background" for one in root.iter("{*}graphic-properties"))
+
+
 def points(length: str | None) -> float:
     match = _LENGTH.fullmatch(length or "")
     return float(match[1]) * _POINTS[match[2]] if match else 0
@@ -117,6 +128,13 @@ def _restyled(look: Look, settings: dict[str, str]) -> Look:
         look = look._replace(is_struck=line != "none")
     if display := settings.get("display"):
         look = look._replace(is_hidden=display == "none")
+    if fill := settings.get("background-color", "").replace("transparent", ""):
+        look = look._replace(background=hex_colour(fill))
+    if "color" in settings:
+        is_automatic = settings.get("use-window-font-color") == "true"
+        look = look._replace(colour=None if is_automatic else hex_colour(settings["color"]))
+    if size := points(settings.get("font-size")):
+        look = look._replace(points=size)
     return look
 
 

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 from lxml import etree
 
 from file_search.extract.model.document import Document
+from file_search.extract.model.hidden import WHITE, Colour
 from file_search.extract.model.options import ExtractOptions
-from file_search.extract.office.blocks import Block, Picture, Unread, note
+from file_search.extract.office.blocks import Block, Picture, Unread, as_hidden, note
 from file_search.extract.office.equations import omml_text
 from file_search.extract.office.package import Element
 from file_search.extract.office.rtf_story import Story
@@ -25,20 +26,9 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _ESCAPE = re.compile(rb"\\'(..)|\\(.)|[\r\n]")
-_UNSEEN = frozenset(
-    [
-        "colortbl",
-        "stylesheet",
-        "info",
-        "nonshppict",
-        "shprslt",
-        "mmathPict",
-        "nonesttables",
-        "listtable",
-        "xe",
-        "tc",
-    ]
-)
+_TABLES = ("colortbl", "stylesheet", "listtable", "info", "xe", "tc")
+_SECOND_COPIES = ("nonshppict", "shprslt", "mmathPict", "nonesttables", "upr")
+_UNSEEN = frozenset((*_TABLES, *_SECOND_COPIES))
 # `\*` marks a group that a reader may pass over. These hold something to show all the same.
 _SEEN = frozenset(["shpinst", "shppict", "do", "formfield", "moMath", "moMathPara"])
 _STORY = re.compile(r"footnote|annotation|shptxt|dptxbxtext|(?:head|foot)er[lrf]?")
@@ -58,6 +48,11 @@ _CHARACTERS = {
 }
 _CHARSETS = {0: 1252, 77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258}
 _CHARSETS |= {177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250}
+_CHARACTER_SETS = {"mac": 10000, "pc": 437, "pca": 850}
+_COLOUR_TABLE = re.compile(rb"\\colortbl([^}]*+)")
+_COLOUR = re.compile(rb"\\red(\d{1,3}) ?\\green(\d{1,3}) ?\\blue(\d{1,3})")
+_BACKDROP = re.compile(rb"\\(?:shpfblwtxt1|background|dobxpage)")
+_SHADED_CELL = re.compile(rb"\\(?:cl|tr|tscell)(?:cbpat|shdng)")
 _POSITIONS: dict[str, Position] = {"super": "superscript", "sub": "subscript", "nosupersub": "baseline"}
 _OLE_SIGNATURE = bytes.fromhex("d0cf11e0a1b11ae1")
 _TWIPS_A_POINT = 20
@@ -81,6 +76,8 @@ class _Group:
     stand_in_size: int = 1
     is_unseen: bool = False
     is_object: bool = False
+    ground: Colour | None = None
+    """What its paragraph stands on."""
     opener: str = ""
     """The control word that gave this very group its purpose."""
     collected: bytearray | None = None
@@ -93,7 +90,11 @@ class RichText:
     def __init__(self, data: bytes) -> None:
         self.objects: list[bytes] = []
         self._body = Story()
-        self._groups = [_Group(self._body)]
+        self._paper = None if _BACKDROP.search(data) else WHITE
+        self._cell_ground = None if _SHADED_CELL.search(data) else self._paper
+        entries = map(_COLOUR.search, table[1].split(b";") if (table := _COLOUR_TABLE.search(data)) else ())
+        self._colours = {at: tuple(map(int, entry.groups())) for at, entry in enumerate(entries) if entry}
+        self._groups = [_Group(self._body, ground=self._paper)]
         self._margins: dict[str, list[Block]] = {"head": [], "foot": []}
         self._font_names: dict[int, str] = {}
         self._encodings: dict[int | None, str] = {None: "cp1252"}
@@ -118,6 +119,8 @@ class RichText:
             elif symbol == b"*":
                 is_optional = is_first
                 continue
+            elif word == b"ud" and self._groups[-2:][0].opener == "upr":  # The copy that has Unicode.
+                group.is_unseen = False
             elif group.is_unseen:
                 pass
             elif text:
@@ -137,7 +140,7 @@ class RichText:
         if word in _UNSEEN:
             group.is_unseen = True
         elif _STORY.fullmatch(word):
-            group.story, group.look, group.collected = Story(), PLAIN, None
+            group.story, group.look, group.collected, group.ground = Story(), PLAIN, None, None
         elif word in _COLLECTED:
             group.collected, group.settings = bytearray(), {}
         elif word in ("object", "formfield"):
@@ -159,20 +162,21 @@ class RichText:
         group = self._groups.pop()
         outer, collected = self._groups[-1], bytes(group.collected or b"") if group.opener else b""
         spans = outer.story.spans
-        if group.is_unseen or outer.look.is_hidden:
+        if group.is_unseen or outer.look.is_deleted:
             return
         if group.story is not outer.story:
-            self._place(group.opener, group.story.end(), outer.story)
+            blocks = group.story.end()
+            self._place(group.opener, [*as_hidden(blocks)] if outer.look.is_hidden else blocks, outer.story)
         elif group.opener == "fldinst":
             spans.add_field(collected.decode(self._encodings[None], "replace"))
         elif group.opener == "atnauthor":
             self._author = collected.decode(self._encodings[None], "replace")
         elif group.opener == "mmath":
-            spans.add(omml_text(group.math))
+            spans.add(omml_text(group.math), outer.look)
         elif group.opener == "formfield" and group.settings.get("fftype") == 1:
             state = group.settings.get("ffres", 25)  # 25 stands for the default.
             spans.add("☒" if (group.settings.get("ffdefres") if state == 25 else state) else "☐")
-        elif group.opener == "pict" and not group.is_object:
+        elif group.opener == "pict" and not (group.is_object or outer.look.is_hidden):
             spans.beside.append(Picture(_from_hex(collected), _picture_size(group.settings)))
         elif group.opener == "objdata":
             _, signature, content = _from_hex(collected).partition(_OLE_SIGNATURE)
@@ -207,8 +211,18 @@ class RichText:
             self._set_code_page(group.font, _CHARSETS[value])
         elif word in ("ansicpg", "cpg"):
             self._set_code_page(None if word == "ansicpg" else group.font, value)
-        elif word in ("v", "deleted"):
+        elif word in _CHARACTER_SETS:
+            self._set_code_page(None, _CHARACTER_SETS[word])
+        elif word == "deleted":
+            group.look = group.look._replace(is_deleted=is_on)
+        elif word == "v":
             group.look = group.look._replace(is_hidden=is_on)
+        elif word == "fs":
+            group.look = group.look._replace(points=value / 2 or None)
+        elif word == "cf":
+            group.look = group.look._replace(colour=self._colours.get(value))
+        elif word in ("cb", "chcbpat", "highlight"):
+            group.look = group.look._replace(background=self._colours.get(value) if value else None)
         elif word in ("strike", "striked"):
             group.look = group.look._replace(is_struck=is_on)
         elif word in _POSITIONS:
@@ -216,6 +230,10 @@ class RichText:
         elif group.collected is not None:
             group.settings[word] = value
         else:
+            if word in ("pard", "intbl", "cbpat") and group.story is self._body:
+                group.ground = {"pard": self._paper, "intbl": self._cell_ground}.get(
+                    word, self._colours.get(value)
+                )
             group.story.control(word, value)
 
     def _set_code_page(self, font: int | None, page: int) -> None:
@@ -244,7 +262,10 @@ class RichText:
             group.math.set("val", group.math.get("val", "") + _for_xml(text))
             etree.SubElement(group.math, "t").text = _for_xml(text)
         else:
-            group.story.spans.add(text, group.look._replace(font=self._font_name(group)))
+            background = group.look.background or group.ground
+            group.story.spans.add(
+                text, group.look._replace(font=self._font_name(group), background=background)
+            )
 
 
 def _unescape(escape: re.Match[bytes]) -> bytes:

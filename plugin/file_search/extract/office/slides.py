@@ -1,17 +1,27 @@
 """PowerPoint files: a slide is a page, with its title first, then its shapes, speaker notes and comments."""
 
+import sys
 import zlib
 from collections.abc import Iterator
+from itertools import chain
 from zipfile import BadZipFile
 
 from file_search.errors import Remark
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.ocr.pictures import on_pages
-from file_search.extract.office.blocks import Block, Note, Paragraph, Picture, flatten
-from file_search.extract.office.drawings import shape_blocks
-from file_search.extract.office.package import Element, Package, local_name, relationship_id
+from file_search.extract.office.blocks import Block, Note, Paragraph, Picture, as_hidden, flatten
+from file_search.extract.office.drawings import is_hidden_shape, shape_blocks
+from file_search.extract.office.package import (
+    Element,
+    Package,
+    attribute,
+    integer,
+    local_name,
+    relationship_id,
+)
 from file_search.extract.office.parts import Part, embed_objects, shown
+from file_search.extract.office.slide_colours import Backdrop, Box, Ground, box_of, overlap
 from file_search.extract.office.writer import Writer
 
 _TITLES = ("title", "ctrTitle")
@@ -24,6 +34,9 @@ def read(data: bytes, options: ExtractOptions) -> Document:
     presentation = main.root
     assert presentation is not None
     slides = presentation.findall("{*}sldIdLst/{*}sldId")
+    size = presentation.find("{*}sldSz")
+    width, height = (integer(attribute(size, side), sys.maxsize) for side in ("cx", "cy"))
+    page = (0, 0, width, height)
     missing: list[int] = []
     templates: set[str] = set()
     for number, slide in enumerate(slides, 1):
@@ -38,23 +51,27 @@ def read(data: bytes, options: ExtractOptions) -> Document:
         if root is None:
             missing.append(number)
             continue
-        out.write(_slide(root, part))
-        out.write(_template_text(root, part, templates))
-        out.write(_notes(part))
+        if root.get("show") in ("0", "false"):
+            out.write(as_hidden(chain(_slide(root, part, page), _notes(part))))
+        else:
+            out.write(chain(_slide(root, part, page), _template_text(root, part, templates), _notes(part)))
     if missing:
         out.remarks.append(Remark("unreadable", f"It is damaged{on_pages(missing, 'slide')}. Save it again."))
     opening = out.headings[0].text if out.headings and out.headings[0].line_number == 1 else None
     return out.finish("pptx", title=opening or package.title, total_pages=len(slides))
 
 
-def _slide(root: Element, part: Part) -> list[Block]:
+def _slide(root: Element, part: Part, page: Box) -> list[Block]:
     blocks: list[Block] = []
+    backdrop = Backdrop(root, part) if root.find(".//{*}rPr/{*}solidFill") is not None else None
     for shape in sorted(_shapes(root), key=lambda shape: _role(shape) not in _TITLES):
+        own = [*shape_blocks(shape, part, backdrop.under(shape) if backdrop else Ground())]
         if _role(shape) in _TITLES:
             beside: list[Block] = []
-            blocks += [Paragraph(flatten(shape_blocks(shape, part), beside), heading_level=1), *beside]
-        elif _role(shape) != "sldNum":
-            blocks += shape_blocks(shape, part)
+            own = [Paragraph(flatten(own, beside), heading_level=1), *beside]
+        is_hidden = any(map(is_hidden_shape, (shape, *shape.iterancestors("{*}grpSp"))))
+        if _role(shape) != "sldNum":
+            blocks += as_hidden(own) if is_hidden or not overlap(box_of(shape) or page, page) else own
     # A background is decoration, unless the slide was exported as one picture.
     background = root.find("{*}cSld/{*}bg")
     return blocks if blocks or background is None else list(shape_blocks(background, part))

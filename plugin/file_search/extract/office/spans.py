@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from file_search.extract.model.cells import one_line
 from file_search.extract.model.document import Document
-from file_search.extract.model.hidden import hide
+from file_search.extract.model.hidden import Colour, hide, is_illegible
 from file_search.extract.office.blocks import Block
 from file_search.extract.office.symbols import as_drawn, is_symbol_font
 from file_search.text.markers import FILLER
@@ -35,6 +35,15 @@ class Look(NamedTuple):
     position: Position = "baseline"
     is_struck: bool = False
     is_hidden: bool = False
+    is_deleted: bool = False
+    points: float | None = None
+    colour: Colour | None = None
+    background: Colour | None = None
+    """These three are None where they are not known, as behind text that stands on a picture."""
+
+    @property
+    def is_unseen(self) -> bool:
+        return self.is_hidden or is_illegible(self.points, self.colour, self.background)
 
 
 PLAIN = Look()
@@ -52,11 +61,13 @@ class Spans:
         """What it anchors: notes, text boxes, pictures."""
 
     def add(self, text: str | None, look: Look = PLAIN) -> None:
-        if text and look.is_hidden:
+        if not text or look.is_deleted:
+            return
+        if look is not PLAIN and look.is_unseen:
             self._hidden.append(as_drawn(text, look.font))
             if text.isspace():  # A white space parts words as well as any.
                 self._pieces.append((" ", "baseline", False))
-        elif text:
+        else:
             self._hidden += " " * bool(self._hidden)
             self._pieces.append((as_drawn(text, look.font), look.position, look.is_struck))
 
@@ -98,7 +109,7 @@ def styled(text: str, look: Look | None) -> str:
 
 
 def is_meaningful(look: Look) -> bool:
-    return is_symbol_font(look.font) or look._replace(font="") != PLAIN
+    return is_symbol_font(look.font) or look.position != "baseline" or look.is_struck or look.is_unseen
 
 
 def without_strike_marks(document: Document) -> Document:

@@ -8,35 +8,22 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 
+from file_search.extract.model import hidden
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
-from file_search.extract.office.blocks import MISSING, Block, Paragraph, Unread, note
-from file_search.extract.office.drawings import add_linked, shape_blocks
+from file_search.extract.office.blocks import MISSING, Block, Paragraph, Unread, as_hidden, note
+from file_search.extract.office.drawings import add_linked, is_hidden_shape, shape_blocks
 from file_search.extract.office.equations import omml_text
 from file_search.extract.office.imported import imported_blocks
 from file_search.extract.office.package import Element, Package, attribute, integer, local_name
 from file_search.extract.office.parts import Part, embed_objects, shown
 from file_search.extract.office.spans import PLAIN, Look, Spans
 from file_search.extract.office.tables import MAX_SPAN, BlockCell, Merged, table_blocks
-from file_search.extract.office.word_styles import Styles, cell_style, is_set, value_of
+from file_search.extract.office.word_styles import Styles, cell_style, is_set, shaded, value_of
 from file_search.extract.office.writer import Writer
 
-_UNSEEN = frozenset(
-    [
-        "del",
-        "moveFrom",
-        "pPr",
-        "rPr",
-        "sdtPr",
-        "sdtEndPr",
-        "tblPr",
-        "tcPr",
-        "trPr",
-        "sectPr",
-        "rt",
-        "background",
-    ]
-)
+_PROPERTIES = ("pPr", "rPr", "sdtPr", "sdtEndPr", "tblPr", "tcPr", "trPr", "sectPr")
+_UNSEEN = frozenset(("del", "moveFrom", "rt", "background", *_PROPERTIES))
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 _NOTES = {"footnoteReference": "footnotes", "endnoteReference": "endnotes", "commentReference": "comments"}
 
@@ -70,13 +57,24 @@ class _Reader:
         assert root is not None
         self.paragraph_count = sum(1 for _ in root.iter("{*}p"))
         yield from self._margins(root, "header")
-        yield from (body := _Story(self, self._main)).blocks(root)
+        yield from (body := _Story(self, self._main, self._paper(root))).blocks(root)
+        if next(root.iter("{*}delText"), None) is not None:
+            yield Unread("passages deleted under tracked changes")
         if body.is_in_field_code:
             yield Unread("the text after a damaged field")
         for kind, key in list(self._notes):
             if kind == "comments":  # Replies may have no anchor of their own.
                 yield from self.take_note(kind, key)
         yield from self._margins(root, "footer")
+
+    def _paper(self, root: Element) -> Look:
+        """What the body stands on: white, unless a colour or a drawing may lie behind it."""
+        roots = (root, *(part.root for part in self._main.related("header", "footer")))
+        drawings = (one for root in roots for one in root.iter("{*}anchor", "{*}rect", "{*}background"))
+        is_white = not any(
+            one.get("behindDoc") != "0" and attribute(one, "color") != "FFFFFF" for one in drawings
+        )
+        return Look(background=hidden.WHITE if is_white else None)
 
     def take_note(self, kind: str, key: str | None) -> list[Block]:
         if (kind, key) not in self._notes:
@@ -101,8 +99,9 @@ class _Reader:
 class _Story:
     """One flow of text: the body, a header, a note or a text box."""
 
-    def __init__(self, reader: _Reader, part: Part) -> None:
+    def __init__(self, reader: _Reader, part: Part, ground: Look = PLAIN) -> None:
         self._reader = reader
+        self._ground = ground
         self._styles = reader.styles
         self._part = part
         self._fields: list[str | None] = []
@@ -140,17 +139,21 @@ class _Story:
 
     def _table(self, table: Element) -> list[Block]:
         rows: list[list[BlockCell]] = []
-        header_rows = 0
+        header_rows, outer = 0, self._ground
+        self._ground = PLAIN if self._styles.is_shaded(table) else outer
         for row in _descend(table, "tr"):
             if row.find("{*}trPr/{*}del") is None:
                 if header_rows == len(rows) and is_set(row, "trPr/tblHeader"):
                     header_rows += 1
                 skipped = min(integer(value_of(row, "trPr/gridBefore"), 0), MAX_SPAN)
                 rows.append([*[BlockCell([])] * skipped, *map(self._cell, _descend(row, "tc"))])
+        self._ground = outer
         return table_blocks(rows, header_rows)
 
     def _cell(self, cell: Element) -> BlockCell:
+        outer, self._ground = self._ground, shaded(self._ground, cell.find("{*}tcPr/{*}shd"))
         blocks = [block for block in self.blocks(cell) if block != Paragraph("")]
+        self._ground = outer
         if (properties := cell.find("{*}tcPr")) is None:
             return BlockCell(blocks, style=cell_style(cell))
         columns = integer(value_of(properties, "gridSpan"), 1)
@@ -162,14 +165,15 @@ class _Story:
 
     def _paragraph(self, paragraph: Element) -> list[Block]:
         properties = paragraph.find("{*}pPr")
-        self._add(paragraph, spans := Spans(), value_of(properties, "pStyle"), PLAIN)
+        ground = self._ground if properties is None else shaded(self._ground, properties.find("{*}shd"))
+        self._add(paragraph, spans := Spans(), value_of(properties, "pStyle"), ground)
         text = spans.text
         if properties is None:
             return [Paragraph(text), *spans.beside]
         # A deleted or hidden paragraph, or an empty one that only ends a section, takes no number.
         marks = ("{*}rPr/{*}del", "{*}rPr/{*}moveFrom", "{*}rPr/{*}vanish", "{*}sectPr")
-        if not text and any(properties.find(mark) is not None for mark in marks):
-            return spans.beside
+        if not hidden.shown(text) and any(properties.find(mark) is not None for mark in marks):
+            return [Paragraph(text), *spans.beside] if text else spans.beside
         if (label := self._styles.next_label(properties)) and text:
             text = f"{label} {text}"
         if text and self._reader.title is None and self._styles.is_title(properties):
@@ -180,15 +184,15 @@ class _Story:
         """Add what `element` shows in its paragraph, or beside it."""
         name = local_name(element)
         if name == "r":
-            look = self._styles.look(element, style)
-        if name in _UNSEEN or look.is_hidden:
+            look = self._styles.look(element, style, look)
+        if name in _UNSEEN:
             return
         if name == "t" or name in _CHARACTERS:
             self._add_text(_CHARACTERS.get(name) or element.text, spans, look)
         elif name == "sym":
             self._add_text(_symbol(element), spans, look._replace(font=attribute(element, "font") or ""))
         elif name in ("oMath", "oMathPara"):
-            self._add_text(omml_text(element), spans, PLAIN)
+            self._add_text(omml_text(element), spans, look)
         elif name == "instrText":
             if self._fields and self._fields[-1] is not None:
                 self._fields[-1] += element.text or ""
@@ -207,9 +211,12 @@ class _Story:
         else:
             if name == "fldSimple":
                 spans.add_field(attribute(element, "instr") or "")
+            anchored = len(spans.beside)
             add_linked(element, self._part, spans)
             for child in shown(element):
                 self._add(child, spans, style, look)
+            if anchored < len(spans.beside) and (look.is_hidden or is_hidden_shape(element)):
+                spans.beside[anchored:] = as_hidden(spans.beside[anchored:])
 
     def _add_text(self, text: str | None, spans: Spans, look: Look) -> None:
         if not self.is_in_field_code:

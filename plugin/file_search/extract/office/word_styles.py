@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from file_search.extract.model.grid import POINTS_A_STEP, Style
+from file_search.extract.model.hidden import BLACK, WHITE, hex_colour
 from file_search.extract.office.numerals import numeral
 from file_search.extract.office.package import Element, attribute, integer, local_name
 from file_search.extract.office.spans import PLAIN, Look, Position
@@ -60,21 +61,26 @@ class Styles:
         self._formats: dict[str | None, _Format] = {}
         self._definitions: dict[str, tuple[str | None, dict[int, Element], dict[int, int]]] = {}
         self._counters: dict[str | None, dict[int, int]] = {}
-        self._looks: dict[tuple[str | None, str | None], Look] = {}
+        self._looks: dict[tuple[tuple[str | None, str | None], Look], Look] = {}
 
     def is_title(self, properties: Element | None) -> bool:
         return (value_of(self._styles.get(value_of(properties, "pStyle")), "name") or "").lower() == "title"
 
-    def look(self, run: Element, paragraph_style: str | None) -> Look:
+    def look(self, run: Element, paragraph_style: str | None, outer: Look) -> Look:
         properties = run.find("{*}rPr")
         names = (paragraph_style, value_of(properties, "rStyle"))
-        if names not in self._looks:
-            look = PLAIN
+        if (names, outer) not in self._looks:
+            look = outer
             for name in names:
                 for style in reversed(list(self._ancestry(name))):
-                    look = restyled(look, _find(style, "rPr"))
-            self._looks[names] = look
-        return restyled(self._looks[names], properties)
+                    look = restyled(shaded(look, _find(style, "pPr/shd")), _find(style, "rPr"))
+            self._looks[names, outer] = look
+        return restyled(self._looks[names, outer], properties)
+
+    def is_shaded(self, table: Element) -> bool:
+        """Whether the table or its style colours cells that do not say so themselves."""
+        holders = (_find(table, "tblPr"), *self._ancestry(value_of(table, "tblPr/tblStyle")))
+        return any(one is not None and one.find(".//{*}shd") is not None for one in holders)
 
     def heading_level(self, properties: Element | None) -> int | None:
         level = integer(self._resolve(properties).outline_level, _LEVELS)
@@ -167,7 +173,23 @@ def restyled(look: Look, properties: Element | None) -> Look:
                 look = look._replace(font=attribute(setting, "val") or "")
             case "rFonts" if font := attribute(setting, "ascii") or attribute(setting, "asciiTheme"):
                 look = look._replace(font=font)
+            case "color":
+                look = look._replace(colour=hex_colour(attribute(setting, "val")))
+            case "sz" if "wordprocessingml" in str(setting.tag):  # In half points.
+                look = look._replace(points=integer(attribute(setting, "val"), 20) / 2)
+            case "shd":
+                look = shaded(look, setting)
+            case "highlight" if (name := attribute(setting, "val")) != "none":
+                look = look._replace(background={"white": WHITE, "black": BLACK}.get(name or ""))
     return look
+
+
+def shaded(look: Look, shading: Element | None) -> Look:
+    if shading is None:
+        return look
+    if attribute(shading, "val") not in ("clear", "nil", None):  # A pattern.
+        return look._replace(background=None)
+    return look._replace(background=hex_colour(attribute(shading, "fill")) or look.background)
 
 
 def _is_on(flag: Element) -> bool:

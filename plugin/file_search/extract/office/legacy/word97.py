@@ -42,7 +42,7 @@ def paragraphs(file: OleFileIO) -> Iterator[Original]:
             elif not any(codes) and (piece >= " " or piece[0] == "\t" or piece in _CHARACTERS):
                 text = symbol * len(piece) or _CHARACTERS.get(piece, piece)
                 spans.add(text, look)
-                whole, visible = whole + text, visible + text * (not look.is_hidden)
+                whole, visible = whole + text, visible + text * (not look.is_hidden and not look.is_deleted)
 
 
 def _runs(file: OleFileIO) -> Iterator[tuple[str, Look, str]]:
@@ -115,6 +115,7 @@ def _look(formatting: bytes, fonts: dict[int, str]) -> tuple[Look, str]:
         fonts.get(font, ""),
         POSITIONS.get(settings.get(_POSITION, 0), "baseline"),
         is_struck=bool(settings.get(_STRUCK, 0) & 1),
-        is_hidden=bool((settings.get(_HIDDEN, 0) | settings.get(_DELETED, 0)) & 1),
+        is_hidden=bool(settings.get(_HIDDEN, 0) & 1),
+        is_deleted=bool(settings.get(_DELETED, 0) & 1),
     )
     return look, chr(symbol) if symbol else ""

@@ -1,0 +1,97 @@
+"""Hidden text in documents and slides. White on a dark band is not hidden."""
+
+import pytest
+from pptx.dml.color import RGBColor
+from pptx.enum.dml import MSO_THEME_COLOR
+from pptx.util import Pt
+
+from tests.extract.helpers import hit, lines, notices
+from tests.extract.makers import docx, paragraph, run, saved
+from tests.extract.office.documents import BOX, odt, rtf, slide
+
+WHITE = '<w:color w:val="FFFFFF"/>'
+NAVY = '<w:shd w:val="clear" w:fill="000080"/>'
+COLOURS = r"{\colortbl;\red255\green255\blue255;\red0\green0\blue128;}"
+MARKED = ["Pay 64,000", "⟦hidden: not twelve⟧"]
+
+
+def styled_odt(properties, paragraph_properties=""):
+    return odt(
+        '<text:p text:style-name="P">Pay '
+        '<text:span text:style-name="T">not twelve</text:span>64,000</text:p>',
+        '<style:style style:name="T" xmlns:fo="urn:fo">'
+        f"<style:text-properties {properties}/></style:style>"
+        '<style:style style:name="P" xmlns:fo="urn:fo">'
+        f"<style:paragraph-properties {paragraph_properties}/></style:style>",
+    )
+
+
+@pytest.mark.parametrize(
+    "look", ["<w:vanish/>", WHITE, '<w:sz w:val="2"/>', f'<w:color w:val="000080"/>{NAVY}']
+)
+def test_word_sets_a_hidden_run_apart_from_its_paragraph(look):
+    assert lines("a.docx", docx(paragraph(run("Pay ") + run("not twelve", look) + run("64,000")))) == MARKED
+
+
+@pytest.mark.parametrize("look", [r"\v", r"\cf1", r"\fs2"])
+def test_rich_text_does_too(look):
+    assert lines("a.rtf", rtf(rf"{COLOURS}Pay {{{look} not twelve}}{{\deleted 9}}64,000")) == MARKED
+
+
+@pytest.mark.parametrize("look", ['text:display="none"', 'fo:color="#ffffff"', 'fo:font-size="1pt"'])
+def test_opendocument_does_too(look):
+    assert lines("a.odt", styled_odt(look)) == MARKED
+
+
+def test_white_on_a_dark_band_is_shown():
+    white = run("twelve", WHITE)
+    cell = f"<w:tbl><w:tr><w:tc><w:tcPr>{NAVY}</w:tcPr>{paragraph(white)}</w:tc></w:tr></w:tbl>"
+    for name, data in (
+        ("a.docx", docx(paragraph(white, NAVY))),
+        ("a.docx", docx(cell)),
+        ("a.rtf", rtf(rf"{COLOURS}\pard\cbpat2\cf1 twelve\par")),
+        ("a.odt", styled_odt('fo:color="#ffffff"', 'fo:background-color="#000080"')),
+    ):
+        assert "hidden" not in hit(name, data, "twelve"), name
+
+
+def test_a_row_holds_what_it_shows():
+    cells = (run("Fees"), run("3") + run("99", WHITE))
+    row = "".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in cells)
+    assert lines("a.docx", docx(f"<w:tbl><w:tr>{row}</w:tr></w:tbl>")) == ["Fees | 3", "⟦hidden: 99⟧"]
+
+
+def test_a_deletion_is_owned_up_to():
+    data = docx(paragraph(run("Pay") + "<w:del><w:r><w:delText>twelve</w:delText></w:r></w:del>"))
+    assert "deleted" in notices("a.docx", data)["skipped"]
+
+
+def on_a_band(page, box, font):
+    font.color.rgb = RGBColor(255, 255, 255)
+    page.shapes.add_shape(1, *BOX)
+
+
+SLIDES = {
+    "slide": (lambda page, box, font: page._element.set("show", "0"), True),
+    "shape": (lambda page, box, font: box._element[0][0].set("hidden", "1"), True),
+    "off the slide": (lambda page, box, font: setattr(box, "left", 20_000_000), True),
+    "tiny": (lambda page, box, font: setattr(font, "size", Pt(1)), True),
+    "white": (lambda page, box, font: setattr(font.color, "theme_color", MSO_THEME_COLOR.BACKGROUND_1), True),
+    "red": (lambda page, box, font: setattr(font.color, "rgb", RGBColor(255, 0, 0)), None),
+    "on a band": (on_a_band, None),
+}
+
+
+@pytest.mark.parametrize("case", SLIDES)
+def test_a_slide_hides_what_its_show_does_not_show(case):
+    change, is_hidden = SLIDES[case]
+    deck, page = slide()
+    (box := page.shapes.add_textbox(*BOX)).text = "twelve"
+    change(page, box, box.text_frame.paragraphs[0].runs[0].font)
+    found = hit("a.pptx", saved(deck), "twelve")
+    assert (found["page"], found.get("hidden")) == (1, is_hidden)
+
+
+def test_rich_text_from_a_mac_and_text_that_it_stores_twice():
+    assert lines("a.rtf", rb"{\rtf1\mac{\fonttbl{\f0 Times;}}\f0 cr\'8fme}") == ["crème"]
+    assert lines("a.rtf", rb"{\rtf1{\upr{?a}{\*\ud{\uc0\u1044\u1072}}} ok}") == ["Да ok"]
