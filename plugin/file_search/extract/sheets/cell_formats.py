@@ -1,6 +1,8 @@
 """What a cell of an Excel workbook shows and stores under its format: a number format, a font, a fill."""
 
 import re
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
 
 from file_search.extract.model.grid import PLAIN, Style
 from file_search.extract.model.hidden import hide
@@ -59,6 +61,14 @@ def of_text(text: str) -> Texts:
     if text.isspace():
         return EMPTY
     return text, f"'{text}" if text[-4:-3] == "." and _AMBIGUOUS.fullmatch(text) else "", ""
+
+
+def rich_text(text: str, runs: Iterable[tuple[int, int]], fonts: Mapping[int, spans.Look]) -> str:
+    """`runs` has each place where the font changes, and that font."""
+    pieces = spans.Spans()
+    for (start, font), (end, _) in pairwise([(0, -1), *runs, (len(text), -1)]):
+        pieces.add(text[start:end], fonts.get(font, spans.PLAIN))
+    return pieces.text
 
 
 def unit_of(shown: str) -> str:

@@ -6,7 +6,7 @@ from html import unescape
 from itertools import groupby
 
 from file_search.extract.model.grid import MAX_COLUMNS, Area, Range, Style
-from file_search.extract.office.blocks import Block, Note, flatten
+from file_search.extract.office.blocks import Block, Note, Paragraph, flatten
 from file_search.extract.office.opendocument import Reader
 from file_search.extract.office.package import Element, Package, attribute, integer, local_name, stream_xml
 from file_search.extract.office.spans import PLAIN, is_meaningful, styled
@@ -26,17 +26,19 @@ _MAX_ROWS = 1_048_576
 
 def sheets(package: Package) -> Iterator[Sheet]:
     reader, content = Reader(package), package.read("content.xml")
-    reader.styles.learn([package.xml("styles.xml")])
+    reader.styles.learn([styles := package.xml("styles.xml")])
     ranges, frozen_rows = list(_ranges(content)), dict(_frozen_rows(package.xml("settings.xml")))
     for table, parts in groupby(stream_xml(content, *_PARTS), key=_table_of):
         if table is None:
             reader.styles.learn(parts)
             continue
         sheet = Sheet(attribute(table, "name") or "")
-        sheet.is_hidden = reader.styles.settings(attribute(table, "style-name")).get("display") == "false"
+        settings = reader.styles.settings(attribute(table, "style-name"))
+        sheet.is_hidden = settings.get("display") == "false"
         sheet.ranges = [found for name, found in ranges if name == sheet.name]
         sheet.frozen_rows = frozen_rows.get(sheet.name, 0)
         sheet.rows = _SheetReader(sheet, reader).rows(parts)
+        sheet.beside.append(_printed_margins(styles, settings.get("master-page-name")))
         yield sheet
 
 
@@ -56,6 +58,16 @@ def _frozen_rows(settings: Element | None) -> Iterator[tuple[str | None, int]]:
         items = {attribute(item, "name"): item.text for item in view}
         if items.get("VerticalSplitMode") == "2":
             yield attribute(view, "name"), integer(items.get("VerticalSplitPosition"), 0)
+
+
+def _printed_margins(styles: Element | None, page: str | None) -> Iterator[Block]:
+    """Without their fields, nor the "Page" that every sheet has before its number."""
+    for master in () if styles is None else styles.iter("{*}master-page"):
+        for margin in master if attribute(master, "name") == page else ():
+            for paragraph in () if attribute(margin, "display") == "false" else margin.iter("{*}p"):
+                text = "".join(paragraph.xpath("text() | *[local-name() = 'span']/text()"))
+                if text.strip(" /,()-") not in ("", "Page"):
+                    yield Paragraph(text)
 
 
 class _SheetReader:

@@ -4,7 +4,6 @@ import io
 import re
 import struct
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 import xlrd
@@ -13,9 +12,9 @@ from xlrd.biffh import unpack_unicode
 from file_search.extract.model.builder import needs_password
 from file_search.extract.model.grid import Area, Style
 from file_search.extract.office.blocks import Paragraph, Unread, note
-from file_search.extract.office.spans import PLAIN, POSITIONS, Look, Spans
+from file_search.extract.office.spans import PLAIN, POSITIONS, Look
 from file_search.extract.office.writer import Writer
-from file_search.extract.sheets.cell_formats import GENERAL, REGULAR_WEIGHT, CellFormat, of_text
+from file_search.extract.sheets.cell_formats import GENERAL, REGULAR_WEIGHT, CellFormat, of_text, rich_text
 from file_search.extract.sheets.format_codes import format_code
 from file_search.extract.sheets.formulas import summed_by_tokens
 from file_search.extract.sheets.sheets import ERRORS, Sheet, SheetRow, cell_name, sheet_row
@@ -86,7 +85,7 @@ def _rows(
             format = formats.get(source.cell_xf_index(index, column), GENERAL)
             if kind == xlrd.XL_CELL_TEXT:
                 runs = source.rich_text_runlist_map.get((index, column))
-                texts = of_text(_rich_text(value, runs, fonts)) if runs else format.text(value)
+                texts = of_text(rich_text(value, runs, fonts)) if runs else format.text(value)
             elif kind == xlrd.XL_CELL_BOOLEAN:
                 texts = of_text("TRUE" if value else "FALSE")
             elif kind == xlrd.XL_CELL_ERROR:
@@ -127,10 +126,3 @@ def _read_records(sheet: Sheet, book: Any, position: int) -> None:
 
 def _look(font: Any) -> Look:
     return Look(font.name, POSITIONS.get(font.escapement, "baseline"), bool(font.struck_out))
-
-
-def _rich_text(text: str, runs: list[tuple[int, int]], fonts: dict[int, Look]) -> str:
-    spans = Spans()
-    for (start, font), (end, _) in pairwise([(0, -1), *runs, (len(text), -1)]):
-        spans.add(text[start:end], fonts.get(font, PLAIN))
-    return spans.text

@@ -11,7 +11,7 @@ from file_search.extract.office.package import Package
 from file_search.extract.office.parts import Part
 from file_search.extract.office.spans import PLAIN, POSITIONS, Look
 from file_search.extract.office.writer import Writer
-from file_search.extract.sheets.cell_formats import GENERAL, REGULAR_WEIGHT, CellFormat
+from file_search.extract.sheets.cell_formats import GENERAL, REGULAR_WEIGHT, CellFormat, rich_text
 from file_search.extract.sheets.format_codes import format_code
 from file_search.extract.sheets.formulas import summed_by_tokens
 from file_search.extract.sheets.sheets import ERRORS, Sheet, SheetRow, Texts, cell_name, sheet_row
@@ -61,8 +61,9 @@ def sheets(package: Package, out: Writer) -> Iterator[Sheet]:
     records = list(_records(book))
     from_1904 = any(kind == _Record.BOOK_PROPERTIES and body[0] & 1 for kind, body in records)
     formats = dict(enumerate(one for part in book.related("styles") for one in _formats(part, from_1904)))
+    looks = dict(enumerate(look for part in book.related("styles") for look, _ in _fonts(part)))
     strings = [
-        _text(body, 1)[0]
+        _shared_text(body, looks)
         for part in book.related("sharedStrings")
         for kind, body in _records(part)
         if kind == _Record.STRING
@@ -104,18 +105,31 @@ def _text(body: bytes, start: int) -> tuple[str, int]:
     return body[start + 4 : end].decode("utf-16-le", "replace"), end
 
 
+def _shared_text(body: bytes, looks: dict[int, Look]) -> str:
+    text, end = _text(body, 1)
+    if not body[0] & 1:
+        return text
+    (count,) = struct.unpack_from("<I", body, end)
+    return rich_text(text, struct.iter_unpack("<2H", body[end + 4 : end + 4 + 4 * count]), looks)
+
+
+def _fonts(styles: Part) -> Iterator[tuple[Look, bool]]:
+    """Each font's look, and whether it is bold."""
+    for kind, body in _records(styles):
+        if kind == _Record.FONT:
+            flags, weight, position = struct.unpack_from("<2x3H", body)
+            look = Look(_text(body, 21)[0], POSITIONS.get(position, "baseline"), is_struck=bool(flags & 8))
+            yield look, weight > REGULAR_WEIGHT
+
+
 def _formats(styles: Part, from_1904: bool) -> Iterator[CellFormat]:
     """Each format that a cell may have."""
     declared, is_of_cells = {}, False
-    fonts: dict[int, tuple[Look, bool]] = {}
+    fonts = dict(enumerate(_fonts(styles)))
     are_filled: dict[int, bool] = {}
     for kind, body in _records(styles):
         if kind == _Record.FORMAT:
             declared[int.from_bytes(body[:2], "little")] = _text(body, 2)[0]
-        elif kind == _Record.FONT:
-            flags, weight, position = struct.unpack_from("<2x3H", body)
-            look = Look(_text(body, 21)[0], POSITIONS.get(position, "baseline"), is_struck=bool(flags & 8))
-            fonts[len(fonts)] = look, weight > REGULAR_WEIGHT
         elif kind == _Record.FILL:
             are_filled[len(are_filled)] = bool(body[0])
         elif kind == _Record.CELL_STYLES:

@@ -12,6 +12,7 @@ from olefile import OleFileIO
 
 from file_search.extract.office.blocks import Block, Paragraph, note
 from file_search.extract.office.legacy.originals import Original
+from file_search.extract.office.legacy.word_art import word_art
 from file_search.extract.office.spans import PLAIN, Look, Position, Spans
 from file_search.extract.office.tables import BlockCell, table_blocks
 
@@ -25,6 +26,7 @@ _STYLES, _GROUP, _SHAPE_SETTINGS, _TEXT_BOX, _PLACE, _MORE_SETTINGS = (
     0xF122,
 )
 _EXTENSIONS, _COMMENT, _STRING = 5003, 12000, 4026
+_MASTER, _PLACEHOLDER, _MARGINS, _SHAPE = 1016, 3011, 4057, 0xF004
 _PICTURE_SETTING, _TABLE_SETTING = 0x4104, 0x039F
 _ENCODINGS = {4000: "utf-16-le", 4008: "latin-1"}
 # A run of text lists its settings in a mask. Here are the bits and the size of each, in their order.
@@ -61,12 +63,14 @@ class Deck:
         self.pictures: dict[int, list[int]] = defaultdict(list)
         """For each slide, the numbers of its pictures."""
         self.blocks: dict[int, list[Block]] = defaultdict(list)
-        """For each slide, its tables and comments."""
+        """For each slide, its tables, its comments and its WordArt."""
         slides = list(self._slides(document))
         self.slide_count = len(slides)
         for number, (listed, record) in enumerate(slides, 1):
             self._add_text(number, listed)
             self._add_shapes(number, record.body)
+            self.blocks[number] += word_art(record.body)
+        self.blocks[1] += dict.fromkeys(self._on_every_slide(document))
 
     def objects(self, max_bytes: int) -> Iterator[bytes]:
         """The embedded files. Past `max_bytes` in all, they come cut, and so are reported as damaged."""
@@ -89,6 +93,17 @@ class Deck:
                     slides[-1][1].append(atom)
         for key, atoms in slides:
             yield atoms, self._current[key]
+
+    def _on_every_slide(self, document: memoryview) -> Iterator[Paragraph]:
+        """The footer, and the masters' own text, without the prompts of their placeholders."""
+        for margins in _records(document):
+            for atom in _records(margins.body) if margins.kind == _MARGINS else ():
+                if atom.kind == _STRING:
+                    yield Paragraph(str(atom.body, "utf-16-le", "replace"))
+        for master in self._current.values():
+            for shape in _shapes(master.body) if master.kind == _MASTER else ():
+                if all(atom.kind != _PLACEHOLDER for atom in shape):
+                    yield from (Paragraph(text) for _, text in self._texts(shape))
 
     def _add_shapes(self, number: int, container: memoryview) -> None:
         for record in _records(container):
@@ -174,6 +189,12 @@ def _records(data: memoryview) -> Iterator[_Record]:
 def _atoms(data: memoryview) -> Iterator[_Record]:
     for record in _records(data):
         yield from _atoms(record.body) if record.is_container else [record]
+
+
+def _shapes(data: memoryview) -> Iterator[list[_Record]]:
+    for record in _records(data):
+        if record.is_container:
+            yield from [list(_atoms(record.body))] if record.kind == _SHAPE else _shapes(record.body)
 
 
 def _settings(record: _Record) -> Iterator[tuple[int, int]]:
