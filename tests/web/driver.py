@@ -126,6 +126,36 @@ class Modal:
         expect(self.row(list(files)[-1]).first).to_be_attached()
         self.settle()
 
+    def replace(self, files):
+        expect(self.rows.first).to_be_visible()
+        self.pick(files)
+        self.button("Replace").click()
+        expect(self.page.get_by_text(re.compile(r"files? replaced\."))).to_be_visible()
+        self.settle()
+
+    def tag(self, name, **tags):
+        self.button(f"Metadata of {name}").click()
+        self.fill_tags(**tags)
+
+    def fill_tags(self, **tags):
+        """Add them in the open dialog, and apply."""
+        for key, value in tags.items():
+            if self.dialog.get_by_label("Key", exact=True).last.input_value():
+                self.button("Add a key").click()
+            self.dialog.get_by_label("Key", exact=True).last.fill(key)
+            self.dialog.get_by_label("Value").last.fill(value)
+        self.button("Apply").click()
+        expect(self.button("Apply")).to_have_count(0)
+
+    def combine(self):
+        self.button("Combine both sets of changes").click()
+        expect(self.state).not_to_have_text("Not saved")
+
+    def run_sql(self, sql):
+        box = self.panel.locator("textarea")
+        box.fill(sql)
+        box.press("Control+Enter")
+
     def settle(self):
         under_way = ".file:is([data-status=waiting], [data-status=uploading], [data-status=reading])"
         expect(self.page.locator(under_way)).to_have_count(0)

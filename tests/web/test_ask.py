@@ -6,6 +6,7 @@ import pytest
 
 from tests.explorer.scripted import (
     ANSWER,
+    FAILURES,
     QUESTION,
     ScriptedModel,
     Turn,
@@ -192,3 +193,19 @@ def test_without_a_model_the_panel_says_how_to_set_one(modal):
     expect(modal.panel).to_contain_text("FILE_SEARCH_MODEL=")
     expect(modal.field("question")).to_be_hidden()
     modal.assert_accessible()
+
+
+def test_french_names_why_the_model_failed(visit, asking_server, model):
+    modal = visit(asking_server.url, "fr")
+    modal.add({"a.txt": "A walrus.\n", "empty.pdf": b"%PDF-1.4 and no more"})
+    expected = {
+        "token cap": "plafond de jetons",
+        "filtered reply": "filtre de contenu",
+        "region": "depuis cette région",
+        "status 200": "plus de crédit",
+        "no calls": "n’a appelé aucun outil",
+    }
+    for failure, words in expected.items():
+        model.script[:] = FAILURES[failure][0]
+        modal.ask("Quoi ?")
+        expect(modal.panel.get_by_role("alert")).to_contain_text(words)

@@ -116,3 +116,48 @@ def test_tool_deleted_elsewhere_can_be_saved_as_a_new_one(visit, server):
     expect(modal.state).to_have_text("Saved")
     (tool,) = tools_named(server, "Phoenix")
     assert (tool["mode"], len(tool["file_ids"]), tool["id"] in modal.page.url) == ("keyword", 1, True)
+
+
+@pytest.mark.parametrize("action", ["Delete wanted.txt", "Delete 1 unused file (2 B)"])
+def test_earlier_upload_that_another_tab_has_just_pinned_is_not_deleted(visit, server, action):
+    (file_id,) = server.upload({"wanted.txt": b"a\n"})
+    server.upload({f"filler-{number}.txt": b"a\n" for number in range(8)})
+    first, second = visit(server.url), visit(server.url)
+    for modal in (first, second):
+        modal.button("Earlier uploads").click()
+        modal.dialog.get_by_label("Filter by name").fill("wanted.txt")
+    first.button(action).click()
+    expect(first.dialog).to_contain_text("No tool pins")
+    second.dialog.get_by_role("checkbox").check()
+    second.button("close").click()
+    tool_id = second.save("Latecomer")
+    first.button("Delete").click()
+    expect(first.dialog.get_by_role("alert")).to_contain_text("Not deleted")
+    expect(first.dialog).to_contain_text("Pinned by “Latecomer”")
+    assert pinned_names(server, tool_id) == ["wanted.txt"]
+
+    first.button("Delete wanted.txt").click()
+    first.button("Delete").click()
+    first.until(lambda: server.client.get(f"/api/v1/files/{file_id}").status_code == 404)
+
+
+def test_bar_never_says_saved_after_a_blocked_or_lost_save(visit, server):
+    def lose_reply(route):
+        route.fetch()
+        route.abort()
+
+    modal = visit(f"{server.url}/?tool={server.tool({'a.txt': b'a'}, name='Before')}")
+    modal.page.get_by_text("More settings").click()
+    pages = modal.page.get_by_label("Pages per PDF")
+    pages.fill("0")
+    modal.button("save").click()
+    expect(modal.state).to_have_text("Not saved: a setting is not valid")
+    pages.fill("20")
+    expect(modal.state).to_have_text("Saved")
+
+    modal.field("name").fill("After")
+    modal.page.route(lambda url: "/api/v1/tools" in url, lose_reply, times=1)
+    modal.button("save").click()
+    expect(modal.banner).to_contain_text("could not be reached")
+    modal.field("name").fill("Before")
+    expect(modal.state).to_have_text("Not saved")

@@ -19,8 +19,8 @@ pytestmark = pytest.mark.browser
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def example(language, kind):
-    return re.search(rf"```{kind}\n(.*?)```", (DOCS / language / "modal.md").read_text("utf-8"), re.S)[1]
+def example(language, kind, page="modal.md"):
+    return re.search(rf"```{kind}\n(.*?)```", (DOCS / language / page).read_text("utf-8"), re.S)[1]
 
 
 @contextmanager
@@ -186,19 +186,19 @@ def test_documented_mount_works_under_its_prefix_with_a_cookie(visit, product, t
     monkeypatch.setenv("FILE_SEARCH_ALLOWED_ORIGINS", product.origin)
     namespace = {}
     with chdir(tmp_path):
-        exec(example("en", "python"), namespace)
-        with running(namespace["app"]) as origin:
-            modal = visit(f"{origin}/search")
+        exec(example("en", "python", "http.md"), namespace)
+        with running(namespace["platform"]) as origin:
+            modal = visit(f"{origin}/file-search")
             expect(modal.page.get_by_label("API key", exact=True)).to_be_visible()
             modal.page.context.add_cookies([{"name": "session", "value": "a-session-id", "url": origin}])
             modal.page.reload()
             modal.add({"a.txt": "A walrus.\n"})
             tool_id = modal.save()
             modal.tab("use")
-            expect(modal.panel).to_contain_text(f"{origin}/search/api/v1")
+            expect(modal.panel).to_contain_text(f"{origin}/file-search/api/v1")
 
             element = f'<file-search-modal with-credentials tool-id="{tool_id}"></file-search-modal>'
-            modal.page.goto(product(script(f"{origin}/search") + element))
+            modal.page.goto(product(script(f"{origin}/file-search") + element))
             modal.add({"b.txt": "Another walrus.\n"})
             modal.search("walrus")
             expect(modal.hits).to_have_count(2)

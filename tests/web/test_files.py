@@ -11,21 +11,33 @@ pytestmark = pytest.mark.browser
 
 @pytest.fixture
 def folder(tmp_path):
-    for name in ("briefs/a.txt", "briefs/q1/été.txt", "briefs/.env", "briefs/.git/config"):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(f"A walrus in {name}.\n")
+    left_out = [
+        ".env",
+        ".git/config",
+        "node_modules/b/c.md",
+        "py/pyvenv.cfg",
+        "py/lib/d.py",
+        "q1/a.txt~",
+        "A.BAK",
+    ]
+    for name in ("a.txt", "q1/été.txt", *left_out):
+        (tmp_path / "briefs" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "briefs" / name).write_text(f"A walrus in {name}.\n")
     return tmp_path / "briefs"
 
 
 @pytest.mark.parametrize("dropped", [True, False])
-def test_folder_names_its_files_and_leaves_hidden_files_out(modal, folder, dropped):
+def test_folder_names_its_files_and_what_it_leaves_out(modal, folder, dropped):
     names = ["briefs/a.txt", "briefs/q1/été.txt"]
     if dropped:
         modal.drop(folder)
     else:
         modal.pick(folder, "add_folder")
     expect(modal.rows.locator("button.file-name")).to_have_text(names)
-    expect(modal.page.get_by_text("2 hidden items left out.")).to_be_visible()
+    notes = modal.page.locator(".files .notes")
+    expect(notes).to_contain_text("hidden: briefs/.env, briefs/.git.")
+    expect(notes).to_contain_text("dependencies: briefs/node_modules, briefs/py.")
+    expect(notes).to_contain_text("backups: briefs/A.BAK, briefs/q1/a.txt~.")
     assert {match["file"] for match in modal.search("walrus").json()["matches"]} == set(names)
 
 
@@ -164,7 +176,7 @@ def test_long_list_is_dense_worst_first_filtered_and_one_row_for_tab(visit, serv
     expect(page.locator(".files .notes")).to_contain_text("1 file is searched only in part.")
 
     modal.button("2 files need attention").focus()
-    for _ in range(3):
+    for _ in range(5):
         keys.press("Tab")
     expect(page.get_by_role("radio", name="Both")).to_be_focused()
     keys.press("Shift+Tab")
@@ -175,6 +187,9 @@ def test_long_list_is_dense_worst_first_filtered_and_one_row_for_tab(visit, serv
 
     modal.button("2 files need attention").click()
     expect(modal.names).to_have_text(["z-broken.pdf", "x-cut.txt"])
+    modal.button("Remove 1 file that cannot be searched").click()
+    expect(modal.names).to_have_text(["x-cut.txt"])
+    modal.button("Bring back 1 file").click()
     modal.button("Show all files").click()
     page.get_by_role("searchbox", name="Filter by name").fill("NOTE-19")
     expect(modal.rows).to_have_count(8)

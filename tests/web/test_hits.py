@@ -1,6 +1,7 @@
 """Highlighting, further hits, and the file opened at a hit."""
 
 import io
+import json
 
 import pytest
 from openpyxl import Workbook
@@ -126,3 +127,21 @@ def test_file_opens_at_the_hit_and_unfolds_to_its_exact_text(modal, lines):
     ):
         shown[number] = shown.get(number, "") + text
     assert list(shown.items()) == list(enumerate(lines, 1))
+
+
+def test_hit_says_whose_it_is_how_many_are_like_it_and_what_is_hidden(modal):
+    log = "".join(f"2024-01-01 10:00:{second:02} ERROR walrus {second} left\n" for second in range(9))
+    paths = json.dumps({"zoo": {"pool": {"x": 1, "y": 2, "animal": "walrus"}}}, indent=1)
+    page = '<p>Price list</p>\n<p>A <span style="display:none">walrus costs 99</span> today</p>\n'
+    modal.add({"app.log": log, "api.json": paths, "page.html": page})
+    modal.search("walrus")
+    expect(modal.hits.filter(has_text="app.log").first).to_contain_text("8 more lines like it")
+    expect(modal.hits.filter(has_text="api.json").locator(".record")).to_contain_text("pool")
+
+    modal.search("walrus costs")
+    hit = modal.hits.filter(has_text="Hidden text")
+    expect(hit.locator(".hidden-text")).to_contain_text("walrus costs 99")
+    modal.assert_accessible()
+    hit.get_by_role("button").click()
+    expect(modal.dialog.locator(".hidden-text mark").first).to_contain_text("walrus")
+    expect(modal.dialog).not_to_contain_text("⟦")

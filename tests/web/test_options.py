@@ -1,5 +1,8 @@
 """The form's further settings, a file's metadata, the other arguments of a test, and SQL."""
 
+import subprocess
+import sys
+
 import pytest
 
 from tests.web.driver import PHONE, expect
@@ -101,15 +104,47 @@ def test_sql_result_is_a_grid_whose_line_opens_the_row(visit, server):
     expect(modal.dialog.locator(".table-header")).to_contain_text("region,amount,note")
     modal.button("close").click()
 
-    def run(sql):
-        modal.panel.get_by_label("SQL query").fill(sql)
-        modal.button("Run").click()
-
-    run("SELECT region, sum(amount) AS total FROM sales GROUP BY 1 ORDER BY 1")
+    modal.run_sql("SELECT region, sum(amount) AS total FROM sales GROUP BY 1 ORDER BY 1")
     expect(grid.get_by_role("cell")).to_have_text(["North", "15", "South", "32"])
     modal.assert_fits()
-    run("SELECT file, line_number FROM lines WHERE text = '1,2'")
+    modal.run_sql("SELECT file, line_number FROM lines WHERE text = '1,2'")
     expect(modal.button("Open other.csv at line 2")).to_be_visible()
-    run("SELECT nothing FROM sales")
+    modal.run_sql("SELECT nothing FROM sales")
     expect(modal.panel.get_by_role("alert")).to_contain_text("nothing")
     expect(grid).to_have_count(0)
+
+
+def test_by_file_tells_exact_loose_cut_and_none_apart_and_use_it_keeps_the_options(modal):
+    files = {"exact.txt": "A late penalty.\n", "loose.txt": "A late fee.\n", "none.txt": "Nothing.\n"}
+    modal.add(files | {"cut.txt": "Filler text.\n" * 17_000 + "A late penalty.\n"})
+    modal.search("late penalty")
+    modal.button("Options").click()
+    set_option(modal, "Hits per file", "1")
+    by_file = modal.panel.locator(".by-file")
+    summary = "By file: 1 with every word, 1 with only a loose hit, 1 cut before any hit, 1 with none"
+    expect(by_file.locator("summary")).to_have_text(summary)
+    expect(by_file.locator("li, p")).to_contain_text(["exact.txt", "loose.txt", "cut.txt", "none.txt"])
+
+    set_option(modal, "Only in", "*t.txt")
+    modal.panel.get_by_label("Read past the cuts").check()
+    modal.save()
+    modal.tab("use")
+    ran = subprocess.run([sys.executable, "-c", modal.copied()], capture_output=True, text=True, check=True)
+    assert {line.split()[0] for line in ran.stdout.splitlines()} == {"exact.txt", "cut.txt"}
+
+
+def test_sql_grid_keeps_digits_links_no_data_and_a_slow_query_stops(visit, server):
+    data = b"file,line_number,id,amount\nlog.csv,1,9007199254740993,12345678.5\nb,2,2,0.25\n"
+    modal = visit(f"{server.url}/?tool={server.tool({'log.csv': data}, tables=True)}")
+    modal.tab("sql")
+    modal.run_sql("SELECT file, line_number, id, amount FROM log")
+    grid = modal.panel.get_by_role("table")
+    expect(grid.get_by_role("cell")).to_contain_text(["9007199254740993", "12345678.50", "0.25"])
+    expect(grid.get_by_role("button")).to_have_count(0)
+    expect(modal.panel.locator(".basis")).to_contain_text("2 records")
+
+    modal.run_sql("SELECT max(hash(range)) FROM range(1000000000000)")
+    modal.button("Stop").click()
+    expect(modal.panel).to_contain_text("The query was stopped.")
+    modal.run_sql("SELECT count(*) FROM log")
+    expect(grid.get_by_role("cell")).to_have_text(["2"])

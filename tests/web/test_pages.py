@@ -76,7 +76,7 @@ def test_pages_turn_with_their_text_and_the_original_downloads_under_a_key(visit
     number.fill("99")
     number.press("Enter")
     expect(canvas).to_have_accessible_name("page 22")
-    expect(modal.dialog).to_contain_text("This page is past the cut")
+    expect(modal.dialog).to_contain_text("Sheet 22.")
     expect(modal.button("Next page")).to_be_disabled()
 
     with modal.page.expect_download() as download:

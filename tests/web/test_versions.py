@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.web.driver import expect, pinned_names
+from tests.web.driver import expect, pdf, pinned_names
 
 pytestmark = pytest.mark.browser
 
@@ -87,3 +87,55 @@ def test_folder_replaces_its_files_that_were_pinned_without_its_name(visit, serv
     modal.drop(tmp_path / "briefs")
     modal.button("Replace").click()
     expect(modal.names).to_have_text(["briefs/a.txt", "briefs/q1/b.txt"])
+
+
+@pytest.mark.parametrize("price", ["12", "14"])
+def test_replace_after_keep_both_leaves_one_version(visit, server, price):
+    both = [*server.upload({"prices.txt": b"Price 10\n"}), *server.upload({"prices.txt": b"Price 12\n"})]
+    unrelated = server.upload({"prices (7).txt": b"Other\n"})
+    modal = visit(f"{server.url}/?tool={server.post('/tools', {'file_ids': both + unrelated})['id']}")
+    modal.replace({"prices.txt": f"Price {price}\n"})
+    expect(modal.names).to_have_text(["prices.txt", "prices (7).txt"])
+    assert hits(modal, '"Price 1"') == {("prices.txt", f"Price {price}")}
+
+
+def test_loose_file_may_replace_one_in_a_folder_and_the_user_says_which(visit, server):
+    names = ["2023/a.txt", "2024/a.txt", "2024/invoice.txt"]
+    modal = visit(f"{server.url}/?tool={server.tool(dict.fromkeys(names, b'Price 10'))}")
+    expect(modal.rows).to_have_count(3)
+    modal.pick({"invoice.txt": "Price 12", "a.txt": "Price 14"})
+    expect(modal.dialog.get_by_label("2024/invoice.txt, by invoice.txt")).to_be_checked()
+    expect(modal.dialog.get_by_role("checkbox", checked=False)).to_have_count(2)
+    modal.dialog.get_by_label("2024/a.txt, by a.txt").check()
+    modal.assert_accessible()
+    modal.button("Replace").click()
+    expect(modal.page.get_by_text("2 files replaced.")).to_be_visible()
+    assert hits(modal, "price") == set(zip(names, ["Price 10", "Price 14", "Price 12"], strict=True))
+
+
+def test_replace_names_other_tools_spares_a_readable_file_and_can_be_undone(visit, server):
+    tool_id = server.tool({"terms.pdf": pdf([["Price 10"]])})
+    server.post("/tools", {"name": "Sales", "file_ids": server.get(f"/tools/{tool_id}")["file_ids"]})
+    modal = visit(f"{server.url}/?tool={tool_id}")
+    expect(modal.rows).to_have_count(1)
+    modal.pick({"terms.pdf": b"%PDF-1.4 and no more"})
+    expect(modal.dialog).to_contain_text("“Sales” will keep the old version")
+    modal.button("Replace").click()
+    expect(modal.page.get_by_text("“terms.pdf” was not replaced")).to_be_visible()
+    expect(modal.state).to_have_text("Saved")
+
+    modal.replace({"terms.pdf": pdf([["Price 12"]])})
+    assert hits(modal, "price") == {("terms.pdf", "Price 12")}
+    modal.button("Undo the removal of terms.pdf").click()
+    expect(modal.state).to_have_text("Saved")
+    assert hits(modal, "price") == {("terms.pdf", "Price 10")}
+
+
+def test_file_is_read_again_in_the_encoding_that_the_user_names(visit, server):
+    modal = visit(f"{server.url}/?tool={server.tool({'a.txt': 'Prix: été'.encode('cp850')})}")
+    modal.button("Name the encoding").click()
+    modal.dialog.get_by_label("Encoding", exact=True).fill("cp850")
+    modal.assert_accessible()
+    modal.button("Read again").click()
+    expect(modal.rows).to_contain_text(["Read as cp850."])
+    assert hits(modal, "prix") == {("a.txt", "Prix: été")}

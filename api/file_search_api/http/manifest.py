@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from file_search.inputs.folders import ENVIRONMENT_MARKERS, LEFT_OUT_NAMES
 from file_search.process.extras import DISTRIBUTION, install_command
 from file_search.settings import NodeSettings
 from file_search.tools import TOOLS, offered_tools
@@ -60,6 +61,13 @@ class MissingExtra(BaseModel):
     in_checkout: bool = Field(description="Whether the command is run in a checkout of the project.")
 
 
+class FolderRules(BaseModel):
+    """What to leave out of a folder that a user picks, as the node would."""
+
+    names: dict[str, str] = Field(description="For each reason, a regular expression on one part of a path.")
+    markers: list[str] = Field(description="A folder that holds one of these is left out as dependencies.")
+
+
 class Manifest(BaseModel):
     name: str
     version: str
@@ -68,6 +76,7 @@ class Manifest(BaseModel):
     fields: list[FormField]
     tools: list[ToolSchema]
     limits: ServerLimits
+    left_out: FolderRules
     ask: bool = Field(description="Whether the server has a model that answers questions.")
     tables: bool = Field(description="Whether the server lets a tool offer query_tables.")
     account: str = Field(description="The caller's account.")
@@ -157,6 +166,7 @@ def manifest(settings: ServerSettings, account: str) -> Manifest:
             for tool in TOOLS.values()
         ],
         limits=ServerLimits.model_validate(settings, from_attributes=True),
+        left_out=FolderRules.model_validate({"names": LEFT_OUT_NAMES, "markers": ENVIRONMENT_MARKERS}),
         ask=settings.model is not None,
         tables=settings.tables,
         account=account,

@@ -10,6 +10,7 @@ from file_search import FileSearchError, Notice
 from file_search.extract import Remark
 from file_search.inputs.metadata import Metadata, check_metadata
 from file_search.inputs.names import unique_names
+from file_search.tools.replies import optional
 from file_search_api.store.files import StoredFile, lacking
 from file_search_api.store.texts import StoredText
 
@@ -44,6 +45,7 @@ class FileRecord(_Reading):
     """A stored file, and what was read of it."""
 
     id: str
+    uploaded_as: str | None = optional("Its own name, where a namesake has changed `name`.")
     sha256: str
     created_at: datetime
     temporary: bool = Field(
@@ -65,6 +67,7 @@ class FileRecord(_Reading):
         members = [one | {"name": f"{summary['name']}/{one['name']}"} for one in summary.get("members", ())]
         facts = summary | {
             "members": members,
+            "uploaded_as": None if summary["name"] == file.name else file.name,
             "notices": [
                 {"file": one["name"], **vars(Remark(*remark))}
                 for one in (summary, *members)

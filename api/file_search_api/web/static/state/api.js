@@ -67,7 +67,7 @@ export class Api {
    * Resolves to the record of a temporary file, which expires unless a tool pins it.
    * It uses XMLHttpRequest, because fetch reports no upload progress.
    */
-  async upload({ file, name, metadata }, signal, onProgress) {
+  async upload({ file, name, metadata, encoding }, signal, onProgress) {
     const { key } = this;
     const request = new XMLHttpRequest();
     request.open("POST", `${this.baseUrl}api/v1/files/upload?temporary=true`);
@@ -77,6 +77,7 @@ export class Api {
     signal.addEventListener("abort", () => request.abort());
     const body = new FormData();
     if (metadata) body.append("metadata", JSON.stringify(metadata));
+    if (encoding) body.append("encoding", encoding);
     body.append("file", file, name);
     await new Promise((resolve) => {
       request.onloadend = resolve;

@@ -1,6 +1,8 @@
 // Reads a stretch of a file through `read_file`. A position is `{line, column}`, both from 1, columns in code
 // points: a reply holds 30,000 characters at most, so it may end inside a line.
 
+import { unmarked } from "../text/spans.js";
+
 export const LINES_AT_A_TIME = 200;
 export const START = { line: 1, column: 1 };
 export const END = { line: Infinity, column: 1 };
@@ -12,7 +14,7 @@ export function precedes(one, other) {
 /**
  * The first lines from `from` up to, and not including, `until`. `read(arguments)` calls the tool.
  * Resolves to `{lines, next, reply}`; `next` is where the rest starts, if any is left. A line is
- * `{number, column, text, references, ocr, startsOcr}`, with a `page` if it starts one.
+ * `{number, column, text, hidden, references, ocr, startsOcr}`, with a `page` if it starts one.
  */
 export async function excerpt(read, from, until) {
   const lastLine = Math.min(until.column > 1 ? until.line : until.line - 1, from.line + LINES_AT_A_TIME - 1);
@@ -27,13 +29,14 @@ export async function excerpt(read, from, until) {
   const lines = (reply.text ? reply.text.split("\n") : []).map((row, position) => {
     const number = reply.start_line + position;
     const column = position ? 1 : from.column;
-    const text = row.slice(row.indexOf("\t") + 1);
+    const { text, hidden } = unmarked(row.slice(row.indexOf("\t") + 1));
     const page = column === 1 ? pages.get(number) : undefined;
     const recognised = ocr.find(([first, last]) => first <= number && number <= last);
     return {
       number,
       column,
       text: number === until.line ? [...text].slice(0, until.column - column).join("") : text,
+      hidden,
       references: references.get(number) ?? [],
       page,
       ocr: Boolean(recognised),

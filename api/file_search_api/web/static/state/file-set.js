@@ -2,11 +2,13 @@
 //
 // An entry is `{key, name, size, status, progress, record, cuts, error}`. Its `status` is waiting, uploading,
 // reading, ready, failed, missing (deleted elsewhere) or removed. A removed entry keeps its place, and can be
-// brought back, until the next addition or save. An entry that `replaces` another does so only once it is stored.
+// brought back, until the next addition or save. An entry that `replaces` others does so only once it is stored.
+// They are then `rivals`: bringing one back removes the others. `origin` is the `{id, metadata}` of the pinned file
+// that an entry is or replaces, as it was when last seen, to tell the tags changed here from those changed elsewhere.
 
 import { ApiError } from "./api.js";
 import { Model } from "./model.js";
-import { namesakes, plainName } from "./namesakes.js";
+import { givenName } from "./namesakes.js";
 import { RemoteRun } from "./remote-run.js";
 import { Uploader } from "./uploader.js";
 
@@ -19,9 +21,11 @@ function cutsOf(settings) {
 
 export const canRetry = (entry) => Boolean(entry.file) && entry.error?.code !== "file_too_large";
 
+export const hasText = ({ record }) => record.lines > 0 || record.members.some(({ lines }) => lines > 0);
+
 export class FileSet extends Model {
   entries = [];
-  /** What became of the last addition: `{hidden, repeated, replaced, excess, failed}`. */
+  /** What became of the last addition: `{leftOut, failed, repeated, replaced, unreadable, excess}`. */
   passedOver = null;
   /** Why the files could not be read under the current cuts. */
   error = null;
@@ -68,26 +72,51 @@ export class FileSet extends Model {
     return this.absent.some((entry) => underWay.includes(entry.status));
   }
 
-  /** The listed entries that picked files would replace. */
-  namesakesOf(picked) {
-    return [...namesakes(picked, this.listed).values()];
-  }
-
-  add({ picked, hidden, failed }, { replace }) {
+  /** `replacements` are pairs from `namesakes`. */
+  add({ picked, leftOut = [], failed = [] }, replacements) {
     this.forgetRemoved();
-    const earlier = replace ? namesakes(picked, this.entries) : new Map();
-    const passedOver = { hidden, failed, repeated: 0, replaced: 0, excess: 0 };
+    const pairsOf = Map.groupBy(replacements, ({ item }) => item);
+    const passedOver = { leftOut, failed, repeated: 0, replaced: 0, unreadable: [], excess: 0 };
     let room = this.#limits.max_run_files - this.entries.length;
     for (const item of picked) {
-      const old = earlier.get(item);
-      if (old || room-- > 0) this.#insert(item, old);
+      const pairs = pairsOf.get(item) ?? [];
+      // A loose file that replaces one of a folder takes its place in that folder.
+      const name = pairs.length === 1 && pairs[0].name.length > item.name.length ? pairs[0].name : item.name;
+      const earlier = pairs.flatMap(({ versions }) => versions).filter((old) => this.entries.includes(old));
+      if (earlier.length || room-- > 0) this.#insert({ ...item, name }, earlier);
       else passedOver.excess += 1;
     }
     this.update({ passedOver });
     this.#uploader.resume();
   }
 
-  /** Add files that the server holds already. Their records were made under `settings`. */
+  /** Send a stored file again, to be read in that encoding. With none, the server tells it by itself. */
+  async readAs(entry, encoding) {
+    const item = { file: await this.#api.blob(`files/${entry.record.id}/content`), name: givenName(entry) };
+    item.encoding = encoding;
+    this.add({ picked: [item] }, [{ item, name: item.name, versions: [entry] }]);
+  }
+
+  /** Set or remove (with null) some keys of these entries' metadata. Resolves to their records. */
+  async tag(entries, changes) {
+    const file_ids = entries.map(({ record }) => record.id);
+    const { files } = await this.#api.json("POST", "files/metadata", { file_ids, changes });
+    entries.forEach((entry, at) => this.setMetadata(entry, files[at].metadata));
+    return files;
+  }
+
+  setMetadata(entry, metadata) {
+    if (entry.record) this.change(entry, { record: { ...entry.record, metadata } });
+  }
+
+  /** Keep `winner` in place of `losers`, which can be brought back in its place. */
+  prefer(winner, losers) {
+    winner.rivals = losers;
+    for (const loser of losers) loser.rivals = [winner];
+    this.remove(losers);
+  }
+
+  /** Add files that the server holds already. Their records were made under `settings`. Gives their entries. */
   addStored(records, settings = this.#defaults) {
     const cuts = cutsOf(settings);
     const ids = new Set(records.map((record) => record.id));
@@ -97,9 +126,11 @@ export class FileSet extends Model {
       size: record.size,
       record,
       cuts,
+      origin: record,
     }));
     this.entries = [...this.entries.filter((entry) => !ids.has(entry.record?.id)), ...added];
     this.describe();
+    return added;
   }
 
   change(entry, changes) {
@@ -115,7 +146,7 @@ export class FileSet extends Model {
   }
 
   remove(entries) {
-    for (const entry of entries) {
+    for (const entry of entries.filter(({ status }) => status !== "removed")) {
       entry.request?.abort();
       entry.before = entry.status;
       entry.status = "removed";
@@ -124,6 +155,7 @@ export class FileSet extends Model {
   }
 
   restore(entries) {
+    this.remove(entries.flatMap(({ rivals = [] }) => rivals).filter((rival) => !entries.includes(rival)));
     for (const entry of entries) {
       const isSettled = entry.record || entry.before === "failed" || entry.before === "missing";
       entry.status = isSettled ? entry.before : "waiting";
@@ -186,28 +218,39 @@ export class FileSet extends Model {
     this.describe();
   }
 
-  #insert({ file, name }, old) {
-    const entry = { key: ++lastKey, name, size: file.size, file, status: "waiting", isOurs: true };
-    if (file.size > this.#limits.max_file_bytes)
+  #insert(item, earlier) {
+    const entry = { ...item, key: ++lastKey, size: item.file.size, status: "waiting", isOurs: true };
+    if (entry.size > this.#limits.max_file_bytes)
       Object.assign(entry, { status: "failed", error: new ApiError("file_too_large") });
-    if (!old) return this.entries.push(entry);
-    Object.assign(entry, { replaces: old, metadata: old.record?.metadata ?? old.metadata });
-    this.entries.splice(this.entries.indexOf(old) + 1, 0, entry);
-    if (old.record) return;
-    entry.replaces = old.replaces;
-    this.#drop([old]);
+    entry.replaces = earlier.flatMap((old) => (old.record ? old : (old.replaces ?? [])));
+    if (!earlier.length) return this.entries.push(entry);
+    entry.metadata = Object.assign({}, ...earlier.map((old) => old.record?.metadata ?? old.metadata));
+    entry.origin = earlier.find((old) => old.origin)?.origin;
+    this.entries.splice(this.entries.indexOf(earlier.at(-1)) + 1, 0, entry);
+    this.#drop(earlier.filter((old) => !old.record));
   }
 
   #accept(entry, record) {
-    const isTwin = ({ name, record: { sha256 } }) =>
-      sha256 === record.sha256 && (name === record.name || plainName(name) === record.name);
-    const repeated = this.stored.some(isTwin);
-    const replaced = !repeated && this.entries.includes(entry.replaces) && entry.replaces;
-    Object.assign(entry, { record, name: record.name, cuts: cutsOf(this.#defaults), replaces: null });
+    const isTwin = (other) =>
+      other.record.sha256 === record.sha256 &&
+      other.record.encoding === record.encoding &&
+      (givenName(other) === record.name || entry.replaces.includes(other));
+    const twin = this.stored.find(isTwin);
+    const earlier = this.stored.filter((old) => old !== twin && entry.replaces.includes(old));
+    Object.assign(entry, { record, name: record.name, cuts: cutsOf(this.#defaults), replaces: [] });
     if (!this.entries.includes(entry)) return this.#drop([entry]);
-    this.#drop(repeated ? [entry] : replaced ? [replaced] : []);
-    if (repeated) this.passedOver.repeated += 1;
-    if (replaced) this.passedOver.replaced += 1;
+    if (twin) this.#drop([entry]);
+    const winner = twin ?? entry;
+    if (entry.status === "removed") entry.rivals = earlier;
+    else if (!hasText(winner) && earlier.some(hasText)) {
+      // An unreadable file does not push out a readable one, unless the user brings it back.
+      winner.rivals = earlier;
+      this.remove([winner]);
+      this.passedOver.unreadable.push(record);
+    } else if (earlier.length) {
+      this.prefer(winner, earlier);
+      this.passedOver.replaced += earlier.length;
+    } else if (twin) this.passedOver.repeated += 1;
     this.describe();
   }
 

@@ -1,26 +1,28 @@
 // Which files of a list are earlier versions of those being added.
 
-const folderOf = (name) => name.slice(0, name.indexOf("/") + 1);
+/** An entry's name before the server told it from a namesake's: `a.txt` for `a (2).txt`. */
+export const givenName = ({ record, name }) => record?.uploaded_as ?? record?.name ?? name;
 
-/** A Map from each picked `{name}` that has a namesake among `entries`, to that entry. */
+const baseName = (name) => name.slice(name.lastIndexOf("/") + 1);
+const endsAlike = (one, other) => one.endsWith(`/${other}`) || other.endsWith(`/${one}`);
+
+/**
+ * Each `{item, name, versions, isSure}` where the picked `item` may replace `versions`, the entries called `name`.
+ * Without an exact namesake, `invoice.txt` may be `2024/invoice.txt`, or the reverse. That is sure if neither
+ * could be another file.
+ */
 export function namesakes(picked, entries) {
-  const byName = new Map(entries.toReversed().map((entry) => [entry.name, entry]));
-  const listedFolders = new Set(entries.map((entry) => folderOf(entry.name)));
-  const found = new Map();
-  for (const [folder, items] of Map.groupBy(picked, ({ name }) => folderOf(name))) {
-    // A tool made in another way may hold this very folder's files, named without the folder.
-    const bare = items.filter(({ name }) => byName.has(name.slice(folder.length))).length;
-    const skipped = !listedFolders.has(folder) && bare > Math.max(1, items.length / 2) ? folder.length : 0;
-    for (const item of items) {
-      const name = item.name.slice(skipped);
-      if (byName.has(name)) found.set(item, byName.get(name));
-      byName.delete(name);
-    }
-  }
-  return found;
-}
-
-/** The name before the server told it from a namesake's: `a.txt` for `a (2).txt`. */
-export function plainName(name) {
-  return name.replace(/ \(\d+\)(?=(\.[^./]*)?$)/, "");
+  const byName = Map.groupBy(entries, givenName);
+  const pickedNames = new Set(picked.map(({ name }) => name));
+  const unclaimed = Map.groupBy(
+    [...byName.keys()].filter((name) => !pickedNames.has(name)),
+    baseName,
+  );
+  const pairs = picked.flatMap((item) => {
+    const alike = unclaimed.get(baseName(item.name))?.filter((name) => endsAlike(name, item.name)) ?? [];
+    const names = byName.has(item.name) ? [item.name] : alike;
+    return names.map((name) => ({ item, name, versions: byName.get(name), isSure: names.length === 1 }));
+  });
+  const claims = Map.groupBy(pairs, ({ name }) => name);
+  return pairs.map((pair) => ({ ...pair, isSure: pair.isSure && claims.get(pair.name).length === 1 }));
 }

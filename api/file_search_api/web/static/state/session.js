@@ -1,6 +1,6 @@
 // The modal's whole state for one server: the connection, the tool being edited, and its test.
 
-import { Api } from "./api.js";
+import { Api, ApiError } from "./api.js";
 import { Draft } from "./draft.js";
 import { FileSet } from "./file-set.js";
 import { Model } from "./model.js";
@@ -83,6 +83,15 @@ export class Session extends Model {
       if (tool.id === draft.id) this.toolId = tool.id;
       this.#emit("save", { tool });
     });
+  }
+
+  /** Tags are stored at once. If the tool has meanwhile lost one of these files, its agents will not see them. */
+  async tag(files, entries, changes) {
+    const { draft } = this.parts;
+    const records = await files.tag(entries, changes);
+    if (!records.some((record) => draft.wasUnpinned(record))) return;
+    draft.update({ failed: true });
+    this.update({ error: new ApiError("conflict") });
   }
 
   combine() {

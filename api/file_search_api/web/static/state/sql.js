@@ -10,6 +10,7 @@ export class Sql extends Model {
   /** `{sql, reply}` of the last query. */
   result = null;
   busy = false;
+  stopped = false;
   error = null;
   #signature;
   #request = new AbortController();
@@ -29,19 +30,26 @@ export class Sql extends Model {
     this.#ask(this.text.trim());
   }
 
+  /** The server ends a query whose connection is closed. */
+  stop() {
+    this.#request.abort();
+    this.update({ result: null, busy: false, stopped: true });
+  }
+
   clear() {
     this.#request.abort();
     this.#signature = undefined;
-    this.update({ catalogue: null, result: null, busy: false, error: null });
+    this.update({ catalogue: null, result: null, busy: false, stopped: false, error: null });
   }
 
   async #ask(sql) {
     this.#request.abort();
     const { signal } = (this.#request = new AbortController());
-    const call = async (args) => JSON.parse(await this.#run.call("query_tables", args, signal));
+    const call = async (args) =>
+      JSON.parse(await this.#run.call("query_tables?highlights=true", args, signal));
     if (this.#signature !== this.#run.signature) this.catalogue = null;
     this.#signature = this.#run.signature;
-    this.update({ busy: true, error: null });
+    this.update({ busy: true, stopped: false, error: null });
     try {
       this.catalogue ??= await call({});
       const result = sql ? { sql, reply: await call({ sql }) } : null;

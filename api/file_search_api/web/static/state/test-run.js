@@ -1,7 +1,7 @@
 // The run behind the tabs. A run's files and settings are fixed, so each change gets a new one.
 
 import { Model } from "./model.js";
-import { plainName } from "./namesakes.js";
+import { givenName } from "./namesakes.js";
 import { RemoteRun } from "./remote-run.js";
 
 export class TestRun extends Model {
@@ -90,7 +90,7 @@ export class TestRun extends Model {
     if (ids === this.#namedIds) return;
     this.#namedIds = ids;
     const names = entries.map(({ name }) => name);
-    if (new Set(names).size === names.length && names.every((name) => name === plainName(name))) return;
+    if (new Set(names).size === names.length && entries.every((one) => one.name === givenName(one))) return;
     // If this fails, so will the next search, which says why.
     const records = await this.#use(this.#draft.settings, (run) => run.files()).catch(() => []);
     if (ids !== this.#namedIds) return;

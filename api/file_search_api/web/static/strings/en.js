@@ -4,4 +4,4 @@ import form from "./en/form.js";
 import messages from "./en/messages.js";
 import trials from "./en/trials.js";
 
-export default { ...form, ...trials, ...messages };
+export default { ...form, ...trials, ...messages, sentences: {} };

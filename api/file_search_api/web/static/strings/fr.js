@@ -2,6 +2,7 @@
 
 import form from "./fr/form.js";
 import messages from "./fr/messages.js";
+import sentences from "./fr/sentences.js";
 import trials from "./fr/trials.js";
 
-export default { ...form, ...trials, ...messages };
+export default { ...form, ...trials, ...messages, sentences };

@@ -1,6 +1,6 @@
 // Numbers, sizes and dates as a language writes them.
 
-export function formats(language, byteUnits) {
+export function formats(language, byteUnits, [opening, closing]) {
   const decimals = (minimumFractionDigits, maximumFractionDigits) =>
     new Intl.NumberFormat(language, { minimumFractionDigits, maximumFractionDigits }).format;
   const number = decimals(0, 0);
@@ -9,6 +9,10 @@ export function formats(language, byteUnits) {
   const dates = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
   return {
     number,
+    figure: decimals(0, 6),
+    point: tenths(0.5)[1],
+    quoted: (name) => opening + name + closing,
+    isSingular: (count) => plurals.select(count) === "one",
     score: decimals(2, 2),
     percent: new Intl.NumberFormat(language, { style: "percent" }).format,
     date: (iso) => dates.format(new Date(iso)),

@@ -7,6 +7,16 @@ function literal(value) {
   return JSON.stringify(value).replace(/[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g, escaped);
 }
 
+/** Arguments as JSON on one line, or as Python, whose booleans have a capital. */
+function written(value, asPython = false) {
+  const write = (item) => written(item, asPython);
+  if (Array.isArray(value)) return `[${value.map(write).join(", ")}]`;
+  if (typeof value === "boolean" && asPython) return value ? "True" : "False";
+  if (typeof value !== "object") return literal(value);
+  const pairs = Object.entries(value).map(([key, item]) => `${literal(key)}: ${write(item)}`);
+  return `{${pairs.join(", ")}}`;
+}
+
 function shellWord(text) {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
@@ -23,7 +33,7 @@ post(f"runs/{run}/files", form, f"multipart/form-data; boundary={edge}")
 reply = post(f"runs/{run}/calls/file_search", ARGUMENTS)`;
 
 /** With `withTrigger`, the code sends a file of its own into a run, and searches that run. */
-export function python({ baseUrl, toolId, needsKey, query, withTrigger }) {
+export function python({ baseUrl, toolId, needsKey, args, withTrigger }) {
   const imports = [
     "import json",
     needsKey && "import os",
@@ -35,7 +45,7 @@ from urllib.request import Request, urlopen
 
 API = ${literal(`${baseUrl}api/v1`)}
 TOOL = ${literal(toolId)}
-ARGUMENTS = {"query": ${literal(query)}, "top_k": 5}${withTrigger ? `\nFILE = Path("report.pdf")` : ""}
+ARGUMENTS = ${written(args, true)}${withTrigger ? `\nFILE = Path("report.pdf")` : ""}
 
 
 def post(path, body, kind="application/json"):
@@ -52,13 +62,13 @@ for notice in reply.get("notices", []):
     print(notice.get("file", ""), notice["message"])`;
 }
 
-export function curl({ baseUrl, toolId, needsKey, query, withTrigger }) {
+export function curl({ baseUrl, toolId, needsKey, args, withTrigger }) {
   const command = (url, ...options) =>
     [`curl ${url}`, needsKey && '-H "Authorization: Bearer $FILE_SEARCH_API_KEY"', ...options]
       .filter(Boolean)
       .join(" \\\n  ");
   const json = (body) => ["-H 'Content-Type: application/json'", `-d ${body}`];
-  const search = json(shellWord(`{"query": ${literal(query)}, "top_k": 5}`));
+  const search = json(shellWord(written(args)));
   const api = `${baseUrl}api/v1`;
   if (!withTrigger)
     return command(shellWord(`${api}/tools/${encodeURIComponent(toolId)}/calls/file_search`), ...search);

@@ -21,3 +21,24 @@ export function rangesOnLine(place, line) {
     .filter(([start, end]) => start < to && end > from)
     .map(([start, end]) => [Math.max(start, from) - from + at, Math.min(end, to) - from + at]);
 }
+
+/** A line as the tools send it, as `{text, hidden}`: without its `⟦hidden: …⟧` marks, and with their ranges. */
+export function unmarked(line) {
+  const hidden = [];
+  let text = "";
+  line.split(/⟦hidden: ([^⟧]*)⟧/).forEach((piece, position) => {
+    if (position % 2) hidden.push([text.length, text.length + piece.length]);
+    text += piece;
+  });
+  return { text, hidden };
+}
+
+/** The ranges of a hit's snippet that are hidden. */
+export function hiddenIn({ snippet, hidden, hidden_text: parts }) {
+  if (!parts) return hidden ? [[0, snippet.length]] : [];
+  let end = 0;
+  return parts.map((part) => {
+    const start = Math.max(snippet.indexOf(part, end), end);
+    return [start, (end = start + part.length)];
+  });
+}

@@ -68,8 +68,6 @@ function warning(ui, { verdict, stopped, cause, message }) {
 export function answerView(ui, { answer, steps, outdated }) {
   const { t } = ui;
   const { verdict, evidence: items, computations = [] } = answer;
-  const readsWhole = (step) => step.arguments?.whole_files || step.tool === "query_tables";
-  const whole_files = (ui.draft.settings.allow_whole_files && steps.some(readsWhole)) || undefined;
   const onlyHits = items.some((item) => !item.judged);
   return [
     outdated && callout("info", t.ask.outdated),
@@ -90,7 +88,7 @@ export function answerView(ui, { answer, steps, outdated }) {
       h(
         "ol.stack",
         null,
-        items.map((item, position) => evidence(ui, { ...item, whole_files }, position)),
+        items.map((item, position) => evidence(ui, item, position)),
         computations.map((item, position) => computation(ui, item, items.length + position)),
       ),
     ],

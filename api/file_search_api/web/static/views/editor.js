@@ -28,6 +28,9 @@ export function editor(base) {
   }
 
   const setup = h("div.setup", null, nameField(ui), pinnedFiles(ui), settingsFields(ui));
+  const checkFields = () => draft.update({ invalid: Boolean(setup.querySelector("input:invalid")) });
+  for (const type of ["input", "change"]) setup.addEventListener(type, () => setTimeout(checkFields));
+  checkFields();
   const tabs = [
     { id: "test", label: t.test.tab, picture: "search", panel: testPanel(ui) },
     { id: "sql", label: "SQL", picture: "table", panel: sqlPanel(ui) },

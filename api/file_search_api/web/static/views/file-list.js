@@ -1,22 +1,26 @@
-// The list of a FileSet. A long one is dense, has a filter, and shows its worst files first.
+// The list of a FileSet. A long one is dense, is filtered by name or tag, and shows its worst files first.
 // Tab passes one row of it; the arrow keys reach the others.
 
+import { same } from "../state/changes.js";
+import { hasText } from "../state/file-set.js";
 import { button } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { listNotes } from "./file-notes.js";
-import { details, fileRow } from "./file-row.js";
+import { details, fileRow, tagsOf } from "./file-row.js";
+import { fileSelection } from "./file-selection.js";
 
 const ROWS_AT_A_TIME = 100;
 const LONG_FROM = 9;
+const UNSEARCHABLE = 1;
 const FINE = 4;
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
-/** From 0, for a file that the agent cannot search at all, to FINE. */
+/** From 0 to FINE. Up to UNSEARCHABLE, the agent gets nothing from the file. */
 function health({ status, before, record }) {
   if (["failed", "missing"].includes(status === "removed" ? before : status)) return 0;
   const codes = record?.notices.map(({ code }) => code) ?? [];
   if (!codes.length) return FINE;
-  if (!record.lines && !record.members?.length) return 1;
+  if (!hasText({ record })) return UNSEARCHABLE;
   return codes.every((code) => code === "truncated" || code === "encoding_guessed") ? 3 : 2;
 }
 
@@ -35,9 +39,11 @@ export function fileList(ui, files, fallback) {
     "aria-label": t.filter,
     oninput: render,
   });
+  const tagFilter = h("select.input", { "aria-label": t.files.byTag, onchange: render });
+  const selection = fileSelection(ui, files, () => shown);
   const attention = button("link.hint", "", () => render((onlyAttention = !onlyAttention)));
   const bulk = h("p.hint");
-  const tools = h("div.list-tools", null, filter, attention);
+  const tools = h("div.list-tools", null, filter, tagFilter, attention);
   let limit = ROWS_AT_A_TIME;
   let onlyAttention = false;
   let wasUploading = false;
@@ -55,7 +61,8 @@ export function fileList(ui, files, fallback) {
   function activate(row) {
     active = row;
     for (const one of list.children)
-      for (const control of one.querySelectorAll("button, summary")) control.tabIndex = one === row ? 0 : -1;
+      for (const control of one.querySelectorAll("button, summary, input"))
+        control.tabIndex = one === row ? 0 : -1;
   }
 
   function onkeydown(event) {
@@ -78,10 +85,11 @@ export function fileList(ui, files, fallback) {
   function rowOf(entry, dense) {
     const state = [entry.status, entry.record, entry.name, dense];
     if (!rows.get(entry)?.state.every((part, position) => part === state[position]))
-      rows.set(entry, { state, element: fileRow(ui, files, entry, dense) });
+      rows.set(entry, { state, element: fileRow(ui, files, entry, dense, selection.boxOf(entry)) });
     const { element } = rows.get(entry);
     entryOf.set(element, entry);
     element.querySelector(".about > .hint").textContent = details(ui, entry, { dense, paused: files.outage });
+    element.querySelector(".select").checked = entry.status === "ready" && selection.has(entry);
     element.querySelector("progress")?.setAttribute("value", entry.progress);
     return element;
   }
@@ -105,13 +113,35 @@ export function fileList(ui, files, fallback) {
     if (entry) list.scrollTop = rows.get(entry).element.offsetTop;
   }
 
+  /** Offer the tags that the files have. The chosen one stays while some file has it. */
+  function renderTags(long) {
+    const tags = long ? [...new Set(files.listed.flatMap((entry) => tagsOf(ui, entry, true)))].sort() : [];
+    const values = ["", ...tags];
+    const chosen = tags.includes(tagFilter.value) ? tagFilter.value : "";
+    if (
+      !same(
+        values,
+        Array.from(tagFilter.options, ({ value }) => value),
+      )
+    )
+      fill(
+        tagFilter,
+        values.map((value) => h("option", { value }, value || t.files.anyTag)),
+      );
+    tagFilter.value = chosen;
+    tagFilter.hidden = !tags.length;
+  }
+
   function renderBulk() {
+    // A file that is cut, or has an unread picture, needs attention but is still of use.
+    const concerned = onlyAttention ? shown.filter((entry) => health(entry) <= UNSEARCHABLE) : shown;
     const [gone, present] = [true, false].map((is) =>
-      shown.filter(({ status }) => (status === "removed") === is),
+      concerned.filter(({ status }) => (status === "removed") === is),
     );
-    const narrowed = (filter.value || onlyAttention) && shown.length !== 1;
+    const narrowed = onlyAttention ? concerned.length > 0 : filter.value && shown.length !== 1;
+    const removal = t.files[onlyAttention ? "removeUnsearchable" : "removeShown"];
     const action = present.length
-      ? [t.files.removeShown(present.length), (event) => event.detail < 2 && files.remove(present)]
+      ? [removal(present.length), (event) => event.detail < 2 && files.remove(present)]
       : [t.files.restoreShown(gone.length), (event) => event.detail < 2 && files.restore(gone)];
     fill(
       bulk,
@@ -125,8 +155,12 @@ export function fileList(ui, files, fallback) {
     onlyAttention &&= long && files.entries.some((entry) => health(entry) < FINE);
     if (!long) filter.value = "";
     const wanted = folded(filter.value.trim());
+    renderTags(long);
     shown = files.entries.filter(
-      (entry) => folded(entry.name).includes(wanted) && !(onlyAttention && health(entry) === FINE),
+      (entry) =>
+        folded([entry.name, ...tagsOf(ui, entry)].join("\n")).includes(wanted) &&
+        (!tagFilter.value || tagsOf(ui, entry, true).includes(tagFilter.value)) &&
+        !(onlyAttention && health(entry) === FINE),
     );
     if (long && !files.uploading) shown.sort((one, other) => health(one) - health(other));
     list.classList.toggle("dense", long);
@@ -136,6 +170,7 @@ export function fileList(ui, files, fallback) {
       ...(shown.length > limit ? [more] : []),
     ]);
     renderBulk();
+    selection.render();
 
     reveal(shown.slice(0, limit).find((entry) => entry.key > newest && entry.isOurs));
     newest = files.entries.reduce((last, entry) => Math.max(last, entry.key), newest);
@@ -149,5 +184,11 @@ export function fileList(ui, files, fallback) {
   }
 
   ui.watch([files], render);
-  return [listNotes(ui, files, () => files.entries.length >= LONG_FROM, list), tools, list, bulk];
+  return [
+    listNotes(ui, files, () => files.entries.length >= LONG_FROM, list),
+    tools,
+    selection.bar,
+    list,
+    bulk,
+  ];
 }

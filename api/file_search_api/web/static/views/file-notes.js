@@ -4,16 +4,30 @@ import { canRetry } from "../state/file-set.js";
 import { button, callout } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { isCut } from "./file-row.js";
-import { errorCallout, errorText, liftCuts } from "./messages.js";
+import { errorCallout, errorText, liftCuts, noticeText } from "./messages.js";
 
-function passedOver({ t, manifest }, { hidden, repeated, replaced, excess, failed }) {
+const MAX_NAMED = 4;
+
+function leftOutNotes({ t }, leftOut) {
+  return [...Map.groupBy(leftOut, ({ reason }) => reason)].map(([reason, items]) => {
+    const names = items.slice(0, MAX_NAMED).map(({ name }) => name);
+    return t.files.leftOut[reason](t.notices.subject(names, items.length));
+  });
+}
+
+function passedOver(ui, { leftOut, repeated, replaced, unreadable, excess, failed }) {
+  const { t, manifest } = ui;
   const harmless = [
     replaced && t.files.replaced(replaced),
     repeated && t.files.repeated(repeated),
-    hidden && t.files.hidden(hidden),
+    ...leftOutNotes(ui, leftOut),
+    leftOut.length > 0 && t.files.leftOutRemedy,
   ].filter(Boolean);
   return [
     harmless.length > 0 && h("p.hint", null, harmless.join(" ")),
+    unreadable.map(({ name, notices: [notice] }) =>
+      callout("warning", t.files.notReplaced(name), " ", notice && noticeText(ui, notice)),
+    ),
     excess > 0 && callout("error", t.files.excess(excess, manifest.limits.max_run_files)),
     failed.length > 0 && callout("error", t.files.unopened(failed)),
   ];

@@ -1,8 +1,10 @@
 // One file of a list: its progress, then what was read, what was not, and what to do about it.
 
 import { canRetry } from "../state/file-set.js";
+import { textOf } from "../text/values.js";
 import { button, callout, iconButton } from "./controls.js";
 import { h } from "./dom.js";
+import { chooseEncoding } from "./encoding-dialog.js";
 import { icon } from "./icons.js";
 import { errorCallout, fileNotice } from "./messages.js";
 import { editMetadata } from "./metadata-dialog.js";
@@ -25,11 +27,21 @@ export function kindBadge(name) {
   return h(`span.kind.${kind}`, { "aria-hidden": true }, extension.toUpperCase() || "•");
 }
 
+/** Each key with its value, as text. With `apart`, each item of a list is a tag of its own. */
+export function tagsOf({ t }, { record }, apart = false) {
+  return Object.entries(record?.metadata ?? {}).flatMap(([key, value]) =>
+    (apart ? [value].flat() : [textOf(value)]).map((item) => t.metadata.pair(key, item)),
+  );
+}
+
 /** The line under the name. A `dense` row has room for one fact. */
-export function details({ t }, entry, { dense, paused }) {
+export function details(ui, entry, { dense, paused }) {
+  const { t } = ui;
   const { status, progress, size, record } = entry;
   if (status === "uploading") return t.files.uploading(progress);
   if (status === "waiting" && paused) return t.files.paused;
+  if (status === "removed" && entry.rivals?.some((rival) => rival.status !== "removed"))
+    return t.files.otherVersion;
   if (status !== "ready") return t.files[status];
   const pages = record.total_pages && t.files.pages(record.pages ?? 0, record.total_pages);
   const members = record.members?.length && t.files.members(record.members.length);
@@ -38,8 +50,7 @@ export function details({ t }, entry, { dense, paused }) {
     return [isCut(entry) && t.files.cut, record.ocr && "OCR", members || pages || lines]
       .filter(Boolean)
       .join(" · ");
-  const metadata = Object.entries(record.metadata).map((pair) => t.metadata.pair(...pair));
-  return [t.format.bytes(size), members, pages, lines, record.ocr && "OCR", ...metadata]
+  return [t.format.bytes(size), members, pages, lines, record.ocr && "OCR", ...tagsOf(ui, entry)]
     .filter(Boolean)
     .join(" · ");
 }
@@ -81,7 +92,13 @@ function problems(ui, files, entry, dense) {
   if (entry.status !== "ready") return null;
   // Above a long list, one line speaks for all the cuts.
   const notices = entry.record.notices.filter(({ code }) => !(dense && code === "truncated"));
-  const callouts = notices.map((notice) => fileNotice(ui, notice, entry.record));
+  const { encoding, name } = entry.record;
+  const choose = (label) => button("link", label, () => chooseEncoding(ui, files, entry));
+  const isOnEncoding = ({ file, message }) => file === name && message.includes("encoding");
+  const callouts = notices.map((notice) =>
+    fileNotice(ui, notice, entry.record, !encoding && isOnEncoding(notice) && choose(t.encoding.choose)),
+  );
+  if (encoding) callouts.push(callout("info", t.encoding.readAs(encoding), " ", choose(t.encoding.change)));
   if (callouts.length <= MAX_NOTICES_UNFOLDED) return callouts;
   const summary = h("summary.link", null, t.notices.count(callouts.length));
   return callout("warning", h("details", null, summary, callouts));
@@ -104,8 +121,9 @@ function listedRow(ui, files, entry, dense) {
   const opens = status === "ready" && (record.lines > 0 || record.total_pages > 0);
   const remove = (event) => event.detail < 2 && files.remove([entry]);
   const tag =
-    status === "ready" && iconButton("tag", t.metadata.edit(name), () => editMetadata(ui, files, entry));
-  if (tag) tag.classList.add(Object.keys(record.metadata).length ? "tagged" : "shy");
+    status === "ready" && iconButton("tag", t.metadata.edit(name), () => editMetadata(ui, files, [entry]));
+  const tags = tagsOf(ui, entry).join(" · ");
+  if (tag) tag.classList.add(tags ? "tagged" : "shy");
   return [
     h(
       "div.about",
@@ -117,17 +135,19 @@ function listedRow(ui, files, entry, dense) {
       h("p.hint"),
     ),
     h("div.row-actions", null, tag, iconButton("close", t.files.remove(name), remove)),
+    dense && tags && h("p.tags.hint.clip", { title: tags, dir: "auto" }, tags),
     problems(ui, files, entry, dense),
     status === "ready" && members(ui, entry),
   ];
 }
 
-export function fileRow(ui, files, entry, dense) {
+/** `box` selects it. */
+export function fileRow(ui, files, entry, dense, box) {
   const removed = entry.status === "removed";
   return h(
     removed ? "li.removed" : "li.file",
     { "data-status": entry.status, "data-cut": isCut(entry), tabindex: -1 },
-    kindBadge(entry.name),
+    h("div.lead", null, box, kindBadge(entry.name)),
     removed ? removedRow(ui, files, entry) : listedRow(ui, files, entry, dense),
   );
 }

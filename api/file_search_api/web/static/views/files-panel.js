@@ -1,23 +1,17 @@
 // The two places that take files: those pinned to the tool, and those that stand for a trigger's in a test.
 
+import { namesakes } from "../state/namesakes.js";
 import { fromDrop, fromInput } from "../state/picking.js";
-import { button, decide, nameList } from "./controls.js";
+import { button } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { fileList } from "./file-list.js";
 import { icon } from "./icons.js";
+import { chooseReplacements } from "./replace-dialog.js";
 import { openStoredFiles } from "./stored-files.js";
 
-/** Add what was picked. If some names are taken, ask once what to do with them all. */
 async function add(ui, files, found) {
-  const words = ui.t.replace;
-  const earlier = files.namesakesOf(found.picked);
-  const content = [h("p", null, words.text(earlier.length)), nameList(ui, earlier)];
-  const answers = [
-    ["both", words.keepBoth],
-    ["replace", words.action, "primary"],
-  ];
-  const answer = earlier.length ? await decide(ui, words.title(earlier.length), content, answers) : "both";
-  if (answer) files.add(found, { replace: answer === "replace" });
+  const replacements = await chooseReplacements(ui, namesakes(found.picked, files.listed));
+  if (replacements) files.add(found, replacements);
 }
 
 /** Send the files and folders dropped on `element` to `files`. The innermost such element gets them. */
@@ -37,14 +31,14 @@ export function acceptDrops(ui, element, files) {
   element.addEventListener("drop", leave);
   element.addEventListener(
     "drop",
-    claim(async (event) => add(ui, files, await fromDrop(event.dataTransfer))),
+    claim(async (event) => add(ui, files, await fromDrop(event.dataTransfer, ui.manifest.left_out))),
   );
   return element;
 }
 
 function browse(ui, kind, label, files, attributes) {
   const onchange = () => {
-    add(ui, files, fromInput(input.files));
+    add(ui, files, fromInput(input.files, ui.manifest.left_out));
     input.value = "";
   };
   const input = h("input", { type: "file", multiple: true, hidden: true, onchange, ...attributes });

@@ -1,13 +1,15 @@
 // One quoted passage, as a search hit or as an answer's evidence. A click opens the file at its line.
 
-import { rangesIn } from "../text/spans.js";
-import { breakable, h, marked } from "./dom.js";
+import { hiddenIn, rangesIn, unmarked } from "../text/spans.js";
+import { breakable, h } from "./dom.js";
 import { icon } from "./icons.js";
-import { ocrBadge } from "./messages.js";
+import { hiddenBadge, ocrBadge, pageOf } from "./messages.js";
+import { passage } from "./passage.js";
 import { openViewer } from "./viewer.js";
 
-function place({ t }, hit) {
-  const parts = [t.lineRange(hit.line_number, hit.end_line_number), hit.page && t.page(hit.page)];
+function place(ui, hit) {
+  const { t } = ui;
+  const parts = [t.lineRange(hit.line_number, hit.end_line_number), pageOf(ui, hit)];
   const section = hit.section !== hit.sheet && hit.section;
   return [...parts, hit.sheet, hit.row && t.row(hit.row), section].filter(Boolean).join(" · ");
 }
@@ -18,7 +20,7 @@ function references(ui, hit) {
     const target = [file !== hit.file && file, ui.t.lineRange(line_number)];
     return h(
       "button",
-      { type: "button", onclick: () => openViewer(ui, { file, line_number, whole_files: hit.whole_files }) },
+      { type: "button", onclick: () => openViewer(ui, { file, line_number }) },
       icon("link"),
       h("span.clip", null, text, h("span.hint", null, ` · ${target.filter(Boolean).join(", ")}`)),
     );
@@ -28,7 +30,8 @@ function references(ui, hit) {
 
 /** `badges` go beside the file's name, and `note` under the passage. A `plain` one is marked in the viewer only. */
 export function hitCard(ui, hit, { badges, note, plain = false }) {
-  const context = (lines) => lines?.map((line) => h("p.context", { dir: "auto" }, line));
+  const context = (lines) =>
+    lines?.map((line) => h("p.context", { dir: "auto" }, passage(ui, unmarked(line))));
   const opener = h(
     "button.hit-open",
     { type: "button", "aria-haspopup": "dialog", onclick: () => openViewer(ui, hit) },
@@ -41,21 +44,34 @@ export function hitCard(ui, hit, { badges, note, plain = false }) {
     opener.focus({ preventScroll: true });
     opener.click();
   };
+  const { t } = ui;
+  const marks = [
+    (hit.hidden || hit.hidden_text) && hiddenBadge(ui),
+    hit.superseded_by &&
+      h("span.badge.warning", { title: t.test.supersededBy(hit.superseded_by) }, t.test.superseded),
+    hit.ocr && ocrBadge(ui),
+  ];
   return h(
     "div.hit",
     null,
-    h("div.hit-head", null, opener, hit.ocr && ocrBadge(ui), badges),
+    h("div.hit-head", null, opener, marks, badges),
     h(
       "div.hit-text",
       { onclick: openUnlessSelecting },
+      hit.record && h("p.context.header.record", { dir: "auto" }, hit.record),
       hit.header && h("p.context.header", { dir: "auto" }, breakable(hit.header)),
       context(hit.before),
       h(
         "blockquote",
         { dir: "auto", class: !plain && hit.column > 1 && "windowed" },
-        plain ? hit.snippet : marked(hit.snippet, rangesIn(hit.snippet, hit.highlights)),
+        passage(ui, {
+          text: hit.snippet,
+          hidden: hiddenIn(hit),
+          marks: plain ? [] : rangesIn(hit.snippet, hit.highlights),
+        }),
       ),
       context(hit.after),
+      hit.similar && h("p.hint.similar", null, t.test.similar(hit.similar)),
     ),
     note,
     references(ui, hit),

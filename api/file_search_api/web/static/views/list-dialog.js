@@ -1,6 +1,6 @@
 // A dialog on one of the account's lists, with its loading, empty and failed states, a filter, and deletion.
 
-import { button, confirm, emptyState, iconButton, showDialog, spinner } from "./controls.js";
+import { button, callout, confirm, emptyState, iconButton, showDialog, spinner } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { errorCallout } from "./messages.js";
 
@@ -9,8 +9,8 @@ const FILTER_FROM = 8;
 
 /**
  * `words` is the list's strings; `load()` resolves to items with a `name`; `choice(item)` gives a row's main
- * control; `remove(item)` deletes one, after `warning(item)`. `actions` go in the header, and what
- * `footer(found, attempt)` gives goes under the list.
+ * control; `remove(item)` deletes one, after `warning(item)`, and may resolve to a remark. `actions` go in the
+ * header, and what `footer(found, attempt)` gives goes under the list.
  */
 export function showList(ui, { words, picture, load, choice, warning, remove, actions, footer }) {
   const { t } = ui;
@@ -43,13 +43,13 @@ export function showList(ui, { words, picture, load, choice, warning, remove, ac
 
   async function attempt(change) {
     try {
-      await change();
+      const remark = await change();
       items = await load();
-      render();
+      render(typeof remark === "string" && callout("error", remark));
     } catch (error) {
-      render(error);
-      rows.scrollIntoView({ block: "start" });
+      render(errorCallout(ui, error));
     }
+    rows.querySelector(".callout")?.scrollIntoView({ block: "nearest" });
     close.focus();
   }
 
@@ -57,7 +57,7 @@ export function showList(ui, { words, picture, load, choice, warning, remove, ac
     if (await confirm(ui, words.deleteTitle(item.name), warning(item), t.delete)) attempt(() => remove(item));
   }
 
-  function render(error) {
+  function render(problem) {
     const wanted = filter.value.toLowerCase();
     const found = items.filter((item) => item.name.toLowerCase().includes(wanted));
     const shown = found.slice(0, MAX_ROWS).map((item) =>
@@ -70,7 +70,7 @@ export function showList(ui, { words, picture, load, choice, warning, remove, ac
     );
     fill(
       rows,
-      error && errorCallout(ui, error),
+      problem,
       items.length
         ? h("ul", null, shown)
         : emptyState(picture, words.emptyTitle, h("p", null, words.emptyText)),

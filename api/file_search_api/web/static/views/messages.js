@@ -1,6 +1,7 @@
-// Errors and notices in the user's language. The server writes English, with a stable code: another language
-// gets our sentence for that code, and can unfold the server's own words, because they name the exact cause.
+// Errors and notices in the user's language. The server writes English. A notice comes with its wording, and is
+// translated sentence by sentence. An error gets our sentence for its code, and can unfold the server's own words.
 
+import { worded } from "../text/wording.js";
 import { button, callout } from "./controls.js";
 import { h } from "./dom.js";
 
@@ -15,6 +16,11 @@ export function original({ t, language }, message) {
 
 export function translated(ui, ours, message) {
   return ui.language === "en" && message ? message : [ours, original(ui, message)];
+}
+
+/** A message that came with its wording, in the user's language. Undefined if a sentence has no translation. */
+export function inLanguage({ t, language }, message, wording) {
+  return language === "en" ? message : worded(wording, t.sentences, t.format);
 }
 
 export function errorText(ui, { code, message, details = {}, cause }) {
@@ -42,14 +48,29 @@ export function ocrBadge({ t }) {
   return h("span.badge.warning", { title: t.ocr.help }, "OCR");
 }
 
+export function hiddenBadge({ t }) {
+  return h("span.badge.error", { title: t.hidden.help }, t.hidden.label);
+}
+
+export function pageOf({ t }, { page, page_label: label }) {
+  return page && (label ? t.pageLabel(page, label) : t.page(page));
+}
+
 export function liftCuts({ t, draft }) {
   return !draft.settings.whole_files && button("link", t.notices.lift, () => draft.set("whole_files", true));
 }
 
-const noticeText = ({ t }, code) => t.notices.codes[code] ?? t.notices.other;
+/** A notice in the user's language. One of a third party's reader, or of an earlier release, has only its code. */
+export function noticeText(ui, { code, message, wording }) {
+  const { t } = ui;
+  return (
+    inLanguage(ui, message, wording) ?? translated(ui, t.notices.codes[code] ?? t.notices.other, message)
+  );
+}
 
-/** A notice in the record of a file, on itself or on one of its members. */
-export function fileNotice(ui, { file, code, message }, record) {
+/** A notice in the record of a file, on itself or on one of its members. `remedy` follows it. */
+export function fileNotice(ui, notice, record, remedy) {
+  const { file, code } = notice;
   const { t, draft } = ui;
   const member = record.members?.find(({ name }) => name === file);
   const { pages, total_pages, lines } = member ?? record;
@@ -58,20 +79,18 @@ export function fileNotice(ui, { file, code, message }, record) {
     const text = pages < total_pages ? t.notices.firstPages(pages, total_pages) : t.notices.firstLines(lines);
     return callout("warning", name, text, " ", liftCuts(ui));
   }
-  return callout(
-    code === "encoding_guessed" ? "info" : "warning",
-    name,
-    translated(ui, noticeText(ui, code), message),
-  );
+  return callout(code === "encoding_guessed" ? "info" : "warning", name, noticeText(ui, notice), " ", remedy);
 }
 
 /** The notices of a reply, where one may cover several files. With `folded`, several take one line until opened. */
 export function replyNotices(ui, notices = [], folded = false) {
-  const items = notices.map(({ file, files, file_count, code, message }) => {
+  const items = notices.map((notice) => {
+    const { file, files, file_count, code, message, wording } = notice;
     const cut = code === "truncated" && liftCuts(ui);
-    const ours = noticeText(ui, code);
-    const text = cut && file ? ours : translated(ui, ours, message);
-    const subject = file ?? (ui.language !== "en" && files && ui.t.notices.subject(files, file_count));
+    // The server's advice on a cut is for a model: the button takes its place.
+    const text = cut && file ? ui.t.notices.codes.truncated : noticeText(ui, notice);
+    const lacksNames = files && !inLanguage(ui, message, wording);
+    const subject = file ?? (lacksNames && ui.t.notices.subject(files, file_count));
     return h("li", null, subject && h("strong", null, subject, " · "), text, " ", cut);
   });
   const list = h("ul.notices", null, items);

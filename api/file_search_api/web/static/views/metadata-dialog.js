@@ -1,27 +1,42 @@
-// Edits a file's metadata. It belongs to the file and not to the tool, so it is stored at once.
+// Edits the metadata of one file or of several. It belongs to the files and not to the tool, so it is stored at
+// once. Only the keys that were changed are sent, so that those set elsewhere meanwhile stay.
 
-import { kindOf, valueOf } from "../text/values.js";
+import { changesBetween, same } from "../state/changes.js";
+import { kindOf, kindOfValue, textOf, valueOf } from "../text/values.js";
 import { button, choiceBox, iconButton, showDialog } from "./controls.js";
 import { fill, form, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { errorCallout } from "./messages.js";
 
+/** Stands for the value of a key on which the files differ. */
+const SEVERAL = {};
+
+/** Each key of the files, with the value that they share. */
+function sharedMetadata(entries) {
+  const all = entries.map(({ record }) => record.metadata);
+  const pairs = new Map(all.flatMap(Object.entries));
+  const shared = ([key, value]) => [key, all.every((one) => same(one[key], value)) ? value : SEVERAL];
+  return Object.fromEntries([...pairs].map(shared));
+}
+
+/** A row of the form. `read()` gives its name, its text, and its value, which is undefined if invalid. */
 function pairRow({ t }, name = "", given = undefined) {
   const words = t.metadata;
+  const shown = given === SEVERAL ? undefined : given;
   const key = h("input.input", {
     value: name,
     maxlength: 64,
     placeholder: words.keyExample,
+    readonly: given === SEVERAL,
     "aria-label": words.key,
   });
   const value = h("input.input", {
-    value: String(given ?? ""),
-    maxlength: 512,
-    placeholder: "2024",
+    value: textOf(shown ?? ""),
+    placeholder: given === SEVERAL ? words.several : "2024",
     "aria-label": words.value,
   });
-  const kind = choiceBox(words.kind, words.kinds, typeof (given ?? ""));
-  let isChosen = given !== undefined;
+  const kind = choiceBox(words.kind, words.kinds, kindOfValue(shown ?? ""));
+  let isChosen = shown !== undefined;
   kind.addEventListener("change", () => (isChosen = true));
   value.addEventListener("input", () => isChosen || (kind.value = kindOf(value.value.trim())));
   const remove = iconButton("close", words.remove, () => {
@@ -29,6 +44,11 @@ function pairRow({ t }, name = "", given = undefined) {
     element.remove();
   });
   const element = h("li.pair", null, key, value, kind, remove);
+  element.read = () => {
+    const isUntouched = value.value === value.defaultValue && kind.value === kindOfValue(shown ?? "");
+    const text = value.value.trim();
+    return [key.value.trim(), text, isUntouched && given !== undefined ? given : valueOf(text, kind.value)];
+  };
   return element;
 }
 
@@ -37,8 +57,7 @@ function pairsOf({ t }, list) {
   const pairs = new Map();
   for (const row of list.children) {
     const [key, value, kind] = row.children;
-    const [name, text] = [key.value.trim(), value.value.trim()];
-    const parsed = valueOf(text, kind.value);
+    const [name, text, parsed] = row.read();
     key.setCustomValidity(pairs.has(name) ? t.metadata.repeated : !name && text ? t.metadata.needsKey : "");
     value.setCustomValidity(name && parsed === undefined ? t.metadata.expected[kind.value] : "");
     if (name) pairs.set(name, parsed);
@@ -46,9 +65,10 @@ function pairsOf({ t }, list) {
   return Object.fromEntries(pairs);
 }
 
-export function editMetadata(ui, files, entry) {
-  const { t, api, draft } = ui;
-  const given = Object.entries(entry.record.metadata);
+export function editMetadata(ui, files, entries) {
+  const { t, draft, session } = ui;
+  const before = sharedMetadata(entries);
+  const given = Object.entries(before);
   const rows = given.length ? given.map((pair) => pairRow(ui, ...pair)) : [pairRow(ui)];
   const list = h("ul.stack.pairs", { oninput: () => pairsOf(ui, list) }, rows);
   const add = button("button.quiet.small.add", [icon("plus"), t.metadata.add], () => {
@@ -66,8 +86,7 @@ export function editMetadata(ui, files, entry) {
   async function apply() {
     const metadata = pairsOf(ui, list);
     try {
-      const saved = await api.json("PATCH", `files/${entry.record.id}`, { metadata });
-      files.change(entry, { record: { ...entry.record, metadata: saved.metadata } });
+      await session.tag(files, entries, changesBetween(before, metadata));
       if (declare.checked) draft.set("metadata_keys", [...new Set([...known, ...Object.keys(metadata)])]);
       dialog.close();
     } catch (error) {
@@ -75,7 +94,7 @@ export function editMetadata(ui, files, entry) {
     }
   }
 
-  const title = t.metadata.edit(entry.name);
+  const title = entries.length > 1 ? t.metadata.editMany(entries.length) : t.metadata.edit(entries[0].name);
   const cancel = button("button", t.cancel, () => dialog.close());
   const content = form(
     ".stack",
@@ -86,6 +105,7 @@ export function editMetadata(ui, files, entry) {
     failure,
     h("div.actions", null, cancel, h("button.button.primary", null, t.metadata.apply)),
   );
-  const help = h("p", null, t.metadata.help, !entry.record.temporary && ` ${t.metadata.live}`);
+  const isLive = entries.some(({ record }) => !record.temporary);
+  const help = h("p", null, t.metadata.help, isLive && ` ${t.metadata.live(entries.length)}`);
   const dialog = showDialog(ui, ".confirm.wide", title, h("h2", null, title), help, content);
 }

@@ -29,6 +29,8 @@ function saveState({ t, draft }) {
   const { absent, uploading } = draft.files;
   if (draft.saving) return ["", spinner(), t.save.saving];
   if (uploading) return ["", spinner(), t.save.uploading];
+  if (draft.invalid) return ["unsaved", t.save.invalid];
+  if (draft.failed) return ["unsaved", t.save.failed];
   if (draft.changed) return ["unsaved", t.save.unsaved];
   if (absent.length) return ["unsaved", draft.id ? t.save.savedWithout(absent.length) : t.save.unsaved];
   return draft.id ? ["saved", icon("check"), t.save.saved] : ["", t.save.new];
@@ -60,9 +62,16 @@ export function saveBar(ui) {
   const save = button("button.primary", t.save.action, (event) => event.detail < 2 && ui.save());
   const left = h("span", { "aria-hidden": true });
   let shown;
-  ui.watch([session], () => {
+  let explained;
+  ui.watch([session, draft], () => {
+    const subject = session.error ?? (draft.contested.length > 0 && draft.contested);
+    if (subject === explained) return;
+    explained = subject;
     if (banner.matches(":focus-within")) save.focus();
-    fill(banner, session.error && refusal(ui, session.error));
+    fill(
+      banner,
+      session.error ? refusal(ui, subject) : subject && callout("warning", t.save.contested(subject)),
+    );
   });
   ui.watch([draft], () => {
     const [tone, ...content] = saveState(ui);

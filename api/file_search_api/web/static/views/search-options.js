@@ -1,6 +1,6 @@
 // The other arguments of `file_search`, folded away under the query. Each change is searched at once.
 
-import { kindOf, listOf, valueOf } from "../text/values.js";
+import { kindOf, listOf, textOf, valueOf } from "../text/values.js";
 import { button, choiceBox, iconButton } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
@@ -15,7 +15,7 @@ const NUMBERS = {
 /** For each metadata key of the run's files, the kind of its values. */
 function kindsOf({ run }) {
   const pairs = run.entries.flatMap(({ record }) => Object.entries(record.metadata));
-  return new Map(pairs.map(([key, value]) => [key, typeof value]));
+  return new Map(pairs.map(([key, value]) => [key, Array.isArray(value) ? "string" : typeof value]));
 }
 
 function filterRow(ui, { key, op, value = "" }, onRemove) {
@@ -27,7 +27,7 @@ function filterRow(ui, { key, op, value = "" }, onRemove) {
     choiceBox(words.key, Object.fromEntries([...keys].map((one) => [one, one])), key),
     choiceBox(words.operator, words.operators, op),
     h("input.input", {
-      value: [value].flat().join(", "),
+      value: textOf(value),
       "aria-label": words.value,
       placeholder: words.value,
     }),

@@ -2,20 +2,39 @@
 
 import { button } from "./controls.js";
 import { h } from "./dom.js";
-import { replyNotices } from "./messages.js";
-import { openViewer } from "./viewer.js";
+import { inLanguage, replyNotices } from "./messages.js";
+import { entryOf, openViewer } from "./viewer.js";
+
+const MAX_PADDED_DECIMALS = 4;
+
+const decimalsOf = (value) => (typeof value === "number" && /\.(\d+)$/.exec(value)?.[1].length) || 0;
+
+/** A number with all its digits, and with zeros up to `decimals`, so that 410.5 under 12.25 reads 410.50. */
+function padded(value, decimals) {
+  const text = String(value);
+  const zeros = decimals <= MAX_PADDED_DECIMALS && !text.includes("e") ? decimals - decimalsOf(value) : 0;
+  return text + (zeros && Number.isInteger(value) ? "." : "") + "0".repeat(zeros);
+}
 
 export function sqlGrid(ui, reply, label = ui.t.sql.result) {
-  const { t, draft } = ui;
+  const { t } = ui;
   const { columns, rows = [] } = reply;
-  // Tables are read whole where that is allowed, and so are lines.
-  const whole_files = draft.settings.allow_whole_files || undefined;
-  const files = { _line: () => reply.file, line_number: (row) => row[columns.indexOf("file")] };
+  const decimals = columns.map((_, position) => Math.max(...rows.map((row) => decimalsOf(row[position]))));
+
+  /** The file whose line is in that column. Where the reply names a file, a column `file` is that file's own data. */
+  function fileOf(row, column) {
+    const named = (name) => row[columns.indexOf(name)];
+    const builtIn =
+      !reply.file && typeof named("file") === "string" && entryOf(ui, named("file")) && named("file");
+    return column === "_line"
+      ? (reply.file ?? named("_file") ?? builtIn)
+      : column === "line_number" && builtIn;
+  }
 
   function cell(row, value, position) {
-    const target = Object.hasOwn(files, columns[position]) && files[columns[position]](row);
+    const target = fileOf(row, columns[position]);
     if (target && Number.isInteger(value)) {
-      const open = () => openViewer(ui, { file: target, line_number: value, whole_files });
+      const open = () => openViewer(ui, { file: target, line_number: value });
       return h(
         "td.number.place",
         null,
@@ -23,8 +42,8 @@ export function sqlGrid(ui, reply, label = ui.t.sql.result) {
       );
     }
     if (value === null) return h("td.hint", null, "NULL");
-    const shown = typeof value === "object" ? JSON.stringify(value) : String(value);
-    return h(typeof value === "number" ? "td.number" : "td", { dir: "auto" }, shown);
+    if (typeof value === "number") return h("td.number", null, padded(value, decimals[position]));
+    return h("td", { dir: "auto" }, typeof value === "object" ? JSON.stringify(value) : String(value));
   }
 
   const isNumeric = (position) => rows.some((row) => typeof row[position] === "number");
@@ -45,6 +64,7 @@ export function sqlGrid(ui, reply, label = ui.t.sql.result) {
   const table = h("table", null, h("thead", null, h("tr", null, names)), h("tbody", null, body));
   return [
     h("p.hint", null, h("strong", null, t.sql.rows(rows.length, reply.total_rows))),
+    reply.basis && h("p.hint.basis", null, inLanguage(ui, reply.basis, reply.basis_wording) ?? reply.basis),
     replyNotices(ui, reply.notices),
     h("div.grid", { tabindex: 0, role: "region", "aria-label": label }, table),
   ];

@@ -17,7 +17,7 @@ function failure(ui, error) {
 
 function catalogue(ui, { tables = [], other_tables: others = [], notices }, tryOut) {
   const { t, sql } = ui;
-  const items = tables.map(({ name, file, rows, columns }) =>
+  const items = tables.map(({ name, file, parts, rows, columns }) =>
     h(
       "li.table-card",
       null,
@@ -29,6 +29,7 @@ function catalogue(ui, { tables = [], other_tables: others = [], notices }, tryO
         }),
         h("span.hint.clip", null, [file, t.sql.rows(rows, rows)].filter(Boolean).join(" · ")),
       ),
+      parts && h("p.hint", null, t.sql.parts(parts)),
       h(
         "p.hint",
         null,
@@ -41,7 +42,7 @@ function catalogue(ui, { tables = [], other_tables: others = [], notices }, tryO
   return [
     !sql.result && replyNotices(ui, notices, true),
     h("h3", null, t.sql.tables),
-    !tables.some(({ file }) => file) && h("p.hint", null, t.sql.noTables),
+    !tables.some(({ file, parts }) => file || parts) && h("p.hint", null, t.sql.noTables),
     h("ul.stack", null, items),
     others.length > 0 && h("p.hint.claim", null, t.sql.others(others)),
   ];
@@ -69,6 +70,9 @@ export function sqlPanel(ui) {
     box,
     h("button.button.primary", null, t.sql.submit),
   );
+  // Stop is not where Run is, so that a double click stops nothing.
+  const stop = button("button.small", t.ask.stop, () => sql.stop());
+  const working = h("div.working", null, spinner(), h("span.hint", null, t.sql.running), stop);
   let shown;
 
   function tryOut(text) {
@@ -84,10 +88,9 @@ export function sqlPanel(ui) {
     }
     return [
       sql.error && failure(ui, sql.error),
+      sql.stopped && callout("info", t.sql.stopped),
       sql.result && sql.catalogue && sqlGrid(ui, sql.result.reply),
-      sql.catalogue
-        ? catalogue(ui, sql.catalogue, tryOut)
-        : !sql.error && h("p.waiting", null, spinner(), t.loading),
+      sql.catalogue && catalogue(ui, sql.catalogue, tryOut),
     ];
   }
 
@@ -96,12 +99,14 @@ export function sqlPanel(ui) {
     query.hidden = Boolean(remedy) || !draft.settings.tables;
     if (!query.hidden && choices.tab === "sql") sql.refresh();
     outcome.ariaBusy = sql.busy;
-    const state = [query.hidden, sql.error, sql.result, sql.catalogue];
+    if (!sql.busy && stop.matches(":focus")) box.focus();
+    working.hidden = !sql.busy;
+    const state = [query.hidden, sql.stopped, sql.error, sql.result, sql.catalogue];
     if (shown?.every((part, position) => part === state[position])) return;
     if (shown?.[0] && outcome.matches(":focus-within")) box.focus();
     shown = state;
     fill(outcome, content(remedy));
     if (sql.result) ui.announce(t.sql.rows(sql.result.reply.rows.length, sql.result.reply.total_rows));
   });
-  return [query, outcome];
+  return [query, working, outcome];
 }

@@ -43,11 +43,18 @@ export function openStoredFiles(ui) {
     );
   }
 
+  /** The server spares a file that was pinned since the list was loaded, by a tool that the user was not told of. */
   async function remove(records) {
-    const ids = records.map(({ id }) => id);
-    for (let at = 0; at < ids.length; at += MAX_IDS_A_REQUEST)
-      await api.json("POST", "files/delete", { file_ids: ids.slice(at, at + MAX_IDS_A_REQUEST) });
-    draft.forget(ids);
+    const only_pinned_by = records.flatMap(({ tools }) => tools.map(({ id }) => id));
+    const spared = [];
+    for (let at = 0; at < records.length; at += MAX_IDS_A_REQUEST) {
+      const batch = records.slice(at, at + MAX_IDS_A_REQUEST);
+      const file_ids = batch.map(({ id }) => id);
+      const { deleted, missing, kept } = await api.json("POST", "files/delete", { file_ids, only_pinned_by });
+      draft.forget([...deleted, ...missing]);
+      spared.push(...batch.filter(({ id }) => kept.includes(id)).map(({ name }) => name));
+    }
+    return spared.length > 0 && t.stored.spared(spared);
   }
 
   const isUnused = (record) => !record.tools.length && !record.temporary && !entryOf(record);
@@ -60,9 +67,7 @@ export function openStoredFiles(ui) {
       const chosen = found.filter(isUnused);
       const text = [h("p", null, t.stored.purgeText), nameList(ui, chosen)];
       if (!chosen.length || !(await confirm(ui, t.stored.purgeTitle(chosen.length), text, t.delete))) return;
-      // Another tab may have pinned one since the list was loaded.
-      const ids = new Set(chosen.map(({ id }) => id));
-      attempt(async () => remove((await load()).filter((record) => ids.has(record.id) && isUnused(record))));
+      attempt(() => remove(chosen));
     }
     return unused.length > 0 && button("button.small", t.stored.purge(unused.length, size), purge);
   }

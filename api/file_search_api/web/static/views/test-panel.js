@@ -10,7 +10,7 @@ import { searchOptions } from "./search-options.js";
 
 function hitList(ui, { pages, matches }) {
   const { t } = ui;
-  const { whole_files, context_lines } = pages[0].args;
+  const { context_lines } = pages[0].args;
   const cards = matches.map((match) => {
     const badges = [
       match.keyword_hits ? h("span.badge.accent", null, t.test.keyword) : h("span.badge", null, t.test.fuzzy),
@@ -23,7 +23,7 @@ function hitList(ui, { pages, matches }) {
     ];
     // Unless they were asked for, a row's neighbours say less than its header.
     const neighbours = match.header && context_lines === undefined && { before: [], after: [] };
-    return h("li", null, hitCard(ui, { ...match, ...neighbours, whole_files }, { badges }));
+    return h("li", null, hitCard(ui, { ...match, ...neighbours }, { badges }));
   });
   return h("ol.hits.stack", { "aria-label": t.test.hits }, cards);
 }
@@ -34,21 +34,29 @@ function wordRemarks({ t }, { corrections = {}, unmatched_words: unmatched = [] 
   return remarks.length > 0 && h("p.hint", null, remarks.join(" "));
 }
 
-/** What `per_file` adds to a reply. */
-function byFile({ t }, { by_file: counts = [], files_without_match: without = [] }) {
-  const items = counts.map(({ file, total_keyword_matches: lines }) =>
-    h("li.spread", null, h("span.clip", null, file), h("span.hint", null, t.test.keywordTotal(lines))),
+/** What `per_file` adds to a reply. The fuzzy mode counts no keyword match, so there every hit is loose. */
+function byFile(
+  { t },
+  { by_file: found = [], files_cut: cut = [], files_without_match: none = [], notices },
+) {
+  const words = t.test.byFile;
+  const [exact, loose] = [true, false].map((is) =>
+    found.filter((one) => one.total_keyword_matches > 0 === is),
   );
-  return (
-    counts.length + without.length > 0 &&
-    h(
-      "details.disclosure.by-file",
-      null,
-      h("summary", null, icon("chevron"), t.test.byFile(counts.length, without.length)),
-      h("ul", null, items),
-      without.length > 0 && h("p.hint", null, t.test.withoutMatch(without)),
-    )
+  const groups = Object.entries({ exact, loose: loose.map(({ file }) => file), cut, none }).filter(
+    ([kind, files]) => files.length > 0 || kind === "exact",
   );
+  const item = ({ file, total_keyword_matches: lines }) =>
+    h("li.spread", null, h("span.clip", null, file), h("span.hint", null, t.test.keywordTotal(lines)));
+  const body = groups.map(([kind, files]) =>
+    kind === "exact"
+      ? h("ul", null, files.map(item))
+      : h("p.hint", null, h("strong", null, words.labels[kind]), " ", files.join(", ")),
+  );
+  const counts = groups.map(([kind, files]) => words[kind](files.length));
+  const isPartial = notices?.some(({ code }) => code === "reply_shortened");
+  const summary = h("summary", null, icon("chevron"), words.summary(counts, isPartial));
+  return found.length + cut.length + none.length > 0 && h("details.disclosure.by-file", null, summary, body);
 }
 
 function noMatch({ t, run }, { args, reply }) {

@@ -50,12 +50,12 @@ export function usePanel(ui) {
       return;
     }
     const { way, withTrigger } = choices;
-    const query = search.pages[0]?.reply.query ?? t.use.sampleQuery;
+    const args = { query: search.pages[0]?.args.query ?? t.use.sampleQuery, top_k: 5, ...search.options };
     const code = WRITERS[way]({
       baseUrl: api.baseUrl,
       toolId: draft.id,
       needsKey: Boolean(api.key),
-      query,
+      args,
       withTrigger,
     });
     const isCode = way === "python" || way === "curl";

@@ -3,8 +3,9 @@
 import { END, excerpt, LINES_AT_A_TIME, precedes, START } from "../state/excerpts.js";
 import { rangesOnLine } from "../text/spans.js";
 import { button, callout, spinner } from "./controls.js";
-import { fill, h, marked } from "./dom.js";
-import { errorCallout } from "./messages.js";
+import { fill, h } from "./dom.js";
+import { errorCallout, hiddenBadge } from "./messages.js";
+import { passage } from "./passage.js";
 
 const LINES_ABOVE = 40;
 const CHARACTERS_BEFORE = 2000;
@@ -18,12 +19,9 @@ function rangeOf(reference, text, position) {
 }
 
 /** A line's text, with its marks, and its references as links. */
-function decorated({ t }, line, marks, onFollow) {
-  const stretch = (from, to) => {
-    const inside = marks.filter(([start, end]) => start < to && end > from);
-    const ranges = inside.map(([start, end]) => [Math.max(start, from) - from, Math.min(end, to) - from]);
-    return marked(line.text.slice(from, to), ranges);
-  };
+function decorated(ui, line, marks, onFollow) {
+  const { t } = ui;
+  const stretch = (from, to) => passage(ui, { ...line, marks }, from, to);
   const link = (reference, content) =>
     button("link", content, () => onFollow(reference), {
       title: `${reference.file}, ${t.lineRange(reference.line_number)}`,
@@ -56,8 +54,7 @@ export function textPane(ui, { onRead, onPick, onFollow }) {
   let place;
   let anchor;
 
-  const read = (args, { file, whole_files } = place) =>
-    run.read("read_file?highlights=true", { file, whole_files, ...args });
+  const read = (args, { file } = place) => run.read("read_file?highlights=true", { file, ...args });
 
   function setCurrent(row) {
     const number = Number(row.dataset.line);
@@ -72,7 +69,12 @@ export function textPane(ui, { onRead, onPick, onFollow }) {
       line.ocr ? "div.line.ocr" : "div.line",
       { "data-line": line.number, title: line.ocr && t.ocr.help },
       h("span", null, line.column > 1 ? `${line.number}…` : `${line.number}`),
-      h("span", { dir: "auto" }, decorated(ui, line, rangesOnLine(place, line), onFollow)),
+      h(
+        "span",
+        { dir: "auto" },
+        decorated(ui, line, rangesOnLine(place, line), onFollow),
+        line.hidden.length > 0 && hiddenBadge(ui),
+      ),
     );
     const labels = [line.page && t.page(line.page), line.startsOcr && t.ocr.label].filter(Boolean);
     return [

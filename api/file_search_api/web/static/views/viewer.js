@@ -1,12 +1,12 @@
 // A file opened at a place: its text as the tools number it and, for a PDF or a picture, its page beside it.
 //
 // A place is a hit, a reference or a citation: `{file}`, and perhaps `line_number`, `end_line_number`, `column`,
-// `snippet`, `highlights` and `whole_files`.
+// `snippet` and `highlights`.
 
 import { button, iconButton, segmented, showDialog } from "./controls.js";
 import { breakable, fill, h } from "./dom.js";
 import { icon } from "./icons.js";
-import { errorCallout, ocrBadge } from "./messages.js";
+import { errorCallout, ocrBadge, pageOf } from "./messages.js";
 import { pagePane } from "./viewer-page.js";
 import { textPane } from "./viewer-text.js";
 
@@ -14,7 +14,7 @@ const PICTURED_NAME = /\.(pdf|png|jpe?g|tiff?|webp|gif|bmp)$/i;
 const PICTURED_FORMATS = ["pdf", "image"];
 
 /** The listed file that is `name`, or the archive that holds it. */
-function entryOf({ run }, name) {
+export function entryOf({ run }, name) {
   return (
     run.entries.find((entry) => entry.name === name) ??
     run.entries.find((entry) => entry.record.members?.length && name.startsWith(`${entry.name}/`))
@@ -79,20 +79,20 @@ export function openViewer(ui, first) {
 
   function follow({ file, line_number }) {
     trail.push(place);
-    go({ file, line_number, whole_files: place.whole_files });
+    go({ file, line_number });
   }
 
   /** A line was clicked in the text. */
   function pick(line_number) {
     if (!hasPages(ui, place.file)) return;
-    place = { file: place.file, line_number, whole_files: place.whole_files };
+    place = { file: place.file, line_number };
     text.choose(place);
     page.show(place);
   }
 
   /** Back on the place's own page, its mark is shown again. */
   function turn(number, isMarked) {
-    const turned = isMarked ? place : { file: place.file, page: number, whole_files: place.whole_files };
+    const turned = isMarked ? place : { file: place.file, page: number };
     text.show(turned);
     page.show(turned, { turning: true });
   }
@@ -101,7 +101,7 @@ export function openViewer(ui, first) {
     const { line_number: line } = shown;
     const row = shown.row ?? reply.row;
     const parts = line
-      ? [t.viewer.lineOf(line, reply.total_lines), reply.page && t.page(reply.page)]
+      ? [t.viewer.lineOf(line, reply.total_lines), pageOf(ui, reply)]
       : [t.files.lines(reply.total_lines), shown.page && t.page(shown.page)];
     if (line)
       parts.push(

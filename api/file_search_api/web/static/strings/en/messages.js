@@ -21,6 +21,7 @@ export default {
       needs_ocr: "Some scanned pages or pictures were not read as text. The server may lack OCR.",
       encoding_guessed: "The encoding was guessed. If accents look wrong, upload a copy in UTF-8.",
       added_after_start: "Added after the run began, so it awaits the next one.",
+      left_out: "Some of a folder’s files were left out.",
       ignored_argument: "An option was ignored.",
       conversation_expired: "The conversation has expired, and its earlier files with it.",
       still_reading: "Still being read, so not searched yet.",
@@ -42,6 +43,7 @@ export default {
     environment: "Server’s environment",
   },
   ocr: { label: "recognised text (OCR)", help: "Recognised from an image: it may hold misreadings" },
+  hidden: { label: "Hidden text", help: "A person who opens the file does not see this text" },
   gone: {
     file: "A file was deleted elsewhere. It is marked in the list.",
     tool: "This tool no longer exists.",

@@ -20,6 +20,7 @@ export default {
         "Des pages numérisées ou des images n’ont pas été converties en texte. Il manque peut-être l’OCR au serveur.",
       encoding_guessed: "L’encodage a été deviné. Si les accents sont faux, envoyez une copie en UTF-8.",
       added_after_start: "Ajouté après le début de l’exécution : il attend la suivante.",
+      left_out: "Certains fichiers d’un dossier ont été écartés.",
       ignored_argument: "Une option a été ignorée.",
       conversation_expired: "La conversation a expiré, et ses anciens fichiers avec elle.",
       still_reading: "Encore en cours de lecture, donc pas encore couvert par la recherche.",
@@ -45,6 +46,7 @@ export default {
     label: "texte reconnu (OCR)",
     help: "Reconnu dans une image : des erreurs de lecture sont possibles",
   },
+  hidden: { label: "Texte masqué", help: "Une personne qui ouvre le fichier ne voit pas ce texte" },
   gone: {
     file: "Un fichier a été supprimé ailleurs. Il est signalé dans la liste.",
     tool: "Cet outil n’existe plus.",

@@ -36,8 +36,22 @@ export default {
       "Ce mode exige tous les mots sur une même ligne. Essayez moins de mots, ou un autre mode.",
     absent: (files) =>
       `La recherche ignore ${count(files, "fichier absent", "fichiers absents")} du serveur.`,
-    byFile: (matched, others) => `Par fichier : ${number(matched)} avec résultat, ${number(others)} sans`,
-    withoutMatch: (names) => `Aucun résultat dans : ${names.join(", ")}`,
+    byFile: {
+      summary: (counts, isPartial) =>
+        `Par fichier : ${counts.join(", ")}${isPartial ? ", parmi ceux nommés" : ""}`,
+      exact: (files) => `${number(files)} avec tous les mots`,
+      loose: (files) => `${number(files)} avec un résultat approchant`,
+      cut: (files) => `${count(files, "tronqué")} sans résultat`,
+      none: (files) => `${number(files)} sans résultat`,
+      labels: {
+        loose: "Résultat approchant, à vérifier :",
+        cut: "Lecture incomplète :",
+        none: "Aucun résultat :",
+      },
+    },
+    similar: (lines) => count(lines, "autre ligne semblable", "autres lignes semblables"),
+    superseded: "Ancienne version",
+    supersededBy: (name) => `${name} est plus récent`,
   },
   viewer: {
     text: "Texte du fichier",
@@ -86,7 +100,7 @@ export default {
     evidence: "Preuves",
     verified: "Vérifiée",
     unverified: "Non vérifiée",
-    unverifiedText: "Cette citation ne figure pas à cet endroit. Ne vous y fiez pas.",
+    unverifiedText: "Cette citation ne figure pas dans le texte visible à cet endroit. Ne vous y fiez pas.",
     consulted: (names) => `Fichiers consultés : ${names.join(", ")}`,
     stepCount: (steps) => count(steps, "étape"),
     usage: (usage) =>
@@ -128,6 +142,11 @@ export default {
       server_error: "Le serveur du modèle a renvoyé une erreur.",
       bad_reply: "La réponse du modèle est inutilisable.",
       no_reply: "Le modèle n’a pas répondu à temps.",
+      access_denied: "Le serveur du modèle refuse l’accès, par exemple depuis cette région ou à ce modèle.",
+      out_of_credit: "Le compte n’a plus de crédit ou de quota sur le serveur du modèle.",
+      reply_too_long: "Le serveur du modèle a coupé la réponse à son plafond de jetons. Relevez ce plafond.",
+      content_filter: "Un filtre de contenu a bloqué l’échange, ou le modèle a refusé de répondre.",
+      no_tool_calls: "Le modèle n’a appelé aucun outil. Il ne sait peut-être pas le faire.",
       context_too_small: "Le contexte du modèle est trop petit. Accordez-lui au moins 32 000 jetons.",
     },
   },
@@ -170,7 +189,8 @@ export default {
     whole_files: "Lire les fichiers en entier, pour cette recherche",
     addFilter: "Ajouter un filtre",
     removeFilter: "Retirer ce filtre",
-    noMetadata: "Pour filtrer, donnez d’abord des métadonnées à un fichier, avec l’icône d’étiquette de sa ligne.",
+    noMetadata:
+      "Pour filtrer, donnez d’abord des métadonnées à un fichier, avec l’icône d’étiquette de sa ligne.",
     key: "Clé",
     operator: "Comparaison",
     operators: { eq: "=", ne: "≠", gt: ">", gte: "≥", lt: "<", lte: "≤", in: "parmi" },
@@ -192,6 +212,9 @@ export default {
     tables: "Tableaux",
     others: (names) => `Autres tableaux : ${names.join(", ")}`,
     refused: "Cette requête n’a pas pu être exécutée.",
+    running: "Requête en cours…",
+    stopped: "La requête a été arrêtée.",
+    parts: (names) => `Réunit ${names.join(", ")}`,
     noTables: "Ces fichiers ne contiennent aucun tableau. Vous pouvez tout de même interroger leurs lignes.",
   },
 };

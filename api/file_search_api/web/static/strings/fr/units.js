@@ -2,6 +2,6 @@
 
 import { formats } from "../../text/format.js";
 
-export const format = formats("fr", ["o", "Ko", "Mo", "Go", "To"]);
+export const format = formats("fr", ["o", "Ko", "Mo", "Go", "To"], ["«\u00a0", "\u00a0»"]);
 export const { bytes, count, number } = format;
-export const quotes = (names) => names.map((name) => `« ${name} »`).join(", ");
+export const quotes = (names) => names.map(format.quoted).join(", ");

@@ -1,0 +1,3 @@
+// French for the server's notices, by their English templates. See text/wording.js.
+
+export default {};
