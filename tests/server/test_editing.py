@@ -49,7 +49,7 @@ def test_metadata_is_merged_by_key_for_all_the_files_or_none(api):
     expected = [{"year": 2024, "customer": "Acme"}, {"customer": "Acme"}]
     assert [file["metadata"] for file in merged["files"]] == expected
     one_too_many = {"file_ids": ids[::-1], "changes": {f"key{number}": 1 for number in range(31)}}
-    assert refusal(api.client.post("/api/v1/files/metadata", json=one_too_many)) == (422, "invalid_file")
+    assert refusal(api.client.post("/api/v1/files/metadata", json=one_too_many)) == (422, "invalid_request")
     assert [api.get(f"/files/{one}")["metadata"] for one in ids] == expected
 
 

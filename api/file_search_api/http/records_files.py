@@ -123,7 +123,12 @@ class MetadataChanges(RunFiles):
 
     def applied_to(self, metadata: Metadata) -> Metadata:
         merged = {**metadata, **self.changes}
-        return check_metadata({key: value for key, value in merged.items() if value is not None})
+        try:
+            return check_metadata({key: value for key, value in merged.items() if value is not None})
+        except FileSearchError as error:
+            raise FileSearchError(
+                "invalid_request", f"changes: {error.message} Nothing was changed."
+            ) from error
 
 
 class FilesToKeep(RunFiles):

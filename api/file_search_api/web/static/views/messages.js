@@ -6,7 +6,7 @@ import { button, callout } from "./controls.js";
 import { h } from "./dom.js";
 
 // The server's words for these quote ids or patterns, or speak to a program: English gets our sentence too.
-const WORDED_HERE = ["not_found", "conflict", "run_expired", "invalid_request", "quota_exceeded", "offline"];
+const WORDED_HERE = ["not_found", "conflict", "run_expired", "quota_exceeded", "offline"];
 
 export function original({ t, language }, message) {
   if (!message) return null;
