@@ -108,3 +108,10 @@ def test_empty_files_share_one_short_notice_beside_hits():
     notices = search(files, "import").model_dump()["notices"]
     assert json.dumps(notices) == '[{"code": "skipped", "message": "3 files hold no text."}]'
     assert {notice.file for notice in search(files, "zebra").notices} == files.keys() - {"a.py"}
+
+
+def test_a_line_that_matches_only_by_its_hidden_part_comes_last():
+    hidden = '<p>Terms apply. <span style="display:none">The refund period is one refund period.</span></p>\n'
+    text = f"<html><body>\n{hidden * 12}<p>Ask for a refund within a week.</p>\n</body></html>"
+    matches = search({"a.html": text}, "refund period").matches
+    assert [match.hidden for match in matches] == [None, True, True, True, True]

@@ -5,7 +5,9 @@ import tracemalloc
 
 import pytest
 
+from file_search import Cache
 from file_search.extract import ExtractOptions, extract
+from file_search.process import deadlines
 from file_search.search import Segment
 from file_search.search.index import batches
 from file_search.search.query import keyword, phrases
@@ -61,3 +63,19 @@ def test_a_match_deep_in_a_line_of_several_batches_has_its_own_column():
     (match,) = run_on({"a.txt": line}, whole_files=True).file_search("kestrel").matches
     assert "the kestrel nests here" in match.snippet
     assert line.startswith(match.snippet, match.column - 1)
+
+
+@pytest.mark.parametrize("name", ["a.log", "a.csv"])
+def test_a_search_that_every_line_matches_counts_the_memory_that_it_takes(name, monkeypatch):
+    cache, line_count, counted = Cache(), 400_000, []
+    run = run_on({name: "x,y\n" + "a,b\n" * line_count}, whole_files=True, cache=cache)
+    run.file_search("a")
+    held = cache.used_bytes
+    monkeypatch.setattr(deadlines, "check", lambda: counted.append(cache.used_bytes - held))
+    tracemalloc.start()
+    reply = run.file_search("a b", alternatives=["b", "a", "b a"])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert reply.total_keyword_matches == line_count
+    assert 0.8 * peak < max(counted) < 200 * line_count
+    assert cache.used_bytes - held < 100_000

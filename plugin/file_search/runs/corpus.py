@@ -1,6 +1,7 @@
 """The fixed set of files that one run sees, and what is worked out over them on first use."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 
 from file_search.cache.disk import DiskCache
@@ -14,6 +15,8 @@ from file_search.runs.rules import Turns
 from file_search.runs.segments import Indexed, Segments
 from file_search.search import FileNames, Index
 from file_search.structure import Structure
+
+_UNCOUNTED_BYTES = 8 * 1024 * 1024  # A usual search takes less, and never waits for memory.
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -86,6 +89,13 @@ class Corpus:
                     [file.document for file in self.files], [(one.segment, place) for one, place in places]
                 )
         return self._index
+
+    def working_memory(self, nbytes: int) -> AbstractContextManager[None]:
+        """Counts what a search takes in the cache's budget. One that needs more than is left runs alone."""
+        if nbytes < _UNCOUNTED_BYTES:
+            return nullcontext()
+        held = sum(one.nbytes for one in self._segments) + sum(file.document.nbytes for file in self.files)
+        return self.cache.reserved(min(nbytes, max(self.cache.max_bytes - held, 0) * 3 // 4))
 
     @property
     def names(self) -> FileNames:

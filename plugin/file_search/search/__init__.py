@@ -2,7 +2,7 @@
 
 from file_search.search.index.segment import SEGMENT_VERSION, Segment
 from file_search.search.rank.names import FileNames
-from file_search.search.searcher import Index, Results
+from file_search.search.searcher import Index, Request, Results
 from file_search.search.snippets.hits import Hit
 
-__all__ = ["SEGMENT_VERSION", "FileNames", "Hit", "Index", "Results", "Segment"]
+__all__ = ["SEGMENT_VERSION", "FileNames", "Hit", "Index", "Request", "Results", "Segment"]

@@ -3,27 +3,53 @@
 parse (`query.terms`), candidates, score, fuse and page (`rank`), then snippets.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 
 from file_search.extract import Document
-from file_search.search.index.arrays import Ints, distinct
+from file_search.search import working_memory
+from file_search.search.index.arrays import Ints, distinct, ranges
 from file_search.search.index.selection import Place, Selection
 from file_search.search.query.near_misses import lines_near, near_misses
 from file_search.search.query.respelling import find_matches
 from file_search.search.query.terms import Wording, read_wordings
-from file_search.search.rank.bands import assign_bands
-from file_search.search.rank.candidates import find_candidates
+from file_search.search.rank.bands import Reason, assign_bands
+from file_search.search.rank.candidates import Candidates, find_candidates
 from file_search.search.rank.names import FileNames
-from file_search.search.rank.paging import best_lines, last_match
-from file_search.search.rank.ranking import rank
+from file_search.search.rank.paging import RankedLine, best_lines, last_match
+from file_search.search.rank.ranking import Ranking, rank
 from file_search.search.rank.shares import WeightedQuery, weigh_terms
 from file_search.search.snippets.hits import Hit, make_hits
 
 _NEAR_MISSES_NAMED = 8
+_LINES_READ_FOR_HIDDEN = (10, 50, 250)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """`limit` hits from `offset` on, each at most `width` characters. Documents go by their positions."""
+
+    text: str
+    alternatives: Sequence[str] = ()
+    keyword: bool
+    fuzzy: bool
+    threshold: float
+    width: int
+    offset: int
+    limit: int
+    per_file: int | None = None
+    highlight: bool = False
+    names: FileNames
+    positions: Sequence[int] | None = None
+    """The documents to search, if not all."""
+    superseded: Collection[int] = ()
+    """Those whose hits come after the others."""
+    logs: Collection[int] = ()
+    """Those where lines that repeat a hit but for its numbers come after the distinct ones."""
 
 
 @dataclass(slots=True)
@@ -60,68 +86,55 @@ class Index:
         """`places` has each document's segment and position in it. Other documents there are not seen."""
         self._documents, self._places = tuple(documents), tuple(places)
         self._everything = Selection(places, range(len(places)))
+        self._has_partly_hidden_lines = any(part.end is not None for one in documents for part in one.hidden)
 
     def select(self, positions: Sequence[int] | None = None) -> Selection:
         return self._everything if positions is None else Selection(self._places, sorted(set(positions)))
 
     def search(
-        self,
-        text: str,
-        *,
-        keyword: bool,
-        fuzzy: bool,
-        threshold: float,
-        width: int,
-        offset: int,
-        limit: int,
-        names: FileNames,
-        positions: Sequence[int] | None = None,
-        alternatives: Sequence[str] = (),
-        per_file: int | None = None,
-        superseded: Collection[int] = (),
-        logs: Collection[int] = (),
-        highlight: bool = False,
+        self, request: Request, reserved: Callable[[int], AbstractContextManager[object]] = nullcontext
     ) -> Results:
-        """`limit` hits from `offset` on, in the documents at `positions`, each at most `width` characters.
-
-        The hits of the documents at `superseded` come after those of the others. In those at `logs`, the
-        lines that repeat a hit but for its numbers come after the distinct ones.
-        """
-        selection = self.select(positions)
-        texts = list(dict.fromkeys([text, *filter(str.strip, alternatives)]))
-        wordings = read_wordings(selection, texts, keyword=keyword, fuzzy=fuzzy, threshold=threshold)
-        query = wordings[0]
-        near = lines_near(selection, query.query.phrases) if keyword and query.query.phrases else None
-        weighted = weigh_terms(selection, wordings)
-        named = _named_files(selection, weighted, names.named_by(text))
-        first_passages = selection.first_passages(named)
-        candidates = find_candidates(selection, weighted, fuzzy=fuzzy, named=first_passages)
-        # Which files have a hit is read as a complete list, so there a quoted phrase is no mere preference.
-        if per_file and fuzzy and near is not None and all(one.query.phrases for one in wordings):
-            allowed = np.append(_lines_with_phrases(selection, wordings, near), first_passages)
-            candidates = candidates.take(
-                np.isin(selection.lines_of(candidates.passages), allowed).nonzero()[0]
+        """`reserved` makes room for so many bytes of working memory."""
+        selection = self.select(request.positions)
+        texts = list(dict.fromkeys([request.text, *filter(str.strip, request.alternatives)]))
+        # One reservation ends before the next is waited for, or two searches could wait for each other.
+        with reserved(working_memory.to_match(selection, len(texts))):
+            wordings = read_wordings(
+                selection, texts, keyword=request.keyword, fuzzy=request.fuzzy, threshold=request.threshold
             )
-        bands = assign_bands(selection, candidates, weighted.occurrences, superseded=superseded, logs=logs)
-        ranking = rank(
-            selection, weighted, candidates, bands.of_candidates, names, by_file=per_file is not None
+        with reserved(working_memory.to_rank(selection, wordings)):
+            return self._answer(request, selection, weigh_terms(selection, wordings))
+
+    def _answer(self, request: Request, selection: Selection, weighted: WeightedQuery) -> Results:
+        query, offset, per_file = weighted.wordings[0].wording, request.offset, request.per_file
+        near = lines_near(selection, query.query.phrases) if request.keyword and query.query.phrases else None
+        named = _named_files(selection, weighted, request.names.named_by(request.text))
+        candidates = _candidates(request, selection, weighted, selection.first_passages(named), near)
+        bands = assign_bands(
+            selection, candidates, weighted.occurrences, superseded=request.superseded, logs=request.logs
         )
-        lines = best_lines(selection, ranking, offset + limit + 1 if per_file is None else None, per_file)
+        ranking = rank(
+            selection, weighted, candidates, bands.of_candidates, request.names, by_file=bool(per_file)
+        )
         show = partial(
             make_hits,
             selection,
             self._documents,
             weighted,
             ranking.relevances,
-            width=width,
-            fuzzy=fuzzy,
-            highlight=highlight,
+            width=request.width,
+            fuzzy=request.fuzzy,
+            highlight=request.highlight,
         )
-        page = lines[offset : offset + limit]
+        if self._has_partly_hidden_lines:
+            _demote_hidden_hits(selection, ranking, show)
+        end = offset + request.limit
+        lines = best_lines(selection, ranking, None if per_file else end + 1, per_file)
+        page = lines[offset:end]
         results = Results(
             hits=show(page),
             similar=[bands.similar_to(line.line) for line in page],
-            line_count=min(len(lines), offset + limit + 1),
+            line_count=min(len(lines), end + 1),
             total_keyword_matches=len(query.matches.lines),
             whole_word_matches=int(np.count_nonzero(query.matches.is_whole)),
             named_files=tuple(named),
@@ -136,12 +149,8 @@ class Index:
             results.by_file = dict(
                 zip(selection.positions[files].tolist(), counts[files].tolist(), strict=True)
             )
-        elif (
-            page
-            and not offset
-            and not selection.is_prose[file := int(selection.files_of(np.array(page[0].line)))]
-        ):
-            last = last_match(selection, ranking, query.matches, file)
+        elif page and not offset:
+            last = last_match(selection, ranking, query.matches, page[0])
             if last and all(line.line != last.line for line in page):
                 results.last_hit = show([last])[0]
         # Where a line holds the query as it was typed, or a file has that name, no word of it is wrong.
@@ -149,7 +158,9 @@ class Index:
             results.corrections = {
                 term.word.shown: term.correction for term in query.terms if term.correction
             }
-            results.unmatched_words = _unmatched_terms(query) if fuzzy else _absent_pieces(selection, query)
+            results.unmatched_words = (
+                _unmatched_terms(query) if request.fuzzy else _absent_pieces(selection, query)
+            )
             if query.is_foreign:
                 results.files_languages = tuple(one.snowball.title() for one in selection.known_languages)
         return results
@@ -164,11 +175,31 @@ def _named_files(selection: Selection, query: WeightedQuery, positions: Sequence
     return positions
 
 
-def _lines_with_phrases(selection: Selection, wordings: Sequence[Wording], near_query: Ints) -> Ints:
-    """The lines that hold all the phrases of some wording, even loosely."""
-    phrases = [one.query.phrases for one in wordings]
+def _candidates(
+    request: Request, selection: Selection, query: WeightedQuery, named: Sequence[int], near: Ints | None
+) -> Candidates:
+    """`near` has the lines that hold the query's phrases, even loosely."""
+    candidates = find_candidates(selection, query, fuzzy=request.fuzzy, named=named)
+    phrases = [one.wording.query.phrases for one in query.wordings]
+    if not request.per_file or not request.fuzzy or near is None or not all(phrases):
+        return candidates
+    # Which files have a hit is read as a complete list, so there a quoted phrase is no mere preference.
     exact = [find_matches(selection, own).lines for own in phrases]
-    return np.concatenate([*exact, near_query, *(lines_near(selection, own) for own in phrases[1:])])
+    allowed = np.concatenate([*exact, near, *(lines_near(selection, own) for own in phrases[1:]), named])
+    return candidates.take(np.isin(selection.lines_of(candidates.passages), allowed).nonzero()[0])
+
+
+def _demote_hidden_hits(
+    selection: Selection, ranking: Ranking, show: Callable[[list[RankedLine]], list[Hit]]
+) -> None:
+    """Whether a partly hidden line matches by what is hidden takes its text to tell, so the best are read."""
+    for count in _LINES_READ_FOR_HIDDEN:
+        lines = best_lines(selection, ranking, count)
+        hidden = np.array([line.line for line, hit in zip(lines, show(lines), strict=True) if hit.is_hidden])
+        if not len(hidden):
+            return
+        starts, ends = ranking.candidates.passages.searchsorted([hidden, selection.line_ends(hidden)])
+        ranking.bands[ranges(starts, ends - starts)] |= Reason.HIDDEN
 
 
 def _unmatched_terms(wording: Wording) -> list[str]:

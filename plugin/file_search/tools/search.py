@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from file_search.search import Hit, Results
+from file_search.search import Hit, Request, Results
 from file_search.settings import Mode
 from file_search.text.wording import joined, say
 from file_search.tools.arguments import scope
@@ -46,8 +46,8 @@ def _search(context: Context, arguments: SearchArguments) -> SearchReply:
     context.check_length("query", arguments.query)
     positions = scope(context, arguments.file, arguments.filters)
     alternatives, ignored = _alternatives(context, arguments)
-    results = corpus.index.search(
-        arguments.query,
+    request = Request(
+        text=arguments.query,
         alternatives=alternatives,
         keyword=mode != "fuzzy",
         fuzzy=mode != "keyword",
@@ -62,6 +62,7 @@ def _search(context: Context, arguments: SearchArguments) -> SearchReply:
         positions=None if len(positions) == len(corpus.files) else positions,
         highlight=context.highlights,
     )
+    results = corpus.index.search(request, corpus.working_memory)
     with_hits = [corpus.files[hit.position].name for hit in results.hits]
     may_miss = bool(arguments.per_file) or not results.total_keyword_matches
     reply = SearchReply(

@@ -13,14 +13,14 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
 
 _STRETCH_BYTES = 1 << 17
-_BLOCK_ITEMS = 1 << 17
+BLOCK_ITEMS = 1 << 17
 
 
 def blocks(count: int) -> Iterator[slice]:
     """That many items a block at a time, so that temporary arrays stay small and the deadline is checked."""
-    for start in range(0, count, _BLOCK_ITEMS):
+    for start in range(0, count, BLOCK_ITEMS):
         deadlines.check()
-        yield slice(start, min(start + _BLOCK_ITEMS, count))
+        yield slice(start, min(start + BLOCK_ITEMS, count))
 
 
 def ranges(starts: Ints, counts: Ints) -> Ints:

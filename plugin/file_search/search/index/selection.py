@@ -11,6 +11,7 @@ from itertools import repeat
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from file_search.search.index.arrays import Flags, Ints, blocks, group_of, merged, rank_within, run_starts
 from file_search.search.index.boundaries import Boundaries
@@ -134,7 +135,7 @@ class Selection:
         return self._follow(passages, Boundaries.line_ends)
 
     def _follow(self, passages: Ints, step: Callable[[Boundaries, Ints], Ints]) -> Ints:
-        followed = np.empty(len(passages), np.int64)
+        followed = np.empty(len(passages), np.int32)
         for block in blocks(len(passages)):
             files = self.files_of(passages[block])
             shifts = self.shifts.take(files)
@@ -146,14 +147,21 @@ class Selection:
 
     def have(self, passages: Ints, pattern: re.Pattern[bytes], margin: int = 0) -> Flags:
         """Whether `pattern` is in each passage, or starts within `margin` bytes before it in its line."""
+        found = np.empty(len(passages), bool)
+        for block in blocks(len(passages)):
+            found[block] = self.search(passages[block], pattern, margin)
+        return found
+
+    def search(self, passages: Ints, pattern: re.Pattern[bytes], margin: int = 0) -> NDArray[np.object_]:
+        """The same, as a match or None for each."""
         files = self.files_of(passages)
         local = passages - self.shifts.take(files)
-        found = np.zeros(len(passages), bool)
+        found = np.empty(len(passages), object)
         for segment, own in self.by_segment(files):
             offsets, at = segment.boundaries.offsets, local[own]
             starts = np.maximum(offsets[at] - margin, offsets[segment.boundaries.lines[at]])
             matches = map(pattern.search, repeat(segment.text), starts.tolist(), offsets[at + 1].tolist())
-            found[own] = np.fromiter(map(bool, matches), bool, len(at))
+            found[own] = np.fromiter(matches, object, len(at))
         return found
 
     def postings(self, spelling: str) -> Ints:

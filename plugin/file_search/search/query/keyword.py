@@ -4,12 +4,25 @@ The vocabulary narrows the lines down, and settles any piece that is made of let
 pieces are then sought in the text of the lines that remain. A phrase may wrap where the file's lines do.
 """
 
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from file_search.process import deadlines
-from file_search.search.index.arrays import Flags, Ints, among, distinct, group_of, ranges, run_starts, slices
+from file_search.search.index.arrays import (
+    BLOCK_ITEMS,
+    Flags,
+    Ints,
+    among,
+    blocks,
+    distinct,
+    group_of,
+    ranges,
+    run_starts,
+    slices,
+)
 from file_search.search.index.boundaries import Boundaries
 from file_search.search.index.cutting import PLACE_BITS
 from file_search.search.index.segment import Segment
@@ -52,10 +65,9 @@ def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | 
     settled: set[tuple[str, ...]] = set()
     for clue, unspaced in clues:
         deadlines.check()
-        postings = segment.postings_of(clue) if unspaced else _postings_holding(segment, clue)
-        deadlines.check()
-        found = _lines_of(segment, postings)
-        deadlines.check()
+        found = _lines_of(
+            segment, [segment.postings_of(clue)] if unspaced else _postings_holding(segment, clue)
+        )
         if not len(found):
             return NO_MATCHES
         lines = (
@@ -85,7 +97,7 @@ def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | 
         )
     for word in words if len(matches.lines) else ():
         deadlines.check()
-        whole = _lines_of(segment, segment.postings_of(word))
+        whole = _lines_of(segment, [segment.postings_of(word)])
         matches.is_whole[:] &= among(matches.lines, whole) if len(whole) else False
     return matches
 
@@ -102,19 +114,27 @@ def _holding(segment: Segment, lines: Ints, pieces: list[Piece]) -> Ints:
     return np.array([line for line, _, _ in kept], lines.dtype)
 
 
-def _postings_holding(segment: Segment, clue: str) -> Ints:
+def _postings_holding(segment: Segment, clue: str) -> Iterator[Ints]:
+    """A block or a word at a time: a single letter is in most of the words."""
     words = segment.vocabulary.containing(clue)
-    if not len(words):
-        return _NO_LINES
     starts = segment.posting_starts[words]
-    return segment.postings[ranges(starts, segment.posting_starts[words + 1] - starts)]
+    counts = segment.posting_starts[words + 1] - starts
+    firsts = (
+        run_starts(counts.cumsum() // BLOCK_ITEMS, closed=True).nonzero()[0].tolist() if len(words) else []
+    )
+    for first, end in pairwise(firsts):
+        yield segment.postings[starts[first] : starts[first] + counts[first]]
+        if end > first + 1:
+            yield segment.postings[ranges(starts[first + 1 : end], counts[first + 1 : end])]
 
 
-def _lines_of(segment: Segment, postings: Ints) -> Ints:
-    if not len(postings):
-        return _NO_LINES
-    lines = segment.boundaries.lines.take(postings >> PLACE_BITS)
-    return distinct(lines[run_starts(lines)])
+def _lines_of(segment: Segment, lists: Iterable[Ints]) -> Ints:
+    """In order, the lines that have one of the postings."""
+    has_posting = np.zeros(len(segment.boundaries.lines), bool)
+    for postings in lists:
+        for block in blocks(len(postings)):
+            has_posting[segment.boundaries.lines.take(postings[block] >> PLACE_BITS)] = True
+    return has_posting.nonzero()[0].astype(np.int32)
 
 
 def _sizes(boundaries: Boundaries, lines: Ints) -> Ints:

@@ -61,9 +61,17 @@ def find_matches(selection: Selection, pieces: tuple[Piece, ...]) -> KeywordMatc
                 searches.append((other, files if part.selected is None else files & part.selected))
         for lines, last_lines, is_whole in (keyword_matches(segment, *search) for search in searches):
             if len(lines):
-                found.append((part.renumber(lines), part.renumber(last_lines), is_whole))
+                found.append(
+                    KeywordMatches(
+                        part.renumber(lines).astype(np.int32),
+                        part.renumber(last_lines).astype(np.int32),
+                        is_whole,
+                    )
+                )
     if not found:
         return NO_MATCHES
+    if len(found) == 1 and len(selection.positions) == 1:
+        return found[0]
     lines, last_lines, is_whole = map(np.concatenate, zip(*found, strict=True))
     order = lines.argsort(kind="stable")
     order = order[run_starts(lines[order])]

@@ -56,16 +56,21 @@ def assign_bands(
     if_similar = _in_files(selection, passages, logs) * np.int8(Reason.SIMILAR_LOG_LINE)
     if len(selection.furniture):
         if_similar[among(passages, selection.furniture)] = Reason.SIMILAR_FURNITURE
-    chosen = if_similar.nonzero()[0]
-    if len(chosen) < 2:
+    may_repeat = if_similar > 0
+    if np.count_nonzero(may_repeat) < 2:
         return Bands(bands, passages[:0], passages[:0])
-    lines, sizes, keys = _likenesses(selection, occurrences, passages[chosen], bands[chosen])
+    lines = selection.lines_of(passages[may_repeat])
+    opens_line = run_starts(lines)
+    keys = np.add.reduceat(occurrences.fingerprints(passages[may_repeat]), opens_line.nonzero()[0])
+    lines = lines[opens_line]
+    _add_templates(keys, selection, lines, bands[may_repeat][opens_line])
+
     order = keys.argsort()
     group_starts = run_starts(keys.take(order)).nonzero()[0]
     firsts = np.minimum.reduceat(order, group_starts)
     follows = np.ones(len(lines), bool)
     follows[firsts] = False
-    bands[chosen] += if_similar[chosen] * follows.repeat(sizes)
+    bands[may_repeat] += if_similar[may_repeat] * follows[opens_line.cumsum(dtype=np.int32) - 1]
     return Bands(bands, lines[firsts], gaps(group_starts, len(order)) - 1)
 
 
@@ -74,22 +79,14 @@ def _in_files(selection: Selection, passages: Ints, positions: Collection[int]) 
     return is_chosen.repeat(np.diff(passages.searchsorted(selection.file_starts)))
 
 
-def _likenesses(
-    selection: Selection, occurrences: Occurrences, passages: Ints, bands: Ints
-) -> tuple[Ints, Ints, Ints]:
-    """The lines of `passages`, how many passages each has, and a key that is equal for similar lines.
+def _add_templates(keys: Ints, selection: Selection, lines: Ints, bands: Ints) -> None:
+    """Make `keys`, which tell where each line holds the query's words, equal only for similar lines.
 
-    Those have one file, band and template, and the same words of the query in the same places: to a query
-    for `status 500`, lines with another status are not similar.
+    Those have one file, band and template too. So to `status 500`, a line with another status is not similar.
     """
-    lines = selection.lines_of(passages)
-    firsts = run_starts(lines).nonzero()[0]
-    lines, bands = lines[firsts], bands[firsts]
-    keys = np.add.reduceat(occurrences.fingerprints(selection.passage_count).take(passages), firsts)
     for block in blocks(len(lines)):
         files = selection.files_of(lines[block])
         keys[block] += scrambled(~(files << 8 | bands[block]))
         local = lines[block] - selection.shifts.take(files)
         for segment, own in selection.by_segment(files):
             keys[block][own] += segment.templates.take(local[own])
-    return lines, gaps(firsts, len(passages)), keys

@@ -28,6 +28,7 @@ class Occurrences:
     """A row is a term, which wordings may share. Occurrences are in order of row, then of passage."""
 
     def __init__(self, selection: Selection, wordings: Sequence[Wording]) -> None:
+        self._passage_count = selection.passage_count
         self.terms: list[Term] = []
         """By row."""
         known: dict[object, int] = {}
@@ -106,13 +107,13 @@ class Occurrences:
         bits: Ints = (first | last) * (ends > firsts)
         return bits
 
-    def fingerprints(self, passage_count: int) -> Ints:
-        """By passage, a hash of which variants it holds and in which places."""
-        hashes = np.zeros(passage_count, np.uint64)
+    def fingerprints(self, passages: Ints) -> Ints:
+        """For each of `passages`, a hash of which variants it holds and in which places."""
+        hashes = np.zeros(self._passage_count, np.uint64)
         for block in blocks(len(self._keys)):
             keys = self._keys[block]
             np.add.at(hashes, keys >> _PASSAGE_SHIFT & _PASSAGE_MASK, scrambled(keys << 64 - _PASSAGE_SHIFT))
-        return hashes
+        return hashes.take(passages)
 
     def best_variants(self, starts: Sequence[int], ends: Sequence[int]) -> list[dict[int, tuple[float, str]]]:
         """For each stretch of passages, by row, the similarity and name of the best variant in it."""

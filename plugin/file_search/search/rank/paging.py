@@ -44,9 +44,11 @@ def best_lines(
 
 
 def last_match(
-    selection: Selection, ranking: Ranking, matches: KeywordMatches, file: int
+    selection: Selection, ranking: Ranking, matches: KeywordMatches, best: RankedLine
 ) -> RankedLine | None:
-    """The last keyword match in a file. Whole words come first."""
+    """The last keyword match in the file of `best`, unless that is prose. Whole words come first."""
+    if selection.is_prose[file := selection.files_of(np.array(best.line))]:
+        return None
     own = slice(*matches.lines.searchsorted(selection.file_starts[file : file + 2]))
     lines = matches.lines[own][matches.is_whole[own]] if matches.is_whole[own].any() else matches.lines[own]
     if not len(lines):
