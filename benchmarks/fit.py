@@ -23,7 +23,15 @@ from benchmarks.stages import Indexed
 from file_search.search.rank.weights import BY_JUDGEMENT, SIGNALS
 
 # What a set weighs beside an asked one, and how many of its cases are used.
-OTHER_SETS = {"en-wrapped": (1.5, 700), "en-contracts": (2.0, 500), "fr-sentence": (2.0, 600)}
+OTHER_SETS = {
+    "en-sentence": (1.0, 700),
+    "en-typos": (1.0, 700),
+    "en-wrapped": (1.5, 700),
+    "en-contracts": (2.0, 500),
+    "fr-sentence": (3.0, 2100),
+    "fr-typos": (1.0, 600),
+    "fr-wrapped": (1.0, 600),
+}
 LOG_ODDS_OF_A_POINT = 10
 SHOWN_FROM = 0.2
 HOPELESS = 0.1
@@ -72,15 +80,17 @@ def fit(examples: list[Example], start: dict[str, float], fixed: Iterable[str]) 
 def _question_sets(data: Path) -> Iterator[tuple[str, float, list[Question]]]:
     for asked in read_asked(data):
         spare = [question for question in asked.questions if not question.agent_queries]
-        parts: tuple[tuple[float, list[Asked], Asking], ...] = (
-            (0.7, asked.published, "question"),
-            (0.3, asked.published, "one"),
-            (0.5, spare, "question"),
+        parts: tuple[tuple[float, list[Asked], Asking, int], ...] = (
+            (0.5, asked.published, "question", 0),
+            (0.3, asked.published, "three", 0),
+            (0.15, asked.published, "three", 1),
+            (0.15, asked.published, "three", 2),
+            (0.5, spare, "question", 0),
         )
-        for weight, part, asking in parts:
+        for weight, part, asking, wording in parts:
             groups = asked.by_files([question for question in part if not question.is_held_out])
             questions = [
-                (files, question.wordings(asking)[0], question.shown_from)
+                (files, question.wordings(asking)[wording], question.shown_from)
                 for files, own in groups.items()
                 for question in own
             ]

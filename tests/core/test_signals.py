@@ -61,9 +61,24 @@ CASES = {
         "heron stork",
         page("The wrong heron came.", "The right heron came.\n\nA stork left."),
     ),
-    "in_section": (
+    "often_in_vicinity": (
         "heron stork",
-        {"a.md": page("## One", "The wrong heron.", "## Two", "The right heron.", "A stork.")},
+        page("The wrong heron came.", FILL * 2, "The right heron came.", "A stork left."),
+    ),
+    "in_paragraph": (
+        "heron stork",
+        page("The wrong heron came.\n\nA stork left.", "The right heron came.\nA stork left."),
+    ),
+    "opens_sentence": ("heron", page("Then it saw the wrong heron.", "The heron was the right one.")),
+    "names_row": ("total assets", {"a.csv": "item,side\nTotal tax assets,wrong\nTotal assets,right\n"}),
+    "is_brief": ("heron", page(f"The wrong heron. {SPOKEN}.", "The right heron.")),
+    "opens_section": ("heron", {"a.md": page("## One", "The wrong heron.", "## Two\n\nThe right heron.")}),
+    "all_in_sentence": (
+        "grey heron stands beside white stork",
+        page(
+            "The wrong grey heron stands beside it.",
+            "The right grey heron stands beside, as it likes to do,\nthe white stork.",
+        ).replace("beside it", "beside white. Stork"),
     ),
     "in_opening": (
         "heron stork",
@@ -125,7 +140,7 @@ def test_a_signal_decides_its_case(signal, monkeypatch):
         monkeypatch.setitem(weights.SIGNALS, other, 0.0)
     if signal != "in_passage":  # Something for a signal that counts against a line to take from.
         monkeypatch.setitem(weights.SIGNALS, "in_passage", 1.0)
-    for name in ("SAME_SECTION", "SAME_SHORT_FILE", "SAME_FILE", "SAME_SENTENCE", "NEXT_LINE"):
+    for name in ("SAME_SECTION", "SAME_SHORT_FILE", "SAME_FILE", "SAME_SENTENCE", "SAME_ROW", "NEXT_LINE"):
         monkeypatch.setattr(weights, name, 1.0)
     assert first_of(files, query) == "right"
     monkeypatch.setitem(weights.SIGNALS, signal, 0.0)
@@ -161,8 +176,32 @@ def test_a_rare_word_counts_for_more_than_a_common_one():
 def test_a_line_gives_way_after_a_better_one_from_the_same_place(name, files, monkeypatch):
     for signal in weights.SIGNALS.keys() - {"in_passage"}:
         monkeypatch.setitem(weights.SIGNALS, signal, 0.0)
-    for other in {"SAME_SECTION", "SAME_SHORT_FILE", "SAME_FILE", "SAME_SENTENCE", "NEXT_LINE"} - {name}:
+    for other in {
+        "SAME_SECTION",
+        "SAME_SHORT_FILE",
+        "SAME_FILE",
+        "SAME_SENTENCE",
+        "SAME_ROW",
+        "NEXT_LINE",
+    } - {name}:
         monkeypatch.setattr(weights, other, 1.0)
     assert first_of(files, "heron") == "right"
     monkeypatch.setattr(weights, name, 1.0)
     assert first_of(files, "heron") == "wrong"
+
+
+def test_a_row_that_a_document_prints_again_gives_way_to_another():
+    tables = (f"| bird | count |\n| - | - |\n| heron | {count} |" for count in (11, 11, 22))
+    snippets = [match.snippet for match in search({"a.md": page(*tables)}, "heron").matches]
+    assert snippets == ["| heron | 11 |", "| heron | 22 |", "| heron | 11 |"]
+
+
+@pytest.mark.parametrize("alternatives", [None, ["income from operations", "total revenue"]])
+def test_the_row_that_the_query_names_comes_first(alternatives):
+    rows = ["Non-operating income", "Operating income margin", "Total revenue", "Operating income"]
+    table = "| Item | 2030 |\n| - | - |\n" + "".join(
+        f"| {row} | {at}00 |\n" for at, row in enumerate(rows, 1)
+    )
+    text = page(*["Income from operations and total revenue rose."] * 150, "Operating income rose.", table)
+    best = search({"a.md": text}, "operating income", alternatives=alternatives).matches[0]
+    assert best.snippet == "| Operating income | 400 |"

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -142,6 +143,7 @@ def grep(
     context_lines: Annotated[
         int, typer.Option("--context-lines", "-C", help="Lines around each match, 0 to 40.")
     ] = 0,
+    limit: Annotated[int | None, typer.Option(min=0, help="Print at most this many matches.")] = None,
     offset: Offset = 0,
     whole_files: WholeFiles = False,
     include: Include = None,
@@ -162,21 +164,27 @@ def grep(
         ) as run,
     ):
 
-        def page(offset: int) -> GrepReply:
+        def page(offset: int, limit: int | None = None) -> GrepReply:
             return run.grep_files(
-                pattern, file, ignore_case, offset, context_lines=context_lines, highlights=highlights
+                pattern,
+                file,
+                ignore_case,
+                offset,
+                context_lines=context_lines,
+                limit=limit,
+                highlights=highlights,
             )
 
-        first = page(offset)
+        first = page(offset, limit)
         if not as_json:
             if count_by_file:
                 print_counts(_counts(page))
             elif count:
                 typer.echo(first.total_matches)
             else:
-                print_matches(_matches(page, first))
+                print_matches(islice(_matches(page, first), limit))
             first.notices = [one for one in first.notices if not one.message.startswith("by_file")]
-    _finish(first, found=bool(first.matches), as_json=as_json)
+    _finish(first, found=first.total_matches > offset, as_json=as_json)
 
 
 def _matches(page: Callable[[int], GrepReply], reply: GrepReply) -> Iterator[Location]:

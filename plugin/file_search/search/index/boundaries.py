@@ -18,6 +18,7 @@ from file_search.search.index.cutting import Cuts
 # A shorter line is a heading or a list item more often than a part of a wrapped sentence.
 _MIN_WRAPPED_BYTES = 45
 _WINDOW_BYTES = 250
+_VICINITY_BYTES = 1_000
 _OPENING_BYTES = 120
 
 T = TypeVar("T")
@@ -33,6 +34,8 @@ class Stretches(NamedTuple, Generic[T]):
     """In the same paragraph."""
     window: T
     """The passages within 250 bytes of it. In a table, its row."""
+    vicinity: T
+    """Those within 1,000 bytes."""
     paragraph: T
     """In a table, its row."""
     heading: T
@@ -97,8 +100,13 @@ class Boundaries:
         sentences = group_of(self.sentence_starts, passages) + _SENTENCE_STEPS
         before, start, end = self.sentence_starts.take(sentences, mode="clip")
         heading = group_of(self.heading_starts, passages)
-        reach = self.distances.take(np.array([passages, passages + 1, section[0]])) + _REACH
-        window_start, window_end, opening_end = self.distances.searchsorted(reach)
+        reach = (
+            self.distances.take(np.array([passages, passages + 1, passages, passages + 1, section[0]]))
+            + _REACH
+        )
+        window_start, window_end, vicinity_start, vicinity_end, opening_end = self.distances.searchsorted(
+            reach
+        )
         edges = np.array(
             [
                 (passages, passages + 1),
@@ -106,6 +114,7 @@ class Boundaries:
                 (start, end),
                 (np.maximum(before, paragraph[0]), start),
                 (window_start, window_end),
+                (vicinity_start, vicinity_end),
                 paragraph,
                 (self.heading_starts.take(heading), self.heading_ends.take(heading)),
                 section,
@@ -124,7 +133,9 @@ class Boundaries:
 
 _BOTH_ENDS = np.array([[0], [1]])
 _SENTENCE_STEPS = np.array([[-1], [0], [1]])
-_REACH = np.array([[-_WINDOW_BYTES], [_WINDOW_BYTES], [_OPENING_BYTES]], np.int32)
+_REACH = np.array(
+    [[-_WINDOW_BYTES], [_WINDOW_BYTES], [-_VICINITY_BYTES], [_VICINITY_BYTES], [_OPENING_BYTES]], np.int32
+)
 
 
 def _holding(starts: Ints, passages: Ints) -> Ints:

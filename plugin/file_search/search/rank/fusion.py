@@ -21,14 +21,16 @@ def fuse(by_wording: Iterable[Floats], is_keyword_match: Flags) -> Floats:
     if len(is_keyword_match) == 1:
         return next(iter(by_wording))
     fused, best_of_all = np.zeros(is_keyword_match.shape[1]), 0.0
-    for scores, is_match in zip(by_wording, is_keyword_match, strict=True):
+    weights = [w.QUERY_WEIGHT] + [1.0] * (len(is_keyword_match) - 1)
+    for scores, is_match, weight in zip(by_wording, is_keyword_match, weights, strict=True):
         scores[is_match] += w.KEYWORD_MATCH
         best = scores.max(initial=1e-9)
         best_of_all = max(best_of_all, best)
         scores /= best
+        scores.clip(0, out=scores)
         scores **= w.FUSION_POWER
+        scores *= weight / sum(weights)
         fused += scores
-    fused /= len(is_keyword_match)
     fused **= 1 / w.FUSION_POWER
     fused *= best_of_all
     return fused
@@ -53,7 +55,7 @@ def spread(
 
     is_whole_file = (ends.section - starts.section == ends.file - starts.file).take(best_first)
     # A query that names a file's title asks for that file, so the rules on files fade.
-    in_title = np.max([(one.shares[:, None] * around.has.title).sum(0) for one in wordings], axis=0)
+    in_title = np.max([one.share_of(around.has.title) for one in wordings], axis=0)
     by_file = 1 - in_title.take(best_first)
     kept = np.empty(len(firsts))
     kept[order] = (
@@ -63,6 +65,8 @@ def spread(
         * (w.SAME_FILE**by_file if around.files[0] != around.files[-1] else 1)
         ** rank_within(around.files.take(best_first))
     )
+    if (rows := around.in_table.take(best_first)).any():
+        kept[order[rows]] *= w.SAME_ROW ** (rank_within(around.hashes(best_first[rows])) > 0)
     # A hit's context already shows the lines next to it.
     touches = (ends.line.take(firsts[:-1]) == starts.line.take(firsts[1:])) & ~run_starts(
         around.files.take(firsts)

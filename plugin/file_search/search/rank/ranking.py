@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from file_search.process import deadlines
-from file_search.search.index.arrays import Floats, Ints
+from file_search.search.index.arrays import Floats, Ints, distinct
 from file_search.search.index.selection import Selection
 from file_search.search.rank.candidates import (
     NAMED_FILE_SCORE,
@@ -24,6 +24,7 @@ POINTS = 1000  # Scores are shown, and so compared, to three decimals.
 # By `Keyword`: the points that a line starts from, and those that its relevance can add.
 _BASE_POINTS = np.array([0, 2000, 2500])
 _RELEVANCE_POINTS = np.array([1000, 499, 500])
+_MATCHES_IN_POOL = 128
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,9 @@ def rank(
         pool = choose_pool_by_file(priorities, selection.files_of(candidates.passages))
     else:
         pool = choose_pool(priorities, len(query.occurrences.terms))
+        if len(query.wordings) > 1:  # However much the alternatives find, the query's own matches are scored.
+            own = (candidates.keyword[0] == Keyword.WHOLE_WORDS).nonzero()[0]
+            pool = distinct(np.append(pool, own[:_MATCHES_IN_POOL]))
     priorities[pool] = -np.inf
     runner_up = int(priorities.argmax()) if len(pool) < len(priorities) else None
     del priorities

@@ -20,8 +20,7 @@ def score(around: Surroundings, wordings: Sequence[WeightedWording]) -> Floats:
     scores = np.empty((len(wordings), len(around.passages)))
     for own, asked in zip(scores, wordings, strict=True):
         deadlines.check()
-        # A sum of elements rather than a matrix product, whose rounding varies with position and breaks ties.
-        (asked.shares[:, None] * earned).sum(0, out=own)
+        own[:] = asked.share_of(earned)
         for other in QUERY_SIGNALS:
             own += SIGNALS[other.__name__] * other(around, asked)
     return scores
@@ -30,5 +29,5 @@ def score(around: Surroundings, wordings: Sequence[WeightedWording]) -> Floats:
 def explain(around: Surroundings, asked: WeightedWording) -> dict[str, Floats]:
     """Each signal's value for each passage, before its weight."""
     zeros = np.zeros(len(around.passages))
-    values = {signal.__name__: asked.shares @ signal(around) for signal in TERM_SIGNALS}
+    values = {signal.__name__: asked.share_of(signal(around)) for signal in TERM_SIGNALS}
     return values | {signal.__name__: zeros + signal(around, asked) for signal in QUERY_SIGNALS}

@@ -31,6 +31,12 @@ class WeightedWording(NamedTuple):
     def is_short(self) -> bool:
         return 1 < len(self.rows) <= SHORT_QUERY_TERMS
 
+    def share_of(self, values: Floats) -> Floats:
+        """For each passage, the sum of `values`, which are by row, each counting for its share."""
+        # Not a matrix product, whose rounding varies with position and so breaks ties.
+        sums: Floats = (self.shares[:, None] * values).sum(0)
+        return sums
+
 
 class WeightedQuery(NamedTuple):
     """The query and its alternatives, with where their terms occur and what each counts for."""

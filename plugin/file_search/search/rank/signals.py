@@ -14,9 +14,11 @@ import numpy as np
 
 from file_search.search.index.arrays import Floats
 from file_search.search.index.cutting import MAX_WORDS
-from file_search.search.rank.shares import WeightedWording
+from file_search.search.rank.shares import SHORT_QUERY_TERMS, WeightedWording
 from file_search.search.rank.surroundings import Surroundings
 
+_FIRST_PLACES = np.uint64(0b1111)
+_LABEL_WORD = re.compile(r"[^\W\d_]+")
 _YEAR = re.compile(rb"[12](?<![0-9].)[0-9]{3}\b")
 _NUMBER = re.compile(rb"[0-9](?<!\w.)(?!(?<=[12])[0-9]{3}\b)")  # But not a year.
 
@@ -41,6 +43,11 @@ def often_in_line(around: Surroundings) -> Floats:
     return around.count.line / (around.count.line + (0.7 + around.size.line / 600))
 
 
+def in_paragraph(around: Surroundings) -> Floats:
+    """has(paragraph). The terms stand in different sentences of one paragraph, or items of one list."""
+    return around.has.paragraph
+
+
 def often_in_paragraph(around: Surroundings) -> Floats:
     """count / (count + 1 + size / 500). The same, where the paragraph is wrapped or is a list."""
     return around.count.paragraph / (around.count.paragraph + (1 + around.size.paragraph / 500))
@@ -51,9 +58,9 @@ def often_in_window(around: Surroundings) -> Floats:
     return around.count.window / (around.count.window + 0.5)
 
 
-def in_section(around: Surroundings) -> Floats:
-    """has(page or section). `capital expenditure 2022`, where the year is elsewhere on the page."""
-    return around.has.section
+def often_in_vicinity(around: Surroundings) -> Floats:
+    """count / (count + 1), within 1,000 bytes. The part of a file that keeps speaking of it."""
+    return around.count.vicinity / (around.count.vicinity + 1)
 
 
 def in_opening(around: Surroundings) -> Floats:
@@ -91,6 +98,12 @@ def left_to_file(around: Surroundings) -> Floats:
     return around.count.file / (around.count.file + 6) * around.lacks
 
 
+def opens_sentence(around: Surroundings) -> Floats:
+    """has(passage), among a sentence's first four words. `The deposit is two months` is about the deposit."""
+    is_early = (around.places & _FIRST_PLACES != 0) & (around.passages == around.starts.sentence)
+    return np.where(is_early, around.has.passage, 0)
+
+
 def is_row(around: Surroundings) -> Floats:
     """has(passage), in a table. Makes up for what a row cannot earn from its neighbours."""
     return around.has.passage * around.in_table
@@ -113,6 +126,13 @@ def all_in_line(around: Surroundings, asked: WeightedWording) -> Floats | float:
     return around.has.line[asked.rows].min(0) if asked.is_short else 0.0
 
 
+def all_in_sentence(around: Surroundings, asked: WeightedWording) -> Floats | float:
+    """From 0 to 1 as the sentence holds from 80% to all of a longer query: it is quoted, however it wraps."""
+    return (
+        0.0 if len(asked.rows) <= SHORT_QUERY_TERMS else (5 * asked.share_of(around.has.sentence) - 4).clip(0)
+    )
+
+
 def in_order(around: Surroundings, asked: WeightedWording) -> Floats | float:
     """The lesser share of each two terms that stand as the query has them: `notice of default`."""
     return _pairs_in_place(around, asked, [True] * (len(asked.rows) - 1))
@@ -124,6 +144,35 @@ def bound_in_order(around: Surroundings, asked: WeightedWording) -> Floats | flo
     return _pairs_in_place(
         around, asked, [one.piece == other.piece and not one.unspaced for one, other in words]
     )
+
+
+def names_row(around: Surroundings, asked: WeightedWording) -> Floats | float:
+    """(The share of a row's label that is the query's words)³, times the square of the query's share in it.
+
+    `Total assets | 411` for `total assets`, rather than `Total deferred tax assets | 27`.
+    """
+    if not around.row_labels:
+        return 0.0
+    variants = {name for term in asked.wording.terms for name in term.variants}
+    shares = {}
+    for label in set(around.row_labels.values()):
+        words = _LABEL_WORD.findall(label.decode(errors="ignore"))
+        shares[label] = sum(len(word) for word in words if word in variants) / max(sum(map(len, words)), 1)
+    named = np.zeros(len(around.passages))
+    named[list(around.row_labels)] = [shares[label] for label in around.row_labels.values()]
+    values: Floats = named**3 * asked.share_of(around.has.passage) ** 2
+    return values
+
+
+def is_brief(around: Surroundings, asked: WeightedWording) -> Floats | float:
+    """60 / (60 + size of the paragraph). A line on its own, such as a question, leads to its answer."""
+    return 60 / (60 + around.size.paragraph)
+
+
+def opens_section(around: Surroundings, asked: WeightedWording) -> Floats | float:
+    """300 / (300 + the bytes before it on its page or in its section), but for a file's first."""
+    values: Floats = 300 / (300 + around.before.section) * (around.starts.section > around.starts.file)
+    return values
 
 
 def has_year(around: Surroundings, asked: WeightedWording) -> Floats | float:
@@ -139,7 +188,7 @@ def has_number(around: Surroundings, asked: WeightedWording) -> Floats | float:
 def is_contents_entry(around: Surroundings, asked: WeightedWording) -> Floats | float:
     """The share of the query on a line that only points to a page. Against it: `13.5 Governing Law | 45`."""
     entries = around.contents_entries
-    return entries * (asked.shares[:, None] * around.has.line).sum(0) if entries.any() else 0.0
+    return entries * asked.share_of(around.has.line) if entries.any() else 0.0
 
 
 def _pairs_in_place(around: Surroundings, asked: WeightedWording, counted: list[bool]) -> Floats | float:
@@ -164,9 +213,10 @@ TERM_SIGNALS: tuple[Callable[[Surroundings], Floats], ...] = (
     in_sentence,
     in_previous_sentence,
     often_in_line,
+    in_paragraph,
     often_in_paragraph,
     often_in_window,
-    in_section,
+    often_in_vicinity,
     in_opening,
     in_heading,
     in_header,
@@ -174,14 +224,19 @@ TERM_SIGNALS: tuple[Callable[[Surroundings], Floats], ...] = (
     left_to_title,
     often_in_file,
     left_to_file,
+    opens_sentence,
     is_row,
     is_heading,
     is_title,
 )
 QUERY_SIGNALS: tuple[Callable[[Surroundings, WeightedWording], Floats | float], ...] = (
     all_in_line,
+    all_in_sentence,
     in_order,
     bound_in_order,
+    names_row,
+    is_brief,
+    opens_section,
     has_year,
     has_number,
     is_contents_entry,

@@ -1,15 +1,20 @@
 """What the signals read: for each passage of the pool, how much of each term stands around it."""
 
 import re
+from zlib import crc32
 
 import numpy as np
 
 from file_search.process import deadlines
+from file_search.process.lazy import cached_property
 from file_search.search.index.arrays import Flags, Floats, Ints
 from file_search.search.index.boundaries import Stretches
 from file_search.search.index.selection import Selection
 from file_search.search.rank.names import FileNames
 from file_search.search.rank.occurrences import FULL_CREDIT, Occurrences
+
+_START = re.compile(rb".{0,1000}")
+_LABEL = re.compile(rb"([a-z\x80-\xff](?:[^|;,\n]|, ){0,200})([|;,]?)")
 
 
 class Surroundings:
@@ -39,6 +44,8 @@ class Surroundings:
         self.ends: Stretches[Ints] = Stretches(*edges[:, 1])
         self.size: Stretches[Floats] = Stretches(*(distances[:, 1] - distances[:, 0]))
         """In bytes."""
+        self.before: Stretches[Floats] = Stretches(*(distances[0, 0] - distances[:, 0]))
+        """The bytes from the start of each stretch to the passage."""
 
         bounds = occurrences.first_from(edges.ravel()).reshape(len(occurrences.terms), *edges.shape)
         deadlines.check()
@@ -55,6 +62,19 @@ class Surroundings:
         """Whether the passage's own sentence lacks the term."""
         self.places = occurrences.places(bounds[:, 0, 0], bounds[:, 0, 1])
         """Where the term is in the passage, as bits."""
+
+    @cached_property
+    def row_labels(self) -> dict[int, bytes]:
+        """By position in the pool, each row's first cell with words, if others follow it."""
+        rows = (self.in_table & (self.passages == self.starts.line)).nonzero()[0]
+        found = zip(rows.tolist(), self._selection.search(self.passages[rows], _LABEL), strict=True)
+        return {at: label[1] for at, label in found if label and label[2]}
+
+    def hashes(self, chosen: Ints) -> Ints:
+        """For these positions in the pool, a number that is equal for equal passages of one file."""
+        found = self._selection.search(self.passages.take(chosen), _START)
+        hashes: Ints = np.array([crc32(match[0]) for match in found]) | self.files.take(chosen) << 32
+        return hashes
 
     def holds(self, pattern: re.Pattern[bytes]) -> Flags:
         return self._selection.have(self.passages, pattern)

@@ -7,49 +7,70 @@ judgement" concern what those sets lack, and are checked on the model-labelled o
 
 # What each signal of `signals.py` weighs.
 SIGNALS = {
-    "in_passage": 0.27,
-    "in_sentence": 0.32,
-    "in_previous_sentence": 0.21,
-    "often_in_line": 0.25,
-    "often_in_paragraph": 0.18,
-    "often_in_window": 0.34,
-    "in_section": 0.08,
-    "in_opening": 0.22,
-    "in_heading": 0.14,
+    "in_passage": 0.26,
+    "in_sentence": 0.26,
+    "in_previous_sentence": 0.19,
+    "often_in_line": 0.09,
+    "in_paragraph": 0.23,
+    "often_in_paragraph": 0.1,
+    "often_in_window": 0.21,
+    "often_in_vicinity": 0.4,
+    "in_opening": 0.12,
+    "in_heading": 0.1,
     "in_header": 0.6,
     "in_title": 0.3,
-    "left_to_title": 0.44,
-    "often_in_file": 0.69,
-    "left_to_file": 0.34,
+    "left_to_title": 0.46,
+    "often_in_file": 0.47,
+    "left_to_file": 0.33,
+    "opens_sentence": 0.1,
     "is_row": 0.3,
-    "is_heading": 0.16,
-    "is_title": -0.2,
+    "is_heading": 0.08,
+    "is_title": -0.5,
     "all_in_line": 0.2,
+    "all_in_sentence": 0.3,
     "in_order": 0.2,
     "bound_in_order": 0.7,
-    "has_year": 0.19,
-    "has_number": 0.22,
+    "names_row": 0.6,
+    "is_brief": 0.32,
+    "opens_section": 0.26,
+    "has_year": 0.16,
+    "has_number": 0.13,
     "is_contents_entry": -0.6,
 }
-BY_JUDGEMENT = ("in_header", "is_row", "all_in_line", "in_order", "bound_in_order", "is_contents_entry")
+BY_JUDGEMENT = (
+    "in_heading",
+    "in_header",
+    "is_row",
+    "is_title",
+    "all_in_line",
+    "all_in_sentence",
+    "in_order",
+    "bound_in_order",
+    "names_row",
+    "is_contents_entry",
+)
 """The signals that the fit leaves as they are: questions in prose hardly exercise them."""
 OUTSIDE_POOL = 1.0
 """What a passage that is not scored in full earns for holding the whole query."""
 
 # How the scores of several wordings become one.
-FUSION_POWER = 5
+FUSION_POWER = 3
+QUERY_WEIGHT = 1.5
+"""In that mean, where each alternative weighs 1."""
 KEYWORD_MATCH = 0.2
 """Added where a line holds a wording literally."""
 
 # What a line of prose keeps of its score, for each better line in the same place.
 SAME_SECTION = 0.84
 """Or page."""
-SAME_SHORT_FILE = 0.95
+SAME_SHORT_FILE = 0.98
 """Instead, in a file that has neither sections nor pages."""
-SAME_FILE = 0.985
-SAME_SENTENCE = 0.75
+SAME_FILE = 0.975
+SAME_SENTENCE = 0.8
+SAME_ROW = 0.9
+"""A row or a header that a document prints again."""
 NEXT_LINE = 0.95
-"""These two count once."""
+"""These three count once."""
 LEAST_KEPT = 0.5
 
 # What a variant of a word earns, where the word itself earns 1.
