@@ -11,85 +11,24 @@ from typing import NamedTuple
 from file_search.extract.model.grid import Area, Grid, Style
 from file_search.extract.model.grid_builder import GridBuilder
 
-WORDS = [
-    "Rent",
-    "Loyer",
-    "Desk lamp",
-    "North",
-    "Sud",
-    "Paris",
-    "Acme Ltd",
-    "Dupont SA",
-    "Travel",
-    "Frais de port",
-    "Ann Lee",
-    "Bo",
-    "Marketing",
-    "Paint",
-    "Oak shelf, large",
-    "Eau",
-    "Lyon",
-    "Support",
-    "Hardware",
-    "IBM",
-    "TARN",
-    "Consulting fees",
-    "Kim",
-    "Office chair",
-    "Pau",
-    "Insurance",
-    "Café",
-    "Wages",
-    "Replace the pump in the north wing",
-    "CB MARCHE 12/03",
-    "Tools",
-    "Ops",
-    "Dev",
-    "Nice",
-    "Software",
-    "Île-de-France",
-]
-TRAPS = [
-    "Total",
-    "Station Total",
-    "Total Recall",
-    "TOTAL ENERGIES",
-    "SOMME",
-    "Somme",
-    "All Saints",
-    "World",
-    "Average",
-    "Ensemble",
-    "Net income",
-    "Total Wine",
-    "Sum",
-    "Overall",
-    "Tous les jours",
-    "Source Ltd",
-    "Notes",
-    "Résultat",
-    "Gross profit",
-]
-NAMES = [
-    "Item",
-    "Name",
-    "Amount",
-    "Qty",
-    "Unit price",
-    "Montant",
-    "Date",
-    "Ville",
-    "Status",
-    "Ref",
-    "Cost (€)",
-    "Score",
-    "Libellé",
-    "Q1",
-    "Notes",
-    "Total",
-    "id",
-    "n",
-]
+
+def _choices(text: str) -> list[str]:
+    return text.split("|")
+
+
+WORDS = _choices(
+    "Rent|Loyer|Desk lamp|North|Sud|Paris|Acme Ltd|Dupont SA|Travel|Frais de port|Ann Lee|Bo|"
+    "Marketing|Paint|Oak shelf, large|Eau|Lyon|Support|Hardware|IBM|TARN|Consulting fees|Kim|"
+    "Office chair|Pau|Insurance|Café|Wages|Replace the pump in the north wing|CB MARCHE 12/03|Tools|"
+    "Ops|Dev|Nice|Software|Île-de-France"
+)
+TRAPS = _choices(
+    "Total|Station Total|Total Recall|TOTAL ENERGIES|SOMME|Somme|All Saints|World|Average|Ensemble|"
+    "Net income|Total Wine|Sum|Overall|Tous les jours|Source Ltd|Notes|Résultat|Gross profit"
+)
+NAMES = _choices(
+    "Item|Name|Amount|Qty|Unit price|Montant|Date|Ville|Status|Ref|Cost (€)|Score|Libellé|Q1|Notes|Total|id|n"
+)
 TITLES = (
     "Sales report",
     "ACME LTD",
@@ -135,22 +74,27 @@ class Writer(Random):
             self.invoice,
             self.statement,
         ]
-        tables += [self.crossed, self.crossed, self.series, self.bank, self.categories]
+        tables += [self.crossed, self.crossed, self.series, self.bank, self.categories, self.sections]
         self.size = self.choice((9, 60, 900, 9_000, 90_000, 90_000))
         self.step = self.choice((1, 1, 1, 0.01, 0.01, 10))
         lines = self.choice(tables)()
-        if lines[0].role == "header":
+        # Under a title, nobody could tell a record that has only its label from the label of a group.
+        has_lone = any(line.role == "record" and not any(line.cells[1:]) for line in lines)
+        if lines[0].role == "header" and not has_lone:
             lines = self.preamble() + lines
-        while self.maybe(0.2) and len((second := self.choice(tables)())[0].cells) > 2:
+        while self.maybe(0.3) and (second := self.choice(tables)()):
             if second[0].role == "header" and any(isinstance(cell, int | float) for cell in second[-1].cells):
                 lines += (
-                    [EMPTY] * self.randrange(3)
+                    [EMPTY] * self.randint(len(second[0].cells) < 3, 2)
                     + self.some(0.4, Line("title", [self.choice(TITLES)]))
                     + second
                 )
         if self.maybe(0.25):
             notes = [Line("note", [note]) for note in self.sample(NOTES, self.randint(1, 3))]
-            pair = Line("note", self.choice((["IBAN", "FR76 3000 6000"], ["Prepared by:", "Ann Lee"])))
+            pair = Line(
+                "note",
+                self.choice((["IBAN", "FR76 3000 6000"], ["Code", "12-34-56"], ["Prepared by:", "Ann Lee"])),
+            )
             lines += [EMPTY] * self.randrange(3) + notes + self.some(0.2, pair)
         return self.grid(lines), [line.role for line in lines]
 
@@ -189,7 +133,8 @@ class Writer(Random):
             return []
         margin = [""] * self.choice((0, 0, 0, 0, 2))
         lines = [Line("title", [*margin, title]) for title in self.sample(TITLES, self.randint(1, 2))]
-        pairs = (["Account", 12345], ["Date:", self.day()], ["Client", "Dupont SA"], ["Solde", self.amount()])
+        pairs = [["Account", 12345], ["Date:", self.day()], ["Solde", self.amount()], ["Client:", "Reed"]]
+        pairs += [["12 Quay Street", "", "Invoice", "25-114"], ["Bill to: Reed", "", "Date", self.day()]]
         if self.maybe(0.35):
             lines = self.some(0.6, *lines) + [
                 Line("title", pair) for pair in self.sample(pairs, self.randint(1, 4))
@@ -215,7 +160,7 @@ class Writer(Random):
         """Its labels may be any, and some of its cells missing or misfits."""
 
         def trap() -> str:
-            return self.choice(TRAPS if self.maybe(0.12) else WORDS)
+            return self.choice(TRAPS if self.maybe(0.2) else WORDS)
 
         keys = [
             self.day,
@@ -234,10 +179,12 @@ class Writer(Random):
             cells = list(record.cells)
             if len(columns) == len(figures) + 1 and position in (0, len(records) - 1):
                 cells[0] = self.word()  # Nobody could tell a first or last "Total" from a total.
-            if faults and position and self.maybe(0.2):
-                cells[self.randrange(len(cells))] = self.choice(("", "", "", "n/a", "pending", "-"))
-            if faults and position and self.maybe(0.03) and len(columns) <= len(figures) + 1:
-                cells = cells[:1] + [""] * len(figures)
+            is_faulty = faults and (position or lines) and not set(cells) & set(TRAPS)
+            if is_faulty and self.maybe(0.25):
+                cells[self.randrange(len(cells))] = self.choice(("", "", "n/a", "pending", "-"))
+            elif is_faulty and self.maybe(0.15):
+                filler = self.choice(("", "", "x", "..", "to come") if position else ("x", "(S)", "to come"))
+                cells[1:] = [cell if filler and isinstance(cell, str) else filler for cell in cells[1:]]
             lines += [*self.some(0.05 * faults * bool(position), EMPTY), Line("record", cells)]
         if figures and len(records) > 1 and self.maybe(0.35):
             is_stale = self.maybe(0.25)
@@ -249,7 +196,8 @@ class Writer(Random):
                 total = Line(
                     "total", ["", *total.cells[1 : len(others)], label, *total.cells[len(others) + 1 :]]
                 )
-            lines += [*self.some(0.2, EMPTY), total]
+            is_on_top = lines[0].role == "header" and not is_stale and label in TOTALS and self.maybe(0.2)
+            lines = [lines[0], total, *lines[1:]] if is_on_top else [*lines, *self.some(0.2, EMPTY), total]
             lines += self.some(0.1, self.total("Average", self.records(columns, 1)))
         elif figures and len(records) > 2 and self.maybe(0.05):
             lines.append(self.total("Moyenne", self.records(columns, 1)))
@@ -257,16 +205,20 @@ class Writer(Random):
 
     def grouped(self) -> list[Line]:
         """Under labels, with subtotals above or below, as pivot tables and reports are."""
-        columns = [self.word, *self.sample((self.word, self.day), self.choice((0, 0, 1, 2)))]
+        columns = [self.word, *self.sample((self.word, self.day), self.choice((0, 0, 0, 1, 2)))]
         columns += [self.amount] * self.choice((1, 1, 2, 4))
         indent, gap = self.randrange(2), self.some(0.3, EMPTY)
-        is_above = self.maybe(0.35) and (indent or self.size > 99)
-        named = self.choice(("Subtotal", "Total {}", "{} Total", "Sous-total", *[""] * (self.size > 99)))
+        is_above = self.maybe(0.4) and (indent or self.size > 99)
+        named = self.choice(("Subtotal", "Total {}", "{} Total", "Sous-total {}", *[""] * (self.size > 99)))
         has_labels, has_subtotals = self.choice(((True, True), (True, True), (True, False), (False, True)))
         lines = [self.header(len(columns))]
         for position, name in enumerate(self.sample(WORDS, self.randint(2, 5))):
             records = self.records(columns, self.randint(1 if position else 2, 5), indent)
-            if is_above:
+            if not has_labels and not is_above and columns[1] == self.word:
+                records = [Line("record", [name, *line.cells[1:]]) for line in records]
+                label, _, *sums = self.total(named.format(name), records).cells
+                lines += [*records, Line("total", [*([name, label] if indent else [label, ""]), *sums])]
+            elif is_above:
                 lines += [self.total(name, records), *records]
             else:
                 lines += [Line("group", [name])] * has_labels + records
@@ -378,3 +330,15 @@ class Writer(Random):
             self.header(3),
             *(line for block in (blocks if self.maybe(0.5) else zip(*blocks, strict=True)) for line in block),
         ]
+
+    def sections(self) -> list[Line]:
+        """Each has its own header, and its name on every row, as in a broker's statement."""
+        lines = []
+        for position, name in enumerate(self.sample(WORDS, 3)):
+            columns = [self.day, self.word, self.amount] if position else [self.word] * 2
+            lines.append(Line("header", [name, "Header", *self.header(len(columns)).cells]))
+            lines += [
+                Line("record", [name, "Data", *one.cells])
+                for one in self.records(columns, self.randint(1, 4))
+            ]
+        return lines

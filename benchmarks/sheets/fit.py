@@ -2,8 +2,8 @@
 
 python -m benchmarks.sheets.fit --data DIR
 
-It sees the labelled sheets that are not held out, and generated everyday ones. The weights of the layout are
-those of a conditional random field, and the weights of totals those of a logistic regression.
+It sees the labelled sheets that are not held out, those of written.txt, and generated everyday ones.
+The layout is fitted as a conditional random field, and totals by logistic regression.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,22 +15,24 @@ from numpy.typing import NDArray
 
 from benchmarks.common import parser_for
 from benchmarks.sheets.everyday import Writer
-from benchmarks.sheets.sets import read_sheets
+from benchmarks.sheets.sets import read_sheets, read_written
 from file_search.extract import ExtractOptions, extract
 from file_search.extract.grids import grids_of
 from file_search.extract.model.grid import MAX_COLUMNS, Grid
-from file_search.extract.roles import weights
+from file_search.extract.roles import totals, weights
+from file_search.extract.roles.body import Body
 from file_search.extract.roles.frames import find_tables
 from file_search.extract.roles.layout import ROLES, evidence_of
 from file_search.extract.roles.shapes import shapes_of
-from file_search.extract.roles.totals import Body
 
-EVERYDAY_SHEETS = 1_500
-LABELLED_WEIGHT = 3.0
-"""What a labelled sheet weighs beside a generated one."""
-RECORD_WEIGHT = 1.5
+EVERYDAY_SHEETS = 2_500
+LABELLED_WEIGHT = 5.0
+WRITTEN_WEIGHT = 40.0
+"""What a labelled and a written sheet weigh beside a generated one."""
+RECORD_WEIGHT = 2.0
 """Losing a record is worse than keeping a total."""
 SHRINKAGE = 0.3
+NEVER = -99
 STEPS = 300
 
 Array = NDArray[np.float64]
@@ -45,13 +47,17 @@ class Example(NamedTuple):
 def examples_in(data: Path) -> Iterator[Example]:
     for sheet in read_sheets(data):
         if not sheet.is_held_out:
-            [grid] = grids_of(extract(sheet.path.name, sheet.path.read_bytes(), ExtractOptions()))
-            yield Example(
-                grid, {row.number: sheet.roles[row.line - 1] for row in grid.rows()}, LABELLED_WEIGHT
-            )
+            yield _example(sheet.path.read_bytes(), sheet.roles, LABELLED_WEIGHT)
+    for written in read_written():
+        yield _example(written.text.encode(), written.roles, WRITTEN_WEIGHT)
     for seed in range(EVERYDAY_SHEETS):
         grid, roles = Writer(seed).sheet()
         yield Example(grid, dict(enumerate(roles, 1)), 1)
+
+
+def _example(data: bytes, roles: Sequence[str], weight: float) -> Example:
+    [grid] = grids_of(extract("sheet.csv", data, ExtractOptions()))
+    return Example(grid, {row.number: roles[row.line - 1] for row in grid.rows()}, weight)
 
 
 def fit_layout(examples: Sequence[Example]) -> dict[str, tuple[float, ...]]:
@@ -93,6 +99,7 @@ def fit_layout(examples: Sequence[Example]) -> dict[str, tuple[float, ...]]:
     follows = fitted[len(names) :, -1] - fitted[-1, -1]
     fitted[names.index("any_row")] += follows
     fitted[names.index("last")] -= follows
+    fitted[len(names) + ROLES.index("header"), ROLES.index("title")] = NEVER
     names += [f"after_{role}" for role in ROLES]
     return dict(zip(names, map(tuple, (fitted - fitted[:, -1:])[:, :-1].round(1).tolist()), strict=True))
 
@@ -105,7 +112,7 @@ def fit_totals(examples: Sequence[Example]) -> dict[str, float]:
     rows, is_total, shares = [], [], []
     for grid, labels, weight in examples:
         for body in (Body(grid, frame, [(frame.first_row, frame.last_row)]) for frame in find_tables(grid)):
-            for at, features in body.evidence():
+            for at, features in totals.evidence_of(body):
                 if (role := labels[body.rows[at].number]) in ("record", "total"):
                     rows.append(features)
                     is_total.append(role == "total")

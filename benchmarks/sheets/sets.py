@@ -24,3 +24,23 @@ def read_sheets(data: Path) -> Iterator[Sheet]:
             yield Sheet(
                 labels.parent.name, labels.parent / "files" / case["file"], case["lines"], position % 3 == 2
             )
+
+
+class Written(NamedTuple):
+    name: str
+    text: str
+    roles: list[str]
+    columns: str
+    """The names of each table's columns, or nothing if they do not matter."""
+
+
+def read_written() -> Iterator[Written]:
+    """Small sheets that were written to show one rule each. The weights are fitted on them too."""
+    roles = dict(
+        zip("Thgrtn-", ("title", "header", "group", "record", "total", "note", "empty"), strict=True)
+    )
+    for case in Path(__file__).with_name("written.txt").read_text(encoding="utf-8").split("\n= ")[1:]:
+        title, *lines = case.strip().split("\n")
+        name, _, columns = title.partition(": ")
+        text = "".join(f"{line[2:]}\n" for line in lines)
+        yield Written(name, text, [roles[line[0]] for line in lines], columns)

@@ -316,10 +316,11 @@ def test_unlike_sections_of_a_json_file_are_no_table():
 
 
 @pytest.mark.parametrize("label", ["Gross profit", "Net income (loss)", "Résultat d’exploitation", "EBITDA"])
-def test_a_result_that_subtracts_is_named(label):
+def test_a_result_that_subtracts_is_found_among_the_totals(label):
     text = f"item,amount\nSales,9130\nMaterials,4217\nWages,1388\n{label},3525\n"
     reply = ask({"year.csv": text}, "SELECT sum(amount) FROM year")
-    assert f"{label!r} (line 5)" in said(reply, "total_row")
+    assert reply["rows"] == [[14_735]]
+    assert rows({"year.csv": text}, f"SELECT amount FROM year WHERE item = '{label}'") == [[3525]]
 
 
 @pytest.mark.parametrize("delimiter", [";", "\t"])

@@ -77,46 +77,13 @@ LAYOUTS = [
     ('item,amount\r\n"a, ""b""\nc",1\r\n5" pipe,2\r\n"d", "4"\r\n', 7, 3, None),
     ("item,rate,amount\na,0.5,1.250\nb,0.25,2\n", 3.25, 2, "ambiguous in 1 cell"),
     ('item,rate,amount\na,0.5,"1,250"\nb,0.25,2\n', 1252, 2, None),
-    ("```csv\nitem,amount\na,1\nb,2\n```\n", 3, 2, "notes under it"),
     ("item,amount,\na,1,\nb,2,\n", 3, 2, None),
-    ("item,amount\na,1\nitem,amount\nb,2\n", 3, 2, "header comes again in 1 row (line 3)"),
-    ("item,amount\na,1\nb,2\n\nSource: the ledger\n", 3, 2, "notes under it"),
-    ("item,amount\na,1\nb,2\nc,3,4\nd,1\ne\n", 7, 5, "more cells than columns in 1 row (line 4)"),
-    ("item,amount\na,1\nb,2\nTotal,3\n", 3, 2, "taken out"),
-    ("item,amount\nTOTAL,3\na,1\nb,2\n", 3, 2, "taken out"),
-    ("item,amount\na,1\nb,2\n,3\n", 3, 2, "taken out"),
-    ("item,amount\na,1\nb,2\n,4\n", 7, 3, None),
-    ("id,item,amount\n1,a,1\n2,b,2\nTotal général,,3\n", 3, 2, "taken out"),
-    ("item,amount\na,1\nb,2\nNorth Total,3\nc,5\nSouth Total,5\nGrand Total,8\n", 8, 3, "3 rows"),
-    (
-        "zone,item,amount\nEast,a,1\nEast,b,2\nEast,Total East,3\nWest,c,4\nWest,Total West,4\n",
-        7,
-        3,
-        "2 rows",
-    ),
-    ("item,amount\na,1\nb,2\nTotal,30\n", 33, 3, "may hold totals"),
-    ("item,amount\nShell,1\nEsso,2\nTotal,3\nBP,4\nTotal,9\n", 19, 5, "may hold totals"),
-    ("item,amount\nShell,1\nEsso,2\nTotal,3\nBP,4\n", 10, 4, "may hold totals"),
-    ("item,genre,amount\nAlien,Horror,1\nTotal Recall,Action,1\nHeat,Crime,2\n", 4, 3, None),
-    ("rowid,_id,v,amount\n9,x,y,1\n9,x,y,2\nTotal,,,3\n", 3, 2, "taken out"),
-    ("item,amount\na,120\nb,230\nc,75\nEverything,425\n", 850, 4, "_line NOT IN (5)"),
-    ("item,amount\nEurope,425\na,120\nb,230\nc,75\n", 850, 4, "_line NOT IN (2)"),
-    ("year,amount\n2021,120\n2022,230\n2023,75\n,425\n", 850, 4, "_line NOT IN (5)"),
-    ("zone,town,amount\nN,a,121\nN,b,230\nN,,351\nS,c,75\nS,,75\n,,426\n", 1278, 6, "NOT IN (4, 6, 7)"),
-    ("item,amount\nN,351\na,121\nb,230\nS,155\nc,75\nd,80\nGrand Total,506\n", 1518, 7, "NOT IN (2, 5)"),
-    ("item,amount\na,1201\nb,340\nRevenue,1541\nc,-800\nNet income,741\n", 3023, 5, "NOT IN (4, 6)"),
-    ("item,amount\n" + "a,7\n" * 2_500 + "Everything,17500\n", 35_000, 2_501, "NOT IN (2502)"),
-    ("sex,amount\nMF,251\nMF,275\nM,120\nM,140\nF,131\nF,135\n", 1052, 6, """"sex" is 'MF'"""),
-    ("land,amount\nChad,12\nWorld,800\nFiji,1\n", 813, 3, """"land" is 'World'"""),
-    ("item,amount\na,1\nb,2\nc,3\nd,5\ne,4\n", 15, 5, None),
-    ("item,amount\na,50\nb,30\nc,20\n", 100, 3, None),
-    ("item,amount\na,12\nb,18\nAverage,15\n", 45, 3, "such as 'Average' (line 4)"),
-    ("item;amount\nAncien solde;1000,00\nCB;-45,20\nVIR;+2 100,00\n", 3054.8, 3, "such as 'Ancien solde'"),
-    ("Sales (in $ millions)\n\nitem,amount\na,1\nb,2\n", 3, 2, "Line 1, above it, says 'in $ millions'"),
+    ("item,amount\na,1\nb,2\nc,3,4\nd,1\ne\n", 7, 5, "more cells than columns on line 4"),
+    ("id,item,amount\n1,a,1\n2,b,2\nTotal général,,3\n", 3, 2, None),
+    ("rowid,_id,v,amount\n9,x,y,1\n9,x,y,2\nTotal,,,3\n", 3, 2, None),
+    ("item,amount\n" + "a,7\n" * 2_500 + "Everything,17500\n", 17_500, 2_500, None),
+    ("Sales (in $ millions)\n\nitem,amount\na,1\nb,2\n", 3, 2, "Line 1 says 'in $ millions'"),
     ("item,amount\na,1\nb,2\n\nRefunds\nproduct,refund\nc,5\n", 3, 2, "It ends on line 3"),
-    ("item,amount\na,1\nb,2\n\nitem,amount\nc,5\n", 8, 3, "header comes again"),
-    ("Account;123\nBalance;4,50\n\nitem;amount\na;1\nb;2\n", 3, 2, None),
-    ("x,y,,item,amount\na,1,,c,7\nb,2,,d,4\nTotal,3,,e,9\n", 20, 3, "side by side"),
 ]
 # A file, and the columns and first row that it gives.
 HEADERS = [
@@ -184,10 +151,6 @@ def test_labels_written_once_for_a_group_get_a_remedy_that_works(query):
     remedy = said(query("SELECT zone, sum(n) FROM pivot_like GROUP BY 1")).partition("use ")[2].rstrip(".")
     sql = f"SELECT z, sum(n) FROM (SELECT {remedy} AS z, n FROM pivot_like) GROUP BY 1 ORDER BY 1"
     assert query(sql)["rows"] == [["North", 2], ["South", 6]]
-
-
-def test_a_total_that_was_taken_out_can_still_be_read(query):
-    assert query("FROM totals.layout13")["rows"] == [["Total", 3, 4]]
 
 
 def test_one_late_cell_decides_for_its_column_and_nothing_is_lost(query):

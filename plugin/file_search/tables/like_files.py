@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
+from itertools import chain
 from posixpath import basename, splitext
 from typing import IO, NamedTuple
 
@@ -15,7 +16,7 @@ from file_search.process import deadlines
 from file_search.runs.corpus import File
 from file_search.tables.names import ALL, column_names, distinct, slug
 from file_search.tables.sources.source import Source
-from file_search.tables.staging import CELL, LINES_PER_FILE, Layout
+from file_search.tables.staging import CELL, LINES_PER_FILE, Layout, Roles
 from file_search.text.wording import say
 
 _MIN_COLUMNS = 2
@@ -65,7 +66,7 @@ def write_like(parts: Sequence[Entry], files: Sequence[File], stream: IO[bytes])
     """Stage the rows of all `parts`. The nth has its line numbers raised by n * LINES_PER_FILE."""
     places: dict[str, int] = {}
     header: list[str] = []
-    layouts = []
+    layouts, roles, start = [], [], 0
     for number, entry in enumerate(parts):
         deadlines.check()
         layout = entry.source.write(files[entry.position].document, staged := BytesIO())
@@ -77,7 +78,10 @@ def write_like(parts: Sequence[Entry], files: Sequence[File], stream: IO[bytes])
         offset = number * LINES_PER_FILE
         stream.write("".join(f"{offset + line}{CELL}{cells}\n" for line, cells in rows).encode())
         layouts.append(layout)
+        roles.append(_moved(layout.roles, start, [places[name] for name in own]))
+        start += staged.getvalue().count(b"\n")
     names = [files[entry.position].name for entry in parts]
+    together = Roles._make(list(chain(*lists)) for lists in zip(*roles, strict=True))
     return Layout(
         header,
         decimal_comma=all(layout.decimal_comma for layout in layouts),
@@ -90,7 +94,19 @@ def write_like(parts: Sequence[Entry], files: Sequence[File], stream: IO[bytes])
         hidden_lines=[
             number * LINES_PER_FILE + line for number, one in enumerate(layouts) for line in one.hidden_lines
         ],
+        roles=together if any(label for _, label in together.groups) else together._replace(groups=()),
         files=names,
+    )
+
+
+def _moved(roles: Roles, start: int, places: list[int]) -> Roles:
+    """For rows that are staged from `start` on, with their cells at these `places`."""
+    return Roles(
+        skipped=[start + row for row in roles.skipped],
+        totals=[start + row for row in roles.totals],
+        labels=[(start + row, places[column]) for row, column in roles.labels],
+        doubtful=[start + row for row in roles.doubtful],
+        groups=list(({start: None} | {start + row: label for row, label in roles.groups}).items()),
     )
 
 

@@ -13,6 +13,8 @@ from posixpath import basename, splitext
 
 LINE_COLUMN = "_line"
 FILE_COLUMN = "_file"
+GROUP_COLUMN = "_group"
+LABEL_COLUMN = "_label"
 HIDDEN_COLUMN = "_hidden"
 PART_SEPARATOR = "__"
 ALL = f"all{PART_SEPARATOR}"

@@ -37,6 +37,19 @@ PLAIN_TYPES = {
 _ROWS_BETWEEN_CHECKS = 2_000
 
 
+class Roles(NamedTuple):
+    """The staged rows that are no plain records, by their positions from 0."""
+
+    skipped: Sequence[int] = ()
+    """Labels of groups, notes, and a header that comes again."""
+    totals: Sequence[int] = ()
+    labels: Sequence[tuple[int, int]] = ()
+    """The row and column of each total's label that stands among numbers or dates."""
+    doubtful: Sequence[int] = ()
+    groups: Sequence[tuple[int, str | None]] = ()
+    """The label that rows stand under, from each of these on."""
+
+
 class Layout(NamedTuple):
     header: Sequence[str]
     """A cell for each column, empty where the file gives no name."""
@@ -53,6 +66,9 @@ class Layout(NamedTuple):
     """The columns, from 0, whose cells are all known to be empty or of one of PLAIN_TYPES."""
     hidden_lines: Sequence[int] = ()
     """Those of the rows that a sheet hides."""
+    roles: Roles = Roles()
+    total_agrees: bool | None = None
+    """Whether the table's own total is the sum of its records. None if it has none."""
     files: Sequence[str] = ()
     """For a table of several files, their names."""
 

@@ -1,7 +1,6 @@
 """Brings one table into a worker, and says what its rows rest on."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import Any
 
 from file_search.runs.corpus import File
@@ -10,7 +9,6 @@ from file_search.tables.built_in import BUILT_IN
 from file_search.tables.catalogue import Catalogue
 from file_search.tables.like_files import Entry, write_like
 from file_search.tables.names import ALL, TOTALS
-from file_search.tables.sources.surroundings import warnings_about
 from file_search.tables.staging import Layout
 from file_search.tables.workers import SqlWorker
 from file_search.text.wording import joined, say
@@ -28,8 +26,7 @@ def load(worker: SqlWorker, catalogue: Catalogue, name: str, seconds: float, *, 
             layout = parts[0].source.write(files[parts[0].position].document, stream)
         stream.close()
         table = _loaded(worker.change("load_table", name, layout._replace(warnings=()), seconds=seconds))
-    about = (warnings_about(files[part.position].document, part.source) for part in parts)
-    warnings = dict.fromkeys([*layout.warnings, *chain.from_iterable(about), *_copies(parts, files)])
+    warnings = dict.fromkeys([*layout.warnings, *_ends(parts), *_copies(parts, files)])
     findings = [*(Finding("table_layout", warning) for warning in warnings), *table.findings]
     return table._replace(findings=findings, basis=_basis(name, parts, table, layout))
 
@@ -51,6 +48,11 @@ def _loaded(answer: Sequence[Any]) -> Loaded:
     return table._replace(findings=unpacked(table.findings))
 
 
+def _ends(parts: Sequence[Entry]) -> Sequence[str]:
+    message = "It ends on line {line}. The rows below have another header, and another table."
+    return [say(message, line=part.source.last_line) for part in parts if part.source.goes_on][:1]
+
+
 def _copies(parts: Sequence[Entry], files: Sequence[File]) -> list[str]:
     seen: dict[str, str] = {}
     for file in (files[part.position] for part in parts):
@@ -69,4 +71,12 @@ def _basis(name: str, parts: Sequence[Entry], table: Loaded, layout: Layout) -> 
     aside = say(
         "{count:,} {count:total is|totals are} in {totals}.", count=table.totals, totals=f"{TOTALS}.{name}"
     )
-    return joined(where, aside if table.totals else None)
+    checks = {
+        True: say("The file's own total agrees."),
+        False: say("The file's own total is not their sum."),
+        None: None,
+    }
+    count = len(layout.roles.skipped)
+    skipped = say("{count:,} {count:heading or note was|headings or notes were} left out.", count=count)
+    check = checks[layout.total_agrees]
+    return joined(where, check, aside if table.totals else None, skipped if count else None)

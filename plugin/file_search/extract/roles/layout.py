@@ -27,6 +27,8 @@ _REACH = 12
 """How many rows away the nearest figures are looked for."""
 _RUN_ENDS = 4
 """Of a run of like rows, this many are judged at each end."""
+_NAMES_WITHOUT_WORDS = frozenset(("periods", "one_year", "counts", "above_series", "years_alone", "first"))
+"""A row with no word but its label can be a header only by one of these."""
 _IMPOSSIBLE = -1e6
 
 
@@ -75,7 +77,15 @@ def evidence_of(grid: Grid, shapes: Sequence[Shape]) -> Iterator[Evidence]:
         around = looks[max(position - _RUN_ENDS, 0) : position + _RUN_ENDS + 1]
         if around.count(looks[position]) <= 2 * _RUN_ENDS:
             features = [name for name, holds in context.features(position).items() if holds]
-            yield Evidence(position, features, context.stated(row))
+            possible = context.stated(row)
+            if (
+                possible is ROLES
+                and not row.is_marked
+                and "no_words" in features
+                and _NAMES_WITHOUT_WORDS.isdisjoint(features)
+            ):
+                possible = ("title", "note", "record")
+            yield Evidence(position, features, possible)
 
 
 class _Context:
@@ -92,6 +102,10 @@ class _Context:
             for row, periods in zip(shapes, self._periods, strict=True)
         ]
         self._widest = max((row.width for row in shapes), default=0)
+        self._plain_rows = next((at for at, row in enumerate(shapes) if at and row.follows_gap), len(shapes))
+        """How many rows run on, with none empty, under a first row that names every column."""
+        if not shapes or shapes[0].words.bit_count() < _usual_width(shapes[: self._plain_rows]):
+            self._plain_rows = 0
         self._first_rows: dict[tuple[str, ...], int] = {}
         """Where each row's cells were first seen, its label apart."""
 
@@ -113,7 +127,7 @@ class _Context:
         before, after = shapes[max(position - 1, 0)], shapes[min(position + 1, len(shapes) - 1)]
         above = self._data(range(position - 1, max(position - _REACH, -1), -1))
         below = self._data(range(position + 1, min(position + _REACH, len(shapes))))
-        near = shapes[max(position - 3, 0) : position + 6]
+        near = shapes[max(position - 6, 0) : position + 6]
         usual = max(one.width for one in (*near, *below))
         left = min(one.first for one in (*near, *below))
         is_first, is_last, is_lone = row is before, row is after, row.width == 1
@@ -129,13 +143,18 @@ class _Context:
         above_series = above_series and not any((one.dates | one.years) & left for one in above)
         rest = row.texts(~left)
         seen_at = self._first_rows.setdefault(tuple(rest), position)
-        is_plain_list = shapes[0].width >= usual and not any(one.width == 1 for one in shapes[1:2])
+        is_plain_list = 0 < position < self._plain_rows and shapes[1].width > 1
+        is_bare = is_lone and len(row.label) < 25 and ":" not in row.label and not words.NOTE.match(row.label)
+        under_names = not is_first and not before.values and not row.follows_gap and before.width > 1
+        over_dates = not is_lone and any(row.words & one.dates for one in below)
         is_like_before, is_like_after = (one is not row and one[2:8] == row[2:8] for one in (before, after))
         return {
             "any_row": True,
             # Its place
             "first": is_first,
             "first_and_words": is_first and bool(row.words) and not row.values and row.width >= usual,
+            "in_plain_list": is_plain_list,
+            "opens_plain_list": is_first and self._plain_rows > 1 and not is_lone,
             "last": is_last,
             "gap_above": row.follows_gap,
             "gap_below": after.follows_gap and not is_last,
@@ -145,13 +164,17 @@ class _Context:
             # Its width
             "lone": is_lone and row.first == left,
             "lone_to_the_right": is_lone and row.first != left,
-            "lone_value": is_lone and not row.words,
+            "lone_value": is_lone and bool(row.values & (over | under)),
             "lone_after_gap": is_lone and row.follows_gap,
-            "lone_in_plain_list": is_lone and is_plain_list and not row.follows_gap,
+            "lone_in_plain_list": is_plain_list and is_bare and not is_last,
+            "last_in_plain_list": is_plain_list and is_bare and is_last,
             "lone_in_two_columns": is_lone and usual == 2,
             "lone_among_words": is_lone and (before.words & after.words & ~left) > 0,
+            "lone_among_figures": is_lone and not is_plain_list and over.bit_count() > 2,
+            "lone_year": is_lone and bool(row.years) and not any(one.years & left for one in below),
             "narrow": not is_lone and 2 * row.width <= usual,
             "pair": row.width == 2 < usual and row.first == left,
+            "holes": not is_lone and row.width < usual and row.width < len(row.cells) - left.bit_length() + 1,
             "full": not is_lone and row.width >= usual,
             "no_label": not is_lone and row.first != left,
             "widens": not is_lone and row.width > before.width + 1,
@@ -161,15 +184,25 @@ class _Context:
             "figures": has_figures,
             "mostly_figures": has_figures and 2 * row.figures.bit_count() >= row.width,
             "dated": not is_lone and not is_periods and bool(row.dates | row.keys),
+            "no_words": not is_lone and not row.words & ~left,
+            "years_alone": row.first != left and row.filled == row.years,
+            "label_and_marks": not is_lone and not is_first and not (row.words | row.values) & ~left,
             "marks": not is_lone and bool(row.filled & ~row.words & ~row.values & ~left),
             "words": is_words,
             "words_among_words": is_words and is_text_table and not is_first and before.width >= row.width,
             "words_over_figures": names > 0,
             "words_over_all_figures": bool(over) and not over & row.filled & ~row.words and names > 0,
             "words_over_several_figures": names > 1,
-            "words_over_dates": not is_lone and any(row.words & one.dates for one in below),
+            "words_over_dates": over_dates,
+            "names_after_gap": row.follows_gap
+            and names > 0
+            and not row.values
+            and row.filled == after.filled,
+            "values_under_names": under_names and bool(row.values & before.words) and not is_periods,
+            "labelled_under_names": under_names and row.filled == before.filled and not over_dates,
             "interrupts_with_one_word": interrupts and (row.words & under).bit_count() == 1 and not is_lone,
             "changes_columns": not is_lone and bool(above and below) and not row.figures and over != under,
+            "names_new_columns": bool(above and over & ~under) and not row.values and not over & ~row.words,
             "values_as_above": not is_lone and not is_periods and bool(row.values & under),
             "values_as_below": not is_lone and not is_periods and bool(row.values & over),
             "like_the_row_above": not is_lone and is_like_before,
@@ -177,9 +210,10 @@ class _Context:
             "shares_a_word_below": not is_last and _shares_a_word(row, after, left),
             "same_cell_throughout": len(rest) > 1 and len(set(rest)) == 1,
             "single_letters": len(rest) > 1 and not is_first and all(len(cell) == 1 for cell in rest),
+            "mostly_same_cells": is_words and len(rest) > 2 and 2 * len(set(rest)) <= len(rest),
             "periods": is_periods,
             "one_year": not is_lone and row.values == row.years & ~left > 0 and not _years(above + below),
-            "counts": len(rest) > 2 and _counts(rest),
+            "counts": bool(below) and len(rest) > 2 and _counts(rest),
             "counts_without_label": len(rest) > 2 and row.first != left and _counts(rest),
             "repeats_a_row_of_names": len(rest) > 1 and seen_at < position and bool(names or is_periods),
             "above_series": above_series and not is_lone,
@@ -193,6 +227,9 @@ class _Context:
             "under_stated_header": before.number in self._headers or before.number == self._grid.frozen_rows,
             "before_indent": after.indent > row.indent,
             # Its words
+            "says_unit": not is_lone and words.UNITS_LABEL.match(row.label) is not None,
+            "numbered_note": row.width == 2 and len(row.label) < 3 and len(row.cells[-1].split(None, 2)) > 2,
+            "address": is_lone and "://" in row.label,
             "sentence": not has_figures and row.width < 3 and len(max(row.cells, key=len).split(None, 7)) > 7,
             "phrase": is_lone and len(row.label.split(None, 3)) > 3,
             "capitals": is_lone and row.label.isupper(),
@@ -210,6 +247,10 @@ class _Context:
         return [
             self._shapes[position] for position in positions[start : start + 2] if self._is_data[position]
         ]
+
+
+def _usual_width(rows: Sequence[Shape]) -> int:
+    return sorted(row.width for row in rows)[(len(rows) - 1) * 3 // 4]
 
 
 def _values(rows: Sequence[Shape]) -> int:

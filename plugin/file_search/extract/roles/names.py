@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from file_search.extract.model.grid import Grid
 from file_search.extract.roles import words
 from file_search.extract.roles.shapes import Shape, columns_in
+from file_search.extract.sheets.delimited_grid import DelimitedGrid
 
 
 def column_names(grid: Grid, header: Sequence[Shape], body: Sequence[Shape], columns: range) -> list[str]:
     """`2024,,2025,` over `Q1,Q2,Q1,Q2` gives `2024 Q1` and so on. A unit comes last: `rain (mm)`."""
     if len(header) == 1:
         shown = _shown(grid, header[0], columns)
-        return ["", *shown[:-1]] if _is_one_cell_short(header[0], body) else shown
+        return ["", *shown[:-1]] if _is_one_cell_short(grid, header[0], body) else shown
     names = [""] * len(columns)
     used = {column - columns.start for row in (*header, *body) for column in columns_in(row.filled)}
     starts: set[int] = set()
@@ -57,11 +58,19 @@ def _describe_columns(rows: Sequence[Shape], names: Sequence[str]) -> bool:
     return are_named and len(rows) > 1 and all(row.width >= len(names) for row in rows)
 
 
-def _is_one_cell_short(header: Shape, body: Sequence[Shape]) -> bool:
+def _is_one_cell_short(grid: Grid, header: Shape, body: Sequence[Shape]) -> bool:
     """R writes no name above the row names, which all differ, and no empty cell for them either."""
     width = len(header.cells)
-    if header.width < width or len(body) < 2 or any(len(row.cells) != width + 1 for row in body):
+    if (
+        not isinstance(grid, DelimitedGrid)
+        or len(body) < 2
+        or max(len(row.cells) for row in body) != width + 1
+    ):
+        return False
+    if header.width < width or grid.document.lines(grid.line_of(header.number)).endswith(grid.delimiter):
         return False
     labels = [row.cells[0] for row in body]
     counts = labels == [str(number) for number in range(1, len(body) + 1)]
-    return counts or (len(set(labels)) == len(body) and all(row.words == 1 for row in body))
+    # With commas, a cell too many may as well come from a decimal comma.
+    are_names = grid.delimiter != "," and len(set(labels)) == len(body) and all(row.words & 1 for row in body)
+    return 2 * sum(len(row.cells) > width for row in body) > len(body) and (counts or are_names)

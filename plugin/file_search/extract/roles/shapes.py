@@ -14,9 +14,11 @@ Kind = Literal["word", "figure", "year", "date", "key", "mark"]
 
 _MAX_CELLS = 100
 """Those further right add nothing to what a row looks like."""
+_THOUSANDS = ("(1,000)", "(000)", "'000")
+"""With no other figure in their row, these are a unit."""
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\.0)?|(?:19|20)\d\d[-/–]\d\d(?:\d\d)?")
 _KEY = re.compile(r"[^\s@]+@[^\s@]+\.\w+|https?://\S+|[-+(]?\d[\d\s.,:/-]*")
-_MARK = re.compile(r"\([A-Z]{1,2}\)|[^\w%$€£#]+|#[A-Z/0]+[!?]|[<>~≈] ?[\d.,]+|[\d., ]+[*EFepr]")
+_MARK = re.compile(r"\([A-Z]{1,2}\)|[^\w%$€£#`]+|#[A-Z/0]+[!?]|[<>~≈] ?[\d.,]+|[\d., ]+[*EFepr]")
 
 
 class Shape(NamedTuple):
@@ -68,6 +70,7 @@ def columns_in(mask: int) -> Iterator[int]:
 def shapes_of(grid: Grid, runs: Iterable[tuple[int, int]], columns: range) -> list[Shape]:
     """Those of the rows from the first to the last of each run, that have something in these columns."""
     kind_of, levels, shapes = cache(_kind), dict(grid.outline_levels), []
+    had_figures = 0
     for first, last in runs:
         above = first - 1
         for row in grid.rows(first, last):
@@ -78,7 +81,14 @@ def shapes_of(grid: Grid, runs: Iterable[tuple[int, int]], columns: range) -> li
                 continue
             masks = dict.fromkeys(("word", "figure", "year", "date", "key", "mark"), 0)
             for column in filled:
-                masks[kind_of(cells[column])] |= 1 << column
+                kind = kind_of(cells[column])
+                # Among figures, a letter stands for one that is withheld or unreliable.
+                is_flag = kind == "word" and len(cells[column]) == 1 and had_figures >> column & 1
+                masks["mark" if is_flag else kind] |= 1 << column
+            are_units = all(cells[column] in _THOUSANDS for column in columns_in(masks["figure"]))
+            if are_units and masks["figure"].bit_count() > 1:
+                masks["word"], masks["figure"] = masks["word"] | masks["figure"], 0
+            had_figures |= masks["figure"]
             styles = [row.style(column) for column in filled[:3]]
             shape = Shape(
                 row.number,
@@ -100,6 +110,8 @@ def _cells(row: Row, columns: range) -> list[str]:
     cells = row.values[: columns.stop]
     if row.values is not row.cells:
         cells = [cell.removeprefix("'") for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
     return [""] * columns.start + cells[columns.start :] if columns.start else cells
 
 

@@ -4,7 +4,7 @@ Rows are walked in one direction with a stack. A row that equals the top of the 
 that subtotals nest. Evidence is counted in digits: 3 is an agreement that chance gives once in 1,000 tries.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import product
 from math import log10
 from typing import NamedTuple
@@ -68,7 +68,7 @@ def agreeing(values: Array, sums: Array, rounding: Array, parts: NDArray[np.intp
     slack = np.maximum(
         rounding * (0.5 + 0.6 * np.sqrt(parts)), np.minimum(_LOOSE * abs(values), 20 * rounding)
     )
-    agrees: NDArray[np.bool_] = (abs(sums - values) <= slack) & (values != 0) & (sums != 0)
+    agrees: NDArray[np.bool_] = abs(sums - values) < np.minimum(slack, abs(values) / 10)
     return agrees
 
 
@@ -95,8 +95,7 @@ def _walk(figures: Figures, rows: Sequence[int]) -> dict[int, Match]:
     is_up = len(rows) > 1 and rows[0] > rows[-1]
     for row in rows:
         deadlines.check()
-        is_alone = len(stack) == 1 or (len(stack) > 1 and stack[-2] in found)
-        match = _best_sum(figures, row, stack, running, is_alone) if stack else None
+        match = _best_sum(figures, row, stack, running, found) if stack else None
         if match is None and not is_up and figures.may_subtract[row]:
             match = _best_difference(figures, row, stack)
         if match:
@@ -110,7 +109,7 @@ def _walk(figures: Figures, rows: Sequence[int]) -> dict[int, Match]:
 
 
 def _best_sum(
-    figures: Figures, row: int, stack: Sequence[int], running: Array, is_alone: bool
+    figures: Figures, row: int, stack: Sequence[int], running: Array, found: Container[int]
 ) -> Match | None:
     height, values = len(stack), figures.values[row]
     counts = np.arange(1, min(height, _MAX_PARTS) + 1)
@@ -122,9 +121,12 @@ def _best_sum(
         parts = int(counts[at])
         ends = figures.values[[stack[-1], stack[-parts]]]
         digits, share = _evidence(values, sums[at], agrees[at], ends, figures.rounding)
-        digits = max(digits - log10(1 if parts == height else parts), 0)
+        # Parts that start after another total were not picked from among many runs.
+        follows_total = any(one in found or figures.stands_out[one] for one in stack[-parts - 1 : -parts])
+        digits = max(digits - log10(1 if follows_total or parts == height else parts), 0)
         if parts == 1:  # A group of one row has its subtotal too.
-            holds = share == 1 and (figures.stands_out[row] or is_alone) and (values == sums[at]).all()
+            is_equal = np.allclose(values[values != 0], sums[at][values != 0], rtol=1e-9)
+            holds = is_equal and (figures.stands_out[row] or (follows_total and stack[-1] not in found))
         else:
             holds = digits >= _MIN_DIGITS or (figures.stands_out[row] and share >= 0.5)
         if holds:

@@ -5,7 +5,8 @@ import re
 _FLAGS = re.IGNORECASE | re.VERBOSE
 
 TOTAL_WORD = r"(?:sub|sous)?tota(?:l|ls|ux)"
-TOTAL = re.compile(rf"\b{TOTAL_WORD}(?![^\W\d])", _FLAGS)
+TOTAL = re.compile(rf"(?<!of\ )(?<!du\ )\b{TOTAL_WORD}(?![^\W\d])", _FLAGS)
+SUBTOTAL = re.compile(r"\b(?:sub|sous|s/)[-\ ]?tota", _FLAGS)
 BARE_TOTAL = re.compile(
     rf"""\W* (?:(?:grand|sub|sous|montant)[-\ ]?)? (?:{TOTAL_WORD}|sum|somme|ensemble|overall|gesamt|summe)
     (?:\ (?:g[ée]n[ée]ral|ht|ttc|due|amount|[àa]\ payer))? [\W\d]*""",  # Grand total, Total TTC:, Total (1)
@@ -13,7 +14,7 @@ BARE_TOTAL = re.compile(
 )
 RESULT = re.compile(
     r"""\W* (?:
-        (?:gross|operating|net)\ (?:profit|income|loss|earnings|margin|pay|cash|assets|debt|sales|revenue)
+        (?:gross|operating|net)\ (?:profit|income|loss|earnings|margin|pay|cash|assets|debt)
         | (?:profit|income|earnings|loss)\ (?:before|after|from\ op|for\ the) | ebit | (?:amount|balance)\ due
         | marge\ (?:brute|commerciale) | r[ée]sultat | valeur\ ajout[ée]e | exc[ée]dent\ brut
         | (?:net|reste)\ [àa]\ payer
@@ -38,6 +39,7 @@ NOTE = re.compile(
     r"""[*†#\\`]+ | \(?\d\d?\) | \(\w\) | (?:foot)?notes?\b | sources?\b | n\.?b\b | champ\b | lecture\b""",
     _FLAGS,
 )
+UNITS_LABEL = re.compile(r"unit(?:s|és?)?\b", _FLAGS)
 UNIT = re.compile(
     r"""[(\[][^()\[\]]{1,24}[)\]]  # (mm), [m/s2]
     |(?:in|en)\ \S{1,12}(?:\ \S{1,12})?  # in millions, en k€

@@ -1,16 +1,21 @@
 """A CSV file's table. Its rows are staged a block at a time, without Python touching each cell."""
 
 import re
+from itertools import islice
+from statistics import mode
 from typing import IO
 
+from file_search.extract.model.grid import Row
 from file_search.extract.roles.frames import Frame
 from file_search.extract.sheets.delimited import MAX_RECORD_LINES
 from file_search.extract.sheets.delimited_blocks import block_end, is_regular
-from file_search.extract.sheets.delimited_grid import DelimitedGrid, quoted_cell
+from file_search.extract.sheets.delimited_grid import DelimitedGrid, quoted_cell, split_record
 from file_search.process import deadlines
 from file_search.tables.names import CODE_NAME
 from file_search.tables.sources.plain_columns import PlainColumns
-from file_search.tables.staging import BREAK, CELL, Layout
+from file_search.tables.staging import BREAK, CELL, Layout, padded
+
+_SAMPLE_ROWS = 60
 
 
 def write(grid: DelimitedGrid, frame: Frame, names: list[str], stream: IO[bytes]) -> Layout:
@@ -18,6 +23,7 @@ def write(grid: DelimitedGrid, frame: Frame, names: list[str], stream: IO[bytes]
     start, text = grid.offset_of(line), grid.data
     if frame.last_row < grid.height:
         text = text[: grid.offset_of(grid.line_of(frame.last_row + 1))]
+    names = padded(names, width := _width(grid, frame))[:width]
     delimiter, plain = grid.delimiter.encode(), PlainColumns(grid.delimiter, len(names))
     while start < len(text):
         deadlines.check()
@@ -44,6 +50,18 @@ def write(grid: DelimitedGrid, frame: Frame, names: list[str], stream: IO[bytes]
             if type_ != "CENTS" or not CODE_NAME.search(names[at])
         ],
     )
+
+
+def _width(grid: DelimitedGrid, frame: Frame) -> int:
+    """That of its header or of most rows, empty cells included. A row with more has lost its alignment."""
+
+    def width(row: Row) -> int:
+        return len(split_record(grid.document.lines(row.line, row.last_line) + "\n", grid.delimiter))
+
+    headers = [width(next(grid.rows(number))) for number in frame.header_rows]
+    rows = islice(grid.rows(frame.first_row, frame.last_row), _SAMPLE_ROWS)
+    widths = [width(row) for row in rows if row.number not in frame.skipped]
+    return max(*headers, mode(widths or [1]), 1) if headers else max(widths, default=1)
 
 
 def _rewritten(block: str, delimiter: str, line: int) -> str:

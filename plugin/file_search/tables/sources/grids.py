@@ -12,6 +12,7 @@ from file_search.extract.roles.frames import Frame, find_tables
 from file_search.extract.sheets.delimited_grid import DelimitedGrid
 from file_search.tables.names import distinct, slug
 from file_search.tables.sources import delimited
+from file_search.tables.sources.roles import with_roles
 from file_search.tables.sources.source import Source
 from file_search.tables.staging import EXACT, Layout, padded, write_rows
 from file_search.text.numbers import is_currency
@@ -39,7 +40,8 @@ def find(document: Document) -> list[Source]:
             if lines:
                 write = partial(_write, grid_in, frame, _columns(grid, frame, frames))
                 nbytes = _ITEM_BYTES * (len(frame.names) + len(frame.skipped)) + is_kept * grid.nbytes
-                sources.append(Source("", *lines, write, nbytes, frame.names))
+                goes_on = frames[-1].first_row > frame.last_row + 1
+                sources.append(Source("", *lines, write, nbytes, frame.names, goes_on=goes_on))
                 # A CSV file's first table has its name, whether or not a cut hides the others.
                 parts.append(slug(grid.sheet or "") or ("" if is_csv and not parts else str(len(sources))))
     return [source._replace(part=part) for source, part in zip(sources, distinct(parts), strict=True)]
@@ -70,6 +72,10 @@ def _write(
     grid_in: Callable[[Document], Grid], frame: Frame, columns: range, document: Document, stream: IO[bytes]
 ) -> Layout:
     grid = grid_in(document)
+    return with_roles(_stage(grid, frame, columns, stream), document, grid, frame, columns.start)
+
+
+def _stage(grid: Grid, frame: Frame, columns: range, stream: IO[bytes]) -> Layout:
     names = [*[""] * (frame.columns.start - columns.start), *padded(frame.names, len(frame.columns))]
     if isinstance(grid, DelimitedGrid) and len(columns) == MAX_COLUMNS:
         return delimited.write(grid, frame, names, stream)

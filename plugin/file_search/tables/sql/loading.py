@@ -10,10 +10,19 @@ from functools import partial
 from duckdb import DuckDBPyConnection
 
 from file_search.tables.answers import Finding, Loaded
-from file_search.tables.names import FILE_COLUMN, HIDDEN_COLUMN, LINE_COLUMN, TOTALS, column_names, quoted
-from file_search.tables.sql import header_rows, sums, tidying, totals, types, values
+from file_search.tables.names import (
+    FILE_COLUMN,
+    GROUP_COLUMN,
+    HIDDEN_COLUMN,
+    LABEL_COLUMN,
+    LINE_COLUMN,
+    TOTALS,
+    column_names,
+    quoted,
+)
+from file_search.tables.sql import roles, tidying, types, values
 from file_search.tables.sql.columns import STAGED, STORAGE, Column, literal
-from file_search.tables.staging import BREAK, CELL, LINES_PER_FILE, MAX_COLUMNS, Layout
+from file_search.tables.staging import BREAK, CELL, LINES_PER_FILE, MAX_COLUMNS, Layout, Roles
 from file_search.text.wording import say
 
 _BLOCK_BYTES = 1 << 19
@@ -57,68 +66,53 @@ def load_table(connection: DuckDBPyConnection, path: str, name: str, layout: Lay
         f"""CREATE TABLE {STAGED} AS SELECT {selected} FROM {_rows_in(path, raw, layout.delimiter)};
         CREATE OR REPLACE TEMP MACRO _line_of(line, rowid) AS {line}"""
     )
-    names, warnings = (
-        (header, []) if layout.only_records else header_rows.take_second(connection, cells, header)
-    )
+    judged = Roles(*layout.roles)  # It came as JSON.
+    roles.prepare(connection, judged)
     every = [
         Column(connection, cell, name, plain_types.get(cell))
-        for cell, name in zip(cells, column_names(names), strict=True)
+        for cell, name in zip(cells, column_names(header), strict=True)
     ]
     counts = connection.execute(f"SELECT {', '.join(f'count({cell})' for cell in cells)} FROM {STAGED}")
     used = zip(every, header, counts.fetchall()[0], strict=True)
-    titles = {column: title for column, title, count in used if title or count}
-    columns = list(titles)
+    columns = [column for column, title, count in used if title or count]
 
     plain = types.plain_readings(_samples(connection, columns))
-    hinted = [column.cell for column in columns if column not in plain.readings and tidying.trim(column)]
-    warnings += layout.warnings
+    for column in columns:
+        if column not in plain.readings:
+            tidying.trim(column)
+    warnings: list[str] = [] if any(header) else [say("No header was found, so every row is data.")]
     if not layout.only_records:
-        warnings += tidying.drop_other_rows(connection, titles)
+        warnings += tidying.drop_empty_rows(connection, columns)
     if len(layout.header) > MAX_COLUMNS:
         warnings.append(f"Only the first {MAX_COLUMNS} of its {len(layout.header):,} columns were read.")
-    totals.mark_labelled(connection, [one.cell for one in columns if one not in plain.readings], hinted)
 
     typed = types.convert(_samples(connection, columns), plain, decimal_comma=layout.decimal_comma)
-    numbers = [column.cell for column in typed.numbers]
-    others = [column for column in columns if column not in typed.numbers]
-    second = _start_of_second_table(every, columns, typed.numbers)
-    if second:
-        warnings.append(f"It may be two tables side by side, the second from {quoted(second.name)} on.")
     findings = [Finding("table_layout", warning) for warning in warnings]
     findings += _mark_hidden(connection, layout.hidden_lines)
-    # A row that is a total in one of two tables holds a record of the other.
-    findings += totals.set_aside(connection, name, numbers, [one.cell for one in others], may_move=not second)
-    findings += sums.findings(connection, typed.numbers, others, hinted)
+    findings += roles.set_aside(connection, judged)
     findings += _column_findings(every, columns, typed.numbers, layout) + typed.findings
 
     shown = "".join(f"{column.cell} AS {quoted(column.name)}, " for column in (*columns, *typed.copies))
+    if judged.groups:
+        has_own = any(column.name.lower() == GROUP_COLUMN for column in columns)
+        shown += f"{roles.GROUP} AS {GROUP_COLUMN}{'_2' if has_own else ''}, "
     if layout.hidden_lines:
         shown += f"hidden AS {HIDDEN_COLUMN}, "
     if layout.files:
         files = ", ".join(map(literal, layout.files))
         shown += f"[{files}][line // {LINES_PER_FILE} + 1] AS {FILE_COLUMN}, "
         line = f"line % {LINES_PER_FILE}"
-    for schema, rows, stored in (
-        ("main", STAGED, f"_rows_{name}"),
-        (TOTALS, totals.SET_ASIDE, f"_totals_{name}"),
+    label = f"{roles.LABEL} AS {LABEL_COLUMN}, " if judged.labels else ""
+    for schema, rows, stored, own in (
+        ("main", STAGED, f"_rows_{name}", shown),
+        (TOTALS, roles.SET_ASIDE, f"_totals_{name}", shown + label),
     ):
         connection.execute(
             f"""ALTER TABLE {rows} RENAME TO {quoted(stored)}; CREATE VIEW {schema}.{quoted(name)} AS
-            SELECT {shown} {line} AS {LINE_COLUMN} FROM {STORAGE}.{quoted(stored)}"""
+            SELECT {own} {line} AS {LINE_COLUMN} FROM {STORAGE}.{quoted(stored)}"""
         )
     [(count,)] = connection.execute(f"SELECT count(*) FROM {TOTALS}.{quoted(name)}").fetchall()
     return _described(connection, name, findings)._replace(totals=count)
-
-
-def _start_of_second_table(
-    every: Sequence[Column], used: Sequence[Column], numbers: Sequence[Column]
-) -> Column | None:
-    """A column of labels after an empty one, with figures on both sides."""
-    places = [at for at, column in enumerate(every) if column in numbers]
-    for at in range(min(places, default=0) + 2, max(places, default=0)):
-        if every[at - 1] not in used and every[at] in used and at not in places:
-            return every[at]
-    return None
 
 
 def _column_findings(

@@ -12,7 +12,6 @@ from file_search.tables.answers import Finding
 from file_search.tables.names import distinct, quoted
 from file_search.tables.sql import dates, numbers, times
 from file_search.tables.sql.columns import LINE, STAGED, Column, Form, Reading, matches
-from file_search.tables.sql.totals import LABEL
 from file_search.tables.staging import EXACT, LINES_PER_FILE
 from file_search.text.dates import DATE, TIME
 from file_search.text.numbers import MAX_CHARACTERS, MISSING, is_currency, is_missing
@@ -132,9 +131,8 @@ def _forms(columns: Sequence[Column]) -> dict[Column, list[Form]]:
         cells = ", ".join(forms)
         query = rf"""
             SELECT name, arg_min(v, line), count(*), min(line) AS first
-            FROM (UNPIVOT (SELECT {LINE} AS line, rowid AS id, {cells} FROM {STAGED})
+            FROM (UNPIVOT (SELECT {LINE} AS line, {cells} FROM {STAGED})
                 ON {cells} INTO NAME name VALUE v)
-            WHERE NOT ({_IS_LABEL})
             GROUP BY name, if(regexp_full_match(v, '\D{{8,}}'), '', translate(v, '23456789', '11111111'))
             ORDER BY first"""
         for cell, *form in columns[0].connection.execute(query).fetchall():
@@ -142,12 +140,9 @@ def _forms(columns: Sequence[Column]) -> dict[Column, list[Form]]:
     return {column: forms[column.cell] for column in columns}
 
 
-_IS_LABEL = f"id IN (SELECT _id FROM _labelled) AND {matches(LABEL)}"
-
-
 def _tried(column: Column, reading: Reading) -> _Proposal:
     """For a reading that depends on a cell's digits, as 31/02 is no date."""
-    values = f"(SELECT v, count(*) AS n, min(line) AS line FROM cells WHERE NOT ({_IS_LABEL}) GROUP BY v)"
+    values = "(SELECT v, count(*) AS n, min(line) AS line FROM cells GROUP BY v)"
     kinds = f"""(
         SELECT ({reading.expression.replace("{v}", "v")}) NOT NULL AS fits,
             arg_min(v, line) AS v, sum(n) AS n, min(line) AS line

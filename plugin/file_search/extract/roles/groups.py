@@ -1,0 +1,51 @@
+"""Which label each record stands under. A group is headed by its label alone, or by its subtotal."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from file_search.extract.roles.body import Body
+from file_search.extract.roles.shapes import Shape
+
+
+class _Group(NamedTuple):
+    heading: Shape
+    last_row: int | None = None
+    """Known from its subtotal."""
+
+
+def find_groups(body: Body, totals: Collection[int]) -> list[tuple[int, str | None]]:
+    """Each row from which the label changes, with the label. The innermost group names a record."""
+    positions = {row.number: at for at, row in enumerate(body.rows)}
+    runs: list[tuple[int, str | None]] = []
+    opened: list[_Group] = []
+    above = None
+    for row in sorted([*body.rows, *body.headings]):
+        at = positions.get(row.number)
+        while opened and above and _has_ended(opened[-1], row, above, is_heading=at is None):
+            opened.pop()
+        if at is None:
+            opened.append(_Group(row))
+        elif at in totals and (match := body.sums.get(at)) and match.end > at:
+            if "bare_total" not in body.cues[at] and (at, match.end) != (body.summed[0], body.summed[-1]):
+                opened.append(_Group(row, body.rows[match.end].number))
+        elif at in totals and match:
+            start = body.rows[match.end - 1].number if match.end else 0
+            closed = [one for one in opened if one.heading.number > start]
+            del opened[len(opened) - len(closed) :]
+            if closed and body.rows[match.end].number > closed[-1].heading.number:  # It is that group's own.
+                opened += [*closed[:-1], _Group(closed[-1].heading, row.number)]
+        elif at in totals and "outdented" in body.cues[at]:
+            opened.append(_Group(row))
+        label = opened[-1].heading.label.rstrip(" :") if opened else None
+        if label != (runs[-1][1] if runs else None):
+            runs.append((row.number, label))
+        above = row
+    return runs
+
+
+def _has_ended(group: _Group, row: Shape, above: Shape, *, is_heading: bool) -> bool:
+    if group.last_row is not None:
+        return row.number > group.last_row
+    if is_heading:
+        return above is not group.heading and row.indent <= group.heading.indent
+    return row.indent <= group.heading.indent < above.indent
