@@ -120,6 +120,7 @@ def evidence_of(body: Body) -> Iterator[tuple[int, dict[str, float]]]:
         is_whole = match is not None and {at, match.end} == {summed[0], summed[-1]}
         digits = match.digits - (0 if is_whole else log10(len(summed))) if match else 0
         is_named, is_sparse = not cues.isdisjoint(WORD_CUES), "sparse" in cues
+        outweighs = 2 * sizes[at].sum() > everything
         has_every_key = not is_sparse and body.keys.bit_count() > 1
         features: dict[str, float] = {
             "any_row": 1,
@@ -134,7 +135,8 @@ def evidence_of(body: Body) -> Iterator[tuple[int, dict[str, float]]]:
             "table_adds_up": min(max(proof, 0), 3) / 3 if match else 0,
             "includes_others": min(including.get(at, 0), 3) / 3,
             "largest": bool(are_largest[at] and cues),
-            "outweighs_the_rest": is_named and 2 * sizes[at].sum() > everything,
+            "outweighs_the_rest": is_named and outweighs,
+            "everything_outweighs": "everything" in cues and outweighs and len(summed) > 3,
             "too_small": match is None and is_named and 2 * sizes[at].sum() < largest,
             # Its place, and the rows like it
             "first": is_first and "bare_total" in cues,
@@ -172,7 +174,7 @@ def _including_others(body: Body) -> dict[int, float]:
         labels = np.array(["".join(row.cells[column : column + 1])[:60] for row in body.rows])
         counts = Counter(labels.tolist())
         if 2 < len(counts) <= min(len(labels) // 2, _MAX_CATEGORIES):
-            for label in (label for label, count in counts.items() if count > 1):
+            for label in (label for label, count in counts.items() if 1 < count <= 0.4 * len(labels)):
                 digits = digits_of_whole(body.figures, labels == label) - log10(len(counts))
                 found |= dict.fromkeys(np.flatnonzero(labels == label).tolist() if digits > 1 else (), digits)
     return found
