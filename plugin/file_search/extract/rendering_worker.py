@@ -20,7 +20,6 @@ from file_search.extract.pdf.bitmaps import Bitmap
 from file_search.extract.pdf.page import PageReader
 from file_search.extract.pdf.pdfium import c, closing, opened
 from file_search.extract.rendering import Mark
-from file_search.limits import Limits
 
 # Enough for six-point type. A letter page is then 1,190 by 1,540 pixels, which models take without scaling.
 _DPI = 140
@@ -46,7 +45,7 @@ def draw(
     data: bytes, *, page: int, mark: list[Any] | None, options: dict[str, Any], is_pdf: bool
 ) -> Iterator[bytes]:
     """Yields what `Rendering` says of the picture, then the picture."""
-    settings = ExtractOptions(**{**options, "limits": Limits(**options["limits"])})
+    settings = ExtractOptions.from_dict(options)
     wanted = Mark(*mark) if mark else None
     if not (wanted and wanted.is_ocr):
         settings = replace(settings, tesseract=None)

@@ -1,6 +1,7 @@
 """The process that runs one function at a time, under a memory limit, and that the host may kill."""
 
 import faulthandler
+import gc
 import json
 import os
 import sys
@@ -18,6 +19,7 @@ class Clock:
     """The time that the host allows for the current file, or for one page of OCR."""
 
     def __init__(self) -> None:
+        self.requests: IO[bytes] | None = None
         self.replies: IO[bytes] | None = None
         self.seconds = float("inf")
         self._started = 0.0
@@ -38,14 +40,23 @@ class Clock:
 clock = Clock()
 
 
+def borrow_cores(wanted: int) -> int:
+    """How many idle cores this call may use beside its own. Outside a worker, none."""
+    if wanted < 1 or not (clock.requests and clock.replies):
+        return 0
+    send(clock.replies, Frame.CORES, str(wanted).encode())
+    return int(receive(clock.requests)[1])
+
+
 def main(lifeline: int) -> None:
     # Parsers may print or read, so the pipes move off the standard streams.
     with open(os.dup(0), "rb", 0) as requests, open(os.dup(1), "wb", 0) as replies:
         nowhere = os.open(os.devnull, os.O_RDWR)
         os.dup2(nowhere, 0)
         os.dup2(nowhere, 1)
-        clock.replies = replies
+        clock.requests, clock.replies = requests, replies
         _die_with_host(lifeline)
+        gc.set_threshold(50_000)  # Readers make many small objects, and few cycles.
         if hasattr(os, "nice"):
             os.nice(5)  # The host answers calls meanwhile, and they come first.
         with suppress(EOFError, BrokenPipeError):

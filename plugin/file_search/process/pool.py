@@ -3,8 +3,10 @@
 import os
 import sys
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from file_search.process.cores import usable_cores
 from file_search.process.protocol import Request
@@ -20,6 +22,7 @@ class _Pool:
         self._changed = threading.Condition()
         self._taken = 0
         self._busy: set[Worker] = set()
+        self._lent: Counter[Worker] = Counter()
         self._idle: list[Worker] = []
 
     def reserve(self, size: int) -> None:
@@ -59,6 +62,7 @@ class _Pool:
 
     def _use(self, worker: Worker, request: Request, data: bytes, take: Callable[[bytes], None]) -> None:
         self._busy.add(worker)
+        worker.lend_cores = partial(self._lend, worker)
         try:
             worker.stream(request, data, take)
         except WorkerError:
@@ -66,10 +70,19 @@ class _Pool:
             raise
         finally:
             self._busy.discard(worker)
+            with self._changed:
+                self._lent.pop(worker, 0)
             if worker.is_usable and worker.resident_bytes < _RETIRE_BYTES:
                 self._idle.append(worker)
             else:
                 worker.stop()
+
+    def _lend(self, worker: Worker, wanted: int) -> int:
+        """Lent cores hold up no other call: they only cannot be lent twice."""
+        with self._changed:
+            lent = max(min(wanted, usable_cores() - self._taken - self._lent.total()), 0)
+            self._lent[worker] += lent
+            return lent
 
     def close(self) -> None:
         for worker in list(self._busy):

@@ -32,6 +32,8 @@ class Frame(IntEnum):
     """Gives the worker its `seconds` anew."""
     DONE = 3
     FAILED = 4
+    CORES = 5
+    """Asks for this many idle cores, until the call ends. The host answers with how many it lends."""
 
 
 def resolve(target: str) -> Callable[..., Any]:

@@ -18,6 +18,7 @@ from typing import Any, Literal
 
 from file_search.errors import ExtractionError
 from file_search.process.protocol import Frame, Request, receive, send
+from file_search.text.wording import worded
 
 _START_SECONDS = 30
 _WATCH_SECONDS = 0.1
@@ -46,6 +47,7 @@ class Worker:
         """The process imports `module` at once, while the host goes on."""
         self.path = list(sys.path)
         self._killed_for: Literal["timeout", "memory"] | None = None
+        self.lend_cores: Callable[[int], int] = lambda wanted: 0
         self._late_at = 0.0
         self._watching = threading.Lock()
         self._process_id: int | None = None
@@ -96,7 +98,7 @@ class Worker:
         if self._killed_for:  # It was killed just as the answer came.
             self.stop()
         if failure and failure["cause"] == "refused":
-            raise ExtractionError(failure["code"], failure["message"])
+            raise ExtractionError(failure["code"], worded(failure["message"], failure["wording"]))
         if failure:
             raise WorkerError(failure["cause"], failure["message"])
 
@@ -117,6 +119,8 @@ class Worker:
                     accepted, self._process_id = True, int(payload)
                 elif kind is Frame.TICK:
                     self._late_at = time.monotonic() + request.seconds
+                elif kind is Frame.CORES:
+                    send(self._process.stdin, kind, str(self.lend_cores(int(payload))).encode())
                 elif kind is Frame.PART:
                     take(payload)
                 else:

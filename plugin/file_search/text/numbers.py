@@ -49,6 +49,7 @@ UNIT = rf"%|[kM]?{CURRENCY}|{MEASURE}$"
 _with_point = re.compile(WITH_POINT, re.ASCII).fullmatch
 _with_comma = re.compile(WITH_COMMA, re.ASCII).fullmatch
 _has_digit = re.compile("[0-9]").search
+_currency = re.compile(CURRENCY).fullmatch
 _missing = re.compile(MISSING).fullmatch
 _NO_GROUPS = str.maketrans("", "", f"{SPACES}'’,")
 
@@ -99,7 +100,7 @@ def may_have_decimal_comma(cell: str) -> bool:
 
 
 def is_currency(text: str) -> bool:
-    return len(text) < 8 and re.fullmatch(CURRENCY, text) is not None
+    return len(text) < 8 and _currency(text) is not None
 
 
 def is_missing(cell: str) -> bool:

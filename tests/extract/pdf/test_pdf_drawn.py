@@ -150,6 +150,17 @@ def test_rings_are_a_choice_if_only_some_have_a_dot(dotted, shown):
     assert text_of(pdf(draw))[-1].replace(" | ", " ") == shown
 
 
+def test_a_tick_in_a_ring_is_a_choice():
+    def draw(canvas):
+        write(canvas, PROSE)
+        for x, label in ((60, "Yes"), (110, "No")):
+            canvas.circle(x + 5, 504, 6)
+            canvas.drawString(x + 14, 500, label)
+        canvas.addLiteral("62 504 m 64 501 l 68 508 l S")
+
+    assert text_of(pdf(draw))[-1].replace(" | ", " ") == "☑ Yes ☐ No"
+
+
 def test_a_stroke_over_a_typed_box_ticks_it():
     content = b"/F 12 Tf (b) Tj /H 12 Tf ( Yes ) Tj /F 12 Tf (b) Tj /H 12 Tf ( No) Tj"
     data = handmade(content + b" ET 41 254 m 43 251 l 48 259 l S BT", letters={ord("b"): 0x2610})

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.extract.helpers import hit, hits
+from tests.extract.helpers import call, hit, hits
 from tests.extract.makers import pdf, write
 from tests.extract.pdf.drawing import read, text_of
 
@@ -81,3 +81,20 @@ def test_the_numbers_of_a_list_stay_with_its_items():
 
 def test_a_justified_line_has_single_spaces():
     assert text_of(pdf(["The  tenant  shall   pay  the  rent."])) == ["The tenant shall pay the rent."]
+
+
+def test_a_line_of_the_text_that_ends_several_pages_is_no_furniture():
+    assert furniture(pdf(*([*filler(page), "and binds its heirs alike."] for page in range(4)))) == []
+
+
+def test_a_page_is_given_with_its_label_where_that_differs():
+    def preface(canvas):
+        canvas.addPageLabel(0, style="ROMAN_LOWER")
+        canvas.addPageLabel(1, style="ARABIC", start=2)
+        write(canvas, ["Preface"])
+
+    data = pdf(preface, ["Ballast"])
+    assert hit("a.pdf", data, "preface")["page_label"] == "i"
+    assert "page_label" not in hit("a.pdf", data, "ballast")
+    assert call("grep_files", "a.pdf", data, {"pattern": "Preface"})["matches"][0]["page_label"] == "i"
+    assert call("read_file", "a.pdf", data, {"file": "a.pdf"})["page_label"] == "i"

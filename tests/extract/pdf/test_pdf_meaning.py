@@ -253,6 +253,13 @@ def test_a_flipped_bit_is_reported_with_its_page(offset):
     assert hits("deal.pdf", bytes(data), '"clause 3.39"')
 
 
+def test_damage_is_reported_in_a_file_that_is_locked_against_editing():
+    data = bytearray(rewritten(compressed(), lambda writer: writer.encrypt("", "owner", algorithm="RC4-128")))
+    assert notices("deal.pdf", bytes(data)) == {}
+    data[[found.end() for found in re.finditer(rb"\nstream\n", data)][1] + 200] ^= 1
+    assert "missing on page 2." in notices("deal.pdf", bytes(data))["unreadable"]
+
+
 def test_a_damaged_font_is_reported_with_the_pages_that_use_it():
     def embedded(canvas):
         registerFont(TTFont("Vera", "Vera.ttf"))

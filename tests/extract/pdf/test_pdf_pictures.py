@@ -18,6 +18,7 @@ PROSE = [f"Point {n}: the committee reviewed the upkeep of the depot." for n in 
 
 def beside_text(image, box=(60, 400, 430, 125)):
     def draw(canvas):
+        canvas.setPageSize((595, 842))
         write(canvas, PROSE)
         canvas.drawImage(ImageReader(image), *box)
         write(canvas, ["Figure 1"], y=380)
@@ -114,3 +115,20 @@ def test_tesseract_is_found_in_its_windows_folder(monkeypatch, tmp_path):
     for name, value in (("PATH", tmp_path), ("ProgramFiles", tmp_path), ("PATHEXT", ".exe")):
         monkeypatch.setenv(name, str(value))
     assert find_tesseract() == str(program)
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        " ".join(f"{60 + 40 * at} 400 30 {height} re f" for at, height in enumerate((40, 75, 60, 90))),
+        "60 400 m 120 440 l 180 425 l 240 480 l S",
+        "200 400 m 260 400 l 260 430 235 455 210 459 c f 200 400 m 210 459 l 170 465 140 435 140 400 c f",
+    ],
+    ids=["bars", "line", "pie"],
+)
+def test_a_drawn_chart_is_named_since_its_values_are_no_text(drawing):
+    def draw(canvas):
+        write(canvas, PROSE)
+        canvas.addLiteral(drawing)
+
+    assert notices("a.pdf", pdf(PROSE, draw))["needs_ocr"].startswith("Pictures on page 2 were not searched.")

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
-from file_search.extract.layout.shapes import Line
+from file_search.extract.layout.shapes import Line, median
 from file_search.extract.model.hidden import has_hidden
 
 _MAX_DEPTH = 5
 """In lines, from the top or the bottom."""
 _NEARBY_PAGES = 4
 """Left and right pages may each have their own header."""
+_APART = 1.25
 _NUMBER = re.compile(r"(\d{1,9}|^\W*[ivxl]{1,7}\W*$)")
 _ROMAN = {
     tens + units: 10 * ten + unit
@@ -25,8 +26,10 @@ _PROSE_CHARACTERS = 30
 class _Edge:
     """A line at the top or the bottom of a page."""
 
-    def __init__(self, line_number: int, text: str) -> None:
+    def __init__(self, line_number: int, text: str, *, is_apart: bool) -> None:
         self.line_number = line_number
+        self.is_apart = is_apart
+        """Whether more than the usual space parts it from the next line inward."""
         parts = _NUMBER.split(text)
         self.wording = tuple(parts[::2])
         self.numbers = [
@@ -54,9 +57,13 @@ class Furniture:
             at: numbered[at] for at, line in shown if numbered.get(at, len(line.text)) < len(line.text)
         }
         shown = [one for one in shown if one[0] not in numbered]
-        for edges, inward in ((self._tops, shown), (self._bottoms, shown[::-1])):
-            outside = takewhile(lambda one: not _is_in_table(one[1]), inward[:_MAX_DEPTH])
-            edges.append([_Edge(at, line.text) for at, line in outside])
+        steps = [above.baseline - below.baseline for (_, above), (_, below) in pairwise(shown)]
+        pitch = min(median(steps or [0]), 2 * median([line.box.height for _, line in shown] or [0]))
+        for edges, inward, gaps in ((self._tops, shown, steps), (self._bottoms, shown[::-1], steps[::-1])):
+            outside = zip(
+                takewhile(lambda one: not _is_in_table(one[1]), inward), [*gaps, 0][:_MAX_DEPTH], strict=False
+            )
+            edges.append([_Edge(at, line.text, is_apart=gap > _APART * pitch) for (at, line), gap in outside])
 
     def line_numbers(self) -> tuple[int, ...]:
         return tuple(sorted({*self._lone_numbers, *_running(self._tops), *_running(self._bottoms)}))
@@ -71,18 +78,17 @@ def _running(pages: Sequence[Sequence[_Edge]]) -> Iterator[int]:
     """The lines that recur on nearby pages, with nothing but such lines between them and the page's edge."""
     for page, edges in enumerate(pages):
         nearby = range(max(page - _NEARBY_PAGES, 0), min(page + _NEARBY_PAGES + 1, len(pages)))
+        recurring = []
         for edge in edges:
-            votes = sum(
-                max(
-                    (_vote(edge, one, other - page) for one in pages[other] if one.wording == edge.wording),
-                    default=0,
-                )
-                for other in nearby
-                if other != page
+            alike = (
+                (one, at) for at in nearby if at != page for one in pages[at] if one.wording == edge.wording
             )
-            if votes < (1 if len(pages) == 2 else 2):
+            votes = [_vote(edge, one, at - page) for one, at in alike]
+            if sum(votes) < (1 if len(pages) == 2 else 2):
                 break
-            yield edge.line_number
+            recurring.append(edge.line_number)
+            if edge.is_apart or max(votes) > 1:  # Else it may be a line of the text that happens to recur.
+                yield from recurring
 
 
 def _vote(edge: _Edge, other: _Edge, pages_apart: int) -> int:

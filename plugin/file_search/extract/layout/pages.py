@@ -27,10 +27,17 @@ if TYPE_CHECKING:
     from file_search.extract.ocr.tesseract import Reading
 
 Finding: TypeAlias = Literal[
-    "recognised", "scanned", "illegible", "poor", "garbled", "unknown_letters", "damaged"
+    "had_ocr",
+    "recognised",  # Its lines come from OCR.
+    "scanned",  # It needs OCR, which is not installed.
+    "illegible",  # OCR failed.
+    "poor",  # OCR was unsure.
+    "garbled",  # Its fonts give the wrong letters.
+    "unknown_letters",
+    "chart",
+    "damaged",
 ]
-"""What came of reading a page. OCR read it; it needs OCR, which is not installed; OCR failed; OCR was unsure;
-its fonts give the wrong letters; they name only some; or it lost content."""
+"""What came of reading a page."""
 
 
 class Pages(Builder):
@@ -40,7 +47,6 @@ class Pages(Builder):
         self.total = total
         self.pictures = Pictures(self, options)
         self.findings: dict[int, set[Finding]] = defaultdict(set)
-        self.had_ocr = False
         self._printed_grids = Grids()
         self._furniture = Furniture()
         self._unseen: dict[int, str] = {}
@@ -48,7 +54,9 @@ class Pages(Builder):
 
     @property
     def has_unread_pages(self) -> bool:
-        return any(found - {"recognised", "unknown_letters"} for found in self.findings.values())
+        return any(
+            found - {"had_ocr", "recognised", "unknown_letters", "chart"} for found in self.findings.values()
+        )
 
     def note(self, page: int, finding: Finding) -> None:
         self.findings[page].add(finding)
@@ -74,7 +82,7 @@ class Pages(Builder):
             return None
         from file_search.extract.ocr.tesseract import recognise
 
-        self.had_ocr = True
+        self.note(number, "had_ocr")
         reading = recognise(load(), self.options)
         if reading is None:
             self.note(number, "illegible")
@@ -95,6 +103,7 @@ class Pages(Builder):
 
     def finish(self, format: str, title: str | None = None, embedded: Sequence[Embedded] = ()) -> Document:
         self.remarks += self._remarks()
+        self.pictures.unread += self.having("chart")
         self.tables = self._printed_grids.tables
         document, furniture = (
             self.build(format, title=title, total_pages=self.total),

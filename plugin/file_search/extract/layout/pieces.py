@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, zip_longest
+from operator import attrgetter
 
 from file_search.extract.layout.shapes import Rule, Word
 from file_search.text.numbers import CURRENCY, is_currency, is_number
@@ -66,7 +67,7 @@ class PrintedRow:
     """The words that stand at one height, whichever order they were drawn in."""
 
     def __init__(self, words: list[Word], rules: Sequence[Rule] = (), gap: float = WIDE_GAP) -> None:
-        self.words = sorted(words, key=lambda word: word.left)
+        self.words = sorted(words, key=attrgetter("left"))
         longest = max(words, key=lambda word: len(word.text))
         self.middle, self.size = longest.middle, longest.size
         # Some fonts, typewriters' above all, claim a height that is small for the width of their letters.
@@ -142,18 +143,23 @@ def _is_justified(pieces: list[Piece], size: float) -> bool:
     return words >= _SENTENCE_WORDS and 3 * figures < len(text)
 
 
+_is_sign = lru_cache(4096)(is_currency)
+
+
 def _pieces(words: list[Word], gap: float, walls: list[float]) -> list[Piece]:
     pieces = [Piece(words[0].text, words[0].left, words[0].right, [words[0]])]
     signs_lead = not is_currency(words[-1].text)
     for word, after in zip_longest(words[1:], words[2:]):
         last = pieces[-1]
-        if walls and any(
+        if word.text.isalpha() and not walls and word.line == last.words[-1].line and not _is_sign(word.text):
+            added = f" {word.text}" if word.left - last.right < gap else None  # Most words, and quickly.
+        elif walls and any(
             last.right - gap < wall < min(word.left + gap, word.right)
             for wall in walls
             if wall > last.words[-1].left + 1
         ):
             added = None
-        elif signs_lead and is_currency(word.text) and is_figure(after.text):
+        elif signs_lead and _is_sign(word.text) and is_figure(after.text):
             added = f" {word.text}" if word.left - last.right < gap / 2 and not is_figure(last.text) else None
         else:
             added = _continuation(last, word, gap, signs_lead=signs_lead)
@@ -172,7 +178,7 @@ def _continuation(piece: Piece, word: Word, gap: float, *, signs_lead: bool) -> 
     Accountants set `$` at the left of its column and `)` past the right: both stay with their figure.
     """
     space, before = word.left - piece.right, piece.words[-1]
-    if signs_lead and is_currency(piece.text) and is_figure(word.text) and not word.text.endswith("%"):
+    if signs_lead and _is_sign(piece.text) and is_figure(word.text) and not word.text.endswith("%"):
         return word.text
     if word.text in _CLOSERS and space < 3 * gap and is_figure(piece.text):
         return word.text

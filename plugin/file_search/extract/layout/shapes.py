@@ -1,6 +1,6 @@
 """What stands on a page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
@@ -53,9 +53,10 @@ class Word(NamedTuple):
     offset: int = 0
     """Where it starts in the page's text."""
 
-    @property
-    def box(self) -> Box:
-        return Box(self.left, self.middle - self.size / 2, self.right, self.middle + self.size / 2)
+    @staticmethod
+    def around(words: Sequence["Word"]) -> Box:
+        _, lefts, rights, middles, sizes, _, _ = zip(*words, strict=True)
+        return Box(min(lefts), min(middles) - max(sizes) / 2, max(rights), max(middles) + max(sizes) / 2)
 
 
 class Rule(NamedTuple):

@@ -34,9 +34,7 @@ def with_tables(
             table.has_header = _opens_with_header(table, font_of)
         inside = [word for record in table.records for word in record.words]
         taken.update(inside)
-        added[min(word.line for word in inside)] += _records(
-            table, Box.around(word.box for word in inside), lines
-        )
+        added[min(word.line for word in inside)] += _records(table, Word.around(inside), lines)
     broken = {word.line for word in taken}
     left_over: dict[int, list[Word]] = defaultdict(list)
     for word in words:
@@ -47,7 +45,7 @@ def with_tables(
         if position not in broken:
             result.append(line)
         elif rest := left_over.get(position):
-            box = Box.around(word.box for word in rest)
+            box = Word.around(rest)
             text = " ".join(word.text for word in rest)
             result.append(replace(line, text=text, spans=[(box.left, box.right)], box=box))
         result += added.get(position, ())
@@ -92,11 +90,12 @@ def _records(table: PrintedTable, extent: Box, drawn: list[Line]) -> list[Line]:
     lines = []
     without_words = replace(table, records=[replace(record, words=[]) for record in table.records])
     for position, record in enumerate(table.records):
-        box = Box.around(word.box for word in record.words)._replace(left=extent.left, right=extent.right)
+        box = Word.around(record.words)._replace(left=extent.left, right=extent.right)
         text = join_cells(record.cells)
         # A hyphen that ended a line of a cell may be the typesetter's.
         heads = tuple(word.text[-3:-1] for word in record.words if word.text.endswith("-"))
-        aside = " ".join(one[1] + one[2] for one in _HYPHENATED.finditer(text) if one[1].endswith(heads))
+        broken = _HYPHENATED.finditer(text) if heads else ()
+        aside = " ".join(one[1] + one[2] for one in broken if one[1].endswith(heads))
         is_ocr = drawn[record.words[0].line].is_ocr
         spans = [(extent.left, extent.right)]
         lines.append(

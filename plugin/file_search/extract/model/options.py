@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from file_search.limits import Limits
 
@@ -32,6 +33,11 @@ class ExtractOptions:
     ocr_languages: str = field(default_factory=_ocr_languages)
     encoding: str | None = None
     """The encoding of text that has no byte order mark, or None to detect it."""
+
+    @staticmethod
+    def from_dict(fields: dict[str, Any]) -> "ExtractOptions":
+        """The reverse of `asdict`, in which they travel to a worker."""
+        return ExtractOptions(**{**fields, "limits": Limits(**fields["limits"])})
 
     @cached_property
     def _fingerprint(self) -> str:

@@ -13,8 +13,9 @@ from file_search.extract.pdf.annotations import xfa_values
 from file_search.extract.pdf.attachments import Attachments
 from file_search.extract.pdf.bookmarks import headings
 from file_search.extract.pdf.damage import damaged_pages
+from file_search.extract.pdf.helpers import Helpers
 from file_search.extract.pdf.page import PageReader
-from file_search.extract.pdf.pdfium import Handle, c, closing, opened, utf16
+from file_search.extract.pdf.pdfium import Handle, c, closing, decrypted, opened, utf16
 from file_search.text.wording import say
 
 # What programs write when the author gave no title.
@@ -37,22 +38,18 @@ def _read_pages(data: bytes, pdf: Handle, form: Handle, options: ExtractOptions)
     pages = Pages(options, c.FPDF_GetPageCount(pdf))
     placed: list[list[Line]] = []
     attachments, reader = Attachments(pdf, options), PageReader(data, pdf, form, pages)
-    while number := pages.next_page():
-        with closing(c.FPDF_LoadPage(pdf, number - 1), c.FPDF_ClosePage) as page:
-            placed.append(reader.lines(page, number) if page else [])
-            if page:
-                attachments.add_from(page)
-            else:
-                pages.note(number, "damaged")
-        pages.add_page(placed[-1])
+    with closing(Helpers(data, pages), Helpers.close) as helpers:
+        while number := pages.next_page():
+            lines = helpers.lines_of(number)
+            placed.append(_read_page(reader, number, attachments) if lines is None else lines)
+            pages.add_page(placed[-1])
     if c.FPDF_GetFormType(pdf) == c.FORMTYPE_XFA_FULL and len(placed) == pages.total:
         pages.extend(list(xfa_values(pdf)))
     pages.headings += headings(pdf, placed, pages.page_starts)
-    _report_damage(
-        damaged_pages(data, options, is_encrypted=c.FPDF_GetSecurityHandlerRevision(pdf) >= 0), pages
-    )
+    is_encrypted = c.FPDF_GetSecurityHandlerRevision(pdf) >= 0
+    _report_damage(damaged_pages(decrypted(pdf) if is_encrypted else data, options), pages)
     if not (pages.lines or attachments.files or pages.has_unread_pages):
-        if pages.had_ocr:
+        if pages.having("had_ocr"):
             pages.remarks.append(
                 Remark("skipped", say("It holds only pictures, in which OCR found no text."))
             )
@@ -63,6 +60,15 @@ def _read_pages(data: bytes, pdf: Handle, form: Handle, options: ExtractOptions)
     title = utf16(c.FPDF_GetMetaText, pdf, b"Title").strip("\0 ")[:1_000]
     document = pages.finish("pdf", None if _NO_TITLE.search(title) else title, attachments.files)
     return replace(document, page_labels=_page_labels(pdf, len(placed)))
+
+
+def _read_page(reader: PageReader, number: int, attachments: Attachments) -> list[Line]:
+    with closing(c.FPDF_LoadPage(reader.pdf, number - 1), c.FPDF_ClosePage) as page:
+        if not page:
+            reader.pages.note(number, "damaged")
+            return []
+        attachments.add_from(page)
+        return reader.lines(page, number)
 
 
 def _page_labels(pdf: Handle, count: int) -> tuple[str, ...]:

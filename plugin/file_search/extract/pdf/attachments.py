@@ -7,6 +7,7 @@ from file_search.extract.model.document import Embedded
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.pdf.annotations import annotations
 from file_search.extract.pdf.pdfium import Handle, c, utf16
+from file_search.text.wording import say
 
 
 class Attachments:
@@ -28,14 +29,17 @@ class Attachments:
         size = ctypes.c_ulong()
         if self._room > 0 and not c.FPDFAttachment_GetFile(attachment, None, 0, size):
             self.files.append(
-                Embedded(name, remark=Remark("unreadable", "The PDF names it, but does not hold it."))
+                Embedded(name, remark=Remark("unreadable", say("The PDF names it, but does not hold it.")))
             )
             return
         self._room -= size.value
         if self._room <= 0:
-            limit = f"{self._limits.max_expanded_bytes:,} bytes (max_expanded_bytes)"
-            remark = Remark("skipped", f"The PDF's embedded files hold over {limit}. Attach it by itself.")
-            self.files.append(Embedded(name, remark=remark))
+            message = say(
+                "The PDF's embedded files hold over {limit:,} bytes (max_expanded_bytes). "
+                "Attach it by itself.",
+                limit=self._limits.max_expanded_bytes,
+            )
+            self.files.append(Embedded(name, remark=Remark("skipped", message)))
             return
         c.FPDFAttachment_GetFile(
             attachment, data := ctypes.create_string_buffer(size.value), size.value, size

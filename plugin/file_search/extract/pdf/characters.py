@@ -131,19 +131,18 @@ class Characters:
 
     def cell(self, offset: int) -> Box:
         """The room that the character takes: its advance, and the full height of its type."""
-        _get_cell(self.handle, self.index(offset), self._slots[0])
+        _get_cell(self.handle, offset if self._aligned else self.index(offset), self._slots[0])
         left, top, right, bottom = _CELL.unpack_from(self._answer)
-        box = Box(left, bottom, right, top)
+        box = tuple.__new__(Box, (left, bottom, right, top))  # Twice as quick as Box().
         return box if self.is_upright else self.upright(box)
 
     def ink(self, start: int, end: int) -> Sequence[tuple[float, float, float, float]]:
         """A tight box around each run of characters that was drawn in one go, in the order of `Box`."""
         first, last = (start, end - 1) if self._aligned else (self.index(start), self.index(end - 1))
         left, bottom, right, top = self._slots
-        boxes = []
-        for run in range(_count_rectangles(self.handle, first, last - first + 1) if last >= first else 0):
-            _get_rectangle(self.handle, run, left, top, right, bottom)
-            boxes.append(_EDGES.unpack(self._answer))
+        handle, answer, edges = self.handle, self._answer, _EDGES.unpack
+        runs = range(_count_rectangles(handle, first, last - first + 1) if last >= first else 0)
+        boxes = [_get_rectangle(handle, run, left, top, right, bottom) or edges(answer) for run in runs]
         return boxes if self.is_upright else [self.upright(Box(*box)) for box in boxes]
 
     def upright(self, box: Box) -> Box:

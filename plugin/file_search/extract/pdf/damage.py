@@ -21,9 +21,9 @@ _CHUNK_BYTES = 1 << 14
 _CHECKSUM_BYTES = 4
 
 
-def damaged_pages(data: bytes, options: ExtractOptions, *, is_encrypted: bool) -> list[int] | None:
+def damaged_pages(data: bytes, options: ExtractOptions) -> list[int] | None:
     """None if the file is sound. Empty if the damage is in nothing that we can tie to a page."""
-    broken = set(_broken_objects(data, 0 if is_encrypted else options.limits.max_expanded_bytes))
+    broken = set(_broken_objects(data, options.limits.max_expanded_bytes))
     if not broken:
         return None
     from file_search.extract.pdf.fallback import pages_using

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from PIL import Image
 
 # Where each letter is an object of its own, only the object of one character in so many is examined at first.
-_SAMPLE_EVERY = 12
+_SAMPLE_EVERY = 16
 _DPI = 110
 _MAX_PIXELS = 4_000_000
 _LEAST_CONTRAST = 12

@@ -32,6 +32,9 @@ class _Block(NamedTuple):
 
 def blocks(graphics: Graphics, typed: Sequence[Line]) -> list[Box]:
     """Around each patch of such text, from the top. With typed text over it, it is a shadow or a halo."""
+    kinds = {shape.segments for shape in graphics.shapes}
+    if len(kinds) < _MIN_KINDS and max(kinds, default=0) <= _WORD_SEGMENTS:
+        return []
     found = (block for block in _gathered(_letters(graphics.shapes)) if _is_text(block))
     return sorted((box for box, _ in found if not _is_covered(box, typed)), key=lambda box: -box.top)
 
@@ -39,9 +42,11 @@ def blocks(graphics: Graphics, typed: Sequence[Line]) -> list[Box]:
 def _letters(shapes: Sequence[Shape]) -> Iterator[_Letter]:
     budget = _MAX_SEGMENTS_TAKEN_APART
     for shape in shapes:
-        if shape.segments < _MIN_LETTER_SEGMENTS or shape.box.height < _MIN_LETTER_POINTS:
-            continue
-        if not shape.is_filled:
+        if (
+            not shape.is_filled
+            or shape.segments < _MIN_LETTER_SEGMENTS
+            or shape.box.height < _MIN_LETTER_POINTS
+        ):
             continue
         parts = [_Letter(shape.box, shape.segments)]
         is_one_letter = shape.box.width < min(2 * shape.box.height, _MAX_LETTER_POINTS)

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import sub
 
 from file_search.extract.layout.pieces import LIST_MARKER, PrintedRow, is_figure
 from file_search.extract.layout.shapes import Box, Line, Rule, Span, Word
@@ -68,7 +69,7 @@ class PageText:
             position = pending.pop()
             if position not in parted and 0 <= position < len(lines):
                 parted[position] = self._words(lines[position], position)
-                if cells := _cells_in(parted[position]):
+                if cells := _cells_in(lines[position], parted[position]):
                     rows += cells - 1
                 if cells or (rows and len(parted[position]) < _FEW_WORDS):  # A group's title parts no table.
                     pending += position - 1, position + 1
@@ -100,19 +101,14 @@ class PageText:
         characters = self.characters
         while end - 1 > start and characters.text[end - 1] == GONE:
             end -= 1
-        first = characters.cell(start)
-        last = characters.cell(end - 1) if end - 1 > start else first
-        _, bottom, _, top = first if first.top - first.bottom >= last.top - last.bottom else last
-        left, right = min(first.left, last.left), max(first.right, last.right)
-        return Word(
-            characters.between(start, end, with_apart=False),
-            left,
-            right,
-            (top + bottom) / 2,
-            max(top - bottom, 1),
-            position,
-            start,
-        )
+        left, bottom, right, top = characters.cell(start)
+        if end - 1 > start:
+            last = characters.cell(end - 1)
+            left, right = (left, last.right) if left <= last.left else (last.left, right)
+            if last.top - last.bottom > top - bottom:
+                bottom, top = last.bottom, last.top
+        text = characters.between(start, end, with_apart=False)
+        return Word(text, left, right, (top + bottom) / 2, max(top - bottom, 1), position, start)
 
     def _rejoined(self, lines: list[Line]) -> list[Line]:
         """PDFium may end a line at a superscript or a large initial, though the text goes straight on."""
@@ -157,11 +153,14 @@ class PageText:
             return Line(characters.between(start, end), baseline, [(box.left, box.right)], box, start, end)
         lefts, bottoms, rights, tops = zip(*ink, strict=True)
         box = Box(min(lefts), min(bottoms), max(rights), max(tops))
+        gaps = list(map(sub, lefts[1:], rights))
+        is_close = min(gaps) > -_RETURN_POINTS and max(gaps) < _GAP * (tops[0] - bottoms[0])
+        spans = [(lefts[0], box.right)] if is_close else _spans(ink)
         # Higher than the others stand, and taller than a quotation mark.
         floor, least = box.bottom + 0.3 * box.height, 0.36 * box.height
         if max(bottoms) > floor and any(bottom > floor and top - bottom > least for _, bottom, _, top in ink):
             self._with_raised_ink.append((start, end))
-        return Line(characters.between(start, end), baseline, _spans(ink), box, start, end)
+        return Line(characters.between(start, end), baseline, spans, box, start, end)
 
 
 def _spans(ink: Sequence[tuple[float, float, float, float]]) -> list[Span]:
@@ -217,8 +216,10 @@ def _may_be_a_row(line: Line, vertical_rules: Sequence[Rule]) -> bool:
     return spread > _LOOSE and (spread > _VERY_LOOSE or (text.count(" ") < _FEW_WORDS and not text.isupper()))
 
 
-def _cells_in(words: list[Word]) -> int:
+def _cells_in(line: Line, words: list[Word]) -> int:
     """0 for a line of prose or of a list."""
+    if len(line.spans) > 2 and words and is_figure(words[-1].text):
+        return len(line.spans)
     pieces = PrintedRow(words).pieces if words else []
     is_list_item = (
         len(pieces) == 2 and LIST_MARKER.fullmatch(pieces[0].text) and not is_figure(pieces[1].text)

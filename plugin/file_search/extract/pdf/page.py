@@ -12,6 +12,7 @@ from file_search.extract.layout.tables import with_tables
 from file_search.extract.pdf import annotations, fonts, lettering, scans, spelling
 from file_search.extract.pdf.bitmaps import Bitmap
 from file_search.extract.pdf.characters import UNKNOWN, Characters
+from file_search.extract.pdf.charts import has_chart
 from file_search.extract.pdf.graphics import Graphics
 from file_search.extract.pdf.hidden import HiddenText
 from file_search.extract.pdf.ligatures import Ligatures
@@ -80,6 +81,8 @@ class _Page:
             lines = self._with_scan(lines)
         else:
             lines = with_insertions(lines, self._figures(lines, unseen.layer))
+            if has_chart(graphics.shapes):
+                self._note("chart")
         added = [[line] for line in hidden]
         if c.FPDFPage_GetAnnotCount(handle):
             annotations.link(lines, reader.pdf, handle)

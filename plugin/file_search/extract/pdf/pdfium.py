@@ -12,7 +12,7 @@ import pypdfium2_raw as c
 
 from file_search.extract.model.builder import needs_password
 
-__all__ = ["Handle", "address_of", "c", "closing", "handles", "opened", "quick", "utf16"]
+__all__ = ["Handle", "address_of", "c", "closing", "decrypted", "handles", "opened", "quick", "utf16"]
 
 Handle: TypeAlias = Any
 
@@ -61,6 +61,20 @@ def opened(data: bytes) -> Iterator[tuple[Handle, Handle]]:
             started = c.FPDFDOC_InitFormFillEnvironment(pdf, settings)
             form = stack.enter_context(closing(started, c.FPDFDOC_ExitFormFillEnvironment))
         yield pdf, form
+
+
+def decrypted(pdf: Handle) -> bytes:
+    """The file without its encryption. Its objects keep their numbers, and their streams any damage."""
+    parts: list[bytes] = []
+
+    def write(_: Handle, block: int, size: int) -> bool:
+        parts.append(ctypes.string_at(block, size))
+        return True
+
+    writer = c.FPDF_FILEWRITE(version=1)
+    writer.WriteBlock = type(writer.WriteBlock)(write)
+    c.FPDF_SaveAsCopy(pdf, writer, c.FPDF_REMOVE_SECURITY)
+    return b"".join(parts)
 
 
 def utf16(getter: Callable[..., int], *arguments: object) -> str:

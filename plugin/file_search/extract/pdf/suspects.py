@@ -67,7 +67,7 @@ class Suspects:
         }
         if not (patches := [one for one in patches if one[1] or like[one[2]]]):
             return
-        order = dict(zip(graphics.texts, count()))
+        order = dict(zip(graphics.texts, count())) if any(one[1] for one in patches) else {}
         by_height = sorted(((box[1] + box[3]) / 2, at) for at, box in enumerate(boxes))
         for (left, bottom, right, top), texts_before, paint in patches:
             for _, at in by_height[bisect_left(by_height, (bottom,)) : bisect_left(by_height, (top,))]:

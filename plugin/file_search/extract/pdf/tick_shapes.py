@@ -9,6 +9,7 @@ from file_search.extract.layout.shapes import Box
 from file_search.extract.pdf.graphics import Point, Shape, around
 
 _MAX_TICK_SEGMENTS = 16
+_MIN_FILLED_TICK_SEGMENTS = 6
 # The share of its bounds that a shape covers: a diamond 0.5, a circle 0.79, a square 1.
 _MIN_FRAME_AREA = 0.72
 _MAX_TICK_AREA = 0.42
@@ -29,7 +30,9 @@ def frame_kind(shape: Shape) -> Literal["box", "ring"] | None:
 
 def is_tick(shape: Shape) -> bool:
     """A tick or a cross, straight or curved. Not a triangle or a diamond, which lists and charts use."""
-    if shape.segments > _MAX_TICK_SEGMENTS:
+    if shape.segments > _MAX_TICK_SEGMENTS or (
+        shape.is_filled and shape.segments < _MIN_FILLED_TICK_SEGMENTS
+    ):
         return False
     width, height = shape.box.width, shape.box.height
     for points in shape.outlines():

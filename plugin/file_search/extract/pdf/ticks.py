@@ -23,6 +23,7 @@ _IN_A_CELL = str.maketrans("☐☑", "▢✓")
 _TYPED_BOX = re.compile("[☐□❑❏◻]")
 _SHOWN = re.compile(r"[^\s\ufffe\uffff]")
 _MIN_POINTS, _MAX_POINTS = 3, 24
+_BOX_SEGMENTS = 5
 _MAX_SEGMENTS = 200
 """Chromium draws a circle in about a hundred."""
 _MAX_SMALL_SHAPES = 600
@@ -32,6 +33,8 @@ _LABEL_WITHIN_BOXES = 1.5
 
 def mark_ticked(characters: Characters, graphics: Graphics) -> None:
     """A typed box is changed. Drawn ones are written where they stand, if one like them is marked."""
+    if all(shape.is_filled and shape.segments <= _BOX_SEGMENTS for shape in graphics.shapes):
+        return  # Only rules and shading.
     small = [shape for shape in graphics.shapes if _is_small(shape)]
     if len(small) > _MAX_SMALL_SHAPES:
         return
@@ -51,7 +54,7 @@ def _is_small(shape: Shape) -> bool:
 
 
 def _boxes(squarish: Sequence[Shape], ticks: Sequence[Box]) -> dict[Box, str]:
-    boxes = [shape.box for shape in squarish if frame_kind(shape) == "box"] if ticks else []
+    boxes = [shape.box for shape in squarish if frame_kind(shape)] if ticks else []
     return {
         box: _TICKED_BOX if is_ticked else _EMPTY_BOX for box, is_ticked in _choices(boxes, ticks).items()
     }
@@ -59,8 +62,9 @@ def _boxes(squarish: Sequence[Shape], ticks: Sequence[Box]) -> dict[Box, str]:
 
 def _rings(squarish: Sequence[Shape]) -> dict[Box, str]:
     """Where every ring has a dot, they are bullets."""
-    inner = [one for one in squarish if any(is_dot_in(one.box, other.box) for other in squarish)]
-    dots = [shape.box for shape in inner if shape.is_filled and frame_kind(shape) == "ring"]
+    filled = (one for one in squarish if one.is_filled and one.segments > _BOX_SEGMENTS)
+    inner = (one for one in filled if any(is_dot_in(one.box, other.box) for other in squarish))
+    dots = [shape.box for shape in inner if frame_kind(shape) == "ring"]
     if not dots:
         return {}
     rings = [shape.box for shape in squarish if shape.box not in dots and frame_kind(shape) == "ring"]

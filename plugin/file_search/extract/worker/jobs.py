@@ -10,7 +10,6 @@ from file_search.extract.model.cuts import cut
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.text.mojibake import with_mojibake_mended
-from file_search.limits import Limits
 from file_search.process.protocol import resolve
 
 
@@ -27,8 +26,7 @@ class Job(NamedTuple):
 
     @staticmethod
     def from_arguments(job: dict[str, Any]) -> "Job":
-        options = {**job["options"], "limits": Limits(**job["options"]["limits"])}
-        return Job(**{**job, "options": ExtractOptions(**options)})
+        return Job(**{**job, "options": ExtractOptions.from_dict(job["options"])})
 
 
 def failure(code: RemarkCode, message: str, *, transient: bool = False) -> Document:
