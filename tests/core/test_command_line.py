@@ -100,3 +100,22 @@ def test_help_loads_no_heavy_library():
         "pypdf",
         "mcp",
     }
+
+
+def test_an_encoding_can_be_named_and_spares_the_files_in_utf8(tmp_path):
+    (tmp_path / "dos.txt").write_bytes("Accès refusé à la société".encode("cp850"))
+    (tmp_path / "new.txt").write_bytes("Une société".encode())
+    assert "name its encoding with --encoding" in piped("search", "société", tmp_path).stderr
+    result = piped("grep", "société", tmp_path, "--encoding", "cp850")
+    assert (result.stdout, result.stderr) == (
+        "dos.txt:1:Accès refusé à la société\nnew.txt:1:Une société\n",
+        "",
+    )
+
+
+def test_a_pipe_is_told_of_hidden_text(tmp_path):
+    (tmp_path / "a.md").write_text("<!-- fee 12 -->\nfee 64 <!-- or 9 -->\n")
+    assert piped("search", "fee", tmp_path).stdout.splitlines() == [
+        "a.md:2:fee 64 <!-- or 9 -->  ⟦hidden: <!-- or 9 -->⟧",
+        "a.md:1:<!-- fee 12 -->  ⟦hidden⟧",
+    ]

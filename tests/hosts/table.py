@@ -164,6 +164,21 @@ class Table:
         found = [([match["file"] for match in reply["matches"]], reply.get("notices")) for reply in replies]
         assert found == [(["competitors.txt"], None), (["call notes é.txt"], None)]
 
+    def test_hidden_text_is_marked_and_comes_last(self, converse):
+        page = Attachment(
+            "grant.html", "<p hidden>The bursary is 12.</p>\n<p>Our bursary is 64,000 now.</p>\n"
+        )
+        calls = [
+            ("file_search", {"query": "bursary", "mode": "keyword"}),
+            ("grep_files", {"pattern": "bursary"}),
+            ("read_file", {"file": "grant.html"}),
+        ]
+        found, matched, read = map(parsed, converse([page], calls))
+        marks = {one["line_number"]: one.get("hidden") for one in matched["matches"]}
+        assert marks == {1: True, 2: None}
+        assert [one.get("hidden") for one in found["matches"] if one["file"] == page.name] == [None, True]
+        assert read["text"].startswith("1\t⟦hidden: <p hidden>The bursary is 12.</p>⟧\n2\t<p>")
+
     def test_a_call_may_read_past_the_cuts(self, converse):
         calls = [("file_search", {"query": "FATAL", "whole_files": whole}) for whole in (False, True)]
         cut, whole = map(parsed, converse([LONG_LOG], calls))

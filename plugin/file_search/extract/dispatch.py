@@ -148,7 +148,7 @@ def _read_text(named: Extractor, data: bytes, path: str | None, options: Extract
                 format=named.format.upper(),
             )
             remarks += (Remark("unreadable", message),)
-    if limit and not is_bulky(extractor.format, text) and len(text) > limit + HEAD_BYTES:
+    if limit and len(text) > limit + HEAD_BYTES and not is_bulky(extractor.format, text):
         text, partial = text[: limit + HEAD_BYTES].decode(errors="ignore").encode() + b"\n", True
     target, in_worker = extractor.target, _is_slow(extractor, text)
     if in_worker and extractor.quick_target and _is_quick(extractor, text):
@@ -173,7 +173,10 @@ def _read_text(named: Extractor, data: bytes, path: str | None, options: Extract
 
 def _window(extractor: Extractor, data: bytes, limit: int | None) -> int | None:
     """How many bytes hold `limit` of text. UTF-32 takes four a character, and markup more, within reason."""
-    return limit and limit * (32 if is_bulky(extractor.format, data[: 4 * limit]) else 4) + HEAD_BYTES
+    if not limit:
+        return None
+    is_long = len(data) >= 4 * limit
+    return limit * (32 if is_long and is_bulky(extractor.format, data[: 4 * limit]) else 4) + HEAD_BYTES
 
 
 def _is_slow(extractor: Extractor, text: bytes) -> bool:

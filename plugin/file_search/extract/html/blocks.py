@@ -13,6 +13,7 @@ from file_search.extract.model.hidden import hide, shown
 from file_search.extract.ocr.pictures import is_ornament
 from file_search.extract.office.blocks import Block, Note, Paragraph, Picture, TableBlock, Unread
 from file_search.extract.office.numerals import LETTER_STYLES, numeral
+from file_search.extract.office.spans import PLAIN as PLAIN_LOOK
 from file_search.extract.office.spans import Spans
 from file_search.extract.office.tables import BlockCell, table_blocks
 
@@ -162,14 +163,20 @@ class Flow:
             yield cells
 
     def _cell(self, node: Node) -> BlockCell:
-        first = len(self.texts)
-        self._within.append("td")
-        blocks = self.blocks_of(node)
-        self._within.pop()
+        first, blocks = len(self.texts), list[Block]()
+        only = node.children[0] if len(node.children) == 1 else None
+        if only and only.kind == "text" and only.appearance.look == PLAIN_LOOK:  # As most are.
+            if text := _SPACE.sub(" ", self._tree.text_of(only)).strip():
+                self.texts.append(only)
+                blocks.append(Paragraph(text))
+        else:
+            self._within.append("td")
+            blocks = self.blocks_of(node)
+            self._within.pop()
         is_bold = first < len(self.texts) and self.texts[first].appearance.is_bold
         style = Style(bold=is_bold, is_header=node.tag.name == "th") if blocks else PLAIN
-        columns, rows = (_integer(node.tag.attributes.get(span), 1) for span in ("colspan", "rowspan"))
-        return BlockCell(blocks, columns, rows, style)
+        spans = node.tag.attributes
+        return BlockCell(blocks, _integer(spans.get("colspan"), 1), _integer(spans.get("rowspan"), 1), style)
 
 
 def tick_of(node: Node) -> str:

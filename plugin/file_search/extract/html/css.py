@@ -9,6 +9,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from file_search.errors import ExtractionError
+from file_search.text.wording import say
+
 _SOURCES = re.compile(
     r"<!--.*?(?:-->|\Z)|(?P<link><link\s[^<>]*+)|<style(?P<media>[^<>]*+)>(?P<rules>.*?)(?:</style|\Z)",
     re.I | re.S,
@@ -26,6 +29,7 @@ _PROPERTIES = re.compile(
 )
 _SCREEN_PIXELS = 1280
 _MAX_RULES_A_KEY = 200
+_MAX_TRIES = 500_000
 _MAX_ANCESTORS = 50
 
 
@@ -34,19 +38,9 @@ class Tag:
     name: str
     attributes: dict[str, str]
     parent: "Tag | None"
-    _keys: frozenset[str] | None = None
-
-    @property
-    def keys(self) -> frozenset[str]:
-        """The simple selectors that it matches, such as `p`, `.note` and `[lang=fr]`."""
-        if self._keys is None:
-            keys = ["*", self.name, f"#{self.attributes.get('id')}"]
-            keys += (f".{name}" for name in self.attributes.get("class", "").split())
-            keys += (
-                key for name, text in self.attributes.items() for key in (f"[{name}=]", f"[{name}={text}]")
-            )
-            self._keys = frozenset(map(str.lower, keys))
-        return self._keys
+    around: frozenset[str] = frozenset()
+    """Those of its own and its ancestors' keys that the sheet names, which rules out most rules at once."""
+    keys: frozenset[str] = frozenset()
 
 
 class _Rule(NamedTuple):
@@ -54,6 +48,7 @@ class _Rule(NamedTuple):
     order: int
     steps: list[tuple[frozenset[str], bool]]
     """From the element outwards: what each must match, and whether the next is its very parent."""
+    keys: frozenset[str]
     declarations: dict[str, str]
 
 
@@ -63,7 +58,8 @@ class StyleSheet:
     def __init__(self, source: str, load: Callable[[str], bytes | None]) -> None:
         self.is_complete = True
         self._rules: dict[str, list[_Rule]] = {}
-        self._count = 0
+        self._named: set[str] = set()
+        self._count = self._tries = 0
         for found in _SOURCES.finditer(source):
             if found["rules"] and _is_for_screen(found["media"].lower()):
                 self._read(found["rules"])
@@ -78,8 +74,14 @@ class StyleSheet:
     def declarations_for(self, tag: Tag) -> dict[str, str]:
         if not self._rules and "style" not in tag.attributes:
             return {}
-        rules = [rule for key in tag.keys for rule in self._rules.get(key, ()) if _matches(rule, tag)]
-        rules.sort(key=lambda rule: rule[:2])
+        tag.keys = frozenset(self._named.intersection(_keys_of(tag)))
+        around = tag.parent.around if tag.parent else frozenset()
+        tag.around = around if tag.keys <= around else around | tag.keys
+        rules = [rule for key in tag.keys for rule in self._rules.get(key, ()) if rule.keys <= tag.around]
+        self._tries += len(rules) + len(tag.around) // 50
+        if self._tries > _MAX_TRIES:
+            raise ExtractionError("unreadable", say("Its style sheets are too intricate. Export it as PDF."))
+        rules = sorted((rule for rule in rules if _matches(rule, tag)), key=lambda rule: rule[:2])
         inline = _declarations(_COMMENT.sub("", tag.attributes.get("style", "").lower()))
         cascade = [item for one in (*(rule.declarations for rule in rules), inline) for item in one.items()]
         cascade.sort(key=lambda item: "!" in item[1])
@@ -104,8 +106,17 @@ class StyleSheet:
             self._count += 1
             specificity = (kinds.count("#"), kinds.count(".") + kinds.count("["), len(kinds))
             rules = self._rules.setdefault(min(steps[0][0], key=lambda key: (key[0] not in "#.", key)), [])
-            rules.append(_Rule(specificity, self._count, steps, declarations))
+            self._named |= (keys := frozenset().union(*(keys for keys, _ in steps)))
+            rules.append(_Rule(specificity, self._count, steps, keys, declarations))
             del rules[:-_MAX_RULES_A_KEY]
+
+
+def _keys_of(tag: Tag) -> Iterator[str]:
+    """The simple selectors that it matches, such as `p`, `.note` and `[lang=fr]`."""
+    yield from ("*", tag.name, f"#{tag.attributes.get('id')}".lower())
+    yield from (f".{name}" for name in tag.attributes.get("class", "").lower().split())
+    for name, value in tag.attributes.items():
+        yield from (f"[{name}=]", f"[{name}={value.lower()}]")
 
 
 def _keys(compound: str) -> list[str]:

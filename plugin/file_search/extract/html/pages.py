@@ -71,6 +71,7 @@ class _Page:
         self._asides: dict[int, list[str]] = {}
         self._hidden: list[tuple[int, int]] = []
         self._follows_hidden = False
+        self._tags: dict[str, tuple[str, list[tuple[int, str, bool]]]] = {}
 
     def headings(self) -> Iterator[Heading]:
         """The title comes as level 0."""
@@ -140,16 +141,16 @@ class _Page:
         self._follows_hidden = is_hidden
 
     def _tag(self, node: Node, source: str) -> str:
-        name, values = _name_and_values(source)
+        if not (known := self._tags.get(source)):
+            known = self._tags[source] = _read_tag(source, tick_of(node) if node.kind == "element" else "")
+        blanked, values = known
         for start, value, is_prose in values:
             for number, part in enumerate(value.split("\n"), self._lines(node.start + start, 0)[0]):
                 if part := unescape_entities(without_data_uris(part)).replace(FILLER, "").strip():
                     self._asides.setdefault(number, []).append(part)
             if is_prose or node.appearance.is_removed:
                 self._note(node.start + start, node.start + start + len(value), is_hidden=True)
-        if name in INLINE:
-            return blank(source)
-        return ((node.kind == "element" and tick_of(node)) or " ") + blank(source[1:])
+        return blanked
 
     def _lines(self, start: int, end: int) -> tuple[int, int]:
         """Those of the first and last character between these offsets that is not blank."""
@@ -158,15 +159,15 @@ class _Page:
         return first, first + text.strip().count("\n")
 
 
-def _name_and_values(tag: str) -> tuple[str, list[tuple[int, str, bool]]]:
-    """The attributes that may mean something to a reader: where, what, and whether it is unseen prose."""
+def _read_tag(tag: str, tick: str) -> tuple[str, list[tuple[int, str, bool]]]:
+    """What stands in its place, and its attributes that may mean something: where, what, whether unseen."""
     name, *others = ATTRIBUTE.finditer(tag, 1, len(tag) - 1)
     values = [
         (one.start(group), one[group], " " in one[group].strip() and one[1].lower() not in _SHOWN_ATTRIBUTES)
         for one in others
         if (group := one.lastindex or 1) > 1 and name[1][0].isalpha() and not _PRESENTATION.fullmatch(one[1])
     ]
-    return name[1].lower(), values
+    return blank(tag) if name[1].lower() in INLINE else (tick or " ") + blank(tag[1:]), values
 
 
 def _as_read(node: Node, source: str) -> str:

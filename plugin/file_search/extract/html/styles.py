@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from file_search.extract.html.css import StyleSheet, Tag
@@ -60,8 +61,12 @@ def restyled(outer: Appearance, tag: Tag, sheet: StyleSheet) -> Appearance:
     if "hidden" in tag.attributes:
         style["display"] = "none"
     style = _DEFAULTS.get(tag.name, {}) | style | sheet.declarations_for(tag)
-    if not style:
-        return outer
+    return _restyled(outer, tuple(style.items())) if style else outer
+
+
+@lru_cache(maxsize=256)
+def _restyled(outer: Appearance, declarations: tuple[tuple[str, str], ...]) -> Appearance:
+    style = dict(declarations)
     background = _background(style, outer.background)
     colour = None if "text-shadow" in style else _colour(style.get("color", ""), outer.colour, background)
     size = _points(style.get("font-size") or re.sub(r"\b[1-9]00 ", "", style.get("font", "")), outer.points)
@@ -78,7 +83,9 @@ def restyled(outer: Appearance, tag: Tag, sheet: StyleSheet) -> Appearance:
     is_bold = (
         style["font-weight"] in ("bold", "600", "700", "800") if "font-weight" in style else outer.is_bold
     )
-    return Appearance(look, colour, background, points, is_bold, is_invisible, is_removed)
+    return Appearance(
+        PLAIN if look == PLAIN else look, colour, background, points, is_bold, is_invisible, is_removed
+    )
 
 
 def _background(style: Mapping[str, str], outer: Colour | None) -> Colour | None:

@@ -7,7 +7,7 @@ nothing is ever fetched or expanded. End tags may be missing, as HTML allows.
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from file_search.extract.html.css import StyleSheet, Tag
@@ -71,16 +71,20 @@ class Node:
     start: int
     end: int
     """For an element, these are of its start tag."""
-    children: list["Node"] = field(default_factory=list)
+    children: list["Node"]
     content_end: int = 0
+
+
+_NO_CHILDREN: list[Node] = []
 
 
 class Tree:
     def __init__(self, source: str, sheet: StyleSheet) -> None:
         self.source = source
-        self.root = Node("element", Tag("", {}, None), Appearance.at_root(sheet), 0, 0)
+        self.root = Node("element", Tag("", {}, None), Appearance.at_root(sheet), 0, 0, [])
         self.nodes: list[Node] = []
         """All of them, in the order of the source, which they cover."""
+        self._elements: list[Node] = []
         self._sheet = sheet
         self._open = [self.root]
         self._is_xml = source.lstrip().startswith("<?xml")
@@ -94,13 +98,15 @@ class Tree:
         self._add("text", position, len(source))
 
     def outermost(self, *names: str) -> Iterator[Node]:
-        """The elements with these names, but for those inside another."""
-        pending = [self.root]
-        while pending:
-            if (node := pending.pop()).tag.name in names:
+        """The elements with these names, but for those that start inside another."""
+        reached = 0
+        for node in self._elements:
+            if node.tag.name in names and node.start >= reached:
+                last = node
+                while last.children:
+                    last = last.children[-1]
+                reached = last.end
                 yield node
-            else:
-                pending += (child for child in reversed(node.children) if child.kind == "element")
 
     def text_of(self, node: Node) -> str:
         text = self.source[node.start : node.end]
@@ -108,17 +114,16 @@ class Tree:
             return text.removeprefix("<![CDATA[").removesuffix("]]>")
         return unescape_entities(text).replace(FILLER, "")
 
-    def _add(self, kind: Literal["text", "cdata", "comment", "raw", "markup"], start: int, end: int) -> None:
+    def _add(self, kind: Literal["text", "cdata", "comment", "raw"], start: int, end: int) -> None:
         tag, appearance = self._open[-1].tag, self._open[-1].appearance
         # A browser shows CDATA only in XML, such as a wiki's export with its `ac:` elements.
         if kind == "cdata" and not self._is_xml and ":" not in tag.name:
             appearance = appearance._replace(look=appearance.look._replace(is_hidden=True))
-        self._attach(Node(kind, tag, appearance, start, end))
+        self._attach(Node(kind, tag, appearance, start, end, _NO_CHILDREN))
 
     def _attach(self, node: Node) -> None:
         self.nodes.append(node)
-        if node.kind != "markup":
-            self._open[min(len(self._open) - 1, _MAX_DEPTH)].children.append(node)
+        self._open[-1 if len(self._open) <= _MAX_DEPTH else _MAX_DEPTH].children.append(node)
 
     def _read(self, token: re.Match[str]) -> int:
         """Returns where to read on."""
@@ -127,8 +132,12 @@ class Tree:
         if not token["end"]:
             self._add("text" if name else "comment" if token["cdata"] is None else "cdata", start, end)
         elif token["closing"] or name in "!?":
-            self._add("markup", start, end)
-            if name not in ("body", "html"):
+            self.nodes.append(
+                Node("markup", self.root.tag, self._open[-1].appearance, start, end, _NO_CHILDREN)
+            )
+            if name == self._open[-1].tag.name and name not in ("body", "html"):
+                self._open.pop().content_end = start
+            elif name not in ("body", "html"):
                 self._close(name, start)
         else:
             return self._start(name, token[0], start, end)
@@ -141,7 +150,8 @@ class Tree:
         if not (styled := self._styled.get((parent.tag, written))):
             tag = Tag(name, attributes_of(written), parent.tag)
             styled = self._styled[parent.tag, written] = tag, restyled(parent.appearance, tag, self._sheet)
-        self._attach(node := Node("element", *styled, start, end))
+        self._attach(node := Node("element", *styled, start, end, []))
+        self._elements.append(node)
         # Outside XML a browser ignores the slash of `<div hidden/>`, and hides what follows.
         opens = not self._is_xml and node.appearance.look.is_hidden and name not in _RAW_ENDS
         if name in _VOID or (written.endswith("/>") and not opens):
