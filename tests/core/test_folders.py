@@ -131,3 +131,21 @@ def test_a_damaged_archives_notice_reaches_calls_on_its_members():
     for reply in (run.grep_files("row 2999", file="*.txt"), run.read_file("a.txt.gz/a.txt", 1, 1)):
         assert codes(reply) == [("a.txt.gz", "unreadable")]
     assert codes(run.read_file("b.md")) == []
+
+
+def test_the_notice_fits_the_smallest_reply(tmp_path):
+    kinds = (".{}", "{}.log", "{}/node_modules/a.js", "{}.bak", "{}.draft", "{}.txt")
+    names = [kind.format(f"{number}{'é' * 60}") for kind in kinds for number in range(6)]
+    write(tmp_path, dict.fromkeys(names, "acme " * 200) | {".gitignore": "*.log", "empty.md": ""})
+    run = FileSearch(
+        Folder(tmp_path, exclude="*.draft"), max_reply_characters=2_000, max_text_bytes=900
+    ).run()
+    calls = {
+        "list_files": {},
+        "grep_files": {"pattern": "acme"},
+        "file_search": {"query": "acme", "per_file": 1},
+    }
+    for name, arguments in calls.items():
+        reply = run.call(name, arguments)
+        assert len(reply) <= 2_000
+        assert "31 files were left out" in reply

@@ -41,7 +41,12 @@ class Budget(MemoryCache):
     def _try_to_reserve(self, nbytes: int) -> bool:
         contents = self._contents
         with contents.lock:
+            kept = list(contents.kept.values()) if contents.used_bytes() + nbytes > self.max_bytes else []
             contents.shrink(self.max_bytes - nbytes)
+            # To evict what a call in progress holds frees nothing, and the next call would build it again.
+            for entry in kept:
+                if entry.kept is None and entry.watched and (value := entry.watched()) is not None:
+                    contents.keep(entry, value)
             if fits := contents.used_bytes() + nbytes <= self.max_bytes:
                 contents.reserved_bytes += nbytes
             return fits

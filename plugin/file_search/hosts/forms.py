@@ -73,7 +73,7 @@ class Form:
             (position, value)
             for position, file in enumerate(files)
             for pattern, value in checked.items()
-            if _means(pattern, file.name)
+            if Selector([file.name]).matching([pattern])
         ]
 
     def _json(self, name: str, default: object) -> Any:
@@ -86,14 +86,6 @@ class Form:
 
 def _invalid(name: str, problem: str) -> FileSearchError:
     return FileSearchError("invalid_settings", f"{name}: {problem}")
-
-
-def _means(pattern: str, name: str) -> bool:
-    """A pattern may well mean no file of this run: a form serves them all."""
-    try:
-        return bool(Selector([name]).select(pattern))
-    except FileSearchError:
-        return False
 
 
 def _labelled(file: Source, metadata: dict[str, Any], encoding: str | None) -> Source:

@@ -95,8 +95,8 @@ def walk(folder: str, include: Globs, exclude: Globs, skipped: Container[str] = 
         if any(entry.name == ".gitignore" for entry in entries):
             ignores += read_ignores(parent.path)
         for entry in entries:
-            is_folder = os.path.isdir(entry) if _is_link(entry) else entry.is_dir()
             target = os.path.realpath(entry) if _is_link(entry) else None
+            is_folder = os.path.isdir(target) if target else entry.is_dir()
             leaves = target is not None and not Path(target).is_relative_to(root)
             # A link to a folder that is walked anyway adds no file, and may form a loop.
             if entry.path in skipped or (target and is_folder and (not leaves or target in entered)):
@@ -118,7 +118,7 @@ def walk(folder: str, include: Globs, exclude: Globs, skipped: Container[str] = 
 
 
 def _reason(entry: os.DirEntry[str], is_folder: bool, ignores: tuple[IgnoreFile, ...]) -> Reason | None:
-    if is_folder and any(os.path.exists(os.path.join(entry, marker)) for marker in ENVIRONMENT_MARKERS):
+    if is_folder and any(os.access(f"{entry.path}/{marker}", os.F_OK) for marker in ENVIRONMENT_MARKERS):
         return "dependencies"
     for reason, pattern in _LEFT_OUT.items():
         if pattern.search(entry.name):

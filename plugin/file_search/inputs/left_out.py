@@ -37,18 +37,21 @@ class LeftOutFiles:
         self._entries = list({entry.path: entry for entry in entries}.values())
         self._searched = searched
 
-    def __bool__(self) -> bool:
-        return bool(self._entries)
-
-    def message(self, patterns: str | Sequence[str] | None = None, filters: Sequence[Filter] = ()) -> str:
+    def message(
+        self,
+        patterns: str | Sequence[str] | None = None,
+        filters: Sequence[Filter] = (),
+        *,
+        brief: bool = False,
+    ) -> str:
         """On the files that a call with those names and filters would have searched. Empty if none."""
         concerned, count, is_exact = [], 0, True
         patterns = [patterns] if isinstance(patterns, str) else patterns
-        for entry, names in self._names:
+        for entry, files in self._files:
             if not meets(entry.metadata or {}, filters):
                 continue
-            found = len(Selector(names).matching(patterns)) if patterns else len(names)
-            may_hold_more = len(names) == _COUNTED_PER_FOLDER and (
+            found = len(files.matching(patterns)) if patterns else len(files.names)
+            may_hold_more = len(files.names) == _COUNTED_PER_FOLDER and (
                 found > 0 or any(pattern.startswith(entry.name) for pattern in patterns or ())
             )
             if found or may_hold_more:
@@ -60,14 +63,14 @@ class LeftOutFiles:
             say("{count:,} {count:file was|files were} left out of the folders.", count=count)
             if is_exact
             else say("At least {count:,} {count:file was|files were} left out of the folders.", count=count),
-            *_by_reason(concerned),
+            *_by_reason(concerned, 1 if brief else _NAMED_PER_REASON),
             say("The builder of this agent can bring them in."),
         )
 
     @cached_property
-    def _names(self) -> list[tuple[LeftOut, list[str]]]:
-        """Each entry with the names of its files. Folders are only listed for a reply that needs it."""
-        return [(entry, list(islice(self._files_of(entry), _COUNTED_PER_FOLDER))) for entry in self._entries]
+    def _files(self) -> list[tuple[LeftOut, Selector]]:
+        """Each entry with its files. Folders are only listed for a reply that needs it."""
+        return [(one, Selector([*islice(self._files_of(one), _COUNTED_PER_FOLDER)])) for one in self._entries]
 
     def _files_of(self, entry: LeftOut) -> Iterator[str]:
         if entry.reason == "link" or not entry.name.endswith("/"):  # Nothing outside the folder is listed.
@@ -80,12 +83,12 @@ class LeftOutFiles:
                     yield entry.name + path[len(entry.path) + 1 :].replace(os.sep, "/")
 
 
-def _by_reason(entries: Sequence[LeftOut]) -> Iterator[str]:
+def _by_reason(entries: Sequence[LeftOut], named: int) -> Iterator[str]:
     # Folders hold the most, and what is near the top is the likeliest to be missed.
     ordered = sorted(entries, key=lambda entry: (entry.name.rstrip("/").count("/"), entry.name[-1] != "/"))
     for reason in dict.fromkeys(entry.reason for entry in ordered):
         own = [clean_name(entry.name, _NAME_CHARACTERS) for entry in ordered if entry.reason == reason]
-        names = listed(own[:_NAMED_PER_REASON], len(own))
+        names = listed(own[:named], len(own))
         yield {
             "hidden": say("Hidden: {names}.", names=names),
             "ignored": say("Git-ignored: {names}.", names=names),

@@ -21,7 +21,7 @@ class Selector:
     """Over the unique names of one run's files. A file is addressed by its position."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        self._names = names
+        self.names = names
         self._positions = {name: position for position, name in enumerate(names)}
         self._loose_names: list[str] = []
 
@@ -74,13 +74,13 @@ class Selector:
         ]
 
     def _loose(self) -> list[str]:
-        self._loose_names = self._loose_names or [_loose(name) for name in self._names]
+        self._loose_names = self._loose_names or [_loose(name) for name in self.names]
         return self._loose_names
 
     def _unknown(self, pattern: str) -> FileSearchError:
         wanted = _loose(pattern[:_MAX_PATTERN_CHARACTERS])
         nearest = process.extract(wanted, self._loose(), scorer=fuzz.WRatio, limit=5)
-        listed = ", ".join(self._names[position] for _, _, position in nearest)
+        listed = ", ".join(self.names[position] for _, _, position in nearest)
         advice = f"Nearest names: {listed}." if listed else "No files are attached."
         return FileSearchError("unknown_file", f"No file matches {pattern[:300]!r}. {advice}")
 

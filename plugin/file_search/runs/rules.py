@@ -1,6 +1,5 @@
 """A run's rules, as pure functions. Python and the server keep their records apart, and both decide here."""
 
-import json
 import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -41,7 +40,7 @@ def file_identity(
     name: str, sha256: str, metadata: Metadata | None = None, encoding: str | None = None
 ) -> str:
     """Equal for two files that are the same to a run, whatever their ids and wherever they came from."""
-    return json.dumps([name, sha256, metadata or None, encoding], sort_keys=True)
+    return repr((name, sha256, sorted(metadata.items()) if metadata else None, encoding))
 
 
 def new_files(

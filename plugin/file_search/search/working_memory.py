@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from file_search.search.index.selection import Selection
 from file_search.search.query.terms import Wording
 
-_BYTES_A_MATCH = 9
-_BYTES_A_LINE_SOUGHT = 24
+_BYTES_A_MATCH = 5
+_BYTES_A_LINE_SOUGHT = 40
 _BYTES_AN_OCCURRENCE = 24
-_BYTES_A_CANDIDATE = 60
+_BYTES_A_CANDIDATE = 52
 
 
 def to_match(selection: Selection, wording_count: int) -> int:

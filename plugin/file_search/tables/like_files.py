@@ -66,7 +66,7 @@ def write_like(parts: Sequence[Entry], files: Sequence[File], stream: IO[bytes])
     """Stage the rows of all `parts`. The nth has its line numbers raised by n * LINES_PER_FILE."""
     places: dict[str, int] = {}
     header: list[str] = []
-    layouts, roles, start = [], [], 0
+    layouts, roles, plain, start = [], [], [], 0
     for number, entry in enumerate(parts):
         deadlines.check()
         layout = entry.source.write(files[entry.position].document, staged := BytesIO())
@@ -74,11 +74,13 @@ def write_like(parts: Sequence[Entry], files: Sequence[File], stream: IO[bytes])
         for name, written in zip(own, layout.header, strict=True):
             if places.setdefault(name, len(places)) == len(header):
                 header.append(written)
-        rows = _rows(staged.getvalue().decode(), layout, [places[name] for name in own])
+        own_places = [places[name] for name in own]
+        rows = _rows(staged.getvalue().decode(), layout, own_places)
         offset = number * LINES_PER_FILE
         stream.write("".join(f"{offset + line}{CELL}{cells}\n" for line, cells in rows).encode())
         layouts.append(layout)
-        roles.append(_moved(layout.roles, start, [places[name] for name in own]))
+        roles.append(_moved(layout.roles, start, own_places))
+        plain.append({(own_places[at], type_) for at, type_ in layout.plain_types})
         start += staged.getvalue().count(b"\n")
     names = [files[entry.position].name for entry in parts]
     together = Roles._make(list(chain(*lists)) for lists in zip(*roles, strict=True))
@@ -91,6 +93,7 @@ def write_like(parts: Sequence[Entry], files: Sequence[File], stream: IO[bytes])
             for warning in layout.warnings
         ],
         only_records=all(layout.only_records for layout in layouts),
+        plain_types=sorted(set.intersection(*plain)),
         hidden_lines=[
             number * LINES_PER_FILE + line for number, one in enumerate(layouts) for line in one.hidden_lines
         ],
@@ -113,8 +116,10 @@ def _moved(roles: Roles, start: int, places: list[int]) -> Roles:
 def _rows(staged: str, layout: Layout, places: list[int]) -> Iterator[tuple[int, str]]:
     """Each staged row's line, and its cells at their `places`."""
     is_in_order = places == list(range(len(places)))
-    for own_line, row in enumerate(staged.split("\n")[:-1], layout.first_line):
-        if layout.delimiter != CELL:
+    has_quotes = layout.delimiter != CELL and '"' in staged
+    rows = (staged if has_quotes else staged.replace(layout.delimiter, CELL)).split("\n")[:-1]
+    for own_line, row in enumerate(rows, layout.first_line):
+        if has_quotes:
             row = CELL.join(split_record(f"{row}\n", layout.delimiter))
         line, _, cells = row.partition(CELL)
         if not is_in_order:

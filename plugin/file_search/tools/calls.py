@@ -13,6 +13,8 @@ def wanted_whole(tool: Tool[Any, Any], context: Context, arguments: Arguments) -
     """The places, in `corpus.attached`, of the files that are cut and that this call wants whole."""
     if context.settings.whole_files or not context.settings.allow_whole_files:
         return ()
+    if all(remark.code != "truncated" for _, remark in context.corpus.remarks):
+        return ()
     with deadlines.within(context.limits.call_timeout_seconds):
         wanted = (context.corpus.files[position] for position in tool.whole_scope(context, arguments))
         return tuple(sorted({file.attached_at for file in wanted if file.is_cut}))

@@ -26,6 +26,7 @@ _MAX_PICTURE_NAMES_CHARACTERS = 90
 _MAX_ARGUMENTS_NAMED = 3
 _MAX_LOGO_BYTES = 32 * 1024
 _SHARE_OF_REPLY = 1 / 3
+_ROOMY_REPLY_CHARACTERS = 6_000
 
 _SUMMARIES = {
     "truncated": ("was only partly read", "were only partly read"),
@@ -83,9 +84,9 @@ def notices_for(
     if arguments is not None and arguments.unknown:
         general.insert(0, _ignored(arguments, context))
     names = names or getattr(arguments, "file", None)
-    if left_out and (
-        why := context.corpus.left_out.message(names, getattr(arguments, "filters", None) or ())
-    ):
+    filters = getattr(arguments, "filters", None) or ()
+    is_tight = context.settings.max_reply_characters < _ROOMY_REPLY_CHARACTERS
+    if left_out and (why := context.corpus.left_out.message(names, filters, brief=is_tight)):
         general.append(_notice("left_out", why))
     if names and (absent := context.corpus.absent(names)):
         listed = clipped(", ".join(absent), _MAX_NAMES_CHARACTERS)

@@ -83,7 +83,8 @@ def test_a_logo_a_chart_and_a_map_are_not_taken_for_text():
                 (path.lineTo if step else path.moveTo)(x + chance.uniform(0, 15), y + chance.uniform(0, 15))
             canvas.drawPath(path, fill=1)
 
-    assert read(pdf(chart, districts), tesseract=None).remarks == ()
+    (remark,) = read(pdf(chart, districts), tesseract=None).remarks
+    assert remark.message == "Only the labels of charts were searched on page 1."
     assert read(with_outlines(["Acme"]), tesseract=None).remarks == ()
 
 

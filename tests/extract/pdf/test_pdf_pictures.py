@@ -131,4 +131,6 @@ def test_a_drawn_chart_is_named_since_its_values_are_no_text(drawing):
         write(canvas, PROSE)
         canvas.addLiteral(drawing)
 
-    assert notices("a.pdf", pdf(PROSE, draw))["needs_ocr"].startswith("Pictures on page 2 were not searched.")
+    assert notices("a.pdf", pdf(PROSE, draw)) == {
+        "needs_ocr": "Only the labels of charts were searched on page 2."
+    }

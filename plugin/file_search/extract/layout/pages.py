@@ -103,7 +103,6 @@ class Pages(Builder):
 
     def finish(self, format: str, title: str | None = None, embedded: Sequence[Embedded] = ()) -> Document:
         self.remarks += self._remarks()
-        self.pictures.unread += self.having("chart")
         self.tables = self._printed_grids.tables
         document, furniture = (
             self.build(format, title=title, total_pages=self.total),
@@ -199,6 +198,8 @@ class Pages(Builder):
                 pages=pages,
             )
             yield Remark("unreadable", unknown)
+        if pages := on_pages(self.having("chart")):
+            yield Remark("needs_ocr", say("Only the labels of charts were searched{pages}.", pages=pages))
         if pages := on_pages(self.having("damaged")):
             damaged = say("It is damaged, and text may be missing{pages}.", pages=pages)
             yield Remark("unreadable", joined(damaged, export))

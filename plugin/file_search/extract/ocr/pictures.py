@@ -47,8 +47,7 @@ class Pictures:
         self._unit = unit
         self._budget = _BUDGET_PIXELS
         self._seen: set[Hashable] = set()
-        self.unread: list[int | None] = []
-        """The page or slide of each picture that the notice names."""
+        self._unread: list[int | None] = []
         self._ocr_lines: list[tuple[int, int]] = []
         self._failed = False
 
@@ -67,7 +66,7 @@ class Pictures:
         try:
             picture = Image.open(io.BytesIO(data), formats=FORMATS)
         except (OSError, ValueError, Image.DecompressionBombError):
-            self.unread.append(place)
+            self._unread.append(place)
             return
         if not size and is_ornament(*(side * _POINTS_A_PIXEL for side in picture.size)):
             return
@@ -104,7 +103,7 @@ class Pictures:
         reading = self._recognised(grey) if grey and ground >= _EVEN_GROUND else None
         if reading and not reading.is_poor:
             return reading
-        self.unread.append(place)
+        self._unread.append(place)
         return None
 
     def glance(self, load: Callable[[], "Image.Image"]) -> "Reading | None":
@@ -116,7 +115,7 @@ class Pictures:
         """`document` with the notice, and with the lines that `add` wrote marked as OCR."""
         return replace(
             document,
-            remarks=(*document.remarks, self._remark()) if self.unread else document.remarks,
+            remarks=(*document.remarks, self._remark()) if self._unread else document.remarks,
             ocr_lines=tuple(sorted((*document.ocr_lines, *self._ocr_lines))),
             transient=document.transient or self._failed,
         )
@@ -142,12 +141,12 @@ class Pictures:
         return reading
 
     def _remark(self) -> Remark:
-        if places := on_pages(sorted({place for place in self.unread if place}), self._unit):
+        if places := on_pages(sorted({place for place in self._unread if place}), self._unit):
             message = say("Pictures{pages} were not searched.", pages=places)
-        elif len(self.unread) == 1:
+        elif len(self._unread) == 1:
             message = say("A picture in it was not searched.")
         else:
-            message = say("{count} pictures in it were not searched.", count=len(self.unread))
+            message = say("{count} pictures in it were not searched.", count=len(self._unread))
         return Remark(
             "needs_ocr", joined(message, "" if self._options.tesseract else how_to_get_ocr(self._options))
         )

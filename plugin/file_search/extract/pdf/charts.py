@@ -23,10 +23,10 @@ def has_chart(shapes: Sequence[Shape]) -> bool:
         width, height = right - left, top - bottom
         if min(width, height) < _MIN_BAR_POINTS:
             continue
-        if shape.is_filled and shape.segments <= _BOX_SEGMENTS:
-            heights[round(bottom), round(width)].add(round(height))
-        elif shape.is_filled:
+        if shape.is_filled:
             slices += min(width, height) > _MIN_SLICE_POINTS and _is_slice(shape)
+            if shape.segments <= _BOX_SEGMENTS:
+                heights[round(bottom), round(width)].add(round(height))
         elif width > _MIN_CURVE_POINTS[0] and height > _MIN_CURVE_POINTS[1] and _is_curve(shape):
             return True
     return slices > 1 or any(len(series) >= _MIN_VALUES for series in heights.values())

@@ -62,7 +62,7 @@ def find_matches(selection: Selection, pieces: tuple[Piece, ...]) -> KeywordMatc
         for lines, last_lines, is_whole in (keyword_matches(segment, *search) for search in searches):
             if len(lines):
                 found.append(
-                    KeywordMatches(
+                    (
                         part.renumber(lines).astype(np.int32),
                         part.renumber(last_lines).astype(np.int32),
                         is_whole,
@@ -70,12 +70,12 @@ def find_matches(selection: Selection, pieces: tuple[Piece, ...]) -> KeywordMatc
                 )
     if not found:
         return NO_MATCHES
-    if len(found) == 1 and len(selection.positions) == 1:
-        return found[0]
     lines, last_lines, is_whole = map(np.concatenate, zip(*found, strict=True))
     order = lines.argsort(kind="stable")
     order = order[run_starts(lines[order])]
-    return KeywordMatches(lines[order], last_lines[order], is_whole[order])
+    lines, last_lines = lines[order], last_lines[order]
+    # Unless a phrase wraps, one array serves for both, in half the memory.
+    return KeywordMatches(lines, lines if np.array_equal(lines, last_lines) else last_lines, is_whole[order])
 
 
 def _is_long_number(piece: Piece) -> bool:

@@ -59,14 +59,16 @@ def assign_bands(
     may_repeat = if_similar > 0
     if np.count_nonzero(may_repeat) < 2:
         return Bands(bands, passages[:0], passages[:0])
-    lines = selection.lines_of(passages[may_repeat])
-    opens_line = run_starts(lines)
-    keys = np.add.reduceat(occurrences.fingerprints(passages[may_repeat]), opens_line.nonzero()[0])
-    lines = lines[opens_line]
+    chosen = passages if may_repeat.all() else passages[may_repeat]
+    lines, keys = selection.lines_of(chosen), occurrences.fingerprints(chosen)
+    if not (opens_line := run_starts(lines)).all():
+        lines, keys = lines[opens_line], np.add.reduceat(keys, opens_line.nonzero()[0])
     _add_templates(keys, selection, lines, bands[may_repeat][opens_line])
 
     order = keys.argsort()
-    group_starts = run_starts(keys.take(order)).nonzero()[0]
+    keys.sort()
+    group_starts = run_starts(keys).nonzero()[0]
+    del keys
     firsts = np.minimum.reduceat(order, group_starts)
     follows = np.ones(len(lines), bool)
     follows[firsts] = False

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from file_search.process import deadlines
-from file_search.search.index.arrays import Floats, Ints, rank_within
+from file_search.search.index.arrays import Floats, Ints, blocks, rank_within
 from file_search.search.index.selection import Selection
 from file_search.search.query.keyword import KeywordMatches
 from file_search.search.rank import weights as w
@@ -85,9 +85,10 @@ def _first_pass_scores(selection: Selection, query: WeightedQuery, passages: Int
     for wording in query.wordings:
         scores = np.zeros(len(passages))
         for row in wording.rows:
-            deadlines.check()
-            earned = query.occurrences.credits[row] * (wording.shares[row] * w.OUTSIDE_POOL / FULL_CREDIT)
-            np.add.at(scores, positions.take(query.occurrences.passages[row]), earned)
+            holding, credits = query.occurrences.passages[row], query.occurrences.credits[row]
+            for block in blocks(len(holding)):
+                earned = credits[block] * (wording.shares[row] * w.OUTSIDE_POOL / FULL_CREDIT)
+                np.add.at(scores, positions.take(holding[block]), earned)
         yield scores
 
 

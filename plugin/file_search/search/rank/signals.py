@@ -165,14 +165,14 @@ def names_row(around: Surroundings, asked: WeightedWording) -> Floats | float:
 
 
 def is_brief(around: Surroundings, asked: WeightedWording) -> Floats | float:
-    """60 / (60 + size of the paragraph). A line on its own, such as a question, leads to its answer."""
-    return 60 / (60 + around.size.paragraph)
+    """60 / (60 + size of the paragraph). In prose, a line on its own often leads to an answer."""
+    return np.where(around.is_prose, 60 / (60 + around.size.paragraph), 0)
 
 
 def opens_section(around: Surroundings, asked: WeightedWording) -> Floats | float:
     """300 / (300 + the bytes before it on its page or in its section), but for a file's first."""
-    values: Floats = 300 / (300 + around.before.section) * (around.starts.section > around.starts.file)
-    return values
+    is_later_section = around.is_prose & (around.starts.section > around.starts.file)
+    return np.where(is_later_section, 300 / (300 + around.before.section), 0)
 
 
 def has_year(around: Surroundings, asked: WeightedWording) -> Floats | float:

@@ -33,9 +33,9 @@ class Column:
     """The one of `staging.PLAIN_TYPES` that it was loaded with, if it was never text."""
 
     def aggregate(self, expressions: str, source: str = "cells") -> tuple[Any, ...]:
-        """One row of aggregates over `source`, a query on `cells(v, line, id)`: those that are not empty."""
-        cells = f"SELECT {self.cell}, {LINE}, rowid FROM {STAGED} WHERE {self.cell} NOT NULL"
-        query = f"WITH cells(v, line, id) AS ({cells}) SELECT {expressions} FROM {source}"
+        """One row of aggregates over `source`, a query on `cells(v, line)`: those that are not empty."""
+        cells = f"SELECT {self.cell}, {LINE} FROM {STAGED} WHERE {self.cell} NOT NULL"
+        query = f"WITH cells(v, line) AS ({cells}) SELECT {expressions} FROM {source}"
         return self.connection.execute(query).fetchall()[0]
 
     def alter(self, type_: str, expression: str) -> None:
@@ -73,13 +73,3 @@ def literal(text: str) -> str:
 
 def matches(pattern: str, value: str = "v") -> str:
     return f"regexp_full_match({value}, {literal(pattern)})"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def some_lines(lines: Sequence[int], count: int) -> str:
-    """The first of `count` line numbers."""
-    shown = lines[:MAX_LINES_NAMED]
-    return f"line{'s' * (count > 1)} {', '.join(map(str, shown))}{'…' * (count > len(shown))}"

@@ -35,19 +35,11 @@ def load_built_in(
     connection: DuckDBPyConnection, path: str, name: str, columns: Mapping[str, str], files: Sequence[str]
 ) -> Loaded:
     """`files` has the name of the file at each position, or nothing for one that is not in the table."""
-    _, *others = columns
-    selected = (
-        f"replace(coalesce(text, ''), '{BREAK}', chr(10)) AS text"
-        if column == "text"
-        else f"TRY_CAST({quoted(column)} AS {columns[column]}) AS {quoted(column)}"
-        for column in others
-    )
-    raw = {"file": "INT"} | {
-        column: "BIGINT" if columns[column] == "BIGINT" else "VARCHAR" for column in others
-    }
+    raw = {**columns, "file": "INT"}
     connection.execute(
-        f"""CREATE OR REPLACE TABLE {STORAGE}.{name} AS
-        SELECT (?::VARCHAR[])[file + 1] AS file, {", ".join(selected)} FROM {_rows_in(path, raw)}""",
+        f"""CREATE OR REPLACE TABLE {STORAGE}.{name} AS SELECT * REPLACE (
+            (?::VARCHAR[])[file + 1] AS file, replace(coalesce(text, ''), '{BREAK}', chr(10)) AS text
+        ) FROM {_rows_in(path, raw)}""",
         [files],
     )
     connection.execute(f"CREATE OR REPLACE VIEW {name} AS FROM {STORAGE}.{name}")
@@ -84,7 +76,10 @@ def load_table(connection: DuckDBPyConnection, path: str, name: str, layout: Lay
     if not layout.only_records:
         warnings += tidying.drop_empty_rows(connection, columns)
     if len(layout.header) > MAX_COLUMNS:
-        warnings.append(f"Only the first {MAX_COLUMNS} of its {len(layout.header):,} columns were read.")
+        count = len(layout.header)
+        warnings.append(
+            say("Only the first {kept} of its {count:,} columns were read.", kept=MAX_COLUMNS, count=count)
+        )
 
     typed = types.convert(_samples(connection, columns), plain, decimal_comma=layout.decimal_comma)
     findings = [Finding("table_layout", warning) for warning in warnings]
@@ -111,14 +106,15 @@ def load_table(connection: DuckDBPyConnection, path: str, name: str, layout: Lay
             f"""ALTER TABLE {rows} RENAME TO {quoted(stored)}; CREATE VIEW {schema}.{quoted(name)} AS
             SELECT {own} {line} AS {LINE_COLUMN} FROM {STORAGE}.{quoted(stored)}"""
         )
-    [(count,)] = connection.execute(f"SELECT count(*) FROM {TOTALS}.{quoted(name)}").fetchall()
-    return _described(connection, name, findings)._replace(totals=count)
+    return _described(connection, name, findings)._replace(totals=len(judged.totals))
 
 
 def _column_findings(
     every: Sequence[Column], used: Sequence[Column], numbers: Sequence[Column], layout: Layout
 ) -> list[Finding]:
-    repeats = "has cells merged over several rows, and repeated on each: a sum counts them more than once."
+    repeats = say(
+        "has cells merged over several rows, and repeated on each: a sum counts them more than once."
+    )
     findings = [
         Finding("ambiguous_values", repeats, column.name)
         for at, column in enumerate(every)
@@ -126,7 +122,7 @@ def _column_findings(
     ]
     if numbers and used[0] not in numbers and not layout.only_records and tidying.has_blank_labels(used[0]):
         filled = f"last_value({quoted(used[0].name)} IGNORE NULLS) OVER (ORDER BY {LINE_COLUMN})"
-        message = f"is empty in many rows. If that means the same as above, use {filled}."
+        message = say("is empty in many rows. If that means the same as above, use {filled}.", filled=filled)
         findings.append(Finding("ambiguous_values", message, used[0].name))
     return findings
 
