@@ -1,6 +1,7 @@
 """The reference tables, taken from the models, the limits and the commands themselves."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
 from typing import Any, TypeAlias
@@ -52,6 +53,7 @@ def tables(say: Translate) -> dict[str, str]:
         "reply": _outputs(say, SearchReply),
         "match": _outputs(say, Match),
         "limits": _limits(say),
+        "shared options": _parameters(say, _shared_options().values()),
         **{f"command {name}": _command(say, name, command) for name, command in commands()},
     }
 
@@ -101,25 +103,42 @@ def _outputs(say: Translate, model: type[BaseModel]) -> str:
     )
 
 
+def _shared_options() -> dict[tuple[str, str], Any]:
+    """The options that several commands have alike, by name and meaning."""
+    options = [one for _, command in commands() for one in command.params if one.param_type_name == "option"]
+    counts = Counter((option.opts[0], option.help) for option in options)
+    return {key: option for option in options if counts[key := (option.opts[0], option.help)] > 1}
+
+
 def _command(say: Translate, name: str, command: Any) -> str:
-    usage, rows = [f"file-search {name}"], []
-    for parameter in command.params:
-        if parameter.param_type_name == "argument":
-            label = (parameter.metavar or parameter.name).upper()
-            if parameter.nargs < 0 and not label.endswith("..."):
-                label += "..."
-            usage.append(label)
-            names = f"`{label}`"
-        else:
-            names = ", ".join(f"`{option}`" for option in parameter.opts)
+    shared = _shared_options()
+    usage = [_label(one) for one in command.params if one.param_type_name == "argument"]
+    also = [f"`{one.opts[0]}`" for one in command.params if (one.opts[0], one.help) in shared]
+    own = [one for one in command.params if one.help and (one.opts[0], one.help) not in shared]
+    parts = [f"`{' '.join(['file-search', name, *usage])}`", say(command.help)]
+    if own:
+        parts.append(_parameters(say, own))
+    if also:
+        parts.append(f"{say('Shared options:')} {', '.join(also)}.")
+    return "\n\n".join(parts)
+
+
+def _label(argument: Any) -> str:
+    label: str = (argument.metavar or argument.name).upper()
+    return f"{label}..." if argument.nargs < 0 and not label.endswith("...") else label
+
+
+def _parameters(say: Translate, parameters: Iterable[Any]) -> str:
+    rows = []
+    for parameter in parameters:
+        names = [_label(parameter)] if parameter.param_type_name == "argument" else parameter.opts
         defaults = [f"`${parameter.envvar}`"] if parameter.envvar else []
         if isinstance(parameter.show_default, str):
             defaults.append(say(parameter.show_default))
         elif parameter.default is not None and parameter.default is not False:
             defaults.append(_default(parameter.default))
-        rows.append((names, ", ".join(defaults), say(parameter.help)))
-    table = _table(map(say, ("Argument", "Default", "Meaning")), rows)
-    return f"`{' '.join(usage)}`\n\n{say(command.help)}\n\n{table}"
+        rows.append((", ".join(f"`{name}`" for name in names), ", ".join(defaults), say(parameter.help)))
+    return _table(map(say, ("Argument", "Default", "Meaning")), rows)
 
 
 def _default(value: object) -> str:
