@@ -1,6 +1,8 @@
 # Langflow's pins, Dify's and the newest releases cannot share an environment, so each has its own.
 UV := .venv-uv/bin/uv
-UV_INSTALL := $(UV) --native-tls --quiet pip install
+UV_INSTALL := $(UV) --quiet pip install
+# So that uv trusts a company's own certificate authority.
+export UV_SYSTEM_CERTS := true
 # Dify's SDK needs Python 3.12 or later. Without one on the PATH, micromamba installs it.
 DIFY_PYTHON ?= $(shell for p in python3.12 python3.13 python3.14 .venv-python312/bin/python; do \
 	$$p -c '' 2>/dev/null && command -v $$p && break; done)
@@ -18,7 +20,7 @@ test-hosts: .venv-lfx/.installed .venv-dify/.installed
 		tests/extract/test_pdf.py tests/extract/pdf/test_view_page.py
 
 test-langflow: .venv-langflow/.installed
-	$(UV) --native-tls --quiet build --wheel --clear --python .venv-langflow --out-dir build/langflow
+	$(UV) --quiet build --wheel --clear --python .venv-langflow --out-dir build/langflow
 	$(UV_INSTALL) --python .venv-langflow --reinstall-package file-search-tool build/langflow/*.whl
 	.venv-langflow/bin/pytest tests/hosts/langflow_server
 
