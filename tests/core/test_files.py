@@ -1,10 +1,11 @@
 """Which files a run gets, and what it says of those that it cannot search."""
 
 import os
+from pathlib import Path
 
 import pytest
 
-from file_search import Attachment, FileSearch, Limits
+from file_search import Attachment, FileSearch, FileSearchError, Limits
 from tests.core.helpers import all_matches, codes, places
 
 
@@ -104,3 +105,10 @@ def test_braces_may_have_spaces_and_a_name_in_them_that_is_no_file_s_is_reported
         for reply in (run.file_search("acme", file=glob), run.grep_files("acme", file=glob)):
             assert sorted(match.file for match in reply.matches) == files
             assert [notice.message for notice in reply.notices] == notices
+
+
+@pytest.mark.parametrize("url", ["https://example.com/a.pdf", Path("s3://bucket/a.pdf"), "file:///tmp/a.pdf"])
+def test_a_url_is_refused_with_what_to_do(url):
+    with pytest.raises(FileSearchError, match="Download the file") as raised:
+        FileSearch(url)
+    assert raised.value.code == "invalid_file"

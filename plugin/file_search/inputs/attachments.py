@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
@@ -13,6 +14,8 @@ from file_search.inputs.folders import Globs, walk
 from file_search.inputs.left_out import LeftOut
 from file_search.inputs.metadata import Metadata, check_metadata
 from file_search.inputs.names import MAX_NAME_CHARACTERS
+
+_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:[/\\]")  # One slash is enough: `Path` merges the two.
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,11 @@ class Folder:
             found = "an empty path" if given == "" else type(given).__name__
             raise FileSearchError(
                 "invalid_file", f"A file is a path, a Folder or an Attachment(name, data), not {found}."
+            )
+        if _URL.match(path) and not os.path.lexists(path):
+            raise FileSearchError(
+                "invalid_file",
+                "A URL is not fetched. Download the file, then give its path, or Attachment(name, data).",
             )
         # Absolute, so that a later `chdir` changes nothing.
         object.__setattr__(self, "path", os.path.abspath(os.path.expanduser(path)))
