@@ -153,3 +153,10 @@ def test_deleting_a_file_unpins_it_while_live_runs_keep_it(api):
     assert api.originals() == 2
     api.delete(f"/runs/{before}")
     assert api.originals() == 1
+
+
+def test_files_are_listed_by_their_uploader_s_label(api):
+    api.upload({"mine.txt": b"a"}, "/files/upload?origin=sync:7")
+    api.upload({"other.txt": b"b"})
+    (file,) = api.get("/files", origin="sync:7")["files"]
+    assert (file["name"], file["origin"]) == ("mine.txt", "sync:7")

@@ -17,7 +17,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from file_search import FileSearchError
-from file_search.inputs.names import clean_name
+from file_search.inputs.names import uploaded_name
 from file_search.limits import MEGABYTE
 from file_search_api.service.files import Received
 from file_search_api.store import Store, discard_scratch
@@ -182,13 +182,10 @@ class Receiver:
 
 
 def _file_name(raw: bytes) -> str:
-    """A label, never opened. Its folders stay, less whatever would climb out of them if a client saved it."""
     try:
-        name = raw.decode()
+        return uploaded_name(raw.decode())
     except UnicodeDecodeError:
-        name = raw.decode("latin-1")
-    parts = name.replace("%22", '"').replace("\\", "/").split("/")  # Browsers escape the quote so.
-    return clean_name("/".join(part for part in parts if part.strip() not in ("", ".", "..")))
+        return uploaded_name(raw.decode("latin-1"))
 
 
 def _invalid(message: str) -> FileSearchError:

@@ -54,6 +54,7 @@ class FileRecord(_Reading):
     expires_at: datetime | None = Field(default=None, description="Until when a draft's file is kept.")
     metadata: Metadata = {}
     encoding: str | None = Field(default=None, description="The encoding that its upload named.")
+    origin: str | None = optional("The label that its upload gave.")
     members: list[MemberRecord] = []
     tools: list[PinningTool] | None = Field(
         default=None, description="The tools that pin it. Null outside the routes of /files."

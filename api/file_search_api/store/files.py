@@ -29,6 +29,8 @@ class Upload:
     sha256: str
     metadata: Metadata = field(default_factory=dict)
     encoding: str | None = None
+    origin: str | None = None
+    """The uploader's label, by which a program finds its own files again, even after a crash."""
 
     def identity(self) -> str:
         return file_identity(self.name, self.sha256, self.metadata, self.encoding)
@@ -142,13 +144,17 @@ def gone(store: Store, file_ids: Sequence[str]) -> set[str]:
     return missing
 
 
-def page(store: Store, account: str, limit: int, cursor: str, temporary: bool | None) -> list[StoredFile]:
+def page(
+    store: Store, account: str, limit: int, cursor: str, temporary: bool | None, origin: str | None = None
+) -> list[StoredFile]:
     """Newest first, from after the id `cursor`."""
     query = _COLUMNS.where(files.c.account == account, files.c.state == "listed")
     if cursor:
         query = query.where(files.c.id < cursor)
     if temporary is not None:
         query = query.where(files.c.temporary == temporary)
+    if origin is not None:
+        query = query.where(files.c.origin == origin)
     with store.database.read() as connection:
         return _read(connection, query.order_by(files.c.id.desc()).limit(limit))
 

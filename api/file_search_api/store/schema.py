@@ -61,6 +61,7 @@ files = Table(
     Column("created_at", Double, nullable=False),
     Column("metadata", JSON, nullable=False, server_default="{}"),
     Column("encoding", Text),
+    Column("origin", Text),
     Column("expires_at", Double),
     Index("file_search_files_expiry", "expires_at"),
     Index("file_search_files_listing", "account", "state", "id"),

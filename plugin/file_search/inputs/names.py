@@ -14,6 +14,12 @@ def clean_name(name: str, limit: int = MAX_NAME_CHARACTERS) -> str:
     return name if len(name) <= limit else "…" + name[1 - limit :]
 
 
+def uploaded_name(name: str) -> str:
+    """The name that a server keeps. Its folders stay, less whatever would climb out of them on a disk."""
+    parts = name.replace("%22", '"').replace("\\", "/").split("/")  # Browsers escape the quote so.
+    return clean_name("/".join(part for part in parts if part.strip() not in ("", ".", "..")))
+
+
 def unique_names(names: Iterable[str]) -> list[str]:
     """Clean names, a repeated one becoming `name (2).ext`. No file loses its name to a renamed one."""
     wanted = [clean_name(name) for name in names]

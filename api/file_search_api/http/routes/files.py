@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated
 from urllib.parse import quote
 
@@ -26,7 +27,7 @@ from file_search_api.service.files import delete, download, upload
 from file_search_api.service.service import Service
 from file_search_api.store import drafts, files, tools
 from file_search_api.store.files import StoredFile
-from file_search_api.store.ids import not_found
+from file_search_api.store.ids import ID_PATTERN, not_found
 
 router = api_router("files")
 
@@ -35,15 +36,19 @@ _AsDraft = Annotated[
     bool, Query(description="They expire after `draft_idle_seconds`, unless a tool pins them.")
 ]
 _OnlyTemporary = Annotated[bool | None, Query(description="Only the temporary files, or only the others.")]
+_Origin = Annotated[
+    str | None, Query(pattern=ID_PATTERN, description="A label of your own, to list your uploads by.")
+]
 
 
 @router.post("/files/upload", openapi_extra={"requestBody": {"required": True, "content": MULTIPART}})
 async def upload_files(
-    request: Request, account: Account, service: Services, temporary: _AsDraft = False
+    request: Request, account: Account, service: Services, temporary: _AsDraft = False, origin: _Origin = None
 ) -> Files:
     """Store and read files: all of them, or none. Notices assume the default cuts."""
     async with receiving(service, account, request) as received:
-        stored = await upload(service, account, received, draft=temporary)
+        labelled = [replace(file, origin=origin) for file in received]
+        stored = await upload(service, account, labelled, draft=temporary)
     return Files(files=[FileRecord.of(file).model_copy(update={"tools": []}) for file in stored])
 
 
@@ -76,9 +81,10 @@ async def list_stored_files(
     limit: Limit = 100,
     cursor: Cursor = "",
     temporary: _OnlyTemporary = None,
+    origin: _Origin = None,
 ) -> FilePage:
     """The account's files, newest first."""
-    found = await service.query(account, files.page, account, limit + 1, cursor, temporary)
+    found = await service.query(account, files.page, account, limit + 1, cursor, temporary, origin)
     return FilePage(
         files=await _with_tools(service, account, found[:limit]),
         next_cursor=found[limit - 1].id if len(found) > limit else None,

@@ -55,6 +55,7 @@ def _add_columns() -> None:
         column = sa.Column(name, kind, nullable=default is None, server_default=default)
         op.add_column(f"file_search_{table}", column)
 
+    add("files", "origin", sa.Text)
     add("runs", "filters", sa.JSON, "[]")
     add("runs", "turn", sa.Integer, "0")
     add("runs", "namesakes", sa.JSON, "{}")
