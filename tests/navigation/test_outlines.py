@@ -67,6 +67,11 @@ def test_clauses_run_together_on_one_line_each_get_their_hits():
     assert run.file_search("walrus").matches[0].section == "1.2 Fees"
 
 
+def test_a_dash_may_stand_between_a_clause_s_number_and_its_caption():
+    text = f"1 - Objet\n{BODY}\n\n2 – Durée du contrat\n{BODY}\nkestrel\n"
+    assert run_over({"a.txt": text}).grep_files("kestrel").matches[0].section == "2 – Durée du contrat"
+
+
 def test_french_headings():
     text = (
         "TITRE Ier\nDispositions générales\n\nArticle 1er\nObjet\nLe texte s'applique à tous.\n"

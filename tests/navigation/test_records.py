@@ -61,6 +61,29 @@ TURNS = {
         "0:0:6.0 --> 0:0:7.0\nAna Roux\nNo.\n",
         "Bo Li, 0:0:3.0",
     ),
+    "handles": ("ana: Are we shipping?\nbo: Yes, we are.\nA kestrel.\nana: Good.\nbo: Yes.\n", "bo"),
+    "parliament": (
+        "M. le président. Allez-y.\nMme Ana Roux, ministre. J’ai vu\nun kestrel.\nM. le président. Merci.\n",
+        "Mme Ana Roux",
+    ),
+    "deposition": ("Q. What was it?\nA. It was\na kestrel.\nQ. Are you sure?\nA. Yes.\n", "A"),
+    "earnings call": (
+        "Operator\nThank you.\n\nAna Roux -- Chief Executive\nI am glad.\n\nWe saw a kestrel.\n\n"
+        "Operator\nNext question.\n\nAna Roux -- Chief Executive\nI agree.\n",
+        "Ana Roux",
+    ),
+    "headings that recur": (
+        "Habitat\nIt lives by the sea.\n\nDiet\nIt eats fish.\n\nHabitat\nA kestrel lives inland.\n\n"
+        "Diet\nIt eats mice.\n",
+        None,
+    ),
+    "label that recurs": (
+        "Between: Ana and Bo.\n"
+        + "Source: the court's files.\nThe rent is due.\n" * 3
+        + "Notices: by post.\nSource: the court's files.\nOne kestrel.\n"
+        + "Source: the files.\n" * 3,
+        None,
+    ),
     "turn shown whole": ("Reed: Go on.\nOkoro: A kestrel.\nReed: Did you now?\n", None),
     "form": ("Name: Ana\nBird: gull\n\nName: Bo\nBird:\nkestrel\n\nName: Cy\nBird: tern\n", None),
     "prose": (f"{FILLER}\nNote: birds come in May.\nOne was a kestrel.\n", None),
@@ -152,6 +175,11 @@ PATHS = {
         "        other: key\n        kestrel\n",
         "jobs.test.steps[1].run (name: Two)",
     ),
+    "pom.xml": (
+        "<birds>\n<bird>\n<ring>7</ring>\n<name>kestrel</name>\n</bird>\n</birds>",
+        "birds/bird (ring: 7)",
+    ),
+    "a.jsonl": (json.dumps({"id": 7, "note": FILLER + "kestrel"}) + "\n", 'note ("id": 7)'),
     "two.yaml": ("a:\n  b: 1\n---\nc:\n  d: kestrel\n", "c"),
     "a.xml": (
         '<?xml version="1.0"?>\n<zoo>\n<!-- <old> -->\n<cage id="a"/>\n<cage id="b">\n'
@@ -215,6 +243,10 @@ def test_a_stack_frame_has_the_time_of_its_entry(first_line):
     assert run.query_tables("SELECT time::text FROM lines").rows == [[None], *[[STAMPS[first_line]]] * 3]
     record = run.file_search("kestrel").matches[0].record
     assert record == " ".join(first_line.replace("\x1b[31m", "").replace("\x1b[0m", "").split())
+
+
+def test_in_a_log_with_no_timestamps_a_frame_belongs_to_the_line_that_it_is_indented_under():
+    assert record_of("a.log", "INFO up\nERROR no bird\n  at main\n  at kestrel\n") == "ERROR no bird"
 
 
 def test_a_log_with_no_year_stays_in_order_over_new_year():

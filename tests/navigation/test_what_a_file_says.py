@@ -88,6 +88,10 @@ def test_a_slide_with_no_title_is_not_under_the_title_before_it():
         ),
         ("RÉPUBLIQUE FRANÇAISE\nCerfa n° 12345*06\n\nNom :\n", "Cerfa n° 12345*06"),
         ("March 9, 2030\nAcme Reports Its Results\n\nIt went well.\n", "Acme Reports Its Results"),
+        ("Last updated: April 6, 2030\n\nTERMS OF USE\n\nBe kind.\n", "TERMS OF USE"),
+        ("FORM OF\nFRANCHISE AGREEMENT\nPremises:\n", "FORM OF FRANCHISE AGREEMENT"),
+        ("By: /s/ Ana Roux\nHosting Agreement\n\nIt is agreed.\n", "Hosting Agreement"),
+        ("Annual Report Page 12\n\nIt went well.\n", None),
         ("0001-18-000005\n\nIt went well.\n", None),
         ("Name | City | Amount\nAna | Lyon | 3\n", None),
     ],
@@ -105,6 +109,7 @@ def test_a_title_says_what_the_file_is(text, title):
         ("QUOTE\nValid until 31 March 2031\n", None),
         ("FACTURE\nÉchéance : 31 mars 2031\nDate de la facture : 1er mars 2031\n", "2031-03-01"),
         ("FACTURE\nDate de livraison : 31 mars 2031\n", None),
+        ("MINUTES\nDate: 2031/03/04\n", "2031-03-04"),
         ("Lyon, le 3 mars 2031\n\nMadame,\n", "2031-03-03"),
     ],
 )

@@ -35,7 +35,7 @@ class NamedDocument(Protocol):
 
 
 def _title(file: NamedDocument, cache: MemoryCache) -> str | None:
-    """Finding it takes less than sharing the work between threads would."""
+    # Not `get_or_build`: a title is found in less time than threads take to agree on who finds it.
     title: str | None = cache.get(("title", file.key))
     if title is None:
         title = title_of(file.document) or ""

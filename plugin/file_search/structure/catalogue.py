@@ -5,7 +5,7 @@ Each table is built on first use and then answers in constant time, however many
 
 import posixpath
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
 from typing import NamedTuple
 from unicodedata import normalize
@@ -33,6 +33,13 @@ def stem_of(name: str) -> str:
     """`deal/09_escrow_agreement.pdf` gives `escrow agreement`."""
     stem = posixpath.splitext(posixpath.basename(normalize("NFC", name)))[0]
     return _SORTING_PREFIX.sub("", stem).replace("_", " ")
+
+
+def _files_by_key(pairs: Iterable[tuple[str, int]]) -> dict[str, list[int]]:
+    files: dict[str, list[int]] = {}
+    for key, position in pairs:
+        files.setdefault(key, []).append(position)
+    return files
 
 
 def loose(name: str) -> str:
@@ -86,26 +93,25 @@ class Catalogue:
     def _starting_with(self, first: str, second: str) -> _Titles:
         """Files by title, for the titles that start so, and the lengths of those in words, longest first."""
         if (first, second) not in self._titles:
-            titles: dict[str, list[int]] = {}
-            lengths = set()
-            for alias, position in self._aliases[first][second]:
-                words = alias.split()
-                if len(words) <= _MAX_TITLE_WORDS and _is_distinctive(words):
-                    files = titles.setdefault(" ".join(words), [])
-                    if position not in files[-1:]:
-                        files.append(position)
-                    lengths.add(len(words))
-            self._titles[first, second] = titles, sorted(lengths, reverse=True)
+            aliases = ((alias.split(), position) for alias, position in self._aliases[first][second])
+            titles = _files_by_key(
+                dict.fromkeys(
+                    (" ".join(words), position) for words, position in aliases if _is_distinctive(words)
+                )
+            )
+            self._titles[first, second] = (
+                titles,
+                sorted({title.count(" ") + 1 for title in titles}, reverse=True),
+            )
         return self._titles[first, second]
 
-    def own_labels(self, position: int) -> list[Label]:
+    def _own_label(self, position: int) -> Label | None:
         """What the whole file is: "Annexe IV", by the start or the end of its title, or by its name."""
         title = self._title(position) or ""
         stem = stem_of(self.names[position])
         candidates = (title, _TITLE_PARTS.split(title)[-1], stem.upper().replace("-", " "))
-        found = (leading_label(candidate) for candidate in candidates)
-        labels = [label[0] for label in found if label and label[0].kind in ATTACHMENTS]
-        return labels[:1]
+        labels = (found[0] for found in map(leading_label, candidates) if found)
+        return next((label for label in labels if label.kind in ATTACHMENTS), None)
 
     @cached_property
     def _maybe_attachments(self) -> list[int]:
@@ -121,11 +127,11 @@ class Catalogue:
 
     @cached_property
     def _by_label(self) -> dict[str, list[int]]:
-        files: dict[str, list[int]] = {}
-        for position in self._maybe_attachments:
-            for label in self.own_labels(position):
-                files.setdefault(label.key, []).append(position)
-        return files
+        return _files_by_key(
+            (label.key, position)
+            for position in self._maybe_attachments
+            if (label := self._own_label(position))
+        )
 
     def bundles(self, kind: str) -> list[int]:
         """Files that gather attachments of this kind, such as "Schedules to the Agreement"."""
@@ -163,7 +169,8 @@ class Catalogue:
 
     def is_attachment(self, position: int) -> bool:
         """An annex or an exhibit. A filing's "Exhibit 10.3" is not: it is the agreement itself."""
-        return any(label.kind != "exhibit" or len(label.parts) < 2 for label in self.own_labels(position))
+        label = self._own_label(position)
+        return label is not None and (label.kind != "exhibit" or len(label.parts) < 2)
 
     def at_path(self, source: int, path: str) -> int | None:
         """The file at `path`, from the folder of `source` or else from the top."""
@@ -187,17 +194,11 @@ class Catalogue:
 
     @cached_property
     def _by_path(self) -> dict[str, list[int]]:
-        files: dict[str, list[int]] = {}
-        for position, name in enumerate(self.names):
-            files.setdefault(loose(name), []).append(position)
-        return files
+        return _files_by_key((loose(name), position) for position, name in enumerate(self.names))
 
     @cached_property
     def _by_base_name(self) -> dict[str, list[int]]:
-        files: dict[str, list[int]] = {}
-        for path, positions in self._by_path.items():
-            files.setdefault(path.rpartition("/")[2], []).extend(positions)
-        return files
+        return _files_by_key((loose(name).rpartition("/")[2], at) for at, name in enumerate(self.names))
 
 
 def _aliases_of(name: str, title: str | None) -> list[str]:
@@ -218,6 +219,8 @@ def _aliases_of(name: str, title: str | None) -> list[str]:
 
 def _is_distinctive(words: list[str]) -> bool:
     """Not "The Agreement" nor "Exhibit A", which is found as a label."""
+    if len(words) > _MAX_TITLE_WORDS:
+        return False
     content = (word for word in words if len(word) > 1 and word not in FUNCTION_WORDS)
     first, second = next(content, None), next(content, None)
     return second is not None and not (first in KINDS and len(words) <= 3 and not second.isalpha())

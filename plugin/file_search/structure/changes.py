@@ -12,6 +12,7 @@ from rapidfuzz.distance import Levenshtein
 
 from file_search.errors import FileSearchError
 from file_search.extract import Document
+from file_search.extract.model.hidden import IN_REPLY, for_reply
 from file_search.process import deadlines
 from file_search.structure.formats import is_prose
 from file_search.structure.reading import as_read
@@ -31,7 +32,7 @@ _LAYOUT = re.compile(
       | (?<!\w)(?:\*\*|__|`) | (?:\*\*|__|`)(?!\w)""",
     re.VERBOSE,
 )
-_SENTENCE_END = re.compile(r"[^\W\d]{3}[.;:!?][\"”’)»]?$")
+_SENTENCE_END = re.compile(r"[^\W\d]{3}[.;:!?][\"”’)»]?⟧?$")
 
 
 class Passage(NamedTuple):
@@ -53,10 +54,11 @@ class _Version:
             if document.is_furniture(number):
                 continue
             if by_word:
-                pieces = _LAYOUT.sub(" ", as_read(document, number)).split()
+                pieces = _words(as_read(document, number))
                 self.keys += (_key(word) for word in pieces)
             else:
-                pieces = [line] if (line := document.lines(number).rstrip()) else []
+                line = for_reply(document, number, document.lines(number)).rstrip()
+                pieces = [line] if line else []
                 self.keys += pieces
             self.pieces += pieces
             self.line_numbers += [number] * len(pieces)
@@ -89,8 +91,17 @@ class _Version:
     def passage(self, start: int, end: int) -> Passage:
         """An empty one stands on the line of what follows it."""
         lines = self.line_numbers[start:end] or self.line_numbers[start : start + 1] or self.line_numbers[-1:]
-        text = (" " if self.by_word else "\n").join(self.pieces[start:end])
+        text = (" " if self.by_word else "\n").join(self.pieces[start:end]).replace("⟧ ⟦hidden: ", " ")
         return Passage(lines[0], lines[-1], text) if lines else Passage(0, 0, "")
+
+
+def _words(line: str) -> list[str]:
+    """Each hidden word has a mark of its own, so that it differs from the same word shown."""
+    return [
+        f"⟦hidden: {word}⟧" if place % 2 else word
+        for place, part in enumerate(IN_REPLY.split(line))
+        for word in _LAYOUT.sub(" ", part).split()
+    ]
 
 
 def _key(word: str) -> str:

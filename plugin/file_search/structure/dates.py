@@ -25,7 +25,7 @@ _DAY = r"(\d\d?)(?:st|nd|rd|th|er)?"
 _DAY_MONTH = re.compile(rf"\b{_DAY} +(?:day +)?(?:of +)?({MONTH}) +$")
 _MONTH_DAY = re.compile(rf"\b({MONTH}) +(?:{_DAY} +)?$")
 _NUMERIC = re.compile(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2$")
-_ISO = re.compile(r"-(\d\d)-(\d\d)(?!\d)")
+_ISO = re.compile(r"[-/.](\d\d)[-/.](\d\d)(?!\d)")
 _FRENCH_CUE = (
     r"en date du|(?:fait|signee?|conclue?|publiee?|mise? a jour|en vigueur)(?: \w+){0,3} (?:le|du|au)|a jour"
 )

@@ -16,7 +16,7 @@ from file_search.structure.mentions import THIS, Item, Mention, ends_in_name, me
 from file_search.structure.outline import Outline
 from file_search.structure.paths import file_names, link_definitions, markdown_links
 from file_search.structure.stretches import Stretch
-from file_search.structure.targets import MAX_NAMESAKES, Place, Targets
+from file_search.structure.targets import MAX_NAMESAKES, Target, Targets
 from file_search.structure.words import DOCUMENT_WORDS, FUNCTION_WORDS, shortened
 
 MAX_LINK_CHARACTERS = 100
@@ -37,7 +37,7 @@ class Link(NamedTuple):
 class _Found(NamedTuple):
     start: int
     end: int
-    place: Place | None
+    place: Target | None
     text: str | None = None
     """What to show, if not the text from `start` to `end`. Empty for what is no reference after all."""
 
@@ -53,9 +53,8 @@ class Linker:
         self._definitions = cache(lambda position: link_definitions(documents[position]))
 
     def links(self, source: int, line_number: int, start: int, end: int | None) -> list[Link]:
-        if (
-            self._documents[source].format == "log"
-        ):  # Its paths and numbers are what happened, not where to look.
+        # A log's paths and numbers are what happened, not where to look.
+        if self._documents[source].format == "log":
             return []
         stretch = Stretch(self._documents[source], line_number, start, end)
         if stretch.first == stretch.last:
@@ -88,10 +87,10 @@ class Linker:
                 place = None
                 if path.position is not None:
                     section = self._outline(path.position).anchored(path.anchor) if path.anchor else None
-                    place = Place(path.position, section) if section or path.position != source else None
+                    place = Target(path.position, section) if section or path.position != source else None
                 found.append(_Found(path.start, path.end, place, path.text))
         for path in file_names(text, source, self._catalogue):
-            place = None if path.position is None else Place(path.position)
+            place = None if path.position is None else Target(path.position)
             found.append(_Found(path.start, path.end, place, "" if path.position == source else None))
         return found
 
@@ -106,7 +105,7 @@ class Linker:
                     source
                 )
                 if is_itself or source in files[:MAX_NAMESAKES]:
-                    yield _Found(start, end, Place(source), "")
+                    yield _Found(start, end, Target(source), "")
                     continue
             if not _is_part_of_a_longer_name(text, start, word_before) and (
                 place := self._targets.file_among(
@@ -135,7 +134,7 @@ class Linker:
             for item in mention.items:
                 place = None
                 if item.label and container:
-                    if item.start >= owned_from or container == Place(source):
+                    if item.start >= owned_from or container == Target(source):
                         place = self._targets.inside(container, item.label)
                 elif item.label and self._is_ours(source, mention, item.label):
                     place = self._targets.seen_from(source, here, item.label, mention.owner)

@@ -68,6 +68,7 @@ _CAPITALISED = re.compile(r"(?:[A-Z][\w-]*+\s*+){1,6}")
 _STATUTE = re.compile(
     rb"ection\s++(\d{1,3})(?:\(\w{1,4}\)){0,4}\s++of\s++the\s++(?:[A-Z\d][\w.]{0,20}\s++){0,5}?(?:Act|Code)\b"
 )
+_EVERYDAY_WORDS = frozenset({"part", "partie", "title", "schedule", "exhibit", "attachment"})
 THIS = frozenset({"this", "present", "presente"})
 
 Owner = Literal["unsaid", "here", "main", "named", "foreign"]
@@ -126,14 +127,7 @@ def _is_reference(match: re.Match[str]) -> bool:
     word, number = match["word"], (match["number"] or "").partition("(")[0]
     if word in ("item", "items"):
         return False
-    if word.islower() and word.rstrip("s") in (
-        "part",
-        "partie",
-        "title",
-        "schedule",
-        "exhibit",
-        "attachment",
-    ):
+    if word.islower() and word.rstrip("s") in _EVERYDAY_WORDS:
         is_attachment = KINDS[word] in ATTACHMENTS
         return "." in number or (is_attachment and number.isupper() and number != "I")
     if number[:4].isdigit() and number[4:5] == "-" and KINDS[word.lower()] in ATTACHMENTS:  # A date.

@@ -18,7 +18,7 @@ from file_search.structure.code import definitions
 from file_search.structure.formats import is_markdown, is_prose
 from file_search.structure.labels import CLAUSES, Label, leading_label
 from file_search.structure.marks import MAX_MARKS, Mark
-from file_search.structure.sections import Rows, Section
+from file_search.structure.sections import Section, SectionTable
 from file_search.structure.slides import end_with_their_pages
 from file_search.structure.words import bare_words, plain_spaces
 
@@ -45,7 +45,7 @@ class Outline:
                 taken = {mark.start for mark in marks}
                 marks += (mark for mark in captions(document, lines) if mark.start not in taken)
                 marks.sort(key=attrgetter("start"))
-            self._rows = Rows(document, text, marks)
+            self._rows = SectionTable(document, text, marks)
             end_with_their_pages(document, lines, self._rows)
             if reach < len(text):
                 self._reach = self._rows.line_numbers[-1] if marks else 0
@@ -177,23 +177,23 @@ def _singular(words: str) -> str:
     return f"{words} ".replace("s ", " ")
 
 
-def _definitions(document: Document) -> tuple[list[Mark], Rows]:
+def _definitions(document: Document) -> tuple[list[Mark], SectionTable]:
     """A section for each function and class of source code."""
     text = "\n" + document.text.decode()
     found = definitions(text)
     marks = [Mark(one.start, one.start, None, one.name, level=one.depth, rank=one.depth) for one in found]
-    rows = Rows(document, text, marks)
+    rows = SectionTable(document, text, marks)
     rows.last_lines = array("i", [one.last_line for one in found])
     return marks, rows
 
 
-def _sheets(document: Document) -> tuple[list[Mark], Rows]:
+def _sheets(document: Document) -> tuple[list[Mark], SectionTable]:
     """A section for each sheet of a workbook."""
     sheets = [
         (sheet, list(tables)) for sheet, tables in groupby(document.tables, attrgetter("sheet")) if sheet
     ]
     marks = [Mark(0, 0, None, sheet, level=1) for sheet, _ in sheets]
-    rows = Rows(document, "", marks)
+    rows = SectionTable(document, "", marks)
     for row, (_, tables) in enumerate(sheets):
         rows.line_numbers[row], rows.last_lines[row] = tables[0].first_line, tables[-1].last_line
     return marks, rows

@@ -23,7 +23,7 @@ _DOCUMENT_EXTENSIONS = frozenset({".csv", ".doc", ".docx", ".md", ".pdf", ".pptx
 _MAX_NAME_WORDS = 24
 
 
-class Path(NamedTuple):
+class NamedFile(NamedTuple):
     start: int
     end: int
     position: int | None
@@ -42,7 +42,7 @@ def link_definitions(document: Document) -> dict[str, str]:
 
 def markdown_links(
     text: str, source: int, catalogue: Catalogue, definitions: Callable[[], dict[str, str]]
-) -> Iterator[Path]:
+) -> Iterator[NamedFile]:
     for match in _LINK.finditer(text):
         target = (
             match["spaced"] or match["path"] or definitions().get((match["id"] or match["text"]).casefold())
@@ -50,7 +50,7 @@ def markdown_links(
         if not target:
             continue
         if _SCHEME.match(target):
-            yield Path(*match.span(), None, text="")
+            yield NamedFile(*match.span(), None, text="")
             continue
         path, _, anchor = map(unquote, target.partition("#"))
         position: int | None = source
@@ -59,10 +59,10 @@ def markdown_links(
             position = next((one for one in found if one is not None), None)
             if position is None:
                 position = _attached_without_folder(path, catalogue)
-        yield Path(*match.span(), position, anchor, match["text"])
+        yield NamedFile(*match.span(), position, anchor, match["text"])
 
 
-def file_names(text: str, source: int, catalogue: Catalogue) -> Iterator[Path]:
+def file_names(text: str, source: int, catalogue: Catalogue) -> Iterator[NamedFile]:
     """Names of attached files, spaces and all, and names that can only be a document's."""
     for match in _EXTENSION.finditer(text):
         end = match.end()
@@ -77,12 +77,12 @@ def file_names(text: str, source: int, catalogue: Catalogue) -> Iterator[Path]:
             if files := catalogue.with_base_name(name.rpartition("/")[2]):
                 if " " in name.rpartition("/")[0] and catalogue.at_path(source, name) is None:
                     continue
-                yield Path(start, end, _one(name, source, files, catalogue))
+                yield NamedFile(start, end, _one(name, source, files, catalogue))
                 break
         else:
             # /robots.txt is a place on a server or a disk, and no document that was meant to come along.
             if is_document and text[starts[-1]] != "/":
-                yield Path(starts[-1], end, None)
+                yield NamedFile(starts[-1], end, None)
 
 
 def _one(name: str, source: int, files: list[int], catalogue: Catalogue) -> int | None:

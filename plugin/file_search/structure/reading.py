@@ -3,11 +3,10 @@
 import re
 
 from file_search.extract import Document
-from file_search.extract.model.hidden import for_reply
+from file_search.extract.model.hidden import IN_REPLY, for_reply
 from file_search.text.markers import ASIDE, FILLER
 
 _ASIDE = re.compile(f"{ASIDE}.*")
-_HIDDEN = re.compile("⟦hidden: [^⟧]*⟧")
 
 
 def as_read(document: Document, first: int, last: int | None = None) -> str:
@@ -18,7 +17,7 @@ def as_read(document: Document, first: int, last: int | None = None) -> str:
 def opening(document: Document, size: int) -> str:
     """What a viewer shows of the first `size` bytes."""
     text = _plain(document, 1, (document.readable or document.text)[:size].decode(errors="ignore"))
-    return _HIDDEN.sub("", text) if document.hidden else text
+    return IN_REPLY.sub("", text) if document.hidden else text
 
 
 def _plain(document: Document, line_number: int, readable: str) -> str:

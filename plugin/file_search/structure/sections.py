@@ -18,7 +18,7 @@ _NO_PARENT = -1
 _MINOR, _DECLARED, _RUN_IN = 1, 2, 4
 
 
-class Rows:
+class SectionTable:
     """One row for each mark, minor ones included, in order. It holds no part of its Document."""
 
     def __init__(self, document: Document, text: str, marks: list[Mark]) -> None:
@@ -91,7 +91,7 @@ def _is_attachment(label: Label | None) -> bool:
 class Section:
     """A heading or a numbered clause."""
 
-    _rows: Rows
+    _rows: SectionTable
     _row: int
 
     @property

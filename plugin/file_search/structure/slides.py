@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from file_search.extract import Document
-from file_search.structure.sections import Rows
+from file_search.structure.sections import SectionTable
 
 _DECKS = ("pptx", "odp", "ppt")
 _CONTENTS = re.compile(r"(?i)(?:table of )?contents|agenda|outline|sommaire|ordre du jour|table des matières")
 _MIN_ENTRIES = 3
 
 
-def end_with_their_pages(document: Document, lines: Sequence[str], rows: Rows) -> None:
+def end_with_their_pages(document: Document, lines: Sequence[str], rows: SectionTable) -> None:
     """Else a contents page, or its last entry, would name every page up to the next heading."""
     starts = document.page_starts
     headed = set(rows.line_numbers)

@@ -18,7 +18,7 @@ from file_search.structure.sections import Section
 MAX_NAMESAKES = 30
 
 
-class Place(NamedTuple):
+class Target(NamedTuple):
     """A file, or a section of it."""
 
     position: int
@@ -38,7 +38,7 @@ class Targets:
         self._parties = Parties(documents)
         self._statutes = cache(lambda position: statutes_cited(documents[position]))
 
-    def file_among(self, source: int, files: list[int], *, is_general: bool = False) -> Place | None:
+    def file_among(self, source: int, files: list[int], *, is_general: bool = False) -> Target | None:
         """The one of `files` that `source` can mean: of the same deal and, if that leaves several, folder.
 
         A general document, such as a policy or a manual, belongs to no deal.
@@ -52,9 +52,9 @@ class Targets:
             files = [
                 file for file in files if posixpath.dirname(names[file]) == posixpath.dirname(names[source])
             ]
-        return Place(files[0]) if len(files) == 1 else None
+        return Target(files[0]) if len(files) == 1 else None
 
-    def inside(self, container: Place, label: Label) -> Place | None:
+    def inside(self, container: Target, label: Label) -> Target | None:
         """`label` in a file or a section that the reference names."""
         found = self._sections(container.position, label)
         if container.section and not container.section.is_minor:
@@ -66,9 +66,9 @@ class Targets:
             return place if place and title and self._parties.mentions(place.position, title) else None
         elif len(found) > 1:
             found = [section for section in found if not section.attachment]
-        return Place(container.position, found[0]) if len(found) == 1 else None
+        return Target(container.position, found[0]) if len(found) == 1 else None
 
-    def seen_from(self, source: int, here: Section | None, label: Label, owner: Owner) -> Place | None:
+    def seen_from(self, source: int, here: Section | None, label: Label, owner: Owner) -> Target | None:
         """`label` in a reference that names no other document."""
         found = self._sections(source, label)
         if label.kind in ATTACHMENTS:
@@ -77,7 +77,7 @@ class Targets:
                 if elsewhere or not found or owner == "main":
                     return elsewhere
             if len(found) > 1 and _are_one_attachment(found):
-                return Place(source, found[0])
+                return Target(source, found[0])
         elif not found or (owner != "here" and self._catalogue.is_amendment(source)):
             return None
         elif owner == "main":
@@ -90,13 +90,13 @@ class Targets:
             found = [s for s in found if s.attachment == scope] or [s for s in found if not s.attachment]
         while len(found) > 1 and here:
             found, here = [section for section in found if section.is_within(here)] or found, here.parent
-        return Place(source, found[0]) if len(found) == 1 else None
+        return Target(source, found[0]) if len(found) == 1 else None
 
     def _sections(self, position: int, label: Label) -> list[Section]:
         found = self._outline(position).labelled(label)
         return found if len(found) <= MAX_NAMESAKES else []
 
-    def _attachment_elsewhere(self, source: int, label: Label) -> Place | None:
+    def _attachment_elsewhere(self, source: int, label: Label) -> Target | None:
         """A file that is this attachment, or one that gathers such attachments and has it."""
         if files := self._catalogue.labelled(label):
             return self.file_among(source, files)
@@ -105,7 +105,7 @@ class Targets:
             return None
         bundle = self.file_among(source, [file for file in bundles if self._sections(file, label)])
         found = self._sections(bundle.position, label) if bundle else []
-        return Place(bundle.position, found[0]) if bundle and _are_one_attachment(found) else None
+        return Target(bundle.position, found[0]) if bundle and _are_one_attachment(found) else None
 
 
 def _are_one_attachment(sections: list[Section]) -> bool:

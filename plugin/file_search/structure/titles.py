@@ -23,11 +23,15 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _MARKDOWN_TITLE = re.compile(r"^(?:# +|title: +[\"']?)([^\n]*[^\s\"'])", re.MULTILINE)
+# What may stand above a title.
 _COVER_NOTE = re.compile(
-    r"\W*+(?:\d+\W*$|$|page \d|(?:\d )?ex(?:hibit)?\W{0,2}\d|execution |(?:table of )?contents|"
-    r"sommaire|table des mati|draft\W*$|for immediate release|"
-    r"(?:strictly |private (?:and|&) )?confidenti[ae]l(?:\W*$| treatment| portions)|certain |source:)",
-    re.IGNORECASE,
+    r"""\W*+ (?: \d*\W*$ | .*\bpage\ \d+(?:\ of\ \d+)?$ | page\ \d
+      | (?:\d\ )?ex(?:hibit)?\W{0,2}\d | execution\  | draft\W*$ | for\ immediate\ release | source:
+      | (?:table\ of\ )?contents | sommaire | table\ des\ mati
+      | (?:strictly\ |private\ (?:and|&)\ )?confidenti[ae]l(?:\W*$|\ treatment|\ portions) | certain[ ]
+      | .*\ /s/                                                          # a signature
+    )""",
+    re.IGNORECASE | re.VERBOSE,
 )
 # An official form opens with the authority's letterhead. It is known by its number, and by who filled it in.
 _FORM = re.compile(
@@ -61,11 +65,13 @@ def _written_title(document: Document) -> str:
         return f"{form[1]} - {filer[1]}" if filer else form[1]
     lines = [*filter(None, map(str.strip, text.split("\n", 4 * _OPENING_LINES)[:-1]))] or [text]
     for place, line in enumerate(lines[:_OPENING_LINES]):
-        if _COVER_NOTE.match(line) or is_date(line):
+        if _COVER_NOTE.match(line) or is_date(line.rpartition(": ")[2]):
             continue
+        following = lines[place + 1] if place + 1 < len(lines) else ""
+        if line.rpartition(" ")[2].lower() in FUNCTION_WORDS - {"a"} and is_capitalised(following):
+            line = f"{line} {following}"
         if not _reads_as_title(line):
             break
-        following = lines[place + 1] if place + 1 < len(lines) else ""
         if following[:1].islower() and document.wraps and not is_capitalised(line) and len(line) > 50:
             break
         label = leading_label(line)

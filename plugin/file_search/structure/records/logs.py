@@ -37,6 +37,7 @@ _ENTRY = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _EVERY_LINE = re.compile(rf"(?:{_ENTRY.pattern})?[^\n]*+\n", _ENTRY.flags)
+_NOT_INDENTED = re.compile(r"\S")
 _LEVEL = re.compile(r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERR(?:OR)?|SEVERE|FATAL|CRITICAL)\b|\[\d+\]")
 # What follows the time in a chat: a name, and a colon.
 _SPEAKER = re.compile(r"\]?(?: -)? (?:<\w+>|(?!\w+ [a-z])[^\W_a-z][^\n:\[\]=]{0,40}:|[+~][^\n:]{1,40}:) ")
@@ -63,9 +64,12 @@ def is_log(document: Document) -> bool:
 
 class Log(Records):
     def label(self, document: Document, place: Place) -> str | None:
-        for number in range(place.line_number, max(place.line_number - _MAX_ENTRY_LINES, 0), -1):
-            if _ENTRY.match(line := as_read(document, number)):
-                return label_of(line) if number < place.line_number or place.column else None
+        """In a log with no timestamps, an entry starts at each line that is not indented."""
+        above = range(place.line_number, max(place.line_number - _MAX_ENTRY_LINES, 0), -1)
+        for starts_entry in (_ENTRY.match, _NOT_INDENTED.match):
+            for number in above:
+                if starts_entry(line := as_read(document, number)):
+                    return label_of(line) if number < place.line_number or place.column else None
         return None
 
 

@@ -25,6 +25,7 @@ from file_search.structure.records.stamps import (
 _SAMPLE_BYTES = 20_000
 _STAMP = rf"(?:(?P<day>{DAY}){BETWEEN})?(?P<clock>{CLOCK})"
 _NAME = r"(?P<speaker>[^\W\da-zß-ÿ_][^\n:|\[\]()=\"“”*;?!]{0,59}?)"
+_CAPITALISED = r"[A-ZÀ-Ý][\w'’-]*+(?:\.? (?:d[eu] |van |von )?[A-ZÀ-Ý][\w'’-]*+){0,3}"
 # Each way of opening a turn. A file keeps to one.
 _OPENINGS = [
     re.compile(rf"^{pattern}", re.MULTILINE)
@@ -38,6 +39,12 @@ _OPENINGS = [
         rf"(?:\*\*)?{_NAME}(?:\*\*)?\s{{1,4}}[\[(]?{_STAMP}(?:[\])]:?|:?[ \t]*$)",
         # Ana: …   **Ana:** …   Ms LOPEZ (Lyon): …   Mme Lopez. – …
         rf"(?:\*\*)?{_NAME}(?: \([^\n()]{{1,60}}\))?(?:\*\*)?(?:\s?:(?:\*\*)?(?=\s)|\.\s[–—](?=\s))",
+        # ana: …   assistant: …
+        r"(?P<speaker>[a-z][\w.-]{1,30}):(?= )",
+        # The record of a parliament or a court.   Mme Ana Roux, ministre. …   Mr. LI. …   Q. …
+        rf"(?P<speaker>[QAR]|(?:Mr?s?\.|Mme) (?:l[ea] [\w-]+|{_CAPITALISED}))(?:, [^\n.]{{1,80}})?\.\s",
+        # Ana Roux -- Chief Executive   with the words below
+        rf"(?P<alone>)(?P<speaker>{_CAPITALISED})(?:(?: --| [-–—]|,) [A-Z][^\n.?!]{{1,80}})?$",
     )
 ]
 _VOICE = re.compile(
@@ -45,6 +52,8 @@ _VOICE = re.compile(
 )
 _CUE_START = re.compile(r"([\d:.,]+) *-->")
 _SPEECH = re.compile(r"[.?!…]\W*$|(?:\S+\s+){6}")
+_TALK = re.compile(r"\?|\b(?:I|[Jj]e|[Tt]hanks?|[Mm]erci|Yes|Yeah|Okay|Oui)\b|\b[Jj]['’]")
+_TITLE_CHARACTERS = 300
 
 
 class _Turn(NamedTuple):
@@ -61,7 +70,7 @@ class Transcript(Records):
     def __init__(self, document: Document) -> None:
         sample = opening(document, _SAMPLE_BYTES)
         self._turns: list[_Turn] = []
-        for pattern in _OPENINGS if ":" in sample or "– " in sample else ():
+        for pattern in _OPENINGS:
             if _is_a_conversation(sample, [*pattern.finditer(sample)]):
                 self._turns = _turns(as_read(document, 1, document.line_count), pattern)
                 break
@@ -90,22 +99,32 @@ class Transcript(Records):
 
 
 def _is_a_conversation(text: str, matches: list[re.Match[str]]) -> bool:
-    """Whether people take turns through much of `text`. In a form, labels recur over short values."""
+    """Whether a few people take turns through much of `text`."""
     named = [match for match in matches if match["speaker"]]
-    speakers = [speaker for speaker, _ in groupby(match["speaker"] for match in named)]
     if named and named[0].groupdict().get("day") and 10 * len(named) >= text.count("\n"):
         return True
-    counts = Counter(speakers)
+    counts = Counter(speaker for speaker, _ in groupby(match["speaker"] for match in named))
     regulars = [match for match in named if counts[match["speaker"]] > 1]
     if len(counts) < 2 or 3 * len(regulars) < len(named) or not regulars:
         return False
     if "clock" in named[0].re.groupindex:
         return True
+    # "Source:" or "Example:" recurs too, but does not alternate with others.
+    alternates = 3 * counts.total() >= 2 * len(named)
+    is_dense = len(text) < 2_500 * len(regulars) and named[0].start() < len(text) / 2
+    is_numbered = any(leading_label(match["speaker"]) for match in regulars)
+    return alternates and is_dense and not is_numbered and _is_speech(text, named)
+
+
+def _is_speech(text: str, named: list[re.Match[str]]) -> bool:
+    """Whether sentences follow the names. In a form, labels recur over short values."""
     ends = [*(match.start() for match in named[1:]), len(text)]
     said = [text[match.end() : end].strip() for match, end in zip(named, ends, strict=True)]
-    is_speech = 3 * sum(bool(_SPEECH.search(words[-200:])) for words in said) >= 2 * len(said)
-    is_dense = len(text) < 2_500 * len(regulars) and named[0].start() < len(text) / 2
-    return is_speech and is_dense and not any(leading_label(match["speaker"]) for match in regulars)
+    if 3 * sum(bool(_SPEECH.search(words[-200:])) for words in said) < 2 * len(said):
+        return False
+    # Headings and defined terms stand over sentences too, but nobody says "I" or asks a question there.
+    starts_at_once = named[0].start() < _TITLE_CHARACTERS and "alone" not in named[0].re.groupindex
+    return starts_at_once or 3 * sum(bool(_TALK.search(words, 0, 300)) for words in said) >= len(said)
 
 
 def _turns(text: str, pattern: re.Pattern[str]) -> list[_Turn]:
@@ -122,17 +141,18 @@ def _turns(text: str, pattern: re.Pattern[str]) -> list[_Turn]:
     # "For example:" may start a line inside a turn. A speaker speaks again, or is written as a name is.
     counts = Counter(turn.speaker for turn in turns)
     opens_most_lines = 3 * len(turns) > 2 * sum(map(bool, text.split("\n")))
-    return [
+    turns = [
         turn
         for turn in turns
         if (counts[turn.speaker] > 1 and (turn.speaker.count(" ") < 3 or _is_a_name(turn.speaker)))
         or (_is_a_name(turn.speaker) and (" " in turn.speaker or turn.speaker.isupper() or opens_most_lines))
     ]
+    return turns if len({turn.speaker for turn in turns}) > 1 else []
 
 
 def _is_a_name(words: str) -> bool:
-    """`Ana`, `Ms de la Cruz`, `Speaker 2`, `M. le président`."""
-    return not words.rpartition(" ")[2].islower() or words.startswith(("M. ", "Mme "))
+    """`Ana`, `ana`, `Ms de la Cruz`, `Speaker 2`, `M. le président`."""
+    return not words.partition(" ")[2].rpartition(" ")[2].islower() or words.startswith(("M. ", "Mme "))
 
 
 class Subtitles(Records):

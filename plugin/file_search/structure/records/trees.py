@@ -49,7 +49,7 @@ class Tree(Records):
         raise NotImplementedError
 
     def _first_field(self, text: bytes, start: int) -> re.Match[bytes] | None:
-        """Of the list's item at `start`. It says more than the item's number does."""
+        """Of the list's item or the element at `start`. It says more than a number or a tag does."""
         return None
 
     def ancestors(self, offset: int) -> list[Node]:
@@ -67,16 +67,19 @@ class Tree(Records):
 
     def label(self, document: Document, place: Place) -> str | None:
         start, focus = offsets_of(document, place)
-        path, field = "", ""
+        path, firsts = (
+            "",
+            [self._first_field(document.text, document.line_offsets.item(place.line_number - 1))],
+        )
         for node in self.ancestors(focus):
             name, written_at = self._name(document.text, node)
             if written_at >= start:
                 break
             path += f"[{node.place}]" if name is None else f"{self.separator if path else ''}{name}"
-            first = self._first_field(document.text, written_at) if name is None else None
-            if first and first.end() < start:
-                field = f" ({first[1].decode(errors='ignore').strip()[:50]})"
-        label = " ".join((path + field).split())
+            firsts.append(self._first_field(document.text, written_at))
+        if fields := [b": ".join(first.groups()) for first in firsts if first and first.end() <= start]:
+            path += f" ({fields[-1].decode(errors='ignore').strip()[:50]})"
+        label = " ".join(path.split())
         return (
             label if len(label) <= MAX_LABEL_CHARACTERS else "…" + label[1 - MAX_LABEL_CHARACTERS :]
         ) or None
@@ -176,6 +179,7 @@ class YamlTree(Tree):
 
 _XML_ASIDE = re.compile(rb"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<[?!]", re.DOTALL)
 _XML_TAG = re.compile(rb"<([^\s/>]*+)([^>]*+)")
+_XML_FIELD = re.compile(rb"<[^\s<>]++>\s*+<([^\s<>]++)>([^<\n]++)(?=</)")
 _XML_IDENTITY = re.compile(
     rb"""\s((?:[\w:]*[:_])?(?:id|name|key|ref|code))=(?:"([^"]{1,60})"|'([^']{1,60})')""", re.I
 )
@@ -204,3 +208,6 @@ class XmlTree(Tree):
         if identity := _XML_IDENTITY.search(tag[2]):
             name += b'[@%s="%s"]' % (identity[1], identity[2] or identity[3])
         return name.decode(errors="ignore"), node.start
+
+    def _first_field(self, text: bytes, start: int) -> re.Match[bytes] | None:
+        return _XML_FIELD.match(text, start, start + _MAX_NAME_BYTES)
