@@ -68,7 +68,7 @@ def test_clauses_run_together_on_one_line_each_get_their_hits():
 
 
 def test_a_dash_may_stand_between_a_clause_s_number_and_its_caption():
-    text = f"1 - Objet\n{BODY}\n\n2 – Durée du contrat\n{BODY}\nkestrel\n"
+    text = f"1 - Objet\n{BODY}\n\n2 – Durée du contrat\n{BODY} Décret 2016-\n08 – Baux\nkestrel\n"
     assert run_over({"a.txt": text}).grep_files("kestrel").matches[0].section == "2 – Durée du contrat"
 
 

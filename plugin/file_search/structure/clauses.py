@@ -225,7 +225,8 @@ class _Reading:
         number, top = label.parts[0], self._last[0] if self._last else 0
         if mark.stopless:
             in_sequence = number == top + 1 and (top > 0 or self._is_followed(place, label))
-            return in_sequence and not self._top_kind and mark.caption().isupper()
+            is_heading = mark.caption().isupper() or (mark.caption() and mark.rest.startswith((" - ", " – ")))
+            return in_sequence and not self._top_kind and bool(is_heading)
         in_list = self._list_item > 0 and number == self._list_item + 1
         if not self._top_kind and not self._has_declared and not in_list and number > top:
             if top and number == top + 1:

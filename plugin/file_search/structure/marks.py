@@ -187,7 +187,7 @@ def line_starts(text: str) -> Iterator[Mark]:
         first = rest.lstrip(_SEPARATORS)[:1]
         if first and (first.islower() or first in ",;)" or rest[0] in "(/" or _INITIAL.match(rest)):
             continue
-        stopless = bool(bare) and not stop and "." not in bare and not rest.startswith((" - ", " – "))
+        stopless = bool(bare) and not stop and "." not in bare
         if stopless and not (first.isalpha() and (len(rest) < 60 or rest[:12].isupper())):
             continue
         if not _continues_sentence(text, start):
