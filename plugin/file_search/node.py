@@ -28,6 +28,7 @@ from file_search.settings import Mode, NodeSettings, explain
 from file_search.tools import offered_tools
 from file_search.tools.instructions import instructions_for
 from file_search.tools.naming import Naming
+from file_search.tools.observing import OnCall, checked_on_call
 
 _DEFAULTS = NodeSettings()
 _ENDED_IDS_REMEMBERED = 100_000
@@ -40,6 +41,7 @@ class FileSearch:
     Nothing is read until a run's first call, so each run sees pinned paths as they are then. `name` prefixes
     the tools' names and `description` says what the files are, for an agent that has several nodes. Text and
     indexes are kept in `cache`, by default one that nodes share, and also in `cache_dir` if it is given.
+    `on_call` gets each Call once it is answered.
     Raises FileSearchError for a setting or a file of the wrong kind.
     """
 
@@ -63,23 +65,11 @@ class FileSearch:
         limits: Limits | None = None,
         cache: Cache | None = None,
         cache_dir: str | os.PathLike[str] | None = None,
+        on_call: OnCall = None,
     ) -> None:
+        given = locals()
         try:
-            settings = NodeSettings.model_validate(
-                {
-                    "mode": mode,
-                    "max_text_bytes": max_text_bytes,
-                    "max_pdf_pages": max_pdf_pages,
-                    "whole_files": whole_files,
-                    "fuzzy_threshold": fuzzy_threshold,
-                    "navigation": navigation,
-                    "allow_whole_files": allow_whole_files,
-                    "metadata_keys": metadata_keys,
-                    "tables": tables,
-                    "page_images": page_images,
-                    "max_reply_characters": max_reply_characters,
-                }
-            )
+            settings = NodeSettings(**{setting: given[setting] for setting in NodeSettings.model_fields})
         except ValidationError as error:
             raise FileSearchError("invalid_settings", explain(error)) from error
         if not isinstance(cache, Cache | None) or not isinstance(cache_dir, str | os.PathLike | None):
@@ -90,6 +80,7 @@ class FileSearch:
             pinned=tuple(as_inputs(files)), settings=settings, limits=limits, cache=memory, disk=disk
         )
         self._naming = Naming(name, description)
+        self._on_call = checked_on_call(on_call)
         self._conversations = Conversations(limits, Paths(memory, None, limits))
         self._runs: WeakValueDictionary[str, Run] = WeakValueDictionary()
         # A run with an id of the caller's outlives the caller's reference; any other goes with it.
@@ -136,7 +127,7 @@ class FileSearch:
                         check_filters(given.filters, metadata, self._setup.settings.metadata_keys)
                 self._ended.pop(run_id, None)
                 record = RunRecord(run_id, self._setup, given, self._conversations, self._note_end)
-                run = self._runs[run_id] = Run(record, self._naming)
+                run = self._runs[run_id] = Run(record, self._naming, self._on_call)
             if named:
                 self._kept[run._record] = run
             # Here, so that no call on that id can start the run before it has its files.

@@ -1,9 +1,9 @@
 """One execution of a node: a fixed set of files, and the calls made on it."""
 
-import asyncio
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from file_search.errors import FileSearchError
 from file_search.inputs.attachments import Files, as_inputs
@@ -11,7 +11,7 @@ from file_search.inputs.metadata import Filters
 from file_search.runs.local.fixed import Progress
 from file_search.runs.local.record import RunRecord
 from file_search.runs.rules import RunNotice
-from file_search.settings import Mode, NodeSettings
+from file_search.settings import Mode
 from file_search.tools import find_tool
 from file_search.tools.base import RawArguments, ReplyT, Tool
 from file_search.tools.calls import execute, wanted_whole
@@ -19,6 +19,7 @@ from file_search.tools.context import Context
 from file_search.tools.grep import GREP_FILES, GrepReply
 from file_search.tools.listing import LIST_FILES, ListReply
 from file_search.tools.naming import Naming
+from file_search.tools.observing import Call, OnCall, observed
 from file_search.tools.query_tables import QUERY_TABLES, TablesReply
 from file_search.tools.read import READ_FILE, ReadReply
 from file_search.tools.replies import ErrorReply, Reply
@@ -29,22 +30,14 @@ from file_search.tools.view_page import VIEW_PAGE, ViewReply
 _MAX_WAITING_NAMED = 5
 
 
-class Run:
-    """Made by `FileSearch.run`. Thread-safe, and a context manager that closes it.
+class BaseRun(ABC):
+    """The tools' methods, wherever the files are. Thread-safe, and a context manager that closes it.
 
     The first call fixes its files. The tool methods raise FileSearchError; `call` returns errors as JSON.
     With `highlights`, each hit says which characters of its snippet matched.
     """
 
-    def __init__(self, record: RunRecord, naming: Naming) -> None:
-        self.id = record.id
-        self._record = record
-        self._naming = naming
-
-    @property
-    def settings(self) -> NodeSettings:
-        """Those of its node."""
-        return self._record.setup.settings
+    id: str
 
     def file_search(
         self,
@@ -62,19 +55,7 @@ class Run:
         highlights: bool = False,
     ) -> SearchReply:
         """The `top_k` best lines for `query` and its `alternatives`, in `file` (names or globs) or in all."""
-        arguments = {
-            "query": query,
-            "top_k": top_k,
-            "mode": mode,
-            "file": file,
-            "context_lines": context_lines,
-            "offset": offset,
-            "alternatives": alternatives,
-            "per_file": per_file,
-            "whole_files": whole_files,
-            "filters": filters,
-        }
-        return self._call(FILE_SEARCH, arguments, highlights=highlights)
+        return self._typed_call(FILE_SEARCH, locals())
 
     def list_files(
         self,
@@ -85,8 +66,7 @@ class Run:
         filters: Filters = None,
     ) -> ListReply:
         """Preview every file, or those that fit `pattern`. A single file comes with its full outline."""
-        arguments = {"pattern": pattern, "offset": offset, "whole_files": whole_files, "filters": filters}
-        return self._call(LIST_FILES, arguments)
+        return self._typed_call(LIST_FILES, locals())
 
     def read_file(
         self,
@@ -99,22 +79,14 @@ class Run:
         *,
         compare_to: str | None = None,
         whole_files: bool | None = False,
+        highlights: bool = False,
     ) -> ReadReply:
         """Numbered lines of `file`, or of a page or section of it. `next_start_line` says where to go on.
 
         With `compare_to`, the reply has the `changes` since that file in place of `text`.
         Files are read past the cuts if the node allows it, whatever `whole_files` says.
         """
-        arguments = {
-            "file": file,
-            "start_line": start_line,
-            "end_line": end_line,
-            "page": page,
-            "section": section,
-            "column": column,
-            "compare_to": compare_to,
-        }
-        return self._call(READ_FILE, arguments)
+        return self._typed_call(READ_FILE, locals())
 
     def grep_files(
         self,
@@ -133,25 +105,15 @@ class Run:
 
         Files are read past the cuts if the node allows it, whatever `whole_files` says.
         """
-        arguments = {
-            "pattern": pattern,
-            "file": file,
-            "ignore_case": ignore_case,
-            "limit": limit,
-            "offset": offset,
-            "context_lines": context_lines,
-            "filters": filters,
-        }
-        return self._call(GREP_FILES, arguments, highlights=highlights)
+        return self._typed_call(GREP_FILES, locals())
 
     def query_tables(self, sql: str | None = None, file: str | Sequence[str] | None = None) -> TablesReply:
         """The result of one SELECT over the files' tables, or without `sql` their schema. Needs `tables`."""
-        return self._call(self._turned_on(QUERY_TABLES), {"sql": sql, "file": file})
+        return self._typed_call(QUERY_TABLES, locals())
 
     def view_page(self, file: str, page: int | None = None, line_number: int | None = None) -> ViewReply:
         """A picture of a PDF's page or of an image file, with that line marked. Needs `page_images`."""
-        arguments = {"file": file, "page": page, "line_number": line_number}
-        return self._call(self._turned_on(VIEW_PAGE), arguments)
+        return self._typed_call(VIEW_PAGE, locals())
 
     def call(self, name: str, arguments: RawArguments = None) -> str:
         """Make a model's tool call, from a dict or JSON text, and return JSON text for the model.
@@ -163,22 +125,52 @@ class Run:
     def reply(self, name: str, arguments: RawArguments = None) -> Reply:
         """`call`, before it is made JSON text. For a host that passes on the `image` of `view_page`."""
         try:
-            tool = find_tool(self._naming.plain_name(name), self.settings)
-            reply: Reply = self._call(tool, arguments)
+            return self._call(name, arguments)
         except FileSearchError as error:
             return ErrorReply.of(error)
-        return reply
 
     async def acall(self, name: str, arguments: RawArguments = None) -> str:
         """`call`, on a thread, so that the event loop stays free."""
+        import asyncio  # Slow to import, and the command line has no use for it.
+
         return await asyncio.to_thread(self.call, name, arguments)
 
+    @abstractmethod
     def add_files(self, files: Files) -> None:
         """Attach more files. After the first call they are not searched, and replies say so.
 
         A file that this run already has is passed over, so a host may repeat its list on every call:
         of a repeated path, only what has changed counts. In a conversation, later runs have them all.
         """
+
+    @abstractmethod
+    def close(self) -> None:
+        """End the run and free its files. Calls in flight finish; later ones get `run_expired`."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @abstractmethod
+    def _call(self, name: str, arguments: RawArguments, *, highlights: bool = False) -> Reply: ...
+
+    def _typed_call(self, tool: Tool[Any, ReplyT], parameters: Mapping[str, Any]) -> ReplyT:
+        """`parameters` are those of the tool's method, which are named as the tool's arguments are."""
+        arguments = {name: parameters[name] for name in tool.arguments.model_fields}
+        return cast(ReplyT, self._call(tool.name, arguments, highlights=parameters.get("highlights", False)))
+
+
+class Run(BaseRun):
+    """A run in this process, made by `FileSearch.run`."""
+
+    def __init__(self, record: RunRecord, naming: Naming, on_call: OnCall) -> None:
+        self.id = record.id
+        self.settings = record.setup.settings
+        self._record, self._naming, self._on_call = record, naming, on_call
+
+    def add_files(self, files: Files) -> None:
         self._record.add(as_inputs(files))
 
     def load(self, progress: Progress | None = None, *, cached_only: bool = False) -> None:
@@ -190,24 +182,19 @@ class Run:
         self._record.load(progress, cached_only=cached_only)
 
     def close(self) -> None:
-        """End the run and free its files. Calls in flight finish; later ones get `run_expired`."""
         self._record.close()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
-
-    def _call(self, tool: Tool[Any, ReplyT], arguments: RawArguments, *, highlights: bool = False) -> ReplyT:
+    def _call(self, name: str, arguments: RawArguments, *, highlights: bool = False) -> Reply:
         """A call with wrong arguments does not start the run."""
-        with self._record.in_use():
+        call = Call(self._naming.plain_name(name), arguments, self.id)
+        with observed(call, self._on_call), self._record.in_use():
+            tool = find_tool(call.tool, self.settings)
             parsed = tool.parse(arguments)
             tool.warm_up(self._record.setup.limits)
             fixed = self._record.fixed_files()
             context = Context(
                 corpus=fixed.corpus,
-                settings=self._record.setup.settings,
+                settings=self.settings,
                 limits=self._record.setup.limits,
                 late_files=self._record.late_names,
                 notices=self._record.notices,
@@ -219,11 +206,9 @@ class Run:
                 context, waiting = replace(context, corpus=corpus), waiting + still_cut
             if waiting:
                 context = replace(context, notices=(*context.notices, _still_reading(waiting)))
-            return execute(tool, context, parsed)
-
-    def _turned_on(self, tool: Tool[Any, ReplyT]) -> Tool[Any, ReplyT]:
-        """Raises if the node's settings have it off."""
-        return find_tool(tool.name, self.settings)
+            reply: Reply = execute(tool, context, parsed)
+            call.reply = reply
+        return reply
 
 
 def _still_reading(names: Sequence[str]) -> RunNotice:

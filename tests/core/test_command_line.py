@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 from importlib.metadata import version
@@ -80,7 +81,7 @@ def test_a_terminal_gets_highlights_and_no_markup_or_escape_from_a_file(tmp_path
         "A plain first line of text.\n" * 9 + "[bold]ﬁne Prices\x1b]0;title\x07 rose\n"
     )
     output = in_terminal("search", "pricing", tmp_path)
-    assert "\x1b[1;31mPrices\x1b[0m" in output
+    assert "\x1b[31m\x1b[1mPrices\x1b[0m" in output
     assert "[red]a.log" in output
     assert "[bold]" in output
     assert "\x1b]0;" not in output
@@ -119,3 +120,27 @@ def test_a_pipe_is_told_of_hidden_text(tmp_path):
         "a.md:2:fee 64 <!-- or 9 -->  ⟦hidden: <!-- or 9 -->⟧",
         "a.md:1:<!-- fee 12 -->  ⟦hidden⟧",
     ]
+
+
+def test_a_pipe_gets_the_page_of_each_hit_and_of_what_it_reads():
+    agreement = EXAMPLES / "market" / "hosting-agreement.pdf"
+    for command in ("search", "grep"):
+        (hit,) = piped(command, "Late payment", agreement).stdout.splitlines()[:1]
+        assert re.fullmatch(r"hosting-agreement\.pdf:39:4\.2 Late payment.*60  ⟦page 2⟧", hit)
+    read = piped("read", agreement, "--start-line", "3").stdout
+    assert re.findall(r"⟦page (\d)⟧$", read, re.MULTILINE) == ["1", "2", "3"]
+
+
+def test_a_terminal_is_told_whose_line_a_hit_is_and_how_many_are_like_it(tmp_path):
+    (tmp_path / "gate.yaml").write_text("gate:\n  north:\n    keeper: refused\n")
+    (tmp_path / "gate.log").write_text(
+        "".join(f"2030-01-01 10:00:0{at} call {at} refused\n" for at in range(3))
+    )
+    output = in_terminal("search", "refused", tmp_path)
+    assert "⟦gate.north⟧" in output
+    assert "⟦2 similar⟧" in output
+
+
+def test_a_url_is_refused_with_what_to_do():
+    result = piped("search", "acme", "https://example.com/a.pdf")
+    assert (result.returncode, "Download the file, then give its path." in result.stderr) == (2, True)

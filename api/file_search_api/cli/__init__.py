@@ -1,21 +1,35 @@
 """The `file-search` command. Its modules import the node inside their commands, so `--help` is instant."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from file_search_api.cli import ask, cache, diff, mcp, navigate, search, server, sql, view
+from file_search_api.cli import ask, cache, mcp, navigate, search, server, sql
+from file_search_api.cli.common import as_command
 
-app = typer.Typer(
-    help="Search files as an agent does: ranked lines, with file and line number. "
-    "Exit status: 0 found, 1 nothing found, 2 error.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for module in (search, navigate, diff, sql, view, ask, server, mcp, cache):
-    app.add_typer(module.commands)
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "search": search.search,
+    "list": navigate.list_files,
+    "read": navigate.read,
+    "grep": navigate.grep,
+    "diff": navigate.diff,
+    "sql": sql.sql,
+    "view": navigate.view,
+    "ask": ask.ask,
+    "mcp": mcp.mcp,
+    "cache": cache.cache,
+    "serve": server.serve,
+    "keys create": server.create_key,
+    "keys list": server.list_keys,
+    "keys revoke": server.revoke_key,
+    "store check": server.check_store,
+    "store move": server.move_store,
+}
+_GROUPS = {
+    "keys": "Create, list and revoke the server's API keys.",
+    "store": "Check the server's store, or move it to PostgreSQL and S3.",
+}
 
 
 def _print_version(wanted: bool) -> None:
@@ -28,14 +42,31 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool,
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit."),
     ] = False,
 ) -> None:
-    pass
+    """Search files as an agent does: ranked lines, with file and line number.
+
+    Exit status: 0 found, 1 nothing found, 2 error.
+    """
+
+
+app = typer.Typer(
+    callback=_options,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+_groups = {name: typer.Typer(help=summary, no_args_is_help=True) for name, summary in _GROUPS.items()}
+for _name, _group in _groups.items():
+    app.add_typer(_group, name=_name)
+for _words, _function in _COMMANDS.items():
+    _parent, _, _name = _words.rpartition(" ")
+    _groups.get(_parent, app).command(_name)(as_command(_function))
 
 
 def main() -> None:

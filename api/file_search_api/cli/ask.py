@@ -8,25 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from file_search import FileSearchError
-from file_search_api.cli.common import (
-    FAILED,
-    NOTHING_FOUND,
-    CacheDir,
-    Encoding,
-    Exclude,
-    Include,
-    NoCache,
-    Paths,
-    WholeFiles,
-    loaded_run,
-    reporting_errors,
-)
+from file_search_api.cli.common import FAILED, NOTHING_FOUND, AsJson, Paths, Reading, Tables
 from file_search_api.cli.terminal import print_json, print_notices, printable
 
 if TYPE_CHECKING:
     from file_search.explorer import Answer, Computation, Evidence, Step
-
-commands = typer.Typer()
 
 _COLOURS = {"backtrack": "cyan", "mistake": "yellow", "rejected": "red", "retry": "yellow", "limit": "yellow"}
 _VERDICTS = {
@@ -36,69 +22,34 @@ _VERDICTS = {
 }
 
 
-@commands.command()
 def ask(
-    question: Annotated[
-        str, typer.Argument(metavar="QUESTION", help="In any language that the model knows.")
-    ],
+    reading: Reading,
+    question: str,
     paths: Paths,
     model: Annotated[
         str | None,
-        typer.Option(
-            "--model",
-            "-m",
-            metavar="PROVIDER:NAME",
-            envvar="FILE_SEARCH_MODEL",
-            help="PROVIDER is openai, anthropic or google; its key comes from the environment.",
-        ),
+        typer.Option("--model", "-m", envvar="FILE_SEARCH_MODEL", help="Such as openai:NAME."),
     ] = None,
     base_url: Annotated[
         str | None,
-        typer.Option(
-            metavar="URL",
-            envvar="FILE_SEARCH_MODEL_BASE_URL",
-            help="The model's server. With openai:NAME, any OpenAI-compatible one.",
-        ),
+        typer.Option(metavar="URL", envvar="FILE_SEARCH_MODEL_BASE_URL", help="The model's server."),
     ] = None,
     max_turns: Annotated[int, typer.Option(help="Replies from the model.")] = 20,
     max_tokens: Annotated[int, typer.Option(help="Input and output, over all turns.")] = 500_000,
     timeout_seconds: Annotated[float, typer.Option(help="From the moment the files are read.")] = 300,
-    whole_files: WholeFiles = False,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Do not show the steps.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False,
-    tables: Annotated[
-        bool, typer.Option("--tables", help="Let the model use SQL on tables and logs.")
-    ] = False,
-    include: Include = None,
-    exclude: Exclude = None,
-    encoding: Encoding = None,
-    cache_dir: CacheDir = None,
-    no_cache: NoCache = False,
+    tables: Tables = False,
+    as_json: AsJson = False,
 ) -> None:
     """Have a model explore the files and answer, with citations that are checked against them."""
-    with reporting_errors(as_json):
-        if not model:
-            raise FileSearchError("no_model", "Name a model: --model PROVIDER:NAME, or FILE_SEARCH_MODEL.")
-        from file_search.explorer import Explorer
+    if not model:
+        raise FileSearchError("no_model", "Name a model: --model PROVIDER:NAME, or FILE_SEARCH_MODEL.")
+    from file_search.explorer import Explorer
 
-        explorer = Explorer(
-            model,
-            base_url=base_url,
-            max_turns=max_turns,
-            max_tokens=max_tokens,
-            timeout_seconds=timeout_seconds,
-        )
-        with loaded_run(
-            paths,
-            include,
-            exclude,
-            encoding,
-            whole_files=whole_files,
-            tables=tables,
-            cache_dir=cache_dir,
-            no_cache=no_cache,
-        ) as run:
-            answer = explorer.ask(question, run, on_step=None if quiet else _print_step)
+    explorer = Explorer(
+        model, base_url=base_url, max_turns=max_turns, max_tokens=max_tokens, timeout_seconds=timeout_seconds
+    )
+    answer = explorer.ask(question, reading.run(paths, tables=tables), on_step=None if quiet else _print_step)
     if as_json:
         print_json(answer)
     else:

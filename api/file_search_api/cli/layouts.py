@@ -1,153 +1,161 @@
-"""How the commands print. In a pipe: one record a line, verbatim, in UTF-8."""
+"""How files, lines and hits are printed. A pipe gets one record a line, verbatim, in UTF-8."""
+
+from __future__ import annotations
 
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import typer
-from rich.filesize import decimal
 
-from file_search import FileEntry, Location, ReadReply, Reference
-from file_search_api.cli.terminal import hidden_note, printable
+from file_search_api.cli.terminal import printable
+
+if TYPE_CHECKING:
+    from file_search import FileEntry, Location, ReadReply
+
+_PREVIEW_CHARACTERS = 76
 
 
-def _styled(text: object, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> str:
-    return typer.style(printable(str(text)), fg=colour, bold=bold or None, dim=dim or None)
+def _styled(text: str, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> str:
+    return text and typer.style(printable(text), fg=colour, bold=bold or None, dim=dim or None)
 
 
 def _show(*parts: str) -> None:
     typer.echo("".join(parts), color=not os.environ.get("NO_COLOR"))
 
 
-def print_entries(entries: Sequence[FileEntry], *, with_outline: bool) -> None:
-    """In a pipe: name, size, pages, lines, date and title, between tabs."""
-    for entry in entries:
-        if not sys.stdout.isatty():
-            cells = (entry.file, entry.size, entry.pages, entry.lines, entry.date, entry.title)
-            typer.echo("\t".join("" if cell is None else str(cell) for cell in cells).encode())
-            for heading in entry.headings if with_outline else ():
-                typer.echo(f"\t{heading.line_number}\t{heading.level}\t{heading.text}".encode())
-            continue
-        facts = (
-            entry.date,
-            _count(entry.pages, "page") if entry.pages else None,
-            _count(entry.lines, "line") if entry.lines is not None else f"over {entry.lines_read:,} lines",
-            decimal(entry.size),
-        )
-        _show(
-            _styled(entry.file, "magenta", bold=True),
-            "  ",
-            _styled(" · ".join(filter(None, facts)), dim=True),
-        )
-        if entry.title:
-            _show("  ", _styled(entry.title))
-        elif entry.preview:
-            preview = entry.preview.replace("\n", " ")
-            _show("  ", _styled(preview if len(preview) <= 76 else preview[:75] + "…", dim=True))
-        for heading in entry.headings if with_outline else ():
-            _show(
-                _number(heading.line_number, entry.lines or entry.lines_read or 0),
-                "  " * (heading.level - 1),
-                _styled(heading.text),
-            )
+def _pipe(lines: Iterable[str]) -> None:
+    typer.echo("".join(f"{line}\n" for line in lines).encode(), nl=False)
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def _number(line_number: int, highest: int) -> str:
+def _margin(highest: int, line_number: int | str = "") -> str:
+    """The column of line numbers, in a file whose `highest` is shown."""
     return _styled(f"{line_number:>{len(str(highest)) + 2}}  ", "green")
 
 
+def _dotted(*parts: object) -> str:
+    return " · ".join(str(part) for part in parts if part)
+
+
+def _aside(text: str) -> str:
+    """What we say of a line, in brackets that a file's own text hardly ever has."""
+    return f"  ⟦{text}⟧".replace("\n", " ") if text else ""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def print_entries(entries: Sequence[FileEntry], *, with_outline: bool) -> None:
+    """In a pipe: name, size, pages, lines, date and title, between tabs."""
+    from rich.filesize import decimal
+
+    for entry in entries:
+        headings = entry.headings if with_outline else []
+        if not sys.stdout.isatty():
+            cells = (entry.file, entry.size, entry.pages, entry.lines, entry.date, entry.title)
+            _pipe(["\t".join("" if cell is None else str(cell) for cell in cells)])
+            _pipe(f"\t{one.line_number}\t{one.level}\t{one.text}" for one in headings)
+            continue
+        lines = f"over {entry.lines_read:,} lines" if entry.lines is None else counted(entry.lines, "line")
+        facts = _dotted(entry.date, entry.pages and counted(entry.pages, "page"), lines, decimal(entry.size))
+        _show(_styled(entry.file, "magenta", bold=True), "  ", _styled(facts, dim=True))
+        if entry.title:
+            _show("  ", _styled(entry.title))
+        elif preview := (entry.preview or "").replace("\n", " "):
+            ellipsis = "…" if len(preview) > _PREVIEW_CHARACTERS else ""
+            _show("  ", _styled(preview[:_PREVIEW_CHARACTERS] + ellipsis, dim=True))
+        for one in headings:
+            margin = _margin(headings[-1].line_number, one.line_number)
+            _show(margin, "  " * (one.level - 1), _styled(one.text))
+
+
 def print_lines(replies: Iterable[ReadReply]) -> None:
-    """In a pipe: number, tab, line. A line that came in several replies is printed whole."""
-    started = ""
-    references: list[Reference] = []
+    """In a pipe: number, tab, line. The first line that is printed of each page names that page."""
+    started, last_page = "", None
+    targets: dict[int, list[str]] = {}
     for reply in replies:
         lines = reply.text.split("\n") if reply.text else []
-        if started:
+        if started:  # A long line comes in several replies, and is printed whole.
             lines[0] = started + lines[0].partition("\t")[2]
         started = lines.pop() if reply.next_column else ""
-        if not sys.stdout.isatty():
-            typer.echo("".join(f"{line}\n" for line in lines).encode(), nl=False)
-            continue
-        references += reply.references
+        pages = {reply.start_line: reply.page} | {number: page for page, number in reply.page_starts}
+        for one in (reference for reference in reply.references if reference.file):
+            place = f"line {one.line_number}" if one.file == reply.file else f"{one.file}:{one.line_number}"
+            targets.setdefault(one.from_line, []).append(f"→ {one.text}: {place}")
+        piped = []
         for line in lines:
-            number, _, text = line.partition("\t")
-            _show(_number(int(number), reply.total_lines), printable(text))
-            _print_references(
-                [one for one in references if one.from_line <= int(number)], reply.file, reply.total_lines
-            )
-            references = [one for one in references if one.from_line > int(number)]
-
-
-def _print_references(references: Iterable[Reference], file: str, highest: int) -> None:
-    targets = {(one.text, one.file, one.line_number): None for one in references if one.file}
-    for text, target, line_number in targets:
-        place = f"line {line_number}" if target == file else f"{target}:{line_number}"
-        _show(" " * (len(str(highest)) + 4), _styled(f"→ {text}: {place}", "cyan", dim=True))
+            digits, _, text = line.partition("\t")
+            page = pages.get(int(digits), last_page)
+            aside, last_page = _aside(f"page {page}" if page != last_page else ""), page
+            if not sys.stdout.isatty():
+                piped.append(line + aside)
+                continue
+            _show(_margin(reply.total_lines, digits), printable(text), _styled(aside, "cyan", dim=True))
+            for target in dict.fromkeys(targets.pop(int(digits), ())):
+                _show(_margin(reply.total_lines), _styled(target, "cyan", dim=True))
+        _pipe(piped)
 
 
 def print_counts(counts: Iterable[tuple[str, int]]) -> None:
-    for name, count in counts:
-        typer.echo(f"{printable(name) if sys.stdout.isatty() else name}:{count}".encode())
-
-
-def print_piped(matches: Iterable[Location]) -> None:
-    """`file:line:text`. Context is `file-text`, with no number, since its blank lines are left out."""
-    for match in matches:
-        numbered = enumerate((match.snippet + hidden_note(match)).split("\n"), match.line_number)
-        for line in (
-            *(f"{match.file}-{text}" for text in match.before),
-            *(f"{match.file}:{number}:{text}" for number, text in numbered),
-            *(f"{match.file}-{text}" for text in match.after),
-        ):
-            typer.echo(line.encode())
-
-
-def _each_line_once(matches: Iterable[Location]) -> Iterator[Location]:
-    """`matches`, in file order, without the context that a neighbour shows too."""
-    previous = None
-    for match in matches:
-        if previous and previous.file == match.file:
-            above, below = [previous.snippet, *previous.after], [*match.before, match.snippet]
-            if match.snippet in previous.after:
-                previous.after, match.before = previous.after[: previous.after.index(match.snippet)], []
-            # Context has no line numbers, so equal lines count as the same only between close matches.
-            elif match.line_number - previous.line_number < 2 * (len(above) + len(below)):
-                shared = max(size for size in range(len(below)) if above[len(above) - size :] == below[:size])
-                match.before = match.before[shared:]
-        if previous:
-            yield previous
-        previous = match
-    if previous:
-        yield previous
+    _pipe(f"{printable(name) if sys.stdout.isatty() else name}:{count}" for name, count in counts)
 
 
 def print_matches(matches: Iterable[Location]) -> None:
-    matches = _each_line_once(matches)
-    if not sys.stdout.isatty():
-        print_piped(matches)
-        return
+    """In a pipe, `file:line:text`. Context is `file-text`, with no number, since blank lines are left out."""
     for name, group in groupby(matches, key=lambda match: match.file):
-        hits = list(group)
-        highest, last_place = hits[-1].line_number, ""
-        margin = " " * (len(str(highest)) + 4)
-        _show(_styled(name, "magenta", bold=True))
-        for match in hits:
-            parts = (match.page and f"page {match.page}", match.sheet or match.section)
-            place = " · ".join(part for part in parts if part)
-            if place != last_place and place.rstrip("…") not in match.snippet:
-                _show(margin, _styled(place, "cyan", dim=True))
-            last_place = place
-            for line in match.before:
-                _show(margin, _styled(line, dim=True))
-            _show(_number(match.line_number, highest), *_highlighted(match))
-            for line in match.after:
-                _show(margin, _styled(line, dim=True))
-        _show()
+        if sys.stdout.isatty():
+            _print_file_matches(name, list(group))
+            continue
+        for match in group:
+            text = match.snippet + _aside(_dotted(_position(match), _cautions(match)))
+            numbered = enumerate(text.split("\n"), match.line_number)
+            lines = [f"{name}-{line}" for line in match.before]
+            lines += (f"{name}:{number}:{line}" for number, line in numbered)
+            _pipe(lines + [f"{name}-{line}" for line in match.after])
+
+
+def _print_file_matches(name: str, matches: Sequence[Location]) -> None:
+    highest, last_heading = max(match.line_number for match in matches), ""
+    margin = _margin(highest)
+    _show(_styled(name, "magenta", bold=True))
+    for match in matches:
+        section = match.section if (match.section or "").rstrip("…") not in match.snippet else None
+        heading = _dotted(section, match.record, match.header)
+        place = _dotted(_position(match), heading != last_heading and heading)
+        last_heading = heading
+        for line in match.before:
+            _show(margin, _styled(line, dim=True))
+        _show(
+            _margin(highest, match.line_number),
+            "".join(_highlighted(match)).replace("\n", f"\n{margin}"),
+            _styled(_aside(place), "cyan", dim=True),
+            _styled(_aside(_cautions(match)), "yellow"),
+        )
+        for line in match.after:
+            _show(margin, _styled(line, dim=True))
+    _show()
+
+
+def _position(match: Location) -> str:
+    """Where a person finds the line in a viewer."""
+    printed = f" (printed {match.page_label})" if match.page_label else ""
+    return _dotted(
+        match.page and f"page {match.page}{printed}", match.sheet, match.row and f"row {match.row}"
+    )
+
+
+def _cautions(match: Location) -> str:
+    """What would mislead whoever read the line alone."""
+    similar = getattr(match, "similar", None)  # Only a search sets lines aside.
+    return _dotted(
+        match.ocr and "OCR",
+        similar and f"{similar:,} similar",
+        match.superseded_by and f"superseded by {match.superseded_by}",
+        f"hidden: {' … '.join(match.hidden_text)}" if match.hidden_text else match.hidden and "hidden",
+    )
 
 
 def _highlighted(match: Location) -> Iterator[str]:
@@ -159,5 +167,3 @@ def _highlighted(match: Location) -> Iterator[str]:
         yield _styled(match.snippet[start:end], "red", bold=True)
         reached = end
     yield printable(match.snippet[reached:])
-    if note := hidden_note(match):
-        yield _styled(note, "yellow")

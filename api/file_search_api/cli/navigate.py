@@ -1,209 +1,186 @@
-"""`file-search list`, `read` and `grep`: laid out in a terminal, plain in a pipe.
+"""`file-search list`, `read`, `grep`, `diff` and `view`.
 
 A model gets one reply at a time, and so does `--json`. A person wants it all, so the rest is fetched too.
 """
 
-from __future__ import annotations
-
+import io
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from file_search import FileSearchError
-from file_search_api.cli.common import (
-    NOTHING_FOUND,
-    AsJson,
-    CacheDir,
-    Encoding,
-    Exclude,
-    Include,
-    NoCache,
-    Paths,
-    WholeFiles,
-    loaded_run,
-    reporting_errors,
-)
-from file_search_api.cli.terminal import for_a_person, print_json, print_notices
+from file_search_api.cli.common import AsJson, Offset, OnlyFile, Paths, Reading, finish
+from file_search_api.cli.layouts import print_counts, print_entries, print_lines, print_matches
+from file_search_api.cli.terminal import printable
 
 if TYPE_CHECKING:
-    from file_search import GrepReply, ListReply, Location, ReadReply, Run
+    from file_search import GrepReply, ListReply, ReadReply
 
-commands = typer.Typer()
+_Paged = TypeVar("_Paged", "GrepReply", "ListReply")
 
-OnlyFile = Annotated[
-    list[str] | None,
-    typer.Option("--file", "-f", metavar="NAME", help="Only this file, or a glob. May be repeated."),
-]
-Offset = Annotated[int, typer.Option(help="Skip this many.")]
+File = Annotated[str, typer.Argument(metavar="FILE", help="A path, or a file's name among the PATHs.")]
+Around = Annotated[list[Path] | None, typer.Argument(metavar="[PATH]...", readable=False)]
+Page = Annotated[int | None, typer.Option("--page", "-p", help="Only this page or slide.")]
+Version = Annotated[Path, typer.Argument(dir_okay=False, readable=False)]
 
 
-@commands.command("list")
 def list_files(
+    reading: Reading,
     paths: Paths,
     pattern: Annotated[
         list[str] | None,
-        typer.Option(
-            "--pattern", "--file", "-f", metavar="NAME", help="Only this file, or a glob. May be repeated."
-        ),
+        typer.Option("--file", "-f", "--pattern", metavar="NAME", help="Only this name or glob. Repeatable."),
     ] = None,
     offset: Offset = 0,
-    whole_files: WholeFiles = False,
-    include: Include = None,
-    exclude: Exclude = None,
-    encoding: Encoding = None,
-    cache_dir: CacheDir = None,
-    no_cache: NoCache = False,
     as_json: AsJson = False,
 ) -> None:
     """List files with their titles and dates; for a single file, its outline."""
-    from file_search_api.cli.layouts import print_entries
-
-    with (
-        reporting_errors(as_json),
-        loaded_run(
-            paths, include, exclude, encoding, cache_dir=cache_dir, no_cache=no_cache, whole_files=whole_files
-        ) as run,
-    ):
-        reply = first = run.list_files(pattern, offset)
-        if not as_json:
-            entries = list(reply.files)
-            while reply.next_offset is not None:
-                reply = run.list_files(pattern, reply.next_offset)
-                entries += reply.files
-            print_entries(entries, with_outline=first.total_files == 1)
-    _finish(first, found=bool(first.files), as_json=as_json)
+    listing = partial(reading.run(paths).list_files, pattern)
+    first = listing(offset=offset)
+    if not as_json:
+        for reply in _pages(first, listing):
+            print_entries(reply.files, with_outline=first.total_files == 1)
+    finish(first, found=bool(first.files), as_json=as_json)
 
 
-@commands.command()
 def read(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A path, or a file's name among the PATHs.")],
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(
-            metavar="[PATH]...", help="Files and folders that references may lead to.", readable=False
-        ),
-    ] = None,
-    start_line: Annotated[int | None, typer.Option(help="The first line to read, from 1.")] = None,
-    end_line: Annotated[int | None, typer.Option(help="The last line to read.")] = None,
-    page: Annotated[int | None, typer.Option("--page", "-p", help="Only this page or slide.")] = None,
+    reading: Reading,
+    file: File,
+    paths: Around = None,
+    start_line: Annotated[int | None, typer.Option(help="The first line, from 1.")] = None,
+    end_line: Annotated[int | None, typer.Option(help="The last line.")] = None,
+    page: Page = None,
     section: Annotated[
         str | None,
-        typer.Option(
-            "--section", "-s", metavar="NAME", help='"Section 4.2", "Exhibit B", a heading or a sheet.'
-        ),
+        typer.Option("--section", "-s", metavar="NAME", help='"Section 4.2", a heading or a sheet.'),
     ] = None,
-    column: Annotated[int | None, typer.Option(help="Where to start in the first line, from 1.")] = None,
-    whole_files: WholeFiles = False,
-    include: Include = None,
-    exclude: Exclude = None,
-    encoding: Encoding = None,
-    cache_dir: CacheDir = None,
-    no_cache: NoCache = False,
+    column: Annotated[int | None, typer.Option(help="Where to start in the first line.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print the numbered lines of FILE, and where their cross-references lead."""
-    from file_search_api.cli.layouts import print_lines
-
-    with reporting_errors(as_json):
-        name, attached = among(file, paths or [])
-    with (
-        reporting_errors(as_json),
-        loaded_run(
-            attached,
-            include,
-            exclude,
-            encoding,
-            cache_dir=cache_dir,
-            no_cache=no_cache,
-            whole_files=whole_files,
-        ) as run,
-    ):
-        first = run.read_file(name, start_line, end_line, page, section, column)
-        if not as_json:
-            print_lines(_whole(run, first, end_line, page, section))
-            first.notices = [notice for notice in first.notices if notice.code != "reply_shortened"]
-    _finish(first, found=bool(first.text), as_json=as_json)
+    """Print the numbered lines of FILE, and where their cross-references lead among the PATHs."""
+    name, attached = _among(file, paths or [])
+    run = reading.run(attached)
+    reader = partial(
+        run.read_file, name, end_line=end_line, page=page, section=section, highlights=not as_json
+    )
+    first = reader(start_line=start_line, column=column)
+    if not as_json:
+        print_lines(_parts(first, reader))
+        first.notices = [notice for notice in first.notices if notice.code != "reply_shortened"]
+    finish(first, found=bool(first.text), as_json=as_json)
 
 
-@commands.command()
 def grep(
+    reading: Reading,
     pattern: Annotated[str, typer.Argument(help="A regular expression, in RE2's syntax.")],
     paths: Paths,
     ignore_case: Annotated[bool, typer.Option("--ignore-case", "-i", help="Match either case.")] = False,
     file: OnlyFile = None,
-    count: Annotated[bool, typer.Option("--count", "-c", help="Print only how many lines match.")] = False,
-    count_by_file: Annotated[
-        bool, typer.Option("--count-by-file", help="Print only how many lines match in each file.")
-    ] = False,
-    context_lines: Annotated[
-        int, typer.Option("--context-lines", "-C", help="Lines around each match, 0 to 40.")
-    ] = 0,
-    limit: Annotated[int | None, typer.Option(min=0, help="Print at most this many matches.")] = None,
+    count: Annotated[bool, typer.Option("--count", "-c", help="Only count the lines.")] = False,
+    count_by_file: Annotated[bool, typer.Option("--count-by-file", help="Count them by file.")] = False,
+    context_lines: Annotated[int, typer.Option("--context-lines", "-C", help="Lines around each match.")] = 0,
+    limit: Annotated[int | None, typer.Option(min=0, help="At most this many matches.")] = None,
     offset: Offset = 0,
-    whole_files: WholeFiles = False,
-    include: Include = None,
-    exclude: Exclude = None,
-    encoding: Encoding = None,
-    cache_dir: CacheDir = None,
-    no_cache: NoCache = False,
     as_json: AsJson = False,
 ) -> None:
     """Print every line that PATTERN matches, in file order."""
-    from file_search_api.cli.layouts import print_counts, print_matches
-
-    highlights = sys.stdout.isatty() and not as_json
-    with (
-        reporting_errors(as_json),
-        loaded_run(
-            paths, include, exclude, encoding, cache_dir=cache_dir, no_cache=no_cache, whole_files=whole_files
-        ) as run,
-    ):
-
-        def page(offset: int, limit: int | None = None) -> GrepReply:
-            return run.grep_files(
-                pattern,
-                file,
-                ignore_case,
-                offset,
-                context_lines=context_lines,
-                limit=limit,
-                highlights=highlights,
-            )
-
-        first = page(offset, limit)
-        if not as_json:
-            if count_by_file:
-                print_counts(_counts(page))
-            elif count:
-                typer.echo(first.total_matches)
-            else:
-                print_matches(islice(_matches(page, first), limit))
-            first.notices = [one for one in first.notices if not one.message.startswith("by_file")]
-    _finish(first, found=first.total_matches > offset, as_json=as_json)
+    matching = partial(
+        reading.run(paths).grep_files,
+        pattern,
+        file,
+        ignore_case,
+        context_lines=context_lines,
+        highlights=sys.stdout.isatty() and not as_json,
+    )
+    first = matching(offset=offset, limit=limit)
+    if not as_json:
+        if count_by_file:
+            print_counts(_counts(matching))
+        elif count:
+            typer.echo(first.total_matches)
+        else:
+            print_matches(islice((one for reply in _pages(first, matching) for one in reply.matches), limit))
+        first.notices = [one for one in first.notices if not one.message.startswith("by_file")]
+    finish(first, found=first.total_matches > offset, as_json=as_json)
 
 
-def _matches(page: Callable[[int], GrepReply], reply: GrepReply) -> Iterator[Location]:
-    yield from reply.matches
+def diff(reading: Reading, old: Version, new: Version, as_json: AsJson = False) -> None:
+    """Print the passages that differ between OLD and NEW. Exit status 1 if there are any."""
+    run = reading.run([old, new])
+    # Two files of one name are told apart by the run, and a file inside another has a slash in its name.
+    names = [entry.file for entry in run.list_files().files if "/" not in entry.file]
+    comparing = partial(run.read_file, names[-1] if old.name == new.name else new.name, compare_to=old.name)
+    first = comparing()
+    if first.total_changes is None:
+        causes = (f"{notice.file}: {notice.message}" for notice in first.notices)
+        raise FileSearchError("unreadable", " ".join((first.message or "", *causes)))
+    for change in () if as_json else (one for reply in _parts(first, comparing) for one in reply.changes):
+        heading = f"@@ {old}:{change.old_line} {new}:{change.new_line} @@ {change.section or ''}".rstrip()
+        typer.secho(printable(heading), fg="cyan")
+        for sign, text, colour in (("-", change.old, "red"), ("+", change.new, "green")):
+            for line in text.split("\n") if text else ():
+                typer.secho(sign + printable(line), fg=colour)
+    finish(first, found=not first.total_changes, as_json=as_json)
+
+
+def view(
+    reading: Reading,
+    file: File,
+    paths: Around = None,
+    page: Page = None,
+    line_number: Annotated[
+        int | None, typer.Option("--line-number", "--line", "-l", help="Show this line's page, and mark it.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, NAME-page-N.png.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Save a picture of one page, and print where it is."""
+    from PIL import Image
+
+    name, attached = _among(file, paths or [])
+    reply = reading.run(attached, page_images=True).view_page(name, page, line_number)
+    suffix = "png" if reply.media_type == "image/png" else "jpg"
+    target = output or Path(f"{Path(reply.file).stem}-page-{reply.page}.{suffix}")
+    try:
+        Image.open(io.BytesIO(reply.image)).save(target, quality=90)  # In the format that the name asks for.
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or "its name should end in .png or .jpg"
+        raise FileSearchError("invalid_arguments", f"{target} could not be written: {cause}.") from error
+    if not as_json:
+        typer.echo(printable(str(target)))
+    finish(reply, found=True, as_json=as_json)
+
+
+def _pages(reply: _Paged, call: Callable[..., _Paged]) -> Iterator[_Paged]:
+    yield reply
     while reply.next_offset is not None:
-        reply = page(reply.next_offset)
-        yield from reply.matches
+        yield (reply := call(offset=reply.next_offset))
 
 
-def _counts(page: Callable[[int], GrepReply]) -> Iterator[tuple[str, int]]:
+def _parts(reply: "ReadReply", call: Callable[..., "ReadReply"]) -> Iterator["ReadReply"]:
+    yield reply
+    while reply.next_start_line is not None:
+        yield (reply := call(start_line=reply.next_start_line, column=reply.next_column))
+
+
+def _counts(matching: Callable[..., "GrepReply"]) -> Iterator[tuple[str, int]]:
     offset = 0
-    while (reply := page(offset)).matches:
+    while (reply := matching(offset=offset)).matches:
         counts = [(one.file, one.total_matches) for one in reply.by_file]
         for name, total in counts or [(reply.matches[0].file, reply.total_matches)]:
             yield name, total
             offset += total
 
 
-def among(file: str, paths: Sequence[Path]) -> tuple[str, list[Path]]:
+def _among(file: str, paths: Sequence[Path]) -> tuple[str, list[Path]]:
     """The name by which a run knows `file`, and what that run attaches."""
     path = Path(file)
     if not paths:
@@ -213,31 +190,10 @@ def among(file: str, paths: Sequence[Path]) -> tuple[str, list[Path]]:
     is_a_name = not path.is_absolute() and any(os.path.isfile(folder / file) for folder in paths)
     if is_a_name or not os.path.isfile(path):
         return file, list(paths)
+    # The file, or its folder, goes first, so that it keeps its name if another file has the same.
     real = path.resolve()
     for other in paths:
         if other.is_dir() and real.is_relative_to(other.resolve()):
-            # Its folder goes first, so that the file keeps its name if another folder has the same.
             name = real.relative_to(other.resolve()).as_posix()
             return name, [other, *(folder for folder in paths if folder is not other)]
-    # First, so that it keeps its name if another file has the same.
     return path.name, [path, *(other for other in paths if other.resolve() != real)]
-
-
-def _whole(
-    run: Run, reply: ReadReply, end_line: int | None, page: int | None, section: str | None
-) -> Iterator[ReadReply]:
-    yield reply
-    while reply.next_start_line is not None:
-        reply = run.read_file(reply.file, reply.next_start_line, end_line, page, section, reply.next_column)
-        yield reply
-
-
-def _finish(reply: ListReply | ReadReply | GrepReply, *, found: bool, as_json: bool) -> None:
-    if as_json:
-        print_json(reply)
-    else:
-        if reply.message:
-            typer.echo(for_a_person(reply.message), err=True)
-        print_notices(reply.notices)
-    if not found:
-        raise typer.Exit(NOTHING_FOUND)

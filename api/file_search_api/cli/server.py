@@ -11,17 +11,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from file_search import FileSearchError
-from file_search_api.cli.common import reporting_errors
 
 if TYPE_CHECKING:
     from file_search_api.store import Store
     from file_search_api.store.maintenance import Problem
-
-commands = typer.Typer()
-keys = typer.Typer(help="Create, list and revoke the server's API keys.", no_args_is_help=True)
-store = typer.Typer(help="Check the server's store, or move it to PostgreSQL and S3.", no_args_is_help=True)
-commands.add_typer(keys, name="keys")
-commands.add_typer(store, name="store")
 
 DataDir = Annotated[
     Path | None,
@@ -29,7 +22,6 @@ DataDir = Annotated[
 ]
 
 
-@commands.command()
 def serve(
     host: Annotated[
         str, typer.Option(help="The address to listen on. Beyond loopback it needs a key.")
@@ -51,7 +43,6 @@ def serve(
         serving.serve(load_settings(data_dir=data_dir, model=model, model_base_url=base_url), host, port)
 
 
-@keys.command("create")
 def create_key(
     account: Annotated[str, typer.Argument(help="Any name. `local` owns what was stored without a key.")],
     data_dir: DataDir = None,
@@ -63,7 +54,6 @@ def create_key(
         print(keys.create_key(opened, account))
 
 
-@keys.command("list")
 def list_keys(data_dir: DataDir = None) -> None:
     """Each key's id, account, date and state, separated by tabs."""
     from file_search_api.store import keys
@@ -74,7 +64,6 @@ def list_keys(data_dir: DataDir = None) -> None:
             print(key.id, key.account, created, "revoked" if key.revoked_at else "active", sep="\t")
 
 
-@keys.command("revoke")
 def revoke_key(
     key: Annotated[str, typer.Argument(help="A key, or its id.")], data_dir: DataDir = None
 ) -> None:
@@ -85,7 +74,6 @@ def revoke_key(
         keys.revoke_key(opened, key)
 
 
-@store.command("check")
 def check_store(data_dir: DataDir = None) -> None:
     """Read every stored file and text, and name the missing or damaged. Exit status 1 if there is any."""
     from file_search_api.store.maintenance import check
@@ -94,7 +82,6 @@ def check_store(data_dir: DataDir = None) -> None:
         _report("Checked", *check(opened))
 
 
-@store.command("move")
 def move_store(
     database_url: Annotated[
         str, typer.Option(envvar="FILE_SEARCH_DATABASE_URL", help="The target: an empty database.")
@@ -120,13 +107,10 @@ def _reporting_causes() -> Iterator[None]:
     """An operator, unlike a caller, is told what the database or the blob store said."""
     from file_search_api.store.faults import StorageError
 
-    with reporting_errors():
-        try:
-            yield
-        except StorageError as error:
-            raise FileSearchError(
-                error.code, f"{error.message.partition('. ')[0]}: {error.detail}"
-            ) from error
+    try:
+        yield
+    except StorageError as error:
+        raise FileSearchError(error.code, f"{error.message.partition('. ')[0]}: {error.detail}") from error
 
 
 @contextmanager

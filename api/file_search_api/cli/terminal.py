@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import typer
 
 if TYPE_CHECKING:
-    from file_search import Location, Notice
+    from file_search import Notice
     from file_search.tools.replies import Reply
 
 # Controls drive a terminal, and bidirectional overrides make it show another text than the file's.
@@ -28,6 +28,7 @@ _AS_OPTIONS = {
     "Lower top_k": "Lower --top-k",
     'mode "both"': "--mode both",
     "Try ignore_case": "Try --ignore-case",
+    ", or Attachment(name, data)": "",
     "file_search, which": "file-search search, which",
 }
 
@@ -41,13 +42,6 @@ def for_a_person(message: str) -> str:
     for advice, option in _AS_OPTIONS.items():
         message = message.replace(advice, option)
     return printable(message)
-
-
-def hidden_note(match: Location) -> str:
-    """What follows a hit that has text which a viewer does not show. A pipe gets it too."""
-    if match.hidden_text:
-        return f"  ⟦hidden: {' … '.join(match.hidden_text)}⟧".replace("\n", " ")
-    return "  ⟦hidden⟧" if match.hidden else ""
 
 
 def print_json(reply: Reply) -> None:
