@@ -2,7 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --prefer-binary
 # Compiling every module takes most of an install's time, and Python compiles those that it loads.
 ifndef PYTHONDONTWRITEBYTECODE
 PIP_INSTALL += --no-compile
@@ -30,7 +30,7 @@ test: $(VENV)/.test
 test-slow: $(VENV)/.test $(VENV)/.e2e
 	$(BIN)/pytest -n auto -m "$(SELF_CONTAINED) and slow"
 
-test-rest: test-slow test-browser test-services test-hosts test-floors
+test-rest: test-slow test-browser test-services test-hosts test-desktop test-floors
 
 test-all: test test-rest test-langflow
 
@@ -40,6 +40,7 @@ lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/mypy plugin/dify
+	$(BIN)/mypy plugin/mcpb plugin/open-webui/tool.py
 	$(BIN)/lint-imports
 
 docs: $(VENV)/.core $(VENV)/.docs

@@ -5,7 +5,11 @@ OPEN_WEBUI_VERSION := 0.12.4
 NODE := $(CURDIR)/.cache/node
 NPM := PATH="$(NODE)/bin:$$PATH" npm --prefix .cache/n8n --no-audit --no-fund --no-update-notifier
 
-.PHONY: test-n8n test-open-webui
+.PHONY: open-webui-tool test-n8n test-open-webui
+
+open-webui-tool: $(VENV)/.core
+	mkdir -p dist
+	$(BIN)/python plugin/open-webui/build.py > dist/open_webui_tool.py
 
 test-n8n: $(VENV)/.test $(VENV)/.e2e .cache/n8n/.$(N8N_VERSION)
 	$(BIN)/pytest tests/platforms/test_n8n.py

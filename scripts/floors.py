@@ -11,5 +11,6 @@ from pathlib import Path
 project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))["project"]
 optional = (one for extra in sys.argv[1:] for one in project["optional-dependencies"][extra])
 for requirement in (*project["dependencies"], *optional):
-    name, floor = re.sub(r"\[.*\]", "", requirement).split(">=")
-    print(f"{name}=={floor}")
+    name, _, floor = re.sub(r"\[.*\]", "", requirement).partition(">=")
+    if floor:
+        print(f"{name}=={floor}")

@@ -58,9 +58,13 @@ def page_of(url, width, height, **options):
 
     with chromium() as browser:
         page = browser.new_page(base_url=url, viewport={"width": width, "height": height}, **options)
-        page.set_default_timeout(120_000)
-        page.route(lambda address: not address.startswith(f"{url}/"), lambda route: route.abort())
+        keep_to(page, url)
         yield page
+
+
+def keep_to(page, url):
+    page.set_default_timeout(120_000)
+    page.route(lambda address: not address.startswith(f"{url}/"), lambda route: route.abort())
 
 
 def photograph(page, name):

@@ -1,6 +1,8 @@
 """A real Open WebUI on loopback, with its telemetry, update check and downloads off."""
 
 import secrets
+import subprocess
+import sys
 from contextlib import contextmanager
 
 from tests.platforms.host import ROOT, client_of, free_port, running
@@ -18,6 +20,11 @@ _OFF = [
     "ENABLE_TITLE_GENERATION",
 ]
 _ON = ["BYPASS_EMBEDDING_AND_RETRIEVAL", "DO_NOT_TRACK", "OFFLINE_MODE", "SCARF_NO_ANALYTICS"]
+
+
+def tool_source():
+    """What `make open-webui-tool` writes."""
+    return subprocess.check_output([sys.executable, ROOT / "plugin/open-webui/build.py"], text=True)
 
 
 @contextmanager

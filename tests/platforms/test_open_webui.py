@@ -1,11 +1,14 @@
-"""Open WebUI as its users meet it: the example connection is imported, and a chat is held, in a browser."""
+"""Open WebUI as its users meet it: chats in a browser, with the native Tool and with the connection."""
 
 import json
+import secrets
 
 import pytest
 
-from tests.platforms.host import ROOT, page_of, photograph
-from tests.platforms.open_webui import PROGRAM, open_webui
+from file_search import FileSearch
+from tests.platforms.host import ROOT, keep_to, page_of, photograph
+from tests.platforms.model import NAME
+from tests.platforms.open_webui import PROGRAM, open_webui, tool_source
 
 pytestmark = [
     pytest.mark.host_env,
@@ -16,6 +19,7 @@ pytestmark = [
 EXAMPLE = ROOT / "examples" / "hosts" / "open-webui-file-search.json"
 # The query alone finds another line, so this one shows that the list arrived.
 SEARCH = {"query": "licence cost", "alternatives": ["Acme pricing", "per-seat price"], "top_k": 1}
+EVERYONE = [{"principal_type": "user", "principal_id": "*", "permission": "read"}]
 QUOTE = "“Acme now has per-seat pricing, at $29 per agent per month.” (competitors.txt, line 7)"
 
 
@@ -63,13 +67,19 @@ def ask(page, question, connection="File Search", attach=None):
     page.get_by_role("menuitem", name="Tools").click()
     page.get_by_role("menuitemcheckbox", name=connection).click()
     page.keyboard.press("Escape")
+    return go_on(page, question, attach)
+
+
+def go_on(page, question, attach=None):
     if attach:
         with page.expect_response("**/process/status*") as processing:
             page.locator("input[type=file][multiple]").first.set_input_files(attach)
         processing.value.finished()
     page.locator("#chat-input").fill(question)
+    answers = page.get_by_role("button", name="Regenerate", include_hidden=True)
+    answered = answers.count()
     page.keyboard.press("Enter")
-    page.get_by_role("button", name="Regenerate").wait_for()
+    answers.nth(answered).wait_for(state="attached")
     return page.get_by_role("log").inner_text()
 
 
@@ -93,9 +103,6 @@ def test_the_model_is_offered_each_call_as_described(page, server, model):
         offered = model.offered[operation["operationId"]]
         assert offered["description"] == operation["description"]
         assert offered["parameters"] == operation["requestBody"]["content"]["application/json"]["schema"]
-    page.get_by_text("View Result from").click()
-    page.get_by_text("total_keyword_matches").wait_for()
-    photograph(page, "open-webui")
 
 
 def test_the_other_calls_answer_and_an_error_says_what_is_valid(page, model):
@@ -119,7 +126,64 @@ def test_a_page_reaches_the_model_as_a_picture_over_mcp(page, model):
     assert '"type": "image_url"' in json.dumps(model.requests[-1]["messages"])
 
 
-def test_a_file_attached_to_the_chat_is_not_searched(page, model):
+@pytest.fixture(scope="module")
+def uploads(webui, server):
+    """The native Tool, which every user may call. Its name in the chat's menu."""
+    tool = {"id": "uploads", "name": "Search Uploads", "content": tool_source(), "meta": {}}
+    webui.post("/api/v1/tools/create", json=tool | {"access_grants": EVERYONE})
+    valves = {"url": server.url, "api_key": server.key, "tool_id": server.tool({}, tables=True)}
+    webui.post("/api/v1/tools/id/uploads/valves/update", json=valves)
+    return tool["name"]
+
+
+def test_the_native_tool_searches_a_chat_s_uploads_in_later_turns_and_in_no_other_chat(page, model, uploads):
+    market = ROOT / "examples" / "market"
+    model.will_call(("file_search", {"query": "early exit", "alternatives": ["termination for convenience"]}))
+    chat = ask(page, "Can we leave early?", uploads, attach=market / "hosting-agreement.pdf")
+    assert "(hosting-agreement.pdf, line " in chat
+    assert json.loads(model.results[0])["matches"][0]["page"] in (2, 3)
+    for schema in FileSearch(navigation=True, tables=True).tool_schemas():
+        offered = model.offered[schema["name"]]
+        assert offered["description"].strip() == schema["description"]
+        assert offered["parameters"]["properties"].keys() == schema["parameters"]["properties"].keys()
+    page.get_by_text("View Result from").click()
+    page.get_by_text("total_keyword_matches").wait_for()
+    photograph(page, "open-webui")
+
+    model.will_call(("list_files", {}), ("query_tables", {"sql": "SELECT count(*) FROM deals"}))
+    go_on(page, "And how many deals?", attach=market / "deals.csv")
+    listed, counted = map(json.loads, model.results)
+    assert {file["file"] for file in listed["files"]} == {"hosting-agreement.pdf", "deals.csv"}
+    assert counted["rows"] == [[12]]
+
     model.will_call(("list_files", {}))
-    assert "deals.csv" in ask(page, "Which files?", attach=ROOT / "examples" / "market" / "deals.csv")
-    assert json.loads(model.results[0])["total_files"] == 3
+    ask(page, "Which files?", uploads)
+    assert json.loads(model.results[0])["total_files"] == 0
+
+
+def test_a_user_who_names_another_s_upload_does_not_get_it(page, webui, model, uploads):
+    stored = webui.post(
+        "/api/v1/files/?process=false", files={"file": ("pay.txt", b"The bonus is 9%.")}
+    ).json()
+    account = {"name": "Guest", "email": "guest@example.com", "password": secrets.token_hex(), "role": "user"}
+    token = webui.post("/api/v1/auths/add", json=account).json()["token"]
+    shared = {"id": NAME, "name": NAME, "meta": {}, "params": {}, "access_grants": EVERYONE}
+    webui.post("/api/v1/models/create", json=shared)
+
+    def search_as(token):
+        with page.context.browser.new_page(base_url=webui.url) as tab:
+            keep_to(tab, webui.url)
+            tab.add_init_script(f"localStorage.token = {token!r}")
+            item = {"type": "file", "id": stored["id"], "name": "pay.txt", "file": stored}
+            tab.route(
+                "**/api/chat/completions",
+                lambda route: route.continue_(post_data=route.request.post_data_json | {"files": [item]}),
+            )
+            model.will_call(("file_search", {"query": "bonus"}))
+            ask(tab, "What is the bonus?", uploads)
+        return json.loads(model.results[0])
+
+    assert search_as(webui.token)["matches"][0]["snippet"] == "The bonus is 9%."
+    refused = search_as(token)
+    assert refused["matches"] == []
+    assert "may not read it" in refused["notices"][0]["message"]
