@@ -89,9 +89,9 @@ def test_what_runs_shared_under_a_filter_goes_with_the_last_of_them(start, backe
         with api.store.database.read() as connection:
             return len(connection.execute(schema.list_values.select()).all())
 
-    assert shared_values() == 3  # The metadata, and the texts in view of each.
+    assert shared_values() == 2  # Each has other texts in view.
     api.delete(f"/runs/{leaving}")
-    assert shared_values() == 2
+    assert shared_values() == 1
     assert start(**backend).found(staying, "needle") == ["acme.txt"]
 
 

@@ -8,7 +8,7 @@ import pytest
 from file_search.extract import Document
 from file_search.search import Segment
 from file_search.tables.workers import SqlWorker, statements_at_once
-from file_search_api.store import cleanup, freeing
+from file_search_api.store import cleanup, freeing, runs
 from tests.server.helpers import MARKET, eventually, refusal
 from tests.server.process import parts
 
@@ -157,26 +157,32 @@ def test_an_index_leaves_memory_when_a_sweep_frees_the_files_of_a_run_that_is_be
 
 def test_indexes_are_dropped_to_fit_the_budget_and_answer_the_same_when_rebuilt(start):
     api = start(memory_budget_bytes=ROOM_FOR_ONE_BUILD)
-    runs = [api.run({f"{number}.txt": TEXT + b"mark %d" % number}) for number in range(8)]
+    run_ids = [api.run({f"{number}.txt": TEXT + b"mark %d" % number}) for number in range(8)]
     answers = []
-    for run_id in runs * 2:
+    for run_id in run_ids * 2:
         answers.append(api.search(run_id, "mark"))
         assert 0 < metric(api, "memory_bytes") <= ROOM_FOR_ONE_BUILD
     assert answers[:8] == answers[8:]
     assert [answer["matches"][0]["snippet"] for answer in answers[:8]] == [f"mark {n}" for n in range(8)]
 
 
+def served(api, run_id):
+    """What a call on that run holds while it works."""
+    api.search(run_id, "clause")
+    return api.service.corpora.find("local", runs.use_run(api.store, "local", run_id).corpus_key)
+
+
 def test_a_dropped_index_is_really_freed(start):
     api = start(memory_budget_bytes=ROOM_FOR_ONE_BUILD)
     run_id = api.run({path.name: path.read_bytes() for path in MARKET.iterdir()})
 
-    async def watch():
-        async with api.service.context("local", run_id=run_id) as context:
-            return [weakref.ref(context.corpus.index), weakref.ref(context.corpus.files[0].document)]
+    def watch():
+        corpus = served(api, run_id).corpus
+        return [weakref.ref(corpus.index), weakref.ref(corpus.files[0].document)]
 
     gc.disable()  # A full collection may be hours away in a server.
     try:
-        watched = api.client.portal.call(watch)
+        watched = watch()
         api.search(run_id, "Section 4.2")
         api.post(f"/runs/{run_id}/calls/list_files")
         for number in range(6):
@@ -194,9 +200,10 @@ def test_memory_that_calls_hold_makes_new_work_busy(start):
     def call(run_id):
         return api.client.post(f"/api/v1/runs/{run_id}/calls/file_search", json={"query": "clause"})
 
-    with api.client.portal.wrap_async_context_manager(api.service.context("local", run_id=held)):
-        assert refusal(call(waiting)) == (503, "busy")
-        assert call(held).is_success
+    in_a_call = served(api, held)
+    assert refusal(call(waiting)) == (503, "busy")
+    assert call(held).is_success
+    del in_a_call
     assert call(waiting).is_success
     assert refusal(response := call(too_large)) == (413, "limit_exceeded")
     assert "memory_budget_bytes" in response.json()["message"]

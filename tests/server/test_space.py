@@ -33,7 +33,7 @@ def word_file(paragraphs):
 
 
 def blob_bytes(api):
-    return sum(len(b"".join(api.store.blobs.stream(*where))) for where in api.store.blobs.listing())
+    return sum(entry["size"] for batch in api.store.blobs._objects.list() for entry in batch)
 
 
 def same_bytes(count):
@@ -81,9 +81,9 @@ def test_the_estimates_never_fall_below_the_count(api):
         f"/api/v1/files/{api.get('/files')['files'][-1]['id']}", json={"metadata": {"a": "b" * 500}}
     )
     api.search(run_id, "needle")
-    with api.store.database.read() as connection:
-        for allowance in (quota.STORED, quota.RUNS):
-            assert 0 < allowance.count(connection, "local") <= connection.scalar(select(allowance.estimate))
+    with api.store.read("local") as session:
+        for share in (quota.STORED, quota.RUNS):
+            assert 0 < share.count(session) <= session.scalar(select(share.estimate))
 
 
 @pytest.mark.slow
@@ -162,8 +162,8 @@ def test_an_ending_that_is_cut_short_answers_nothing_and_is_finished_by_the_swee
         patch.setattr(freeing, "in_steps", lambda *_: 1 / 0)
         assert api.client.delete(f"/api/v1/runs/{run_id}").status_code == 500
     assert refusal(api.client.get(f"/api/v1/runs/{run_id}")) == (410, "run_expired")
-    with pytest.raises(FileSearchError, match="has ended"):
-        runs.add_files(api.store, looked_up)
+    with pytest.raises(FileSearchError, match="has ended"), api.store.write("local") as session:
+        runs.add_files(session, looked_up)
     api.sweep()
     assert "a.txt" not in listed(api)
     with api.store.database.read() as connection:

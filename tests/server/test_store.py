@@ -58,9 +58,9 @@ def test_a_lost_file_costs_only_itself_and_uploading_it_again_mends_it(start, ba
 
 
 def test_what_a_killed_upload_left_is_unlisted_and_swept_once_it_is_old(api, clock):
-    (left,) = files.reserve(
-        api.store, "local", [files.Upload(name="a", size=1, sha256="ab")], temporary=False
-    )
+    with api.store.write("local") as session:
+        upload = files.Upload(name="a", size=1, sha256="ab")
+        (left,) = files.reserve(session, [upload], temporary=False, draft=False)
     api.store.blobs.put(left.blob, "original", b"a")
     api.store.scratch_file().close()
     api.sweep()
@@ -68,8 +68,8 @@ def test_what_a_killed_upload_left_is_unlisted_and_swept_once_it_is_old(api, clo
     clock(3_700)
     api.sweep()
     assert api.holds_nothing()
-    with pytest.raises(FileSearchError, match="upload_timeout_seconds"):
-        files.complete(api.store, "local", [left])
+    with pytest.raises(FileSearchError, match="upload_timeout_seconds"), api.store.write("local") as session:
+        files.publish(session, [left])
 
 
 @pytest.mark.slow

@@ -130,10 +130,16 @@ def test_a_live_run_keeps_its_filters_settings_and_metadata_through_the_upgrade(
         row |= {"key": "small", "id": "small", "pinned_count": 1, "file_count": 2, "fixed_count": 2}
         row |= {"settings": kept.settings | {"filters": [{"key": "team", "op": "eq", "value": "a"}]}}
         row |= {"more_settings": {"metadata_keys": ["team"]}, "metadata": [{"team": "a"}, {"team": "b"}]}
+        held = [
+            connection.execute(select(files).filter_by(name=name)).one() for name in ("bail.md", "picked.csv")
+        ]
+        text = connection.execute(
+            select(tables.tables["file_search_texts"]).filter_by(blob=held[0].blob)
+        ).first()
+        row |= {"corpus_key": "small", "texts": [[text.sha256, text.summary["memory_bytes"]], ["", 0]]}
         connection.execute(runs.insert().values(row))
-        for position, name in enumerate(("bail.md", "picked.csv")):
-            file_id = connection.scalar(select(files.c.id).where(files.c.name == name))
-            connection.execute(links.insert().values(run="small", position=position, file=file_id))
+        for position, file in enumerate(held):
+            connection.execute(links.insert().values(run="small", position=position, file=file.id))
     database.close()
 
     api = App(start(**settings).app, Authorization=f"Bearer {facts['key']}")

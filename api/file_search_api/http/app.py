@@ -56,10 +56,10 @@ def create_app(
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service, app.state.metrics, app.state.authenticator = service, metrics, authenticator
-    for routes in (files, tools, runs, conversations, calls, server):
+    for routes in (files, tools, runs, conversations, calls, server, ask, mcp, manual):
         app.include_router(routes.router)
     app.include_router(server.probes)
-    _add_parts(app)
+    add_page(app)
     app.add_middleware(Supervise, authenticator, service.pacer, metrics, janitor)
     if origins := service.settings.allowed_origins:
         app.add_middleware(
@@ -73,13 +73,6 @@ def create_app(
     # A server that forks its workers after this must not hand them the same connections.
     service.store.database.close()
     return app
-
-
-def _add_parts(app: FastAPI) -> None:
-    app.include_router(ask.router)
-    app.include_router(mcp.router)
-    app.include_router(manual.router)
-    add_page(app)
 
 
 class _App(FastAPI):

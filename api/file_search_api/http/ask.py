@@ -112,9 +112,7 @@ async def _inquiry(run_id: str, body: Question, account: Account, service: Servi
     if len(body.question) > limit:
         message = f"The question has {len(body.question):,} characters; the limit is {limit:,}"
         raise FileSearchError("limit_exceeded", f"{message} (max_query_characters).")
-    settings = await service.node_settings(account, run_id=run_id)
-    usable = settings.model_copy(update={"tables": settings.tables and service.settings.tables})
-    run = _StoredRun(service, account, run_id, usable)
+    run = _StoredRun(service, account, run_id, await service.node_settings(account, run_id=run_id))
     return _Inquiry(await _explorer(service.settings), body.question, run)
 
 

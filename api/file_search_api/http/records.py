@@ -4,14 +4,14 @@ Node settings come from the node's own model.
 """
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from file_search import Filter, Notice
 from file_search.settings import NodeSettings
-from file_search_api.http.records_files import FileIds, FileRecord, NextCursor, moment
+from file_search_api.http.records_files import FileIds, FileRecord, NextCursor
 from file_search_api.store.conversations import StoredConversation
 from file_search_api.store.ids import ID_PATTERN
 from file_search_api.store.tools import Changes, StoredTool
@@ -63,16 +63,7 @@ class ToolSummary(NodeSettings):
 
     @classmethod
     def of(cls, tool: StoredTool, file_ids: Sequence[str], **more: Any) -> Self:
-        return cls(
-            id=tool.id,
-            name=tool.name,
-            file_ids=list(file_ids),
-            version=tool.version,
-            created_at=datetime.fromtimestamp(tool.created_at, UTC),
-            updated_at=datetime.fromtimestamp(tool.updated_at, UTC),
-            **tool.settings.model_dump(),
-            **more,
-        )
+        return cls.model_validate({**vars(tool), **dict(tool.settings), "file_ids": file_ids, **more})
 
 
 class ToolRecord(ToolSummary):
@@ -132,8 +123,7 @@ class ConversationSummary(BaseModel):
 
     @classmethod
     def of(cls, conversation: StoredConversation, **more: Any) -> Self:
-        expires_at = moment(conversation.expires_at)
-        return cls(id=conversation.id, expired=conversation.expired, expires_at=expires_at, **more)
+        return cls.model_validate({**vars(conversation), "expired": conversation.expired, **more})
 
 
 class ConversationRecord(ConversationSummary):

@@ -1,7 +1,6 @@
 """The bodies that the API takes and gives about files."""
 
-from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -9,17 +8,12 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from file_search import FileSearchError, Notice
 from file_search.extract import Remark
 from file_search.inputs.metadata import Metadata, check_metadata
-from file_search.inputs.names import unique_names
 from file_search.tools.replies import optional
-from file_search_api.store.files import StoredFile, lacking
+from file_search_api.store.files import StoredFile
 from file_search_api.store.texts import StoredText
 
 FileIds = Annotated[list[str], Field(description="Ids of uploaded files, in order. A repeat counts once.")]
 NextCursor = Annotated[str | None, Field(description="The `cursor` of the next page; null on the last.")]
-
-
-def moment(seconds: float | None) -> datetime | None:
-    return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
 
 
 class _Reading(BaseModel):
@@ -62,7 +56,9 @@ class FileRecord(_Reading):
     notices: list[Notice] = Field(description="Whatever was cut, skipped or unreadable, in its members too.")
 
     @classmethod
-    def of(cls, file: StoredFile, text: StoredText | None = None, name: str | None = None) -> Self:
+    def of(
+        cls, file: StoredFile, text: StoredText | None = None, name: str | None = None, **more: Any
+    ) -> Self:
         """The file as it was read at upload, or as `text` has it."""
         summary: dict[str, Any] = (text.summary if text else file.summary or {}) | {"name": name or file.name}
         members = [one | {"name": f"{summary['name']}/{one['name']}"} for one in summary.get("members", ())]
@@ -74,20 +70,8 @@ class FileRecord(_Reading):
                 for one in (summary, *members)
                 for remark in one["remarks"]
             ],
-            "created_at": moment(file.created_at),
-            "expires_at": moment(file.expires_at),
         }
-        return cls.model_validate(vars(file) | facts)
-
-
-def records_together(files: Sequence[StoredFile], texts: Sequence[StoredText]) -> list[FileRecord]:
-    """Records of files that are searched together, under the names that searches give them."""
-    searched = lacking([], files)
-    unique = unique_names(file.name for file in searched)
-    names = {file.identity(): name for file, name in zip(searched, unique, strict=True)}
-    return [
-        FileRecord.of(file, text, names[file.identity()]) for file, text in zip(files, texts, strict=True)
-    ]
+        return cls.model_validate(vars(file) | facts | more)
 
 
 class Files(BaseModel):

@@ -2,8 +2,9 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from file_search import FileSearchError
 from file_search.cache.budget import Budget
@@ -16,13 +17,13 @@ from file_search_api.runtime.admission import Gate, Lane
 from file_search_api.runtime.pacing import Pacer
 from file_search_api.service.corpora import Corpora
 from file_search_api.settings import ServerSettings
-from file_search_api.store import Store, cleanup, open_store
+from file_search_api.store import Session, cleanup, open_store
 from file_search_api.store.files import StoredFile
 from file_search_api.store.freeing import Freed
 from file_search_api.store.texts import StoredText, find_texts, read_text
 
 Result = TypeVar("Result")
-Parameters = ParamSpec("Parameters")
+P = ParamSpec("P")
 
 _COPIES_WHILE_READ = 4  # Its bytes, their decoding, the Document, and its stored form.
 _READ_PER_BYTE_KEPT = 32  # Of a file that is cut, at most this much more is looked at.
@@ -62,23 +63,32 @@ class Resources:
         self.memory = Budget(settings.memory_budget_bytes, settings.queue_timeout_seconds)
         self.corpora = Corpora(self.store, self.memory)
 
-    async def query(
+    async def read(
         self,
         account: str,
-        function: Callable[Concatenate[Store, Parameters], Result],
-        /,
-        *arguments: Parameters.args,
-        **keywords: Parameters.kwargs,
+        query: Callable[Concatenate[Session, P], Result],
+        *given: P.args,
+        **named: P.kwargs,
     ) -> Result:
         """Call a function of the store, in that account's turn."""
-        return await self.database.run(account, function, self.store, *arguments, **keywords)
+        return await self.database.run(account, _call_in, self.store.read(account), query, given, named)
+
+    async def write(
+        self,
+        account: str,
+        change: Callable[Concatenate[Session, P], Result],
+        *given: P.args,
+        **named: P.kwargs,
+    ) -> Result:
+        """The same, in one transaction."""
+        return await self.database.run(account, _call_in, self.store.write(account), change, given, named)
 
     async def texts(
         self, account: str, files: Sequence[StoredFile], settings: NodeSettings
     ) -> list[StoredText]:
         """Each file's text under those settings. What was never read so is parsed now."""
         options = settings.extract_options(self.limits)
-        found = await self.query(account, find_texts, files, options)
+        found = await self.read(account, find_texts, files, options)
         missing = [file for file, text in zip(files, found, strict=True) if text is None]
         parsed = iter(
             await self.parsing.map(account, lambda file: self.read_text(account, file, options), missing)
@@ -101,3 +111,10 @@ class Resources:
                 await self.storage.run(account, cleanup.empty_trash, self.store, freed.blobs)
         except FileSearchError as error:
             _log.warning("removal_postponed", extra={"error": error.code})
+
+
+def _call_in(
+    opened: AbstractContextManager[Session], function: Callable[..., Result], given: Any, named: Any
+) -> Result:
+    with opened as session:
+        return function(session, *given, **named)

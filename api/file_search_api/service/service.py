@@ -6,40 +6,31 @@ any other replica did a moment ago. Every method raises FileSearchError.
 
 import math
 import threading
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeAlias
+from functools import partial
 
 from cachetools import TTLCache
-from starlette.requests import HTTPConnection
 
 from file_search import FileSearchError
 from file_search.inputs.metadata import check_filters, hiding_keys, meets
-from file_search.limits import MEGABYTE
 from file_search.process.deadlines import Supervisor, within
-from file_search.runs.rules import CONVERSATION_EXPIRED
+from file_search.runs.rules import CONVERSATION_EXPIRED, RunNotice
 from file_search.settings import NodeSettings
 from file_search.tools import find_tool
 from file_search.tools.base import RawArguments
 from file_search.tools.calls import execute, wanted_whole
 from file_search.tools.context import Context
 from file_search.tools.replies import Reply
-from file_search_api.service.corpora import Served, Snapshot
+from file_search_api.service.corpora import Served, corpus_key
 from file_search_api.service.resources import Resources
 from file_search_api.settings import ServerSettings
-from file_search_api.store import runs, tools
-from file_search_api.store.files import StoredFile
-from file_search_api.store.runs import StoredRun
-from file_search_api.store.texts import StoredText
+from file_search_api.store import run_rows, runs, tools
+from file_search_api.store.files import lacking
+from file_search_api.store.run_rows import RunFile, StoredRun
 from file_search_api.store.tools import StoredTool
 
-Subject: TypeAlias = StoredRun | StoredTool
-
-# More than indexing ever takes, texts included.
-_WORST_MEMORY_PER_TEXT, _WORST_BATCH_BYTES = 16, 128 * MEGABYTE
-_SNAPSHOT_FILES = 50_000
-_SNAPSHOT_SECONDS = 60
+_TOOLS_REMEMBERED, _TOOL_SECONDS = 10_000, 60
 _TABLES_ARE_OFF = (
     "This server's operator has not turned SQL on (FILE_SEARCH_TABLES). Search the rows instead."
 )
@@ -49,11 +40,7 @@ class Service(Resources):
     def __init__(self, settings: ServerSettings) -> None:
         super().__init__(settings)
         # A revision's files never change. Entries lapse so that a failed parse is tried again.
-        self._tool_snapshots: TTLCache[tuple[str, int], tuple[str, Snapshot]] = TTLCache(
-            _SNAPSHOT_FILES,
-            _SNAPSHOT_SECONDS,
-            getsizeof=lambda pair: min(len(pair[1].files) + 1, _SNAPSHOT_FILES),
-        )
+        self._tool_keys: TTLCache[tuple[str, int], str] = TTLCache(_TOOLS_REMEMBERED, _TOOL_SECONDS)
         self._lock = threading.Lock()
 
     def offered(self, settings: NodeSettings) -> NodeSettings:
@@ -89,8 +76,22 @@ class Service(Resources):
         settings = self.offered(subject.settings)
         tool = find_tool(name, settings.model_copy(update={"page_images": True}) if preview else settings)
         parsed = tool.parse(arguments)
-        key, served, context = await self._context(subject)
-        context = replace(context, highlights=highlights)
+        late: list[str] = []
+        notices: tuple[RunNotice, ...] = ()
+        if isinstance(subject, StoredTool):
+            served = await self._of_tool(subject)
+        else:
+            run = subject if subject.corpus_key else await self._start(subject)
+            served, late = await self._of_run(run), await self._late_names(run)
+            notices = (CONVERSATION_EXPIRED,) if run.conversation_expired else ()
+        context = Context(
+            corpus=served.corpus,
+            settings=settings,
+            limits=self.limits,
+            late_files=tuple(dict.fromkeys(late)),
+            notices=notices,
+            highlights=highlights,
+        )
 
         def attempt(supervisor: Supervisor) -> Reply | tuple[int, ...]:
             """The reply, or the files that must first be read whole. Most calls take this one turn."""
@@ -101,128 +102,86 @@ class Service(Resources):
         outcome = await self.pacer.run(lane, account, attempt)
         if isinstance(outcome, Reply):
             return outcome
-        whole = self.corpora.find(account, key, outcome) or await self._widen(subject, key, served, outcome)
-        context = replace(context, corpus=whole.corpus)
-        reply: Reply = await self.pacer.run(
-            lane, account, lambda supervisor: execute(tool, context, parsed, supervisor)
-        )
+        if (whole := self.corpora.find(account, served.key, outcome)) is None:
+            uncut = settings.model_copy(update={"whole_files": True})
+            files = await self.with_texts(account, [served.files[place] for place in outcome], uncut)
+            whole = await self.build(account, served.key, files, uncut, served, outcome)
+        whole_call = partial(execute, tool, replace(context, corpus=whole.corpus), parsed)
+        reply: Reply = await self.pacer.run(lane, account, whole_call)
         return reply
 
-    @asynccontextmanager
-    async def context(
-        self, account: str, tool_id: str | None = None, run_id: str | None = None
-    ) -> AsyncIterator[Context]:
-        """What calls on a run or a tool see, kept in memory for the block. It fixes a run's files."""
-        _, _served, context = await self._context(await self._find(account, tool_id, run_id))
-        yield context
+    async def with_texts(
+        self, account: str, files: Sequence[RunFile], settings: NodeSettings
+    ) -> list[RunFile]:
+        texts = await self.texts(account, [one.file for one in files], settings)
+        return [
+            one._replace(text_sha256=text.sha256, memory_bytes=text.summary["memory_bytes"])
+            for one, text in zip(files, texts, strict=True)
+        ]
 
-    async def check_searchable(
-        self, account: str, files: Sequence[StoredFile], texts: Sequence[StoredText], settings: NodeSettings
-    ) -> None:
-        """Raises `limit_exceeded` if those files' index would not fit the budget.
-
-        What an index takes depends on the text, so in doubt it is built, and stays in the cache.
-        """
-        snapshot = Snapshot.of(files, {file.id: text for file, text in zip(files, texts, strict=True)})
-        if (
-            _WORST_MEMORY_PER_TEXT * sum(nbytes for _, nbytes in snapshot.texts) + _WORST_BATCH_BYTES
-            > self.memory.max_bytes
-        ):
-            options = settings.extract_options(self.limits)
-            await self._built(account, lambda: self.corpora.build(account, snapshot.key(), snapshot, options))
-
-    async def _find(self, account: str, tool_id: str | None, run_id: str | None) -> Subject:
-        if run_id is not None:
-            return await self.query(account, runs.use_run, account, run_id)
-        if tool_id is not None:
-            return await self.query(account, tools.get_tool, account, tool_id)
-        raise FileSearchError("invalid_request", "Name a tool or a run, whose files are to be searched.")
-
-    async def _context(self, subject: Subject) -> tuple[str, Served, Context]:
-        account = subject.account
-        snapshot: Snapshot | None = None
-        late: list[StoredFile] = []
-        if isinstance(subject, StoredTool):
-            key, snapshot = await self._tool_snapshot(subject)
-        else:
-            if subject.corpus_key is None:
-                subject, snapshot = await self._start(subject)
-            if subject.is_late(subject.file_count - 1):
-                late = await self.query(account, runs.files_of, subject, subject.fixed_count or 0)
-                late = [file for file in late if meets(file.metadata, subject.filters)]
-            key = str(subject.corpus_key)
-        if (served := self.corpora.find(account, key)) is None:
-            wanted = snapshot or await self._run_snapshot(subject)
-            options = subject.settings.extract_options(self.limits)
-            served = await self._built(account, lambda: self.corpora.build(account, key, wanted, options))
-        expired = isinstance(subject, StoredRun) and subject.conversation_expired
-        context = Context(
-            corpus=served.corpus,
-            settings=self.offered(subject.settings),
-            limits=self.limits,
-            late_files=tuple(dict.fromkeys(file.name for file in late)),
-            notices=(CONVERSATION_EXPIRED,) if expired else (),
-        )
-        return key, served, context
-
-    async def _start(self, run: StoredRun) -> tuple[StoredRun, Snapshot | None]:
-        """Fix the run's files, then their texts. No snapshot comes back if another call fixed others."""
-        run = await self.query(run.account, runs.fix_files, run)
-        files = (await self.query(run.account, runs.files_of, run))[: run.fixed_count]
-        if files:  # It may have had none when its filters were given.
-            with hiding_keys():
-                check_filters(run.filters, (file.metadata for file in files), run.settings.metadata_keys)
-        in_view = [file for file in files if meets(file.metadata, run.filters)]
-        snapshot = Snapshot.of(files, await self._texts(run, in_view), run.pinned_count)
-        snapshot = replace(snapshot, turns=await self.query(run.account, runs.turns_of, run))
-        key = snapshot.key()
-        run = await self.query(run.account, runs.pin_texts, run, key, list(snapshot.texts))
-        return run, snapshot if run.corpus_key == key else None
-
-    async def _run_snapshot(self, run: Subject) -> Snapshot:
-        assert isinstance(run, StoredRun)
-        texts = await self.query(run.account, runs.pinned_texts, run)
-        files = await self.query(run.account, runs.files_of, run)
-        turns = await self.query(run.account, runs.turns_of, run)
-        return Snapshot(files[: len(texts)], texts, run.pinned_count, turns)
-
-    async def _tool_snapshot(self, tool: StoredTool) -> tuple[str, Snapshot]:
-        with self._lock:
-            found = self._tool_snapshots.get((tool.id, tool.revision))
-        if found is None:
-            files = await self.query(tool.account, tools.files_of, tool)
-            snapshot = Snapshot.of(files, await self._texts(tool, files))
-            found = snapshot.key(), snapshot
-            with self._lock:
-                self._tool_snapshots[tool.id, tool.revision] = found
-        return found
-
-    async def _widen(self, subject: Subject, key: str, cut: Served, places: tuple[int, ...]) -> Served:
-        account = subject.account
-        files = [cut.files[place] for place in places]
-        whole = Snapshot.of(files, await self._texts(subject, files, whole=True))
-        options = subject.settings.extract_options(self.limits, whole=True)
-        return await self._built(
-            account, lambda: self.corpora.widen(account, key, cut, places, whole, options)
-        )
-
-    async def _texts(
-        self, subject: Subject, files: list[StoredFile], *, whole: bool = False
-    ) -> dict[str, StoredText]:
-        settings = subject.settings.model_copy(update={"whole_files": True}) if whole else subject.settings
-        texts = await self.texts(subject.account, files, settings)
-        return {file.id: text for file, text in zip(files, texts, strict=True)}
-
-    async def _built(self, account: str, build: Callable[[], Served]) -> Served:
+    async def build(
+        self,
+        account: str,
+        key: str,
+        files: Sequence[RunFile],
+        settings: NodeSettings,
+        cut: Served | None = None,
+        whole: tuple[int, ...] = (),
+    ) -> Served:
         """It goes on if its caller leaves: a client that gives up before a long build ends will try again."""
 
         def paced(supervisor: Supervisor) -> Served:
             with within(math.inf, supervisor):
-                return build()
+                return self.corpora.build(
+                    account, key, files, settings.extract_options(self.limits), cut, whole
+                )
 
         return await self.pacer.run(self.indexing, account, paced, stops=False)
 
+    async def use_run(self, account: str, run_id: str) -> StoredRun:
+        return await self.database.run(account, runs.use_run, self.store, account, run_id)
 
-def service_of(request: HTTPConnection) -> Service:
-    service: Service = request.app.state.service
-    return service
+    async def _find(self, account: str, tool_id: str | None, run_id: str | None) -> StoredRun | StoredTool:
+        if run_id is not None:
+            return await self.use_run(account, run_id)
+        if tool_id is not None:
+            return await self.read(account, tools.find, tool_id)
+        raise FileSearchError("invalid_request", "Name a tool or a run, whose files are to be searched.")
+
+    async def _start(self, run: StoredRun) -> StoredRun:
+        """Close the run's list of files, then fix the text of those that meet its filters."""
+        run = await self.write(run.account, runs.close_list, run)
+        files = (await self.read(run.account, run_rows.files_of, run))[: run.fixed_count]
+        if files:  # It may have had none when its filters were given.
+            with hiding_keys():
+                check_filters(run.filters, (one.file.metadata for one in files), run.settings.metadata_keys)
+        in_view = [one for one in files if meets(one.file.metadata, run.filters)]
+        read = {one.file.id: one for one in await self.with_texts(run.account, in_view, run.settings)}
+        files = [read.get(one.file.id, one) for one in files]
+        return await self.write(run.account, runs.fix_files, run, corpus_key(files), files)
+
+    async def _of_run(self, run: StoredRun) -> Served:
+        if served := self.corpora.find(run.account, key := str(run.corpus_key)):
+            return served
+        return await self.build(
+            run.account, key, await self.read(run.account, run_rows.files_of, run), run.settings
+        )
+
+    async def _late_names(self, run: StoredRun) -> list[str]:
+        if run.file_count == run.fixed_count:
+            return []
+        late = await self.read(run.account, run_rows.late_files, run)
+        return [file.name for file in late if meets(file.metadata, run.filters)]
+
+    async def _of_tool(self, tool: StoredTool) -> Served:
+        with self._lock:
+            key = self._tool_keys.get((tool.id, tool.revision))
+        if key and (served := self.corpora.find(tool.account, key)):
+            return served
+        tool, pins = await self.read(tool.account, tools.with_files, tool.id)
+        files = await self.with_texts(tool.account, list(map(RunFile, lacking([], pins))), tool.settings)
+        with self._lock:
+            key = self._tool_keys[tool.id, tool.revision] = corpus_key(files)
+        return self.corpora.find(tool.account, key) or await self.build(
+            tool.account, key, files, tool.settings
+        )

@@ -1,7 +1,7 @@
 """Bytes, behind obstore. A blob is a folder: a file's `original`, and a `text-HASH` for each way it was read.
 
 A write is atomic, and durable when it returns. An object's name fixes its content, so writing one twice
-is harmless, and mends it.
+is harmless, and mends it. Every read checks the object's hash.
 """
 
 import os
@@ -10,8 +10,9 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -36,12 +37,16 @@ _RETRIES: Any = {
 }
 
 
-class MissingObjectError(Exception):
-    """The store answered, and does not hold that object."""
+class LostObjectError(FileSearchError):
+    """The store answered, and does not hold that object as it was written."""
+
+    def __init__(self, kind: Literal["missing", "damaged"]) -> None:
+        super().__init__("file_damaged", "The stored copy is missing or damaged. Upload the file again.")
+        self.kind = kind
 
 
-def text_object(sha256: str) -> str:
-    return f"text-{sha256}"
+def text_object(digest: str) -> str:
+    return f"text-{digest}"
 
 
 class Blobs:
@@ -54,19 +59,29 @@ class Blobs:
         with _faults():
             self._writer.put(f"{_folder(blob)}/{name}", content, max_concurrency=2)
 
-    def stream(self, blob: str, name: str) -> Iterator[bytes]:
-        """The object's bytes, a megabyte at a time. Raises MissingObjectError at once, not when iterated."""
+    def stream(self, blob: str, name: str, digest: str, size: int | None = None) -> Iterator[bytes]:
+        """The object's bytes, a megabyte at a time. Raises LostObjectError.
+
+        The last chunk waits for the hash, so a damaged object never arrives looking whole.
+        """
+        found, held = sha256(), b""
         with _faults():
             try:
                 result = self._objects.get(f"{_folder(blob)}/{name}")
             except (FileNotFoundError, NotFoundError) as error:
-                raise MissingObjectError from error
+                raise LostObjectError("missing") from error
+            if size not in (None, result.meta["size"]):
+                raise LostObjectError("damaged")
+            for chunk in result.stream(MEGABYTE):
+                if held:
+                    yield held
+                found.update(held := bytes(chunk))
+        if found.hexdigest() != digest:
+            raise LostObjectError("damaged")
+        yield held
 
-        def chunks() -> Iterator[bytes]:
-            with _faults():
-                yield from map(bytes, result.stream(MEGABYTE))
-
-        return chunks()
+    def read(self, blob: str, name: str, digest: str) -> bytes:
+        return b"".join(self.stream(blob, name, digest))
 
     def remove(self, blob: str) -> None:
         with _faults():

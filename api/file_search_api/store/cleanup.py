@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from sqlalchemy import Column, ColumnElement, select
 
-from file_search_api.store import Store, conversations, drafts, lists, schema
+from file_search_api.store import Session, Store, conversations, freeing, lists, schema
 from file_search_api.store.faults import disk_faults
-from file_search_api.store.files import abandon
+from file_search_api.store.files import abandon, find
 from file_search_api.store.runs import end_run
 from file_search_api.store.schema import files, runs, trash
 
@@ -38,30 +38,35 @@ def sweep(store: Store) -> None:
 
 
 def _drop_rows(store: Store, now: float, long_ago: float) -> None:
-    def each(name: Column[str], condition: ColumnElement[bool]) -> list[tuple[str, str]]:
-        with store.database.read() as connection:
-            rows = connection.execute(select(name.table.c.account, name).where(condition))
-            return [(account, value) for account, value in rows]
-
-    def files_by_account(condition: ColumnElement[bool]) -> dict[str, list[str]]:
+    def by_account(key: Column[str], *conditions: ColumnElement[bool]) -> list[tuple[str, list[str]]]:
         found: dict[str, list[str]] = {}
-        for account, file_id in each(files.c.id, condition):
-            found.setdefault(account, []).append(file_id)
-        return found
+        with store.database.read() as connection:
+            for account, value in connection.execute(select(key.table.c.account, key).where(*conditions)):
+                found.setdefault(account, []).append(value)
+        return list(found.items())
 
-    for account, run_id in each(runs.c.id, ~runs.c.ended & (runs.c.expires_at < now)):
+    def each(key: Column[str], *conditions: ColumnElement[bool]) -> list[tuple[str, str]]:
+        return [(account, value) for account, values in by_account(key, *conditions) for value in values]
+
+    for account, run_id in each(runs.c.id, ~runs.c.ended, runs.c.expires_at < now):
         end_run(store, account, run_id, only_if_idle=True)
     for account, conversation_id in each(schema.conversations.c.id, schema.conversations.c.expires_at < now):
-        conversations.expire(store, account, conversation_id)
+        with store.write(account) as session:
+            conversations.expire(session, conversation_id)
     for account, key in each(schema.lists.c.key, lists.IS_UNUSED):
         lists.drop_if_unused(store, account, key)
     lists.drop_unused_values(store)
-    for account, idle in files_by_account((files.c.state == "listed") & (files.c.expires_at < now)).items():
-        drafts.expire(store, account, idle)
-    for account, stalled in files_by_account(
-        (files.c.state == "pending") & (files.c.created_at < long_ago)
-    ).items():
+    for account, idle in by_account(files.c.id, files.c.state == "listed", files.c.expires_at < now):
+        freeing.in_steps(store, account, idle, _expire_drafts)
+    for account, stalled in by_account(files.c.id, files.c.state == "pending", files.c.created_at < long_ago):
         abandon(store, account, stalled)
-    if each(runs.c.id, forgotten := runs.c.ended & (runs.c.expires_at < now)):
+    if by_account(runs.c.id, forgotten := runs.c.ended & (runs.c.expires_at < now)):
         with store.database.transaction() as connection:
             connection.execute(runs.delete().where(forgotten))
+
+
+def _expire_drafts(session: Session, file_ids: Sequence[str]) -> freeing.Freed:
+    """Those that are still idle go now, or with the last run or conversation that has them."""
+    idle = list(find(session, file_ids, files.c.expires_at < schema.now()))
+    session.execute(files.update().where(files.c.id.in_(idle)).values(expires_at=None))
+    return freeing.release(session, idle)

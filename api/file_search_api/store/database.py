@@ -8,14 +8,13 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, exc, make_url, select
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, exc, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 
 from file_search import FileSearchError
 from file_search.limits import MEGABYTE
 from file_search.process.extras import needs_extra
 from file_search_api.store.faults import StorageError, disk_faults, storage_full, unavailable
-from file_search_api.store.schema import accounts
 
 Item = TypeVar("Item")
 
@@ -77,16 +76,6 @@ class Database:
             yield connection
             connection.exec_driver_sql("COMMIT")
 
-    @contextmanager
-    def write(self, account: str) -> Iterator[Connection]:
-        """A transaction beside which nothing else of that account changes, on any replica."""
-        lock = select(accounts).where(accounts.c.name == account).with_for_update()
-        with self.transaction() as connection:
-            if connection.execute(lock).first() is None:
-                insert_missing(connection, accounts, [{"name": account}])
-                connection.execute(lock)
-            yield connection
-
     def reserve_journal(self) -> None:
         """Give SQLite's journal its room now, where that can be done: deleting from a full disk needs it."""
         if self.is_sqlite and hasattr(os, "posix_fallocate"):
@@ -139,8 +128,12 @@ def _sqlite_engine(url: URL) -> Engine:
     path = Path(url.database or "").absolute()
     with disk_faults():
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with suppress(FileExistsError):  # SQLite would make it as the umask says. Its journal gets its mode.
+        # It names every file, so it is its owner's alone. A new journal gets its mode.
+        with suppress(FileExistsError):
             path.touch(0o600, exist_ok=False)
+        for own in (path, Path(f"{path}-journal")):
+            with suppress(OSError):
+                own.chmod(own.stat().st_mode & 0o700)
     engine = create_engine(
         url.set(database=str(path)),
         isolation_level="AUTOCOMMIT",

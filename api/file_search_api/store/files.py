@@ -7,14 +7,15 @@ stays until its `expires_at`. Pinning makes either an ordinary file, for good.
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Connection, Select, exists, select
+from sqlalchemy import Column, ColumnElement, Select, exists, select
 
 from file_search import FileSearchError
 from file_search.inputs.metadata import Metadata
 from file_search.runs.rules import file_identity, new_files
-from file_search_api.store import Store, freeing, quota, schema
+from file_search_api.store import Session, Store, freeing, quota, schema
 from file_search_api.store.database import batches
 from file_search_api.store.faults import limit_exceeded
 from file_search_api.store.freeing import Freed
@@ -53,86 +54,68 @@ _OF_A_CONVERSATION = exists().where(conversations.c.list == list_files.c.list).c
 IN_A_CONVERSATION = exists().where(list_files.c.file == files.c.id, _OF_A_CONVERSATION)
 
 
-def reserve(
-    store: Store, account: str, uploads: Sequence[Upload], *, temporary: bool, draft: bool = False
-) -> list[StoredFile]:
+def reserve(session: Session, uploads: Sequence[Upload], *, temporary: bool, draft: bool) -> list[StoredFile]:
     """Rows that nobody sees yet. They take their share of the quota, and keep their blobs from removal."""
-    with store.database.write(account) as connection:
-        quota.check_file_sizes(connection, store, account, sum(upload.size for upload in uploads))
-        blobs = {upload.sha256: f"{upload.sha256}-{secrets.token_hex(6)}" for upload in uploads}
-        for batch in batches(list(blobs)):
-            known = select(files.c.sha256, files.c.blob).where(
-                files.c.account == account, files.c.sha256.in_(batch)
-            )
-            blobs.update((row.sha256, row.blob) for row in connection.execute(known))
-        reserved = [
-            StoredFile(
-                **{column.name: getattr(upload, column.name) for column in fields(Upload)},
-                id=schema.new_id("file"),
-                blob=blobs[upload.sha256],
-                temporary=temporary,
-                created_at=schema.now(),
-                expires_at=schema.now() + store.settings.draft_idle_seconds if draft else None,
-            )
-            for upload in uploads
-        ]
-        connection.execute(
-            files.insert(), [{**vars(file), "account": account, "state": "pending"} for file in reserved]
+    quota.check_file_sizes(session, sum(upload.size for upload in uploads))
+    blobs = {upload.sha256: f"{upload.sha256}-{secrets.token_hex(6)}" for upload in uploads}
+    known = select(files.c.sha256, files.c.blob).where(files.c.account == session.account)
+    for batch in batches(list(blobs)):
+        blobs.update(
+            (row.sha256, row.blob) for row in session.execute(known.where(files.c.sha256.in_(batch)))
         )
-        size = sum(file.size + quota.BLOCK_BYTES + quota.json_bytes(file.metadata) for file in reserved)
-        quota.STORED.charge(connection, store, account, size)
+    reserved = [
+        StoredFile(
+            **{column.name: getattr(upload, column.name) for column in fields(Upload)},
+            id=schema.new_id("file"),
+            blob=blobs[upload.sha256],
+            temporary=temporary,
+            created_at=schema.now(),
+            expires_at=schema.now() + session.settings.draft_idle_seconds if draft else None,
+        )
+        for upload in uploads
+    ]
+    session.execute(files.insert().values(account=session.account, state="pending"), [*map(vars, reserved)])
+    size = sum(file.size + quota.BLOCK_BYTES + quota.json_bytes(file.metadata) for file in reserved)
+    quota.STORED.charge(session, size)
     return reserved
 
 
-def publish(connection: Connection, store: Store, account: str, reserved: Sequence[StoredFile]) -> None:
+def publish(session: Session, reserved: Sequence[StoredFile]) -> None:
     """List files whose bytes are stored, with their summaries."""
     for file in reserved:
         pending = files.update().where(files.c.id == file.id, files.c.state == "pending")
-        if not connection.execute(pending.values(state="listed", summary=file.summary)).rowcount:
+        if not session.execute(pending.values(state="listed", summary=file.summary)).rowcount:
             raise FileSearchError(
                 "request_timeout", "The upload took longer than upload_timeout_seconds. Send it again."
             )
-    quota.STORED.charge(connection, store, account, quota.json_bytes(*(file.summary for file in reserved)))
-
-
-def complete(store: Store, account: str, reserved: Sequence[StoredFile]) -> None:
-    with store.database.write(account) as connection:
-        publish(connection, store, account, reserved)
+    quota.STORED.charge(session, quota.json_bytes(*(file.summary for file in reserved)))
 
 
 def abandon(store: Store, account: str, file_ids: Sequence[str]) -> Freed:
     """Drop the reservations that are still pending."""
-
-    def step(connection: Connection, batch: Sequence[str]) -> Freed:
-        return freeing.drop(connection, batch, files.c.state == "pending")
-
+    step = partial(freeing.drop, condition=files.c.state == "pending")
     return freeing.in_steps(store, account, file_ids, step)
 
 
 def find(
-    connection: Connection, account: str, file_ids: Iterable[str], *conditions: ColumnElement[bool]
+    session: Session, file_ids: Iterable[str], *conditions: ColumnElement[bool]
 ) -> dict[str, StoredFile]:
     """Those of the files that the account has, by id."""
-    query = _COLUMNS.where(files.c.account == account, files.c.state == "listed", *conditions)
+    query = _COLUMNS.where(files.c.account == session.account, files.c.state == "listed", *conditions)
     return {
         file.id: file
         for batch in batches(list(filter(is_id, file_ids)))
-        for file in _read(connection, query.where(files.c.id.in_(batch)))
+        for file in _read(session, query.where(files.c.id.in_(batch)))
     }
 
 
-def listed(connection: Connection, account: str, file_ids: Sequence[str]) -> list[StoredFile]:
+def listed(session: Session, file_ids: Sequence[str]) -> list[StoredFile]:
     """The account's files of those ids, in order, each once. Raises `not_found`."""
     wanted = dict.fromkeys(file_ids)
-    found = find(connection, account, wanted)
+    found = find(session, wanted)
     if missing := [file_id for file_id in wanted if file_id not in found]:
         raise not_found("file", *missing)
     return [found[file_id] for file_id in wanted]
-
-
-def get_files(store: Store, account: str, file_ids: Sequence[str]) -> list[StoredFile]:
-    with store.database.read() as connection:
-        return listed(connection, account, file_ids)
 
 
 def gone(store: Store, file_ids: Sequence[str]) -> set[str]:
@@ -144,39 +127,31 @@ def gone(store: Store, file_ids: Sequence[str]) -> set[str]:
     return missing
 
 
-def page(
-    store: Store, account: str, limit: int, cursor: str, temporary: bool | None, origin: str | None = None
-) -> list[StoredFile]:
-    """Newest first, from after the id `cursor`."""
-    query = _COLUMNS.where(files.c.account == account, files.c.state == "listed")
+def page(session: Session, /, limit: int, cursor: str, **equal: object) -> list[StoredFile]:
+    """Newest first, from after the id `cursor`. Columns must have the `equal` values that are not None."""
+    query = _COLUMNS.where(files.c.account == session.account, files.c.state == "listed")
+    query = query.filter_by(**{name: value for name, value in equal.items() if value is not None})
     if cursor:
         query = query.where(files.c.id < cursor)
-    if temporary is not None:
-        query = query.where(files.c.temporary == temporary)
-    if origin is not None:
-        query = query.where(files.c.origin == origin)
-    with store.database.read() as connection:
-        return _read(connection, query.order_by(files.c.id.desc()).limit(limit))
+    return _read(session, query.order_by(files.c.id.desc()).limit(limit))
 
 
-def held(
-    connection: Connection, holder: Column[str], key: str, *conditions: ColumnElement[bool]
-) -> list[StoredFile]:
-    """The files of a tool, a run or a list, in order. `holder` is its column in the table of links.
+def held(session: Session, holder: Column[str], key: str | None, start: int = 0) -> list[StoredFile]:
+    """The files of a tool, a run or a list, from position `start`. `holder` is its column among the links.
 
     They come without their summaries, since a tool or a run reads them under its own cuts.
     """
     links = holder.table
-    query = _WITHOUT_SUMMARY.join(links, links.c.file == files.c.id).where(holder == key, *conditions)
-    return _read(connection, query.order_by(links.c.position))
+    query = _WITHOUT_SUMMARY.join(links).where(holder == key, links.c.position >= start)
+    return _read(session, query.order_by(links.c.position)) if key else []
 
 
 def link(
-    connection: Connection, holder: Column[str], key: str, added: Sequence[StoredFile], start: int = 0
+    session: Session, holder: Column[str], key: str, added: Sequence[StoredFile], start: int = 0
 ) -> None:
     """Give files to a tool, a run or a list, from position `start` on."""
     if rows := [{holder.name: key, "position": at, "file": file.id} for at, file in enumerate(added, start)]:
-        connection.execute(holder.table.insert(), rows)
+        session.execute(holder.table.insert(), rows)
 
 
 def lacking(known: Iterable[StoredFile], offered: Iterable[StoredFile]) -> list[StoredFile]:
@@ -186,26 +161,35 @@ def lacking(known: Iterable[StoredFile], offered: Iterable[StoredFile]) -> list[
     return new_files(known, (file for file in offered if file.id not in ids), Upload.identity)
 
 
-def check_count(count: int, store: Store) -> None:
-    if count > (limit := store.settings.max_run_files):
+def check_count(count: int, limit: int) -> None:
+    if count > limit:
         message = f"That makes {count:,} files; a run holds at most {limit:,} (max_run_files)."
         raise limit_exceeded(message, "max_run_files", limit)
 
 
 def change_metadata(
-    store: Store, account: str, file_ids: Sequence[str], change: Callable[[Metadata], Metadata]
+    session: Session, file_ids: Sequence[str], change: Callable[[Metadata], Metadata]
 ) -> list[StoredFile]:
     """All the files or none. Tools see it at once, and runs unless they have started."""
-    with store.database.write(account) as connection:
-        before = listed(connection, account, file_ids)
-        after = [replace(file, metadata=change(file.metadata)) for file in before]
-        for file in after:
-            connection.execute(files.update().where(files.c.id == file.id).values(metadata=file.metadata))
-        for batch in batches(file_ids):
-            _revise_tools(connection, batch)
-        old, new = (quota.json_bytes(*(file.metadata for file in state)) for state in (before, after))
-        quota.STORED.charge(connection, store, account, new - old)
+    before = listed(session, file_ids)
+    after = [replace(file, metadata=change(file.metadata)) for file in before]
+    for file in after:
+        session.execute(files.update().where(files.c.id == file.id).values(metadata=file.metadata))
+    for batch in batches(file_ids):
+        _revise_tools(session, batch)
+    old, new = (quota.json_bytes(*(file.metadata for file in state)) for state in (before, after))
+    quota.STORED.charge(session, new - old)
     return after
+
+
+def keep(session: Session, file_ids: Sequence[str], *, permanently: bool) -> list[str]:
+    """Start the idle time of temporary files again, or end it. Returns the ids that the account lacks."""
+    found = find(session, file_ids)
+    expiry = None if permanently else schema.now() + session.settings.draft_idle_seconds
+    kept = files.update().values(temporary=not permanently, expires_at=expiry)
+    for batch in batches([file.id for file in found.values() if file.temporary]):
+        session.execute(kept.where(files.c.id.in_(batch)))
+    return [file_id for file_id in dict.fromkeys(file_ids) if file_id not in found]
 
 
 def delete_files(
@@ -227,27 +211,25 @@ def delete_files(
         conditions.append(~exists().where(tool_files.c.file == files.c.id, other_tool))
     outcomes: dict[str, str] = {}
 
-    def step(connection: Connection, batch: Sequence[str]) -> Freed:
-        chosen = list(find(connection, account, batch, *conditions))
-        outcomes.update(
-            dict.fromkeys(find(connection, account, batch), "kept") | dict.fromkeys(chosen, "deleted")
-        )
-        _revise_tools(connection, chosen)
-        connection.execute(tool_files.delete().where(tool_files.c.file.in_(chosen)))
-        connection.execute(list_files.delete().where(list_files.c.file.in_(chosen), _OF_A_CONVERSATION))
-        connection.execute(files.update().where(files.c.id.in_(chosen)).values(state="deleted"))
-        return freeing.release(connection, chosen)
+    def step(session: Session, batch: Sequence[str]) -> Freed:
+        chosen = list(find(session, batch, *conditions))
+        outcomes.update(dict.fromkeys(find(session, batch), "kept") | dict.fromkeys(chosen, "deleted"))
+        _revise_tools(session, chosen)
+        session.execute(tool_files.delete().where(tool_files.c.file.in_(chosen)))
+        session.execute(list_files.delete().where(list_files.c.file.in_(chosen), _OF_A_CONVERSATION))
+        session.execute(files.update().where(files.c.id.in_(chosen)).values(state="deleted"))
+        return freeing.release(session, chosen)
 
     return outcomes, freeing.in_steps(store, account, file_ids, step)
 
 
-def _read(connection: Connection, query: Select[Any]) -> list[StoredFile]:
-    rows = connection.execute(query)
+def _read(session: Session, query: Select[Any]) -> list[StoredFile]:
+    rows = session.execute(query)
     names = list(rows.keys())
     return [StoredFile(**dict(zip(names, row, strict=True))) for row in rows.all()]
 
 
-def _revise_tools(connection: Connection, file_ids: Sequence[str]) -> None:
+def _revise_tools(session: Session, file_ids: Sequence[str]) -> None:
     pinning = select(tool_files.c.tool).where(tool_files.c.file.in_(file_ids))
     revised = {"revision": tools.c.revision + 1, "updated_at": schema.now()}
-    connection.execute(tools.update().where(tools.c.id.in_(pinning)).values(revised))
+    session.execute(tools.update().where(tools.c.id.in_(pinning)).values(revised))

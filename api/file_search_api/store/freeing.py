@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Column, ColumnElement, Connection, exists, select
+from sqlalchemy import Column, ColumnElement, exists, select
 
-from file_search_api.store import Store
+from file_search_api.store import Session, Store
 from file_search_api.store.database import BATCH, batches, insert_missing
 from file_search_api.store.faults import StorageError
 from file_search_api.store.schema import files, list_files, run_files, texts, trash
@@ -25,7 +25,7 @@ class Freed:
         return Freed([*self.file_ids, *other.file_ids], [*self.blobs, *other.blobs])
 
 
-Step = Callable[[Connection, Sequence[str]], Freed]
+Step = Callable[[Session, Sequence[str]], Freed]
 
 
 def in_steps(store: Store, account: str, file_ids: Sequence[str], step: Step) -> Freed:
@@ -37,8 +37,8 @@ def in_steps(store: Store, account: str, file_ids: Sequence[str], step: Step) ->
     freed, done, size = Freed(), 0, BATCH
     while batch := file_ids[done : done + size]:
         try:
-            with store.database.write(account) as connection:
-                dropped = step(connection, batch)
+            with store.write(account) as session:
+                dropped = step(session, batch)
         except StorageError as error:
             if error.code != "storage_full" or len(batch) == 1:
                 raise
@@ -52,37 +52,37 @@ def unlink(store: Store, account: str, holder: Column[str], key: str, then: Step
     """Take every file from a run or a list that is over. `holder` is its column in the table of links."""
     links = holder.table
 
-    def step(connection: Connection, file_ids: Sequence[str]) -> Freed:
-        connection.execute(links.delete().where(holder == key, links.c.file.in_(file_ids)))
-        return (then or release)(connection, file_ids)
+    def step(session: Session, file_ids: Sequence[str]) -> Freed:
+        session.execute(links.delete().where(holder == key, links.c.file.in_(file_ids)))
+        return (then or release)(session, file_ids)
 
-    with store.database.read() as connection:
-        linked = connection.scalars(select(links.c.file).where(holder == key)).all()
+    with store.read(account) as session:
+        linked = session.scalars(select(links.c.file).where(holder == key)).all()
     return in_steps(store, account, linked, step)
 
 
-def release(connection: Connection, file_ids: Sequence[str]) -> Freed:
+def release(session: Session, file_ids: Sequence[str]) -> Freed:
     """Drop those of the files that were only kept for runs and conversations, and that none has."""
-    return drop(connection, file_ids, _IS_PASSING & ~_IS_HELD)
+    return drop(session, file_ids, _IS_PASSING & ~_IS_HELD)
 
 
-def drop(connection: Connection, file_ids: Sequence[str], condition: ColumnElement[bool]) -> Freed:
+def drop(session: Session, file_ids: Sequence[str], condition: ColumnElement[bool]) -> Freed:
     blobs: dict[str, str] = {}
     for batch in batches(file_ids):
         chosen = files.c.id.in_(batch) & condition
-        rows = connection.execute(select(files.c.id, files.c.blob).where(chosen))
+        rows = session.execute(select(files.c.id, files.c.blob).where(chosen))
         blobs.update((row.id, row.blob) for row in rows)
-        connection.execute(files.delete().where(chosen))
-    return Freed(list(blobs), discard_unused(connection, sorted(set(blobs.values()))))
+        session.execute(files.delete().where(chosen))
+    return Freed(list(blobs), discard_unused(session, sorted(set(blobs.values()))))
 
 
-def discard_unused(connection: Connection, blobs: Sequence[str]) -> list[str]:
+def discard_unused(session: Session, blobs: Sequence[str]) -> list[str]:
     """Mark as trash those of the blobs that no file has, and return them."""
     unused: list[str] = []
     for batch in batches(blobs):
-        used: set[str] = set(connection.scalars(select(files.c.blob).where(files.c.blob.in_(batch))))
+        used: set[str] = set(session.scalars(select(files.c.blob).where(files.c.blob.in_(batch))))
         if dropped := [blob for blob in batch if blob not in used]:
-            connection.execute(texts.delete().where(texts.c.blob.in_(dropped)))
-            insert_missing(connection, trash, [{"blob": blob} for blob in dropped])
+            session.execute(texts.delete().where(texts.c.blob.in_(dropped)))
+            insert_missing(session.connection, trash, [{"blob": blob} for blob in dropped])
             unused += dropped
     return unused

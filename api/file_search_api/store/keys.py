@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, func, select
 
 from file_search import FileSearchError
 from file_search_api.store import Store, schema
@@ -31,8 +31,8 @@ def create_key(store: Store, account: str) -> str:
     """A new key, which cannot be shown again. Its id is the part before its last underscore."""
     key_id = f"fs_{secrets.token_hex(6)}"
     key = f"{key_id}_{secrets.token_hex(32)}"
-    with store.database.write(check_account(account)) as connection:
-        connection.execute(
+    with store.write(check_account(account)) as session:
+        session.execute(
             keys.insert().values(id=key_id, account=account, sha256=_hash(key), created_at=schema.now())
         )
     return key
@@ -60,14 +60,10 @@ def list_keys(store: Store) -> Sequence[Any]:
 
 def revoke_key(store: Store, key_or_id: str) -> None:
     key_id = parts[1] if (parts := _KEY.fullmatch(key_or_id)) else key_or_id
+    revoked = keys.update().values(revoked_at=func.coalesce(keys.c.revoked_at, schema.now()))
     with store.database.transaction() as connection:
-        if connection.execute(select(keys.c.id).where(keys.c.id == key_id)).first() is None:
+        if not connection.execute(revoked.where(keys.c.id == key_id)).rowcount:
             raise FileSearchError("not_found", "No key has that id. `file-search keys list` shows the ids.")
-        connection.execute(
-            keys.update()
-            .where(keys.c.id == key_id, keys.c.revoked_at.is_(None))
-            .values(revoked_at=schema.now())
-        )
 
 
 def _hash(key: str) -> str:

@@ -1,14 +1,13 @@
 """For operators: check a store's blobs, and copy a store into an empty one."""
 
 from dataclasses import dataclass
-from hashlib import sha256
 from typing import Literal
 
 from sqlalchemy import select
 
 from file_search import FileSearchError
 from file_search_api.store import Store
-from file_search_api.store.blobs import ORIGINAL, MissingObjectError, text_object
+from file_search_api.store.blobs import ORIGINAL, LostObjectError, text_object
 from file_search_api.store.schema import files, metadata, texts, trash
 from file_search_api.store.texts import local_copy
 
@@ -45,7 +44,7 @@ def check(store: Store) -> tuple[int, list[Problem]]:
 
 
 def copy_store(source: Store, target: Store) -> tuple[int, list[Problem]]:
-    """Copy every object, then every row in one transaction. The source is only read.
+    """Copy every sound object, then every row in one transaction. The source is only read.
 
     A copy that is cut short leaves the target without rows, so it can be run again.
     """
@@ -56,16 +55,13 @@ def copy_store(source: Store, target: Store) -> tuple[int, list[Problem]]:
     expected, problems = _expected(source, present), []
     for (blob, name), digest in expected.items():
         try:
-            with local_copy(source, blob, name) as (path, found):
+            with local_copy(source, blob, name, digest) as path:
                 target.blobs.put(blob, name, path)
-            if _verify(target, blob, name, found):
-                raise FileSearchError(
-                    "storage_unavailable", f"{blob}/{name} did not arrive intact. Try again."
-                )
-            if found != digest:
-                problems.append(Problem("damaged", blob, name))
-        except MissingObjectError:
-            problems.append(Problem("missing", blob, name))
+        except LostObjectError as error:
+            problems.append(Problem(error.kind, blob, name))
+            continue
+        if _verify(target, blob, name, digest):
+            raise FileSearchError("storage_unavailable", f"{blob}/{name} did not arrive intact. Try again.")
     with source.database.transaction() as origin, target.database.transaction() as destination:
         if _expected(source, present).keys() - expected.keys():
             raise FileSearchError(
@@ -94,11 +90,10 @@ def _expected(store: Store, present: set[tuple[str, str]]) -> dict[tuple[str, st
     return expected | {(blob, text_object(digest)): digest for blob, digest in current}
 
 
-def _verify(store: Store, blob: str, name: str, expected: str) -> Literal["missing", "damaged"] | None:
-    digest = sha256()
+def _verify(store: Store, blob: str, name: str, digest: str) -> Literal["missing", "damaged"] | None:
     try:
-        for chunk in store.blobs.stream(blob, name):
-            digest.update(chunk)
-    except MissingObjectError:
-        return "missing"
-    return None if digest.hexdigest() == expected else "damaged"
+        for _ in store.blobs.stream(blob, name, digest):
+            pass
+    except LostObjectError as error:
+        return error.kind
+    return None

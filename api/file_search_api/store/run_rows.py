@@ -1,15 +1,16 @@
 """A run as it is stored: its row, its files in order, and what its first call fixed about each."""
 
-from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple
 
-from sqlalchemy import Column, Connection, bindparam, select
+from sqlalchemy import bindparam, select
 
 from file_search import Filter
-from file_search.inputs.metadata import Metadata, parse_filters
-from file_search.runs.rules import Opening, run_expired
+from file_search.inputs.metadata import parse_filters
+from file_search.runs.rules import Opening, Origin, Turns, run_expired
 from file_search.settings import NodeSettings
-from file_search_api.store import Store, files, lists, quota, schema
+from file_search_api.store import Session, conversations, files, lists, quota, schema
 from file_search_api.store.files import StoredFile
 from file_search_api.store.ids import checked
 from file_search_api.store.schema import list_files, list_values, run_files, runs
@@ -38,7 +39,6 @@ class StoredRun:
     file_count: int
     fixed_count: int | None = None
     corpus_key: str | None = None
-    namesakes: dict[str, list[int]] = field(default_factory=dict)
     ended: bool = False
     expires_at: float
 
@@ -51,26 +51,45 @@ class StoredRun:
         has_files = self.file_count > self.pinned_count + self.earlier_count
         return Opening(has_files=has_files, conversation=self.conversation, filters=self.filters)
 
-    def is_late(self, position: int) -> bool:
-        return self.fixed_count is not None and position >= self.fixed_count
+    def origin(self, position: int) -> Origin:
+        if self.fixed_count is not None and position >= self.fixed_count:
+            return "late"
+        if position < self.pinned_count:
+            return "pinned"
+        return "earlier" if position < self.pinned_count + self.earlier_count else "own"
+
+
+class RunFile(NamedTuple):
+    """A file in the list that a run or a tool searches."""
+
+    file: StoredFile
+    origin: Origin = "pinned"
+    turns: Turns | None = None
+    """For a file of a conversation that shares its name with another."""
+    text_sha256: str = ""
+    """Empty until a first call has chosen its text, and for a file outside the filters."""
+    memory_bytes: int = 0
+
+    def fixed(self) -> list[Any]:
+        """What a run's first call records about it."""
+        return [self.text_sha256, self.memory_bytes, self.file.metadata, self.turns]
 
 
 _RUN = select(*(runs.c[column.name] for column in fields(StoredRun))).where(
     runs.c.account == bindparam("account"), runs.c.id == bindparam("id")
 )
+_ITS_VALUES = (list_values.c.list == runs.c.shared_list) & (list_values.c.sha256 == runs.c.shared_fixed)
+_FIXED = select(list_values.c.value, runs.c.fixed).select_from(runs.outerjoin(list_values, _ITS_VALUES))
 
 
-def insert(connection: Connection, store: Store, run: StoredRun) -> None:
-    columns = {
-        "settings": run.settings.model_dump(mode="json"),
-        "filters": [dict(one) for one in run.filters],
-    }
-    connection.execute(runs.insert().values(vars(run) | columns))
-    quota.RUNS.charge(connection, store, run.account, quota.ROW_BYTES + quota.json_bytes(*columns.values()))
+def insert(session: Session, run: StoredRun) -> None:
+    as_json = {"settings": run.settings.model_dump(mode="json"), "filters": list(map(dict, run.filters))}
+    session.execute(runs.insert().values(vars(run) | as_json))
+    quota.RUNS.charge(session, quota.ROW_BYTES + quota.json_bytes(*as_json.values()))
 
 
-def find(connection: Connection, account: str, run_id: str) -> StoredRun | None:
-    row = connection.execute(_RUN, {"account": account, "id": checked("run", run_id)}).mappings().first()
+def find(session: Session, run_id: str) -> StoredRun | None:
+    row = session.execute(_RUN, {"account": session.account, "id": checked("run", run_id)}).mappings().first()
     if row is None:
         return None
     parsed = {"settings": NodeSettings(**row["settings"]), "filters": parse_filters(row["filters"])}
@@ -78,57 +97,46 @@ def find(connection: Connection, account: str, run_id: str) -> StoredRun | None:
     return StoredRun(**values)
 
 
-def refreshed(connection: Connection, run: StoredRun) -> StoredRun:
+def refreshed(session: Session, run: StoredRun) -> StoredRun:
     """The run as it is now, and not a later one that took its id. Raises `run_expired`."""
-    current = find(connection, run.account, run.id)
+    current = find(session, run.id)
     if current is None or current.key != run.key or current.ended or current.expires_at == ENDING:
         raise run_expired(run.id)
     return current
 
 
-def update(connection: Connection, run: StoredRun, **values: Any) -> None:
-    connection.execute(runs.update().where(runs.c.key == run.key).values(values))
+def update(session: Session, run: StoredRun, **values: Any) -> None:
+    session.execute(runs.update().where(runs.c.key == run.key).values(values))
 
 
-def files_of(connection: Connection, run: StoredRun, start: int = 0) -> list[StoredFile]:
-    """Its files from position `start` on, with the metadata that it has fixed. Raises `run_expired`."""
-    found = files.held(connection, list_files.c.list, run.shared_list or "", list_files.c.position >= start)
-    wanted = run_files.c.position.between(start, run.file_count - 1)
-    found += files.held(connection, run_files.c.run, run.key, wanted)
-    if run.fixed_count is not None and start < run.fixed_count:
-        metadata = fixed(connection, run, runs.c.metadata) or [{}] * run.fixed_count
-        found[: run.fixed_count - start] = [
-            file if file.metadata == its_own else replace(file, metadata=its_own)
-            for file, its_own in zip(found, metadata[start:], strict=False)
-        ]
-    refreshed(connection, run)  # Last: if the run has not begun to end even now, all of the above was whole.
-    return found
+def files_of(session: Session, run: StoredRun) -> list[RunFile]:
+    """As its first call fixed them, or as they are now. Raises `run_expired`."""
+    held = files.held(session, list_files.c.list, run.shared_list)
+    held += files.held(session, run_files.c.run, run.key)
+    shared, own = session.execute(_FIXED.where(runs.c.key == run.key)).first() or (None, None)
+    fixed = [*(shared or ()), *(own or ())]
+    namesakes = conversations.namesakes(session, run.conversation) if run.conversation and not fixed else {}
+    run = refreshed(session, run)  # Last: if it has not begun to end even now, all of the above was whole.
+
+    def entry(position: int, file: StoredFile) -> RunFile:
+        origin = run.origin(position)
+        if position >= len(fixed):
+            return RunFile(file, origin, None if origin in ("pinned", "late") else namesakes.get(file.id))
+        text_sha256, memory_bytes, metadata, turns = fixed[position]
+        as_fixed = file if file.metadata == metadata else replace(file, metadata=metadata)
+        return RunFile(as_fixed, origin, turns and Turns(*turns), text_sha256, memory_bytes)
+
+    return [entry(position, file) for position, file in enumerate(held)]
 
 
-def current_metadata(connection: Connection, run: StoredRun) -> list[Metadata]:
-    """That of each of its files, as it is now."""
-    found: list[Metadata] = []
-    for holder, key in ((list_files.c.list, run.shared_list), (run_files.c.run, run.key)):
-        query = select(schema.files.c.metadata).join(holder.table).where(holder == key)
-        found += connection.scalars(query.order_by(holder.table.c.position)).all()
-    return found
+def late_files(session: Session, run: StoredRun) -> list[StoredFile]:
+    return files.held(session, run_files.c.run, run.key, run.fixed_count or 0)
 
 
-def fix(connection: Connection, store: Store, run: StoredRun, column: Column[Any], values: list[Any]) -> None:
-    """Record a value for each searched file. The quota notes it, but never refuses a call."""
-    if run.shared_list:
-        pinned, values = values[: run.pinned_count], values[run.pinned_count :]
-        digest = lists.share_values(connection, store, run.account, run.shared_list, pinned)
-        update(connection, run, **{f"shared_{column.name}": digest})
-    update(connection, run, **{column.name: values})
-    quota.RUNS.add(connection, store, run.account, quota.json_bytes(values))
-
-
-def fixed(connection: Connection, run: StoredRun, column: Column[Any]) -> list[Any] | None:
-    """The values that `fix` recorded, if it did and the run still has them."""
-    its_values = (list_values.c.list == runs.c.shared_list) & (
-        list_values.c.sha256 == runs.c[f"shared_{column.name}"]
-    )
-    query = select(list_values.c.value, column).select_from(runs.outerjoin(list_values, its_values))
-    shared, own = connection.execute(query.where(runs.c.key == run.key)).first() or (None, None)
-    return None if own is None else [*(shared or ()), *own]
+def fix(session: Session, run: StoredRun, searched: Sequence[RunFile]) -> None:
+    """Record the text and metadata of each searched file. The quota notes it, but never refuses a call."""
+    values = [one.fixed() for one in searched]
+    pinned, own = values[: run.pinned_count], values[run.pinned_count :]
+    shared = run.shared_list and lists.share_values(session, run.shared_list, pinned)
+    update(session, run, shared_fixed=shared, fixed=own)
+    quota.RUNS.add(session, quota.json_bytes(own))

@@ -129,16 +129,12 @@ runs = Table(
     Column("pinned_count", Integer, nullable=False),
     Column("earlier_count", Integer, nullable=False, server_default="0"),
     Column("file_count", Integer, nullable=False),
-    # Set by the first call: how many files are searched, the metadata and text of each, and a hash of it all.
+    # Set by the first call: how many files are searched, what it fixed about each, and a hash of it all.
     Column("fixed_count", Integer),
-    Column("metadata", JSON(none_as_null=True)),
-    Column("texts", JSON(none_as_null=True)),
+    Column("fixed", JSON(none_as_null=True)),
+    # `fixed` leaves out the files of its list, and this names their `list_values`.
+    Column("shared_fixed", Text),
     Column("corpus_key", Text),
-    # Also the turns, by id, of those of its conversation's files that share a name.
-    Column("namesakes", JSON, nullable=False, server_default="{}"),
-    # `metadata` and `texts` leave out the files of its list, and these name their `list_values`.
-    Column("shared_metadata", Text),
-    Column("shared_texts", Text),
     Column("ended", Boolean, nullable=False),
     Column("expires_at", Double, nullable=False),
     UniqueConstraint("account", "id", name="file_search_runs_id"),
@@ -177,7 +173,7 @@ list_files = Table(
     Index("file_search_list_files_file", "file"),
 )
 
-# The texts or the metadata that runs have fixed for the files of a list that they share.
+# What runs have fixed about the files of a list that they share.
 list_values = Table(
     "file_search_list_values",
     metadata,

@@ -9,19 +9,21 @@ import logging
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, exists, select
+from sqlalchemy import exists, select
 
 from file_search.extract import Document, ExtractOptions, Remark, cache_key, extract_path
 from file_search.runs.rules import retry_wait
+from file_search.runs.snapshots import text_bytes
 from file_search.settings import NodeSettings
-from file_search_api.store import Store, discard_scratch, quota, schema
-from file_search_api.store.blobs import ORIGINAL, MissingObjectError, text_object
+from file_search.text.wording import say
+from file_search_api.store import Session, Store, discard_scratch, quota, schema
+from file_search_api.store.blobs import ORIGINAL, LostObjectError, text_object
 from file_search_api.store.database import batches
 from file_search_api.store.faults import DetailedError, disk_faults
 from file_search_api.store.files import StoredFile
@@ -30,7 +32,7 @@ from file_search_api.store.schema import texts
 
 _log = logging.getLogger(__name__)
 _DAMAGED = Document(
-    remarks=(Remark("unreadable", "Its stored copy is missing or damaged. Upload the file again."),),
+    remarks=(Remark("unreadable", say("Its stored copy is missing or damaged. Upload the file again.")),),
     transient=True,
 )
 
@@ -44,10 +46,19 @@ class StoredText:
     """Why it was not stored. `load_document` then parses the file again."""
 
 
-def find_texts(store: Store, files: Sequence[StoredFile], options: ExtractOptions) -> list[StoredText | None]:
+def find_texts(
+    session: Session, files: Sequence[StoredFile], options: ExtractOptions, *, final_only: bool = False
+) -> list[StoredText | None]:
     """Each file's text under those cuts, or None where it has to be parsed."""
-    with store.database.read() as connection:
-        return _find(connection, files, options)
+    is_final = texts.c.retry_at.is_(None)
+    is_usable = is_final if final_only else is_final | (texts.c.retry_at >= schema.now())
+    query = select(*texts.c["blob", "key", "sha256", "summary"]).where(is_usable)
+    found = {
+        (blob, key): StoredText(digest, summary)
+        for batch in batches([file.blob for file in files])
+        for blob, key, digest, summary in session.execute(query.where(texts.c.blob.in_(batch))).all()
+    }
+    return [found.get((file.blob, _key(file, options))) for file in files]
 
 
 def read_text(
@@ -55,8 +66,8 @@ def read_text(
 ) -> StoredText:
     """The file's text, parsed and stored if need be. An `upload` is a local copy, and a reason to retry."""
     with store.parses.setdefault((file.blob, _key(file, options)), threading.Lock()):
-        with store.database.read() as connection:
-            (text,) = _find(connection, [file], options, final_only=bool(upload))
+        with store.read(account) as session:
+            (text,) = find_texts(session, [file], options, final_only=bool(upload))
         if text and not (upload and _fetch(store, file, text.sha256) is None):
             return text
         started = time.monotonic()
@@ -88,65 +99,32 @@ def _for_file(file: StoredFile, options: ExtractOptions) -> ExtractOptions:
     return replace(options, encoding=file.encoding) if file.encoding else options
 
 
-def _find(
-    connection: Connection, files: Sequence[StoredFile], options: ExtractOptions, *, final_only: bool = False
-) -> list[StoredText | None]:
-    query = select(*texts.c["blob", "key", "sha256", "summary", "retry_at"])
-    rows = {
-        (blob, key): rest
-        for batch in batches([file.blob for file in files])
-        for blob, key, *rest in connection.execute(query.where(texts.c.blob.in_(batch))).all()
-    }
-
-    def usable(file: StoredFile) -> StoredText | None:
-        if (row := rows.get((file.blob, _key(file, options)))) is None:
-            return None
-        digest, summary, retry_at = row
-        if retry_at is not None and (final_only or schema.now() > retry_at):
-            return None
-        return StoredText(digest, summary)
-
-    return [usable(file) for file in files]
-
-
 def _fetch(store: Store, file: StoredFile, text_sha256: str) -> bytes | None:
     try:
-        data = b"".join(store.blobs.stream(file.blob, text_object(text_sha256)))
-    except MissingObjectError:
-        _log.warning("text_missing", extra={"file": file.id})
+        return store.blobs.read(file.blob, text_object(text_sha256), text_sha256)
+    except LostObjectError as error:
+        _log.warning("text_%s", error.kind, extra={"file": file.id})
         return None
-    if sha256(data).hexdigest() == text_sha256:
-        return data
-    _log.warning("text_damaged", extra={"file": file.id})
-    return None
 
 
 def _parse(store: Store, file: StoredFile, options: ExtractOptions, upload: Path | None) -> Document:
-    options = _for_file(file, options)
-    if upload:
-        return extract_path(file.name, upload, options)
     try:
-        with local_copy(store, file.blob, ORIGINAL) as (path, digest):
-            if digest == file.sha256:
-                return extract_path(file.name, path, options)
-    except MissingObjectError:
-        pass
-    _log.error("file_damaged", extra={"file": file.id})
-    return _DAMAGED
+        with nullcontext(upload) if upload else local_copy(store, file.blob, ORIGINAL, file.sha256) as path:
+            return extract_path(file.name, path, _for_file(file, options))
+    except LostObjectError:
+        _log.error("file_damaged", extra={"file": file.id})
+        return _DAMAGED
 
 
 @contextmanager
-def local_copy(store: Store, blob: str, name: str) -> Iterator[tuple[Path, str]]:
-    """An object in a scratch file, and its hash. Raises MissingObjectError."""
-    chunks, digest = store.blobs.stream(blob, name), sha256()
+def local_copy(store: Store, blob: str, name: str, digest: str) -> Iterator[Path]:
+    """An object in a scratch file. Raises LostObjectError."""
     with disk_faults():
         copy = store.scratch_file()
     try:
         with disk_faults(), copy:
-            for chunk in chunks:
-                copy.write(chunk)
-                digest.update(chunk)
-        yield Path(copy.name), digest.hexdigest()
+            copy.writelines(store.blobs.stream(blob, name, digest))
+        yield Path(copy.name)
     finally:
         discard_scratch([Path(copy.name)])
 
@@ -162,25 +140,23 @@ def _save(
     data = document.to_bytes()
     text, key = StoredText(sha256(data).hexdigest(), _summary(document)), _key(file, options)
     size = quota.ROW_BYTES + quota.json_bytes(text.summary)
-    with store.database.read() as connection:
+    with store.read(account) as session:
         same_text = exists().where(texts.c.blob == file.blob, texts.c.sha256 == text.sha256)
-        size += 0 if connection.scalar(select(same_text)) else quota.BLOCK_BYTES + len(data)
+        size += 0 if session.scalar(select(same_text)) else quota.BLOCK_BYTES + len(data)
         try:
-            quota.STORED.check_room(connection, store, account, size)
+            quota.STORED.check_room(session, size)
         except DetailedError as refusal:
             return replace(text, refusal=refusal.with_traceback(None))  # Its frames hold the whole text.
     store.blobs.put(file.blob, text_object(text.sha256), data)
-    with store.database.write(account) as connection:
-        if discard_unused(connection, [file.blob]):  # The file was deleted while it was parsed.
+    with store.write(account) as session:
+        if discard_unused(session, [file.blob]):  # The file was deleted while it was parsed.
             return text
-        if document.transient and (better := _find(connection, [file], options, final_only=True)[0]):
+        if document.transient and (better := find_texts(session, [file], options, final_only=True)[0]):
             return better
         row = (texts.c.blob == file.blob) & (texts.c.key == key)
-        failures = (
-            (connection.scalar(select(texts.c.failures).where(row)) or 0) + 1 if document.transient else 0
-        )
-        connection.execute(texts.delete().where(row))
-        connection.execute(
+        failures = 1 + (session.scalar(select(texts.c.failures).where(row)) or 0) if document.transient else 0
+        session.execute(texts.delete().where(row))
+        session.execute(
             texts.insert().values(
                 blob=file.blob,
                 key=key,
@@ -194,18 +170,16 @@ def _save(
         )
         if options == NodeSettings().extract_options(store.settings.limits):
             # A newer extractor, or another try, may have read what the upload could not.
-            record = schema.files.update().where(
-                schema.files.c.id == file.id, schema.files.c.state == "listed"
-            )
-            connection.execute(record.values(summary=text.summary))
-        quota.STORED.add(connection, store, account, size)
+            record = (schema.files.c.id == file.id) & (schema.files.c.state == "listed")
+            session.execute(schema.files.update().where(record).values(summary=text.summary))
+        quota.STORED.add(session, size)
     return text
 
 
 def _summary(document: Document) -> dict[str, Any]:
     members = [{"name": one.name, "size": one.size, **_facts(one.document)} for one in document.members]
-    text_bytes = len(document.text) + sum(len(one.document.text) for one in document.members)
-    return {**_facts(document), "members": members, "text_bytes": text_bytes, "memory_bytes": document.nbytes}
+    sizes = {"text_bytes": text_bytes(document), "memory_bytes": document.nbytes}
+    return {**_facts(document), "members": members, **sizes}
 
 
 def _facts(document: Document) -> dict[str, Any]:

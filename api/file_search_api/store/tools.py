@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from sqlalchemy import Connection, RowMapping, bindparam, select
+from sqlalchemy import RowMapping, bindparam, select
 
 from file_search.settings import NodeSettings
-from file_search_api.store import Store, drafts, files, quota, schema
+from file_search_api.store import Session, files, quota, schema
 from file_search_api.store.database import batches
 from file_search_api.store.faults import DetailedError
 from file_search_api.store.files import StoredFile
@@ -44,82 +44,60 @@ class Changes:
     idempotency_key: str | None = None
 
 
-def find(connection: Connection, account: str, tool_id: str) -> StoredTool:
-    return _tool(_row(connection, account, tool_id))
+def find(session: Session, tool_id: str) -> StoredTool:
+    given = {"account": session.account, "id": checked("tool", tool_id)}
+    if (row := session.execute(_TOOL, given).mappings().first()) is None:
+        raise not_found("tool", tool_id)
+    return _tool(row)
 
 
-def pinned(connection: Connection, tool_id: str) -> list[StoredFile]:
-    return files.held(connection, tool_files.c.tool, tool_id)
+def with_files(session: Session, tool_id: str) -> tuple[StoredTool, list[StoredFile]]:
+    return find(session, tool_id), files.held(session, tool_files.c.tool, tool_id)
 
 
-def get_tool(store: Store, account: str, tool_id: str) -> StoredTool:
-    with store.database.read() as connection:
-        return find(connection, account, tool_id)
-
-
-def pins_of(store: Store, tool: StoredTool) -> list[StoredFile]:
-    with store.database.read() as connection:
-        return pinned(connection, tool.id)
-
-
-def files_of(store: Store, tool: StoredTool) -> list[StoredFile]:
-    """The files that its calls search: of pinned files that are the same, the first."""
-    return files.lacking([], pins_of(store, tool))
-
-
-def pinning(store: Store, file_ids: Sequence[str]) -> dict[str, list[tuple[str, str]]]:
+def pinning(session: Session, file_ids: Sequence[str]) -> dict[str, list[dict[str, str]]]:
     """The id and name of the tools that pin each file."""
-    found: dict[str, list[tuple[str, str]]] = {file_id: [] for file_id in file_ids}
-    query = (
-        select(tool_files.c.file, tools.c.id, tools.c.name).join_from(tool_files, tools).order_by(tools.c.id)
-    )
-    with store.database.read() as connection:
-        for batch in batches(file_ids):
-            for row in connection.execute(query.where(tool_files.c.file.in_(batch))):
-                found[row.file].append((row.id, row.name))
+    found: dict[str, list[dict[str, str]]] = {file_id: [] for file_id in file_ids}
+    query = select(tool_files.c.file, tools.c.id, tools.c.name).join(tools).order_by(tools.c.id)
+    for batch in batches(file_ids):
+        for row in session.execute(query.where(tool_files.c.file.in_(batch))):
+            found[row.file].append({"id": row.id, "name": row.name})
     return found
 
 
-def page(store: Store, account: str, limit: int, cursor: str) -> list[tuple[StoredTool, list[str]]]:
+def page(session: Session, limit: int, cursor: str) -> list[tuple[StoredTool, list[str]]]:
     """Each tool with its files' ids. Newest first, from after the id `cursor`."""
-    query = select(tools).where(tools.c.account == account).order_by(tools.c.id.desc()).limit(limit)
+    query = select(tools).where(tools.c.account == session.account).order_by(tools.c.id.desc()).limit(limit)
     if cursor:
         query = query.where(tools.c.id < cursor)
-    with store.database.read() as connection:
-        found = [_tool(row) for row in connection.execute(query).mappings()]
-        file_ids: dict[str, list[str]] = {tool.id: [] for tool in found}
-        links = select(tool_files).where(tool_files.c.tool.in_(file_ids)).order_by(tool_files.c.position)
-        for link in connection.execute(links):
-            file_ids[link.tool].append(link.file)
+    found = [_tool(row) for row in session.execute(query).mappings()]
+    file_ids: dict[str, list[str]] = {tool.id: [] for tool in found}
+    links = select(tool_files).where(tool_files.c.tool.in_(file_ids)).order_by(tool_files.c.position)
+    for link in session.execute(links):
+        file_ids[link.tool].append(link.file)
     return [(tool, file_ids[tool.id]) for tool in found]
 
 
-def save_tool(
-    store: Store, account: str, tool_id: str | None, changes: Changes
-) -> tuple[StoredTool, list[StoredFile]]:
+def save_tool(session: Session, tool_id: str | None, changes: Changes) -> tuple[StoredTool, list[StoredFile]]:
     """With no `tool_id`, the changes apply to a new tool, or to the one that their key has made already."""
-    with store.database.write(account) as connection:
-        row = _row(
-            connection, account, tool_id or _create(connection, store, account, changes.idempotency_key)
-        )
-        former, former_files = _tool(row), pinned(connection, row["id"])
-        settings = former.settings.model_copy(update=changes.settings)
-        tool = replace(former, name=changes.name or former.name, settings=settings)
-        former_ids = [file.id for file in former_files]
-        file_ids = former_ids if changes.file_ids is None else list(dict.fromkeys(changes.file_ids))
-        if former.version and (tool, file_ids) == (former, former_ids):
-            return former, former_files  # Whatever `if_version` says, so that a retry succeeds.
-        _check_version(former, changes.if_version)
+    former, former_files = with_files(session, tool_id or _create(session, changes.idempotency_key))
+    settings = former.settings.model_copy(update=changes.settings)
+    tool = replace(former, name=changes.name or former.name, settings=settings)
+    former_ids = [file.id for file in former_files]
+    file_ids = former_ids if changes.file_ids is None else list(dict.fromkeys(changes.file_ids))
+    if former.version and (tool, file_ids) == (former, former_ids):
+        return former, former_files  # Whatever `if_version` says, so that a retry succeeds.
+    _check_version(former, changes.if_version)
 
-        tool = replace(tool, revision=tool.revision + 1, version=tool.version + 1, updated_at=schema.now())
-        values = {name: getattr(tool, name) for name in ("name", "revision", "version", "updated_at")}
-        values["settings"] = settings.model_dump(mode="json")
-        connection.execute(tools.update().where(tools.c.id == tool.id).values(values))
-        chosen = drafts.make_permanent(connection, files.listed(connection, account, file_ids))
-        connection.execute(tool_files.delete().where(tool_files.c.tool == tool.id))
-        files.link(connection, tool_files.c.tool, tool.id, chosen)
-        quota.STORED.charge(connection, store, account, (len(chosen) - len(former_ids)) * quota.LINK_BYTES)
-        return tool, chosen
+    tool = replace(tool, revision=tool.revision + 1, version=tool.version + 1, updated_at=schema.now())
+    values = vars(tool) | {"settings": settings.model_dump(mode="json")}
+    session.execute(tools.update().where(tools.c.id == tool.id).values(values))
+    files.keep(session, file_ids, permanently=True)
+    chosen = files.listed(session, file_ids)
+    session.execute(tool_files.delete().where(tool_files.c.tool == tool.id))
+    files.link(session, tool_files.c.tool, tool.id, chosen)
+    quota.STORED.charge(session, (len(chosen) - len(former_ids)) * quota.LINK_BYTES)
+    return tool, chosen
 
 
 def _check_version(tool: StoredTool, expected: int | None) -> None:
@@ -131,41 +109,22 @@ def _check_version(tool: StoredTool, expected: int | None) -> None:
         raise DetailedError("conflict", message, reason="tool_changed", version=tool.version)
 
 
-def delete_tool(store: Store, account: str, tool_id: str) -> None:
+def delete_tool(session: Session, tool_id: str) -> None:
     """Its files stay, and so do the runs that were made from it."""
-    with store.database.write(account) as connection:
-        find(connection, account, tool_id)
-        connection.execute(tool_files.delete().where(tool_files.c.tool == tool_id))
-        connection.execute(tools.delete().where(tools.c.id == tool_id))
+    find(session, tool_id)
+    session.execute(tool_files.delete().where(tool_files.c.tool == tool_id))
+    session.execute(tools.delete().where(tools.c.id == tool_id))
 
 
-def _create(connection: Connection, store: Store, account: str, idempotency_key: str | None) -> str:
-    made = select(tools.c.id).where(tools.c.account == account, tools.c.idempotency_key == idempotency_key)
-    if idempotency_key is not None and (found := connection.scalar(made)):
+def _create(session: Session, idempotency_key: str | None) -> str:
+    owner = {"account": session.account, "idempotency_key": idempotency_key}
+    if idempotency_key is not None and (found := session.scalar(select(tools.c.id).filter_by(**owner))):
         return str(found)
     tool_id, now = schema.new_id("tool"), schema.now()
-    connection.execute(
-        tools.insert().values(
-            id=tool_id,
-            account=account,
-            name="file_search",
-            settings={},
-            revision=0,
-            version=0,
-            idempotency_key=idempotency_key,
-            created_at=now,
-            updated_at=now,
-        )
-    )
-    quota.STORED.charge(connection, store, account, quota.BLOCK_BYTES)
+    unsaved = {"name": "file_search", "settings": {}, "revision": 0, "version": 0}
+    session.execute(tools.insert().values(id=tool_id, created_at=now, updated_at=now, **owner, **unsaved))
+    quota.STORED.charge(session, quota.BLOCK_BYTES)
     return tool_id
-
-
-def _row(connection: Connection, account: str, tool_id: str) -> RowMapping:
-    row = connection.execute(_TOOL, {"account": account, "id": checked("tool", tool_id)}).mappings().first()
-    if row is None:
-        raise not_found("tool", tool_id)
-    return row
 
 
 def _tool(row: RowMapping) -> StoredTool:

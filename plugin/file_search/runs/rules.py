@@ -13,6 +13,9 @@ from file_search.text.wording import say
 
 Given = TypeVar("Given")
 
+Origin: TypeAlias = Literal["pinned", "earlier", "own", "late"]
+"""What brought a run's file: the node, an earlier turn, the run before its first call, or the run since."""
+
 RunNotice: TypeAlias = tuple[Literal["conversation_expired", "still_reading"], str]
 """A code and a message about the run as a whole."""
 

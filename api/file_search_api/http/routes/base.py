@@ -13,7 +13,7 @@ from file_search.limits import MEGABYTE
 from file_search_api.http.auth import account_of
 from file_search_api.http.errors import STATUSES, ErrorReply
 from file_search_api.http.multipart import STALL_SECONDS, is_multipart
-from file_search_api.service.service import Service, service_of
+from file_search_api.service.service import Service
 from file_search_api.store.faults import limit_exceeded
 
 PREFIX = "/api/v1"
@@ -22,7 +22,8 @@ SECURITY_SCHEMES = {"key": {"type": "http", "scheme": "bearer"}}
 
 
 async def _service(request: Request) -> Service:
-    return service_of(request)
+    service: Service = request.app.state.service
+    return service
 
 
 Services = Annotated[Service, Depends(_service)]

@@ -11,13 +11,10 @@ from pydantic.json_schema import models_json_schema
 
 from file_search import ViewReply
 from file_search.tools import TOOLS, offered_tools
-from file_search.tools.base import Tool
 from file_search.tools.replies import ErrorReply, Reply
-from file_search_api.http.auth import account_of
 from file_search_api.http.disconnects import unless_abandoned
 from file_search_api.http.manifest import VERSION
 from file_search_api.http.routes.base import PREFIX, SECURITY_SCHEMES, Account, Services, api_router, errors
-from file_search_api.service.service import service_of
 from file_search_api.store import tools
 
 router = api_router("calls")
@@ -35,18 +32,16 @@ class PagePicture(ViewReply):
     image: Base64Bytes
 
 
-async def _call(request: Request, name: str, *, highlights: bool = False, preview: bool = False) -> Response:
-    service, where = service_of(request), request.path_params
-    account, arguments = await account_of(request), await request.body()
-    call = service.call(
-        account,
-        name,
-        arguments,
-        where.get("tool_id"),
-        where.get("run_id"),
-        highlights=highlights,
-        preview=preview,
-    )
+async def _call(
+    request: Request,
+    account: Account,
+    service: Services,
+    highlights: Highlights = False,
+    preview: Preview = False,
+) -> Response:
+    name, where = request.scope["path"].rpartition("/")[2], request.path_params
+    subject = where.get("tool_id"), where.get("run_id")
+    call = service.call(account, name, await request.body(), *subject, highlights=highlights, preview=preview)
     reply = await unless_abandoned(request, call)
     if isinstance(reply, ViewReply):
         reply = PagePicture.model_construct(**dict(reply))
@@ -58,39 +53,24 @@ def _request_body(schema: dict[str, Any]) -> dict[str, Any]:
     return {"required": bool(parameters["required"]), "content": {"application/json": {"schema": parameters}}}
 
 
-def _add_routes(tool: Tool[Any, Any]) -> None:
-    async def on_run(
-        run_id: str, request: Request, highlights: Highlights = False, preview: Preview = False
-    ) -> Response:
-        return await _call(request, tool.name, highlights=highlights, preview=preview)
-
-    async def on_tool(
-        tool_id: str, request: Request, highlights: Highlights = False, preview: Preview = False
-    ) -> Response:
-        return await _call(request, tool.name, highlights=highlights, preview=preview)
-
-    for kind, endpoint in (("run", on_run), ("tool", on_tool)):
-        router.add_api_route(
-            f"/{kind}s/{{{kind}_id}}/calls/{tool.name}",
-            endpoint,
-            methods=["POST"],
+def _add_routes(kind: str) -> None:
+    calls = f"/{kind}s/{{{kind}_id}}/calls"
+    its_id = {"name": f"{kind}_id", "in": "path", "required": True, "schema": {"type": "string"}}
+    for tool in TOOLS.values():
+        router.post(
+            f"{calls}/{tool.name}",
             name=f"{tool.name}_on_{kind}",
             description=tool.description,
             response_model=PagePicture if tool.reply is ViewReply else tool.reply,
             responses=errors(410) if kind == "run" else None,
-            openapi_extra={"requestBody": _request_body(tool.schema())},
-        )
+            openapi_extra={"parameters": [its_id], "requestBody": _request_body(tool.schema())},
+        )(_call)
+    # Any other name gets the node's own `unknown_tool`, which lists the valid ones.
+    router.post(f"{calls}/{{name}}", include_in_schema=False)(_call)
 
 
-for _tool in TOOLS.values():
-    _add_routes(_tool)
-
-
-@router.post("/runs/{run_id}/calls/{name}", include_in_schema=False)
-@router.post("/tools/{tool_id}/calls/{name}", include_in_schema=False)
-async def call_unknown_tool(name: str, request: Request) -> Response:
-    """Any other name gets the node's own `unknown_tool`, which lists the valid ones."""
-    return await _call(request, name)
+_add_routes("run")
+_add_routes("tool")
 
 
 @router.get("/tools/{tool_id}/openapi.json")
@@ -98,7 +78,7 @@ async def describe_tool(
     tool_id: str, request: Request, account: Account, service: Services
 ) -> dict[str, Any]:
     """An OpenAPI description of only the calls that this tool offers, for a host to hand to a model."""
-    stored = await service.query(account, tools.get_tool, account, tool_id)
+    stored = await service.read(account, tools.find, tool_id)
     settings = service.offered(stored.settings)
     # Such a host hands the JSON to its model as text, in which a picture is of no use.
     offered = offered_tools(settings.model_copy(update={"page_images": False}))

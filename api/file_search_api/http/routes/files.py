@@ -9,23 +9,13 @@ from urllib.parse import quote
 from fastapi import Query, Request
 from fastapi.responses import StreamingResponse
 
-from file_search_api.http.records_files import (
-    DeletedFiles,
-    FileChanges,
-    FilePage,
-    FileRecord,
-    Files,
-    FilesToDelete,
-    FilesToKeep,
-    MetadataChanges,
-    MissingFiles,
-    PinningTool,
-)
+from file_search_api.http import records_files as bodies
+from file_search_api.http.records_files import FileRecord, Files
 from file_search_api.http.routes.base import Account, Cursor, Limit, Services, api_router
 from file_search_api.http.uploads import MULTIPART, receiving
 from file_search_api.service.files import delete, download, upload
 from file_search_api.service.service import Service
-from file_search_api.store import drafts, files, tools
+from file_search_api.store import files, tools
 from file_search_api.store.files import StoredFile
 from file_search_api.store.ids import ID_PATTERN, not_found
 
@@ -49,28 +39,28 @@ async def upload_files(
     async with receiving(service, account, request) as received:
         labelled = [replace(file, origin=origin) for file in received]
         stored = await upload(service, account, labelled, draft=temporary)
-    return Files(files=[FileRecord.of(file).model_copy(update={"tools": []}) for file in stored])
+    return Files(files=[FileRecord.of(file, tools=[]) for file in stored])
 
 
 @router.post("/files/keep")
-async def keep_files(body: FilesToKeep, account: Account, service: Services) -> MissingFiles:
+async def keep_files(body: bodies.FilesToKeep, account: Account, service: Services) -> bodies.MissingFiles:
     """Keep temporary files for `draft_idle_seconds` from now, or for good."""
-    missing = await service.query(
-        account, drafts.keep_files, account, body.file_ids, permanently=body.permanently
-    )
-    return MissingFiles(missing=missing)
+    missing = await service.write(account, files.keep, body.file_ids, permanently=body.permanently)
+    return bodies.MissingFiles(missing=missing)
 
 
 @router.post("/files/delete")
-async def delete_files(body: FilesToDelete, account: Account, service: Services) -> DeletedFiles:
+async def delete_files(
+    body: bodies.FilesToDelete, account: Account, service: Services
+) -> bodies.DeletedFiles:
     """Delete many files, each as `DELETE /files/{file_id}` does. An unknown id is no error."""
-    return DeletedFiles(**await delete(service, account, **body.model_dump()))
+    return bodies.DeletedFiles(**await delete(service, account, **body.model_dump()))
 
 
 @router.post("/files/metadata")
-async def merge_metadata(body: MetadataChanges, account: Account, service: Services) -> Files:
+async def merge_metadata(body: bodies.MetadataChanges, account: Account, service: Services) -> Files:
     """Set or remove some keys of many files. The other keys stay, so two editors do not undo each other."""
-    changed = await service.query(account, files.change_metadata, account, body.file_ids, body.applied_to)
+    changed = await service.write(account, files.change_metadata, body.file_ids, body.applied_to)
     return Files(files=await _with_tools(service, account, changed))
 
 
@@ -82,10 +72,10 @@ async def list_stored_files(
     cursor: Cursor = "",
     temporary: _OnlyTemporary = None,
     origin: _Origin = None,
-) -> FilePage:
+) -> bodies.FilePage:
     """The account's files, newest first."""
-    found = await service.query(account, files.page, account, limit + 1, cursor, temporary, origin)
-    return FilePage(
+    found = await service.read(account, files.page, limit + 1, cursor, temporary=temporary, origin=origin)
+    return bodies.FilePage(
         files=await _with_tools(service, account, found[:limit]),
         next_cursor=found[limit - 1].id if len(found) > limit else None,
     )
@@ -94,16 +84,16 @@ async def list_stored_files(
 @router.get("/files/{file_id}")
 async def get_file(file_id: str, account: Account, service: Services) -> FileRecord:
     """A file's record, with the tools that pin it."""
-    found = await service.query(account, files.get_files, account, [file_id])
+    found = await service.read(account, files.listed, [file_id])
     return (await _with_tools(service, account, found))[0]
 
 
 @router.patch("/files/{file_id}")
-async def update_file(file_id: str, changes: FileChanges, account: Account, service: Services) -> FileRecord:
+async def update_file(
+    file_id: str, changes: bodies.FileChanges, account: Account, service: Services
+) -> FileRecord:
     """Replace a file's metadata. Tools see it at once, and runs unless they have started."""
-    changed = await service.query(
-        account, files.change_metadata, account, [file_id], lambda _: changes.metadata
-    )
+    changed = await service.write(account, files.change_metadata, [file_id], lambda _: changes.metadata)
     return (await _with_tools(service, account, changed))[0]
 
 
@@ -133,8 +123,5 @@ async def delete_file(file_id: str, account: Account, service: Services) -> None
 
 
 async def _with_tools(service: Service, account: str, found: Sequence[StoredFile]) -> list[FileRecord]:
-    pinning = await service.query(account, tools.pinning, [file.id for file in found])
-    records = [FileRecord.of(file) for file in found]
-    for record in records:
-        record.tools = [PinningTool(id=tool_id, name=name) for tool_id, name in pinning[record.id]]
-    return records
+    pinning = await service.read(account, tools.pinning, [file.id for file in found])
+    return [FileRecord.of(file, tools=pinning[file.id]) for file in found]

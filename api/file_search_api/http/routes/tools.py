@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from file_search.inputs.names import unique_names
 from file_search_api.http.records import NewTool, ToolChanges, ToolPage, ToolRecord, ToolSummary
-from file_search_api.http.records_files import records_together
+from file_search_api.http.records_files import FileRecord
 from file_search_api.http.routes.base import Account, Cursor, Limit, Services, api_router, errors
 from file_search_api.service.service import Service
 from file_search_api.service.tools import save
 from file_search_api.store import tools
-from file_search_api.store.files import StoredFile
+from file_search_api.store.files import StoredFile, lacking
 from file_search_api.store.tools import StoredTool
 
 router = api_router("tools")
@@ -25,7 +26,7 @@ async def list_tools(
     account: Account, service: Services, limit: Limit = 100, cursor: Cursor = ""
 ) -> ToolPage:
     """The account's tools, newest first."""
-    found = await service.query(account, tools.page, account, limit + 1, cursor)
+    found = await service.read(account, tools.page, limit + 1, cursor)
     return ToolPage(
         tools=[ToolSummary.of(tool, file_ids) for tool, file_ids in found[:limit]],
         next_cursor=found[limit - 1][0].id if len(found) > limit else None,
@@ -35,8 +36,7 @@ async def list_tools(
 @router.get("/tools/{tool_id}")
 async def get_tool(tool_id: str, account: Account, service: Services) -> ToolRecord:
     """A tool, and what it reads of each pinned file."""
-    tool = await service.query(account, tools.get_tool, account, tool_id)
-    return await _record(service, tool, await service.query(account, tools.pins_of, tool))
+    return await _record(service, *await service.read(account, tools.with_files, tool_id))
 
 
 @router.patch("/tools/{tool_id}", responses=errors(409))
@@ -48,10 +48,18 @@ async def update_tool(tool_id: str, tool: ToolChanges, account: Account, service
 @router.delete("/tools/{tool_id}", status_code=204)
 async def delete_tool(tool_id: str, account: Account, service: Services) -> None:
     """Delete a tool. Its files and its live runs stay."""
-    await service.query(account, tools.delete_tool, account, tool_id)
+    await service.write(account, tools.delete_tool, tool_id)
 
 
 async def _record(service: Service, tool: StoredTool, pinned: Sequence[StoredFile]) -> ToolRecord:
-    records = records_together(pinned, await service.texts(tool.account, pinned, tool.settings))
+    """Its files are named as its searches name them. Of those that are the same, the first is searched."""
+    searched = lacking([], pinned)
+    names = dict(
+        zip(map(StoredFile.identity, searched), unique_names(file.name for file in searched), strict=True)
+    )
+    texts = await service.texts(tool.account, pinned, tool.settings)
+    records = [
+        FileRecord.of(file, text, names[file.identity()]) for file, text in zip(pinned, texts, strict=True)
+    ]
     notices = [notice for record in records for notice in record.notices]
     return ToolRecord.of(tool, [file.id for file in pinned], files=records, notices=notices)
