@@ -102,20 +102,24 @@ def test_a_folder_with_a_wrong_option_is_refused_at_once(options):
 
 
 PARTS = st.sampled_from(["a", "b", ".git", ".x", "node_modules", "logs", "old~"])
-NAMES = st.sampled_from(["a.md", "b.log", ".env", "c.md.bak", "d [1].txt"])
+NAMES = st.sampled_from(
+    ["a.md", "b.log", ".env", "c.md.bak", "d [1].txt", "empty.txt", "noise.bin", "yarn.lock"]
+)
+UNSEARCHABLE = {"empty.txt": "", "noise.bin": "\0\1\2" * 50}
 GLOBS = st.lists(st.sampled_from(["*.md", "a/**", ".x", "**/logs/*", "node_modules", "/b/*.log"]), max_size=2)
 
 
 @settings(max_examples=60)
 @given(st.sets(st.tuples(st.lists(PARTS, max_size=3).map(tuple), NAMES), max_size=12), GLOBS, GLOBS, GLOBS)
 def test_each_file_under_a_folder_is_searched_or_counted(paths, ignored, include, exclude):
-    files = {"/".join((*parts, name)): "acme" for parts, name in paths}
+    files = {"/".join((*parts, name)): UNSEARCHABLE.get(name, "acme") for parts, name in paths}
     files[".gitignore"] = "\n".join(["# acme", *ignored])
     with tempfile.TemporaryDirectory() as root:
         write(Path(root), files)
         reply = FileSearch(Folder(root, include=include, exclude=exclude)).run().grep_files("acme")
-    counted = re.match(r"\d*", left_out(reply))[0] or 0
-    assert reply.total_matches + int(counted) == len(files)
+    # A notice is on one file, or its first number says on how many.
+    counted = sum(1 if one.file else int(re.search(r"\d+", one.message)[0]) for one in reply.notices)
+    assert reply.total_matches + counted == len(files)
 
 
 def test_brackets_in_a_glob_are_those_of_a_name_or_else_a_choice():

@@ -1,7 +1,9 @@
 """The node's manifest: what a platform needs to draw its form, and to offer its tools to a model."""
 
+import tomllib
 from importlib.metadata import version
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -83,65 +85,10 @@ class Manifest(BaseModel):
     missing_extras: dict[str, MissingExtra] = Field(description="The extras that the server lacks, by name.")
 
 
-# For each field: its English label, its French label, and its help in French. English help is the node's own.
-_WORDS = {
-    "mode": (
-        "Match mode",
-        "Mode de recherche",
-        "Comment les lignes sont comparées. Un appel peut en changer.",
-    ),
-    "max_text_bytes": (
-        "Text per file (bytes)",
-        "Texte par fichier (octets)",
-        "Texte UTF-8 conservé de chaque fichier, tronqué en fin de ligne.",
-    ),
-    "max_pdf_pages": ("Pages per PDF", "Pages par PDF", "Premières pages lues dans chaque PDF."),
-    "whole_files": ("Whole files", "Fichiers entiers", "Ne tronque aucun fichier."),
-    "fuzzy_threshold": (
-        "Fuzzy threshold",
-        "Seuil de similarité",
-        "Similarité minimale pour qu’un mot corresponde à un autre.",
-    ),
-    "navigation": (
-        "Navigation tools",
-        "Outils de navigation",
-        "Propose aussi au modèle list_files, read_file et grep_files.",
-    ),
-    "allow_whole_files": (
-        "Whole files on request",
-        "Fichiers entiers sur demande",
-        "Permet au modèle de lire les fichiers en entier, le temps d’un appel.",
-    ),
-    "metadata_keys": (
-        "Metadata keys",
-        "Clés de métadonnées",
-        "Les clés annoncées au modèle, sur lesquelles il peut filtrer.",
-    ),
-    "tables": ("SQL on tables", "SQL sur les tableaux", "Propose aussi au modèle query_tables."),
-    "page_images": ("Page pictures", "Images des pages", "Propose aussi au modèle view_page."),
-    "max_reply_characters": (
-        "Longest reply (characters)",
-        "Réponse la plus longue (caractères)",
-        "Taille maximale d’une réponse au modèle.",
-    ),
-}
+_WORDS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 # For each extra that the modal speaks of, a module that it brings.
 _EXTRAS = {"agent": "pydantic_ai", "mcp": "mcp", "tables": "duckdb"}
-_OPTIONS = {
-    "keyword": Words(en="Keyword", fr="Mots-clés"),
-    "fuzzy": Words(en="Fuzzy", fr="Approximatif"),
-    "both": Words(en="Both", fr="Les deux"),
-}
-_FILES = FormField(
-    name="file_ids",
-    type="files",
-    label=Words(en="Pinned files", fr="Fichiers épinglés"),
-    help=Words(
-        en="Searched in every run, beside the run's own files.",
-        fr="Parcourus à chaque exécution, en plus des fichiers de celle-ci.",
-    ),
-    default=[],
-)
+_FILES = FormField(name="file_ids", type="files", default=[], **_WORDS["fields"]["file_ids"])
 
 
 def manifest(settings: ServerSettings, account: str) -> Manifest:
@@ -151,11 +98,8 @@ def manifest(settings: ServerSettings, account: str) -> Manifest:
     return Manifest(
         name="file_search",
         version=VERSION,
-        label=Words(en="File search", fr="Recherche dans les fichiers"),
-        description=Words(
-            en="Searches the attached files and returns ranked lines that an agent can quote.",
-            fr="Cherche dans les fichiers joints et renvoie des lignes classées qu’un agent peut citer.",
-        ),
+        label=_WORDS["label"],
+        description=_WORDS["description"],
         fields=[_FILES, *(_field(name, schema) for name, schema in properties.items())],
         tools=[
             ToolSchema(
@@ -180,13 +124,13 @@ def _missing(extra: str) -> MissingExtra:
 
 
 def _field(name: str, schema: dict[str, Any]) -> FormField:
-    english, french, french_help = _WORDS[name]
-    options = [Option(value=value, label=_OPTIONS[value]) for value in schema.get("enum", [])]
+    words = _WORDS["fields"][name]
+    options = [Option(value=value, label=_WORDS["options"][value]) for value in schema.get("enum", [])]
     return FormField(
         name=name,
         type="select" if options else schema["type"],
-        label=Words(en=english, fr=french),
-        help=Words(en=schema["description"], fr=french_help),
+        label=words["label"],
+        help=Words(en=schema["description"], fr=words["help"]["fr"]),
         default=getattr(NodeSettings(), name),
         minimum=schema.get("minimum"),
         maximum=schema.get("maximum"),

@@ -5,7 +5,7 @@ open, and drops a last part that was cut short without a word.
 """
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -25,13 +25,37 @@ from file_search_api.store.faults import disk_faults, limit_exceeded
 
 MAX_FILES = 1_000
 MAX_FIELD_BYTES = MEGABYTE
-STALL_SECONDS = 60
+_STALL_SECONDS = 60
 
 _HOW = "Send multipart/form-data with a file in the field `file`, as in: curl -F file=@notes.txt"
 
 
 def is_multipart(request: Request) -> bool:
     return parse_options_header(request.headers.get("content-type"))[0] == b"multipart/form-data"
+
+
+async def body_of(
+    request: Request, limit: str, max_bytes: int, seconds: float = _STALL_SECONDS
+) -> AsyncIterator[bytes]:
+    """A body as it arrives. Raises `limit_exceeded`, naming the `limit`, or `request_timeout`."""
+    clock, chunks, received = asyncio.get_running_loop().time, request.stream(), 0
+    declared, deadline = request.headers.get("content-length", ""), clock() + seconds
+    while max(received, int(declared) if declared.isdecimal() else 0) <= max_bytes:
+        try:
+            async with asyncio.timeout_at(min(clock() + _STALL_SECONDS, deadline)):
+                chunk = await anext(chunks, None)
+        except TimeoutError as error:
+            message = (
+                f"The body stalled for {_STALL_SECONDS} s, or took over {seconds:,.0f} s. Send it again."
+            )
+            raise FileSearchError("request_timeout", message) from error
+        if chunk is None:
+            return
+        if (received := received + len(chunk)) <= max_bytes:
+            yield chunk
+    raise _too_large(
+        f"This request's body may have {max_bytes:,} bytes ({limit}), and has more.", limit, max_bytes
+    )
 
 
 class Receiver:
@@ -50,17 +74,16 @@ class Receiver:
         boundary = parse_options_header(request.headers.get("content-type"))[1].get(b"boundary")
         if not is_multipart(request) or not boundary:
             raise _invalid(f"The body is not multipart, or names no boundary. {_HOW}")
-        declared = request.headers.get("content-length", "")
-        self._check_total(int(declared) if declared.isdecimal() else 0)
-        try:
-            await self._read(request, self._parser(boundary))
-        except FormParserError as error:
-            raise _invalid(f"The multipart body is malformed. {_HOW}") from error
-        except TimeoutError as error:
-            raise FileSearchError(
-                "request_timeout",
-                f"It stalled for {STALL_SECONDS} s or outlasted upload_timeout_seconds. Send it again.",
-            ) from error
+        parser, settings, buffer = self._parser(boundary), self._store.settings, bytearray()
+        body = body_of(
+            request, "max_upload_bytes", settings.max_upload_bytes, settings.upload_timeout_seconds
+        )
+        async for chunk in body:
+            buffer += chunk
+            if len(buffer) >= MEGABYTE // 2:  # Each turn on a thread has a cost.
+                await run_in_threadpool(_feed, parser, bytes(buffer))
+                buffer.clear()
+        await run_in_threadpool(_feed, parser, bytes(buffer))
         if not self._complete:
             raise _invalid("The multipart body ends before its closing boundary: it was cut short.")
         if not self._received:
@@ -73,34 +96,6 @@ class Receiver:
             with suppress(OSError):
                 self._output.close()
         discard_scratch(self._paths)
-
-    async def _read(self, request: Request, parser: MultipartParser) -> None:
-        def write(data: bytes) -> None:
-            with disk_faults():
-                parser.write(data)
-
-        clock = asyncio.get_running_loop().time
-        deadline = clock() + self._store.settings.upload_timeout_seconds
-        total, buffer = 0, bytearray()
-        chunks = request.stream()
-        while True:
-            async with asyncio.timeout_at(min(clock() + STALL_SECONDS, deadline)):
-                chunk = await anext(chunks, None)
-            buffer += chunk or b""
-            self._check_total(total := total + len(chunk or b""))
-            if chunk is None or len(buffer) >= MEGABYTE // 2:
-                await run_in_threadpool(write, bytes(buffer))
-                buffer.clear()
-            if chunk is None:
-                return
-
-    def _check_total(self, size: int) -> None:
-        if size > (limit := self._store.settings.max_upload_bytes):
-            raise _too_large(
-                f"One request may carry {limit:,} bytes (max_upload_bytes), and this has more.",
-                "max_upload_bytes",
-                limit,
-            )
 
     def _parser(self, boundary: bytes) -> MultipartParser:
         return MultipartParser(
@@ -135,11 +130,8 @@ class Receiver:
             raise _invalid(f"A file must be in the field `file`, and have a filename. {_HOW}")
         if is_file:
             if len(self._received) == MAX_FILES:
-                raise _too_large(
-                    f"One request may carry {MAX_FILES:,} files. Send the rest in another.",
-                    "files_per_request",
-                    MAX_FILES,
-                )
+                message = f"One request may carry {MAX_FILES:,} files. Send the rest in another."
+                raise _too_large(message, "files_per_request", MAX_FILES)
             self._name = _file_name(options[b"filename"])
             self._output = self._store.scratch_file()
             self._paths.append(Path(self._output.name))
@@ -152,21 +144,16 @@ class Receiver:
         if self._output:
             self._size += end - start
             if self._size > (limit := self._store.settings.max_file_bytes):
-                raise _too_large(
-                    f"{self._name} is over the limit of {limit:,} bytes (max_file_bytes).",
-                    "max_file_bytes",
-                    limit,
-                    file=self._name,
-                )
+                message = f"{self._name} is over the limit of {limit:,} bytes (max_file_bytes)."
+                raise _too_large(message, "max_file_bytes", limit, file=self._name)
             part = memoryview(data)[start:end]
             self._digest.update(part)
             self._output.write(part)
         elif self._field is not None:
             self._field += data[start:end]
             if len(self._field) > MAX_FIELD_BYTES:
-                raise _too_large(
-                    f"A form field has at most {MAX_FIELD_BYTES:,} bytes.", "json_bytes", MAX_FIELD_BYTES
-                )
+                message = f"A form field has at most {MAX_FIELD_BYTES:,} bytes."
+                raise _too_large(message, "json_bytes", MAX_FIELD_BYTES)
 
     def _end_part(self) -> None:
         if self._output:
@@ -179,6 +166,14 @@ class Receiver:
 
     def _end(self) -> None:
         self._complete = True
+
+
+def _feed(parser: MultipartParser, data: bytes) -> None:
+    try:
+        with disk_faults():
+            parser.write(data)
+    except FormParserError as error:
+        raise _invalid(f"The multipart body is malformed. {_HOW}") from error
 
 
 def _file_name(raw: bytes) -> str:

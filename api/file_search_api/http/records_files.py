@@ -9,6 +9,7 @@ from file_search import FileSearchError, Notice
 from file_search.extract import Remark
 from file_search.inputs.metadata import Metadata, check_metadata
 from file_search.tools.replies import optional
+from file_search_api.store.faults import wrong_field
 from file_search_api.store.files import StoredFile
 from file_search_api.store.texts import StoredText
 
@@ -111,9 +112,7 @@ class MetadataChanges(RunFiles):
         try:
             return check_metadata({key: value for key, value in merged.items() if value is not None})
         except FileSearchError as error:
-            raise FileSearchError(
-                "invalid_request", f"changes: {error.message} Nothing was changed."
-            ) from error
+            raise wrong_field("changes", error.message) from error
 
 
 class FilesToKeep(RunFiles):

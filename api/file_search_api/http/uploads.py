@@ -13,7 +13,7 @@ from file_search.inputs.metadata import check_metadata
 from file_search_api.http.multipart import Receiver
 from file_search_api.service.files import Received
 from file_search_api.service.service import Service
-from file_search_api.store.faults import DetailedError
+from file_search_api.store.faults import wrong_field
 
 MULTIPART = {
     "multipart/form-data": {
@@ -49,18 +49,14 @@ def _described(files: list[Received], fields: Mapping[str, bytearray]) -> list[R
     try:
         checked = check_encoding(encoding) if encoding else None
     except FileSearchError as error:
-        raise _invalid("encoding", error.message) from error
+        raise wrong_field("encoding", error.message) from error
     try:
         given = json.loads(fields.get("metadata") or "null")
         each = list(map(check_metadata, given if isinstance(given, list) else [given] * len(files)))
     except (ValueError, RecursionError) as error:
-        raise _invalid("metadata", 'It must be JSON, such as {"year": 2024}.') from error
+        raise wrong_field("metadata", 'It must be JSON, such as {"year": 2024}.') from error
     except FileSearchError as error:
-        raise _invalid("metadata", error.message) from error
+        raise wrong_field("metadata", error.message) from error
     if len(each) != len(files):
-        raise _invalid("metadata", f"Its list has {len(each):,} items, for {len(files):,} files.")
+        raise wrong_field("metadata", f"Its list has {len(each):,} items, for {len(files):,} files.")
     return [replace(file, metadata=its, encoding=checked) for file, its in zip(files, each, strict=True)]
-
-
-def _invalid(field: str, problem: str) -> DetailedError:
-    return DetailedError("invalid_request", f"{field}: {problem} Nothing was stored.", fields=[field])

@@ -47,9 +47,8 @@ class Gate:
     @contextmanager
     def enter(self, account: str) -> Iterator[None]:
         with self._lock:
-            _admit(
-                self._inside[account], self._inside.total(), self._limit, "uploads in progress", "max_uploads"
-            )
+            own, total = self._inside[account], self._inside.total()
+            _admit(own, total, self._limit, "uploads in progress", "max_uploads")
             self._inside[account] += 1
         try:
             yield

@@ -1,6 +1,7 @@
 """Prometheus metrics. Labels come from fixed sets, so they name no account and cannot grow without bound."""
 
 from functools import partial
+from typing import Any
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
@@ -13,24 +14,18 @@ class Metrics:
     """A registry of its own, since a platform may mount the app twice, or use the default one."""
 
     def __init__(self, service: Service) -> None:
-        self.registry = registry = CollectorRegistry()
-        ProcessCollector(registry=registry)
+        self.registry = CollectorRegistry()
+        ProcessCollector(registry=self.registry)
+        own: dict[str, Any] = {"namespace": "file_search", "registry": self.registry}
         self.requests = Counter(
-            "file_search_requests",
-            "Requests answered.",
-            ["method", "route", "status", "error"],
-            registry=registry,
+            "requests", "Requests answered.", ["method", "route", "status", "error"], **own
         )
-        self.seconds = Histogram(
-            "file_search_request_seconds", "Time to answer.", ["route"], buckets=_SECONDS, registry=registry
-        )
-        self.in_flight = Gauge(
-            "file_search_requests_in_flight", "Requests being answered.", registry=registry
-        )
-        memory = Gauge("file_search_memory_bytes", "Text and indexes in memory.", registry=registry)
+        self.seconds = Histogram("request_seconds", "Time to answer.", ["route"], buckets=_SECONDS, **own)
+        self.in_flight = Gauge("requests_in_flight", "Requests being answered.", **own)
+        memory = Gauge("memory_bytes", "Text and indexes in memory.", **own)
         memory.set_function(lambda: service.memory.used_bytes)
-        budget = Gauge("file_search_memory_budget_bytes", "What they may take.", registry=registry)
+        budget = Gauge("memory_budget_bytes", "What they may take.", **own)
         budget.set(service.settings.memory_budget_bytes)
-        queued = Gauge("file_search_queued", "Work waiting for a thread.", ["lane"], registry=registry)
+        queued = Gauge("queued", "Work waiting for a thread.", ["lane"], **own)
         for lane in ("database", "storage", "parsing", "indexing", "searching", "querying"):
             queued.labels(lane).set_function(partial(getattr, getattr(service, lane), "queued"))

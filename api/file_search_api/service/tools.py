@@ -8,7 +8,7 @@ from file_search.settings import NodeSettings
 from file_search_api.service.corpora import corpus_key
 from file_search_api.service.service import Service
 from file_search_api.store import files, tools
-from file_search_api.store.faults import DetailedError, limit_exceeded
+from file_search_api.store.faults import limit_exceeded, wrong_field
 from file_search_api.store.files import StoredFile
 from file_search_api.store.run_rows import RunFile
 from file_search_api.store.tools import Changes, StoredTool
@@ -40,8 +40,9 @@ async def save(
 def check_allowed(service: Service, settings: Mapping[str, Any]) -> None:
     """Refuse a setting that would have no effect on this server."""
     if settings.get("tables") and not service.settings.tables:
-        message = "tables: SQL is off on this server. Its operator can set FILE_SEARCH_TABLES=true."
-        raise DetailedError("invalid_request", message, fields=["tables"])
+        raise wrong_field(
+            "tables", "SQL is off on this server. Its operator can set FILE_SEARCH_TABLES=true."
+        )
 
 
 async def _check_texts(

@@ -19,6 +19,10 @@ def limit_exceeded(message: str, limit: str, maximum: int, **details: object) ->
     return DetailedError("limit_exceeded", message, limit=limit, maximum=maximum, **details)
 
 
+def wrong_field(field: str, problem: str) -> DetailedError:
+    return DetailedError("invalid_request", f"{field}: {problem} Nothing was stored.", fields=[field])
+
+
 class StorageError(FileSearchError):
     """Always raised from the error of the system or the driver."""
 

@@ -45,7 +45,7 @@ class Budget(MemoryCache):
             contents.shrink(self.max_bytes - nbytes)
             # To evict what a call in progress holds frees nothing, and the next call would build it again.
             for entry in kept:
-                if entry.kept is None and entry.watched and (value := entry.watched()) is not None:
+                if entry.kept is None and (value := entry.value) is not None:
                     contents.keep(entry, value)
             if fits := contents.used_bytes() + nbytes <= self.max_bytes:
                 contents.reserved_bytes += nbytes

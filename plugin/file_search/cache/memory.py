@@ -1,8 +1,8 @@
 """The one cache in memory, for texts, segments and all that is derived from them.
 
-A value counts for as long as it lives, whether the cache keeps it or only a run does, and until then it can
-be found by its key. So the count is what the process really holds, nothing is held twice, and eviction never
-changes what a run sees.
+A value counts for as long as it is in use, whether the cache keeps it or only a run holds it, and until then
+it can be found by its key. So the count is what the process really holds, nothing is held twice, and eviction
+never changes what a run sees.
 """
 
 import copy
@@ -34,23 +34,29 @@ class _Entry:
     nbytes: int
     last_used: float = 0
     kept: Any = None
-    watched: "weakref.ref[Any] | None" = None
-    """None for a value that cannot be watched, such as a string: it counts only while it is kept."""
+    """The value, until it is evicted."""
+    weak_reference: "weakref.ref[Any] | None" = None
+    """None for a value that can have none, such as a string: it counts only while it is kept."""
+
+    @property
+    def value(self) -> Any:
+        """None once nothing holds it."""
+        return self.weak_reference() if self.weak_reference else self.kept
 
 
 @dataclass(eq=False)
 class _Contents:
     """Every method needs the lock."""
 
-    alive: dict[Key, _Entry] = field(default_factory=dict)
+    in_use: dict[Key, _Entry] = field(default_factory=dict)
     kept: OrderedDict[Key, _Entry] = field(default_factory=OrderedDict)
     """The least recently used first."""
     kinds: set[Hashable] = field(default_factory=set)
-    alive_bytes: int = 0
+    in_use_bytes: int = 0
     kept_bytes: int = 0
     reserved_bytes: int = 0
-    # A value may die on any thread, even one that holds the lock, so its death is only noted.
-    dead: deque[_Entry] = field(default_factory=deque)
+    # A value may be collected on any thread, even one that holds the lock, so that is only noted here.
+    collected: deque[_Entry] = field(default_factory=deque)
     building: dict[Key, Future[Any]] = field(default_factory=dict)
     lock: threading.RLock = field(default_factory=threading.RLock)
 
@@ -58,9 +64,9 @@ class _Contents:
         self.lock, self.building, self.reserved_bytes = threading.RLock(), {}, 0
 
     def used_bytes(self) -> int:
-        while self.dead:
-            self.bury(self.dead.popleft())
-        return self.alive_bytes + self.reserved_bytes
+        while self.collected:
+            self.remove(self.collected.popleft())
+        return self.in_use_bytes + self.reserved_bytes
 
     def keep(self, entry: _Entry, value: object) -> None:
         if entry.kept is None:
@@ -69,22 +75,22 @@ class _Contents:
         self.kept.move_to_end(entry.key)
         entry.last_used = monotonic()
 
-    def release(self, entry: _Entry) -> None:
+    def evict(self, entry: _Entry) -> None:
         del self.kept[entry.key]
         self.kept_bytes -= entry.nbytes
         entry.kept = None
-        if entry.watched is None:
-            self.bury(entry)
+        if entry.weak_reference is None:
+            self.remove(entry)
 
-    def bury(self, entry: _Entry) -> None:
-        self.alive_bytes -= entry.nbytes
-        entry.watched, entry.nbytes = None, 0
-        if self.alive.get(entry.key) is entry:
-            del self.alive[entry.key]
+    def remove(self, entry: _Entry) -> None:
+        self.in_use_bytes -= entry.nbytes
+        entry.weak_reference, entry.nbytes = None, 0
+        if self.in_use.get(entry.key) is entry:
+            del self.in_use[entry.key]
 
     def shrink(self, max_bytes: int, spared_bytes: float = 0) -> None:
         while self.used_bytes() > max_bytes and self.kept_bytes > spared_bytes:
-            self.release(next(iter(self.kept.values())))
+            self.evict(next(iter(self.kept.values())))
 
 
 class MemoryCache:
@@ -106,9 +112,9 @@ class MemoryCache:
         contents = self._contents
         with contents.lock:
             self.drop_idle(-1)
-            for entry in contents.alive.values():
+            for entry in contents.in_use.values():
                 entry.key = (object(),)
-            contents.alive = {entry.key: entry for entry in contents.alive.values()}
+            contents.in_use = {entry.key: entry for entry in contents.in_use.values()}
 
     def of(self, owner: Hashable) -> Self:
         """The same cache and budget, in which `owner` finds its own values and no other."""
@@ -120,10 +126,9 @@ class MemoryCache:
         """The value, or None."""
         contents = self._contents
         with contents.lock:
-            if (entry := contents.alive.get((self._owner, key))) is None:
+            if (entry := contents.in_use.get((self._owner, key))) is None:
                 return None
-            value = entry.watched() if entry.watched else entry.kept
-            if value is not None and entry.nbytes <= self.max_bytes:
+            if (value := entry.value) is not None and entry.nbytes <= self.max_bytes:
                 contents.keep(entry, value)
             return value
 
@@ -131,18 +136,18 @@ class MemoryCache:
         """`nbytes` leaves out the parts of `value` that are cached values themselves."""
         contents, entry = self._contents, _Entry((self._owner, key), nbytes + _ENTRY_BYTES)
         if type(value).__weakrefoffset__:
-            entry.watched = weakref.ref(value, lambda _: contents.dead.append(entry))
+            entry.weak_reference = weakref.ref(value, lambda _: contents.collected.append(entry))
         with contents.lock:
             if former := contents.kept.get(entry.key):
-                contents.release(former)
-            if former := contents.alive.get(entry.key):
-                contents.bury(former)
+                contents.evict(former)
+            if former := contents.in_use.get(entry.key):
+                contents.remove(former)
             contents.kinds.add(key[0])
-            contents.alive[entry.key] = entry
-            contents.alive_bytes += entry.nbytes
+            contents.in_use[entry.key] = entry
+            contents.in_use_bytes += entry.nbytes
             contents.keep(entry, value)
             if entry.nbytes > self.max_bytes:
-                contents.release(entry)
+                contents.evict(entry)
             contents.shrink(self.max_bytes, self.max_bytes * _RECENT_SHARE)
 
     def get_or_build(
@@ -202,7 +207,7 @@ class MemoryCache:
         """Let go of a value. It can still be found while something else holds it."""
         with self._contents.lock:
             if entry := self._contents.kept.get((self._owner, key)):
-                self._contents.release(entry)
+                self._contents.evict(entry)
 
     def drop_about(self, subject: Hashable) -> None:
         """Let go of the values, of any kind, whose key is their kind and `subject`."""
@@ -215,4 +220,4 @@ class MemoryCache:
         contents, before = self._contents, monotonic() - seconds
         with contents.lock:
             while contents.kept and (oldest := next(iter(contents.kept.values()))).last_used < before:
-                contents.release(oldest)
+                contents.evict(oldest)

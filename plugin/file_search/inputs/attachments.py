@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
 from hashlib import sha256
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
-from file_search.errors import FileSearchError
+from file_search.errors import FileSearchError, RemarkCode
 from file_search.inputs.folders import Globs, walk
 from file_search.inputs.left_out import LeftOut
 from file_search.inputs.metadata import Metadata, check_metadata
@@ -47,12 +47,9 @@ class Attachment:
             raise FileSearchError(
                 "invalid_file", f"An Attachment's id has at most {MAX_NAME_CHARACTERS} characters."
             )
-        if self.metadata is not None:
-            object.__setattr__(self, "metadata", check_metadata(self.metadata))
-        if self.encoding is not None:
-            object.__setattr__(self, "encoding", check_encoding(self.encoding))
-            if isinstance(data, str):  # It was text already, and is UTF-8 now.
-                object.__setattr__(self, "encoding", None)
+        _check_labels(self)
+        if isinstance(data, str):  # It was text already, and is UTF-8 now.
+            object.__setattr__(self, "encoding", None)
 
 
 def digest_of(attachment: Attachment) -> str:
@@ -109,10 +106,14 @@ class Folder:
         for name in ("include", "exclude"):
             if (globs := getattr(self, name)) != ():
                 object.__setattr__(self, name, _checked_globs(globs))
-        if self.metadata is not None:
-            object.__setattr__(self, "metadata", check_metadata(self.metadata))
-        if self.encoding is not None:
-            object.__setattr__(self, "encoding", check_encoding(self.encoding))
+        _check_labels(self)
+
+
+def _check_labels(file: Attachment | Folder) -> None:
+    if file.metadata is not None:
+        object.__setattr__(file, "metadata", check_metadata(file.metadata))
+    if file.encoding is not None:
+        object.__setattr__(file, "encoding", check_encoding(file.encoding))
 
 
 def _checked_globs(given: object) -> tuple[str, ...]:
@@ -140,7 +141,7 @@ class UnreadFile:
     """A file that its host could not hand over. Replies name it, with this reason."""
 
     name: str
-    code: Literal["skipped", "unreadable"]
+    code: RemarkCode
     message: str
     metadata: Metadata | None = field(default=None, kw_only=True, hash=False)
 

@@ -15,6 +15,7 @@ from file_search.limits import Limits
 from file_search.process import deadlines
 from file_search.runs.corpus import Corpus, File
 from file_search.runs.rules import shown_names
+from file_search.text.wording import Message, joined, say
 
 _MIN_MEMBER_CHARACTERS = 40
 
@@ -49,18 +50,23 @@ class RunLimiter:
         # An archive has no text of its own, so its members count in its place.
         count = len(file.document.members) + bool(file.document.text or not file.document.members)
         if self.is_full:
-            message = f"A run holds at most {limits.max_run_files:,} files (max_run_files)."
+            message = say("A run holds at most {limit:,} files (max_run_files).", limit=limits.max_run_files)
         elif self._count + count > limits.max_run_files:
-            message = f"Its members would take the run past {limits.max_run_files:,} files (max_run_files)."
-        elif self._text_bytes + size > limits.max_run_text_bytes:
-            message = (
-                f"Its text would take the run past {limits.max_run_text_bytes:,} bytes (max_run_text_bytes)."
+            message = say(
+                "Its members would take the run past {limit:,} files (max_run_files).",
+                limit=limits.max_run_files,
             )
+        elif self._text_bytes + size > limits.max_run_text_bytes:
+            message = _too_much_text(limits.max_run_text_bytes)
         else:
             self._count += count
             self._text_bytes += size
             return file
         return unread(file, Remark("skipped", message))
+
+
+def _too_much_text(limit: int) -> Message:
+    return say("Its text would take the run past {limit:,} bytes (max_run_text_bytes).", limit=limit)
 
 
 def text_bytes(document: Document) -> int:
@@ -121,10 +127,10 @@ def widened(corpus: Corpus, whole: Mapping[int, File], options: ExtractOptions) 
             room -= gain
             attached[place] = replace(cut, document=reading.document, key=reading.key, group="whole")
             continue
-        cause = f"Its text would take the run past {limit:,} bytes (max_run_text_bytes)."
-        if gain < 0:
-            cause = " ".join(remark.message for remark in reading.document.remarks)
-        remark = Remark("skipped", f"It could not be read past the cut. {cause}")
+        cause = (
+            joined(*(one.message for one in reading.document.remarks)) if gain < 0 else _too_much_text(limit)
+        )
+        remark = Remark("skipped", joined(say("It could not be read past the cut."), cause))
         document = replace(cut.document, remarks=(*cut.document.remarks, remark))
         attached[place] = replace(cut, document=document, key=f"{cut.key}: {cause}", group="whole")
     return assemble(attached, corpus.cache, options, corpus.disk, corpus.left_out)

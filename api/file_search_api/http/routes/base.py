@@ -1,6 +1,5 @@
 """What the routes of /api/v1 share. Each knows its caller before it reads a byte of the body."""
 
-import asyncio
 from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
 
@@ -8,13 +7,11 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.routing import APIRoute
 from starlette.types import Message
 
-from file_search import FileSearchError
 from file_search.limits import MEGABYTE
 from file_search_api.http.auth import account_of
 from file_search_api.http.errors import STATUSES, ErrorReply
-from file_search_api.http.multipart import STALL_SECONDS, is_multipart
+from file_search_api.http.multipart import body_of, is_multipart
 from file_search_api.service.service import Service
-from file_search_api.store.faults import limit_exceeded
 
 PREFIX = "/api/v1"
 MAX_JSON_BYTES = MEGABYTE  # Twice what the ids of 10,000 files take.
@@ -48,9 +45,8 @@ class ApiRoute(APIRoute):
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
-        takes_files = "multipart/form-data" in (self.openapi_extra or {}).get("requestBody", {}).get(
-            "content", {}
-        )
+        described = (self.openapi_extra or {}).get("requestBody", {})
+        takes_files = "multipart/form-data" in described.get("content", {})
 
         async def authenticate_first(request: Request) -> Response:
             await account_of(request)
@@ -67,19 +63,8 @@ def api_router(tag: str) -> APIRouter:
 
 
 async def _with_body_read(request: Request) -> Request:
-    body = bytearray()
-    try:
-        async with asyncio.timeout(STALL_SECONDS):
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > MAX_JSON_BYTES:
-                    message = f"A body that is not a multipart upload has at most {MAX_JSON_BYTES:,} bytes."
-                    raise limit_exceeded(message, "json_bytes", MAX_JSON_BYTES)
-    except TimeoutError as error:
-        raise FileSearchError(
-            "request_timeout", f"The body took over {STALL_SECONDS} s to arrive."
-        ) from error
-    unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+    body = b"".join([chunk async for chunk in body_of(request, "json_bytes", MAX_JSON_BYTES)])
+    unread: list[Message] = [{"type": "http.request", "body": body}]
 
     async def receive() -> Message:
         return unread.pop() if unread else await request.receive()

@@ -2,13 +2,9 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
 
 from file_search.inputs.attachments import Input
-from file_search.runs.rules import Turns
-
-Origin: TypeAlias = Literal["pinned", "earlier", "own", "late"]
-"""The node, an earlier turn, the run before its first call, or the run since."""
+from file_search.runs.rules import Origin, Turns
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,18 +24,11 @@ from file_search.inputs.attachments import (
 )
 from file_search.limits import Limits
 from file_search.process.forks import renew_after_fork
+from file_search.runs import rules
 from file_search.runs.local.attached import Attached, merged
 from file_search.runs.local.loading import identity_of
 from file_search.runs.local.paths import Paths
-from file_search.runs.rules import (
-    CONVERSATION_EXPIRED,
-    TURNS_MISSED,
-    RunNotice,
-    Turns,
-    has_expired,
-    still_lost,
-    with_lost,
-)
+from file_search.runs.rules import RunNotice, Turns
 
 _LOST_FILES_REMEMBERED = 1_000_000
 _IDS_REMEMBERED = 100_000
@@ -80,8 +73,8 @@ class Conversations:
         with self._lock:
             self._use(conversation)
             if conversation in self._lost:
-                return (CONVERSATION_EXPIRED,)
-            return (TURNS_MISSED,) if self._incomplete.get(conversation) else ()
+                return (rules.CONVERSATION_EXPIRED,)
+            return (rules.TURNS_MISSED,) if self._incomplete.get(conversation) else ()
 
     def note_missed_turns(self, conversation: str) -> None:
         with self._lock:
@@ -103,7 +96,9 @@ class Conversations:
             self._check_size(nbytes := sum(_size(one.file) for one in files))
             self._nbytes += nbytes - record.nbytes
             self._live[conversation] = replace(record, files=files, nbytes=nbytes)
-            if lost := still_lost(self._lost.pop(conversation, []), [*paths, *map(_brought_by, copies)]):
+            if lost := rules.still_lost(
+                self._lost.pop(conversation, []), [*paths, *map(_brought_by, copies)]
+            ):
                 self._lost[conversation] = lost
             self._expire()
         return copies
@@ -128,13 +123,13 @@ class Conversations:
         limits = self._limits
         while self._live:
             name, oldest = next(iter(self._live.items()))
-            is_idle = has_expired(oldest.last_used, monotonic(), limits.conversation_idle_seconds)
+            is_idle = rules.has_expired(oldest.last_used, monotonic(), limits.conversation_idle_seconds)
             if not is_idle and self._nbytes <= limits.max_conversation_bytes:
                 return
             del self._live[name]
             self._nbytes -= oldest.nbytes
             if oldest.files:
-                self._lost[name] = with_lost(self._lost.get(name, []), map(_brought_by, oldest.files))
+                self._lost[name] = rules.with_lost(self._lost.get(name, []), map(_brought_by, oldest.files))
 
     def _copies(
         self, inputs: Sequence[Input], turn: int, held: Mapping[str | None, Input]
@@ -160,13 +155,7 @@ class Conversations:
             data = self._paths.read(file.path)[0]
             return Attachment(file.name, data, metadata=file.metadata, encoding=file.encoding)
         except ExtractionError as error:
-            remark = error.remark
-            return UnreadFile(
-                file.name,
-                "skipped" if remark.code == "skipped" else "unreadable",
-                remark.message,
-                metadata=file.metadata,
-            )
+            return UnreadFile(file.name, error.remark.code, error.remark.message, metadata=file.metadata)
 
     def _check_size(self, nbytes: int) -> None:
         if nbytes > (limit := self._limits.max_conversation_bytes):

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -9,7 +10,6 @@ from cachetools import LRUCache
 
 from file_search.cache.disk import DiskCache
 from file_search.cache.memory import MemoryCache
-from file_search.extract import Document
 from file_search.inputs.attachments import Input, Source, path_of, sources
 from file_search.inputs.left_out import LeftOut, LeftOutFiles
 from file_search.inputs.metadata import Filter, check_filters, hiding_keys, meets
@@ -18,7 +18,7 @@ from file_search.limits import Limits
 from file_search.process.forks import renew_after_fork
 from file_search.runs.corpus import Corpus, File
 from file_search.runs.local.attached import Attached
-from file_search.runs.local.loading import Loaded, Loader
+from file_search.runs.local.loading import Loaded, Loader, without_text
 from file_search.runs.snapshots import RunLimiter, assemble, widened
 from file_search.settings import NodeSettings
 
@@ -107,13 +107,10 @@ class FixedFiles:
         setup = self._setup
         with self._lock:
             if (corpus := self._widened.get(places)) is None:
-                missing = [place for place in places if place not in self._whole]
+                missing = {place: self._loaded[place] for place in places if place not in self._whole}
                 options = setup.settings.extract_options(setup.limits, whole=True)
-                loader = Loader(options, setup.cache, setup.disk)
-                readings = loader.load_again(
-                    (self._loaded[p] for p in missing), cached_only=self._cached_only
-                )
-                limiter = RunLimiter(setup.limits)
+                loader, limiter = Loader(options, setup.cache, setup.disk), RunLimiter(setup.limits)
+                readings = loader.load(missing.values(), cached_only=self._cached_only)
                 for place, reading in zip(missing, readings, strict=True):
                     if reading:
                         self._whole[place] = limiter.admit(reading.file)
@@ -135,27 +132,18 @@ class FixedFiles:
 
     def _load(self, files: Sequence[tuple[Attached, Source]], progress: Progress | None) -> None:
         limiter = RunLimiter(self._setup.limits)
+        # Once the run is full, the files that remain are not even opened.
         wanted = (source for _, source in files if not limiter.is_full)
-        readings = self._loader.load(wanted, cached_only=self._cached_only)
-        try:
+        with closing(self._loader.load(wanted, cached_only=self._cached_only)) as readings:
             for done, (attached, source) in enumerate(files, 1):
-                if limiter.is_full:
-                    self._admit(
-                        Loaded(source, File(name=source.name, document=Document(), key="")), attached, limiter
-                    )
-                elif loaded := next(readings):
-                    self._admit(loaded, attached, limiter)
-                else:
+                loaded = Loaded(source, without_text(source)) if limiter.is_full else next(readings)
+                if loaded is None:
                     self.waiting.append(clean_name(source.name))
+                elif (identity := loaded.identity) not in self._identities:
+                    self._identities.add(identity)
+                    file = loaded.file
+                    if attached.origin != "pinned":
+                        file = replace(file, group="run", turns=attached.turns)
+                    self._loaded.append(Loaded(source, limiter.admit(file), loaded.digest))
                 if progress:
                     progress(done, len(files))
-        finally:
-            readings.close()
-
-    def _admit(self, loaded: Loaded, attached: Attached, limiter: RunLimiter) -> None:
-        if (identity := loaded.identity) not in self._identities:
-            self._identities.add(identity)
-            file = loaded.file
-            if attached.origin != "pinned":
-                file = replace(file, group="run", turns=attached.turns)
-            self._loaded.append(Loaded(loaded.source, limiter.admit(file), loaded.digest))

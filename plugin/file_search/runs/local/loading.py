@@ -1,22 +1,15 @@
 """Reads a run's sources into Files. Text is cached by content, so a changed file is never stale."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Generator, Iterable
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 
 from file_search.cache.disk import DiskCache
 from file_search.cache.memory import MemoryCache
 from file_search.errors import FileSearchError
-from file_search.extract import (
-    Document,
-    ExtractionError,
-    ExtractOptions,
-    cache_key,
-    extract,
-    needs_worker,
-)
+from file_search.extract import Document, ExtractionError, ExtractOptions, cache_key, extract, needs_worker
 from file_search.inputs.attachments import Attachment, DiskFile, Source, UnreadFile, digest_of
 from file_search.inputs.left_out import LeftOut
 from file_search.process.cores import usable_cores
@@ -52,6 +45,11 @@ def identity_of(source: Source | LeftOut, digest: str | None) -> str:
     return file_identity(source.name, content, source.metadata, source.encoding)
 
 
+def without_text(source: Source) -> File:
+    file_id = source.id if isinstance(source, Attachment) else None
+    return File(name=source.name, document=_NO_TEXT, key="", id=file_id, metadata=source.metadata or {})
+
+
 class Loader:
     """Thread-safe. A source that fails costs only itself."""
 
@@ -61,27 +59,19 @@ class Loader:
         self._paths = Paths(cache, disk, options.limits)
         self._texts = Texts(cache, disk, options.limits)
 
-    def load(
-        self, sources: Iterable[Source], *, cached_only: bool = False
-    ) -> Generator[Loaded | None, None, None]:
-        """Each source in order. With `cached_only`, None stands for one that a worker would have to parse."""
-        return self._in_order(partial(self._start, source, None, cached_only) for source in sources)
-
-    def load_again(
-        self, earlier: Iterable[Loaded], *, cached_only: bool = False
-    ) -> Generator[Loaded | None, None, None]:
-        """The very bytes that were loaded before, under this loader's options."""
-        return self._in_order(partial(self._start, one.source, one, cached_only) for one in earlier)
-
     def identify(self, source: Source) -> str:
         try:
             return identity_of(source, self._content(source)[0])
         except ExtractionError:
             return identity_of(source, None)
 
-    def _in_order(
-        self, starts: Iterable[Callable[[ThreadPoolExecutor], Loaded | Future[Loaded] | None]]
+    def load(
+        self, wanted: Iterable[Source | Loaded], *, cached_only: bool = False
     ) -> Generator[Loaded | None, None, None]:
+        """Each source in order. One that was Loaded before is read from the very same bytes.
+
+        With `cached_only`, None stands for one that a worker would have to parse.
+        """
         pending: deque[Loaded | Future[Loaded] | None] = deque()
         threads = usable_cores()
         digests: dict[str, str] = {}
@@ -98,8 +88,8 @@ class Loader:
 
         pool = ThreadPoolExecutor(threads, "file-search-load")
         try:
-            for start in starts:
-                pending.append(start(pool))
+            for one in wanted:
+                pending.append(self._start(one, cached_only, pool))
                 # Files that wait for a worker hold their bytes, so only a few may wait.
                 while pending and (not isinstance(pending[0], Future) or len(pending) > 4 * threads):
                     yield next_done()
@@ -115,10 +105,10 @@ class Loader:
                 self._disk.flush()
 
     def _start(
-        self, source: Source, earlier: Loaded | None, cached_only: bool, pool: ThreadPoolExecutor
+        self, one: Source | Loaded, cached_only: bool, pool: Executor
     ) -> Loaded | Future[Loaded] | None:
-        file_id = source.id if isinstance(source, Attachment) else None
-        file = File(name=source.name, document=_NO_TEXT, key="", id=file_id, metadata=source.metadata or {})
+        source, earlier = (one.source, one) if isinstance(one, Loaded) else (one, None)
+        file = without_text(source)
         options = self._options
         if not isinstance(source, UnreadFile) and source.encoding:
             options = replace(options, encoding=source.encoding)

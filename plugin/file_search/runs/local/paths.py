@@ -9,6 +9,7 @@ from file_search.cache.disk import DiskCache
 from file_search.cache.memory import MemoryCache
 from file_search.extract import ExtractionError
 from file_search.limits import Limits
+from file_search.text.wording import say
 
 # File systems keep times in ticks of up to two seconds: a file that is younger could change unseen.
 _SETTLED_NANOSECONDS = 2_500_000_000
@@ -59,9 +60,8 @@ class Paths:
         """The bytes that had that digest."""
         data, found = self.read(path)
         if found != digest:
-            raise ExtractionError(
-                "unreadable", "It has changed since this run started. The next run will read it."
-            )
+            message = say("It has changed since this run started. The next run will read it.")
+            raise ExtractionError("unreadable", message)
         return data
 
     def _status(self, path: str) -> os.stat_result:
@@ -70,16 +70,19 @@ class Paths:
         except (OSError, ValueError) as error:
             raise _unopened(error) from error
         if stat.S_ISDIR(status.st_mode):
-            raise ExtractionError("unreadable", "The folder could not be listed.")
+            raise ExtractionError("unreadable", say("The folder could not be listed."))
         if not stat.S_ISREG(status.st_mode):
-            raise ExtractionError("skipped", "It is a pipe, a socket or a device, not a file.")
+            raise ExtractionError("skipped", say("It is a pipe, a socket or a device, not a file."))
         check_size(status.st_size, self._limits)
         return status
 
 
 class TooLargeError(ExtractionError):
     def __init__(self, size: int, limit: int) -> None:
-        super().__init__("skipped", f"Its {size:,} bytes are over the limit of {limit:,} (max_file_bytes).")
+        message = say(
+            "Its {size:,} bytes are over the limit of {limit:,} (max_file_bytes).", size=size, limit=limit
+        )
+        super().__init__("skipped", message)
         self.size = size
 
 
@@ -90,9 +93,9 @@ def check_size(size: int, limits: Limits) -> None:
 
 def _unopened(error: Exception) -> ExtractionError:
     if isinstance(error, FileNotFoundError):
-        return ExtractionError("unreadable", "The file does not exist.")
+        return ExtractionError("unreadable", say("The file does not exist."))
     cause = getattr(error, "strerror", None) or "the path is not valid"
-    return ExtractionError("unreadable", f"The file could not be opened: {cause}.")
+    return ExtractionError("unreadable", say("The file could not be opened: {cause}.", cause=cause))
 
 
 def _version(path: str, status: os.stat_result) -> tuple[object, ...]:

@@ -6,8 +6,8 @@ A reading that failed for a passing cause is kept only until it is due to be tri
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from time import time
+from typing import NamedTuple
 
 from file_search.cache.disk import DiskCache
 from file_search.cache.memory import MemoryCache
@@ -17,10 +17,9 @@ from file_search.runs.rules import retry_wait
 from file_search.runs.snapshots import key_of
 
 
-@dataclass(frozen=True)
-class _Failure:
+class _Failure(NamedTuple):
     document: Document
-    count: int
+    tries: int
     retry_at: float
 
 
@@ -73,9 +72,9 @@ class Texts:
 
     def _record_failure(self, key: str, document: Document, seconds_lost: float) -> None:
         earlier = self._failure(key)
-        count = earlier.count + 1 if earlier else 1
-        failure = _Failure(document, count, time() + retry_wait(seconds_lost, count))
+        tries = earlier.tries + 1 if earlier else 1
+        failure = _Failure(document, tries, time() + retry_wait(seconds_lost, tries))
         self._cache.put(("failure", self._conditions, key), failure, document.nbytes)
         if self._disk:
-            head = json.dumps([count, failure.retry_at]).encode()
+            head = json.dumps([tries, failure.retry_at]).encode()
             self._disk.put(f"failure/{self._conditions}/{key}", head + b"\n" + document.to_bytes())
