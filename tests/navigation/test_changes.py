@@ -168,3 +168,13 @@ def test_the_command_prints_both_sides_and_exits_as_diff_does(tmp_path):
     _, was, now = result.stdout.splitlines()
     assert (result.exit_code, was[0], "thirty" in was, now[0], "ninety" in now) == (1, "-", True, "+", True)
     assert [diff("v1", other).exit_code for other in ("v3", "v1", "missing")] == [0, 0, 2]
+
+
+def test_a_change_has_its_own_section_where_clauses_run_together():
+    old = "1.1 Term.   It runs  for a year.  1.2 Fees. They are ten euros. 1.3 Notices. They go by post.\n"
+    new = old.replace("ten", "nine").replace("post", "mail")
+    run = FileSearch([Attachment("old.txt", old), Attachment("new.txt", new)]).run()
+    found = run.read_file("new.txt", compare_to="old.txt").changes
+    assert [change.section for change in found] == ["1.2 Fees", "1.3 Notices"]
+    [change] = run.read_file("new.txt", compare_to="old.txt", section="1.2").changes
+    assert change.new == "They are nine euros."

@@ -65,6 +65,9 @@ def test_clauses_run_together_on_one_line_each_get_their_hits():
     run = run_over({"a.txt": text})
     assert run.grep_files("walrus").matches[0].section == "1.2 Fees"
     assert run.file_search("walrus").matches[0].section == "1.2 Fees"
+    read = run.read_file("a.txt", section="1.2")
+    assert read.text == f"1\t1.2 Fees. {filler}The walrus pays. {filler}"
+    assert read.column == text.index("1.2") + 1
 
 
 def test_a_dash_may_stand_between_a_clause_s_number_and_its_caption():

@@ -109,6 +109,11 @@ def test_a_chat_is_a_table_of_messages_whose_days_are_read_alike():
     ]
 
 
+def test_a_mailbox_is_not_titled_by_its_first_subject():
+    mail = "From a@example.org Mon Mar  3 10:00:00 2030\nFrom: a@example.org\nSubject: Lunch\n\nNoon?\n\n"
+    assert run_of("a.mbox", mail * 2).list_files().files[0].title is None
+
+
 def test_subtitles_give_their_voices():
     cues = "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ana>Hello\n\n"
     cues += "01:05.500 --> 01:07.000\n<v Bo Li>Look,\na kestrel\n"

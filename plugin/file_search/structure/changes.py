@@ -6,6 +6,7 @@ no difference. Code, logs and data are compared line by line.
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -20,6 +21,7 @@ from file_search.text.folding import normalise
 from file_search.text.lookalikes import as_typed
 
 _CONTEXT_WORDS = 12
+_MAX_GAP_CHARACTERS = 500
 _MAX_PIECES = 2_000_000
 # The library cannot be interrupted, so it is given no more work than the call has time for. Its work is the
 # length of the longer version times the number of edits. One core does about four times this in a second.
@@ -39,6 +41,19 @@ class Passage(NamedTuple):
     first_line: int
     last_line: int
     text: str
+    changed_at: tuple[int, int]
+    """The line and the column of its first difference."""
+
+
+@dataclass
+class _Span:
+    """Edits that lie close together, in pieces. `context` more are shown before the first."""
+
+    old_start: int
+    new_start: int
+    context: int
+    old_end: int = 0
+    new_end: int = 0
 
 
 class _Version:
@@ -49,6 +64,7 @@ class _Version:
         self.pieces: list[str] = []
         self.keys: list[str] = []
         self.line_numbers: list[int] = []
+        self._columns: list[int] = []
         for number in range(1, document.line_count + 1):
             deadlines.check()
             if document.is_furniture(number):
@@ -62,6 +78,7 @@ class _Version:
                 self.keys += pieces
             self.pieces += pieces
             self.line_numbers += [number] * len(pieces)
+            self._columns += _columns(document.lines(number), pieces)
             if len(self.pieces) > _MAX_PIECES:
                 message = f"A file of over {_MAX_PIECES:,} {self.unit} cannot be compared."
                 raise FileSearchError("limit_exceeded", message)
@@ -88,11 +105,15 @@ class _Version:
     def _ends_sentence(self, end: int) -> bool:
         return not end or bool(_SENTENCE_END.search(self.pieces[end - 1][-6:]))
 
-    def passage(self, start: int, end: int) -> Passage:
+    def passage(self, changed: int, end: int, context: int) -> Passage:
         """An empty one stands on the line of what follows it."""
+        start = max(changed - context, 0)
         lines = self.line_numbers[start:end] or self.line_numbers[start : start + 1] or self.line_numbers[-1:]
         text = (" " if self.by_word else "\n").join(self.pieces[start:end]).replace("⟧ ⟦hidden: ", " ")
-        return Passage(lines[0], lines[-1], text) if lines else Passage(0, 0, "")
+        if not lines:
+            return Passage(0, 0, "", (0, 0))
+        changed = min(changed, max(end - 1, start), len(self.pieces) - 1)
+        return Passage(lines[0], lines[-1], text, (self.line_numbers[changed], self._columns[changed]))
 
 
 def _words(line: str) -> list[str]:
@@ -104,6 +125,15 @@ def _words(line: str) -> list[str]:
     ]
 
 
+def _columns(line: str, words: list[str]) -> Iterator[int]:
+    """Where each word stands in the line. One that is not written as it reads is put with the one before."""
+    column = 0
+    for word in words:
+        found = line.find(word, column, column + len(word) + _MAX_GAP_CHARACTERS)
+        yield max(found, column)
+        column = found + len(word) if found >= 0 else column
+
+
 def _key(word: str) -> str:
     return word if word.isascii() else as_typed(normalise(word))
 
@@ -113,18 +143,18 @@ def changes(old_document: Document, new_document: Document) -> Iterator[tuple[Pa
     by_word = any(is_prose(one) or one.page_starts for one in (old_document, new_document))
     by_word = by_word or old_document.format != new_document.format
     old, new = _Version(old_document, by_word=by_word), _Version(new_document, by_word=by_word)
-    spans: list[list[int]] = []
+    spans: list[_Span] = []
     for old_start, old_end, new_start, new_end in _edits(old, new):
         before = max(old.context_before(old_start), new.context_before(new_start))
         after = max(old.context_after(old_end), new.context_after(new_end))
-        if spans and old_start - before <= spans[-1][1] - by_word:
-            spans[-1][1::2] = old_end + after, new_end + after
-        else:
-            spans.append(
-                [max(old_start - before, 0), old_end + after, max(new_start - before, 0), new_end + after]
-            )
-    for old_start, old_end, new_start, new_end in spans:
-        yield old.passage(old_start, old_end), new.passage(new_start, new_end)
+        if not spans or old_start - before > spans[-1].old_end - by_word:
+            spans.append(_Span(old_start, new_start, before))
+        spans[-1].old_end, spans[-1].new_end = old_end + after, new_end + after
+    for span in spans:
+        yield (
+            old.passage(span.old_start, span.old_end, span.context),
+            new.passage(span.new_start, span.new_end, span.context),
+        )
 
 
 def _edits(old: _Version, new: _Version) -> Iterator[tuple[int, int, int, int]]:

@@ -5,6 +5,7 @@ text. A `Section` is only a view of one row, and works out its caption when it i
 """
 
 from array import array
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
@@ -120,6 +121,17 @@ class Section:
     def parent(self) -> "Section | None":
         row = self._rows.parents[self._row]
         return None if row == _NO_PARENT else Section(self._rows, row)
+
+    @property
+    def end_column(self) -> int | None:
+        """Where it ends on its last line, if the next section starts there."""
+        rows = self._rows
+        first = max(bisect_left(rows.line_numbers, self.last_line), self._row + 1)
+        for row in range(first, bisect_right(rows.line_numbers, self.last_line)):
+            other = Section(rows, row)
+            if (self.is_minor or not other.is_minor) and not other.is_within(self):
+                return other.column or None
+        return None
 
     @property
     def kind(self) -> str | None:

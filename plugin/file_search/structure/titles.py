@@ -52,10 +52,12 @@ def title_of(document: Document) -> str | None:
 
 
 def _written_title(document: Document) -> str:
+    if document.message_starts:
+        return ""
     starts_with_heading = document.headings and document.headings[0].line_number == 1
     if starts_with_heading and not document.page_starts and not document.is_hidden(1):
         return "" if _PLACEHOLDER.search(title := document.headings[0].text) else title
-    if not is_prose(document) or document.message_starts:
+    if not is_prose(document):
         return ""
     text = opening(document, _OPENING_BYTES)
     if is_markdown(document) and (match := _MARKDOWN_TITLE.search(text.partition("```")[0])):

@@ -36,11 +36,11 @@ class Comparison(NamedTuple):
 def compare(corpus: Corpus, old: int, new: int, lines: LineRange, skipped: int, room: int) -> Comparison:
     """The changes that start on `lines` of the file at `new`, less the first `skipped`, while they fit."""
     found = list(changes(corpus.files[old].document, corpus.files[new].document))
-    wanted = [pair for pair in found if lines.first <= pair[1].first_line <= lines.last]
+    wanted = [pair for pair in found if lines.holds(*pair[1].changed_at)]
     shown: list[Change] = []
     longest = min(_MAX_PASSAGE_CHARACTERS, max(room // 4, 40))
     for place, (was, now) in enumerate(wanted[skipped:], skipped):
-        section = corpus.structure.outline(new).at(now.first_line) if now.text else None
+        section = corpus.structure.outline(new).at(*now.changed_at) if now.text else None
         change = Change(
             section=section.text if section else None,
             **_side("old", was, longest),
@@ -48,8 +48,9 @@ def compare(corpus: Corpus, old: int, new: int, lines: LineRange, skipped: int, 
         )
         room -= json_size(change)
         if room < 0 and shown:
-            ordinal = sum(pair[1].first_line == now.first_line for pair in wanted[: place + 1])
-            return Comparison(shown, len(found), (now.first_line, ordinal if ordinal > 1 else None))
+            line = now.changed_at[0]
+            ordinal = sum(pair[1].changed_at[0] == line for pair in wanted[: place + 1])
+            return Comparison(shown, len(found), (line, ordinal if ordinal > 1 else None))
         shown.append(change)
     return Comparison(shown, len(found), (None, None))
 

@@ -22,6 +22,13 @@ class LineRange:
     last: int
     part: str | None = None
     """Page or section, once narrowed to one."""
+    start_column: int = 0
+    end_column: int | None = None
+    """Clauses may run together on a line. These say where a section starts on `first` and ends on `last`."""
+
+    def holds(self, line_number: int, column: int) -> bool:
+        end = (self.last, self.end_column) if self.end_column else (self.last + 1, 0)
+        return (self.first, self.start_column) <= (line_number, column) < end
 
     def to_page(self, page: int) -> None:
         starts, total = self.document.page_starts, self.document.total_pages or 0
@@ -51,6 +58,10 @@ class LineRange:
         self.first, self.last = max(self.first, chosen.line_number), min(self.last, chosen.last_line)
         self.part = "section"
         return chosen, [section.line_number for section in found if section != chosen][:_MAX_NAMESAKES]
+
+    def to_columns(self, section: Section) -> None:
+        self.start_column = section.column if self.first == section.line_number else 0
+        self.end_column = section.end_column if self.last == section.last_line else None
 
     def to_lines(self, start: int | None, end: int | None) -> None:
         if start and end and end < start:

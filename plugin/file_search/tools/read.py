@@ -133,19 +133,22 @@ def _read(context: Context, arguments: ReadArguments) -> ReadReply:
         if others := ", ".join(map(str, namesakes)):
             reply.message = f"Other sections of that name start at line {others}: add it as start_line."
     lines.to_lines(arguments.start_line, arguments.end_line)
+    if section:
+        lines.to_columns(section)
     skipped = (arguments.column or 1) - 1
     if older:
         _add_changes(reply, compare(corpus, older[0], position, lines, skipped, room_in(context, reply)))
         return reply
 
+    skipped = skipped if arguments.column else lines.start_column
     reply.record = corpus.structure.record(position, Place(lines.first, skipped))
     reply.start_line, reply.page = lines.first, document.page_of(lines.first)
     reply.page_label = document.page_label_of(lines.first)
-    if section := section or outline.at(lines.first):
+    if section := section or outline.at(lines.first, skipped):
         reply.section = section.text
     if table := document.table_of(lines.first):
         reply = reply.model_copy(update=table_fields(context, document, table, lines.first))
-    _fill(context, reply, position, lines.last, skipped)
+    _fill(context, reply, position, lines, skipped)
     _add_provenance(context, reply, document)
     return reply
 
@@ -205,14 +208,14 @@ def _scanned(document: Document, first: int, last: int) -> list[tuple[int, int]]
     return [(lines[0], lines[-1]) for lines in runs]
 
 
-def _fill(context: Context, reply: ReadReply, position: int, last: int, skipped: int) -> None:
+def _fill(context: Context, reply: ReadReply, position: int, wanted: LineRange, skipped: int) -> None:
     """Add lines from `reply.start_line`, less its first `skipped` characters, while they fit."""
     corpus, room = context.corpus, room_in(context, reply)
-    document = corpus.files[position].document
+    document, last = wanted.document, wanted.last
     lines: list[str] = []
     for number in range(reply.start_line, last + 1):
         deadlines.check()
-        line = document.lines(number)
+        line = document.lines(number)[: wanted.end_column if number == last else None]
         if skipped:
             if skipped >= len(line):
                 raise invalid(f"column is past the end: line {number} has {len(line):,} characters.")
