@@ -178,3 +178,23 @@ def test_a_change_has_its_own_section_where_clauses_run_together():
     assert [change.section for change in found] == ["1.2 Fees", "1.3 Notices"]
     [change] = run.read_file("new.txt", compare_to="old.txt", section="1.2").changes
     assert change.new == "They are nine euros."
+
+
+def test_markdown_s_links_and_emphasis_are_no_change_from_a_page():
+    old = Attachment("a.md", "# Rules\n\nSee [the policy](policy.md) and *this* one.\n")
+    new = Attachment("b.html", "<h1>Rules</h1><p>See the policy and <i>this</i> one.</p>")
+    assert FileSearch([old, new]).run().read_file("b.html", compare_to="a.md").total_changes == 0
+
+
+def test_data_in_two_formats_differs_by_its_rows():
+    old = Attachment("a.csv", 'item;price\ntea;"1,5"\nrice;2,5\nsalt;3\n')
+    new = Attachment("b.json", '[["item", "price"],\n["tea", "1,5"],\n["rice", "2,9"],\n["salt", 3]]')
+    [change] = FileSearch([old, new]).run().read_file("b.json", compare_to="a.csv").changes
+    assert (change.old, change.new) == ("rice;2,5", '["rice", "2,9"],')
+
+
+def test_a_change_is_shown_however_far_into_a_minified_line_it_lies():
+    old = "{" + ",".join(f'"k{number}":{number}' for number in range(3_000)) + "}"
+    [(_, was, _, now)] = changes(old, old.replace(":2000,", ":7,"), "json")
+    assert '"k2000":2000,' in was
+    assert '"k2000":7,' in now

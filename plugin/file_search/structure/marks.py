@@ -59,7 +59,10 @@ _UNDERLINE = re.compile(r"\n(?:={3,}+|-{3,}+|~{3,}+) *+(?=\n)")
 _MARKDOWN = re.compile(r"\n {0,3}+(?:(?P<fence>`{3,}+|~{3,}+)|(?P<hashes>#{1,6}+)[ \t])(?P<rest>[^\n]*+)")
 _FRONT_MATTER = re.compile(r"\n---\n\w.{0,4000}?\n---(?=\n)", re.DOTALL)
 _INLINE_MARKUP = re.compile(
-    r"\\(?P<escaped>[!-/:-@\[-`{-~])|\*+|`+|(?<!\w)_+|_+(?!\w)|\]\([^()]*\)|[\[\]]|\{#[^{}]*\}|[ \t]#+[ \t]*$"
+    r""" \\(?P<escaped>[!-/:-@\[-`{-~]) | \*++ | `++ | (?<!\w)_++ | (?<!_)_++(?!\w)    # \- *a* `b` _c_
+      | \]\([^()]*+\) | [\[\]] | \{\#[^{}]*+\} | [ \t]\#++[ \t]*+$                    # [a](b) {#id} ##
+    """,
+    re.VERBOSE,
 )
 _ENTITY = re.compile(r"&#?\w{1,32};")
 
@@ -146,7 +149,7 @@ def markdown_headings(text: str) -> tuple[list[Mark], list[tuple[int, int]]]:
         elif match["fence"]:
             if "`" not in match["rest"]:
                 fence, opened = match["fence"], match.start()
-        elif heading := without_markup(match["rest"]):
+        elif heading := without_markup(match["rest"][: 3 * MAX_HEADING_CHARACTERS]):
             marks.append(declared(match.start() + 1, len(match["hashes"]), heading))
             if len(marks) > MAX_MARKS:
                 break
@@ -160,8 +163,8 @@ def is_inside(offset: int, spans: Sequence[tuple[int, int]]) -> bool:
     return place > 0 and offset < spans[place - 1][1]
 
 
-def without_markup(heading: str) -> str:
-    bare = _INLINE_MARKUP.sub(lambda mark: mark["escaped"] or "", heading[: 3 * MAX_HEADING_CHARACTERS])
+def without_markup(markdown: str) -> str:
+    bare = _INLINE_MARKUP.sub(lambda mark: mark["escaped"] or "", markdown)
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), bare).strip()
 
 
