@@ -138,10 +138,10 @@ def uploads(webui, server):
 
 def test_the_native_tool_searches_a_chat_s_uploads_in_later_turns_and_in_no_other_chat(page, model, uploads):
     market = ROOT / "examples" / "market"
-    model.will_call(("file_search", {"query": "early exit", "alternatives": ["termination for convenience"]}))
+    model.will_call(("file_search", {"query": "early exit fee", "top_k": 1, "context_lines": 0}))
     chat = ask(page, "Can we leave early?", uploads, attach=market / "hosting-agreement.pdf")
     assert "(hosting-agreement.pdf, line " in chat
-    assert json.loads(model.results[0])["matches"][0]["page"] in (2, 3)
+    assert json.loads(model.results[0])["matches"][0]["page"] == 3
     for schema in FileSearch(navigation=True, tables=True).tool_schemas():
         offered = model.offered[schema["name"]]
         assert offered["description"].strip() == schema["description"]

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterable
 from contextlib import aclosing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 from typing import Annotated, Any, Literal
 
@@ -13,12 +13,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from file_search import FileSearchError
 from file_search.explorer import Answer, Explorer, Step
-from file_search.settings import NodeSettings
-from file_search.text.wording import Wording, wording_of
+from file_search.explorer.caller import Caller
+from file_search.text.wording import wording_of
 from file_search.tools.base import RawArguments
 from file_search.tools.replies import ErrorReply, Reply, optional
 from file_search_api.http.routes.base import Account, Services, api_router, errors
-from file_search_api.service.service import Service
 from file_search_api.settings import ServerSettings
 
 router = api_router("ask")
@@ -57,37 +56,10 @@ class AskFailure(ErrorReply):
 
 
 @dataclass(frozen=True)
-class _StoredRun:
-    service: Service
-    account: str
-    id: str
-    settings: NodeSettings
-    wordings: dict[str, Wording] = field(default_factory=dict)
-    """Of each notice's message. The explorer gets replies as a model does, without them."""
-
-    async def acall(self, name: str, arguments: RawArguments = None) -> str:
-        reply = await self.areply(name, arguments)
-        self.wordings.update((one.message, wording_of(one.message)) for one in getattr(reply, "notices", ()))
-        return reply.model_dump_json()
-
-    async def areply(self, name: str, arguments: RawArguments = None) -> Reply:
-        # A moment of load should not throw away the tokens that were already spent.
-        waits = iter(_BUSY_WAITS_SECONDS)
-        while True:
-            try:
-                return await self.service.call(self.account, name, arguments, run_id=self.id)
-            except FileSearchError as error:
-                if error.code in ("busy", "too_many_requests") and (wait := next(waits, None)):
-                    await asyncio.sleep(wait)
-                    continue
-                return ErrorReply.of(error)
-
-
-@dataclass(frozen=True)
 class _Inquiry:
     explorer: Explorer
     question: str
-    run: _StoredRun
+    run: Caller
 
 
 async def _explorer(settings: ServerSettings) -> Explorer:
@@ -112,7 +84,19 @@ async def _inquiry(run_id: str, body: Question, account: Account, service: Servi
     if len(body.question) > limit:
         message = f"The question has {len(body.question):,} characters; the limit is {limit:,}"
         raise FileSearchError("limit_exceeded", f"{message} (max_query_characters).")
-    run = _StoredRun(service, account, run_id, await service.node_settings(account, run_id=run_id))
+
+    async def reply(name: str, arguments: RawArguments) -> Reply:
+        # A moment of load should not throw away the tokens that were already spent.
+        waits = iter(_BUSY_WAITS_SECONDS)
+        while True:
+            try:
+                return await service.call(account, name, arguments, run_id=run_id)
+            except FileSearchError as error:
+                if error.code not in ("busy", "too_many_requests") or not (wait := next(waits, None)):
+                    return ErrorReply.of(error)
+                await asyncio.sleep(wait)
+
+    run = Caller(await service.node_settings(account, run_id=run_id), reply)
     return _Inquiry(await _explorer(service.settings), body.question, run)
 
 
@@ -138,7 +122,7 @@ async def ask(inquiry: Annotated[_Inquiry, Depends(_inquiry)]) -> AsyncIterable[
             async for event in events:
                 if isinstance(event, Answer):
                     for notice in chain(event.notices, *(one.notices for one in event.computations)):
-                        notice.wording = inquiry.run.wordings.get(notice.message, [])
+                        notice.wording = wording_of(notice.message)
                 yield event
     except FileSearchError as error:
         yield AskFailure(error=error.code, message=error.message, cause=getattr(error, "cause", None))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import math
 from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import Future
 from contextlib import ExitStack
@@ -11,16 +12,16 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING, TypeAlias
 
 from file_search.errors import FileSearchError
-from file_search.explorer.answers import Answer, Step
-from file_search.explorer.budget import ExplorationLimits
-from file_search.explorer.callers import Caller
+from file_search.explorer.answers import Answer, Step, Stop
+from file_search.explorer.caller import Caller
 from file_search.inputs.attachments import Files
 from file_search.node import FileSearch
+from file_search.run import Run
 
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
 
-Subject: TypeAlias = Caller | FileSearch | Files
+Subject: TypeAlias = Run | FileSearch | Files | Caller
 OnStep: TypeAlias = Callable[[Step], object] | None
 
 
@@ -38,15 +39,20 @@ class Explorer:
         model: str | Model,
         *,
         base_url: str | None = None,
-        max_turns: int = ExplorationLimits.max_turns,
-        max_tokens: int = ExplorationLimits.max_tokens,
-        timeout_seconds: float = ExplorationLimits.timeout_seconds,
+        max_turns: int = 20,
+        max_tokens: int = 500_000,
+        timeout_seconds: float = 300,
     ) -> None:
         from file_search.explorer.models import make_model
 
-        self._limits = ExplorationLimits(
-            max_turns=max_turns, max_tokens=max_tokens, timeout_seconds=timeout_seconds
-        )
+        self._limits: dict[Stop, float] = {
+            "max_turns": max_turns,
+            "max_tokens": max_tokens,
+            "timeout_seconds": timeout_seconds,
+        }
+        for name, value in self._limits.items():
+            if not isinstance(value, int | float) or not 0 < value < math.inf:
+                raise FileSearchError("invalid_settings", f"{name} must be above 0, not {value!r}.")
         # A client belongs to one event loop, so each question gets its own. This one finds mistakes early.
         self._make_model = partial(make_model, model, base_url)
         self._make_model()
@@ -79,9 +85,11 @@ class Explorer:
             raise FileSearchError("invalid_arguments", "The question must be text, and not empty.")
         question = question.strip().encode(errors="replace").decode()
         with ExitStack() as stack:
-            if not isinstance(files, Caller):
+            if not isinstance(files, Run | Caller):
                 node = files if isinstance(files, FileSearch) else FileSearch(files)
                 files = stack.enter_context(node.run())
+            if isinstance(files, Run):
+                files = Caller.of(files)
             model = await asyncio.to_thread(self._make_model)
             return await explore(question, files, model, self._limits, on_step or (lambda step: None))
 

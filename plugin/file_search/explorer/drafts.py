@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field, ValidationError, field_validator
 
-from file_search.errors import FileSearchError
+from file_search.explorer.caller import Mistake
 from file_search.settings import NodeSettings, explain
 from file_search.tools.arguments import Arguments
 from file_search.tools.base import RawArguments
@@ -83,7 +83,7 @@ def _object(model: type[Arguments], *, without: str | None = None) -> dict[str, 
 
 
 def parse_draft(arguments: RawArguments) -> Draft:
-    """Raises `invalid_arguments`, saying what is valid."""
+    """Raises Mistake, saying what is valid."""
     try:
         given = json.loads(arguments, strict=False) if isinstance(arguments, str | bytes) else arguments
         return Draft.model_validate(given)
@@ -92,12 +92,12 @@ def parse_draft(arguments: RawArguments) -> Draft:
     except (ValueError, RecursionError):
         problem = "The arguments are not valid JSON."
     advice = f"{ANSWER} takes: answer, found, evidence (a list of claim, file, line_number, quote)."
-    raise FileSearchError("invalid_arguments", f"{problem} {advice}")
+    raise Mistake("invalid_arguments", f"{problem} {advice}")
 
 
 def draft_in(text: str) -> Draft | None:
     """The answer of a model that wrote the tool's arguments as its reply, as small ones do."""
     try:
         return parse_draft(re.sub(r"\A```(?:json)?|```\Z", "", text.strip()))
-    except FileSearchError:
+    except Mistake:
         return None

@@ -2,12 +2,10 @@
 
 import re
 
-from file_search.explorer.answers import Cause, ModelError
-from file_search.process.extras import needs_extra
+from pydantic_ai import exceptions
+from pydantic_ai.messages import ModelResponse
 
-with needs_extra("agent"):
-    from pydantic_ai import exceptions
-    from pydantic_ai.messages import ModelResponse
+from file_search.explorer.answers import Cause, ModelError
 
 CONTEXT_ADVICE = (
     "The model's context is too small for this question. Give it 32,000 tokens or more "

@@ -2,7 +2,8 @@
 
 import os
 from typing import Any
-from urllib.parse import urlsplit
+
+from pydantic import HttpUrl, ValidationError
 
 from file_search.errors import FileSearchError
 from file_search.process.extras import needs_extra
@@ -10,49 +11,51 @@ from file_search.process.extras import needs_extra
 with needs_extra("agent"):
     from pydantic_ai import exceptions
     from pydantic_ai.models import Model, infer_model
-    from pydantic_ai.providers import Provider, infer_provider_class
+    from pydantic_ai.providers import infer_provider_class
 
-_DOMAINS = {"anthropic": "anthropic.com", "google": "googleapis.com", "openai": "openai.com"}
+_DOMAINS = {"anthropic": ".anthropic.com", "google": ".googleapis.com", "openai": ".openai.com"}
 """The providers of the extra `agent`, and where their keys belong."""
+_NAME_IT = (
+    "Name the model as PROVIDER:NAME, where PROVIDER is openai, anthropic, google or another of "
+    "pydantic-ai's. For a local server, use openai:NAME and a base URL."
+)
 
 
 def make_model(model: str | Model, base_url: str | None) -> Model:
     """Nothing is sent. Raises `invalid_model` or `missing_extra`."""
     if isinstance(model, Model):
         if base_url:
-            raise _invalid("base_url goes with a model's name. A Model object has its own.")
+            raise FileSearchError(
+                "invalid_model", "base_url goes with a model's name. A Model object has its own."
+            )
         return model
     provider, _, name = str(model).strip().partition(":")
     provider = {"gemini": "google"}.get(provider, provider)
-    try:
-        with needs_extra("agent"):
-            return _make(provider, name, base_url)
-    except exceptions.UserError as error:
-        # After a missing key, pydantic-ai gives advice for programs that use it directly.
-        problem = str(error).partition(" or pass it via ")[0].rstrip(".")
-        raise _invalid(f"{model} cannot be used. {problem}.") from error
+    with needs_extra("agent"):
+        try:
+            provider_class = infer_provider_class(provider if name else "")
+            return (
+                _on_server(provider, provider_class, name, base_url)
+                if base_url
+                else infer_model(f"{provider}:{name}")
+            )
+        except ValidationError:
+            problem = "The base URL must look like http://localhost:11434/v1."
+        except ValueError:
+            problem = _NAME_IT
+        except exceptions.UserError as error:
+            # After a missing key, pydantic-ai gives advice for programs that use it directly.
+            problem = f"{model} cannot be used. {str(error).partition(' or pass it via ')[0].rstrip('.')}."
+        except ImportError as error:
+            if provider in _DOMAINS:
+                raise
+            problem = f"The provider {provider} is not installed. {error}"
+    raise FileSearchError("invalid_model", problem)
 
 
-def _make(provider: str, name: str, base_url: str | None) -> Model:
-    try:
-        provider_class: Any = infer_provider_class(provider)
-    except ValueError:
-        provider_class = None
-    except ImportError as error:
-        if provider in _DOMAINS:
-            raise
-        raise _invalid(f"The provider {provider} is not installed. {error}") from error
-    if not (provider_class and name):
-        raise _invalid(
-            "Name the model as PROVIDER:NAME, where PROVIDER is openai, anthropic, google or another of "
-            "pydantic-ai's. For a local server, use openai:NAME and a base URL."
-        )
-    if not base_url:
-        return infer_model(f"{provider}:{name}")
-    if not _is_web_address(base_url):
-        raise _invalid("The base URL must look like http://localhost:11434/v1.")
-    key = os.environ.get("FILE_SEARCH_MODEL_API_KEY") or None
-    if provider in _DOMAINS and not _is_within(base_url, _DOMAINS[provider]):
+def _on_server(provider: str, provider_class: Any, name: str, base_url: str) -> Model:
+    url, key = HttpUrl(base_url), os.environ.get("FILE_SEARCH_MODEL_API_KEY") or None
+    if provider in _DOMAINS and not (url.scheme == "https" and str(url.host).endswith(_DOMAINS[provider])):
         key = key or "none"  # Given no key at all, a client would take the provider's from the environment.
     if provider == "openai":
         from pydantic_ai.models.openai import OpenAIChatModel
@@ -60,27 +63,9 @@ def _make(provider: str, name: str, base_url: str | None) -> Model:
 
         # `openai:` alone means the Responses API; what compatible servers all speak is Chat Completions.
         key = key or os.environ.get("OPENAI_API_KEY")
-        server = OpenAICompatibleProvider("openai-compatible", base_url=base_url, api_key=key)
+        server = OpenAICompatibleProvider("openai-compatible", base_url=str(url), api_key=key)
         return OpenAIChatModel(name, provider=server)
     try:
-        located: Provider[Any] = provider_class(base_url=base_url, api_key=key)
+        return infer_model(f"{provider}:{name}", lambda _: provider_class(base_url=str(url), api_key=key))
     except TypeError as error:
-        raise _invalid(f"The provider {provider} takes no base URL. Use openai:NAME with it.") from error
-    return infer_model(f"{provider}:{name}", lambda _: located)
-
-
-def _is_web_address(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False
-
-
-def _is_within(url: str, domain: str) -> bool:
-    parts = urlsplit(url)
-    return parts.scheme == "https" and f".{parts.hostname}".endswith(f".{domain}")
-
-
-def _invalid(message: str) -> FileSearchError:
-    return FileSearchError("invalid_model", message)
+        raise exceptions.UserError("Its provider takes no base URL: use openai:NAME with it") from error

@@ -7,7 +7,6 @@ count that stays where it was at a cut, though the prompt has changed.
 
 import re
 
-_WORD = re.compile(r"\w+")
 # Room for how servers rewrite schemas and messages before they count them.
 _LEAST_TOKENS_PER_WORD = 0.7
 # No model that calls tools has a smaller context. A lower count is of something else, like uncached tokens.
@@ -18,35 +17,22 @@ class Window:
     def __init__(self) -> None:
         self.largest_count = 0
         """The most tokens that the server is known to take."""
-        self._words = 0
-        self._last: tuple[int, int] | None = None
+        self._last = (0, 0)
         """The words and the count of the last whole prompt, if the next one only adds to it."""
         self._count_at_cut: int | None = None
 
-    def add(self, text: str) -> None:
-        self._words += _count(text)
-
-    def remove(self, text: str) -> None:
-        self._words -= _count(text)
-        self.restart()
-
     def restart(self) -> None:
         """The next count may rightly be lower than the last."""
-        self._last = None
+        self._last = (0, 0)
 
-    def was_cut(self, reported_tokens: int) -> bool:
-        """Take in the server's count of the prompt as it now stands."""
+    def was_cut(self, prompt: str, reported_tokens: int) -> bool:
         if reported_tokens < _SMALLEST_CONTEXT_TOKENS:
             self.restart()
             return False
         self.largest_count = max(self.largest_count, reported_tokens)
-        words, tokens = self._last or (0, 0)
-        is_cut = reported_tokens < tokens + _LEAST_TOKENS_PER_WORD * (self._words - words)
+        words, (last_words, last_tokens) = len(re.findall(r"\w+", prompt)), self._last
+        is_cut = reported_tokens < last_tokens + _LEAST_TOKENS_PER_WORD * (words - last_words)
         is_cut |= reported_tokens == self._count_at_cut
-        self._last = None if is_cut else (self._words, reported_tokens)
+        self._last = (0, 0) if is_cut else (words, reported_tokens)
         self._count_at_cut = reported_tokens if is_cut else None
         return is_cut
-
-
-def _count(text: str) -> int:
-    return len(_WORD.findall(text))
