@@ -4,14 +4,10 @@ A .difypkg is a zip. It holds this folder, the core without the server, and a de
 is derived from the tool's own models. The same sources give the same bytes.
 """
 
-import argparse
-import ast
 import json
-import re
+import sys
 import tomllib
 import zipfile
-from collections.abc import Iterator
-from importlib.metadata import packages_distributions
 from pathlib import Path
 from typing import Any
 
@@ -28,24 +24,22 @@ SDK = "dify-plugin>=0.10.2,<1"
 _COPIED = ("main.py", "provider.py", "invocation.py", "parameters.py", "_assets/icon.svg")
 _LEFT_OUT = {"hosts", "explorer", "__pycache__"}
 _OF_THE_HOSTS = ("file_search/hosts/__init__.py", "file_search/hosts/forms.py")
+_OF_THE_SERVER_AND_COMMANDS = (
+    *("alembic", "fastapi", "obstore", "platformdirs", "prometheus-client", "pydantic-settings"),
+    *("python-multipart", "rich", "sqlalchemy", "typer", "uvicorn"),
+)
 # No view_page: Dify shows a tool's picture to the user, and only tells the model that it did.
 _TOOLS = offered_tools(NodeSettings(navigation=True, tables=True))
-_TOOL_SOURCE = """\
-import invocation
-
-
-class Tool(invocation.FileTool):
-    name = "{name}"
-"""
+_TOOL_SOURCE = 'import invocation\n\n\nclass Tool(invocation.FileTool):\n    name = "{name}"\n'
 
 
 def build(folder: Path) -> Path:
     """Write the package into `folder`, and return its path."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    version, core = project["version"], _core()
-    contents = {name: (HERE / name).read_bytes() for name in _COPIED} | core | _declarations()
+    version = project["version"]
+    contents = {name: (HERE / name).read_bytes() for name in _COPIED} | _core() | _declarations()
     contents["manifest.yaml"] = f"version: {version}\n".encode() + (HERE / "manifest.yaml").read_bytes()
-    contents["requirements.txt"] = _requirements(project, core)
+    contents["requirements.txt"] = _requirements(project)
     contents["LICENSE"] = (ROOT / "LICENSE").read_bytes()
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"file_search-{version}.difypkg"
@@ -57,27 +51,10 @@ def build(folder: Path) -> Path:
     return path
 
 
-def _requirements(project: dict[str, Any], core: dict[str, bytes]) -> bytes:
-    """The SDK, the project's dependencies that the core imports, and the extra for query_tables."""
-    providers = packages_distributions()
-    imported = {module for path in core if path.endswith(".py") for module in _imports(core[path])}
-    used = {_distribution(name) for module in imported for name in providers.get(module, ())}
-    needed = [one for one in project["dependencies"] if _distribution(one) in used]
-    return "".join(f"{one}\n" for one in (SDK, *needed, *project["optional-dependencies"]["tables"])).encode()
-
-
-def _imports(source: bytes) -> Iterator[str]:
-    """The top-level modules that a file imports, wherever in it."""
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            yield node.module.partition(".")[0]
-
-
-def _distribution(requirement: str) -> str:
-    """`pypdf` for `PyPDF[crypto]>=6`."""
-    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement)[0]).lower()
+def _requirements(project: dict[str, Any]) -> bytes:
+    """The SDK, the core's dependencies, and the extra for query_tables."""
+    core = [one for one in project["dependencies"] if not one.startswith(_OF_THE_SERVER_AND_COMMANDS)]
+    return "".join(f"{one}\n" for one in (SDK, *core, *project["optional-dependencies"]["tables"])).encode()
 
 
 def _core() -> dict[str, bytes]:
@@ -148,6 +125,4 @@ def _label(name: str) -> dict[str, str]:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Build the Dify plugin package.")
-    parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "dist", help="default: dist/")
-    print(build(parser.parse_args().folder))
+    print(build(Path(sys.argv[1]) if sys.argv[1:] else ROOT / "dist"))

@@ -12,7 +12,7 @@ from tests.hosts.table import MARKET
 # The real command, with a PDF reader that waits for a file to appear, and one second of patience.
 SLOW_SERVER = """
 import os, sys, time
-from file_search.local import loading
+from file_search.runs.local import loading
 from file_search_api.cli import main
 from file_search_api.mcp import stdio
 

@@ -6,25 +6,25 @@ answered from those that are read, with a notice of the others, while the readin
 """
 
 import asyncio
-import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 
 from file_search import FileSearch, Folder, Limits
 from file_search.process.extras import needs_extra
+from file_search.runs.local.fixed import Progress
 from file_search.settings import NodeSettings
 from file_search.tools.base import RawArguments
 from file_search.tools.replies import Reply
 from file_search_api.mcp.server import Report, build_server
 
 with needs_extra("mcp"):
+    from anyio import to_thread
     from mcp.server.stdio import stdio_server
 
 # Together they stay under 45 s.
 _READING_SECONDS = 25
 _LIMITS = Limits(call_timeout_seconds=15, sql_timeout_seconds=14)
-_REPORT_SECONDS = 1
 
 
 async def serve(paths: Sequence[Folder], settings: NodeSettings, cache_dir: Path | None) -> None:
@@ -32,51 +32,40 @@ async def serve(paths: Sequence[Folder], settings: NodeSettings, cache_dir: Path
     node = FileSearch(paths, **settings.model_dump(), limits=_LIMITS, cache_dir=cache_dir)
 
     async def call(name: str, arguments: RawArguments, report: Report) -> Reply:
-        files = (0, 0)
+        progress = "Reading the files"
 
         def note_progress(done: int, total: int) -> None:
-            nonlocal files
-            files = done, total
+            nonlocal progress
+            progress = f"Read {done:,} of {total:,} files"
 
-        def answer(*, cached_only: bool) -> Reply:
-            with node.run() as run:
-                run.load(None if cached_only else note_progress, cached_only=cached_only)
-                return run.reply(name, arguments)
-
-        attempts = [asyncio.wrap_future(_in_background(lambda: answer(cached_only=False)))]
-        waited = 0
-        while not (
-            await asyncio.wait(attempts, timeout=_REPORT_SECONDS, return_when=asyncio.FIRST_COMPLETED)
-        )[0]:
-            waited += _REPORT_SECONDS
-            # Progress must grow, and one long file would stall a count of files.
-            await report(
-                waited, f"Read {files[0]:,} of {files[1]:,} files" if files[1] else "Reading the files"
-            )
-            if waited >= _READING_SECONDS and len(attempts) == 1:
-                attempts.append(asyncio.wrap_future(_in_background(lambda: answer(cached_only=True))))
+        attempts = [_start(node, name, arguments, note_progress)]
+        for waited in count(1):
+            if (await asyncio.wait(attempts, timeout=1, return_when=asyncio.FIRST_COMPLETED))[0]:
+                break
+            await report(waited, progress)  # The number must grow, and one long file would stall a count.
+            if waited == _READING_SECONDS:
+                attempts.append(_start(node, name, arguments, cached_only=True))
         return next(attempt for attempt in attempts if attempt.done()).result()
-
-    def read_ahead() -> Reply:
-        with node.run() as run:
-            return run.reply("file_search", {"query": "index"})
 
     server = build_server(settings, call)
     async with stdio_server() as (requests, replies):
-        _in_background(read_ahead)
+        _start(node, "file_search", {"query": "index"})  # So that the first call finds the files read.
         await server.run(requests, replies, server.create_initialization_options())
 
 
-def _in_background(work: Callable[[], Reply]) -> Future[Reply]:
-    """On a thread that the end of the process does not wait for."""
-    future: Future[Reply] = Future()
-    future.set_running_or_notify_cancel()
+def _start(
+    node: FileSearch,
+    name: str,
+    arguments: RawArguments,
+    progress: Progress | None = None,
+    *,
+    cached_only: bool = False,
+) -> asyncio.Task[Reply]:
+    """Make a call on a thread that the end of the loop does not wait for."""
 
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:  # noqa: BLE001 - It is raised again where the call awaits.
-            future.set_exception(error)
+    def answer() -> Reply:
+        with node.run() as run:
+            run.load(progress, cached_only=cached_only)
+            return run.reply(name, arguments)
 
-    threading.Thread(target=run, daemon=True).start()
-    return future
+    return asyncio.create_task(to_thread.run_sync(answer, abandon_on_cancel=True))

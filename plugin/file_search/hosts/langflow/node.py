@@ -7,9 +7,6 @@ from typing import Any
 from file_search.errors import FileSearchError
 from file_search.hosts.citations import as_markdown
 from file_search.hosts.forms import TEXT_FIELDS, Form
-from file_search.hosts.langflow.files import Reader
-from file_search.hosts.langflow.form import node_inputs
-from file_search.hosts.langflow.history import earlier_uploads
 from file_search.hosts.pictures import langchain_content
 from file_search.hosts.runs import RunSlot
 from file_search.hosts.scopes import Scope
@@ -23,9 +20,11 @@ with needs_extra("langflow"):
     from lfx.io import Output
     from lfx.schema import Data, Message
 
+    from file_search.hosts.langflow.files import Reader
+    from file_search.hosts.langflow.form import ARGUMENTS, node_inputs
+
 __all__ = ["BaseFileSearchComponent", "node_inputs", "node_outputs"]
 
-_CALL_INPUTS = ("query", "top_k", "file", "context_lines")
 _SESSION = "session"  # A node is made for one run, so it has one conversation.
 
 
@@ -56,7 +55,7 @@ class BaseFileSearchComponent(Component):  # type: ignore[misc]
 
     async def _search(self) -> dict[str, Any]:
         if self._reply is None:
-            arguments = {name: getattr(self, name) for name in _CALL_INPUTS} | {
+            arguments = {name: getattr(self, name) for name in ARGUMENTS} | {
                 "alternatives": [line for line in (self.alternatives or "").splitlines() if line.strip()],
                 "per_file": self.per_file or None,
             }
@@ -86,12 +85,11 @@ class BaseFileSearchComponent(Component):  # type: ignore[misc]
 
     async def _node(self) -> tuple[FileSearch, Scope]:
         form = Form({name: getattr(self, name, None) for name in (*NodeSettings.model_fields, *TEXT_FIELDS)})
-        reader, earlier = Reader(self), await earlier_uploads(self.graph) if self.conversation else []
-        turns = [await reader.read(None, message) for message in earlier if isinstance(message, Data)]
-        missing = [one for one in earlier if not isinstance(one, Data)]
+        reader = Reader(self)
+        turns = await reader.turns() if self.conversation else []
         # What the message of this turn brings is among the turns too.
         sent = {file for files in turns for file in files}
-        files = [one for one in await reader.read(self.files, [missing, self.attachments]) if one not in sent]
+        files = [one for one in await reader.read(self.files, self.attachments) if one not in sent]
         node = FileSearch(
             form.labelled(files),
             name=(self.tool_prefix or "").strip() or None,
