@@ -7,7 +7,7 @@ PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check 
 ifndef PYTHONDONTWRITEBYTECODE
 PIP_INSTALL += --no-compile
 endif
-EXTRAS := agent,langchain,mcp,openai-agents,postgres,pydantic-ai,tables
+EXTRAS := agent,client,langchain,mcp,openai-agents,postgres,pydantic-ai,tables
 SELF_CONTAINED := not browser and not services and not host_env
 QUICK := $(SELF_CONTAINED) and not slow
 

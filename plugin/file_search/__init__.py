@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from file_search.tools.grep import GrepReply
     from file_search.tools.listing import ListReply
     from file_search.tools.locations import Location
+    from file_search.tools.observing import Call
     from file_search.tools.previews import FileEntry, OutlineEntry
     from file_search.tools.query_tables import TablesReply
     from file_search.tools.read import ReadReply
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Attachment",
     "Cache",
+    "Call",
     "FileEntry",
     "FileSearch",
     "FileSearchError",
@@ -63,6 +65,7 @@ __getattr__ = lazy_names(
         "tools.listing": ("ListReply",),
         "tools.previews": ("FileEntry", "OutlineEntry"),
         "tools.locations": ("Location",),
+        "tools.observing": ("Call",),
         "tools.query_tables": ("TablesReply",),
         "tools.view_page": ("ViewReply",),
         "tools.read": ("ReadReply",),

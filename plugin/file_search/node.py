@@ -5,7 +5,6 @@ import threading
 import uuid
 from collections.abc import Sequence
 from time import monotonic
-from typing import Any
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
@@ -25,17 +24,16 @@ from file_search.runs.local.paths import Paths
 from file_search.runs.local.record import RunRecord
 from file_search.runs.rules import Opening, check_joining, check_reopening
 from file_search.settings import Mode, NodeSettings, explain
-from file_search.tools import offered_tools
-from file_search.tools.instructions import instructions_for
 from file_search.tools.naming import Naming
 from file_search.tools.observing import OnCall, checked_on_call
+from file_search.tools.offer import Offer
 
 _DEFAULTS = NodeSettings()
 _ENDED_IDS_REMEMBERED = 100_000
 _SWEEP_SECONDS = 60
 
 
-class FileSearch:
+class FileSearch(Offer):
     """A `file_search` tool over `files`, which every run searches beside its own. Thread-safe.
 
     Nothing is read until a run's first call, so each run sees pinned paths as they are then. `name` prefixes
@@ -142,20 +140,9 @@ class FileSearch:
         """Have its later runs say that files of its earlier turns may be missing, as after a restart."""
         self._conversations.note_missed_turns(str(conversation))
 
-    def tool_schemas(self) -> list[dict[str, Any]]:
-        """What the model is offered: each tool's `name`, `description` and JSON Schema `parameters`."""
-        settings = self._setup.settings
-        return [self._naming.schema(tool.schema(settings)) for tool in offered_tools(settings)]
-
     @property
     def settings(self) -> NodeSettings:
-        """The settings that it was made with, as attributes."""
         return self._setup.settings
-
-    @property
-    def instructions(self) -> str:
-        """A short prompt on using the offered tools well."""
-        return self._naming.described(instructions_for(self._setup.settings))
 
     def _after_fork(self) -> None:
         self._lock = threading.RLock()

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from file_search_api.cli import ask, cache, mcp, navigate, search, server, sql
+from file_search_api.cli import ask, cache, evaluate, mcp, navigate, search, server, sql, sync
 from file_search_api.cli.common import as_command
 
 _COMMANDS: dict[str, Callable[..., None]] = {
@@ -16,9 +16,11 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "diff": navigate.diff,
     "sql": sql.sql,
     "view": navigate.view,
+    "eval": evaluate.evaluate,
     "ask": ask.ask,
     "mcp": mcp.mcp,
     "cache": cache.cache,
+    "sync": sync.sync,
     "serve": server.serve,
     "keys create": server.create_key,
     "keys list": server.list_keys,

@@ -142,10 +142,10 @@ def print_error(error: FileSearchError, *, as_json: bool = False) -> None:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
+def progress_bar(label: str, *, in_logs: bool = False) -> Iterator[Callable[[int, int], None]]:
     """Gives what to call with (done, total). The bar shows in a terminal, if the block lasts."""
     if not sys.stderr.isatty():
-        yield None
+        yield lambda done, total: typer.echo(f"{label}: {done:,}/{total:,}", err=True) if in_logs else None
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn

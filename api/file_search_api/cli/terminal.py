@@ -28,6 +28,7 @@ _AS_OPTIONS = {
     "Lower top_k": "Lower --top-k",
     'mode "both"': "--mode both",
     "Try ignore_case": "Try --ignore-case",
+    "set allow_empty": "add --allow-empty",
     ", or Attachment(name, data)": "",
     "file_search, which": "file-search search, which",
 }

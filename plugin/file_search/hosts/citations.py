@@ -5,6 +5,17 @@ from collections.abc import Mapping
 from typing import Any
 
 _BACKTICKS = re.compile("`+")
+_IN_WORDS = {
+    "page": "page {}",
+    "page_label": "printed as {}",
+    "sheet": "sheet {}",
+    "row": "row {}",
+    **{key: f"{key}: {{}}" for key in ("section", "table", "header", "first_field", "record")},
+    "similar": "{} similar lines",
+    "superseded_by": "superseded by {}",
+    "ocr": "read by OCR",
+    "hidden": "hidden text, which a viewer does not show",
+}
 
 
 def describe_place(match: Mapping[str, Any]) -> str:
@@ -12,19 +23,8 @@ def describe_place(match: Mapping[str, Any]) -> str:
     first = match["line_number"]
     last = match.get("end_line_number", first)
     parts = [match["file"], f"lines {first}-{last}" if last > first else f"line {first}"]
-    parts += (f"{key} {match[key]}" for key in ("page", "sheet", "row") if key in match)
-    parts += (
-        f"{key}: {match[key]}"
-        for key in ("section", "table", "header", "first_field", "record")
-        if key in match
-    )
-    if match.get("superseded_by"):
-        parts.append(f"superseded by {match['superseded_by']}")
-    if match.get("ocr"):
-        parts.append("read by OCR")
-    if match.get("hidden"):
-        parts.append("hidden text, which a viewer does not show")
-    elif match.get("hidden_text"):
+    parts += (words.format(match[key]) for key, words in _IN_WORDS.items() if match.get(key))
+    if match.get("hidden_text") and not match.get("hidden"):
         parts.append(f"a viewer does not show: {' … '.join(match['hidden_text'])}")
     return ", ".join(parts)
 

@@ -7,12 +7,19 @@ from types import SimpleNamespace
 from typing import Any, TypeAlias
 
 from file_search.errors import FileSearchError
-from file_search.hosts.history import History, count_turns
 from file_search.hosts.pictures import langchain_content
-from file_search.hosts.runs import RunSlot, RunSlots
-from file_search.hosts.scopes import ConversationOption, FiltersOption, Scope, Scopes, checked_files
+from file_search.hosts.runs import Node, RunSlot, RunSlots
+from file_search.hosts.scopes import (
+    ConversationOption,
+    FilesOption,
+    FiltersOption,
+    History,
+    Scope,
+    Scopes,
+    checked_files,
+    count_turns,
+)
 from file_search.inputs.attachments import FileInput, Files
-from file_search.node import FileSearch
 from file_search.process.extras import needs_extra
 
 with needs_extra("langchain"):
@@ -32,11 +39,11 @@ _CHECKPOINTER = "__pregel_checkpointer"  # Where LangGraph hands it to a node.
 
 
 def file_search_tools(
-    node: FileSearch,
+    node: Node,
     *,
-    files: Callable[[ToolRuntime[Any, Any]], Files] | None = None,
-    conversation: ConversationOption[ToolRuntime[Any, Any]] = False,
-    filters: FiltersOption[ToolRuntime[Any, Any]] = None,
+    files: FilesOption[_Context] = None,
+    conversation: ConversationOption[_Context] = False,
+    filters: FiltersOption[_Context] = None,
 ) -> list[BaseTool]:
     """The tools for `create_agent` or a `ToolNode`. Each invocation of the graph is one run of `node`.
 
@@ -48,25 +55,25 @@ def file_search_tools(
 
     Outside a graph each call is a run of its own, and an option that reads the runtime is an error.
     """
-    return _tools(node, _scopes(files, conversation, filters))
+    return _tools(node, _scopes(files, conversation, filters, shows_every_turn=False))
 
 
 def file_search_middleware(
-    node: FileSearch,
+    node: Node,
     *,
-    files: Callable[[ToolRuntime[Any, Any]], Files] | None = None,
-    conversation: ConversationOption[ToolRuntime[Any, Any]] = False,
-    filters: FiltersOption[ToolRuntime[Any, Any]] = None,
+    files: FilesOption[_Context] = None,
+    conversation: ConversationOption[_Context] = False,
+    filters: FiltersOption[_Context] = None,
 ) -> AgentMiddleware[Any, Any]:
     """The same tools, for `create_agent(middleware=[...])`. It also sees the turns that have no call.
 
     In a graph of your own, make its `before_agent` the first node, and give its `tools` to the ToolNode.
     """
-    return _Middleware(node, _scopes(files, conversation, filters))
+    return _Middleware(node, _scopes(files, conversation, filters, shows_every_turn=True))
 
 
 class _Middleware(AgentMiddleware[Any, Any]):
-    def __init__(self, node: FileSearch, scopes: Scopes[_Context]) -> None:
+    def __init__(self, node: Node, scopes: Scopes[_Context]) -> None:
         self._node, self._scopes = node, scopes
         self.tools = _tools(node, scopes)
 
@@ -92,27 +99,28 @@ class _Middleware(AgentMiddleware[Any, Any]):
 
 
 def _scopes(
-    files: Callable[[_Context], Files] | None,
+    files: FilesOption[_Context],
     conversation: ConversationOption[_Context],
     filters: FiltersOption[_Context],
+    *,
+    shows_every_turn: bool,
 ) -> Scopes[_Context]:
+    def history(runtime: _Context) -> History:
+        state = runtime.state
+        if isinstance(state, Mapping):
+            state = state.get("messages", ())
+        messages = state if isinstance(state, list | tuple) else getattr(state, "messages", ())
+        turn = count_turns(getattr(message, "type", None) == "human" for message in messages)
+        return History(turn, partial(_recall, files, runtime), shows_every_turn) if files else History(turn)
+
     return Scopes(
         files,
         conversation,
         filters,
         own_id=lambda runtime: runtime.config.get("configurable", {}).get("thread_id"),
         own_id_advice='Invoke the graph with config={"configurable": {"thread_id": ...}}.',
-        history=partial(_history, files),
+        history=history,
     )
-
-
-def _history(files: Callable[[_Context], Files] | None, runtime: _Context) -> History:
-    state = runtime.state
-    if isinstance(state, Mapping):
-        state = state.get("messages", ())
-    messages = state if isinstance(state, list | tuple) else getattr(state, "messages", ())
-    turn = count_turns(getattr(message, "type", None) == "human" for message in messages)
-    return History(turn, partial(_recall, files, runtime)) if files else History(turn)
 
 
 def _recall(files: Callable[[Any], Files], runtime: _Context, count: int) -> list[list[FileInput] | None]:
@@ -140,7 +148,7 @@ def _recall(files: Callable[[Any], Files], runtime: _Context, count: int) -> lis
     return [picked(states) for states in reversed(turns[1:]) if states]
 
 
-def _tools(node: FileSearch, scopes: Scopes[_Context]) -> list[BaseTool]:
+def _tools(node: Node, scopes: Scopes[_Context]) -> list[BaseTool]:
     slots = RunSlots(node)
 
     def place_of(runtime: object) -> tuple[RunSlot, Scope]:

@@ -6,8 +6,8 @@ from file_search.errors import FileSearchError
 from file_search.hosts.pictures import as_data_url, gives_pictures, in_base64
 from file_search.hosts.schemas import strict
 from file_search.hosts.search_results import as_search_results
-from file_search.node import FileSearch
 from file_search.settings import NodeSettings
+from file_search.tools.offer import Offer
 from file_search.tools.replies import Reply
 from file_search.tools.view_page import ViewReply
 
@@ -16,7 +16,7 @@ __all__ = ["search_result_blocks", "tool_definitions", "tool_output"]
 Api = Literal["openai-responses", "openai-chat", "anthropic", "gemini"]
 
 
-def tool_definitions(node: FileSearch, api: Api) -> list[Any]:
+def tool_definitions(node: Offer, api: Api) -> list[Any]:
     """What to pass as `tools` to that API. OpenAI's are in strict mode.
 
     Chat Completions has no picture in a tool's result, so it is not offered `view_page`.
@@ -70,7 +70,7 @@ def tool_output(reply: Reply, api: Api) -> Any:
     raise _unknown(api)
 
 
-def search_result_blocks(reply: str | Reply, *, node: FileSearch | None = None) -> list[Any]:
+def search_result_blocks(reply: str | Reply, *, node: Offer | None = None) -> list[Any]:
     """What `run.reply` or `run.call` returned, as the `content` of an Anthropic `tool_result` with citations.
 
     A result's `source` is `FILE#L12` or `FILE#L12-L15`, and it has one block for each of these lines, so a

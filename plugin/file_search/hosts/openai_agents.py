@@ -1,40 +1,41 @@
 """The node as tools for the OpenAI Agents SDK."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from file_search.hosts.history import History, count_turns
 from file_search.hosts.pictures import as_data_url, gives_pictures
-from file_search.hosts.runs import RunSlot, RunSlots
+from file_search.hosts.runs import Node, RunSlot, RunSlots
 from file_search.hosts.schemas import strict
-from file_search.hosts.scopes import ConversationOption, FiltersOption, Scopes
-from file_search.inputs.attachments import Files
-from file_search.node import FileSearch
+from file_search.hosts.scopes import (
+    ConversationOption,
+    FilesOption,
+    FiltersOption,
+    History,
+    Scopes,
+    count_turns,
+)
 from file_search.process.extras import needs_extra
+from file_search.tools.replies import ErrorReply
 from file_search.tools.view_page import ViewReply
 
 with needs_extra("openai-agents"):
-    from agents import (
-        AgentBase,
-        FunctionTool,
-        OpenAIChatCompletionsModel,
-        RunContextWrapper,
-        Tool,
-        ToolOutputImage,
-        ToolOutputText,
-    )
+    from agents import FunctionTool, OpenAIChatCompletionsModel, RunConfig, RunContextWrapper, Tool
+    from agents.models import _openai_shared
+    from agents.tool import ToolOutputImage, ToolOutputText
     from agents.tool_context import ToolContext
 
 __all__ = ["file_search_tools"]
 
 _ID_ADVICE = "Give Runner.run a context that has a key or an attribute conversation_id."
+_NO_PICTURE = ErrorReply(error="unknown_tool", message="This model's API takes no picture. Read the text.")
 
 
 def file_search_tools(
-    node: FileSearch,
+    node: Node,
     *,
-    files: Callable[[RunContextWrapper[Any]], Files] | None = None,
+    files: FilesOption[RunContextWrapper[Any]] = None,
     conversation: ConversationOption[RunContextWrapper[Any]] = False,
     filters: FiltersOption[RunContextWrapper[Any]] = None,
 ) -> list[Tool]:
@@ -49,6 +50,7 @@ def file_search_tools(
     )
     slots = RunSlots(node)
     schemas = node.tool_schemas()
+    configs: WeakKeyDictionary[RunSlot, RunConfig | None] = WeakKeyDictionary()
 
     def slot_of(context: RunContextWrapper[Any]) -> RunSlot:
         # The SDK has no run id, but each run has one Usage, which all its calls share.
@@ -56,23 +58,36 @@ def file_search_tools(
 
     def tool(name: str, description: str, parameters: dict[str, Any]) -> Tool:
         async def invoke(context: ToolContext[Any], arguments: str) -> object:
-            reply = await slot_of(context).areply(scopes.of(context), name, arguments)
+            # The SDK shows the RunConfig to a call alone, so only later requests can take it into account.
+            configs[slot := slot_of(context)] = context.run_config
+            if gives_pictures(name) and _drops_pictures(context.agent, context.run_config):
+                return _NO_PICTURE.model_dump_json()
+            reply = await slot.areply(scopes.of(context), name, arguments)
             text = reply.model_dump_json()
             if isinstance(reply, ViewReply):
                 return [ToolOutputText(text=text), ToolOutputImage(image_url=as_data_url(reply))]
             return text
 
-        async def is_enabled(context: RunContextWrapper[Any], agent: AgentBase[Any]) -> bool:
+        async def is_enabled(context: RunContextWrapper[Any], agent: object) -> bool:
             # The SDK asks this before each request, which is all that a tool sees of a turn with no call.
             if scopes.in_conversations and name == schemas[0]["name"]:
                 await asyncio.to_thread(slot_of(context).open, scopes.of(context))
-            # Chat Completions has no picture in a tool's result, and the SDK would drop it in silence.
-            model = getattr(agent, "model", None)
-            return not (gives_pictures(name) and isinstance(model, OpenAIChatCompletionsModel))
+            return not (gives_pictures(name) and _drops_pictures(agent, configs.get(slot_of(context))))
 
         return FunctionTool(name, description, strict(parameters), invoke, is_enabled=is_enabled)
 
     return [tool(**schema) for schema in schemas]
+
+
+def _drops_pictures(agent: object, config: RunConfig | None) -> bool:
+    """Chat Completions has no picture in a tool's result, and the SDK would drop it in silence."""
+    model = (config and config.model) or getattr(agent, "model", None)
+    if isinstance(model, str | None):
+        if config is None:
+            is_openai = "/" not in (model or "").removeprefix("openai/")
+            return is_openai and not _openai_shared.get_use_responses_by_default()
+        model = config.model_provider.get_model(model)
+    return isinstance(model, OpenAIChatCompletionsModel)
 
 
 def _history(wrapper: RunContextWrapper[Any]) -> History:

@@ -1,14 +1,17 @@
 """The node as a toolset for pydantic-ai."""
 
 import asyncio
-from collections.abc import Callable
 from typing import Any
 
-from file_search.hosts.history import History, count_turns
-from file_search.hosts.runs import RunSlot
-from file_search.hosts.scopes import ConversationOption, FiltersOption, Scopes
-from file_search.inputs.attachments import Files
-from file_search.node import FileSearch
+from file_search.hosts.runs import Node, RunSlot
+from file_search.hosts.scopes import (
+    ConversationOption,
+    FilesOption,
+    FiltersOption,
+    History,
+    Scopes,
+    count_turns,
+)
 from file_search.process.extras import needs_extra
 from file_search.tools.view_page import ViewReply
 
@@ -20,9 +23,9 @@ __all__ = ["file_search_toolset"]
 
 
 def file_search_toolset(
-    node: FileSearch,
+    node: Node,
     *,
-    files: Callable[[RunContext[Any]], Files] | None = None,
+    files: FilesOption[RunContext[Any]] = None,
     conversation: ConversationOption[RunContext[Any]] = False,
     filters: FiltersOption[RunContext[Any]] = None,
 ) -> AbstractToolset[Any]:

@@ -1,11 +1,11 @@
 """What one execution of an agent may search, as a builder's options take it from a framework's context."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Generic, TypeAlias, TypeVar
 
 from file_search.errors import FileSearchError
-from file_search.hosts.history import History
 from file_search.inputs.attachments import FileInput, Files
 from file_search.inputs.metadata import Filter, Filters, parse_filters
 
@@ -14,6 +14,23 @@ ContextT = TypeVar("ContextT")
 FilesOption: TypeAlias = Callable[[ContextT], Files] | None
 ConversationOption: TypeAlias = bool | Callable[[ContextT], object]
 FiltersOption: TypeAlias = Callable[[ContextT], Filters] | Filters
+
+
+@dataclass(frozen=True)
+class History:
+    """A host's record of a conversation, of which a node misses turns after a restart."""
+
+    turn: int = 0
+    """The number of this turn, from 1."""
+    recall: Callable[[int], Sequence[Sequence[FileInput] | None]] = lambda count: ()
+    """The files of that many turns before it, the oldest first, as far as the host has them."""
+    shows_every_turn: bool = True
+    """False where a tool sees only the turns in which it is called."""
+
+
+def count_turns(from_user: Iterable[bool]) -> int:
+    """Given who wrote each message. Several in a row from the user are one turn."""
+    return sum(is_user for is_user, _ in groupby(from_user))
 
 
 @dataclass(frozen=True)

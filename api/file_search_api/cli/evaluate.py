@@ -1,0 +1,145 @@
+"""`file-search eval`: how often a builder's own questions find their answer, and why the others do not."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from file_search import FileSearchError
+from file_search_api.cli.common import AsJson, Paths, Reading, progress_bar
+from file_search_api.cli.terminal import printable
+
+if TYPE_CHECKING:
+    from file_search import Match, Run
+
+_DEEPEST_RANK, _PAGE = 100, 25
+
+
+def evaluate(
+    reading: Reading,
+    questions: Annotated[Path, typer.Argument(metavar="QUESTIONS", exists=True, dir_okay=False)],
+    paths: Paths,
+    as_json: AsJson = False,
+) -> None:
+    """Score QUESTIONS against the files, and say why each miss missed."""
+    asked = _questions(questions)
+    # Among the files, the questions would be their own best hits.
+    reading = replace(reading, exclude=[*(reading.exclude or ()), questions.name])
+    run = reading.run(paths)
+    with_left_out = cache(
+        lambda: replace(reading, include=["*"], exclude=[".git", questions.name]).run(paths)
+    )
+    ranks, misses = [], []
+    with progress_bar("Asking") as progress:
+        for done, question in enumerate(asked):
+            progress(done, len(asked))
+            ranks.append(rank := _rank(run, **question))
+            if rank is None or rank > 5:
+                cause, file = (
+                    (f"ranked at {rank}", None) if rank else _cause(run, with_left_out, question["expect"])
+                )
+                misses.append(
+                    {"query": question["query"], "expect": question["expect"], "cause": cause, "file": file}
+                )
+    scores = {
+        f"hit_at_{top}": round(100 * sum(rank <= top for rank in filter(None, ranks)) / len(ranks), 1)
+        for top in (1, 5)
+    }
+    if as_json:
+        typer.echo(json.dumps({"questions": len(asked), **scores, "misses": misses}))
+        return
+    for miss in misses:
+        typer.echo(
+            printable(f"{miss['cause']}: {miss['query']}" + (f" ({miss['file']})" if miss["file"] else ""))
+        )
+    typer.echo(
+        "  ".join([f"questions {len(asked):,}", *(f"{name} {score}%" for name, score in scores.items())])
+    )
+
+
+def _rank(run: "Run", query: str, alternatives: list[str] | None, expect: str) -> int | None:
+    """A reply sends a line once, so its hits' context depends on `top_k`: each score has its own call."""
+    for offset, top_k in [(0, 1), (0, 5), *((start, _PAGE) for start in range(5, _DEEPEST_RANK, _PAGE))]:
+        matches = run.file_search(query, top_k, offset=offset, alternatives=alternatives).matches
+        for rank, match in enumerate(matches, offset + 1):
+            if _holds(match, expect) and rank <= _DEEPEST_RANK:
+                return rank
+    return None
+
+
+def _cause(run: "Run", with_left_out: Callable[[], "Run"], expect: str) -> tuple[str, str | None]:
+    """Why no hit holds `expect`, and the file that does or may."""
+
+    def holder(where: "Run", *, whole_files: bool) -> str | None:
+        phrase = '"{}"'.format(expect.replace('"', " "))
+        reply = where.file_search(phrase, _PAGE, "keyword", context_lines=6, whole_files=whole_files)
+        notices.extend(reply.notices)
+        return next((match.file for match in reply.matches if _holds(match, expect)), None)
+
+    notices: list[Any] = []
+    if file := holder(run, whole_files=False):
+        return f"ranked past {_DEEPEST_RANK}", file
+    if file := holder(run, whole_files=True):
+        return "cut", file
+    unread = [one for one in notices if one.code in ("skipped", "unreadable", "needs_password", "needs_ocr")]
+    if any(one.code == "left_out" for one in notices) and (file := holder(with_left_out(), whole_files=True)):
+        return "unread", file
+    names = dict.fromkeys(one.file or one.message for one in unread)
+    return ("unread", ", ".join(names)) if unread else ("absent", None)
+
+
+def _holds(match: "Match", expect: str) -> bool:
+    """Whatever the case, the accents and the wrapping."""
+    from file_search.text.folding import search_text, unaccent
+
+    shown = " ".join([*match.before, match.snippet, *match.after])
+    wanted, found = (" ".join(unaccent(search_text(text)).split()) for text in (expect, shown))
+    return wanted in found
+
+
+def _questions(path: Path) -> list[dict[str, Any]]:
+    from file_search.errors import ExtractionError
+    from file_search.extract.text.decoding import decode
+
+    questions: list[dict[str, Any]] = []
+    try:
+        for row in _rows(decode(path.read_bytes())[0].decode().strip()):
+            query, expect = (
+                "" if row.get(name) is None else str(row[name]).strip() for name in ("query", "expect")
+            )
+            if not (query and expect):
+                raise ValueError("It needs a query, and in expect the text that its answer holds")
+            alternatives = row.get("alternatives") or None
+            if isinstance(alternatives, str) and not alternatives.startswith("["):
+                alternatives = alternatives.split("|")
+            questions.append({"query": query, "alternatives": alternatives, "expect": expect})
+        if not questions:
+            raise ValueError("Give JSON Lines, or CSV with the columns query and expect")
+    except (ValueError, AttributeError, ExtractionError, csv.Error) as error:
+        problem = getattr(error, "msg", error)
+        raise FileSearchError(
+            "invalid_arguments", f"{path}, question {len(questions) + 1}: {problem}."
+        ) from error
+    return questions
+
+
+def _rows(text: str) -> Iterator[dict[str, Any]]:
+    if text.startswith(("{", "[")):
+        yield from (
+            json.loads(text) if text[0] == "[" else map(json.loads, filter(str.strip, text.split("\n")))
+        )
+        return
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    header, *rows = [*csv.reader(io.StringIO(text), delimiter=delimiter)] or [[]]
+    for cells in (cells for cells in rows if any(cells)):
+        if any(cells[len(header) :]):
+            raise ValueError(
+                f"It has more cells than the header: put quotes around a text that has a {delimiter!r}"
+            )
+        yield dict(zip((name.strip().lower() for name in header), cells, strict=False))
