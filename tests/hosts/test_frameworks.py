@@ -191,6 +191,51 @@ def test_openai_agents_on_chat_completions_is_not_offered_pictures():
     assert [tool.name for tool in offered] == ["hr_file_search"]
 
 
+def test_openai_agents_whose_default_is_chat_completions_is_not_offered_pictures():
+    from agents import Agent, RunContextWrapper, set_default_openai_api
+
+    from file_search.hosts.openai_agents import file_search_tools
+
+    def offered(model):
+        agent = Agent(name="analyst", model=model, tools=file_search_tools(FileSearch(page_images=True)))
+        return "view_page" in [
+            tool.name for tool in asyncio.run(agent.get_all_tools(RunContextWrapper(None)))
+        ]
+
+    set_default_openai_api("chat_completions")
+    try:
+        assert list(map(offered, [None, "gpt", "openai/gpt", "litellm/a/b"])) == [False, False, False, True]
+    finally:
+        set_default_openai_api("responses")
+    assert offered(None)
+
+
+def test_openai_agents_on_chat_completions_by_run_config_is_told_and_no_longer_offered_pictures():
+    import httpx2
+    from agents import Agent, OpenAIProvider, RunConfig, Runner
+    from openai import AsyncOpenAI
+
+    from file_search.hosts.openai_agents import file_search_tools
+
+    requests = []
+
+    def respond(request):
+        requests.append(json.loads(request.content))
+        view = {"name": "view_page", "arguments": '{"file": "hosting-agreement.pdf"}'}
+        calls = {"tool_calls": [{"id": "1", "type": "function", "function": view}]}
+        message = {"role": "assistant"} | (calls if len(requests) == 1 else {"content": "Done."})
+        return httpx2.Response(200, json={"id": "1", "choices": [{"index": 0, "message": message}]})
+
+    model = AsyncOpenAI(
+        api_key="none", http_client=httpx2.AsyncClient(transport=httpx2.MockTransport(respond))
+    )
+    config = RunConfig(model_provider=OpenAIProvider(openai_client=model, use_responses=False))
+    agent = Agent(name="analyst", tools=file_search_tools(FileSearch(MARKET, page_images=True)))
+    asyncio.run(Runner.run(agent, "Go.", run_config=config))
+    assert "takes no picture" in requests[1]["messages"][-1]["content"]
+    assert [tool["function"]["name"] for tool in requests[1]["tools"]] == ["file_search"]
+
+
 def test_langchain_tool_works_outside_a_graph_unless_it_would_miss_files():
     from file_search.hosts.langchain import file_search_tools
 

@@ -31,6 +31,7 @@ def evaluate(
     asked = _questions(questions)
     # Among the files, the questions would be their own best hits.
     reading = replace(reading, exclude=[*(reading.exclude or ()), questions.name])
+    paths = [path for path in paths if path.resolve() != questions.resolve()] or paths
     run = reading.run(paths)
     with_left_out = cache(
         lambda: replace(reading, include=["*"], exclude=[".git", questions.name]).run(paths)
@@ -110,23 +111,26 @@ def _questions(path: Path) -> list[dict[str, Any]]:
     questions: list[dict[str, Any]] = []
     try:
         for row in _rows(decode(path.read_bytes())[0].decode().strip()):
-            query, expect = (
-                "" if row.get(name) is None else str(row[name]).strip() for name in ("query", "expect")
-            )
-            if not (query and expect):
-                raise ValueError("It needs a query, and in expect the text that its answer holds")
+            query, expect = (_text(row, name) for name in ("query", "expect"))
             alternatives = row.get("alternatives") or None
             if isinstance(alternatives, str) and not alternatives.startswith("["):
                 alternatives = alternatives.split("|")
             questions.append({"query": query, "alternatives": alternatives, "expect": expect})
         if not questions:
             raise ValueError("Give JSON Lines, or CSV with the columns query and expect")
-    except (ValueError, AttributeError, ExtractionError, csv.Error) as error:
+    except (ValueError, ExtractionError, csv.Error) as error:
         problem = getattr(error, "msg", error)
         raise FileSearchError(
             "invalid_arguments", f"{path}, question {len(questions) + 1}: {problem}."
         ) from error
     return questions
+
+
+def _text(row: object, name: str) -> str:
+    value = row.get(name) if isinstance(row, dict) else None
+    if not isinstance(value, str | int | float) or not str(value).strip():
+        raise ValueError("It needs a query, and in expect one text that its answer holds")
+    return str(value)
 
 
 def _rows(text: str) -> Iterator[dict[str, Any]]:

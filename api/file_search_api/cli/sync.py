@@ -47,7 +47,10 @@ def sync(
             for name in names:
                 typer.echo(f"{change}\t{printable(name)}".encode())
         print_notices([*report.notices, *report.failed])
-        totals = changes | {"unchanged": report.unchanged, "not sent": [str(one.file) for one in report.failed]}
+        totals = changes | {
+            "unchanged": report.unchanged,
+            "not sent": [str(one.file) for one in report.failed],
+        }
         summary = ", ".join(f"{len(names):,} {change}" for change, names in totals.items() if names)
         typer.echo(f"{'Dry run: ' if dry_run else ''}{summary or 'No file'}.", err=True)
         return not report.failed

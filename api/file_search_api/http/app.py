@@ -7,6 +7,7 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
+from file_search.tools.observing import OnCall
 from file_search_api.http import ask, manual
 from file_search_api.http.auth import Authenticate, Authenticator
 from file_search_api.http.errors import EXPECTED, error_response
@@ -23,16 +24,20 @@ from file_search_api.web import add_page
 
 
 def create_app(
-    settings: ServerSettings | None = None, *, authenticate: Authenticate | None = None
+    settings: ServerSettings | None = None,
+    *,
+    authenticate: Authenticate | None = None,
+    on_call: OnCall = None,
 ) -> FastAPI:
     """The server, to run or to mount under any prefix. Without `settings`, the environment gives them.
 
     `authenticate` replaces API keys with a platform's own check. It gets the request, without its body, and
     returns the name of the caller's account, or None to refuse. It may be async, and may raise HTTPException.
+    `on_call` gets each tool call, as that of `FileSearch` does.
 
     The store is opened, and created or upgraded if need be, before this returns. Raises FileSearchError.
     """
-    service = Service(settings or load_settings())
+    service = Service(settings or load_settings(), on_call)
     authenticator = Authenticator(service.store, service.database, authenticate)
     janitor, metrics = Janitor(service), Metrics(service)
 

@@ -4,6 +4,7 @@ A process keeps nothing that it could not rebuild. Each call looks its run up in
 any other replica did a moment ago. Every method raises FileSearchError.
 """
 
+import asyncio
 import math
 import threading
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ from file_search.tools import find_tool
 from file_search.tools.base import RawArguments
 from file_search.tools.calls import execute, wanted_whole
 from file_search.tools.context import Context
+from file_search.tools.observing import Call, OnCall, checked_on_call, observed, report
 from file_search.tools.replies import Reply
 from file_search_api.service.corpora import Served, corpus_key
 from file_search_api.service.resources import Resources
@@ -37,7 +39,8 @@ _TABLES_ARE_OFF = (
 
 
 class Service(Resources):
-    def __init__(self, settings: ServerSettings) -> None:
+    def __init__(self, settings: ServerSettings, on_call: OnCall = None) -> None:
+        self._on_call = checked_on_call(on_call)
         super().__init__(settings)
         # A revision's files never change. Entries lapse so that a failed parse is tried again.
         self._tool_keys: TTLCache[tuple[str, int], str] = TTLCache(_TOOLS_REMEMBERED, _TOOL_SECONDS)
@@ -70,7 +73,28 @@ class Service(Resources):
 
         `preview` is for a builder's own screen, which shows pages even where the model is not offered them.
         """
-        subject = await self._find(account, tool_id, run_id)
+        call = Call(name, arguments, run_id, tool_id=tool_id, account=account)
+        try:
+            with observed(call, None):
+                subject = await self._find(account, tool_id, run_id)
+                call.reply = await self._answer(
+                    subject, name, arguments, highlights=highlights, preview=preview
+                )
+                return call.reply
+        finally:
+            if self._on_call:  # On a thread, so that a slow one delays no other request.
+                await asyncio.to_thread(report, call, self._on_call)
+
+    async def _answer(
+        self,
+        subject: StoredRun | StoredTool,
+        name: str,
+        arguments: RawArguments,
+        *,
+        highlights: bool,
+        preview: bool,
+    ) -> Reply:
+        account = subject.account
         if name == "query_tables" and not self.settings.tables:
             raise FileSearchError("tables_disabled", _TABLES_ARE_OFF)
         settings = self.offered(subject.settings)

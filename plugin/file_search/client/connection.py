@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 _PREFIX = "/api/v1"
 _TIMEOUT = httpx2.Timeout(3_600, connect=10)  # An upload is answered once its files are read, OCR included.
 _PAUSES_SECONDS = (0.1, 0.5, 1.5, 3)  # Where the server names none. Together they outlast a restart.
+_PAGE_RECORDS = 1_000
 _GATEWAY_STATUSES = (429, 502, 503, 504)
 
 
@@ -78,7 +79,9 @@ class Connection:
         """Every record of that list, through all its pages."""
         records, cursor = [], ""
         while cursor is not None:
-            page = await self.request("GET", kind, params={**parameters, "limit": 1_000, "cursor": cursor})
+            page = await self.request(
+                "GET", kind, params={**parameters, "limit": _PAGE_RECORDS, "cursor": cursor}
+            )
             records += page[kind]
             cursor = page["next_cursor"]
         return records

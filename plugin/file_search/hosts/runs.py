@@ -15,7 +15,6 @@ from cachetools import LRUCache
 
 from file_search.errors import FileSearchError
 from file_search.hosts.scopes import History, Scope
-from file_search.inputs.metadata import hiding_keys
 from file_search.node import FileSearch
 from file_search.run import BaseRun
 from file_search.tools.base import RawArguments
@@ -65,10 +64,13 @@ class RunSlot:
                     self._run.add_files(scope.files)
                     return self._run
             self._run = None
-            with hiding_keys():  # A framework may hand the error to the model.
+            try:
                 self._run = self._node.run(
-                    files=scope.files, conversation=scope.conversation, filters=scope.filters
+                    None, scope.files, conversation=scope.conversation, filters=scope.filters
                 )
+            except FileSearchError as error:
+                # A framework may hand the error to the model, and those keys are outside the filters.
+                raise FileSearchError(error.code, error.message.partition(" Valid keys:")[0]) from error
             return self._run
 
     def _catch_up(self, conversation: str, history: History) -> None:

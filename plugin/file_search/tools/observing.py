@@ -5,8 +5,8 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from inspect import iscoroutinefunction
 from time import perf_counter
 from typing import Any, TypeAlias
@@ -30,7 +30,7 @@ class Call:
     arguments: Any
     """A dict of those that were given, unless a model sent something that is no JSON object."""
     run_id: str | None
-    reply: Reply = field(default_factory=Reply)
+    reply: Reply = field(default_factory=lambda: ErrorReply(error="interrupted", message="It had no reply."))
     seconds: float = 0
     tool_id: str | None = None
     account: str | None = None
@@ -46,46 +46,27 @@ def checked_on_call(on_call: OnCall) -> OnCall:
 
 
 @contextmanager
-def observed(call: Call, on_call: OnCall) -> Iterator[Call]:
+def observed(call: Call, on_call: OnCall) -> Iterator[None]:
     """Around a call. The block sets its `reply`, or raises."""
-    started, span = perf_counter(), None
-    # A program that has not imported OpenTelemetry has nowhere to send spans, and need not install it.
-    trace = sys.modules.get("opentelemetry.trace")
-    name = call.tool if isinstance(call.tool, str) and call.tool in TOOLS else "unknown"
-    with _never_failing("The span"):
-        span = trace and trace.get_tracer("file_search").start_span(f"execute_tool {name}")
-    # An exception's message may quote the query, so none is recorded.
-    quietly = {"record_exception": False, "set_status_on_exception": False}
+    started = perf_counter()
     try:
-        with trace.use_span(span, **quietly) if trace and span else nullcontext():
-            yield call
-    except FileSearchError as error:
-        call.reply = ErrorReply.of(error)
-        raise
-    except BaseException as error:
-        code = "internal_error" if isinstance(error, Exception) else "cancelled"
-        call.reply = ErrorReply(error=code, message=type(error).__name__)
-        raise
+        with _span(call):
+            try:
+                yield
+            except FileSearchError as error:
+                call.reply = ErrorReply.of(error)
+                raise
     finally:
         call.seconds = perf_counter() - started
-        if trace and span and span.is_recording():
-            with _never_failing("The span"):
-                span.set_attributes(_attributes(call, name))
-                if isinstance(call.reply, ErrorReply):
-                    span.set_status(trace.StatusCode.ERROR)
-                span.end()
-        if on_call:
-            with _never_failing("on_call"):
-                call.arguments = _decoded(call.arguments)
-                on_call(call)
+        report(call, on_call)
 
 
-@contextmanager
-def _never_failing(what: str) -> Iterator[None]:
-    try:
-        yield
-    except Exception:  # noqa: BLE001 - It is the builder's code, or their exporter's.
-        _log.exception("%s failed, and the call went on.", what)
+def report(call: Call, on_call: OnCall) -> None:
+    if on_call:
+        try:
+            on_call(replace(call, arguments=_decoded(call.arguments)))
+        except Exception:  # noqa: BLE001 - It is the builder's code.
+            _log.exception("on_call failed, and the call went on.")
 
 
 def _decoded(arguments: Any) -> Any:
@@ -97,19 +78,33 @@ def _decoded(arguments: Any) -> Any:
     return arguments
 
 
-def _attributes(call: Call, name: str) -> dict[str, Any]:
-    fields = vars(call.reply)
-    attributes = {
-        "gen_ai.operation.name": "execute_tool",
-        "gen_ai.tool.name": name,
-        "error.type": fields.get("error"),
-        "file_search.run_id": call.run_id,
-        "file_search.tool_id": call.tool_id,
-        "file_search.matches": len(fields["matches"]) if "matches" in fields else None,
-        "file_search.total_keyword_matches": fields.get("total_keyword_matches"),
-        "file_search.notices": sorted({notice.code for notice in fields.get("notices", ())}) or None,
-    }
-    if os.environ.get(_CAPTURE, "").lower() in _CAPTURING:
-        attributes["gen_ai.tool.call.arguments"] = json.dumps(_decoded(call.arguments), default=str)
-        attributes["gen_ai.tool.call.result"] = call.reply.model_dump_json()
-    return {key: value for key, value in attributes.items() if value is not None}
+@contextmanager
+def _span(call: Call) -> Iterator[None]:
+    # A program that has not imported OpenTelemetry has nowhere to send spans, and need not install it.
+    if (trace := sys.modules.get("opentelemetry.trace")) is None:
+        yield
+        return
+    # A wrong name is a model's text, and an exception's message may quote the query.
+    name = call.tool if str(call.tool) in TOOLS else "unknown"
+    with trace.get_tracer("file_search").start_as_current_span(
+        f"execute_tool {name}", record_exception=False, set_status_on_exception=False
+    ) as span:
+        try:
+            yield
+        finally:
+            fields = vars(call.reply)
+            attributes = {
+                "gen_ai.operation.name": "execute_tool",
+                "gen_ai.tool.name": name,
+                "error.type": fields.get("error"),
+                "file_search.run_id": call.run_id,
+                "file_search.tool_id": call.tool_id,
+                "file_search.matches": len(fields["matches"]) if "matches" in fields else None,
+                "file_search.notices": sorted({notice.code for notice in fields.get("notices", ())}) or None,
+            }
+            if os.environ.get(_CAPTURE, "").lower() in _CAPTURING:
+                attributes["gen_ai.tool.call.arguments"] = json.dumps(_decoded(call.arguments), default=str)
+                attributes["gen_ai.tool.call.result"] = call.reply.model_dump_json()
+            span.set_attributes({key: value for key, value in attributes.items() if value is not None})
+            if "error" in fields:
+                span.set_status(trace.StatusCode.ERROR)
