@@ -2,6 +2,7 @@ import asyncio
 import gc
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -63,6 +64,17 @@ def test_a_tool_is_offered_as_a_node_is_and_gives_typed_replies(client):
         assert refusal(lambda: run.read_file("b.txt")).code == "unknown_file"
     assert json.loads(run.call(*SEARCH))["error"] == "run_expired"
     assert [call.tool for call in calls] == ["file_search", "file_search", "read_file", "file_search"]
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.usefixtures("client")
+def test_the_manual_s_example(server, language, monkeypatch):
+    (code,) = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs" / language / "client.md").read_text(), re.DOTALL
+    )
+    monkeypatch.chdir(ROOT)
+    exec(code, names := {"url": server.url, "key": server.key})
+    assert names["hit"].file == "call.txt"
 
 
 def test_it_waits_as_long_as_the_server_asks_within_its_patience(pauses):

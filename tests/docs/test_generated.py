@@ -46,4 +46,4 @@ def test_written_tables_have_every_notice_error_and_extra(language):
 
     assert missing(notices, "tool-file-search") == []
     assert missing(extras, "python") == []
-    assert missing(errors, "tool-file-search", "python", "explorer", "http") == []
+    assert missing(errors, "tool-file-search", "python", "client", "explorer", "http") == []

@@ -133,6 +133,22 @@ def test_a_cut_is_told_with_the_option_that_lifts_it(folder):
     assert "Add --whole-files" in command("search", "zebra", "long.log").stderr
 
 
+def test_context_in_a_pipe_is_parted_between_hits_and_brings_a_tables_header(folder):
+    rows = [
+        f"{name},{number}" for number, name in enumerate(["ash", "elm", "fir", "oak", "yew", "elm", "box"])
+    ]
+    (folder / "x.csv").write_text("\n".join(["tree,height", *rows]))
+    assert command("grep", "elm", "x.csv", "-C", "1").stdout.splitlines() == [
+        "x.csv-ash,0",
+        "x.csv:3:elm,1  ⟦tree,height⟧",
+        "x.csv-fir,2",
+        "--",
+        "x.csv-yew,4",
+        "x.csv:7:elm,5",
+        "x.csv-box,6",
+    ]
+
+
 def test_grep_prints_each_line_of_context_once(folder):
     lines = ["a", "hit 1", "hit 2", "b", "hit 3", "c", "d", "e", "hit 4", "f"]
     (folder / "x.txt").write_text("\n".join(lines))

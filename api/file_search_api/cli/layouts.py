@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 import typer
@@ -30,9 +29,8 @@ def _pipe(lines: Iterable[str]) -> None:
     typer.echo("".join(f"{line}\n" for line in lines).encode(), nl=False)
 
 
-def _margin(highest: int, line_number: int | str = "") -> str:
-    """The column of line numbers, in a file whose `highest` is shown."""
-    return _styled(f"{line_number:>{len(str(highest)) + 2}}  ", "green")
+def _margin(line_number: int | str = "") -> str:
+    return _styled(f"{line_number:>6}  ", "green")
 
 
 def _dotted(*parts: object) -> str:
@@ -68,8 +66,7 @@ def print_entries(entries: Sequence[FileEntry], *, with_outline: bool) -> None:
             ellipsis = "…" if len(preview) > _PREVIEW_CHARACTERS else ""
             _show("  ", _styled(preview[:_PREVIEW_CHARACTERS] + ellipsis, dim=True))
         for one in headings:
-            margin = _margin(headings[-1].line_number, one.line_number)
-            _show(margin, "  " * (one.level - 1), _styled(one.text))
+            _show(_margin(one.line_number), "  " * (one.level - 1), _styled(one.text))
 
 
 def print_lines(replies: Iterable[ReadReply]) -> None:
@@ -93,9 +90,9 @@ def print_lines(replies: Iterable[ReadReply]) -> None:
             if not sys.stdout.isatty():
                 piped.append(line + aside)
                 continue
-            _show(_margin(reply.total_lines, digits), printable(text), _styled(aside, "cyan", dim=True))
+            _show(_margin(digits), printable(text), _styled(aside, "cyan", dim=True))
             for target in dict.fromkeys(targets.pop(int(digits), ())):
-                _show(_margin(reply.total_lines), _styled(target, "cyan", dim=True))
+                _show(_margin(), _styled(target, "cyan", dim=True))
         _pipe(piped)
 
 
@@ -103,40 +100,48 @@ def print_counts(counts: Iterable[tuple[str, int]]) -> None:
     _pipe(f"{printable(name) if sys.stdout.isatty() else name}:{count}" for name, count in counts)
 
 
-def print_matches(matches: Iterable[Location]) -> None:
+def print_matches(matches: Iterable[Location], *, with_context: bool) -> None:
     """In a pipe, `file:line:text`. Context is `file-text`, with no number, since blank lines are left out."""
-    for name, group in groupby(matches, key=lambda match: match.file):
-        if sys.stdout.isatty():
-            _print_file_matches(name, list(group))
-            continue
-        for match in group:
-            text = match.snippet + _aside(_dotted(_position(match), _cautions(match)))
-            numbered = enumerate(text.split("\n"), match.line_number)
-            lines = [f"{name}-{line}" for line in match.before]
-            lines += (f"{name}:{number}:{line}" for number, line in numbered)
-            _pipe(lines + [f"{name}-{line}" for line in match.after])
-
-
-def _print_file_matches(name: str, matches: Sequence[Location]) -> None:
-    highest, last_heading = max(match.line_number for match in matches), ""
-    margin = _margin(highest)
-    _show(_styled(name, "magenta", bold=True))
+    in_terminal = sys.stdout.isatty()
+    last: Location | None = None
+    last_heading = ""
     for match in matches:
-        section = match.section if (match.section or "").rstrip("…") not in match.snippet else None
-        heading = _dotted(section, match.record, match.header)
-        place = _dotted(_position(match), heading != last_heading and heading)
-        last_heading = heading
-        for line in match.before:
-            _show(margin, _styled(line, dim=True))
-        _show(
-            _margin(highest, match.line_number),
-            "".join(_highlighted(match)).replace("\n", f"\n{margin}"),
-            _styled(_aside(place), "cyan", dim=True),
-            _styled(_aside(_cautions(match)), "yellow"),
-        )
-        for line in match.after:
-            _show(margin, _styled(line, dim=True))
-    _show()
+        is_new_file = last is None or last.file != match.file
+        section = in_terminal and (match.section or "").rstrip("…") not in match.snippet and match.section
+        heading = _dotted(section, match.record, match.header) if in_terminal or with_context else ""
+        place = _dotted(_position(match), (is_new_file or heading != last_heading) and heading)
+        if in_terminal and is_new_file:
+            _show("\n" if last else "", _styled(match.file, "magenta", bold=True))
+        elif last and with_context and (is_new_file or not _follows(match, last)):
+            _pipe(["--"])
+        (_show_match if in_terminal else _pipe_match)(match, place)
+        last, last_heading = match, heading
+    if in_terminal and last:
+        _show()
+
+
+def _pipe_match(match: Location, place: str) -> None:
+    text = match.snippet + _aside(_dotted(place, _cautions(match)))
+    lines = [f"-{line}" for line in match.before]
+    lines += (f":{number}:{line}" for number, line in enumerate(text.split("\n"), match.line_number))
+    lines += (f"-{line}" for line in match.after)
+    _pipe(match.file + line for line in lines)
+
+
+def _show_match(match: Location, place: str) -> None:
+    for line in match.before:
+        _show(_margin(), _styled(line, dim=True))
+    text = "".join(_highlighted(match)).replace("\n", f"\n{_margin()}")
+    asides = _styled(_aside(place), "cyan", dim=True), _styled(_aside(_cautions(match)), "yellow")
+    _show(_margin(match.line_number), text, *asides)
+    for line in match.after:
+        _show(_margin(), _styled(line, dim=True))
+
+
+def _follows(match: Location, last: Location) -> bool:
+    """Whether the context of the two leaves no gap between them."""
+    between = match.line_number - (last.end_line_number or last.line_number) - 1
+    return 0 <= between <= len(last.after) + len(match.before)
 
 
 def _position(match: Location) -> str:

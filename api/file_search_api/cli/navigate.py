@@ -105,7 +105,8 @@ def grep(
         elif count:
             typer.echo(first.total_matches)
         else:
-            print_matches(islice((one for reply in _pages(first, matching) for one in reply.matches), limit))
+            matches = (one for reply in _pages(first, matching) for one in reply.matches)
+            print_matches(islice(matches, limit), with_context=bool(context_lines))
         first.notices = [one for one in first.notices if not one.message.startswith("by_file")]
     finish(first, found=first.total_matches > offset, as_json=as_json)
 

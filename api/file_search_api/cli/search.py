@@ -49,7 +49,7 @@ def search(
     if not as_json:
         files = [match.file for match in reply.matches]
         grouped = sorted(reply.matches, key=lambda match: files.index(match.file))
-        print_matches(grouped if is_laid_out else reply.matches)
+        print_matches(grouped if is_laid_out else reply.matches, with_context=bool(context_lines))
     finish(reply, *_remarks(reply), found=bool(reply.matches), as_json=as_json)
 
 
