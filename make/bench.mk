@@ -25,3 +25,4 @@ bench-peers: $(VENV)/.bench
 # Fails if hit@5 has fallen below the published figures.
 bench-check: $(VENV)/.core
 	$(BIN)/python -m benchmarks.check --data "$(DATA)"
+	$(BIN)/python -m benchmarks.sheets.score --data "$(DATA)"

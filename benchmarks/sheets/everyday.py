@@ -47,7 +47,9 @@ NOTES = (
         "Page 1 of 1",
     ),
     *("Figures are provisional, and may change when the accounts are closed.", "Paiement à 30 jours.", "```"),
+    *("12 rows selected.", "1 Excludes returns.", "Generated on 2025-03-01", "End of report"),
 )
+MISFITS = _choices("||||n/a|pending|-|about 9|ask us|Free|Offert|closed|TBC|Not set|see note|Included")
 TOTALS = ("Total", "TOTAL", "Grand Total", "Total général", "Total:", "Sum", "Totals", "Total TTC")
 OTHER_TOTALS = ("Net à payer", "Total expenses", "All regions", "Amount due", "Ensemble", "Company", "")
 
@@ -78,10 +80,9 @@ class Writer(Random):
         self.size = self.choice((9, 60, 900, 9_000, 90_000, 90_000))
         self.step = self.choice((1, 1, 1, 0.01, 0.01, 10))
         lines = self.choice(tables)()
-        # Under a title, nobody could tell a record that has only its label from the label of a group.
-        has_lone = any(line.role == "record" and not any(line.cells[1:]) for line in lines)
-        if lines[0].role == "header" and not has_lone:
-            lines = self.preamble() + lines
+        if lines[0].role == "header":
+            gap = self.some(0.1 * (lines[1].role != "header"), EMPTY)
+            lines = [*self.preamble(), lines[0], *gap, *lines[1:]]
         while self.maybe(0.3) and (second := self.choice(tables)()):
             if second[0].role == "header" and any(isinstance(cell, int | float) for cell in second[-1].cells):
                 lines += (
@@ -93,7 +94,14 @@ class Writer(Random):
             notes = [Line("note", [note]) for note in self.sample(NOTES, self.randint(1, 3))]
             pair = Line(
                 "note",
-                self.choice((["IBAN", "FR76 3000 6000"], ["Code", "12-34-56"], ["Prepared by:", "Ann Lee"])),
+                self.choice(
+                    (
+                        ["IBAN", "FR76 3000 6000"],
+                        ["Code", "12-34-56"],
+                        ["Prepared by:", "Ann Lee"],
+                        ["1", "Excludes returned goods."],
+                    )
+                ),
             )
             lines += [EMPTY] * self.randrange(3) + notes + self.some(0.2, pair)
         return self.grid(lines), [line.role for line in lines]
@@ -134,6 +142,12 @@ class Writer(Random):
         margin = [""] * self.choice((0, 0, 0, 0, 2))
         lines = [Line("title", [*margin, title]) for title in self.sample(TITLES, self.randint(1, 2))]
         pairs = [["Account", 12345], ["Date:", self.day()], ["Solde", self.amount()], ["Client:", "Reed"]]
+        pairs += [
+            ["Invoice number", "INV-42"],
+            ["Customer", "Reed Ltd"],
+            ["Due", self.day()],
+            ["Devise", "EUR"],
+        ]
         pairs += [["12 Quay Street", "", "Invoice", "25-114"], ["Bill to: Reed", "", "Date", self.day()]]
         if self.maybe(0.35):
             lines = self.some(0.6, *lines) + [
@@ -181,9 +195,11 @@ class Writer(Random):
                 cells[0] = self.word()  # Nobody could tell a first or last "Total" from a total.
             is_faulty = faults and (position or lines) and not set(cells) & set(TRAPS)
             if is_faulty and self.maybe(0.25):
-                cells[self.randrange(len(cells))] = self.choice(("", "", "n/a", "pending", "-"))
+                cells[self.randrange(len(cells))] = self.choice(MISFITS)
             elif is_faulty and self.maybe(0.15):
-                filler = self.choice(("", "", "x", "..", "to come") if position else ("x", "(S)", "to come"))
+                filler = self.choice(
+                    ("", "", "", "x", "..", "off", "ERR") if position else ("x", "(S)", "to come")
+                )
                 cells[1:] = [cell if filler and isinstance(cell, str) else filler for cell in cells[1:]]
             lines += [*self.some(0.05 * faults * bool(position), EMPTY), Line("record", cells)]
         if figures and len(records) > 1 and self.maybe(0.35):
@@ -206,12 +222,14 @@ class Writer(Random):
     def grouped(self) -> list[Line]:
         """Under labels, with subtotals above or below, as pivot tables and reports are."""
         columns = [self.word, *self.sample((self.word, self.day), self.choice((0, 0, 0, 1, 2)))]
+        if self.maybe(0.2):
+            columns.insert(0, self.day)
         columns += [self.amount] * self.choice((1, 1, 2, 4))
         indent, gap = self.randrange(2), self.some(0.3, EMPTY)
         is_above = self.maybe(0.4) and (indent or self.size > 99)
         named = self.choice(("Subtotal", "Total {}", "{} Total", "Sous-total {}", *[""] * (self.size > 99)))
         has_labels, has_subtotals = self.choice(((True, True), (True, True), (True, False), (False, True)))
-        lines = [self.header(len(columns))]
+        lines, has_codes = [self.header(len(columns))], len(columns) > 3 and self.maybe(0.15)
         for position, name in enumerate(self.sample(WORDS, self.randint(2, 5))):
             records = self.records(columns, self.randint(1 if position else 2, 5), indent)
             if not has_labels and not is_above and columns[1] == self.word:
@@ -221,8 +239,9 @@ class Writer(Random):
             elif is_above:
                 lines += [self.total(name, records), *records]
             else:
-                lines += [Line("group", [name])] * has_labels + records
-                lines += [self.total(named.format(name), records)] * has_subtotals + gap
+                lines += [Line("group", [f"{name}:", "AB"] if has_codes else [name])] * has_labels + records
+                is_stale = bool(named) and has_labels and self.maybe(0.1)
+                lines += [self.total(named.format(name), records + records[:is_stale])] * has_subtotals + gap
             lines += self.some(0.1 * (not is_above and position == 0), *self.some(0.5, EMPTY), lines[0])
         return lines + self.some(0.7, self.total(self.choice(TOTALS), lines))
 
@@ -274,6 +293,8 @@ class Writer(Random):
                 [[f"2025-{month + 1:02}-01" for month in range(count)]],
                 [[*range(2020, 2019 + count), "Change"]],
                 [range(1, count + 3)],
+                [[f"{15 * at}-{15 * at + 14}" for at in range(count)]],
+                [[self.word()], ["Total", 500, *(f"{at}01-{at + 1}00" for at in range(5, 5 + count))]],
                 [years, ["H1", "H2"] * (count // 2)],
                 [[*years, 2030, ""], [11, 12, *range(1, count + 1)]],
                 [above, [2024, 2025] * (count // 2)],

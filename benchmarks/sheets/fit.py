@@ -21,19 +21,20 @@ from file_search.extract.grids import grids_of
 from file_search.extract.model.grid import MAX_COLUMNS, Grid
 from file_search.extract.roles import totals, weights
 from file_search.extract.roles.body import Body
+from file_search.extract.roles.features import ROLES, evidence_of
 from file_search.extract.roles.frames import find_tables
-from file_search.extract.roles.layout import ROLES, evidence_of
 from file_search.extract.roles.shapes import shapes_of
 
 EVERYDAY_SHEETS = 2_500
 LABELLED_WEIGHT = 5.0
-WRITTEN_WEIGHT = 40.0
+WRITTEN_WEIGHT = 80.0
 """What a labelled and a written sheet weigh beside a generated one."""
 RECORD_WEIGHT = 2.0
 """Losing a record is worse than keeping a total."""
-SHRINKAGE = 0.3
+SHRINKAGE = 3.0
+TOTAL_SHRINKAGE = 0.5
 NEVER = -99
-STEPS = 300
+STEPS = 200
 
 Array = NDArray[np.float64]
 
@@ -65,12 +66,13 @@ def fit_layout(examples: Sequence[Example]) -> dict[str, tuple[float, ...]]:
     for grid, labels, _ in examples:
         shapes = shapes_of(grid, [(1, grid.height)], range(MAX_COLUMNS))
         evidence = list(evidence_of(grid, shapes))
-        rows += [row.features for row in evidence]
+        rows += evidence
         roles += [labels[shapes[row.position].number] for row in evidence]
         lengths.append(len(evidence))
-    names = sorted({name for features in rows for name in features})
-    values = np.array([[name in features for name in names] for features in map(set, rows)], float)
+    names = sorted({name for row in rows for name in row.features})
+    values = np.array([[name in row.features for name in names] for row in rows], float)
     truth = np.eye(len(ROLES))[[ROLES.index(role) if role in ROLES else -1 for role in roles]]
+    possible = np.maximum([[role in row.possible for role in ROLES] for row in rows], truth)
     shares = np.repeat([example.weight for example in examples], lengths)[:, None]
     places = np.concatenate([np.arange(length) for length in lengths])
     by_place = [np.flatnonzero(places == place) for place in range(1, max(lengths))]
@@ -78,7 +80,7 @@ def fit_layout(examples: Sequence[Example]) -> dict[str, tuple[float, ...]]:
 
     fitted, mean, square = np.zeros((3, len(names) + len(ROLES), len(ROLES)))
     for step in range(1, STEPS + 1):
-        own, steps = np.exp(values @ fitted[: len(names)]), np.exp(fitted[len(names) :])
+        own, steps = np.exp(values @ fitted[: len(names)]) * possible, np.exp(fitted[len(names) :])
         forward, backward = _normalised(own), np.ones_like(own)
         for at in by_place:
             forward[at] = _normalised(forward[at - 1] @ steps * own[at])
@@ -119,12 +121,19 @@ def fit_totals(examples: Sequence[Example]) -> dict[str, float]:
                     shares.append(weight * (RECORD_WEIGHT if role == "record" else 1))
     names = sorted({name for features in rows for name in features})
     values = np.array([[features.get(name, 0) for name in names] for features in rows], float)
-    fitted = np.zeros(len(names))
-    for _ in range(20):  # Newton's method.
-        chances = 1 / (1 + np.exp(-values @ fitted))
-        curvature = (values.T * (shares * chances * (1 - chances))) @ values + SHRINKAGE * np.eye(len(names))
-        fitted -= np.linalg.solve(curvature, (shares * (chances - is_total)) @ values + SHRINKAGE * fitted)
+    # A weight below 0 would only make up for others, on these sheets alone.
+    while (fitted := _logistic(values, np.array(is_total), np.array(shares))).min() < 0:
+        values[:, fitted.argmin()] = 0
     return dict(zip(names, fitted.round(1).tolist(), strict=True))
+
+
+def _logistic(values: Array, truth: Array, shares: Array) -> Array:
+    fitted, shrinkage = np.zeros(values.shape[1]), TOTAL_SHRINKAGE * np.eye(values.shape[1])
+    for _ in range(15):  # Newton's method.
+        chances = 1 / (1 + np.exp(-values @ fitted))
+        curvature = (values.T * (shares * chances * (1 - chances))) @ values + shrinkage
+        fitted -= np.linalg.solve(curvature, (shares * (chances - truth)) @ values + shrinkage @ fitted)
+    return fitted
 
 
 def main() -> None:

@@ -136,7 +136,7 @@ def test_a_cut_workbook_says_where_it_stopped():
     assert (
         "row 5 of sheet 'First'" in notices("rows.xlsx", FILES["rows.xlsx"], max_text_bytes=90)["truncated"]
     )
-    assert len(lines("rows.xlsx", FILES["rows.xlsx"], max_text_bytes=90)) == 6
+    assert len(lines("rows.xlsx", FILES["rows.xlsx"], max_text_bytes=90, allow_whole_files=False)) == 6
 
 
 @pytest.mark.parametrize("name", ["rows.txt", "rows.pdf"])

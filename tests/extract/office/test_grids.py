@@ -159,11 +159,7 @@ def test_a_workbook_gives_what_it_says_of_its_cells(name):
         True,
         (False, 2, ""),
     )
-    assert (rent.style(1).unit, rent.style(2).is_duration, rent.values[1:3]) == (
-        "€",
-        True,
-        ["10", "01:30:00"],
-    )
+    assert (rent.style(1).unit, rent.values[1:3]) == ("€", ["10", "01:30:00"])
     assert grid.sums == (Sum(4, 1, Area(2, 1, 3, 1)),)
     assert (grid.frozen_rows, grid.outline_levels) == (1, ((2, 1), (3, 1)))
     assert (grid.hidden_rows, grid.hidden_columns) == ((3,), (3,))

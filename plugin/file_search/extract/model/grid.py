@@ -34,8 +34,6 @@ class Style(NamedTuple):
     """As `<th>` is."""
     unit: str = ""
     """The currency or unit that its number format shows, such as `€` or `kg`."""
-    is_duration: bool = False
-    """Whether its number format counts hours past 24."""
 
 
 PLAIN = Style()

@@ -12,6 +12,8 @@ from file_search.extract.model.hidden import has_hidden, hide, unmarked
 # Spans multiply what a few bytes say, so they reach only this far and repeat only this much.
 _MAX_SPANNED_COLUMNS = 256
 _MAX_REPEATED_CHARACTERS = 300
+_SIGNS = ("$", "€", "£")
+_CLOSERS = (")", "%", ")%", "%)")
 
 
 class Cell(NamedTuple):
@@ -33,6 +35,8 @@ class GridBuilder:
         """The cells that are merged down, with what they show and store."""
         self._header_rows: list[int] = []
         self._hidden_rows: list[int] = []
+        self._filled: set[int] = set()
+        self._sign_columns: set[int] = set()
         self._number = 0
 
     def add(
@@ -59,6 +63,7 @@ class GridBuilder:
             if cell.style != PLAIN:
                 styles += [*[PLAIN] * (left - len(styles)), cell.style]
             texts += [cell.text, *[""] * (columns - 1)]
+        self._join_signs(texts)
         if is_header:
             self._header_rows.append(number)
         return self.put(number, line, texts, styles=tuple(styles), spans=spans, last_line=last_line)
@@ -135,6 +140,21 @@ class GridBuilder:
             header_rows=facts.header_rows or tuple(self._header_rows),
             hidden_rows=facts.hidden_rows or tuple(self._hidden_rows),
         )
+
+    def _join_signs(self, texts: list[str]) -> None:
+        """Annual reports set `$`, `(1,200` and `)` in three cells under one name. They go in the first."""
+        for at in reversed(range(1, len(texts))):
+            left, text = texts[at - 1].strip(), texts[at].strip()
+            if not text or at in self._filled:
+                continue
+            if left in _SIGNS and not text[0].isalpha() and text not in (*_SIGNS, *_CLOSERS):
+                self._sign_columns.add(at - 1)
+            # A figure that has no sign is set over both of their columns, or in the second.
+            start = at - 2 if at > 1 and not left and text in _CLOSERS else at - 1
+            closes = text in _CLOSERS and texts[start].strip()[-1:].isdigit()
+            if closes or (at - 1 in self._sign_columns and left in ("", *_SIGNS) and text not in _CLOSERS):
+                texts[start], texts[at] = texts[start].strip() + text, ""
+        self._filled.update(at for at, text in enumerate(texts) if text.strip())
 
     def _merge(self, cells: list[str], stored: list[str], spans: Sequence[Area]) -> None:
         self._reaching = [merged for merged in self._reaching if merged[0].bottom >= self._number]

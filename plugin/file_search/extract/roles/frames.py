@@ -8,7 +8,8 @@ from operator import or_
 
 from file_search.extract.model.grid import MAX_COLUMNS, Grid
 from file_search.extract.roles import words
-from file_search.extract.roles.layout import Role, roles_of
+from file_search.extract.roles.features import Role
+from file_search.extract.roles.layout import roles_of
 from file_search.extract.roles.names import column_names
 from file_search.extract.roles.shapes import Shape, columns_in, shapes_of
 from file_search.extract.roles.skim import skim_layout
@@ -67,7 +68,7 @@ def _sections(shapes: Sequence[Shape], roles: Sequence[Role]) -> list[_Section]:
             waiting.append((row, role))
             continue
         header = [one for one, its in waiting if its == "header"]
-        if not sections[-1].rest or _is_new(header, sections[-1].header):
+        if not sections[-1].rest or _is_new(header, sections[-1]):
             _open(sections, waiting)
         else:  # Between the records of one table, a title or a header of one cell heads a group.
             sections[-1].rest += [
@@ -82,9 +83,11 @@ def _sections(shapes: Sequence[Shape], roles: Sequence[Role]) -> list[_Section]:
     return [section for section in sections if section.rest or section.header]
 
 
-def _is_new(header: Sequence[Shape], last: Sequence[Shape]) -> bool:
-    known = [row.cells for row in last]
-    return any(row.width > 1 and row.cells not in known for row in header)
+def _is_new(header: Sequence[Shape], last: _Section) -> bool:
+    """A printed report repeats its header on each page, under its title and another page number."""
+    known = [row.cells for row in last.header]
+    titles = [row.cells[0] for row in last.titles if row.width > 1 and row.cells[0]]
+    return any(row.width > 1 and row.cells not in known and row.cells[0] not in titles for row in header)
 
 
 def _open(sections: list[_Section], rows: Sequence[tuple[Shape, Role]]) -> None:

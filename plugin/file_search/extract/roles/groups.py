@@ -36,11 +36,17 @@ def find_groups(body: Body, totals: Collection[int]) -> list[tuple[int, str | No
                 opened += [*closed[:-1], _Group(closed[-1].heading, row.number)]
         elif at in totals and "outdented" in body.cues[at]:
             opened.append(_Group(row))
-        label = opened[-1].heading.label.rstrip(" :") if opened else None
+        label = _label(opened[-1].heading) if opened else None
         if label != (runs[-1][1] if runs else None):
             runs.append((row.number, label))
         above = row
     return runs
+
+
+def _label(heading: Shape) -> str:
+    """A label alone on its row may have a code beside it. A subtotal has its figures."""
+    cells = [heading.label] if heading.figures & ~heading.first else heading.texts(heading.filled)
+    return " ".join(cell.rstrip(" :") for cell in cells)
 
 
 def _has_ended(group: _Group, row: Shape, above: Shape, *, is_heading: bool) -> bool:

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from file_search.extract.model.grid import Grid, Row
 from file_search.process import deadlines
 from file_search.text.dates import is_date, is_time
 from file_search.text.numbers import is_missing, is_number, parse_number
 
-Kind = Literal["word", "figure", "year", "date", "key", "mark"]
+Kind = Literal["word", "figure", "year", "date", "key", "time", "measure", "mark"]
+_KINDS = get_args(Kind)
 
 _MAX_CELLS = 100
 """Those further right add nothing to what a row looks like."""
@@ -35,6 +36,8 @@ class Shape(NamedTuple):
     dates: int
     keys: int
     """Addresses, times and digits that are no number: like dates, they seldom name a column."""
+    measures: int
+    """`12 kg` or `7:30`, which add up as figures do, but may also name a column."""
     label: str
     """Its first cell."""
     indent: int
@@ -47,6 +50,16 @@ class Shape(NamedTuple):
     @property
     def values(self) -> int:
         return self.figures | self.years | self.dates | self.keys
+
+    @property
+    def marks(self) -> int:
+        """Cells that stand for a missing figure: `n/a`, `..`, `(D)`."""
+        return self.filled & ~self.words & ~self.values
+
+    @property
+    def kinds(self) -> tuple[int, ...]:
+        """Equal for rows that have the same kind of cell in each column."""
+        return self.filled, self.words, self.figures, self.years, self.dates, self.keys
 
     @property
     def first(self) -> int:
@@ -79,7 +92,7 @@ def shapes_of(grid: Grid, runs: Iterable[tuple[int, int]], columns: range) -> li
             filled = [column for column, cell in enumerate(cells) if cell][:_MAX_CELLS]
             if not filled:
                 continue
-            masks = dict.fromkeys(("word", "figure", "year", "date", "key", "mark"), 0)
+            masks = dict.fromkeys(_KINDS, 0)
             for column in filled:
                 kind = kind_of(cells[column])
                 # Among figures, a letter stands for one that is withheld or unreliable.
@@ -94,7 +107,9 @@ def shapes_of(grid: Grid, runs: Iterable[tuple[int, int]], columns: range) -> li
                 row.number,
                 cells,
                 sum(masks.values()),
-                *(masks["word"], masks["figure"], masks["year"], masks["date"], masks["key"]),
+                *(masks["word"], masks["figure"], masks["year"], masks["date"]),
+                keys=masks["key"] | masks["time"],
+                measures=masks["measure"] | masks["time"],
                 label=cells[filled[0]],
                 indent=styles[0].indent + levels.get(row.number, 0),
                 is_emphasised=styles[-1].bold or bool(styles[0].fill and styles[-1].fill),
@@ -126,6 +141,10 @@ def _kind(cell: str) -> Kind:
         return "figure"
     if is_date(cell):
         return "date"
-    if _KEY.fullmatch(cell) or is_time(cell):
+    if is_time(cell):
+        return "time"
+    if _KEY.fullmatch(cell):
         return "key"
-    return "mark" if is_missing(cell) or _MARK.fullmatch(cell) or parse_number(cell) else "word"
+    if parse_number(cell):
+        return "measure"
+    return "mark" if is_missing(cell) or _MARK.fullmatch(cell) else "word"

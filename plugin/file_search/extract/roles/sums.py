@@ -48,26 +48,50 @@ class Match(NamedTuple):
     parts: int
     end: int
     """The furthest row that it covers."""
-    subtracts: bool = False
+    of_totals: bool = False
+    """Whether it is made of totals alone, as a surplus is."""
 
 
-def find_sums(figures: Figures, rows: Sequence[int]) -> dict[int, Match]:
-    """The sums among `rows`, whose parts may be above or below them."""
+def find_sums(figures: Figures, rows: Sequence[int], grand_total: int | None) -> dict[int, Match]:
+    """The sums among `rows`, whose parts may be above or below them.
+
+    A grand total settles which they are, however round their figures: it is the sum of all the other rows.
+    """
+    found = _sums(figures, rows)
+    if grand_total is None or is_sum_of(figures, grand_total, [row for row in rows if row not in found]):
+        return found
+    others = [row for row in rows if row != grand_total]
+    eager = figures._replace(stands_out=[True] * len(figures.values))
+    for subtotals in ({}, _walk(eager, others), _walk(eager, others[::-1])):
+        if is_sum_of(figures, grand_total, parts := [row for row in others if row not in subtotals]):
+            end = others[0] if grand_total > others[0] else others[-1]
+            return subtotals | {grand_total: Match(_MIN_DIGITS, 1, len(parts), end)}
+    return found
+
+
+def is_sum_of(figures: Figures, row: int, parts: Sequence[int]) -> bool:
+    """In most of its columns. The others may be rates."""
+    values = figures.values[row]
+    agree = agreeing(values, figures.values[list(parts)].sum(axis=0), figures.rounding, len(parts))
+    return 2 * int(np.count_nonzero(agree)) >= int(np.count_nonzero(values)) > 0
+
+
+def _sums(figures: Figures, rows: Sequence[int]) -> dict[int, Match]:
     down, up = _walk(figures, rows), _walk(figures, rows[::-1])
     is_down = _worth(figures, down) >= _worth(figures, up)
     found = down if is_down else up
     if not any(match.parts > 1 for match in found.values()):
         return found
     # A pivot table has its subtotals above their parts, and its grand total below.
-    others = [row for row in rows if row not in found]
-    return found | _walk(figures, others[::-1] if is_down else others)
+    inner = {row for at, match in found.items() for row in range(match.end, at, 1 if is_down else -1)}
+    outer = [row for row in rows if row not in inner]
+    return _walk(figures, outer[::-1] if is_down else outer, found)
 
 
 def agreeing(values: Array, sums: Array, rounding: Array, parts: NDArray[np.intp] | int) -> NDArray[np.bool_]:
     """Each part is off by up to half a unit, but such errors mostly cancel."""
-    slack = np.maximum(
-        rounding * (0.5 + 0.6 * np.sqrt(parts)), np.minimum(_LOOSE * abs(values), 20 * rounding)
-    )
+    loose = np.minimum(_LOOSE * abs(values), 20 * rounding) * (rounding > 0.01)  # Cents are exact.
+    slack = np.maximum(rounding * (0.5 + 0.6 * np.sqrt(parts)), loose)
     agrees: NDArray[np.bool_] = abs(sums - values) < np.minimum(slack, abs(values) / 10)
     return agrees
 
@@ -84,22 +108,31 @@ def digits_of_whole(figures: Figures, chosen: NDArray[np.bool_]) -> float:
 
 
 def _worth(figures: Figures, found: dict[int, Match]) -> float:
-    return sum(min(match.digits, 6) + _CUE_DIGITS * figures.stands_out[row] for row, match in found.items())
+    """Sales are costs plus profit as surely as profit is sales less costs, so the rows' names count too."""
+    return sum(
+        min(match.digits, 6) + _CUE_DIGITS * (figures.stands_out[row] + figures.may_subtract[row])
+        for row, match in found.items()
+    )
 
 
-def _walk(figures: Figures, rows: Sequence[int]) -> dict[int, Match]:
-    found: dict[int, Match] = {}
+def _walk(figures: Figures, rows: Sequence[int], known: dict[int, Match] | None = None) -> dict[int, Match]:
+    found = dict(known or {})
     stack: list[int] = []
     running = np.zeros((len(rows) + 1, figures.values.shape[1]))
     """The sum of the stack up to each height."""
     is_up = len(rows) > 1 and rows[0] > rows[-1]
-    for row in rows:
+    for row, following in zip(rows, [*rows[1:], None], strict=False):
         deadlines.check()
-        match = _best_sum(figures, row, stack, running, found) if stack else None
-        if match is None and not is_up and figures.may_subtract[row]:
+        match = _best_sum(figures, row, stack, running, found) if stack and row not in found else None
+        # A result follows a total. So does the last part of a balance sheet's second side.
+        is_last_part = following is not None and figures.stands_out[following]
+        may_be_result = figures.may_subtract[row] or (found.keys() & stack[-3:] and not is_last_part)
+        if match is None and not is_up and may_be_result and row not in found:
             match = _best_difference(figures, row, stack)
         if match:
-            found[row] = match._replace(end=found[match.end].end if match.end in found else match.end)
+            of_totals = match.parts > 1 and all(part in found for part in stack[-match.parts :])
+            ends = match.end, found.get(match.end, match).end
+            found[row] = match._replace(end=max(ends) if is_up else min(ends), of_totals=of_totals)
             del stack[-match.parts :]
         while is_up and stack and figures.indents[stack[-1]] > figures.indents[row] and not match:
             stack.pop()  # They are some of its parts, and must not count beside it.
@@ -141,11 +174,13 @@ def _best_difference(figures: Figures, row: int, stack: Sequence[int]) -> Match 
         signs = _SIGNS.get(parts, np.array([[*[-1.0] * (parts - 1), 1]]))
         terms = figures.values[stack[: -parts - 1 : -1]]
         sums = signs @ terms
-        agrees = agreeing(values, sums, figures.rounding, parts)
+        if not (agrees := agreeing(values, sums, figures.rounding, parts)).any():
+            continue
         best = int(agrees.sum(axis=1).argmax())
         digits, share = _evidence(values, sums[best], agrees[best], terms[[0, -1]], figures.rounding)
-        if share >= 0.5:
-            return Match(max(digits - log10(parts * len(signs)), 0), share, parts, stack[-parts], True)
+        digits -= log10(parts * len(signs))
+        if share >= 0.5 and (figures.may_subtract[row] or digits >= _MIN_DIGITS or parts == 2):
+            return Match(max(digits, 0), share, parts, stack[-parts])
     return None
 
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from file_search.extract.model.grid import Grid
-from file_search.extract.roles.body import WORD_CUES, Body
+from file_search.extract.roles.body import Body
 from file_search.extract.roles.frames import Frame
 from file_search.extract.roles.groups import find_groups
 from file_search.extract.roles.shapes import columns_in
 from file_search.extract.roles.skim import MAX_ODD_ROWS, around, skim_totals
-from file_search.extract.roles.sums import agreeing, digits_of_whole
+from file_search.extract.roles.sums import digits_of_whole, is_sum_of
 from file_search.extract.roles.weights import TOTAL
 
 _DOUBT = -0.8
@@ -22,6 +22,18 @@ _LONG_ROWS = 1_000
 _MAX_ROWS = 50_000
 """The most that are judged one by one."""
 _MAX_CATEGORIES = 300
+_CLOSING_ROWS = 8
+_NAMES = ("total", "bare_total", "result", "all", "world")
+_WEIGHED_ALONE = (
+    "total",
+    "subtotal",
+    "result",
+    "balance",
+    "part",
+    "names_its_group",
+    "emphasised",
+    "outdented",
+)
 _LOOKS = ("sparse", "emphasised", "outdented")
 
 
@@ -40,23 +52,28 @@ class Totals(NamedTuple):
 
 
 def find_totals(grid: Grid, frame: Frame) -> Totals:
-    """A long table is read further than its ends only if something shows that it has totals."""
+    """Of a long table, the rows that stand out are read, and the others only if those call for it."""
     first, last, stated = frame.first_row, frame.last_row, _stated(grid, frame)
     if last - first < _LONG_ROWS:
         return _judged(Body(grid, frame, [(first, last)]), stated)
-    ends = Body(grid, frame, around((), first, last))
-    found, sizes = _judged(ends, stated), abs(ends.figures.values)
+    ends, is_huge = Body(grid, frame, around((), first, last)), last - first > _MAX_ROWS
+    sizes = abs(ends.figures.values)
     has_large_end = len(sizes) > 0 and (2 * sizes[[0, -1]] > sizes.sum(axis=0)).any()
-    if not (found.rows or stated or has_large_end or "group" in frame.skipped.values()):
+    named = [
+        row.number for row, cues in zip(ends.rows, ends.cues, strict=True) if cues & {"bare_total", "world"}
+    ]
+    signs = {*_judged(ends, stated).rows, *named}
+    if is_huge and not (signs or stated or has_large_end or ends.headings):
         return Totals()
     odd = {first, last, *stated, *skim_totals(grid, first, last, ends.expected)}
-    if len(odd) < MAX_ODD_ROWS and odd.issuperset(found.rows):
-        return _judged(
-            Body(grid, frame, around([*odd, *frame.skipped], first, last), sums_the_rest=True), stated
-        )
-    if last - first < _MAX_ROWS:
-        return _judged(Body(grid, frame, [(first, last)]), stated)
-    return Totals(doubtful=found.rows)  # To take out only some would hide that there are more.
+    if len(odd) < _LONG_ROWS + is_huge * MAX_ODD_ROWS and odd >= signs:
+        runs = around([*odd, *frame.skipped], first, last)
+        if len(odd) == 2 and not (signs or stated or has_large_end or ends.headings):
+            return Totals()
+        return _judged(Body(grid, frame, runs, sums_the_rest=True), stated)
+    if is_huge:
+        return Totals(doubtful=sorted(signs))  # To take out only some would hide that there are more.
+    return _judged(Body(grid, frame, [(first, last)]), stated)
 
 
 def _stated(grid: Grid, frame: Frame) -> set[int]:
@@ -96,66 +113,91 @@ def _judged(body: Body, stated: Collection[int]) -> Totals:
 
 
 def evidence_of(body: Body) -> Iterator[tuple[int, dict[str, float]]]:
-    """The features of each row that shows any sign of being a total."""
+    """The features of each row that shows any sign of being a total. A negative one speaks against it."""
     sums, summed = body.sums, body.summed
     if len(summed) < 2:
         return
     covered = np.zeros(len(body.rows), bool)
     for at, one in sums.items():
         covered[min(at, one.end) : max(at, one.end) + 1] |= one.parts > 1 or len(sums) > 2
-    proof, is_covered = _proof(body) if covered[summed].mean() >= 0.8 else 0, bool(covered[summed].all())
-    including = _including_others(body)
+    proof = _proof(body) if covered[summed].mean() >= 0.8 else 0
+    including, plain = _including_others(body), [at for at in summed if at not in sums]
+    ends = (at for at in (summed[0], summed[-1]) if at in sums and "bare_total" in body.cues[at])
+    grand_totals = {at for at in ends if is_sum_of(body.figures, at, plain)}
+    wholes = {at for at, one in sums.items() if _is_whole(body, at, one.end)}
+    closings = (
+        at
+        for at in range(body.closing, len(body.rows))
+        if at in wholes or {"bare_total", "sparse"} <= body.cues[at]
+    )
+    closed = next(closings, len(body.rows))
     proved = Counter(body.cues[at] for at, match in sums.items() if match.digits > 1 and body.cues[at])
-    alike, labels = Counter(body.cues), Counter(body.labels)
+    alike = Counter(body.cues)
     sizes = abs(body.figures.values)
     are_largest = 2 * ((sizes == sizes.max(axis=0)) & (sizes > 0)).sum(axis=1) > sizes.shape[1]
-    everything, largest = sizes.sum(), sizes.max(axis=0).sum()
-    named = [at for at, cues in enumerate(body.cues) if "bare_total" in cues]
-    closed = min((at for at in named if at in sums and sums[at].end <= summed[0]), default=len(body.rows))
+    everything = sizes.sum()
     for at, (row, cues) in enumerate(zip(body.rows, body.cues, strict=True)):
         match = sums.get(at)
         if not (cues or match or at in including):
             continue
         is_first, is_last = at <= summed[0], at >= summed[-1]
-        is_whole = match is not None and {at, match.end} == {summed[0], summed[-1]}
+        is_whole = at in wholes
         digits = match.digits - (0 if is_whole else log10(len(summed))) if match else 0
-        is_named, is_sparse = not cues.isdisjoint(WORD_CUES), "sparse" in cues
-        outweighs = 2 * sizes[at].sum() > everything
+        is_named, is_sparse = not cues.isdisjoint(_NAMES), "sparse" in cues
+        is_closing = at >= body.closing
         has_every_key = not is_sparse and body.keys.bit_count() > 1
+        ends_list = is_last and not has_every_key
+        share = sizes[at].sum() / everything
         features: dict[str, float] = {
-            "any_row": 1,
+            "any_row": -1,
             # Its arithmetic
             "adds_up": match is not None,
             "digits": min(max(digits, 0), 5) / 5,
             "adds_up_everywhere": match is not None and match.share > 0.7 and sizes.shape[1] > 1,
             "adds_up_everything": min(digits, 3) / 3 if is_whole else 0,
             "ends_and_adds_up_everything": min(digits, 3) / 3 if is_whole and is_last else 0,
-            "every_row_adds_up": match is not None and proof > 2 and is_covered,
-            "repeats_one_row": match is not None and match.parts == 1 and proof < 1,
-            "table_adds_up": min(max(proof, 0), 3) / 3 if match else 0,
+            "every_row_adds_up": match is not None and proof > 2 and bool(covered[summed].all()),
+            "grand_total_confirms": match is not None and bool(grand_totals - {at}),
+            "grand_total_counts_it": -(match is None and bool(grand_totals)),
+            "result_of_totals": match is not None and match.of_totals,
+            "repeats_one_row": -(match is not None and match.parts == 1 and proof < 1),
             "includes_others": min(including.get(at, 0), 3) / 3,
             "largest": bool(are_largest[at] and cues),
-            "outweighs_the_rest": is_named and outweighs,
-            "everything_outweighs": "everything" in cues and outweighs and len(summed) > 3,
-            "too_small": match is None and is_named and 2 * sizes[at].sum() < largest,
+            "near_the_sum": ends_list and "total" in cues and 0.43 < share < 0.56 and len(summed) > 3,
+            "too_small": -(ends_list and match is None and sizes.shape[1] == 1 and not are_largest[at]),
+            "world_outweighs": "world" in cues and share > 0.45 and len(summed) > 3,
+            "is_that_statistic": is_closing and "statistic" in cues and _is_statistic(body, at),
             # Its place, and the rows like it
-            "first": is_first and "bare_total" in cues,
-            "last": is_last and "bare_total" in cues,
-            "amid_a_list": match is None and not (is_first or is_last or is_sparse or proved),
-            "balance_at_an_end": (is_first or is_last) and "balance" in cues,
-            "average_at_the_end": at >= len(body.rows) - 2 and "average" in cues and not has_every_key,
+            "last": ends_list and "bare_total" in cues,
+            "amid_a_list": -(match is None and not (is_first or is_last or is_sparse or proved)),
+            "statistic_at_the_end": is_closing and "average" in cues and not has_every_key,
             "like_proved_totals": match is None and 2 * proved[cues] >= alike[cues] > 1,
-            "sparse_under_total": is_sparse and closed < at > len(body.rows) - 8,
-            "dated": bool(row.values & body.dates),
-            "has_every_key": has_every_key,
-            "same_label_as_others": labels[body.labels[at]] > 1 and bool(row.words) and not match,
-            # Its cues together
-            "named_and_adds_up": match is not None and is_named,
+            "under_the_total": at > closed and (is_sparse or "total" in cues),
+            "dated": -bool(row.values & body.dates),
+            "has_every_key": -has_every_key,
+            # Its cues
             "named_and_adds_up_everything": is_whole and (is_named or "no_label" in cues),
             "set_apart_and_adds_up": match is not None and not cues.isdisjoint(_LOOKS),
             "named_and_sparse": is_sparse and is_named,
+            "named_and_sparse_and_adds_up": is_sparse and is_named and match is not None,
         }
-        yield at, features | dict.fromkeys(cues, 1)
+        yield at, features | dict.fromkeys(cues.intersection(_WEIGHED_ALONE), 1)
+
+
+def _is_whole(body: Body, at: int, end: int) -> bool:
+    """Whether a sum that reaches from `at` to `end` covers every record."""
+    first, last = body.summed[0], body.summed[-1]
+    return (at, end) == (first, last) or (end == first and at >= min(body.closing, last))
+
+
+def _is_statistic(body: Body, at: int) -> bool:
+    """Whether it is the mean, the median or an extreme of the records, in most columns."""
+    values = body.figures.values
+    records = np.ma.masked_equal(values[[not cues for cues in body.cues]], 0)
+    statistics = (np.ma.mean, np.ma.median, np.ma.min, np.ma.max) if len(records) > 1 else ()
+    slack = np.minimum(body.figures.rounding, abs(values[at]) / 50)
+    agreeing = ((abs(one(records, axis=0) - values[at]) <= slack).sum() for one in statistics)
+    return any(2 * count > np.count_nonzero(values[at]) for count in agreeing)
 
 
 def _proof(body: Body) -> float:
@@ -176,18 +218,19 @@ def _including_others(body: Body) -> dict[int, float]:
         if 2 < len(counts) <= min(len(labels) // 2, _MAX_CATEGORIES):
             for label in (label for label, count in counts.items() if 1 < count <= 0.4 * len(labels)):
                 digits = digits_of_whole(body.figures, labels == label) - log10(len(counts))
-                found |= dict.fromkeys(np.flatnonzero(labels == label).tolist() if digits > 1 else (), digits)
+                found |= dict.fromkeys(
+                    np.flatnonzero(labels == label).tolist() if digits > 1.5 else (), digits
+                )
     return found
 
 
 def _agrees(body: Body, totals: set[int]) -> bool | None:
     values = body.figures.values
     records = [at for at in range(len(values)) if at not in totals]
-    whole = values[records].sum(axis=0)
-    for at in totals:
-        agree = agreeing(values[at], whole, body.figures.rounding, len(records))
-        if 2 * np.count_nonzero(agree) >= np.count_nonzero(values[at]) > 0:
-            return True
+    if any(
+        is_sum_of(body.figures, at, records) for at in sorted(totals)[:1] + sorted(totals)[-_CLOSING_ROWS:]
+    ):
+        return True
     # Of several rows named Total among the records, each is that of a part.
     named = [at for at in totals if "bare_total" in body.cues[at] and "subtotal" not in body.cues[at]]
     is_whole = all(values[at].any() and not records[0] < at < records[-1] for at in named)

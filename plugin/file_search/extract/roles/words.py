@@ -14,32 +14,39 @@ BARE_TOTAL = re.compile(
 )
 RESULT = re.compile(
     r"""\W* (?:
-        (?:gross|operating|net)\ (?:profit|income|loss|earnings|margin|pay|cash|assets|debt)
-        | (?:profit|income|earnings|loss)\ (?:before|after|from\ op|for\ the) | ebit | (?:amount|balance)\ due
+        net\b | (?:gross|operating)\ (?:profit|income|loss|earnings|margin|pay) | ebit
+        | (?:profit|income|earnings|loss)\ (?:before|after|from\ op|for\ the) | (?:amount|balance)\ due
         | marge\ (?:brute|commerciale) | r[ée]sultat | valeur\ ajout[ée]e | exc[ée]dent\ brut
-        | (?:net|reste)\ [àa]\ payer
+        | reste\ [àa]\ payer
     )""",
     _FLAGS,
 )
 BALANCE = re.compile(
     r"""\W* (?:
-        (?:opening|closing|beginning|starting|ending|previous|new)\ balance
-        | balance\ (?:brought|carried|forward)
-        | (?:ancien|nouveau)\ solde | solde\ (?:au\ |initial|final|pr[ée]c[ée]dent|cr[ée]diteur|d[ée]biteur)
-    )""",
+        (?:opening|closing|beginning|starting|ending|previous)\ (?:balance|cash)
+        | balance\ forward | (?:balance\ )?(?:brought|carried)\ forward
+        | (?:ancien|nouveau)\ solde | solde(?=\ au\ )
+        | solde\ (?:initial|final|pr[ée]c[ée]dent|cr[ée]diteur|d[ée]biteur)
+    )(?:\ (?:au|du|as|at|on|from)\ .*|[\W\d]*)""",  # Opening balance, Solde au 31 mars
     _FLAGS,
 )
-AVERAGE = re.compile(r"\W*(?:average|mean|median|moyenne|m[ée]diane)[\W\d]*", _FLAGS)
-PART = re.compile(r"\W*(?:dont|of\ which)\b", _FLAGS)
-EVERYTHING = re.compile(
-    r"\W*(?:(?:all|both|tous|toutes|ensemble)\b|(?:world|monde|france\ enti[eè]re)$)", _FLAGS
-)
+AVERAGE = re.compile(r"average|avg|mean|median|moyenne|m[ée]diane", _FLAGS)
+STATISTIC = re.compile(rf"\b(?:{AVERAGE.pattern}|m(?:in|ax)(?:imum)?)\b", _FLAGS)
+PART = re.compile(r"\W*(?:dont\b|Dont\W+[a-zé]|(?i:of which)\b)")
+ALL = re.compile(r"\W*(?:all|both|tous|toutes|ensemble)\b", _FLAGS)
+WORLD = re.compile(r"world|monde|france\ enti[eè]re|all|tous", _FLAGS)
 
-NOTE = re.compile(
-    r"""[*†#\\`]+ | \(?\d\d?\) | \(\w\) | (?:foot)?notes?\b | sources?\b | n\.?b\b | champ\b | lecture\b""",
+PLACEHOLDER = re.compile(
+    r"""(?: tb[acd] | pending | unknown | absent | missing | err(?:or|eur)? | on\ request | to\ (?:be|come)
+    | not | inconnue? | en\ (?:attente|cours) | sur\ devis | [àa]\ (?:venir|d[ée]finir|confirmer) )\b""",
     _FLAGS,
 )
-UNITS_LABEL = re.compile(r"unit(?:s|és?)?\b", _FLAGS)
+NOTE = re.compile(
+    r"""[*†#\\`]+ | \(?\d\d?\) | \(\w\) | \d\d?\ [A-Z]  # *, (1), (a), 1 Before tax
+    | \(?\d+\ (?:rows?|records?|lignes?)\b
+    | (?:(?:foot)?notes?|sources?|n\.?b|champ|lecture) \ ?(?:[:.\d(]|$)""",
+    _FLAGS,
+)
 UNIT = re.compile(
     r"""[(\[][^()\[\]]{1,24}[)\]]  # (mm), [m/s2]
     |(?:in|en)\ \S{1,12}(?:\ \S{1,12})?  # in millions, en k€

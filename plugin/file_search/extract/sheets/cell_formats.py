@@ -36,7 +36,7 @@ class CellFormat:
         """Whether a number is shown as it is stored."""
         date = self._format.date
         unit = "" if date or self._format.is_general else unit_of(self._format.show(1.0))
-        self.style = style._replace(unit=unit, is_duration=bool(date and date.is_elapsed))
+        self.style = style._replace(unit=unit)
 
     def text(self, text: str) -> Texts:
         texts = of_text(spans.styled(text, self._look))

@@ -33,7 +33,7 @@ class DateSection:
         self._names = FRENCH if any(map(_FRENCH_LOCALE.match, codes)) else ENGLISH
         self._is_viewers = any(code in _VIEWERS_DATE for code in codes)
         self._has_day = any(codes[at][0] in "ymd" for at in fields)
-        self.is_elapsed = any(codes[at][0] == "[" for at in fields)
+        self._is_elapsed = any(codes[at][0] == "[" for at in fields)
         self._has_meridiem = "am/pm" in codes or "a/p" in codes
         self._decimals = min(codes.count("0"), 3)
 
@@ -53,7 +53,7 @@ class DateSection:
         if not self._is_valid(days):
             return ""
         seconds = round(abs(days) * _DAY_SECONDS)
-        if self.is_elapsed or (not self._has_day and days < 1):
+        if self._is_elapsed or (not self._has_day and days < 1):
             return f"{'-' * (days < 0)}{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
         return self._moment(seconds).isoformat(" ").removesuffix(" 00:00:00")
 
