@@ -8,6 +8,13 @@ from pathlib import Path
 from file_search import Attachment
 from tests.server.process import Server
 
+ALLOWED_OVER_MEGABYTES = 200
+# Nearly every line of the made-up texts has one of these words.
+MANY_MATCHES = {
+    "query": "a b",
+    "alternatives": ["b a", "Paris Madrid Oslo Lisbon", "shall give notice", "INFO request took"],
+}
+
 
 class RefusedError(Exception):
     """Holds the status and the code."""

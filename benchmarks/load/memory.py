@@ -2,7 +2,8 @@
 
     python -m benchmarks.load.memory [--memory-budget-mb N]
 
-For each kind of text, a new server gets eight files of 11 MB, read whole and searched four at a time.
+For each kind of text, a new server gets eight files of 11 MB, read whole, four at a time. Each gets
+a search that matches every line, and a statement over all its lines.
 Exit status 1 if a search fails, or if the peak is more than 200 MB over the budget.
 """
 
@@ -13,28 +14,28 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from benchmarks.common import positive
-from benchmarks.load.client import Client, resident_megabytes
+from benchmarks.load.client import ALLOWED_OVER_MEGABYTES, MANY_MATCHES, Client, resident_megabytes
 from benchmarks.load.texts import KINDS, text_of
 from file_search import Attachment
 from tests.server.process import Server
 
 FILES, FILE_MEGABYTES, AT_ONCE = 8, 11, 4
-ALLOWED_OVER_MEGABYTES = 200
 
 
 def peak_megabytes(extension: str, budget_megabytes: int) -> int:
     text = text_of(extension, FILE_MEGABYTES)
     with (
         tempfile.TemporaryDirectory() as folder,
-        Server(folder, memory_budget_bytes=budget_megabytes * 2**20) as server,
+        Server(folder, tables=True, memory_budget_bytes=budget_megabytes * 2**20) as server,
     ):
         keys = [server.create_key(name) for name in ("one", "two")]
 
         def search(number: int) -> None:
             key, file = keys[number % 2], Attachment(f"{number}.{extension}", f"{number}\n{text}")
             with closing(Client(server.port)) as client:
-                calls = client.tool(key, [file], whole_files=True)
-                client.send(key, "POST", f"{calls}/file_search", {"query": "Paris notice request"})
+                calls = client.tool(key, [file], whole_files=True, tables=True)
+                client.send(key, "POST", f"{calls}/file_search", MANY_MATCHES)
+                client.send(key, "POST", f"{calls}/query_tables", {"sql": "SELECT count(*) FROM lines"})
 
         with ThreadPoolExecutor(AT_ONCE) as pool:
             list(pool.map(search, range(FILES)))

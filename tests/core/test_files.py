@@ -112,3 +112,9 @@ def test_a_url_is_refused_with_what_to_do(url):
     with pytest.raises(FileSearchError, match="Download the file") as raised:
         FileSearch(url)
     assert raised.value.code == "invalid_file"
+
+
+def test_an_archive_of_as_many_files_as_a_run_holds_is_searched():
+    archive = Attachment("a.zip", zipped((f"{number}.txt", "acme") for number in range(5)))
+    reply = FileSearch([archive], limits=Limits(max_members=5, max_run_files=5)).run().grep_files("acme")
+    assert (reply.total_matches, reply.notices) == (5, [])
