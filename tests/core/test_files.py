@@ -1,6 +1,8 @@
 """Which files a run gets, and what it says of those that it cannot search."""
 
+import io
 import os
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -115,6 +117,9 @@ def test_a_url_is_refused_with_what_to_do(url):
 
 
 def test_an_archive_of_as_many_files_as_a_run_holds_is_searched():
-    archive = Attachment("a.zip", zipped((f"{number}.txt", "acme") for number in range(5)))
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as members:
+        for number in range(5):
+            members.writestr(f"{number}.txt", "acme")
+    archive = Attachment("a.zip", packed.getvalue())
     reply = FileSearch([archive], limits=Limits(max_members=5, max_run_files=5)).run().grep_files("acme")
     assert (reply.total_matches, reply.notices) == (5, [])

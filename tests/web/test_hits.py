@@ -138,10 +138,10 @@ def test_hit_says_whose_it_is_how_many_are_like_it_and_what_is_hidden(modal):
     expect(modal.hits.filter(has_text="app.log").first).to_contain_text("8 more lines like it")
     expect(modal.hits.filter(has_text="api.json").locator(".record")).to_contain_text("pool")
 
-    modal.search("walrus costs")
+    modal.search("costs")
     hit = modal.hits.filter(has_text="Hidden text")
     expect(hit.locator(".hidden-text")).to_contain_text("walrus costs 99")
     modal.assert_accessible()
     hit.get_by_role("button").click()
-    expect(modal.dialog.locator(".hidden-text mark").first).to_contain_text("walrus")
+    expect(modal.dialog.locator(".hidden-text mark").first).to_contain_text("costs")
     expect(modal.dialog).not_to_contain_text("⟦")

@@ -146,5 +146,5 @@ def test_sql_grid_keeps_digits_links_no_data_and_a_slow_query_stops(visit, serve
     modal.run_sql("SELECT max(hash(range)) FROM range(1000000000000)")
     modal.button("Stop").click()
     expect(modal.panel).to_contain_text("The query was stopped.")
-    modal.run_sql("SELECT count(*) FROM log")
-    expect(grid.get_by_role("cell")).to_have_text(["2"])
+    modal.run_sql("SELECT count(*), max(amount) FROM log")
+    expect(grid.get_by_role("cell")).to_have_text(["2", "12345678.50"])

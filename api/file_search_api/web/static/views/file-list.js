@@ -118,16 +118,9 @@ export function fileList(ui, files, fallback) {
     const tags = long ? [...new Set(files.listed.flatMap((entry) => tagsOf(ui, entry, true)))].sort() : [];
     const values = ["", ...tags];
     const chosen = tags.includes(tagFilter.value) ? tagFilter.value : "";
-    if (
-      !same(
-        values,
-        Array.from(tagFilter.options, ({ value }) => value),
-      )
-    )
-      fill(
-        tagFilter,
-        values.map((value) => h("option", { value }, value || t.files.anyTag)),
-      );
+    const offered = Array.from(tagFilter.options, ({ value }) => value);
+    const option = (value) => h("option", { value }, value || t.files.anyTag);
+    if (!same(values, offered)) fill(tagFilter, values.map(option));
     tagFilter.value = chosen;
     tagFilter.hidden = !tags.length;
   }
@@ -172,7 +165,9 @@ export function fileList(ui, files, fallback) {
     renderBulk();
     selection.render();
 
-    reveal(shown.slice(0, limit).find((entry) => entry.key > newest && entry.isOurs));
+    const added = shown.slice(0, limit).find((entry) => entry.key > newest && entry.isOurs);
+    reveal(added);
+    rows.get(added)?.element.scrollIntoView({ block: "nearest" }); // The list may end below the fold.
     newest = files.entries.reduce((last, entry) => Math.max(last, entry.key), newest);
     attention.hidden = !flagged.length && !onlyAttention;
     attention.textContent = onlyAttention ? t.files.showAll : t.files.attention(flagged.length);

@@ -5,12 +5,13 @@ import { h } from "./dom.js";
 import { inLanguage, replyNotices } from "./messages.js";
 import { entryOf, openViewer } from "./viewer.js";
 
-const MAX_PADDED_DECIMALS = 4;
+const [MIN_PADDED_DECIMALS, MAX_PADDED_DECIMALS] = [2, 4];
 
 const decimalsOf = (value) => (typeof value === "number" && /\.(\d+)$/.exec(value)?.[1].length) || 0;
 
-/** A number with all its digits, and with zeros up to `decimals`, so that 410.5 under 12.25 reads 410.50. */
-function padded(value, decimals) {
+/** A number with all its digits. JSON drops final zeros: in a column with fractions, 410.5 reads 410.50 again. */
+function padded(value, most) {
+  const decimals = most && Math.max(most, MIN_PADDED_DECIMALS);
   const text = String(value);
   const zeros = decimals <= MAX_PADDED_DECIMALS && !text.includes("e") ? decimals - decimalsOf(value) : 0;
   return text + (zeros && Number.isInteger(value) ? "." : "") + "0".repeat(zeros);
@@ -35,11 +36,8 @@ export function sqlGrid(ui, reply, label = ui.t.sql.result) {
     const target = fileOf(row, columns[position]);
     if (target && Number.isInteger(value)) {
       const open = () => openViewer(ui, { file: target, line_number: value });
-      return h(
-        "td.number.place",
-        null,
-        button("link", `${value}`, open, { "aria-label": t.sql.open(target, value) }),
-      );
+      const link = button("link", `${value}`, open, { "aria-label": t.sql.open(target, value) });
+      return h("td.number.place", null, link);
     }
     if (value === null) return h("td.hint", null, "NULL");
     if (typeof value === "number") return h("td.number", null, padded(value, decimals[position]));
@@ -54,13 +52,8 @@ export function sqlGrid(ui, reply, label = ui.t.sql.result) {
       name,
     ),
   );
-  const body = rows.map((row) =>
-    h(
-      "tr",
-      null,
-      row.map((value, position) => cell(row, value, position)),
-    ),
-  );
+  const cells = (row) => row.map((value, position) => cell(row, value, position));
+  const body = rows.map((row) => h("tr", null, cells(row)));
   const table = h("table", null, h("thead", null, h("tr", null, names)), h("tbody", null, body));
   return [
     h("p.hint", null, h("strong", null, t.sql.rows(rows.length, reply.total_rows))),
