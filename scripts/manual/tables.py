@@ -20,7 +20,7 @@ Translate: TypeAlias = Callable[[str], str]
 _COMMAND = get_command(cli.app)
 _LIMITS = {
     "max_file_bytes": "The size of one file.",
-    "max_expanded_bytes": "The size of an archive or an Office file once unpacked.",
+    "max_expanded_bytes": "An archive or an Office file, unpacked.",
     "max_members": "The files inside one archive, mail or document.",
     "max_nesting": "How deep files may lie inside other files.",
     "parse_timeout_seconds": "The time to parse one file. OCR is timed by page.",
@@ -30,18 +30,17 @@ _LIMITS = {
     "max_query_characters": "The length of a query or a pattern.",
     "call_timeout_seconds": "The time of one tool call.",
     "sql_timeout_seconds": "The time of one SQL statement.",
-    "sql_memory_bytes": "The memory of the process that runs SQL.",
+    "sql_memory_bytes": "The memory of one SQL process.",
     "max_page_pixels": "The size of a page's picture.",
-    "run_idle_seconds": "The time without a call after which a run ends.",
-    "conversation_idle_seconds": "The time without a turn after which a conversation expires.",
-    "max_conversation_bytes": "The files of all the conversations of one node.",
+    "run_idle_seconds": "A run's life without a call.",
+    "conversation_idle_seconds": "A conversation's life without a turn.",
+    "max_conversation_bytes": "All of one node's conversations.",
     "max_disk_cache_bytes": "The cache on disk.",
     "max_upload_bytes": "The size of one upload request.",
     "upload_timeout_seconds": "The time of one upload, parsing included.",
-    "quota_bytes": "What one account stores: files, their text and tools. "
-    "Its runs and conversations get a further quarter.",
-    "draft_idle_seconds": "The time for which an abandoned draft's uploads are kept.",
-    "memory_budget_bytes": "The text and indexes of one server process.",
+    "quota_bytes": "What one account stores.",
+    "draft_idle_seconds": "The life of an abandoned draft's uploads.",
+    "memory_budget_bytes": "One process's text, indexes and searches.",
 }
 
 
