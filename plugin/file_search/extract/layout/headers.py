@@ -14,9 +14,17 @@ from file_search.extract.roles.words import SCALE
 _OFF_CENTRE = 2
 _WRAPPED = 1.35
 _UNIT_WORDS = 8
-# A form's label, what starts as an amount does, a box to tick, or a signature.
-_NO_TITLE = re.compile(r":$|^~?[$€£]\d|^[\d.,]{1,9}% |^[☐☑☒]|^/[sS]/")
+_NO_TITLE = re.compile(
+    r"""
+      :$ | ^[☐☑☒] | ^/[sS]/          # a form's label, a box to tick, a signature
+    | ^~?[$€£]\d | ^[\d.,]{1,9}%\    # what starts as an amount does
+    | ^\d{1,3}-\d{4,}$               # a reference: 88-0215232
+    | ^[a-z]\S*\ .*[.;]$             # the end of a sentence
+    """,
+    re.VERBOSE,
+)
 _PERIOD = re.compile(r"\b(?:19|20)\d\d")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _ENDS_IN_YEAR = re.compile(r"\b(?:19|20)\d\d\W*$")
 _ENDS_IN_DATE = re.compile(r"\d,?$")
 
@@ -88,7 +96,11 @@ class _Titles(NamedTuple):
         wrapped = [self._wraps_onto(title, titles) for title in titles]
         groups = self._repeated_groups() if any(self.stacks[1:]) else self._even_groups(titles)
         if len(groups) == len(titles) > 1 and all(map(_overlap, groups, homes)) and not all(wrapped):
-            return spread + groups
+            ruled = (_underlined(title, titles, self.rules, self.columns) for title in titles)
+            return spread + [
+                own if len(own) > 1 and set(own) < set(group) and any(self.stacks[1:]) else group
+                for own, group in zip(ruled, groups, strict=True)
+            ]
         homes = [under or home for under, home in zip(wrapped, homes, strict=True)]
         taken = {position for home in homes for position in home}
         for piece, home, under in zip(titles, homes, wrapped, strict=True):
@@ -132,11 +144,20 @@ class _Titles(NamedTuple):
             return []
         return [range(start, start + width) for start in range(1, len(self.stacks), width)]
 
+    def _years(self) -> range:
+        """The columns that are headed by a year alone, if they stand together."""
+        years = [at for at, stack in enumerate(self.stacks) if _YEAR.fullmatch(" ".join(stack))]
+        return range(years[0], years[-1] + 1) if years and years[-1] - years[0] < len(years) else range(0)
+
     def _reach(self, piece: Piece, home: range, titles: list[Piece], free: set[int]) -> range:
         is_lowest = not any(self.stacks[1:])
         span = _underlined(piece, titles, self.rules, self.columns)
         if len(span) > 1 and free.issuperset(span) and home.start in span:
-            return home if is_lowest and not _PERIOD.search(piece.text) else span
+            is_own = is_lowest and self.columns.under(piece) and not _PERIOD.search(piece.text)
+            return home if is_own else span
+        years = self._years()
+        if len(titles) == 1 and home.start in years and _ENDS_IN_DATE.search(piece.text):
+            return years
         is_title = (
             len(home) > 1 or not self.columns.under(piece) or _heads_years(piece, self.stacks[home.start])
         )

@@ -109,16 +109,17 @@ def printed_rows(words: Iterable[Word], vertical_rules: Sequence[Rule] = ()) -> 
 
 def _belong_in(strays: Sequence[Word], row: Sequence[Word], size: float) -> bool:
     """Marks are raised, and a figure or its sign may be set a little off its row."""
-    if not all(one.text in _CLOSERS or is_currency(one.text) or is_figure(one.text) for one in strays):
-        return _are_marks(strays, size)
+    others = [one for one in strays if not _is_mark(one, size)]
+    if not all(one.text in _CLOSERS or _is_sign(one.text) or is_figure(one.text) for one in others):
+        return False
     return not any(
-        one.left < other.right - 1 and other.left < one.right - 1 for one in strays for other in row
+        one.left < other.right - 1 and other.left < one.right - 1 for one in others for other in row
     )
 
 
-def _are_marks(words: Iterable[Word], size: float) -> bool:
-    """Whether these are footnote marks, beside type of that size."""
-    return all(word.size < _SMALLER * size and _MARK.fullmatch(word.text) for word in words)
+def _is_mark(word: Word, size: float) -> bool:
+    """Whether it is a footnote's mark, beside type of that size."""
+    return word.size < _SMALLER * size and _MARK.fullmatch(word.text) is not None
 
 
 def _has_only_blanks(row: PrintedRow) -> bool:
@@ -182,7 +183,7 @@ def _continuation(piece: Piece, word: Word, gap: float, *, signs_lead: bool) -> 
         return word.text
     if word.text in _CLOSERS and space < 3 * gap and is_figure(piece.text):
         return word.text
-    if word.middle > before.middle and space < 3 * gap and _are_marks([word], before.size):
+    if word.middle > before.middle and space < 3 * gap and _is_mark(word, before.size):
         return (
             word.text.translate(RAISED) if word.text.strip("()").isdigit() or "," in word.text else word.text
         )

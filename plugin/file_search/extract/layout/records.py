@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
 from file_search.extract.layout.pieces import PrintedRow, is_figure, unwrap
-from file_search.extract.layout.shapes import Span, TableRow
+from file_search.extract.layout.shapes import FontOf, Span, TableRow
 
 # In heights of the type: cells centred on a wrapped one overlap its lines, and wrapped lines are set close.
 _OVERLAPPING = 0.8
@@ -41,7 +41,7 @@ def as_record(rows: Sequence[Placed], margin: float) -> TableRow:
     return TableRow(cells, [word for placed in rows for word in placed.row.words], indent=max(indent, 0))
 
 
-def group(rows: Sequence[Placed], columns: Sequence[Span]) -> list[list[Placed]]:
+def group(rows: Sequence[Placed], columns: Sequence[Span], font_of: FontOf = lambda _: None) -> list[list[Placed]]:
     steps = sorted(_steps(rows))
     # Where records are set further apart than the lines within them, that alone tells them apart.
     full = [above.row.middle - below.row.middle for above, below in pairwise(rows) if all(below.cells)]
@@ -61,7 +61,7 @@ def group(rows: Sequence[Placed], columns: Sequence[Span]) -> list[list[Placed]]
                 not groups
                 or bool(opens_next)
                 or _opens_group(groups[-1][-1], placed, after)
-                or not _goes_on(groups[-1], placed, columns, spacing)
+                or not _goes_on(groups[-1], placed, columns, spacing, font_of)
             )
         if opens[at]:
             groups.append([placed])
@@ -106,7 +106,7 @@ def _may_be_one_record(rows: Sequence[Placed]) -> bool:
     return is_close and len(figures) == len(set(figures)) and not is_bullet and not cuts_sentences
 
 
-def _goes_on(record: list[Placed], below: Placed, columns: Sequence[Span], spacing: float) -> bool:
+def _goes_on(record: list[Placed], below: Placed, columns: Sequence[Span], spacing: float, font_of: FontOf) -> bool:
     above = record[-1]
     step = above.row.middle - below.row.middle
     if step > _CLOSE * below.row.size or (below.figures and any(placed.figures for placed in record)):
@@ -123,14 +123,14 @@ def _goes_on(record: list[Placed], below: Placed, columns: Sequence[Span], spaci
     if not any(placed.cells[0] or placed.figures for placed in record):  # Its cells are set at the bottom.
         return True
     if all(placed.is_label for placed in record):
-        return _label_wraps(above, below, columns)
+        return _label_wraps(above, below, columns, font_of)
     first = labelled[0].cells[0] if labelled else ""
     if (below.cells[0][0].islower() and not first[:1].islower()) or _is_unfinished(above.cells[0]):
         return True
     return step < 0.9 * spacing and not below.cells[0].endswith(":")
 
 
-def _label_wraps(above: Placed, below: Placed, columns: Sequence[Span]) -> bool:
+def _label_wraps(above: Placed, below: Placed, columns: Sequence[Span], font_of: FontOf) -> bool:
     """Whether a row with nothing but a label is the start of the next, and not the title of a group."""
     label, rest = above.cells[0], below.cells[0]
     if not label or label.endswith((":", ".")):
@@ -140,7 +140,8 @@ def _label_wraps(above: Placed, below: Placed, columns: Sequence[Span]) -> bool:
     # It wrapped for want of room if it is as long as any, and ends not far from the next column.
     piece, size = above.row.pieces[0], above.row.size
     limit = max(columns[0][1] - 2 * size, columns[1][0] - 12 * size)
-    return piece.right - piece.left > 15 * size and piece.right > limit
+    is_full = piece.right - piece.left > 15 * size and piece.right > limit
+    return is_full and font_of(piece.words[0]) == font_of(below.row.words[0])
 
 
 def _is_unfinished(label: str) -> bool:

@@ -1,6 +1,6 @@
 """What stands on a page."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
@@ -57,6 +57,10 @@ class Word(NamedTuple):
     def around(words: Sequence["Word"]) -> Box:
         _, lefts, rights, middles, sizes, _, _ = zip(*words, strict=True)
         return Box(min(lefts), min(middles) - max(sizes) / 2, max(rights), max(middles) + max(sizes) / 2)
+
+
+FontOf: TypeAlias = Callable[[Word], object]
+"""Gives something that is equal for two words in one font. It is slow, so few words are asked about."""
 
 
 class Rule(NamedTuple):

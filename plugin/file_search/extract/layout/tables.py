@@ -8,7 +8,7 @@ from dataclasses import replace
 from file_search.extract.layout import ruled, unruled
 from file_search.extract.layout.headers import may_be_header
 from file_search.extract.layout.pieces import LIST_MARKER
-from file_search.extract.layout.shapes import Box, Line, PrintedTable, Rules, Word
+from file_search.extract.layout.shapes import Box, FontOf, Line, PrintedTable, Rules, Word
 from file_search.extract.model.cells import join_cells
 
 _PROSE_LINES = 5
@@ -18,14 +18,14 @@ _HYPHENATED = re.compile(r"(?<![^\W\d])([^\W\d]{2,40})-([^\W\d]{2,40})")
 
 
 def with_tables(
-    lines: list[Line], words: Sequence[Word], rules: Rules, font_of: Callable[[Word], object] = lambda _: None
+    lines: list[Line], words: Sequence[Word], rules: Rules, font_of: FontOf = lambda _: None
 ) -> list[Line]:
     """`lines`, with each table's records where its first word was drawn. No word is lost or repeated."""
     tables = list(ruled.find(words, rules))
     taken = {word for table in tables for record in table.records for word in record.words}
     prose = set(_prose_beside_rows(lines)) if words else set()
     free = [word for word in words if word.line not in prose and not (taken and word in taken)]
-    tables += unruled.find(free, rules.horizontal)
+    tables += unruled.find(free, rules.horizontal, font_of)
     if not tables:
         return lines
     added: dict[int, list[Line]] = defaultdict(list)
@@ -74,12 +74,13 @@ def _is_under(above: Box, below: Box) -> bool:
     return -below.height < above.bottom - below.top < 2 * below.height and abs(above.left - below.left) < 25
 
 
-def _opens_with_header(table: PrintedTable, font_of: Callable[[Word], object]) -> bool:
+def _opens_with_header(table: PrintedTable, font_of: FontOf) -> bool:
     """In a table of words, the first row is a header if it has a font of its own, or else brief titles."""
     first, *others = table.records
+    others = [record for record in others if any(record.cells[1:])]  # The title of a group may be bold too.
     if not (others and may_be_header(first.cells)) or max(map(len, first.cells)) > _MAX_TITLE_CHARACTERS:
         return False
-    fonts = [font_of(max(record.words, key=lambda word: word.left)) for record in table.records[:3]]
+    fonts = [font_of(max(record.words, key=lambda word: word.left)) for record in (first, *others[:2])]
     if fonts[0] not in fonts[1:] and all(first.cells[1:]):
         return True
     is_note = LIST_MARKER.fullmatch(first.cells[0]) and first.cells[0] != "#"

@@ -18,7 +18,7 @@ from file_search.extract.layout.pieces import (
     printed_rows,
 )
 from file_search.extract.layout.records import Placed, as_record, group
-from file_search.extract.layout.shapes import PrintedTable, Rule, Word
+from file_search.extract.layout.shapes import FontOf, PrintedTable, Rule, Word
 from file_search.text.numbers import is_currency
 
 # From one row to the next, in heights of the type.
@@ -31,7 +31,7 @@ _MAX_COLUMNS = 60
 _MAX_TITLE_WORDS = 12
 
 
-def find(words: Sequence[Word], underlines: Sequence[Rule]) -> Iterator[PrintedTable]:
+def find(words: Sequence[Word], underlines: Sequence[Rule], font_of: FontOf) -> Iterator[PrintedTable]:
     rows = printed_rows(words)
     seeds = [at for at, row in enumerate(rows) if 1 < len(row.pieces) <= _MAX_COLUMNS]
     seeds.sort(key=lambda at: (not rows[at].has_figures, -len(rows[at].pieces), rows[at].pieces[0].left))
@@ -53,8 +53,8 @@ def find(words: Sequence[Word], underlines: Sequence[Rule]) -> Iterator[PrintedT
                 for piece in row.pieces
                 if all(one.distance(piece) >= 0 for one in prose)
             )
-            yield from find([word for piece in beside for word in piece.words], underlines)
-        elif grid := table.grid(underlines):
+            yield from find([word for piece in beside for word in piece.words], underlines, font_of)
+        elif grid := table.grid(underlines, font_of):
             free.difference_update(range(table.first, table.last + 1))
             yield grid
 
@@ -71,13 +71,14 @@ class _Table:
             self.first -= 1
         self.columns.close_up()
 
-    def grid(self, underlines: Sequence[Rule]) -> PrintedTable | None:
+    def grid(self, underlines: Sequence[Rule], font_of: FontOf) -> PrintedTable | None:
         columns = self.columns
         if self._is_list() or not all(len(one.pieces) < 3 or one.is_aligned() for one in columns.all[1:]):
             return None
-        above = self.header_rows()
+        if above := self.header_rows():
+            columns.add_empty(above[-1])
         placed = [columns.place(row) for row in self._rows[self.first : self.last + 1]]
-        groups = group(placed, columns.spans)
+        groups = group(placed, columns.spans, font_of)
         # What has only a first cell, at either end, is the text around the table.
         while (
             groups and all(len(one.row.pieces) == 1 for one in groups[-1]) and not self._ends_in_total(groups)
@@ -104,7 +105,8 @@ class _Table:
         if full < max(3, len(records) / 2) or self._was_drawn_as_columns():
             return None
         has_header = len(columns.all) > 2 and all(records[0].cells[1:])
-        return PrintedTable(columns.spans, records, has_header, header_is_sure=False)
+        ruled = [_is_ruled_off(rows[-1].row, underlines) for rows in groups[:3]]
+        return PrintedTable(columns.spans, records, has_header or ruled == [True, False, False], header_is_sure=False)
 
     def _ends_in_total(self, groups: list[list[Placed]]) -> bool:
         """A figure alone is a total if it stands right under the others, and else the page's number."""
@@ -228,3 +230,8 @@ class _Table:
         drawn = [[piece.words[0].line for piece in column.pieces.values()] for column in worded]
         in_turn = all(max(one) < min(other) for one, other in pairwise(drawn))
         return in_turn and all(column.is_wide() for column in worded)
+
+
+def _is_ruled_off(row: PrintedRow, underlines: Sequence[Rule]) -> bool:
+    under = [rule for rule in underlines if 0 < row.middle - rule.at < row.size]
+    return len(row.pieces) > 1 and all(any(rule.start < piece.centre < rule.end for rule in under) for piece in row.pieces)

@@ -25,6 +25,7 @@ LINE_END_HYPHEN = "\ufffe"
 """PDFium writes this for a hyphen that ends a line, and leaves out the line break."""
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\uffff]")
+_ODD_SPACE = re.compile("\xa0|(?<!\r)\n")
 _SPACES = re.compile(r"\s\s+")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _LETTER = re.compile(r"\w")
@@ -52,6 +53,8 @@ class Characters:
         buffer = (ctypes.c_ushort * (2 * count + 1))()
         units = c.FPDFText_GetText(handle, 0, count, buffer) - 1 if count else 0
         text = ctypes.string_at(buffer, 2 * max(units, 0)).decode("utf-16-le", "replace")
+        # Some fonts call their space a line feed. PDFium's own line ends are CR LF.
+        text = _ODD_SPACE.sub(" ", text) if "\xa0" in text or text.count("\n") > text.count("\r") else text
         # Offsets must stay those of UTF-16, so a character outside it is padded to two.
         self.text = text if len(text) == units else _ASTRAL.sub(f"\\g<0>{GONE}", text)
         self.has_right_to_left = not text.isascii() and RIGHT_TO_LEFT.search(text) is not None
