@@ -71,7 +71,7 @@ def _pdf_page(data: bytes, number: int, mark: Mark | None, options: ExtractOptio
             longest = max(c.FPDF_GetPageWidthF(page), c.FPDF_GetPageHeightF(page), 1)
             bitmap = Bitmap(page, min(_DPI, 72 * _MAX_SIDE_PIXELS / longest), options.limits.max_page_pixels)
             picture = bitmap.colour(form)
-            box = mark and _find(mark, PageReader(data, pdf, form, Pages(options, total)).lines(page, number))
+            box = mark and _find(mark, PageReader(data, pdf, form, Pages(options, total)).lines(number))
             return _Drawn(picture, total, bitmap.is_reduced, box and bitmap.in_pixels(box))
 
 

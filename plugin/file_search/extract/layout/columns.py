@@ -70,7 +70,12 @@ class Columns:
         The label of figures may: in a list of contents, `Part II` stands over both `2.1` and its title.
         """
         pieces, homes = row.pieces, [self.under(piece) for piece in row.pieces]
-        if row.has_figures and len(homes[0]) > 1 and all(homes) and not any(one.has_figures for one in homes[0][1:]):
+        if (
+            row.has_figures
+            and len(homes[0]) > 1
+            and all(homes)
+            and not any(one.has_figures for one in homes[0][1:])
+        ):
             pieces, homes = pieces[1:], homes[1:]
         if any(len(home) > 1 for home in homes):
             return False
@@ -88,7 +93,9 @@ class Columns:
         """A title over no column, where all others have their own, heads one that is empty on this page."""
         if all(any(one.distance(title) < 0 for title in titles.pieces) for one in self.all[1:]):
             lone = (title for title in titles.pieces[1:] if not self.under(title))
-            self.all = sorted([*self.all, *(Column(one.left, one.right) for one in lone)], key=lambda one: one.left)
+            self.all = sorted(
+                [*self.all, *(Column(one.left, one.right) for one in lone)], key=lambda one: one.left
+            )
 
     def close_up(self) -> None:
         """Merge neighbours that are one column, aligned in two ways. Debit and credit both hold amounts."""

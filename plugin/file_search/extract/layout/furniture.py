@@ -26,15 +26,20 @@ _PROSE_CHARACTERS = 30
 class _Edge:
     """A line at the top or the bottom of a page."""
 
-    def __init__(self, line_number: int, text: str, *, is_apart: bool) -> None:
-        self.line_number = line_number
+    def __init__(self, line_number: int, line: Line, *, is_apart: bool) -> None:
+        self.line_number, self.baseline, self.height = line_number, line.baseline, line.box.height
         self.is_apart = is_apart
         """Whether more than the usual space parts it from the next line inward."""
-        parts = _NUMBER.split(text)
+        parts = _NUMBER.split(line.text)
         self.wording = tuple(parts[::2])
         self.numbers = [
             int(one) if one.isdecimal() else _ROMAN.get(one.strip("-–() "), 0) for one in parts[1::2]
         ]
+
+    def recurs_as(self, other: "_Edge", pages_apart: int) -> bool:
+        """A number in it may only stay, or count the pages. An amount that changes is text."""
+        steps = (theirs - ours for ours, theirs in zip(self.numbers, other.numbers, strict=True))
+        return self.wording == other.wording and all(step in (0, pages_apart) for step in steps)
 
 
 class Furniture:
@@ -63,7 +68,7 @@ class Furniture:
             outside = zip(
                 takewhile(lambda one: not _is_in_table(one[1]), inward), [*gaps, 0][:_MAX_DEPTH], strict=False
             )
-            edges.append([_Edge(at, line.text, is_apart=gap > _APART * pitch) for (at, line), gap in outside])
+            edges.append([_Edge(at, line, is_apart=gap > _APART * pitch) for (at, line), gap in outside])
 
     def line_numbers(self) -> tuple[int, ...]:
         return tuple(sorted({*self._lone_numbers, *_running(self._tops), *_running(self._bottoms)}))
@@ -75,26 +80,31 @@ def _is_in_table(line: Line) -> bool:
 
 
 def _running(pages: Sequence[Sequence[_Edge]]) -> Iterator[int]:
-    """The lines that recur on nearby pages, with nothing but such lines between them and the page's edge."""
+    """The lines that recur on nearby pages, with nothing but such lines between them and the page's edge.
+
+    A line of the text may recur too. So the innermost must count the pages, or else stand apart from the
+    text, and at the same height each time. In a printed web page a footer follows the text wherever that
+    ends: it is known by touching the page's number, or by being on nearly every page.
+    """
+    least = 1 if len(pages) == 2 else 2
     for page, edges in enumerate(pages):
-        nearby = range(max(page - _NEARBY_PAGES, 0), min(page + _NEARBY_PAGES + 1, len(pages)))
-        recurring = []
-        for edge in edges:
-            alike = (
-                (one, at) for at in nearby if at != page for one in pages[at] if one.wording == edge.wording
-            )
-            votes = [_vote(edge, one, at - page) for one, at in alike]
-            if sum(votes) < (1 if len(pages) == 2 else 2):
+        nearby = [at for at in range(page - _NEARBY_PAGES, page + _NEARBY_PAGES + 1) if 0 <= at < len(pages)]
+        depth, touches_number = 0, False
+        for position, edge in enumerate(edges, 1):
+            alike = [
+                one for at in nearby if at != page for one in pages[at] if edge.recurs_as(one, at - page)
+            ]
+            is_number = any(one.numbers != edge.numbers for one in alike)
+            if len(alike) < least and not is_number:
                 break
-            recurring.append(edge.line_number)
-            if edge.is_apart or max(votes) > 1:  # Else it may be a line of the text that happens to recur.
-                yield from recurring
-
-
-def _vote(edge: _Edge, other: _Edge, pages_apart: int) -> int:
-    """A number may only count the pages, and is then evidence enough. An amount that changes is text."""
-    steps = {theirs - ours for ours, theirs in zip(edge.numbers, other.numbers, strict=True)}
-    return 0 if steps - {0, pages_apart} else 2 if pages_apart in steps else 1
+            level = sum(abs(one.baseline - edge.baseline) < edge.height for one in alike)
+            if edge.is_apart:
+                is_sure = is_number or touches_number or level >= least or len(alike) > _NEARBY_PAGES + 1
+            else:
+                is_sure = is_number and (level > 0 or len("".join(edge.wording)) < _PROSE_CHARACTERS)
+            depth = position if is_sure else depth
+            touches_number = (touches_number or is_number) and not edge.is_apart
+        yield from (edge.line_number for edge in edges[:depth])
 
 
 def _margin_numbers(shown: Sequence[tuple[int, Line]]) -> dict[int, int]:

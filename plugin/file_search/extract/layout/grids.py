@@ -55,7 +55,7 @@ class _Whole:
         return list(range(len(homes))) if is_alike else None
 
     def _home(self, column: Span) -> int:
-        """-1 for none. A figure that is far from its currency sign lies over several, and ends with its own."""
+        """-1 for none. A figure far from its currency sign lies over several, and ends with its own."""
         left, right = column
         under = [at for at, (start, end) in enumerate(self.columns) if min(end, right) - max(start, left) > 2]
         if len(under) > 1 and under[0] and abs(self.columns[under[-1]][1] - right) < _ALIGNED_POINTS:
@@ -91,7 +91,9 @@ class Grids:
                 homes = None if repeated else last.homes(table, opens_page=ceiling == inf and above <= 1)
             if not (repeated or homes):
                 self._start(table, line.text, _unit_above(lines, start), first_line)
-            self._add(table.records[repeated:], lines[start + repeated :], first_line + start + repeated, homes)
+            self._add(
+                table.records[repeated:], lines[start + repeated :], first_line + start + repeated, homes
+            )
             ceiling, self._lines_since = lines[start + len(table.records) - 1].baseline, 0
         self._lines_since += sum(height < ceiling for height in heights)
 

@@ -35,6 +35,7 @@ Finding: TypeAlias = Literal[
     "garbled",  # Its fonts give the wrong letters.
     "unknown_letters",
     "chart",
+    "has_files",
     "damaged",
 ]
 """What came of reading a page."""
@@ -55,7 +56,8 @@ class Pages(Builder):
     @property
     def has_unread_pages(self) -> bool:
         return any(
-            found - {"had_ocr", "recognised", "unknown_letters", "chart"} for found in self.findings.values()
+            found - {"had_ocr", "recognised", "unknown_letters", "chart", "has_files"}
+            for found in self.findings.values()
         )
 
     def note(self, page: int, finding: Finding) -> None:

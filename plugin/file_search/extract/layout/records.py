@@ -41,7 +41,9 @@ def as_record(rows: Sequence[Placed], margin: float) -> TableRow:
     return TableRow(cells, [word for placed in rows for word in placed.row.words], indent=max(indent, 0))
 
 
-def group(rows: Sequence[Placed], columns: Sequence[Span], font_of: FontOf = lambda _: None) -> list[list[Placed]]:
+def group(
+    rows: Sequence[Placed], columns: Sequence[Span], font_of: FontOf = lambda _: None
+) -> list[list[Placed]]:
     steps = sorted(_steps(rows))
     # Where records are set further apart than the lines within them, that alone tells them apart.
     full = [above.row.middle - below.row.middle for above, below in pairwise(rows) if all(below.cells)]
@@ -106,7 +108,9 @@ def _may_be_one_record(rows: Sequence[Placed]) -> bool:
     return is_close and len(figures) == len(set(figures)) and not is_bullet and not cuts_sentences
 
 
-def _goes_on(record: list[Placed], below: Placed, columns: Sequence[Span], spacing: float, font_of: FontOf) -> bool:
+def _goes_on(
+    record: list[Placed], below: Placed, columns: Sequence[Span], spacing: float, font_of: FontOf
+) -> bool:
     above = record[-1]
     step = above.row.middle - below.row.middle
     if step > _CLOSE * below.row.size or (below.figures and any(placed.figures for placed in record)):

@@ -106,7 +106,9 @@ class _Table:
             return None
         has_header = len(columns.all) > 2 and all(records[0].cells[1:])
         ruled = [_is_ruled_off(rows[-1].row, underlines) for rows in groups[:3]]
-        return PrintedTable(columns.spans, records, has_header or ruled == [True, False, False], header_is_sure=False)
+        return PrintedTable(
+            columns.spans, records, has_header or ruled == [True, False, False], header_is_sure=False
+        )
 
     def _ends_in_total(self, groups: list[list[Placed]]) -> bool:
         """A figure alone is a total if it stands right under the others, and else the page's number."""
@@ -234,4 +236,6 @@ class _Table:
 
 def _is_ruled_off(row: PrintedRow, underlines: Sequence[Rule]) -> bool:
     under = [rule for rule in underlines if 0 < row.middle - rule.at < row.size]
-    return len(row.pieces) > 1 and all(any(rule.start < piece.centre < rule.end for rule in under) for piece in row.pieces)
+    return len(row.pieces) > 1 and all(
+        any(rule.start < piece.centre < rule.end for rule in under) for piece in row.pieces
+    )

@@ -15,7 +15,9 @@ Colour: TypeAlias = tuple[int, ...]
 
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 TINY_POINTS = 2
-_LEAST_CONTRAST = 12
+"""The size of type that nobody reads. Small print has 5 or more."""
+LEAST_CONTRAST = 20
+"""Of 255, in red, green or blue. A pale watermark has about 25."""
 _OPEN, _CLOSE = "\ufdd1", "\ufdd2"
 _MARKED = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*+){_CLOSE}")
 IN_REPLY = re.compile("⟦hidden: ([^⟧]*+)⟧")
@@ -29,7 +31,7 @@ def is_illegible(points: float | None, colour: Colour | None, background: Colour
     return bool(
         colour
         and background
-        and all(abs(a - b) < _LEAST_CONTRAST for a, b in zip(colour, background, strict=True))
+        and all(abs(a - b) < LEAST_CONTRAST for a, b in zip(colour, background, strict=True))
     )
 
 

@@ -1,11 +1,16 @@
 """Pictures, by OCR. Each frame of a TIFF is a page."""
 
 import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 
 from PIL import Image
 
 from file_search.errors import ExtractionError, Remark
+from file_search.extract.layout.helpers import read_pages
 from file_search.extract.layout.pages import Pages
+from file_search.extract.layout.shapes import Line
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.ocr.install import how_to_get_ocr
@@ -32,16 +37,24 @@ def read(data: bytes, options: ExtractOptions) -> Document:
 
     picture, total = opened(data)
     pages = Pages(options, total)
-    while number := pages.next_page():
-        try:
-            picture.seek(number - 1)
-            grey = prepare(picture)
-        except (OSError, EOFError, ValueError):
-            pages.note(number, "damaged")
-            continue
-        if reading := pages.recognise(grey.copy, number):
-            pages.note(number, "recognised")
-            pages.add_page(reading.lines)
+    read_pages(data, pages, partial(_frame, picture, pages), f"{__name__}:frame_reader")
     if not pages.lines and not pages.has_unread_pages:
         pages.remarks.append(Remark("skipped", say("OCR found no text in the picture.")))
     return pages.finish("image")
+
+
+@contextmanager
+def frame_reader(data: bytes, pages: Pages) -> Iterator[Callable[[int], list[Line]]]:
+    yield partial(_frame, opened(data)[0], pages)
+
+
+def _frame(picture: Image.Image, pages: Pages, number: int) -> list[Line]:
+    try:
+        picture.seek(number - 1)
+        grey = prepare(picture)
+    except (OSError, EOFError, ValueError):
+        pages.note(number, "damaged")
+        return []
+    if reading := pages.recognise(grey.copy, number):
+        pages.note(number, "recognised")
+    return reading.lines if reading else []

@@ -1,15 +1,20 @@
-"""What lies on top of a page: form fields, text boxes, notes and links."""
+"""What lies on top of a page: form fields, text boxes, notes, links and attached files."""
 
 import ctypes
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
+from file_search.errors import Remark
 from file_search.extract.layout.shapes import Box, Line
 from file_search.extract.model.cells import one_line
-from file_search.extract.model.hidden import hide
+from file_search.extract.model.document import Embedded
+from file_search.extract.model.hidden import TINY_POINTS, hide
 from file_search.extract.ocr.pictures import is_ornament
 from file_search.extract.pdf.pdfium import Handle, c, closing, utf16
 from file_search.extract.pdf.scans import sheet_of
+from file_search.limits import Limits
+from file_search.text.wording import say
 
 _WITHOUT_TEXT = (c.FPDF_ANNOT_LINK, c.FPDF_ANNOT_POPUP)
 _OPAQUE = (
@@ -20,7 +25,10 @@ _OPAQUE = (
     c.FPDF_ANNOT_INK,
 )
 _NOT_SHOWN = c.FPDF_ANNOT_FLAG_HIDDEN | c.FPDF_ANNOT_FLAG_NOVIEW
+_NOT_HELD = Remark("unreadable", say("The PDF names it, but does not hold it."))
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f]")
+_TINY_TYPE = re.compile(r"\s(?:1(?:\.\d*)?|0?\.0*[1-9]\d*)\s+Tf")  # 0 is for the size that fits.
+_WHITE_TYPE = re.compile(r"(?<!\S)(?:1(?:\.0*)?\s+g|(?:1(?:\.0*)?\s+){3}rg)")
 _TICKED = (c.FPDF_FORMFIELD_CHECKBOX, c.FPDF_FORMFIELD_RADIOBUTTON)
 _CHOSEN = (c.FPDF_FORMFIELD_COMBOBOX, c.FPDF_FORMFIELD_LISTBOX)
 
@@ -42,10 +50,25 @@ def notes(page: Handle, form: Handle) -> list[Line]:
             text = "" if kind in _WITHOUT_TEXT else utf16(c.FPDFAnnot_GetStringValue, annotation, b"Contents")
         if text := one_line(text):
             box = _box(annotation)
-            is_off_page = not box.touches(sheet_of(page))
-            text = hide(text) if is_off_page or c.FPDFAnnot_GetFlags(annotation) & _NOT_SHOWN else text
+            text = text if _is_shown(annotation, kind, box.within(sheet_of(page))) else hide(text)
             found.append(Line(text, (box.top + box.bottom) / 2, [], box))
     return sorted(found, key=lambda line: (-line.box.top, line.box.left))
+
+
+def _is_shown(annotation: Handle, kind: int, on_page: Box) -> bool:
+    """A field or a text box writes its own text, in the size and colour that it names."""
+    if c.FPDFAnnot_GetFlags(annotation) & _NOT_SHOWN:
+        return False
+    if kind not in (c.FPDF_ANNOT_WIDGET, c.FPDF_ANNOT_FREETEXT):
+        return min(on_page.width, on_page.height) >= 0
+    style = utf16(c.FPDFAnnot_GetStringValue, annotation, b"DA")
+    has_ground = c.FPDFAnnot_HasKey(annotation, b"MK" if kind == c.FPDF_ANNOT_WIDGET else b"C")
+    is_faint = _TINY_TYPE.search(style) or (_WHITE_TYPE.search(style) and not has_ground)
+    return min(on_page.width, on_page.height) >= TINY_POINTS and not is_faint
+
+
+def circles(page: Handle) -> list[Box]:
+    return [_box(annotation) for annotation, kind in annotations(page) if kind == c.FPDF_ANNOT_CIRCLE]
 
 
 def covers(page: Handle) -> list[Box]:
@@ -146,3 +169,36 @@ def xfa_values(pdf: Handle) -> Iterator[str]:
             for element in parse_xml(packet.raw).iterfind(".//{*}data//*"):
                 if value := one_line(element.text or ""):
                     yield f"{local_name(element)}: {value}"
+
+
+def has_files(page: Handle) -> bool:
+    return any(kind == c.FPDF_ANNOT_FILEATTACHMENT for _, kind in annotations(page))
+
+
+def attachments(pdf: Handle, pages_with_files: Iterable[int], limits: Limits) -> list[Embedded]:
+    """One more than `max_members` at most, so that whoever unpacks them sees that the limit was passed."""
+    files, room = [], limits.max_expanded_bytes
+    for attachment in islice(_attached(pdf, pages_with_files), limits.max_members + 1):
+        name, size = utf16(c.FPDFAttachment_GetName, attachment) or "attachment", ctypes.c_ulong()
+        if room > 0 and not c.FPDFAttachment_GetFile(attachment, None, 0, size):
+            files.append(Embedded(name, remark=_NOT_HELD))
+        elif (room := room - size.value) > 0:
+            data = ctypes.create_string_buffer(size.value)
+            c.FPDFAttachment_GetFile(attachment, data, size.value, size)
+            files.append(Embedded(name, data.raw))
+        else:
+            message = say(
+                "The PDF's embedded files hold over {limit:,} bytes (max_expanded_bytes). "
+                "Attach it by itself.",
+                limit=limits.max_expanded_bytes,
+            )
+            files.append(Embedded(name, remark=Remark("skipped", message)))
+    return files
+
+
+def _attached(pdf: Handle, pages_with_files: Iterable[int]) -> Iterator[Handle]:
+    yield from (c.FPDFDoc_GetAttachment(pdf, index) for index in range(c.FPDFDoc_GetAttachmentCount(pdf)))
+    for number in pages_with_files:
+        with closing(c.FPDF_LoadPage(pdf, number - 1), c.FPDF_ClosePage) as page:
+            pinned = (one for one, kind in annotations(page) if kind == c.FPDF_ANNOT_FILEATTACHMENT)
+            yield from map(c.FPDFAnnot_GetFileAttachment, pinned)

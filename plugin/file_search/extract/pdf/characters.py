@@ -7,7 +7,7 @@ costs as much as reading twenty, so callers ask only about those that the text g
 import ctypes
 import re
 import struct
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from typing import TypeAlias
 
@@ -110,12 +110,10 @@ class Characters:
         """What PDFium calls the character at this offset in `text`."""
         return offset if self._aligned else int(c.FPDFText_GetCharIndexFromTextIndex(self.handle, offset))
 
-    def objects(self, step: int) -> list[int]:
-        """The address of the text object that draws every `step`th character. None for a gap."""
-        offsets = range(0, len(self.text), step)
-        return list(
-            map(_get_object, repeat(self.handle), offsets if self._aligned else map(self.index, offsets))
-        )
+    def objects(self, offsets: Iterable[int]) -> list[int]:
+        """The address of the text object that draws each of these characters. None for a gap."""
+        indexes = offsets if self._aligned else map(self.index, offsets)
+        return list(map(_get_object, repeat(self.handle), indexes))
 
     def font_name(self, offset: int) -> bytes:
         name = ctypes.create_string_buffer(128)

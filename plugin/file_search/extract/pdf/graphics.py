@@ -18,6 +18,9 @@ Colour: TypeAlias = tuple[int, ...]
 """Red, green, blue and opacity, from 0 to 255."""
 
 _UNCHANGED: _Matrix = (1, 0, 0, 1, 0, 0)
+ANY_COLOUR: Colour = ()
+"""That of a gradient or of a flat picture, which only drawing the page would tell."""
+_FLAT_PICTURE_BYTES = 10_000
 _MAX_DEPTH = 8
 _THIN_POINTS = 3
 # A page with more is a map or a drawing.
@@ -139,7 +142,9 @@ class Graphics:
 
     def _patches(self) -> Iterator[tuple[Box, int, Colour | None]]:
         """What could blot text out, with the number of texts before it, and its colour if it has one."""
-        yield from ((box, texts_before, None) for box, _, texts_before in self.pictures + self._shadings)
+        for box, item, texts_before in self.pictures + self._shadings:
+            is_flat = c.FPDFImageObj_GetImageDataRaw(item, None, 0) < _FLAT_PICTURE_BYTES
+            yield box, texts_before, ANY_COLOUR if is_flat else None
         for box, _, item, _, is_filled, is_stroked, texts_before in self.shapes:
             if box.top - box.bottom >= _THIN_POINTS <= box.right - box.left:
                 if is_filled:

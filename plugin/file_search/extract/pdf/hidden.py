@@ -12,25 +12,29 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from file_search.extract.layout.shapes import Box, Line
-from file_search.extract.model.hidden import hide
+from file_search.extract.model.hidden import LEAST_CONTRAST, TINY_POINTS, hide
 from file_search.extract.ocr.pictures import is_ornament
 from file_search.extract.pdf.bitmaps import Bitmap
 from file_search.extract.pdf.characters import Characters
 from file_search.extract.pdf.graphics import Graphics
 from file_search.extract.pdf.pdfium import Handle, c
-from file_search.extract.pdf.suspects import TINY_POINTS, Reason, Suspects, is_unpainted
+from file_search.extract.pdf.scans import is_banner
+from file_search.extract.pdf.suspects import Reason, Suspects, is_unpainted
 
 if TYPE_CHECKING:
     from PIL import Image
 
-# Where each letter is an object of its own, only the object of one character in so many is examined at first.
+# Where each letter is an object of its own, one in so many is examined at first, and each number's first.
 _SAMPLE_EVERY = 16
+_NUMBER = re.compile(r"\d[\d,.]*")
+_FEW_OBJECTS = 200
 _DPI = 110
 _MAX_PIXELS = 4_000_000
-_LEAST_CONTRAST = 12
-"""Of 255. A pale watermark has about 25."""
-_STAMP_CHARACTERS = 300
+_STAMP_CHARACTERS = 40
+"""Besides those in the margins."""
 _LETTER_SEGMENTS = 8
+_LETTER_AREA = 14
+"""In square points: that of ordinary type squeezed to a fifth of its width."""
 _WORD = re.compile(r"\S+")
 
 _Span = tuple[int, int]
@@ -46,8 +50,10 @@ class HiddenText:
         """The hidden text as marked lines. The page's characters keep spaces in its place."""
         characters, texts = self._characters, self._graphics.texts
         sample = texts
-        if len(texts) * _SAMPLE_EVERY > 2 * len(characters.text):
-            sample = [*{*filter(None, characters.objects(_SAMPLE_EVERY)), *self._graphics.last_of_each_font}]
+        if len(texts) > max(len(characters.text) / 2, _FEW_OBJECTS):
+            numbers = (number.start() for number in _NUMBER.finditer(characters.text))
+            objects = characters.objects([*range(0, len(characters.text), _SAMPLE_EVERY), *numbers])
+            sample = [*{*filter(None, objects), *self._graphics.last_of_each_font}]
         if not any(suspects.among(sample)):
             return []
         words = sorted(self._hidden_words(dict(reversed(list(suspects.among(texts))))))
@@ -56,7 +62,7 @@ class HiddenText:
         return [line for line in lines if any(map(str.isalnum, line.text))]
 
     def _hidden_words(self, reasons: dict[int, Reason]) -> Iterator[_Span]:
-        text, objects = self._characters.text, self._characters.objects(1)
+        text, objects = self._characters.text, self._characters.objects(range(len(self._characters.text)))
         words: dict[Reason, dict[_Span, Box]] = defaultdict(dict)
         start = 0
         for reason, run in groupby(map(reasons.get, objects)):
@@ -73,21 +79,21 @@ class HiddenText:
         # PDFium reads a word once that is drawn twice, as for a shadow. Either copy may show.
         copies = set(self._graphics.texts) - set(objects)
         for reason, boxes in words.items():
-            tiny = {span for span, box in boxes.items() if min(box.width, box.height) < TINY_POINTS}
-            yield from (span for span in tiny if self._characters.cell(span[0]).height < TINY_POINTS)
-            if reason != "misplaced" and (judged := {span: boxes[span] for span in boxes.keys() - tiny}):
-                yield from self._unseen(
-                    judged, [*copies, *(one for one in reasons if reasons[one] == reason)]
-                )
+            if reason == "tiny":
+                yield from (span for span, box in boxes.items() if _is_tiny(box, span[1] - span[0]))
+            elif reason != "misplaced":
+                yield from self._unseen(boxes, [*copies, *(one for one in reasons if reasons[one] == reason)])
 
     def _is_scan(self, unseen: Sequence[_Span]) -> bool:
         """Whether the page is a picture, with all its text behind it but for a stamp."""
         pictured = sum(picture.box.width * picture.box.height for picture in self._graphics.pictures)
         behind = sum(end - start for start, end in unseen)
-        others = len("".join(self._characters.text.split())) - behind
-        return pictured > self._sheet.width * self._sheet.height / 2 and others < min(
-            behind, _STAMP_CHARACTERS
-        )
+        if pictured < self._sheet.width * self._sheet.height / 2 or not behind:
+            return False
+        text, starts = self._characters.text, {start for start, _ in unseen}
+        typed = [word.span() for word in _WORD.finditer(text) if word.start() not in starts]
+        in_body = (end - start for start, end in typed if not is_banner(self._box(start, end), self._sheet))
+        return sum(in_body) < min(behind, _STAMP_CHARACTERS)
 
     def _unseen(self, words: dict[_Span, Box], addresses: Sequence[int]) -> Iterator[_Span]:
         from PIL import ImageChops
@@ -101,9 +107,9 @@ class HiddenText:
             # Its edges may hold the ink of the next word or line.
             left, top, right, bottom = map(int, bitmap.in_pixels(box.grown(-min(box.width, box.height) / 6)))
             pixels = left, top, right + 1, bottom + 1
-            if max(high for _, high in _ranges(change, pixels)) >= _LEAST_CONTRAST:
+            if max(high for _, high in _ranges(change, pixels)) >= LEAST_CONTRAST:
                 continue
-            has_ink = max(high - low for low, high in _ranges(whole, pixels)) >= _LEAST_CONTRAST
+            has_ink = max(high - low for low, high in _ranges(whole, pixels)) >= LEAST_CONTRAST
             if has_ink and self._may_be_layer(span, box):
                 self.layer.append(box)
             elif self._has_glyphs(*span):
@@ -141,6 +147,11 @@ class HiddenText:
     def _line(self, start: int, end: int) -> Line:
         text = hide(self._characters.between(start, end))
         return Line(text, self._characters.origin(start)[1], [], self._box(start, end))
+
+
+def _is_tiny(word: Box, letters: int) -> bool:
+    """By the room that it takes, since a font may draw at another size than it states."""
+    return min(word.width, word.height) < TINY_POINTS or word.width * word.height < letters * _LETTER_AREA
 
 
 def _switch(addresses: Sequence[int], *, on: bool) -> None:

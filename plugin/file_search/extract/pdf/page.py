@@ -9,19 +9,17 @@ from typing import TYPE_CHECKING
 from file_search.extract.layout.pages import Finding, Pages
 from file_search.extract.layout.shapes import Box, Line, Rule
 from file_search.extract.layout.tables import with_tables
-from file_search.extract.pdf import annotations, fonts, lettering, scans, spelling
+from file_search.extract.pdf import annotations, drawings, fonts, scans, spelling
 from file_search.extract.pdf.bitmaps import Bitmap
 from file_search.extract.pdf.characters import UNKNOWN, Characters
-from file_search.extract.pdf.charts import has_chart
 from file_search.extract.pdf.graphics import Graphics
 from file_search.extract.pdf.hidden import HiddenText
-from file_search.extract.pdf.ligatures import Ligatures
 from file_search.extract.pdf.lines import PageText
 from file_search.extract.pdf.order import in_reading_order, with_insertions, with_paragraphs
 from file_search.extract.pdf.pdfium import Handle, c, closing
 from file_search.extract.pdf.strikes import mark_struck
 from file_search.extract.pdf.suspects import Suspects
-from file_search.extract.pdf.ticks import mark_ticked
+from file_search.extract.pdf.ticks import mark_circled, mark_ticked
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -45,12 +43,15 @@ class PageReader:
 
     def __init__(self, data: bytes, pdf: Handle, form: Handle, pages: Pages) -> None:
         self.pdf, self.form, self.pages = pdf, form, pages
-        self.ligatures = Ligatures()
+        self.ligatures = fonts.Ligatures()
         self.has_layers = _FORM_IN_A_LAYER.search(data) is not None
 
-    def lines(self, page: Handle, number: int) -> list[Line]:
+    def lines(self, number: int) -> list[Line]:
         """Each has its box in the page's own coordinates."""
-        return _Page(page, number, self.pages).lines(self)
+        with closing(c.FPDF_LoadPage(self.pdf, number - 1), c.FPDF_ClosePage) as page:
+            if not page:
+                self.pages.note(number, "damaged")
+            return _Page(page, number, self.pages).lines(self) if page else []
 
 
 class _Page:
@@ -81,10 +82,12 @@ class _Page:
             lines = self._with_scan(lines)
         else:
             lines = with_insertions(lines, self._figures(lines, unseen.layer))
-            if has_chart(graphics.shapes):
+            if drawings.has_chart(graphics.shapes):
                 self._note("chart")
         added = [[line] for line in hidden]
         if c.FPDFPage_GetAnnotCount(handle):
+            if annotations.has_files(handle):
+                self._note("has_files")
             annotations.link(lines, reader.pdf, handle)
             added += [*self._stamps(lines), *([note] for note in annotations.notes(handle, reader.form))]
         return with_insertions(lines, added)
@@ -96,6 +99,7 @@ class _Page:
         characters.edit(dict(fonts.signs(characters, self._graphics)))
         spelling.repair(characters)
         mark_ticked(characters, self._graphics)
+        mark_circled(characters, self._graphics, annotations.circles(self._handle))
         text = PageText(characters)
         lines, rules = text.lines(), self._graphics.rules(characters.upright)
         crossings = (characters.upright(box) for box in annotations.strikes(self._handle))
@@ -152,7 +156,7 @@ class _Page:
                 continue
             is_backdrop = box.width * box.height > _BACKDROP_SHARE * sheet.width * sheet.height
             yield self._picture(key, box, typed, is_backdrop=is_backdrop)
-        for box in lettering.blocks(self._graphics, typed):
+        for box in drawings.lettering(self._graphics, typed):
             if not scans.is_banner(box, sheet):
                 yield self._picture(
                     (self._number, *box), box.grown(_LETTERING_MARGIN_POINTS).within(sheet), typed

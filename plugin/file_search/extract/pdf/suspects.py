@@ -8,17 +8,18 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from ctypes import c_int, c_void_p
 from itertools import compress, count
+from math import hypot
 from typing import Literal, TypeAlias
 
 from file_search.extract.layout.shapes import Box
-from file_search.extract.pdf.graphics import Graphics, around, bounds, fill_colour
+from file_search.extract.model.hidden import TINY_POINTS
+from file_search.extract.pdf.graphics import ANY_COLOUR, Graphics, around, bounds, fill_colour
 from file_search.extract.pdf.pdfium import Handle, c, handles, quick
 
-Reason: TypeAlias = Literal["unpainted", "faint", "covered", "masked", "misplaced"]
+Reason: TypeAlias = Literal["unpainted", "faint", "covered", "masked", "tiny", "misplaced"]
 
-TINY_POINTS = 2
-"""The height of type that nobody reads. Small print has 5 or more."""
 _UNPAINTED = (c.FPDF_TEXTRENDERMODE_INVISIBLE, c.FPDF_TEXTRENDERMODE_CLIP)
+_OUTLINED = (c.FPDF_TEXTRENDERMODE_STROKE, c.FPDF_TEXTRENDERMODE_STROKE_CLIP)
 _WHITE = (255, 255, 255, 255)
 _ALIKE = 32
 """Of 255, in each of red, green and blue."""
@@ -43,16 +44,24 @@ class Suspects:
         """Each address with what may hide it, the surest reasons first."""
         graphics, items = self._graphics, handles(addresses)
         colours, boxes = list(map(fill_colour, items)), graphics.text_bounds(addresses, items)
-        if not (set(map(_mode, items)).isdisjoint(_UNPAINTED) and all(colour[3] for colour in set(colours))):
+        modes = list(map(_mode, items))
+        if any(modes) or not all(colour[3] for colour in set(colours)):
             yield from ((address, "unpainted") for address in compress(addresses, map(is_unpainted, items)))
+            yield from (
+                (one, "faint") for one, mode in zip(addresses, modes, strict=True) if mode in _OUTLINED
+            )
+        is_all = len(addresses) == len(graphics.texts)
+        for address, box in zip(addresses, boxes, strict=True):
+            # Among letters that are drawn one by one, the sizes of the flat ones alone are worth asking.
+            if (is_all or box[3] - box[1] < TINY_POINTS) and _type_size(address, graphics) < TINY_POINTS:
+                yield address, "tiny"
         yield from self._blotted(addresses, colours, boxes)
         masked = {*(graphics.forms if self._has_layers else _masked(forms := graphics.forms, handles(forms)))}
         yield from ((one, "masked") for one in addresses if masked and masked & graphics.forms_of(one))
         yield from ((address, "masked") for address in _masked(addresses, items))
         left, bottom, right, top = self._sheet
         for address, box in zip(addresses, boxes, strict=True):
-            is_out = box[0] < left or box[1] < bottom or box[2] > right or box[3] > top
-            if is_out or (box[3] - box[1] < TINY_POINTS and _type_size(address, graphics) < TINY_POINTS):
+            if box[0] < left or box[1] < bottom or box[2] > right or box[3] > top:
                 yield address, "misplaced"
 
     def _blotted(
@@ -83,14 +92,16 @@ def is_unpainted(item: Handle) -> bool:
 
 
 def _are_alike(ink: Sequence[int], paint: Sequence[int] | None) -> bool:
-    return paint is not None and all(abs(ink[band] - paint[band]) < _ALIKE for band in range(3))
+    return paint is not None and (
+        paint == ANY_COLOUR or all(abs(ink[band] - paint[band]) < _ALIKE for band in range(3))
+    )
 
 
 def _type_size(address: int, graphics: Graphics) -> float:
-    """A dot or a dash is low in type of any size."""
+    """The lesser of its height and its width, since type may be squeezed either way."""
     _font_size(c_void_p(address), ctypes.byref(size := ctypes.c_float()))
-    _, _, across, up, _, _ = graphics.matrix_of(address)
-    return abs(size.value * complex(across, up))
+    matrix = graphics.matrix_of(address)
+    return abs(size.value) * min(hypot(*matrix[:2]), hypot(*matrix[2:4]))
 
 
 def _masked(addresses: Sequence[int], items: Sequence[Handle]) -> Iterator[int]:

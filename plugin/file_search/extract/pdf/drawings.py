@@ -1,7 +1,8 @@
-"""Text that is drawn as outlines, as design programs export it. It is seen, and is in no text layer."""
+"""What a page draws and no text layer holds: letters as outlines, and the values of a chart."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
@@ -18,6 +19,12 @@ _WORD_SEGMENTS = 100
 """A shape with more may be a word or a paragraph."""
 _MAX_SEGMENTS_TAKEN_APART = 50_000
 _MAX_OPEN_BLOCKS = 100
+_MIN_VALUES = 4
+_MIN_CURVE_POINTS = 100, 15
+"""Its width and its height."""
+_MIN_BAR_POINTS = 4
+_MIN_SLICE_POINTS = 30
+_BOX_SEGMENTS = 5
 
 
 class _Letter(NamedTuple):
@@ -30,8 +37,8 @@ class _Block(NamedTuple):
     letters: list[_Letter]
 
 
-def blocks(graphics: Graphics, typed: Sequence[Line]) -> list[Box]:
-    """Around each patch of such text, from the top. With typed text over it, it is a shadow or a halo."""
+def lettering(graphics: Graphics, typed: Sequence[Line]) -> list[Box]:
+    """Around each patch of outlined letters, from the top. Under typed text, it is a shadow or a halo."""
     kinds = {shape.segments for shape in graphics.shapes}
     if len(kinds) < _MIN_KINDS and max(kinds, default=0) <= _WORD_SEGMENTS:
         return []
@@ -90,3 +97,41 @@ def _is_covered(box: Box, typed: Sequence[Line]) -> bool:
     shared = (line.box.within(box) for line in typed if line.text)
     area = sum(one.width * one.height for one in shared if one.width > 0 < one.height)
     return area > box.width * box.height / 2
+
+
+def has_chart(shapes: Sequence[Shape]) -> bool:
+    heights: dict[tuple[int, int], set[int]] = defaultdict(set)
+    """Of the filled boxes that have the same foot and the same width, as the bars of a series do."""
+    slices = 0
+    for shape in shapes:
+        left, bottom, right, top = shape.box
+        width, height = right - left, top - bottom
+        if min(width, height) < _MIN_BAR_POINTS:
+            continue
+        if shape.is_filled:
+            if min(width, height) > _MIN_SLICE_POINTS and _is_slice(shape):
+                slices += 1
+            if shape.segments <= _BOX_SEGMENTS:
+                heights[round(bottom), round(width)].add(round(height))
+        elif width > _MIN_CURVE_POINTS[0] and height > _MIN_CURVE_POINTS[1] and _is_curve(shape):
+            return True
+    return slices > 1 or any(len(series) >= _MIN_VALUES for series in heights.values())
+
+
+def _is_curve(shape: Shape) -> bool:
+    """A line that goes from left to right, through several heights."""
+    return any(
+        len({round(y) for _, y in run}) >= _MIN_VALUES
+        and all(one[0] <= other[0] for one, other in pairwise(run))
+        for run in shape.straight_runs()
+    )
+
+
+def _is_slice(shape: Shape) -> bool:
+    """Of a pie: an arc and two straight sides, of which one at least is slanted."""
+    sides = [
+        (abs(x - to_x), abs(y - to_y))
+        for run in shape.straight_runs()
+        for (x, y), (to_x, to_y) in pairwise(run)
+    ]
+    return len(sides) < _MIN_VALUES and any(min(side) > _MIN_BAR_POINTS for side in sides)
