@@ -122,7 +122,7 @@ class Flow:
             self._end_paragraph()
         elif name in ("br", "option") or name in BLOCKS:
             self._spans.add(f" {tick_of(node)}", look)
-        elif name == "input" and attributes.get("type") not in ("hidden", "password"):
+        elif name == "input" and attributes.get("type") != "password":
             self._spans.add(tick_of(node) or attributes.get("value"), look)
         elif not self._load or node.appearance.is_removed:
             return

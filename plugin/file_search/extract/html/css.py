@@ -24,9 +24,12 @@ _SIMPLE = re.compile(r"""([.#]?)([\w-]++)|\[([\w-]++)(?:=["']?([^"'\]]*+)["']?)?
 _PSEUDO = re.compile(r":[\w:-]++(?:\([^()]*+\))?|.*[+~]|\[[^\[\]]*+\]")
 _PROPERTIES = re.compile(
     r"display|visibility|opacity|color|background(-color|-image)?|font(-size|-family|-weight)?|overflow(-[xy])?"
-    r"|(max-)?(height|width)|position|(margin-)?(left|top)|clip(-path)?|transform|vertical-align"
-    r"|text-(indent|shadow|decoration(-line)?)"
+    r"|(max-)?(height|width)|position|(margin-)?(left|top)|right|bottom|clip(-path)?|transform|scale"
+    r"|filter|content-visibility|vertical-align|text-(indent|shadow|decoration(-line)?)"
 )
+_VARIABLE = re.compile(r"(?<![\w-])(--[\w-]++)\s*+:([^;{}\"'<]{1,100}+)")
+_VARIABLE_USE = re.compile(r"var\(\s*+(--[\w-]++)[^()]*+\)")
+_PAINT = re.compile(r"background|bgcolor|<(?:img|svg|video|canvas)", re.I)
 _SCREEN_PIXELS = 1280
 _MAX_RULES_A_KEY = 200
 _MAX_TRIES = 500_000
@@ -57,6 +60,12 @@ class StyleSheet:
 
     def __init__(self, source: str, load: Callable[[str], bytes | None]) -> None:
         self.is_complete = True
+        self.has_paint = _PAINT.search(source) is not None
+        """Whether anything may have a colour or a picture behind it."""
+        self._variables: dict[str, str] = {}
+        for name, value in _VARIABLE.findall(source.lower()) if "var(" in source else ():
+            # One that takes several values, as in a light and a dark theme, is not followed.
+            self._variables[name] = value if self._variables.get(name, value) == value else "unknown"
         self._rules: dict[str, list[_Rule]] = {}
         self._named: set[str] = set()
         self._count = self._tries = 0
@@ -85,10 +94,14 @@ class StyleSheet:
         inline = _declarations(_COMMENT.sub("", tag.attributes.get("style", "").lower()))
         cascade = [item for one in (*(rule.declarations for rule in rules), inline) for item in one.items()]
         cascade.sort(key=lambda item: "!" in item[1])
-        return {name: value.partition("!")[0].strip() for name, value in cascade}
+        return {name: self._resolved(value.partition("!")[0]).strip() for name, value in cascade}
+
+    def _resolved(self, value: str) -> str:
+        return _VARIABLE_USE.sub(lambda use: self._variables.get(use[1], "unknown"), value)
 
     def _read(self, text: str) -> None:
         self.is_complete &= "@import" not in text
+        self.has_paint |= "background" in text
         for selectors, declarations in _rules(_COMMENT.sub("", text.lower())):
             for selector in selectors.replace(":root", "html").replace(":link", "").split(","):
                 self._add(selector.strip()[-500:], declarations)
@@ -144,7 +157,7 @@ def _applies(head: str) -> bool:
 
 
 def _is_for_screen(query: str) -> bool:
-    if "dark" in query or ("print" in query and "screen" not in query):
+    if "dark" in query or ("print" in query and "screen" not in query and "not " not in query):
         return False
     widths = [(bound, int(size) * (16 if em else 1)) for bound, size, em in _WIDTH.findall(query)]
     return all((pixels <= _SCREEN_PIXELS) == (bound == "min") for bound, pixels in widths)

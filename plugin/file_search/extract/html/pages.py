@@ -167,7 +167,7 @@ def _read_tag(tag: str, tick: str) -> tuple[str, list[tuple[int, str, bool]]]:
         for one in others
         if (group := one.lastindex or 1) > 1 and name[1][0].isalpha() and not _PRESENTATION.fullmatch(one[1])
     ]
-    return blank(tag) if name[1].lower() in INLINE else (tick or " ") + blank(tag[1:]), values
+    return blank(tag) if INLINE.fullmatch(name[1].lower()) else (tick or " ") + blank(tag[1:]), values
 
 
 def _as_read(node: Node, source: str) -> str:

@@ -15,6 +15,8 @@ from file_search.extract.office.symbols import is_symbol_font
 _DEFAULTS = {
     **{name: {"text-decoration": "line-through"} for name in ("s", "del", "strike")},
     **{name: {"display": "none"} for name in ("template", "datalist", "noembed", "noframes")},
+    # What these hold is for browsers that cannot show them.
+    **{name: {"visibility": "hidden"} for name in ("iframe", "video", "audio", "canvas")},
     **{name: {"font-weight": "bold"} for name in ("b", "strong")},
     "sup": {"vertical-align": "super"},
     "sub": {"vertical-align": "sub"},
@@ -30,10 +32,18 @@ _ATTRIBUTES = {
 _POSITIONS: dict[str, Position] = {"super": "superscript", "sub": "subscript"}
 _LENGTH = re.compile(r"(?:^|\s)(-?(?:\d{1,9}(?:\.\d{1,9})?|\.\d{1,9}))([a-z%]*+)")
 _POINTS = {"": 0.75, "px": 0.75, "pt": 1, "rem": 12, "in": 72, "cm": 28, "mm": 2.8}
-_COLLAPSED = re.compile(r"scale[xy]?\(0[,)]|rect\((?:[01](?:px)?[, ]*+){4}\)|inset\((?:50|100)%")
+_NEARLY_ZERO = r"(?:0++(?:\.0\d*+)?|\.0\d*+)%?"
+_COLLAPSED = re.compile(
+    rf"""(?:scale[xy]?|opacity|circle)\({_NEARLY_ZERO}(?:px)?[,)\ ]  # scale(0.01)
+    | translate\w*+\((?:[^()]{{0,20}},\ ?)?-?\d{{4}}                  # translateX(-9999px)
+    | rect\((?:[01](?:px)?[,\ ]*+){{4}}\) | inset\((?:50|100)%""",
+    re.VERBOSE,
+)
 _CLEAR = re.compile(r"\w{3,4}\((?:[\d.%]++[ ,/]++){3}0*+(?:\.0\d*+)?%?\)|#\w{3}0|#\w{6}0\w")
 _OPAQUE = re.compile(r"^(rgb|hsl)a?\( *+([\d.%]++)[ ,]++([\d.%]++)[ ,]++([\d.%]++)(?:[ ,/]++1)? *+\)")
+_NO_PICTURE = re.compile(r" (?:none|(?:no-)?repeat|scroll|0%?)(?!\S)")
 _OFF_SCREEN_POINTS = -700
+_FAR_POINTS = 3_700
 _DEFAULT_POINTS = 12.0
 
 
@@ -48,26 +58,41 @@ class Appearance(NamedTuple):
     is_invisible: bool = False
     is_removed: bool = False
     """Unlike the others, nothing inside the element can undo this."""
+    under_floats: Colour | None = None
+    """What is taken out of the flow may lie on anything that the page paints."""
 
     @staticmethod
     def at_root(sheet: StyleSheet) -> "Appearance":
-        return Appearance() if sheet.is_complete else Appearance(colour=None, background=None)
+        if not sheet.is_complete:
+            return Appearance(colour=None, background=None)
+        return Appearance(under_floats=None if sheet.has_paint else WHITE)
 
 
 def restyled(outer: Appearance, tag: Tag, sheet: StyleSheet) -> Appearance:
     style = {
         _ATTRIBUTES[name]: value.lower() for name, value in tag.attributes.items() if name in _ATTRIBUTES
     }
-    if "hidden" in tag.attributes:
+    if _is_closed(tag):
         style["display"] = "none"
     style = _DEFAULTS.get(tag.name, {}) | style | sheet.declarations_for(tag)
     return _restyled(outer, tuple(style.items())) if style else outer
 
 
+def _is_closed(tag: Tag) -> bool:
+    attributes = tag.attributes
+    if tag.name == "input" and attributes.get("type", "").lower() == "hidden":
+        return True
+    return (
+        "hidden" in attributes
+        or "popover" in attributes
+        or (tag.name == "dialog" and "open" not in attributes)
+    )
+
+
 @lru_cache(maxsize=256)
 def _restyled(outer: Appearance, declarations: tuple[tuple[str, str], ...]) -> Appearance:
     style = dict(declarations)
-    background = _background(style, outer.background)
+    background = _background(style, outer)
     colour = None if "text-shadow" in style else _colour(style.get("color", ""), outer.colour, background)
     size = _points(style.get("font-size") or re.sub(r"\b[1-9]00 ", "", style.get("font", "")), outer.points)
     points = size if size is not None else _DEFAULT_POINTS if "font-size" in style else outer.points
@@ -83,17 +108,15 @@ def _restyled(outer: Appearance, declarations: tuple[tuple[str, str], ...]) -> A
     is_bold = (
         style["font-weight"] in ("bold", "600", "700", "800") if "font-weight" in style else outer.is_bold
     )
-    return Appearance(
-        PLAIN if look == PLAIN else look, colour, background, points, is_bold, is_invisible, is_removed
-    )
+    look = PLAIN if look == PLAIN else look
+    return Appearance(look, colour, background, points, is_bold, is_invisible, is_removed, outer.under_floats)
 
 
-def _background(style: Mapping[str, str], outer: Colour | None) -> Colour | None:
+def _background(style: Mapping[str, str], outer: Appearance) -> Colour | None:
     if style.get("background-image", "none") != "none":
         return None
-    # What is taken out of the flow may lie on anything.
-    below = None if style.get("position") in ("absolute", "fixed") else outer
-    return _colour(style.get("background", ""), below, below)
+    below = outer.under_floats if style.get("position") in ("absolute", "fixed") else outer.background
+    return _colour(_NO_PICTURE.sub("", style.get("background", "")), below, below)
 
 
 def _colour(value: str, inherited: Colour | None, below: Colour | None) -> Colour | None:
@@ -118,17 +141,19 @@ def _points(value: str, font_points: float = _DEFAULT_POINTS) -> float | None:
 
 
 def _is_removed(style: Mapping[str, str]) -> bool:
-    def least(*names: str) -> float:
-        lengths = (_points(style[name]) for name in names if name in style and style[name][-1:] != "%")
-        return min((length for length in lengths if length is not None), default=_DEFAULT_POINTS)
+    def lengths(*names: str) -> list[float]:
+        found = (_points(style[name]) for name in names if name in style and style[name][-1:] != "%")
+        return [length for length in found if length is not None] or [_DEFAULT_POINTS]
 
-    is_clipped = any(
-        style.get(name) in ("hidden", "clip") for name in ("overflow", "overflow-x", "overflow-y")
-    )
+    is_clipped = any(style.get(f"overflow{axis}") in ("hidden", "clip") for axis in ("", "-x", "-y"))
     return (
         style.get("display") == "none"
-        or re.fullmatch(r"0*+(\.0\d*+)?%?", style.get("opacity") or "1") is not None
-        or (is_clipped and least("height", "max-height", "width", "max-width") <= 1)
-        or least("left", "top", "margin-left", "margin-top", "text-indent") < _OFF_SCREEN_POINTS
-        or any(_COLLAPSED.search(style.get(name, "")) for name in ("transform", "clip", "clip-path"))
+        or style.get("content-visibility") == "hidden"
+        or any(re.fullmatch(_NEARLY_ZERO, style.get(name, "")) for name in ("opacity", "scale"))
+        or (is_clipped and min(lengths("height", "max-height", "width", "max-width")) <= 1)
+        or min(lengths("left", "top", "margin-left", "margin-top", "text-indent")) < _OFF_SCREEN_POINTS
+        or max(map(abs, lengths("left", "right", "bottom"))) > _FAR_POINTS
+        or any(
+            _COLLAPSED.search(style.get(name, "")) for name in ("transform", "filter", "clip", "clip-path")
+        )
     )

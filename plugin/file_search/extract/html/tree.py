@@ -15,20 +15,14 @@ from file_search.extract.html.styles import Appearance, restyled
 from file_search.extract.text.markup import unescape_entities
 from file_search.text.markers import FILLER
 
-INLINE = frozenset(
-    re.findall(
-        r"\w+",
-        """a abbr b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q s samp small span strike
-        strong sub sup time tt u var wbr""",
-    )
+INLINE = re.compile(
+    "a|abbr|b|bdi|bdo|big|cite|code|data|del|dfn|em|font|i|ins|kbd|mark|nobr|q|s|samp|small|span|strike|strong"
+    "|sub|sup|time|tt|u|var|wbr"
 )
 BLOCKS = frozenset(
-    re.findall(
-        r"\w+",
-        """address article aside blockquote caption center dd details div dl dt fieldset figcaption figure
-        footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre section summary table td text th
-        tr ul""",
-    )
+    """address article aside blockquote caption center dd details dialog div dl dt fieldset figcaption figure
+    footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre section summary table td text th tr
+    ul""".split()  # noqa: SIM905
 )
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 ATTRIBUTE = re.compile(r"""([^\s=/]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++)))?""")

@@ -1,50 +1,23 @@
 """DrawingML, which Word, PowerPoint and Excel share: shapes, tables, and what an element links to."""
 
+import re
 from collections.abc import Iterator
 
-from file_search.extract.office.blocks import (
-    MISSING,
-    Block,
-    Paragraph,
-    Picture,
-    TableBlock,
-    Unread,
-)
+from file_search.extract.office.blocks import MISSING, Block, Paragraph, Picture, TableBlock, Unread
 from file_search.extract.office.charts import chart_grids
 from file_search.extract.office.equations import omml_text
 from file_search.extract.office.numerals import numeral
-from file_search.extract.office.package import Element, integer, local_name
+from file_search.extract.office.package import Element, attribute, integer, local_name
 from file_search.extract.office.parts import Part, shown, shown_size
 from file_search.extract.office.slide_colours import Ground
-from file_search.extract.office.spans import PLAIN, Look, Position, Spans
+from file_search.extract.office.spans import Look, Spans, position_of
 from file_search.extract.office.symbols import TICKS, as_drawn, private_as_drawn
 from file_search.extract.office.tables import BlockCell, Merged, spanning_cells
 
 # Links to what shows nothing, or is read by another way. Any other kind is read here, or reported.
-_PASSED_OVER = frozenset(
-    [
-        "header",
-        "footer",
-        "printerSettings",
-        "slide",
-        "slideLayout",
-        "notesSlide",
-        "tags",
-        "comments",
-        "table",
-        "vmlDrawing",
-        "ctrlProp",
-        "customProperty",
-        "diagramLayout",
-        "diagramQuickStyle",
-        "diagramColors",
-        "diagramDrawing",
-        "hdphoto",
-        "package",
-        "themeOverride",
-        "pivotTable",
-        "slicer",
-    ]
+_PASSED_OVER = re.compile(
+    "header|footer|printerSettings|slide|slideLayout|notesSlide|tags|comments|table|vmlDrawing|ctrlProp"
+    "|customProperty|diagram(Layout|QuickStyle|Colors|Drawing)|hdphoto|package|themeOverride|pivotTable|slicer"
 )
 # Where a chart took its figures, and the sound of a click.
 _UNSEEN = ("externalData", "snd")
@@ -59,6 +32,7 @@ _UNREAD = {
 _NUMBER_STYLES = {"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman"}
 _NUMBER_STYLES["romanUc"] = "upperRoman"
 _UNKNOWN_GROUND = Ground()
+_OPAQUE = 100_000
 _TRUE = ("1", "true")
 
 
@@ -76,7 +50,7 @@ def add_linked(element: Element, part: Part, spans: Spans) -> None:
             linked = Part(part.package, target)
             if (root := linked.root) is not None:
                 spans.beside += [*shape_blocks(root, linked), *chart_grids(root)]
-        elif kind not in _PASSED_OVER and not (kind == "oleObject" and is_inside):
+        elif not _PASSED_OVER.fullmatch(kind) and not (kind == "oleObject" and is_inside):
             spans.beside.append(Unread(_UNREAD.get(kind, f"parts of the kind {kind[:40]!r}")))
 
 
@@ -99,10 +73,10 @@ def shape_blocks(element: Element, part: Part, ground: Ground = _UNKNOWN_GROUND)
         name = local_name(child)
         spans = Spans()
         if name == "tbl":
-            rows = [[_cell(cell, part) for cell in row.iter("{*}tc")] for row in child.iter("{*}tr")]
+            rows = [[_cell(cell, part, ground) for cell in row.iter("{*}tc")] for row in child.iter("{*}tr")]
             yield TableBlock(spanning_cells(rows, spans.beside))
         elif name == "p":
-            _add_runs(child, part, spans, ground)
+            _add_runs(child, part, spans, ground, _paragraph_look(child, ground))
             if text := spans.text:
                 yield Paragraph(_label(child, counters) + text)
         elif name == "t" and child.text and not len(child):
@@ -115,26 +89,27 @@ def shape_blocks(element: Element, part: Part, ground: Ground = _UNKNOWN_GROUND)
         yield from spans.beside
 
 
-def _cell(cell: Element, part: Part) -> BlockCell:
+def _cell(cell: Element, part: Part, ground: Ground) -> BlockCell:
     if cell.get("hMerge") in _TRUE:
         return BlockCell(Merged.LEFT)
-    return BlockCell(Merged.ABOVE if cell.get("vMerge") in _TRUE else list(shape_blocks(cell, part)))
+    ground = ground._replace(colour=ground.colour_in(cell.find("{*}tcPr/{*}solidFill")))
+    return BlockCell(Merged.ABOVE if cell.get("vMerge") in _TRUE else list(shape_blocks(cell, part, ground)))
 
 
-def _add_runs(element: Element, part: Part, spans: Spans, ground: Ground) -> None:
+def _add_runs(element: Element, part: Part, spans: Spans, ground: Ground, look: Look) -> None:
     for child in shown(element):
         name = local_name(child)
         if name == "t":
             properties = element.find("{*}rPr")
             text = private_as_drawn(child.text or "", _font(properties, "sym"))
-            spans.add(text, PLAIN if properties is None else _look(properties, ground))
+            spans.add(text, _restyled(look, properties, ground))
         elif name == "br":
             spans.add(" ")
         elif name in ("oMath", "oMathPara"):
             spans.add(omml_text(child))
         elif name != "endParaRPr":
             add_linked(child, part, spans)
-            _add_runs(child, part, spans, ground)
+            _add_runs(child, part, spans, ground, look)
 
 
 def _font(properties: Element | None, script: str) -> str:
@@ -142,16 +117,28 @@ def _font(properties: Element | None, script: str) -> str:
     return "" if font is None else str(font.get("typeface", ""))
 
 
-def _look(properties: Element, ground: Ground) -> Look:
+def _paragraph_look(paragraph: Element, ground: Ground) -> Look:
+    level = integer(attribute(paragraph.find("{*}pPr"), "lvl"), 0) + 1
+    of_shape = paragraph.getparent().find(f"{{*}}lstStyle/{{*}}lvl{level}pPr/{{*}}defRPr")
+    look = _restyled(Look(background=ground.colour), of_shape, ground)
+    return _restyled(look, paragraph.find("{*}pPr/{*}defRPr"), ground)
+
+
+def _restyled(look: Look, properties: Element | None, ground: Ground) -> Look:
+    if properties is None:
+        return look
     rise = integer(properties.get("baseline", "").partition(".")[0].rstrip("%"), 0)
-    position: Position = "superscript" if rise > 0 else "subscript" if rise < 0 else "baseline"
+    fill = properties.find("{*}solidFill")
+    opacity = integer(attribute(properties.find("{*}solidFill/*/{*}alpha"), "val"), _OPAQUE)
+    is_clear = opacity < _OPAQUE / 20 or properties.find("{*}noFill") is not None
     return Look(
         _font(properties, "latin"),
-        position,
+        position_of(rise),
         is_struck=properties.get("strike", "noStrike") != "noStrike",
-        points=integer(properties.get("sz"), 1800) / 100,
-        colour=ground.colour_in(properties.find("{*}solidFill")),
-        background=ground.colour if properties.find("{*}highlight") is None else None,
+        is_hidden=is_clear and properties.find("{*}ln/{*}solidFill") is None,
+        points=integer(properties.get("sz"), 0) / 100 or look.points,
+        colour=look.colour if fill is None else ground.colour_in(fill),
+        background=look.background if properties.find("{*}highlight") is None else None,
     )
 
 

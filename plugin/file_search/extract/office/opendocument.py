@@ -45,10 +45,15 @@ def read(data: bytes, options: ExtractOptions) -> Document:
     reader.styles.learn([styles, content])
     reader.learn_controls(content)
     slides = content.findall("{*}body/{*}presentation/{*}page")
+    masters = {} if styles is None else {attribute(one, "name"): one for one in styles.iter("{*}master-page")}
     for slide in slides:
         out.start_page()
         is_hidden = reader.styles.settings(attribute(slide, "style-name")).get("visibility") == "hidden"
         out.write(as_hidden(reader.blocks(slide)) if is_hidden else reader.blocks(slide))
+        # A master's own text, such as "Confidential", is read with the first slide that shows it.
+        master = () if is_hidden else masters.pop(attribute(slide, "master-page-name"), ())
+        own = (one for one in master if not attribute(one, "class") and local_name(one) != "notes")
+        out.write(block for block in reader.blocks(own) if not isinstance(block, Picture))
     if slides:
         return out.finish("odp", title=package.title, total_pages=len(slides))
     if not any(root is not None and has_backdrop(root) for root in (styles, content)):

@@ -56,7 +56,7 @@ def _has_content(copy: Element) -> bool:
 
 def shown_size(picture: Element) -> tuple[float, float] | None:
     """In points, from the nearest shape or anchor that states it."""
-    for holder in picture.iterancestors():
+    for holder in (picture, *picture.iterancestors()):
         for path in ("{*}extent", "{*}spPr/{*}xfrm/{*}ext", "{*}ext"):
             if (extent := holder.find(path)) is not None and integer(extent.get("cx"), 0):
                 width, height = (integer(extent.get(side), 0) / _EMUS_A_POINT for side in ("cx", "cy"))

@@ -10,7 +10,7 @@ from lxml import etree
 from file_search.extract.model.document import Document
 from file_search.extract.model.hidden import WHITE, Colour
 from file_search.extract.model.options import ExtractOptions
-from file_search.extract.office.blocks import Block, Picture, Unread, as_hidden, note
+from file_search.extract.office.blocks import Block, Paragraph, Picture, Unread, as_hidden, note
 from file_search.extract.office.equations import omml_text
 from file_search.extract.office.package import Element
 from file_search.extract.office.rtf_story import Story
@@ -34,18 +34,9 @@ _SEEN = frozenset(["shpinst", "shppict", "do", "formfield", "moMath", "moMathPar
 _STORY = re.compile(r"footnote|annotation|shptxt|dptxbxtext|(?:head|foot)er[lrf]?")
 # Groups whose text is not shown, but tells something.
 _COLLECTED = frozenset(["fonttbl", "fldinst", "pict", "objdata", "sp", "atnauthor"])
-_CHARACTERS = {
-    **dict(
-        zip(
-            ["tab", "emdash", "endash", "lquote", "rquote", "ldblquote", "rdblquote", "bullet"],
-            "\t—–‘’“”•",
-            strict=True,
-        )
-    ),
-    **dict.fromkeys(["line", "emspace", "enspace", "qmspace", "nestcell"], " "),
-    "~": "\xa0",
-    "_": "-",
-}
+_CHARACTERS = {"tab": "\t", "emdash": "—", "endash": "–", "bullet": "•", "~": "\xa0", "_": "-"}
+_CHARACTERS |= {"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”"}
+_CHARACTERS |= dict.fromkeys(["line", "emspace", "enspace", "qmspace", "nestcell"], " ")
 _CHARSETS = {0: 1252, 77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258}
 _CHARSETS |= {177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250}
 _CHARACTER_SETS = {"mac": 10000, "pc": 437, "pca": 850}
@@ -55,6 +46,7 @@ _BACKDROP = re.compile(rb"\\(?:shpfblwtxt1|background|dobxpage)")
 _SHADED_CELL = re.compile(rb"\\(?:cl|tr|tscell)(?:cbpat|shdng)")
 _POSITIONS: dict[str, Position] = {"super": "superscript", "sub": "subscript", "nosupersub": "baseline"}
 _OLE_SIGNATURE = bytes.fromhex("d0cf11e0a1b11ae1")
+_WORD_ART = b"gtextUNICODE"
 _TWIPS_A_POINT = 20
 
 
@@ -169,6 +161,10 @@ class RichText:
             self._place(group.opener, [*as_hidden(blocks)] if outer.look.is_hidden else blocks, outer.story)
         elif group.opener == "fldinst":
             spans.add_field(collected.decode(self._encodings[None], "replace"))
+        elif group.opener == "sp" and collected.startswith(_WORD_ART):
+            spans.beside.append(
+                Paragraph(collected.removeprefix(_WORD_ART).decode(self._encodings[None], "replace"))
+            )
         elif group.opener == "atnauthor":
             self._author = collected.decode(self._encodings[None], "replace")
         elif group.opener == "mmath":

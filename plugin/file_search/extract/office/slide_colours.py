@@ -67,6 +67,24 @@ def overlap(one: Box, other: Box) -> bool:
     return one[0] <= other[2] and other[0] <= one[2] and one[1] <= other[3] and other[1] <= one[3]
 
 
+def is_covered(shape: Element) -> bool:
+    """Whether text lies under an opaque box, on a slide where no animation uncovers it."""
+    box = box_of(shape)
+    if not box or local_name(shape) != "sp" or shape.getroottree().find("{*}timing//{*}spTgt") is not None:
+        return False
+    for later in shape.itersiblings("{*}sp"):
+        fill, outer = later.find("{*}spPr/{*}solidFill/*"), box_of(later)
+        is_box = later.find("{*}spPr/{*}prstGeom[@prst='rect']") is not None
+        is_opaque = is_box and fill is not None and fill.find("{*}alpha") is None
+        if (
+            is_opaque
+            and outer
+            and all(outer[side] <= box[side] and box[side + 2] <= outer[side + 2] for side in (0, 1))
+        ):
+            return True
+    return False
+
+
 def _drawn(root: Element) -> Iterator[Element]:
     for shape in root.iterfind("{*}cSld/{*}spTree/*"):
         if local_name(shape) == "sp":

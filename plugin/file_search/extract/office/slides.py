@@ -21,8 +21,9 @@ from file_search.extract.office.package import (
     relationship_id,
 )
 from file_search.extract.office.parts import Part, embed_objects, shown
-from file_search.extract.office.slide_colours import Backdrop, Box, Ground, box_of, overlap
+from file_search.extract.office.slide_colours import Backdrop, Box, Ground, box_of, is_covered, overlap
 from file_search.extract.office.writer import Writer
+from file_search.text.wording import say
 
 _TITLES = ("title", "ctrTitle")
 
@@ -56,22 +57,27 @@ def read(data: bytes, options: ExtractOptions) -> Document:
         else:
             out.write(chain(_slide(root, part, page), _template_text(root, part, templates), _notes(part)))
     if missing:
-        out.remarks.append(Remark("unreadable", f"It is damaged{on_pages(missing, 'slide')}. Save it again."))
+        out.remarks.append(
+            Remark(
+                "unreadable", say("It is damaged{pages}. Save it again.", pages=on_pages(missing, "slide"))
+            )
+        )
     opening = out.headings[0].text if out.headings and out.headings[0].line_number == 1 else None
     return out.finish("pptx", title=opening or package.title, total_pages=len(slides))
 
 
 def _slide(root: Element, part: Part, page: Box) -> list[Block]:
     blocks: list[Block] = []
-    backdrop = Backdrop(root, part) if root.find(".//{*}rPr/{*}solidFill") is not None else None
+    backdrop = Backdrop(root, part) if root.find(".//{*}txBody//{*}solidFill") is not None else None
     for shape in sorted(_shapes(root), key=lambda shape: _role(shape) not in _TITLES):
         own = [*shape_blocks(shape, part, backdrop.under(shape) if backdrop else Ground())]
         if _role(shape) in _TITLES:
             beside: list[Block] = []
             own = [Paragraph(flatten(own, beside), heading_level=1), *beside]
         is_hidden = any(map(is_hidden_shape, (shape, *shape.iterancestors("{*}grpSp"))))
+        is_hidden |= not overlap(box_of(shape) or page, page) or (bool(own) and is_covered(shape))
         if _role(shape) != "sldNum":
-            blocks += as_hidden(own) if is_hidden or not overlap(box_of(shape) or page, page) else own
+            blocks += as_hidden(own) if is_hidden else own
     # A background is decoration, unless the slide was exported as one picture.
     background = root.find("{*}cSld/{*}bg")
     return blocks if blocks or background is None else list(shape_blocks(background, part))

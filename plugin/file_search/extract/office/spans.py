@@ -100,6 +100,10 @@ class Spans:
         return f"{text} {hide(' '.join(''.join(self._hidden).split()))}".strip() if self._hidden else text
 
 
+def position_of(rise: int) -> Position:
+    return "superscript" if rise > 0 else "subscript" if rise < 0 else "baseline"
+
+
 def styled(text: str, look: Look | None) -> str:
     """Text that looks the same throughout."""
     if look is None:

@@ -11,12 +11,13 @@ from collections.abc import Iterator
 from file_search.extract.model import hidden
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
+from file_search.extract.ocr.pictures import is_ornament
 from file_search.extract.office.blocks import MISSING, Block, Paragraph, Unread, as_hidden, note
 from file_search.extract.office.drawings import add_linked, is_hidden_shape, shape_blocks
 from file_search.extract.office.equations import omml_text
 from file_search.extract.office.imported import imported_blocks
 from file_search.extract.office.package import Element, Package, attribute, integer, local_name
-from file_search.extract.office.parts import Part, embed_objects, shown
+from file_search.extract.office.parts import Part, embed_objects, shown, shown_size
 from file_search.extract.office.spans import PLAIN, Look, Spans
 from file_search.extract.office.tables import MAX_SPAN, BlockCell, Merged, table_blocks
 from file_search.extract.office.word_styles import Styles, cell_style, is_set, shaded, value_of
@@ -25,6 +26,13 @@ from file_search.extract.office.writer import Writer
 _PROPERTIES = ("pPr", "rPr", "sdtPr", "sdtEndPr", "tblPr", "tcPr", "trPr", "sectPr")
 _UNSEEN = frozenset(("del", "moveFrom", "rt", "background", *_PROPERTIES))
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": " ", "cr": " ", "noBreakHyphen": "-"}
+# A text box may float over anything that is not white: a picture, a filled shape, a shaded cell.
+_ANY_PAINT = """boolean(
+    //*[local-name()='blip' or local-name()='imagedata' or local-name()='gradFill']
+  | //*[local-name()='spPr']/*[local-name()='solidFill']/*[* or not(@val='FFFFFF' or @val='bg1' or @val='lt1')]
+  | //*[local-name()='fillRef'][@idx!='0']
+  | //@*[local-name()='fill' or local-name()='fillcolor'][not(.='auto' or .='FFFFFF' or starts-with(., 'white'))]
+)"""
 _NOTES = {"footnoteReference": "footnotes", "endnoteReference": "endnotes", "commentReference": "comments"}
 
 
@@ -51,13 +59,15 @@ class _Reader:
             for element in part.root
         }
         self._note_counts: Counter[str] = Counter()
+        self._paper = self.under_boxes = PLAIN
 
     def blocks(self) -> Iterator[Block]:
         root = self._main.root
         assert root is not None
         self.paragraph_count = sum(1 for _ in root.iter("{*}p"))
+        self._find_grounds([root, *(part.root for part in self._main.related("header", "footer"))])
         yield from self._margins(root, "header")
-        yield from (body := _Story(self, self._main, self._paper(root))).blocks(root)
+        yield from (body := _Story(self, self._main, self._paper)).blocks(root)
         if next(root.iter("{*}delText"), None) is not None:
             yield Unread("passages deleted under tracked changes")
         if body.is_in_field_code:
@@ -67,14 +77,16 @@ class _Reader:
                 yield from self.take_note(kind, key)
         yield from self._margins(root, "footer")
 
-    def _paper(self, root: Element) -> Look:
-        """What the body stands on: white, unless a colour or a drawing may lie behind it."""
-        roots = (root, *(part.root for part in self._main.related("header", "footer")))
-        drawings = (one for root in roots for one in root.iter("{*}anchor", "{*}rect", "{*}background"))
-        is_white = not any(
-            one.get("behindDoc") != "0" and attribute(one, "color") != "FFFFFF" for one in drawings
+    def _find_grounds(self, roots: list[Element]) -> None:
+        """Text stands on white, unless a colour or a drawing larger than a logo may lie behind it."""
+        behind = (one for root in roots for one in root.iter("{*}anchor", "{*}rect", "{*}background"))
+        tinted = (
+            one for one in behind if one.get("behindDoc") != "0" and attribute(one, "color") != "FFFFFF"
         )
-        return Look(background=hidden.WHITE if is_white else None)
+        if all((size := shown_size(one)) and is_ornament(*size) for one in tinted):
+            self._paper = Look(background=hidden.WHITE)
+        if not any(root.xpath(_ANY_PAINT) for root in roots):
+            self.under_boxes = self._paper
 
     def take_note(self, kind: str, key: str | None) -> list[Block]:
         if (kind, key) not in self._notes:
@@ -82,7 +94,7 @@ class _Reader:
         part, element = self._notes.pop((kind, key))
         self._note_counts[kind] += 1
         label = attribute(element, "author") if kind == "comments" else self._note_counts[kind]
-        return note(label, _Story(self, part).blocks(element))
+        return note(label, _Story(self, part, self._paper).blocks(element))
 
     def _margins(self, root: Element, kind: str) -> Iterator[Block]:
         """Each distinct block of the headers, or of the footers."""
@@ -90,7 +102,9 @@ class _Reader:
         seen: list[Block] = []
         for _, name in dict.fromkeys(link for element in references for link in self._main.targets(element)):
             part = Part(self._main.package, name)
-            for block in () if (margin := part.root) is None else _Story(self, part).blocks(margin):
+            for block in (
+                () if (margin := part.root) is None else _Story(self, part, self._paper).blocks(margin)
+            ):
                 if block not in seen:
                     seen.append(block)
                     yield block
@@ -99,7 +113,7 @@ class _Reader:
 class _Story:
     """One flow of text: the body, a header, a note or a text box."""
 
-    def __init__(self, reader: _Reader, part: Part, ground: Look = PLAIN) -> None:
+    def __init__(self, reader: _Reader, part: Part, ground: Look) -> None:
         self._reader = reader
         self._ground = ground
         self._styles = reader.styles
@@ -201,7 +215,7 @@ class _Story:
         elif name in _NOTES:
             spans.beside += self._reader.take_note(_NOTES[name], attribute(element, "id"))
         elif name == "txbxContent":
-            spans.beside += _Story(self._reader, self._part).blocks(element)
+            spans.beside += _Story(self._reader, self._part, self._reader.under_boxes).blocks(element)
         elif name == "txBody":
             spans.beside += shape_blocks(element, self._part)
         elif name == "altChunk":

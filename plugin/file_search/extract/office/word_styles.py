@@ -12,6 +12,7 @@ from file_search.extract.office.spans import PLAIN, Look, Position
 from file_search.extract.office.symbols import TICKS, as_drawn
 
 _LEVELS = 9
+_NARROWEST_PERCENT = 15
 _TWIPS_A_POINT = 20
 _POSITIONS: dict[str | None, Position] = {"superscript": "superscript", "subscript": "subscript"}
 
@@ -56,6 +57,13 @@ class _Format(NamedTuple):
 class Styles:
     def __init__(self, styles: Element | None, numbering: Element | None) -> None:
         self._styles = _children(styles, "style", "styleId")
+        self._defaults = _find(styles, "docDefaults/rPrDefault/rPr")
+        defaults = (
+            name for name, style in self._styles.items() if attribute(style, "default") in ("1", "true")
+        )
+        self._normal = next(
+            (name for name in defaults if attribute(self._styles[name], "type") == "paragraph"), None
+        )
         self._lists = _children(numbering, "num", "numId")
         self._abstracts = _children(numbering, "abstractNum", "abstractNumId")
         self._formats: dict[str | None, _Format] = {}
@@ -68,9 +76,9 @@ class Styles:
 
     def look(self, run: Element, paragraph_style: str | None, outer: Look) -> Look:
         properties = run.find("{*}rPr")
-        names = (paragraph_style, value_of(properties, "rStyle"))
+        names = (paragraph_style or self._normal, value_of(properties, "rStyle"))
         if (names, outer) not in self._looks:
-            look = outer
+            look = restyled(outer, self._defaults)
             for name in names:
                 for style in reversed(list(self._ancestry(name))):
                     look = restyled(shaded(look, _find(style, "pPr/shd")), _find(style, "rPr"))
@@ -177,6 +185,12 @@ def restyled(look: Look, properties: Element | None) -> Look:
                 look = look._replace(colour=hex_colour(attribute(setting, "val")))
             case "sz" if "wordprocessingml" in str(setting.tag):  # In half points.
                 look = look._replace(points=integer(attribute(setting, "val"), 20) / 2)
+            case "w" if integer(attribute(setting, "val"), 100) < _NARROWEST_PERCENT:
+                look = look._replace(points=0)
+            case "textFill" if (
+                _find(setting, "noFill") is not None and _find(properties, "textOutline/solidFill") is None
+            ):
+                look = look._replace(is_hidden=True)
             case "shd":
                 look = shaded(look, setting)
             case "highlight" if (name := attribute(setting, "val")) != "none":

@@ -129,9 +129,7 @@ def _is_curve(shape: Shape) -> bool:
 
 def _is_slice(shape: Shape) -> bool:
     """Of a pie: an arc and two straight sides, of which one at least is slanted."""
-    sides = [
-        (abs(x - to_x), abs(y - to_y))
-        for run in shape.straight_runs()
-        for (x, y), (to_x, to_y) in pairwise(run)
-    ]
-    return len(sides) < _MIN_VALUES and any(min(side) > _MIN_BAR_POINTS for side in sides)
+    sides = [side for run in shape.straight_runs() for side in pairwise(run)]
+    closing = [(outline[-1], outline[0]) for outline in shape.outlines()]
+    slants = (min(abs(x - to_x), abs(y - to_y)) for (x, y), (to_x, to_y) in sides + closing)
+    return 0 < len(sides) < _MIN_VALUES <= shape.segments and max(slants) > _MIN_BAR_POINTS

@@ -1,5 +1,6 @@
-"""Hidden text in a format whose lines are its source's, such as a comment in HTML or Markdown."""
+"""Hidden text in lines that are already made: a comment in HTML, or letters that no font draws."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
@@ -9,6 +10,19 @@ from file_search.extract.text.escapes import with_readable
 from file_search.text.markers import ASIDE, FILLER
 
 _BLANK = f" \t\xa0{FILLER}"
+_TAG_LETTERS = re.compile("[\U000e0020-\U000e007f]{8,}")
+"""Unicode's invisible copy of ASCII, which a model reads. A flag's emoji uses up to seven."""
+
+
+def with_invisible_letters_hidden(document: Document) -> Document:
+    if 0xF3 not in document.text:  # The first byte of each, in UTF-8.
+        return document
+    hidden = list(document.hidden)
+    for number, line in enumerate(document.text.decode().split("\n"), 1):
+        for run in _TAG_LETTERS.finditer(line):
+            if not document.hidden_columns(number, run[0], run.start()):
+                hidden.append(Hidden(number, number, *run.span()))
+    return replace(document, hidden=tuple(sorted(hidden, key=lambda part: part[:3])))
 
 
 def with_hidden(data: bytes, readable: Sequence[str], spans: Sequence[tuple[int, int]]) -> Document:

@@ -9,6 +9,7 @@ from file_search.errors import ExtractionError, FileSearchError, Remark, RemarkC
 from file_search.extract.model.cuts import cut
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
+from file_search.extract.text.hiding import with_invisible_letters_hidden
 from file_search.extract.text.mojibake import with_mojibake_mended
 from file_search.process.protocol import resolve
 
@@ -45,7 +46,7 @@ def run(job: Job, data: bytes) -> Document:
         if job.path:
             with open(job.path, "rb") as stream:
                 data = stream.read()
-        document: Document = with_mojibake_mended(read(data, job.options))
+        document = with_invisible_letters_hidden(with_mojibake_mended(read(data, job.options)))
         document = cut(document, job.options.max_text_bytes, partial=job.partial, whole_size=job.whole_size)
         is_blank = not document.text or document.text.isspace()
         if is_blank and not (document.remarks or document.embedded):

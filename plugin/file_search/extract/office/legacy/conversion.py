@@ -1,17 +1,58 @@
-"""anydoc's model of a document, as blocks, with each paragraph in its original wording."""
+"""anydoc's model of a document as blocks, each paragraph in the wording of the file's own original."""
 
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 import anydoc
 
 from file_search.extract.office.blocks import Block, Paragraph, Picture, note
-from file_search.extract.office.legacy.originals import Originals
 from file_search.extract.office.numerals import numeral
 from file_search.extract.office.spans import Spans, with_addresses
 from file_search.extract.office.tables import BlockCell, table_blocks
 
 _NUMBER_STYLES = {"lower_alpha": "lowerLetter", "upper_alpha": "upperLetter", "lower_roman": "lowerRoman"}
 _NUMBER_STYLES["upper_roman"] = "upperRoman"
+
+
+@dataclass
+class Original:
+    text: str
+    spellings: tuple[str, ...]
+    """The plain text that anydoc may give for it."""
+    slide: int = 0
+    is_taken: bool = False
+
+
+def _key(text: str) -> str:
+    return "".join(filter(str.isalnum, text)) or ("signs" if text.strip() else "")
+
+
+class Originals:
+    def __init__(self, paragraphs: Iterable[Original]) -> None:
+        self._in_order = deque(paragraphs)
+        self._by_key: dict[str, deque[Original]] = defaultdict(deque)
+        for paragraph in self._in_order:
+            for key in set(map(_key, paragraph.spellings)) - {""}:
+                self._by_key[key].append(paragraph)
+
+    def take(self, text: str) -> Original | None:
+        """The first paragraph with the letters and digits of `text` that was not taken before."""
+        candidates = self._by_key.get(_key(text))
+        while candidates:
+            if not (paragraph := candidates.popleft()).is_taken:
+                paragraph.is_taken = True
+                return paragraph
+        return None
+
+    def take_rest(self, slide: int = 0) -> list[str]:
+        """The distinct text of those that are left, up to this slide."""
+        texts = []
+        while self._in_order and self._in_order[0].slide <= slide:
+            paragraph = self._in_order.popleft()
+            texts += [] if paragraph.is_taken else [paragraph.text]
+            paragraph.is_taken = True
+        return list(dict.fromkeys(texts))
 
 
 class Conversion:

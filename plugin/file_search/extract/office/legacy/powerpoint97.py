@@ -1,5 +1,6 @@
 """What stands on each slide of a .ppt. The layouts are those of [MS-PPT]."""
 
+import re
 import struct
 import zlib
 from bisect import bisect_left
@@ -11,20 +12,13 @@ from typing import NamedTuple
 from olefile import OleFileIO
 
 from file_search.extract.office.blocks import Block, Paragraph, note
-from file_search.extract.office.legacy.originals import Original
-from file_search.extract.office.legacy.word_art import word_art
-from file_search.extract.office.spans import PLAIN, Look, Position, Spans
+from file_search.extract.office.legacy.conversion import Original
+from file_search.extract.office.spans import PLAIN, Look, Spans, position_of
 from file_search.extract.office.tables import BlockCell, table_blocks
 
 _DOCUMENT, _SLIDE_LIST, _SLIDE_ENTRY, _DIRECTORY, _FONT, _OBJECT = 1000, 4080, 1011, 6002, 4023, 4113
-_STYLES, _GROUP, _SHAPE_SETTINGS, _TEXT_BOX, _PLACE, _MORE_SETTINGS = (
-    4001,
-    0xF003,
-    0xF00B,
-    0xF00D,
-    0xF00F,
-    0xF122,
-)
+_GROUP, _SHAPE_SETTINGS, _TEXT_BOX, _PLACE, _MORE_SETTINGS = 0xF003, 0xF00B, 0xF00D, 0xF00F, 0xF122
+_STYLES, _SHOW_SETTINGS, _HIDDEN_BIT = 4001, 1017, 0x4
 _EXTENSIONS, _COMMENT, _STRING = 5003, 12000, 4026
 _MASTER, _PLACEHOLDER, _MARGINS, _SHAPE = 1016, 3011, 4057, 0xF004
 _PICTURE_SETTING, _TABLE_SETTING = 0x4104, 0x039F
@@ -32,9 +26,11 @@ _ENCODINGS = {4000: "utf-16-le", 4008: "latin-1"}
 # A run of text lists its settings in a mask. Here are the bits and the size of each, in their order.
 _BEFORE_TABS = {0xF: 2, 1 << 5: 4} | {1 << bit: 2 for bit in (4, 6, 7, 8, 10, 11, 12, 13, 14, 15)}
 _TABS, _AFTER_TABS = 1 << 20, {1 << 16: 2, 7 << 17: 2, 1 << 21: 2}
-_FONT_BIT, _RISE_BIT = 1 << 16, 1 << 19
-_CHARACTER_SETTINGS = {0xFFFF: 2, _FONT_BIT: 2, 1 << 21: 2, 1 << 22: 2, 1 << 23: 2, 1 << 17: 2, 1 << 18: 4}
+_FONT_BIT, _SIZE_BIT, _RISE_BIT = 1 << 16, 1 << 17, 1 << 19
+_CHARACTER_SETTINGS = {0xFFFF: 2, _FONT_BIT: 2, 1 << 21: 2, 1 << 22: 2, 1 << 23: 2, _SIZE_BIT: 2, 1 << 18: 4}
 _CHARACTER_SETTINGS[_RISE_BIT] = 2
+_SETTINGS_RECORD = re.compile(rb"(..)\x0b\xf0....", re.DOTALL)
+_WORDS, _NAME_BITS, _HAS_DATA = 0x00C0, 0x3FFF, 0x8000
 
 
 class _Record(NamedTuple):
@@ -64,6 +60,7 @@ class Deck:
         """For each slide, the numbers of its pictures."""
         self.blocks: dict[int, list[Block]] = defaultdict(list)
         """For each slide, its tables, its comments and its WordArt."""
+        self.hidden_slides: set[int] = set()
         slides = list(self._slides(document))
         self.slide_count = len(slides)
         for number, (listed, record) in enumerate(slides, 1):
@@ -111,6 +108,8 @@ class Deck:
                 self.pictures[number] += [
                     value for key, value in _settings(record) if key == _PICTURE_SETTING
                 ]
+            elif record.kind == _SHOW_SETTINGS and record.body[10] & _HIDDEN_BIT:
+                self.hidden_slides.add(number)
             elif record.kind == _TEXT_BOX:
                 self._add_text(number, list(_records(record.body)))
             elif record.kind == _GROUP and _is_table(record):
@@ -173,9 +172,8 @@ class Deck:
                 if mask & bits:
                     settings[bits] = int.from_bytes(styles[position : position + size], "little", signed=True)
                     position += size
-            rise = settings.get(_RISE_BIT, 0)
-            place: Position = "superscript" if rise > 0 else "subscript" if rise < 0 else "baseline"
-            yield from repeat(Look(self._fonts.get(settings.get(_FONT_BIT, -1), ""), place), count)
+            font, rise = self._fonts.get(settings.get(_FONT_BIT, -1), ""), settings.get(_RISE_BIT, 0)
+            yield from repeat(Look(font, position_of(rise), points=settings.get(_SIZE_BIT) or None), count)
 
 
 def _records(data: memoryview) -> Iterator[_Record]:
@@ -220,3 +218,17 @@ def _directory(stream: memoryview) -> Iterator[tuple[int, int]]:
             numbers = (number for (number,) in struct.iter_unpack("<I", record.body))
             for entry in numbers:
                 yield from enumerate(islice(numbers, entry >> 20), entry & 0xFFFFF)
+
+
+def word_art(drawing: bytes | memoryview) -> Iterator[Paragraph]:
+    """Its words are a setting of its shape, in a .doc as well: [MS-ODRAW] 2.3.22.1."""
+    for record in _SETTINGS_RECORD.finditer(drawing):
+        flags = int.from_bytes(record[1], "little")
+        start = record.end() + 6 * (flags >> 4)  # The data of each setting that has some follows them all.
+        if flags & 0xF != 3 or start > len(drawing):
+            continue
+        for key, size in struct.iter_unpack("<HI", drawing[record.end() : start]):
+            if key & _HAS_DATA:
+                if key & _NAME_BITS == _WORDS:
+                    yield Paragraph(str(drawing[start : start + size], "utf-16-le", "replace").rstrip("\0"))
+                start += size

@@ -14,12 +14,12 @@ from file_search.errors import ExtractionError
 from file_search.extract.model.builder import needs_password
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
-from file_search.extract.office.blocks import Block, Paragraph, Picture, Unread
+from file_search.extract.office.blocks import Block, Paragraph, Picture, Unread, as_hidden
 from file_search.extract.office.legacy import word97
-from file_search.extract.office.legacy.conversion import Conversion
-from file_search.extract.office.legacy.originals import Originals
-from file_search.extract.office.legacy.powerpoint97 import Deck
+from file_search.extract.office.legacy.conversion import Conversion, Originals
+from file_search.extract.office.legacy.powerpoint97 import Deck, word_art
 from file_search.extract.office.writer import Writer
+from file_search.text.wording import say
 
 _DAMAGE = (struct.error, LookupError, OSError, StopIteration, zlib.error)
 _UNCHECKED = Unread("some of its text, and the formatting of symbols and exponents, as it is damaged")
@@ -38,6 +38,8 @@ def read_doc(data: bytes, options: ExtractOptions) -> Document:
     out.write(conversion.blocks(document.blocks))
     out.write(conversion.unanchored_notes())
     out.write(map(Paragraph, originals.take_rest()))
+    for drawings in filter(file.exists, ("0Table", "1Table", "Data")):
+        out.write(dict.fromkeys(word_art(file.openstream(drawings).read())))
     out.write(Picture(asset.data) for asset in conversion.pictures.values())
     return out.finish("doc")
 
@@ -64,7 +66,9 @@ def _convert(data: bytes, format: Literal["doc", "ppt"]) -> anydoc.Document:
     except anydoc.EncryptedError as error:
         raise needs_password() from error
     except anydoc.ConvertError as error:
-        message = f"It is damaged, too large, or older than Office 97. Save it as .{format}x."
+        message = say(
+            "It is damaged, too large, or older than Office 97. Save it as .{format}x.", format=format
+        )
         raise ExtractionError("unreadable", message) from error
 
 
@@ -91,8 +95,6 @@ def _slides(document: anydoc.Document, deck: Deck) -> Iterator[list[Block]]:
     pictures = {PurePosixPath(asset.origin_part).stem: asset.data for asset in conversion.pictures.values()}
     for number, blocks in enumerate(slides, 1):
         blocks += map(Paragraph, originals.take_rest(number))
-        yield (
-            blocks
-            + deck.blocks[number]
-            + [Picture(pictures.get(str(key), b"")) for key in deck.pictures[number]]
-        )
+        blocks += deck.blocks[number]
+        blocks += (Picture(pictures.get(str(key), b"")) for key in deck.pictures[number])
+        yield list(as_hidden(blocks)) if number in deck.hidden_slides else blocks

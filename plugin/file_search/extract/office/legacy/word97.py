@@ -8,13 +8,14 @@ from itertools import pairwise
 
 from olefile import OleFileIO
 
-from file_search.extract.office.legacy.originals import Original
+from file_search.extract.office.legacy.conversion import Original
 from file_search.extract.office.spans import PLAIN, POSITIONS, Look, Spans
 
 # Where the file's header gives the place of each table.
 _RUN_PAGES, _FONTS, _PIECES = 0xFA, 0x112, 0x1A2
 _PAGE_BYTES = 512
 _DELETED, _STRUCK, _HIDDEN, _POSITION, _FONT, _SYMBOL = 0x0800, 0x0837, 0x083C, 0x2A48, 0x4A4F, 0x6A09
+_HALF_POINTS = 0x4A43
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, None, 3)
 _CONTROL = re.compile(r"([\x00-\x08\x0b-\x1f])")
 _PARAGRAPH_ENDS = "\r\x07\x0c\x0e"
@@ -117,5 +118,6 @@ def _look(formatting: bytes, fonts: dict[int, str]) -> tuple[Look, str]:
         is_struck=bool(settings.get(_STRUCK, 0) & 1),
         is_hidden=bool(settings.get(_HIDDEN, 0) & 1),
         is_deleted=bool(settings.get(_DELETED, 0) & 1),
+        points=settings.get(_HALF_POINTS, 0) / 2 or None,
     )
     return look, chr(symbol) if symbol else ""
