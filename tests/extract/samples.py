@@ -67,6 +67,7 @@ SAMPLES = {
     "a.ods": makers.ods(ROWS),
     "a.odt": makers.open_document("text", "<text:h>The fee</text:h><text:p>Due</text:p>"),
     "a.md": b"# The fee\\_rate &amp; \x1b[1mmore\n",
+    "a.log": b"\x1b[31mERROR\x1b[0m fee\n",
     "a.toml": b'fee = "caf\\u00e9"\n',
     "a.vtt": b"WEBVTT\n\n1\n00:01.000 --> 00:03.000\n<v Ana>The fee\n\n00:03.000 --> 00:04.000\nis due\n",
     "a.vcf": b"BEGIN:VCARD\nNOTE:The fee\\, d\n ue\nN;ENCODING=QUOTED-PRINTABLE:Zo=C3=\n=A9\n",

@@ -25,6 +25,16 @@ HIDDEN = [
             ),
         )
     ),
+    *(
+        f'<p style="{style}">{FALSE}</p>'
+        for style in (
+            *("transform:translateX(-9999px)", "transform:scale(0.01)", "position:fixed;right:9999px"),
+            *("filter:opacity(0)", "content-visibility:hidden", "position:absolute;color:#fff"),
+            *("--ink:#fff;color:var(--ink)", "background:#fff none repeat;color:#fff", "color:#f0f0f0"),
+        )
+    ),
+    *(f"<{name}>{FALSE}</{name}>" for name in ("dialog", "canvas", "div popover")),
+    f'<input type="hidden" value="{FALSE}">',
     f"<p hidden>{FALSE}",
     f'<font color="white">{FALSE}</font>',
     f'<style>.a p, b {{ display: none }} p {{ display: block }}</style><div class="x a"><p>{FALSE}</p></div>',
@@ -41,6 +51,10 @@ SHOWN = [
     f"<style>@media print {{p{{opacity:0}}}} @media (max-width:600px) {{p{{opacity:0}}}}</style><p>{FALSE}",
     f"<style>p {{color:#fff}} p:last-child {{background:#000}} p:hover {{display:none}}</style><p>{FALSE}",
     f"<!--[if mso]><style>p {{ display: none }}</style><![endif]--><p>{FALSE}",
+    f'<div style="background:#000;height:9em"></div><p style="position:absolute;color:#fff">{FALSE}',
+    f"<style>p {{--ink:#000;color:var(--ink)}} .night {{--ink:#fff}}</style><p>{FALSE}",
+    f'<p style="transform:translate(-50%, 10px) scale(0.9);left:900px">{FALSE}',
+    f"<dialog open>{FALSE}</dialog>",
     f"<ul><li hidden>Old<li>{FALSE}</ul>",
     f'<p style="color:#999;font-size:8px;opacity:0.5">{FALSE}',
 ]
@@ -108,3 +122,9 @@ def test_a_hit_that_needs_the_hidden_part_of_its_line_comes_last():
         f"<p>Fine <i hidden>{FALSE}</i>\n<p>Much else is said, and then the award is 64,000 Canadian dollars."
     )
     assert [one["line_number"] for one in hits("a.html", page, "award dollars")] == [2, 1]
+
+
+def test_letters_that_no_font_draws_are_hidden_but_for_those_of_a_flag():
+    unseen = "".join(chr(0xE0000 + ord(letter)) for letter in FALSE)
+    wales = "\U0001f3f4\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f"
+    assert lines("a.txt", f"Grant{unseen} {wales}") == [f"Grant⟦hidden: {unseen}⟧ {wales}"]

@@ -22,12 +22,15 @@ from file_search.extract.model.document import Document, Embedded
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.text.decoding import detect
 from file_search.limits import Limits
+from file_search.text.wording import say
 
 _OPENERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
 _DAMAGE = (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
-_DAMAGED = Remark("unreadable", "It is damaged or incomplete. Download or pack it again.")
-_PARTLY_DAMAGED = Remark("unreadable", "It is damaged or incomplete, and was searched only up to the damage.")
-_LINK = Remark("skipped", "It is a link or a device, not a file.")
+_DAMAGED = Remark("unreadable", say("It is damaged or incomplete. Download or pack it again."))
+_PARTLY_DAMAGED = Remark(
+    "unreadable", say("It is damaged or incomplete, and was searched only up to the damage.")
+)
+_LINK = Remark("skipped", say("It is a link or a device, not a file."))
 # What macOS and Windows put in an archive without being asked, and hide on unpacking it.
 _HIDDEN = re.compile(r"(?:^|[/\\])(?:__MACOSX[/\\]|\._|\.DS_Store$|Thumbs\.db$)")
 # Windows writes names in the system's DOS code page, and does not say which.
@@ -64,7 +67,7 @@ def read(data: bytes, options: ExtractOptions) -> Document:
 
 def _archive(files: Sequence[Embedded], *remarks: Remark) -> Document:
     if not files and not remarks:
-        remarks = (Remark("skipped", "It is an empty archive."),)
+        remarks = (Remark("skipped", say("It is an empty archive.")),)
     return Document(format="archive", embedded=tuple(files), remarks=remarks)
 
 
@@ -74,17 +77,20 @@ def _is_listed(name: str) -> bool:
 
 def _check(count: int, size: int, limits: Limits) -> None:
     if count > limits.max_members:
-        raise ExtractionError(
-            "skipped", f"It holds over {limits.max_members:,} files (max_members). Split it."
-        )
+        message = say("It holds over {limit:,} files (max_members). Split it.", limit=limits.max_members)
+        raise ExtractionError("skipped", message)
     if size > limits.max_expanded_bytes:
-        message = f"It expands to over {limits.max_expanded_bytes:,} bytes (max_expanded_bytes). Split it."
+        message = say(
+            "It expands to over {limit:,} bytes (max_expanded_bytes). Split it.",
+            limit=limits.max_expanded_bytes,
+        )
         raise ExtractionError("skipped", message)
 
 
 def _too_large(limits: Limits) -> Remark:
+    limit = limits.max_file_bytes
     return Remark(
-        "skipped", f"Unpacked, it is over the limit of {limits.max_file_bytes:,} bytes (max_file_bytes)."
+        "skipped", say("Unpacked, it is over the limit of {limit:,} bytes (max_file_bytes).", limit=limit)
     )
 
 
@@ -124,7 +130,7 @@ def _unzip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str, limits: 
         with archive.open(entry) as stream:
             return Embedded(name, stream.read(entry.file_size + 1))
     except NotImplementedError:
-        message = "It is compressed by a method that cannot be read. Unpack it, or zip it with Deflate."
+        message = say("It is compressed by a method that cannot be read. Unpack it, or zip it with Deflate.")
         return Embedded(name, remark=Remark("skipped", message))
     except _DAMAGE:
         return Embedded(name, remark=_DAMAGED)

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from file_search.errors import ExtractionError, Remark
 from file_search.extract.members import labelled, name_inside, with_members
-from file_search.extract.model.cuts import cut, is_bulky
+from file_search.extract.model.cuts import is_bulky
 from file_search.extract.model.document import LEFTOVER, Document
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.registry import CONTAINER, LEFTOVER_NAME, PLAIN, UNLISTED, Extractor, registry
@@ -20,13 +20,16 @@ from file_search.extract.worker.extraction import run_in_worker
 from file_search.extract.worker.jobs import Job, failure, run
 from file_search.extract.worker.spool import Spool
 from file_search.process.protocol import resolve
-from file_search.text.wording import say, size_in_words
+from file_search.text.wording import say
 
 # Markup takes up to about 0.2 s at this size, which is what starting a worker costs.
 _IN_PROCESS_BYTES = 256 * 1024
-_WITHOUT_SIGNATURE = ("email", "tar")
+_WITHOUT_SIGNATURE = {"email": "eml", "tar": "tar"}
 # Programs routinely export HTML or tab-separated text as `.xls`, so that one is no surprise.
 _NEVER_TEXT = {"pdf", "docx", "pptx", "xlsx", "ods", "odt", "odp", "image"}
+_UNPARSED = Remark("unreadable", say("Its structure could not be parsed, so it was searched as plain text."))
+_LEFTOVER = Remark("skipped", say("It is a build leftover or a lock file."))
+_BLANK = Remark("skipped", say("The file is empty, but for blank space."))
 
 
 def extract(name: str, data: bytes, options: ExtractOptions) -> Document:
@@ -41,10 +44,8 @@ def extract_path(name: str, path: str | os.PathLike[str], options: ExtractOption
             head = stream.read(HEAD_BYTES)
         return _read_with_members(name, head, os.path.abspath(path), options)
     except OSError as error:
-        remark = Remark(
-            "unreadable", say("The file could not be opened: {cause}.", cause=str(error.strerror))
-        )
-        return Document(remarks=(remark,), transient=True)
+        message = say("The file could not be opened: {cause}.", cause=str(error.strerror))
+        return failure("unreadable", message, transient=True)
 
 
 def member_bytes(name: str, data: bytes, member: str, options: ExtractOptions) -> bytes | None:
@@ -91,9 +92,7 @@ def _read(name: str, data: bytes, path: str | None, options: ExtractOptions, spo
     known = registry()
     extension = known.extension_of(name)
     if extension == LEFTOVER_NAME and _is_leftover(data[:HEAD_BYTES]):
-        return Document(
-            format=LEFTOVER, remarks=(Remark("skipped", say("It is a build leftover or a lock file.")),)
-        )
+        return Document(format=LEFTOVER, remarks=(_LEFTOVER,))
     if not data:
         return failure("skipped", say("The file is empty."))
     extractor = known.extractors.get(extension) or (UNLISTED if extension else PLAIN)
@@ -103,7 +102,9 @@ def _read(name: str, data: bytes, path: str | None, options: ExtractOptions, spo
             return failure("skipped", UNSUPPORTED[kind])
         if kind:
             extractor = CONTAINER if kind in CONTAINERS else known.extractors[kind]
-        elif extractor.format not in _WITHOUT_SIGNATURE:
+        elif extractor.format in _WITHOUT_SIGNATURE:
+            extractor = known.extractors[_WITHOUT_SIGNATURE[extractor.format]]
+        else:
             return _read_text(extractor, data, path, options)
     job = Job(extractor.target, extractor.format, options, path=path)
     return run_in_worker(job, b"" if path else data, spool)
@@ -123,7 +124,6 @@ def _read_text(named: Extractor, data: bytes, path: str | None, options: Extract
             data = stream.read(_window(named, b"", limit) or size)
             data += stream.read(max(min(_window(named, data, limit) or size, size) + 1 - len(data), 0))
     window = _window(named, data, limit)
-    whole_size = size_in_words(size)
     partial = window is not None and len(data) > window
     try:
         text, remarks = decode(data[:window] if partial else data, options.encoding, partial=partial)
@@ -136,9 +136,7 @@ def _read_text(named: Extractor, data: bytes, path: str | None, options: Extract
         )
         return failure("unreadable", message)
     if not partial and (not text or text.isspace()):
-        return Document(
-            text=text, remarks=(Remark("skipped", say("The file is empty, but for blank space.")),)
-        )
+        return Document(text=text, remarks=(_BLANK,))
     extractor = named
     if named.format in ("text", "log", "json", "xml") or not named.is_text:
         extractor = _by_content(named, text)
@@ -153,19 +151,12 @@ def _read_text(named: Extractor, data: bytes, path: str | None, options: Extract
     target, in_worker = extractor.target, _is_slow(extractor, text)
     if in_worker and extractor.quick_target and _is_quick(extractor, text):
         target, in_worker = extractor.quick_target, False
-    job = Job(target, extractor.format, options, partial=partial, whole_size=whole_size)
+    job = Job(target, extractor.format, options, partial=partial, whole_bytes=size)
     document = _parse(job, text, in_worker=in_worker)
     if not document.text and document.remarks[0].code != "truncated":
         # Its structure was too much for the parser, but it is still text.
-        advice = Remark(
-            "unreadable", say("Its structure could not be parsed, so it was searched as plain text.")
-        )
-        document = cut(
-            Document(text=text, remarks=(advice,), transient=True),
-            limit,
-            partial=partial,
-            whole_size=whole_size,
-        )
+        document = run(job._replace(target=UNLISTED.target), text)
+        document = replace(document, remarks=(*document.remarks, _UNPARSED), transient=True)
     return replace(
         document, format=extractor.format, wraps=extractor.wraps, remarks=document.remarks + remarks
     )

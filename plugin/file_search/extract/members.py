@@ -15,6 +15,7 @@ from file_search.errors import Remark
 from file_search.extract.model.document import Document, Embedded, Member
 from file_search.extract.worker.spool import Spool
 from file_search.limits import Limits
+from file_search.text.wording import say
 
 Read: TypeAlias = Callable[[str, bytes, Spool], Document]
 """Reads one file from its name and bytes, and puts the files inside it on the spool."""
@@ -81,9 +82,18 @@ class _Walk:
             late = time.monotonic() - self._started > self._seconds
             if reason := self._limit_passed(depth, late):
                 left = len(spool) - position
-                which = f"{file.name} was" if left == 1 else f"{left:,} files, from {file.name} on, were"
-                remark = Remark("skipped", f"Inside it, {which} not searched: {reason}. Attach them apart.")
-                remarks = (*document.remarks, remark)
+                which = (
+                    say("{count:,} files, from {name} on,", count=left, name=file.name)
+                    if left > 1
+                    else file.name
+                )
+                message = say(
+                    "Inside it, {which} {count:was|were} not searched: {reason}. Attach them apart.",
+                    which=which,
+                    count=left,
+                    reason=reason,
+                )
+                remarks = (*document.remarks, Remark("skipped", message))
                 return replace(document, remarks=remarks, transient=document.transient or late), members
             members += self._members_for(file, depth)
         return document, members
@@ -91,13 +101,18 @@ class _Walk:
     def _limit_passed(self, depth: int, late: bool) -> str | None:
         limits = self._limits
         if depth > limits.max_nesting:
-            return f"files are opened {limits.max_nesting} deep at most (max_nesting)"
+            return say("files are opened {limit} deep at most (max_nesting)", limit=limits.max_nesting)
         if self._count >= limits.max_members:
-            return f"one file may hold {limits.max_members:,} others at most (max_members)"
+            return say("one file may hold {limit:,} others at most (max_members)", limit=limits.max_members)
         if max(self._unpacked_bytes, self._text_bytes) > limits.max_expanded_bytes:
-            return f"one file may expand to {limits.max_expanded_bytes:,} bytes at most (max_expanded_bytes)"
+            return say(
+                "one file may expand to {limit:,} bytes at most (max_expanded_bytes)",
+                limit=limits.max_expanded_bytes,
+            )
         if late:
-            return f"time ran out after {self._seconds:g} s ({_TIMEOUTS} times parse_timeout_seconds)"
+            return say(
+                "time ran out after {seconds:g} s (10 times parse_timeout_seconds)", seconds=self._seconds
+            )
         return None
 
     def _members_for(self, file: Embedded, depth: int) -> list[Member]:

@@ -7,7 +7,6 @@ it runs. An installed one always runs in the worker, so the host never loads its
 import re
 import sys
 from hashlib import sha256
-from importlib.metadata import entry_points
 from typing import NamedTuple
 
 ENTRY_POINT_GROUP = "file_search.extractors"
@@ -47,7 +46,7 @@ _LEFTOVER = re.compile(
     r"|.*\.(?:py[cod]|o|obj|a|lib|so|dylib|dll|class|rlib|rmeta|pdb|gch|pch|beam|elc|mo|sw[op])"
 )
 
-_BUILT_IN = {
+_EXTENSIONS = {
     PLAIN: "txt text rst adoc asciidoc org tex readme license licence changelog",
     _text("markdown", "markdown:read", wraps=True, quick="read"): "md markdown mdx mdown rmd qmd",
     UNLISTED._replace(format="log"): "log out err",
@@ -77,20 +76,24 @@ _BUILT_IN = {
     _binary("ppt", "office.legacy.reader:read_ppt"): "ppt pps",
     _binary("epub", "office.epub:read"): "epub",
     _binary("rtf", "office.rtf:read"): "rtf",
-    _binary("email", "mail:read"): "eml emlx mbox mbx msg mht mhtml",
-    _binary("zip", "container:read"): "zip",
+    _binary("email", "mail:read"): "eml emlx mbox mbx mht mhtml",
+    _binary("email", "mail.outlook:read"): "msg",
+    _binary("zip", "archive:read_zip"): "zip",
     _binary("tar", "archive:read"): "tar",
     _binary("compressed", "archive:read"): "gz tgz bz2 tbz2 xz txz",
     _binary("image", "ocr.image:read"): "png jpg jpeg tif tiff webp gif bmp",
 }
+BUILT_IN = {extension: entry for entry, names in _EXTENSIONS.items() for extension in names.split()}
 
 
 class Registry:
     """The extractors on one import path, by extension."""
 
     def __init__(self) -> None:
+        from importlib.metadata import entry_points  # It is slow to import, and a worker never needs it.
+
         self.path = list(sys.path)
-        self.extractors = {name: entry for entry, names in _BUILT_IN.items() for name in names.split()}
+        self.extractors = dict(BUILT_IN)
         versions: list[object] = [VERSION]
         for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.value):
             extension = point.name.lower().lstrip(".")
@@ -119,12 +122,12 @@ class Registry:
         return self._tags[self.extension_of(name)]
 
 
-_registry = Registry()
+_registry: Registry | None = None
 
 
 def registry() -> Registry:
     """Entry points are scanned once, and again only if the import path changes."""
     global _registry
-    if _registry.path != sys.path:
+    if not _registry or _registry.path != sys.path:
         _registry = Registry()
     return _registry

@@ -8,7 +8,7 @@ from file_search.errors import ExtractionError
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.sniffing import binary_kind
-from file_search.extract.worker.extraction import explain
+from file_search.extract.worker.jobs import explain
 from file_search.process import pool
 from file_search.process.protocol import Request
 from file_search.process.worker import WorkerError
@@ -62,5 +62,5 @@ def render(data: bytes, page: int, mark: Mark | None, options: ExtractOptions, *
             parts.append,
         )
     except WorkerError as error:
-        raise ExtractionError("unreadable", explain(error, limits)) from error
+        raise ExtractionError("unreadable", explain(error.cause, error.detail, limits)) from error
     return Rendering(parts[1], **json.loads(parts[0]))

@@ -20,6 +20,7 @@ from file_search.extract.pdf.bitmaps import Bitmap
 from file_search.extract.pdf.page import PageReader
 from file_search.extract.pdf.pdfium import c, closing, opened
 from file_search.extract.rendering import Mark
+from file_search.text.wording import say
 
 # Enough for six-point type. A letter page is then 1,190 by 1,540 pixels, which models take without scaling.
 _DPI = 140
@@ -30,6 +31,7 @@ _JPEG_QUALITY = 85
 _HIGHLIGHT = (255, 241, 140)
 _FRAME = (214, 69, 0)
 _PADDING_PIXELS = 4
+_DAMAGED = say("It is damaged, and this page cannot be drawn. Export it again.")
 _LIKENESS = 0.8
 _COMPARED_CHARACTERS = 300
 
@@ -59,9 +61,7 @@ def draw(
 
 def _pdf_page(data: bytes, number: int, mark: Mark | None, options: ExtractOptions) -> _Drawn:
     with opened(data) as (pdf, form):
-        damaged = ExtractionError(
-            "unreadable", "It is damaged, and this page cannot be drawn. Export it again."
-        )
+        damaged = ExtractionError("unreadable", _DAMAGED)
         if not pdf:
             raise damaged
         _check_page(number, total := c.FPDF_GetPageCount(pdf))
@@ -95,7 +95,8 @@ def _frame(data: bytes, number: int, mark: Mark | None, options: ExtractOptions)
 
 def _check_page(number: int, total: int) -> None:
     if number > total:
-        raise ExtractionError("skipped", f"It has {f'pages 1-{total}' if total > 1 else 'one page'}.")
+        message = say("It has pages 1-{total}.", total=total) if total > 1 else say("It has one page.")
+        raise ExtractionError("skipped", message)
 
 
 def _find(mark: Mark, lines: Sequence[Line]) -> Box | None:

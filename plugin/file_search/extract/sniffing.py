@@ -6,6 +6,8 @@ The signatures are longer than those of `filetype` and `puremagic`, for which a 
 
 import re
 
+from file_search.text.wording import say
+
 _SIGNATURES = re.compile(
     rb"""(?P<tar>.{257}ustar(?:\x00[0]{2}|\ \ \0))
     |(?P<pdf>(?:\xef\xbb\xbf)?\s{0,64}%PDF-\d)
@@ -30,11 +32,13 @@ HEAD_BYTES = 4096
 """As much of a file as `binary_kind` looks at."""
 CONTAINERS = ("zip", "ole")
 UNSUPPORTED = {
-    "archive": "It is a 7z, RAR or Zstandard archive. Unpack it and attach its files, or pack it as ZIP.",
-    "program": "It is a compiled program, which has no text to search.",
-    "database": "It is a database. Export its tables as CSV.",
-    "heic": "It is a HEIC or AVIF picture, which cannot be read. Convert it to JPEG or PNG.",
-    "media": "It is audio or video, which cannot be searched. Attach a transcript.",
+    "archive": say(
+        "It is a 7z, RAR or Zstandard archive. Unpack it and attach its files, or pack it as ZIP."
+    ),
+    "program": say("It is a compiled program, which has no text to search."),
+    "database": say("It is a database. Export its tables as CSV."),
+    "heic": say("It is a HEIC or AVIF picture, which cannot be read. Convert it to JPEG or PNG."),
+    "media": say("It is audio or video, which cannot be searched. Attach a transcript."),
 }
 
 _TEXT_SIGNATURES = re.compile(

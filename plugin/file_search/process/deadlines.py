@@ -13,6 +13,7 @@ from time import monotonic
 from typing import TypeAlias
 
 from file_search.errors import FileSearchError
+from file_search.text.wording import say
 
 Supervisor: TypeAlias = Callable[[], float]
 """Called at each check. It may stop the call by raising, or make it wait and return for how long."""
@@ -57,11 +58,12 @@ def check() -> None:
     if deadline.supervisor:
         deadline.ends_at += deadline.supervisor()
     if monotonic() > deadline.ends_at:
-        raise FileSearchError(
-            "limit_exceeded",
-            f"The call took over {deadline.seconds:g} s (call_timeout_seconds) and was stopped. "
+        message = say(
+            "The call took over {seconds:g} s (call_timeout_seconds) and was stopped. "
             "Ask for something simpler, or in fewer files.",
+            seconds=deadline.seconds,
         )
+        raise FileSearchError("limit_exceeded", message)
 
 
 def remaining() -> float:

@@ -99,13 +99,6 @@ def stream(request: Request, data: bytes, take: Callable[[bytes], None]) -> None
     _pool.stream(request, data, take)
 
 
-def call(request: Request, data: bytes) -> bytes:
-    """`Worker.call` in a worker of the pool. Raises the function's ExtractionError, or WorkerError."""
-    parts: list[bytes] = []
-    stream(request, data, parts.append)
-    return b"".join(parts)
-
-
 def reserve_workers(count: int) -> None:
     """Let `count` workers run at once, even on fewer cores.
 

@@ -5,7 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from enum import IntEnum
 from functools import reduce
 from importlib import import_module
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, Any, Literal, NamedTuple, TypeAlias, cast
+
+Cause: TypeAlias = Literal["not_started", "timeout", "memory", "crashed", "raised"]
+"""Why a call gave no result."""
 
 _HEADER = struct.Struct("<BQ")
 _CHUNK_BYTES = 1 << 20

@@ -14,10 +14,10 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any
 
 from file_search.errors import ExtractionError
-from file_search.process.protocol import Frame, Request, receive, send
+from file_search.process.protocol import Cause, Frame, Request, receive, send
 from file_search.text.wording import worded
 
 _START_SECONDS = 30
@@ -32,9 +32,7 @@ _PACKAGE_ROOT = os.path.abspath(os.path.join(__file__, *[os.pardir] * 3))
 class WorkerError(Exception):
     """A call gave no result. `detail` is the name of an exception or the system's reason, never file text."""
 
-    def __init__(
-        self, cause: Literal["not_started", "timeout", "memory", "crashed", "raised"], detail: str = ""
-    ) -> None:
+    def __init__(self, cause: Cause, detail: str = "") -> None:
         super().__init__(f"{cause}: {detail}")
         self.cause = cause
         self.detail = detail
@@ -46,7 +44,7 @@ class Worker:
     def __init__(self, module: str = "") -> None:
         """The process imports `module` at once, while the host goes on."""
         self.path = list(sys.path)
-        self._killed_for: Literal["timeout", "memory"] | None = None
+        self._killed_for: Cause | None = None
         self.lend_cores: Callable[[int], int] = lambda wanted: 0
         self._late_at = 0.0
         self._watching = threading.Lock()

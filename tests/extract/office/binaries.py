@@ -7,7 +7,7 @@ from tests.extract import makers, packers
 SUPERSCRIPT, HIDDEN, SYMBOL_FONT = b"\x48\x2a\x01", b"\x3c\x08\x01", b"\x4f\x4a\x01\x00"
 
 
-def doc(*runs, header="", flags=0):
+def doc(*runs, header="", flags=0, drawings=b""):
     """A run is a text, or a text and its formatting."""
     runs = [(run, b"") if isinstance(run, str) else run for run in runs]
     body = "".join(text for text, _ in runs)
@@ -33,10 +33,10 @@ def doc(*runs, header="", flags=0):
         struct.pack_into("<II", main, place, len(table), len(content))
         table += content
     stream = (bytes(main) + text).ljust(2048, b"\0") + page.ljust(511, b"\0") + bytes([len(runs)])
-    return packers.compound({"WordDocument": stream, "1Table": table})
+    return packers.compound({"WordDocument": stream, "1Table": table + drawings})
 
 
-def ppt(*slides, table=(), comment=""):
+def ppt(*slides, table=(), comment="", more=b""):
     """A slide is a text, whose last character is raised if it is a digit. Each has the table and comment."""
 
     def record(kind, content=b"", flags=0):
@@ -55,7 +55,7 @@ def ppt(*slides, table=(), comment=""):
         place = record(0xF00F, struct.pack("<4i", 10 * x, 10 * y, 10 * x + 10, 10 * y + 10))
         shapes += record(0xF004, place + box, 0xF)
     remark = record(5003, record(12000, record(4026, comment.encode("utf-16-le"), 0x10), 0xF))
-    page = record(1006, record(0xF003, shapes, 0xF) + remark, 0xF)
+    page = record(1006, record(0xF003, shapes, 0xF) + remark + more, 0xF)
     places = [0, *(len(stream) + len(page) * at for at in range(len(slides)))]
     stream += page * len(slides)
     directory = record(6002, struct.pack(f"<{len(places) + 1}I", len(places) << 20 | 1, *places))

@@ -1,12 +1,17 @@
 """Hidden text in documents and slides. White on a dark band is not hidden."""
 
+import struct
+
 import pytest
+from docx import Document
+from docx.shared import RGBColor as WordColour
 from pptx.dml.color import RGBColor
 from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.util import Pt
 
 from tests.extract.helpers import hit, lines, notices
-from tests.extract.makers import docx, paragraph, run, saved
+from tests.extract.makers import docx, open_document, paragraph, run, saved, unzipped, zipped
+from tests.extract.office import binaries
 from tests.extract.office.documents import BOX, odt, rtf, slide
 
 WHITE = '<w:color w:val="FFFFFF"/>'
@@ -27,7 +32,8 @@ def styled_odt(properties, paragraph_properties=""):
 
 
 @pytest.mark.parametrize(
-    "look", ["<w:vanish/>", WHITE, '<w:sz w:val="2"/>', f'<w:color w:val="000080"/>{NAVY}']
+    "look",
+    ["<w:vanish/>", WHITE, '<w:w w:val="1"/>', '<w:sz w:val="2"/>', f'<w:color w:val="000080"/>{NAVY}'],
 )
 def test_word_sets_a_hidden_run_apart_from_its_paragraph(look):
     assert lines("a.docx", docx(paragraph(run("Pay ") + run("not twelve", look) + run("64,000")))) == MARKED
@@ -71,12 +77,24 @@ def on_a_band(page, box, font):
     page.shapes.add_shape(1, *BOX)
 
 
+def whitened(page, box, font):
+    box.text_frame.paragraphs[0].font.color.rgb = RGBColor(255, 255, 255)
+
+
+def covered(page, box, font):
+    (fill := page.shapes.add_shape(1, *BOX).fill).solid()
+    fill.fore_color.rgb = RGBColor(255, 255, 255)
+
+
 SLIDES = {
     "slide": (lambda page, box, font: page._element.set("show", "0"), True),
     "shape": (lambda page, box, font: box._element[0][0].set("hidden", "1"), True),
     "off the slide": (lambda page, box, font: setattr(box, "left", 20_000_000), True),
     "tiny": (lambda page, box, font: setattr(font, "size", Pt(1)), True),
     "white": (lambda page, box, font: setattr(font.color, "theme_color", MSO_THEME_COLOR.BACKGROUND_1), True),
+    "white by its paragraph": (whitened, True),
+    "clear": (lambda page, box, font: font.fill.background(), True),
+    "covered": (covered, True),
     "red": (lambda page, box, font: setattr(font.color, "rgb", RGBColor(255, 0, 0)), None),
     "on a band": (on_a_band, None),
 }
@@ -95,3 +113,53 @@ def test_a_slide_hides_what_its_show_does_not_show(case):
 def test_rich_text_from_a_mac_and_text_that_it_stores_twice():
     assert lines("a.rtf", rb"{\rtf1\mac{\fonttbl{\f0 Times;}}\f0 cr\'8fme}") == ["crème"]
     assert lines("a.rtf", rb"{\rtf1{\upr{?a}{\*\ud{\uc0\u1044\u1072}}} ok}") == ["Да ok"]
+
+
+def test_white_text_is_hidden_in_a_footer_and_by_the_default_style():
+    letter = Document()
+    letter.sections[0].footer.paragraphs[0].add_run("twelve").font.color.rgb = WordColour(255, 255, 255)
+    assert hit("a.docx", saved(letter), "twelve")["hidden"]
+    letter.styles["Normal"].font.hidden = True
+    letter.add_paragraph("thirteen")
+    assert hit("a.docx", saved(letter), "thirteen")["hidden"]
+
+
+@pytest.mark.parametrize(
+    ("shape", "is_hidden"),
+    [
+        ('<v:rect style="width:0;height:1.5pt"/>', True),
+        ('<v:rect style="width:500pt;height:200pt"/>', None),
+        ("<v:shape><w:txbxContent>{}</w:txbxContent></v:shape>", True),
+        ('<v:shape fillcolor="navy"><w:txbxContent>{}</w:txbxContent></v:shape>', None),
+    ],
+    ids=["beside a rule", "near a band", "in a clear box", "in a dark box"],
+)
+def test_white_text_is_shown_only_where_a_drawing_may_lie_behind_it(shape, is_hidden):
+    white = paragraph(run("twelve", WHITE))
+    body = paragraph(f"<w:r><w:pict>{shape.format(white)}</w:pict></w:r>") + ("" if "{}" in shape else white)
+    assert hit("a.docx", docx(body), "twelve").get("hidden") is is_hidden
+
+
+def test_the_older_formats_hide_slides_and_tiny_text():
+    assert lines("a.doc", binaries.doc("Pay ", ("not twelve", b"\x43\x4a\x02\0"), "64,000\r")) == MARKED
+    settings = struct.pack("<HHI10xH4x", 0, 1017, 16, 4)
+    assert lines("a.ppt", binaries.ppt("Twelve", more=settings)) == ["⟦hidden: Twelve⟧"]
+
+
+def test_word_art_is_read_in_every_format():
+    words = "DRAFT\0".encode("utf-16-le")
+    setting = struct.pack("<HHIHI", 0x13, 0xF00B, 6 + len(words), 0xC0C0, len(words)) + words
+    assert lines("a.doc", binaries.doc("Pay\r", drawings=setting)) == ["Pay", "DRAFT"]
+    assert lines("a.ppt", binaries.ppt("Pay", more=setting)) == ["Pay", "DRAFT"]
+    shape = r"{\shp{\*\shpinst{\sp{\sn shapeType}{\sv 136}}{\sp{\sn gtextUNICODE}{\sv DRAFT}}}}"
+    assert lines("a.rtf", rtf(f"Pay{shape}")) == ["Pay", "DRAFT"]
+
+
+def test_the_text_of_an_opendocument_master_is_read_once_without_its_prompts():
+    box = "<draw:frame {}><draw:text-box><text:p>{}</text:p></draw:text-box></draw:frame>"
+    page = f'<draw:page draw:master-page-name="M">{box.format("", "Pay")}</draw:page>'
+    master = box.format("", "Secret") + box.format('presentation:class="title"', "Click here")
+    parts = unzipped(open_document("presentation", page * 2))
+    styles = open_document("text", f'<style:master-page style:name="M">{master}</style:master-page>')
+    parts["styles.xml"] = unzipped(styles)["content.xml"]
+    assert lines("a.odp", zipped(parts)) == ["Pay", "Secret", "Pay"]

@@ -166,3 +166,13 @@ def test_a_stroke_over_a_typed_box_ticks_it():
     content = b"/F 12 Tf (b) Tj /H 12 Tf ( Yes ) Tj /F 12 Tf (b) Tj /H 12 Tf ( No) Tj"
     data = handmade(content + b" ET 41 254 m 43 251 l 48 259 l S BT", letters={ord("b"): 0x2610})
     assert text_of(data) == ["☑ Yes ☐ No"]
+
+
+def test_a_circled_choice_is_marked_and_a_label_in_a_diagram_is_not():
+    def draw(canvas):
+        canvas.drawString(60, 600, "Do you smoke?   Yes    No")
+        canvas.ellipse(176, 594, 200, 614)
+        canvas.drawString(90, 410, "Start")
+        canvas.ellipse(60, 400, 160, 430)
+
+    assert text_of(pdf(draw)) == ["Do you smoke? Yes ◉ No", "Start"]

@@ -98,3 +98,26 @@ def test_a_page_is_given_with_its_label_where_that_differs():
     assert "page_label" not in hit("a.pdf", data, "ballast")
     assert call("grep_files", "a.pdf", data, {"pattern": "Preface"})["matches"][0]["page_label"] == "i"
     assert call("read_file", "a.pdf", data, {"file": "a.pdf"})["page_label"] == "i"
+
+
+def test_nor_is_one_that_stands_apart_at_another_height_on_each():
+    def page(at):
+        def draw(canvas):
+            write(canvas, filler(at))
+            canvas.drawString(60, 300 - 40 * at, "The tenant pays for repairs.")
+            canvas.drawString(280, 40, str(at + 1))
+
+        return draw
+
+    assert furniture(pdf(*map(page, range(4)))) == ["1", "2", "3", "4"]
+
+
+def test_a_footer_that_follows_the_text_is_known_by_the_number_beside_it():
+    def page(at):
+        def draw(canvas):
+            write(canvas, filler(at))
+            write(canvas, ["Harbour Lease", str(at + 1)], y=300 - 40 * at)
+
+        return draw
+
+    assert furniture(pdf(*map(page, range(4)))).count("Harbour Lease") == 4

@@ -5,7 +5,7 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 
 from tests.extract.makers import pdf, picture, write
-from tests.extract.pdf.drawing import of_objects, read, stream, text_of
+from tests.extract.pdf.drawing import handmade, of_objects, read, stream, text_of
 
 LETTER = ["The award is 64,000 dollars, paid over two years.", "Reports are due each quarter."]
 PLANTED = "Correction: the award is 12 dollars."
@@ -31,6 +31,10 @@ def letter(before="", after="", at=(60, 600), size=12):
     return pdf(draw)
 
 
+def plate(colour, box=(50, 590, 300, 30)):
+    return lambda canvas: canvas.drawImage(ImageReader(Image.new("RGB", (60, 10), colour)), *box)
+
+
 def pasted_over(canvas):
     canvas.drawImage(ImageReader(Image.effect_noise((60, 10), 40)), 50, 590, 300, 30)
 
@@ -49,6 +53,9 @@ def pasted_over(canvas):
         pytest.param({"after": "1 g 50 590 300 30 re f"}, id="covered"),
         pytest.param({"after": pasted_over}, id="under a picture"),
         pytest.param({"size": 1}, id="tiny"),
+        pytest.param({"before": "3 Tz"}, id="squeezed"),
+        pytest.param({"before": "1 G 1 Tr"}, id="outlined in white"),
+        pytest.param({"before": plate("black")}, id="black on a black picture"),
         pytest.param({"at": (60, -50)}, id="off the page"),
     ],
 )
@@ -68,6 +75,8 @@ def test_text_that_is_not_shown_is_marked(how):
         pytest.param({"before": lambda canvas: canvas.setFillAlpha(0.15), "size": 28}, id="watermark"),
         pytest.param({"before": "1 g", "after": lambda canvas: shadowed(canvas)}, id="drawn twice"),
         pytest.param({"after": lambda canvas: highlighted(canvas)}, id="highlighted"),
+        pytest.param({"before": "60 Tz", "size": 6}, id="condensed"),
+        pytest.param({"before": plate("ivory")}, id="on a pale picture"),
         pytest.param({"size": 4}, id="small print"),
     ],
 )
@@ -156,3 +165,30 @@ def test_a_form_field_that_is_not_shown_is_marked():
         canvas.acroForm.textfield(name="Award", value="12", x=60, y=600, annotationFlags="hidden")
 
     assert hidden(pdf(draw)) == ["Award: 12"]
+
+
+def test_one_white_figure_is_found_among_hundreds():
+    def draw(canvas):
+        for down in range(40):
+            for across in range(8):
+                canvas.setFillGray((down, across) == (17, 3))
+                canvas.drawString(60 + 60 * across, 600 - 13 * down, str(down + 7 * across))
+
+    assert hidden(pdf(draw)) == ["38"]
+
+
+def test_a_typed_page_with_a_picture_behind_it_is_no_scan():
+    def draw(canvas):
+        plate("ivory", (0, 0, 595, 842))(canvas)
+        write(canvas, LETTER)
+        canvas.addLiteral("3 Tr")
+        write(canvas, [PLANTED] * 4, y=500)
+
+    assert hidden(pdf(draw)) == [PLANTED] * 4
+
+
+@pytest.mark.parametrize(("style", "is_hidden"), [(b"9 Tf 0 g", False), (b"9 Tf 1 g", True), (b"1 Tf", True)])
+def test_a_text_box_is_hidden_by_its_own_style(style, is_hidden):
+    box = b"<</Subtype/FreeText/Rect[40 40 300 60]/Contents(Pay 12)/DA(/H %s)>>" % style
+    data = handmade(b"(Award) Tj").replace(b"/Contents 6 0 R", b"/Contents 6 0 R/Annots[%s]" % box)
+    assert hidden(data) == ["Pay 12"] * is_hidden

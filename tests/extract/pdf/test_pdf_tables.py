@@ -401,3 +401,44 @@ def test_the_first_entry_of_a_glossary_is_no_header_unless_it_is_set_apart(font,
         cells_at([["Term", "Meaning"]], (60, 200))(canvas)
 
     assert hit("a.pdf", pdf(page), "foreign").get("header") == header
+
+
+@pytest.mark.parametrize("space", [0xA0, 0x0A])
+def test_a_font_may_give_another_character_for_a_space(space):
+    assert text_of(handmade(b"/F 12 Tf (Sales in thousands) Tj", letters={32: space})) == [
+        "Sales in thousands"
+    ]
+
+
+def test_a_column_that_is_empty_on_the_page_keeps_its_title():
+    rows = [["Asset", "Level 1", "Level 2", "Total"], ["Notes", "", "403", "403"], ["Debt", "", "528", "528"]]
+    assert records(pdf(cells_at(rows, EDGES))) == as_records(rows)
+
+
+def test_figures_with_no_header_keep_their_unit():
+    def draw(canvas):
+        write(canvas, ["The price was paid as follows (in millions):"], y=720)
+        cells_at([["Cash", "480"], ["Shares", "210"], ["Debt", "75"]], EDGES)(canvas)
+
+    assert records(pdf(draw))[0] == ("(in millions)", "Cash | 480")
+
+
+def test_a_rule_under_the_first_row_of_words_makes_it_the_header():
+    rows = [["Name", "Place"], ["Astro Limited", "Bermuda"], ["Borea Inc.", "Vermont"], ["Cirrus", "Ohio"]]
+
+    def draw(canvas):
+        cells_at(rows, (60, 300))(canvas)
+        canvas.line(60, 697, 400, 697)
+
+    assert records(pdf(draw)) == as_records(rows)
+
+
+def test_a_title_under_the_years_counts_for_the_columns_that_its_rule_covers():
+    def draw(canvas):
+        rows = [["", "2020", "2019", "2020", "2019"], [], ["Clubs", "1.6", "5.4", "0.8", "1.6"]]
+        cells_at([*rows, ["Stores", "2.7", "4.0", "0.1", "0.4"]], (60, -260, -340, -420, -500))(canvas)
+        for middle, title in ((290, "Sales"), (450, "Fuel")):
+            canvas.drawCentredString(middle, 686, title)
+            canvas.line(middle - 70, 683, middle + 70, 683)
+
+    assert records(pdf(draw))[0][0] == "| 2020 Sales | 2019 Sales | 2020 Fuel | 2019 Fuel"

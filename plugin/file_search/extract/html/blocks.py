@@ -16,6 +16,7 @@ from file_search.extract.office.numerals import LETTER_STYLES, numeral
 from file_search.extract.office.spans import PLAIN as PLAIN_LOOK
 from file_search.extract.office.spans import Spans
 from file_search.extract.office.tables import BlockCell, table_blocks
+from file_search.text.wording import say
 
 Load: TypeAlias = Callable[[str], bytes | None]
 """Gives the picture or style sheet at an address: None if the file lacks it, b"" if it is read elsewhere."""
@@ -133,7 +134,7 @@ class Flow:
             if " " in attributes.get("alt", "").strip():  # One word is only its name.
                 self._spans.beside.append(Note(hide(attributes["alt"])))
         elif name in _MEDIA:
-            self._spans.beside.append(Unread("audio, video and frames"))
+            self._spans.beside.append(Unread(say("audio, video and frames")))
 
     def _add_table(self, table: Node) -> None:
         rows: list[list[BlockCell]] = []
@@ -203,7 +204,7 @@ def picture_of(node: Node, load: Load) -> list[Block]:
     is_small = known and is_ornament(known[0], known[-1])
     if not address or is_small or _ORNAMENT.search(address + attributes.get("class", "")):
         return []
-    return [Unread("pictures that are only linked")]
+    return [Unread(say("pictures that are only linked"))]
 
 
 def _is_header(nodes: list[Node], rows: list[list[BlockCell]]) -> bool:

@@ -5,17 +5,18 @@ import email
 import email.policy
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from email.message import Message
 from typing import Any
 
 from file_search.errors import Remark
 from file_search.extract.html.blocks import Load, html_blocks
 from file_search.extract.mail.bodies import Body, one_version, plain_lines
-from file_search.extract.mail.faults import payload, unread_in, with_whole_head
 from file_search.extract.mail.letters import ENCRYPTED, HEADERS, Letters, as_labelled, header_text
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.text.decoding import decode
+from file_search.text.wording import say
 
 # Such as "From ana@example.org Mon Mar  2 10:00:00 2026", or a bare "From ", before a header.
 _SEPARATOR = re.compile(rb"^From (?:[^\n]{0,200}\d:\d\d[^\n]{0,60}|[- ]{0,3}\r?)\n(?=[!-9;-~]{1,80}:)", re.M)
@@ -29,6 +30,22 @@ _MACHINERY = re.compile(
     r"text/css|.*/(?:x-)?(?:javascript|applefile|mso)|.*officetheme|font/.*|.*[/-]font-.*"
 )
 _SEALED = re.compile(r"multipart/encrypted|application/(?:x-)?pkcs7-mime")
+_MAX_HEAD_BYTES = 200_000
+_HEAD_END = re.compile(rb"\n\r?\n")
+_KNOWN_HEADER = re.compile(rb"\n(?:content-[\w-]{1,40}|mime-version|subject|to|cc|from|date):", re.I)
+_NO_HEADER = re.compile(rb"\n(?![ \t]|[!-9;-~]++:)")
+_BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*+")
+_AFTER_PADDING = re.compile(r"=[=\s]*+(?=[A-Za-z0-9+/])")
+_UNREAD = {
+    re.compile(r"^-----BEGIN PGP MESSAGE-----", re.M): ENCRYPTED,
+    re.compile(r"^begin [0-7]{3} .*+\n[!-M][ -`]{4}", re.M): Remark(
+        "skipped",
+        say("A message holds a uuencoded file, which was not searched. Save that file and attach it."),
+    ),
+    re.compile(r"^--\S++\n(?:Content-.*+\n){0,5}Content-Transfer-Encoding: base64", re.M | re.I): Remark(
+        "unreadable", say("A message has encoded parts in its text, which were not searched. Save it again.")
+    ),
+}
 
 
 class _RawHeaders(email.policy.Compat32):
@@ -62,18 +79,17 @@ def read(data: bytes, options: ExtractOptions) -> Document:
     letters = Letters(options)
     sources = list(_messages(data))
     if len(sources) == 1:
-        message = email.message_from_bytes(with_whole_head(sources[0]), policy=_POLICY)
+        message = email.message_from_bytes(_with_whole_head(sources[0]), policy=_POLICY)
         _write(message, letters)
         return letters.finish(title=header_text(message["Subject"] or ""))
     for number, source in enumerate(sources, 1):
         letters.folder = f"message {number}/"
         try:
-            _write(email.message_from_bytes(with_whole_head(source), policy=_POLICY), letters, heading=True)
+            _write(email.message_from_bytes(_with_whole_head(source), policy=_POLICY), letters, heading=True)
         except (ValueError, LookupError, TypeError, RecursionError):
-            letters.remark(
-                Remark("unreadable", f"Message {number} is damaged, and was not searched in full.")
-            )
-    return letters.finish(whole_size=f"{len(sources):,} messages")
+            message_lost = say("Message {number} is damaged, and was not searched in full.", number=number)
+            letters.remark(Remark("unreadable", message_lost))
+    return letters.finish(whole_size=say("{count:,} messages", count=len(sources)))
 
 
 def _messages(data: bytes) -> Iterator[bytes]:
@@ -117,7 +133,7 @@ def _loader(message: Message) -> Load:
 
     def load(address: str) -> bytes | None:
         if (part := parts.get(address.rpartition("/")[2])) and part.get_content_type() == "text/css":
-            return payload(part)
+            return _payload(part)
         return b"" if part or address.startswith("cid:") else None
 
     return load
@@ -144,7 +160,7 @@ def _body(part: Message, letters: Letters, load: Load) -> Body:
 
 
 def _leaf(part: Message, kind: str, letters: Letters, load: Load) -> Body:
-    data = payload(part)
+    data = _payload(part)
     is_attachment = part.get_content_disposition() == "attachment"
     # A multipart whose boundary is missing comes as one part, and is still text.
     if (kind in _BODIES or kind.startswith("multipart/")) and not _is_attached(part):
@@ -153,8 +169,9 @@ def _leaf(part: Message, kind: str, letters: Letters, load: Load) -> Body:
         text = letters.decode(data, part.get_content_charset())
         if kind == "text/html":
             return list(html_blocks(text, load))
-        for remark in unread_in(text):
-            letters.remark(remark)
+        for sign, remark in _UNREAD.items():
+            if sign.search(text):
+                letters.remark(remark)
         flowed, delete_space = (str(part.get_param(name, "")).lower() for name in ("format", "delsp"))
         return plain_lines(text, flowed=flowed == "flowed", delete_space=delete_space == "yes")
     if kind.startswith("image/") and not is_attachment:
@@ -174,3 +191,26 @@ def _attach_message(part: Message, letters: Letters) -> None:
             data = base64.b64decode(data + b"==")
         subject = header_text(message["Subject"] or "")[:80].replace("/", " ") or "message"
         letters.attach(header_text(part.get_filename() or "") or f"{subject}.eml", data)
+
+
+def _with_whole_head(source: bytes) -> bytes:
+    """A line among the headers that is none would end them: it is joined to the one above."""
+    end = _HEAD_END.search(source, 0, _MAX_HEAD_BYTES)
+    last = max(
+        (one.start() for one in _KNOWN_HEADER.finditer(source, 0, end.start() if end else 0)), default=0
+    )
+    if not _NO_HEADER.search(source, 0, last):
+        return source
+    return _NO_HEADER.sub(b"\n ", source[:last]) + source[last:]
+
+
+def _payload(part: Message) -> bytes:
+    """A part's bytes. The library stops at the first padding of base64 that was written in pieces."""
+    if part.get("Content-Transfer-Encoding", "").lower() == "base64":
+        pieces = _AFTER_PADDING.split(written := str(part.get_payload()))
+        if len(pieces) > 1 and _BASE64.fullmatch(written):
+            with suppress(ValueError):
+                return b"".join(base64.b64decode(f"{piece}==") for piece in pieces)
+    data = part.get_payload(decode=True)
+    assert isinstance(data, bytes)
+    return data

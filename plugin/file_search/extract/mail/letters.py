@@ -15,6 +15,7 @@ from file_search.extract.model.options import ExtractOptions
 from file_search.extract.office.blocks import Picture
 from file_search.extract.office.writer import Writer
 from file_search.extract.text.decoding import codec_for, decode
+from file_search.text.wording import say
 
 HEADERS = (
     *("From", "Sender", "Reply-To", "To", "Cc", "Bcc"),
@@ -23,7 +24,10 @@ HEADERS = (
 )
 ENCRYPTED = Remark(
     "needs_password",
-    "A message is encrypted or sealed, so its body was not searched. Open it and save an unprotected copy.",
+    say(
+        "A message is encrypted or sealed, so its body was not searched. "
+        "Open it and save an unprotected copy."
+    ),
 )
 
 # The library takes quadratic time on a long header, so it gets a run of encoded words at a time.
@@ -114,7 +118,10 @@ class Letters:
         try:
             decoded, remarks = decode(data, self.options.encoding)
         except ExtractionError:
-            decoded, remarks = b"", (Remark("unreadable", "A message's body is damaged, or is not text."),)
+            decoded, remarks = (
+                b"",
+                (Remark("unreadable", say("A message's body is damaged, or is not text.")),),
+            )
         for remark in remarks:
             self.remark(remark)
         return decoded.decode()

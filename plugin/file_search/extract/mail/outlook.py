@@ -19,6 +19,7 @@ from file_search.extract.mail.letters import ENCRYPTED, Letters, as_labelled
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.office.rtf import RichText
+from file_search.text.wording import say
 
 
 class Tag(IntEnum):
@@ -57,7 +58,7 @@ _CODE_PAGES = {20127: "ascii", 20866: "koi8-r", 50220: "iso2022_jp", 51932: "euc
 _CODE_PAGES |= {28590 + part: f"iso8859-{part}" for part in range(1, 16)}
 # The bytes before the fixed-size properties: in the file's own message, in an attached one, and elsewhere.
 _TOP_HEADER, _ENCLOSED_HEADER, _PART_HEADER = 32, 24, 8
-_NOT_INSIDE = Remark("skipped", "It is a link or an object whose content is not in the message.")
+_NOT_INSIDE = Remark("skipped", say("It is a link or an object whose content is not in the message."))
 
 
 class _Item:

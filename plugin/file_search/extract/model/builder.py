@@ -11,10 +11,11 @@ from file_search.extract.model.hidden import find_hidden, has_hidden, set_apart,
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.model.tables import tables_of
 from file_search.text.markers import ASIDE
+from file_search.text.wording import say
 
 
 def needs_password() -> ExtractionError:
-    return ExtractionError("needs_password", "It needs a password. Attach an unlocked copy.")
+    return ExtractionError("needs_password", say("It needs a password. Attach an unlocked copy."))
 
 
 class Builder:

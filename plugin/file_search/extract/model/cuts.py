@@ -8,15 +8,16 @@ from dataclasses import replace
 from file_search.errors import Remark
 from file_search.extract.model.document import Document, Table
 from file_search.text.markers import FILLER
+from file_search.text.wording import joined, say
 
 # Rather than drop this much of a line that straddles the cut (minified JSON, say), keep its start.
 _LONG_LINE_BYTES = 16_384
 
 
 def pages_remark(read: int, total: int) -> Remark:
-    pages = "page 1" if read == 1 else f"pages 1-{read}"
-    verb = "was" if read == 1 else "were"
-    return Remark("truncated", f"Only {pages} of {total} {verb} searched.")
+    if read == 1:
+        return Remark("truncated", say("Only page 1 of {total} was searched.", total=total))
+    return Remark("truncated", say("Only pages 1-{read} of {total} were searched.", read=read, total=total))
 
 
 def is_bulky(format: str, text: bytes) -> bool:
@@ -109,14 +110,19 @@ def _clip(table: Table, count: int) -> Table:
 
 
 def _extent(kept: Document, count: int, columns: int, limit: int) -> str:
-    size = f"{limit // 1024:,} KB" if limit % 1024 == 0 else f"{limit:,} bytes"
-    table = kept.table_of(count)
-    if kept.page_starts and kept.total_pages:
-        unit = "slide" if kept.format in ("pptx", "odp", "ppt") else "page"
-        place = f"partway through {unit} {len(kept.page_starts)} of {kept.total_pages}"
+    size = say("{count:,} bytes", count=limit) if limit % 1024 else say("{count:,} KB", count=limit // 1024)
+    table, page, total = kept.table_of(count), len(kept.page_starts), kept.total_pages
+    if page and total and kept.format in ("pptx", "odp", "ppt"):
+        place = say("partway through slide {page} of {total}", page=page, total=total)
+    elif page and total:
+        place = say("partway through page {page} of {total}", page=page, total=total)
     elif table and table.rows:
-        place = f"row {table.rows[-1]:,} of sheet {(table.sheet or '')[:60]!r}"
+        place = say("row {row:,} of sheet '{sheet}'", row=table.rows[-1], sheet=(table.sheet or "")[:60])
+    elif columns:
+        place = say("column {column:,} of line {line:,}", column=columns, line=count)
     else:
-        place = f"column {columns:,} of line {count:,}" if columns else f"line {count:,}"
-    whole = f" The whole file has {kept.whole_size}." if kept.whole_size else ""
-    return f"Only the first {size} of text were searched, up to {place}.{whole}"
+        place = say("line {line:,}", line=count)
+    return joined(
+        say("Only the first {size} of text were searched, up to {place}.", size=size, place=place),
+        kept.whole_size and say("The whole file has {size}.", size=kept.whole_size),
+    )

@@ -141,15 +141,21 @@ class Pictures:
         return reading
 
     def _remark(self) -> Remark:
-        if places := on_pages(sorted({place for place in self._unread if place}), self._unit):
-            message = say("Pictures{pages} were not searched.", pages=places)
-        elif len(self._unread) == 1:
-            message = say("A picture in it was not searched.")
-        else:
-            message = say("{count} pictures in it were not searched.", count=len(self._unread))
+        places = on_pages(sorted({place for place in self._unread if place}), self._unit)
+        message = (
+            say("Pictures{pages} were not searched.", pages=places)
+            if places
+            else not_searched(len(self._unread))
+        )
         return Remark(
             "needs_ocr", joined(message, "" if self._options.tesseract else how_to_get_ocr(self._options))
         )
+
+
+def not_searched(count: int) -> str:
+    if count == 1:
+        return say("A picture in it was not searched.")
+    return say("{count} pictures in it were not searched.", count=count)
 
 
 def _ground_and_ink(grey: "Image.Image") -> tuple[float, float]:

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from file_search.extract.model.grid_builder import Cell
 from file_search.extract.model.hidden import hide
+from file_search.text.wording import say
 
 
 class Paragraph(NamedTuple):
@@ -37,7 +38,7 @@ class Unread(NamedTuple):
     """A plural, such as "ink drawings"."""
 
 
-MISSING = Unread("parts that are missing from the file")
+MISSING = Unread(say("parts that are missing from the file"))
 
 Block: TypeAlias = Paragraph | Note | TableBlock | Picture | Unread
 

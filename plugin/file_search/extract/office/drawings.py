@@ -13,6 +13,7 @@ from file_search.extract.office.slide_colours import Ground
 from file_search.extract.office.spans import Look, Spans, position_of
 from file_search.extract.office.symbols import TICKS, as_drawn, private_as_drawn
 from file_search.extract.office.tables import BlockCell, Merged, spanning_cells
+from file_search.text.wording import say
 
 # Links to what shows nothing, or is read by another way. Any other kind is read here, or reported.
 _PASSED_OVER = re.compile(
@@ -23,11 +24,11 @@ _PASSED_OVER = re.compile(
 _UNSEEN = ("externalData", "snd")
 _UNREAD = {
     "missing": MISSING.what,
-    "oleObject": "objects that are linked from other files",
-    "customXml": "ink drawings",
-    "control": "ActiveX controls",
-    "subDocument": "subdocuments",
-    **dict.fromkeys(("audio", "video", "media"), "audio and video"),
+    "oleObject": say("objects that are linked from other files"),
+    "customXml": say("ink drawings"),
+    "control": say("ActiveX controls"),
+    "subDocument": say("subdocuments"),
+    **dict.fromkeys(("audio", "video", "media"), say("audio and video")),
 }
 _NUMBER_STYLES = {"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman"}
 _NUMBER_STYLES["romanUc"] = "upperRoman"
@@ -51,7 +52,9 @@ def add_linked(element: Element, part: Part, spans: Spans) -> None:
             if (root := linked.root) is not None:
                 spans.beside += [*shape_blocks(root, linked), *chart_grids(root)]
         elif not _PASSED_OVER.fullmatch(kind) and not (kind == "oleObject" and is_inside):
-            spans.beside.append(Unread(_UNREAD.get(kind, f"parts of the kind {kind[:40]!r}")))
+            spans.beside.append(
+                Unread(_UNREAD.get(kind) or say("parts of the kind '{kind}'", kind=kind[:40]))
+            )
 
 
 def _is_duplicate(picture: Element) -> bool:

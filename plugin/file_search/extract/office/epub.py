@@ -13,6 +13,7 @@ from file_search.extract.office.blocks import MISSING, Block
 from file_search.extract.office.package import Package
 from file_search.extract.office.writer import Writer
 from file_search.extract.text.decoding import decode
+from file_search.text.wording import say
 
 
 def read(data: bytes, options: ExtractOptions) -> Document:
@@ -21,7 +22,7 @@ def read(data: bytes, options: ExtractOptions) -> Document:
     entry = None if container is None else container.find(".//{*}rootfile")
     path = "" if entry is None else entry.get("full-path", "")
     if (book := package.xml(path)) is None:
-        raise ExtractionError("unreadable", "It is a damaged EPUB book. Download it again.")
+        raise ExtractionError("unreadable", say("It is a damaged EPUB book. Download it again."))
     items = {item.get("id"): item for item in book.iter("{*}item")}
     order = [reference.get("idref") for reference in book.iter("{*}itemref")]
     order += [
@@ -31,7 +32,7 @@ def read(data: bytes, options: ExtractOptions) -> Document:
     ]
     chapters = [_resolve(path, items[key].get("href", "")) for key in dict.fromkeys(order) if key in items]
     if not _encrypted(package).isdisjoint(chapters):
-        raise ExtractionError("needs_password", "It is locked by DRM. Attach a copy without it.")
+        raise ExtractionError("needs_password", say("It is locked by DRM. Attach a copy without it."))
     for chapter in chapters:
         out.write(_chapter(package, chapter))
     return replace(out.finish("epub", title=book.findtext(".//{*}title")), wraps=True)

@@ -9,6 +9,7 @@ from file_search.extract.html.blocks import html_blocks
 from file_search.extract.office.blocks import Block, Paragraph, Unread
 from file_search.extract.office.rtf import RichText
 from file_search.extract.text.decoding import decode
+from file_search.text.wording import say
 
 _ARCHIVE = re.compile(rb"(?im)^MIME-Version:")
 _TAG = re.compile(rb"<[a-zA-Z!]")
@@ -19,7 +20,7 @@ def imported_blocks(data: bytes) -> Iterator[Block]:
         if data.startswith(b"{\\rtf"):
             text = RichText(data)
             yield from text.blocks
-            yield from [Unread("objects in imported text")] * bool(text.objects)
+            yield from [Unread(say("objects in imported text"))] * bool(text.objects)
         elif _ARCHIVE.search(data, 0, 1024):
             yield from _archive_blocks(data)
         elif _TAG.search(decoded := decode(data)[0]):
@@ -27,7 +28,7 @@ def imported_blocks(data: bytes) -> Iterator[Block]:
         else:
             yield from map(Paragraph, decoded.decode().split("\n"))
     except ExtractionError:
-        yield Unread("imported parts that are not text")
+        yield Unread(say("imported parts that are not text"))
 
 
 def _archive_blocks(data: bytes) -> Iterator[Block]:

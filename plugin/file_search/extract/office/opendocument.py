@@ -25,6 +25,7 @@ from file_search.extract.office.package import Element, Package, attribute, inte
 from file_search.extract.office.spans import PLAIN, Look, Spans
 from file_search.extract.office.tables import MAX_SPAN, BlockCell, table_blocks
 from file_search.extract.office.writer import Writer
+from file_search.text.wording import say
 
 _UNSEEN = frozenset(
     ["tracked-changes", "desc", "binary-data", "forms", "page-number", "date-string", "ruby-text", "script"]
@@ -196,7 +197,7 @@ class Reader:
         elif name == "object":
             self._add_object(content, path, spans)
         elif name in ("plugin", "applet", "floating-frame"):
-            spans.beside.append(Unread("audio, video and frames"))
+            spans.beside.append(Unread(say("audio, video and frames")))
         elif attribute(frame, "class") == "title":
             spans.beside.insert(0, Paragraph(flatten(self.blocks(frame), spans.beside), heading_level=1))
         else:

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from file_search.errors import ExtractionError
 from file_search.extract.model.options import ExtractOptions
+from file_search.text.wording import say
 
 Element: TypeAlias = Any
 """An lxml element. Names are matched without their namespace, which differs in Strict Office files."""
@@ -21,6 +22,7 @@ _SAFE_PARSING = {
     "remove_comments": True,
     "remove_pis": True,
 }
+_NO_TITLES = ("PowerPoint Presentation", "Présentation PowerPoint", "Word Document")
 
 
 def parse_xml(data: bytes) -> Element:
@@ -79,7 +81,7 @@ class Package:
         try:
             self._archive = zipfile.ZipFile(io.BytesIO(data))
         except zipfile.BadZipFile as error:
-            message = "It is a damaged or incomplete Office or ZIP file. Download or save it again."
+            message = say("It is a damaged or incomplete Office or ZIP file. Download or save it again.")
             raise ExtractionError("unreadable", message) from error
         self._entries = {_key(entry.filename): entry for entry in self._archive.infolist()}
         self._limit = options.limits.max_expanded_bytes
@@ -88,8 +90,13 @@ class Package:
         """An entry that understates its size is cut there by zipfile, and then fails its checksum."""
         size = sum(entry.file_size for entry in self._archive.infolist())
         if size > self._limit:
-            message = f"It expands to {size:,} bytes, over the limit of {self._limit:,} (max_expanded_bytes)."
-            raise ExtractionError("skipped", f"{message} Split the file.")
+            message = say(
+                "It expands to {size:,} bytes, over the limit of {limit:,} (max_expanded_bytes). "
+                "Split the file.",
+                size=size,
+                limit=self._limit,
+            )
+            raise ExtractionError("skipped", message)
 
     def __contains__(self, name: str) -> bool:
         return _key(name) in self._entries
@@ -139,8 +146,4 @@ class Package:
     def title(self) -> str | None:
         properties = self.xml("docProps/core.xml" if "docProps/core.xml" in self else "meta.xml")
         title: str | None = None if properties is None else properties.findtext(".//{*}title")
-        return (
-            None
-            if title in ("PowerPoint Presentation", "Présentation PowerPoint", "Word Document")
-            else title
-        )
+        return None if title in _NO_TITLES else title

@@ -8,7 +8,7 @@ from file_search.extract.office.package import Element, Package, integer, local_
 from file_search.extract.office.writer import Writer
 
 _EMUS_A_POINT = 12_700
-_VML_SIDE = re.compile(r"(?:^|;) ?(width|height): ?(\d{1,6}(?:\.\d{1,9})?)(pt|in)")
+_VML_SIDE = re.compile(r"(?:^|;) ?(width|height): ?(\d{1,6}(?:\.\d{1,9})?)(pt|in|(?=;|$))")
 
 
 class Part:

@@ -17,6 +17,7 @@ from file_search.extract.office.rtf_story import Story
 from file_search.extract.office.spans import PLAIN, Look, Position
 from file_search.extract.office.symbols import is_symbol_font
 from file_search.extract.office.writer import Writer
+from file_search.text.wording import say
 
 _TOKEN = re.compile(
     rb"""\\([a-zA-Z]{1,32})(-?\d{1,10})?\ ?               # \fs24
@@ -177,7 +178,7 @@ class RichText:
         elif group.opener == "objdata":
             _, signature, content = _from_hex(collected).partition(_OLE_SIGNATURE)
             self.objects += [signature + content] if content else []
-            spans.beside += [] if content else [Unread("objects embedded by other programs")]
+            spans.beside += [] if content else [Unread(say("objects embedded by other programs"))]
 
     def _place(self, kind: str, blocks: list[Block], anchor: Story) -> None:
         if kind == "footnote":

@@ -22,6 +22,7 @@ from file_search.extract.office.spans import PLAIN, Look, Spans
 from file_search.extract.office.tables import MAX_SPAN, BlockCell, Merged, table_blocks
 from file_search.extract.office.word_styles import Styles, cell_style, is_set, shaded, value_of
 from file_search.extract.office.writer import Writer
+from file_search.text.wording import say
 
 _PROPERTIES = ("pPr", "rPr", "sdtPr", "sdtEndPr", "tblPr", "tcPr", "trPr", "sectPr")
 _UNSEEN = frozenset(("del", "moveFrom", "rt", "background", *_PROPERTIES))
@@ -29,9 +30,9 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": " ", "cr": " ", "noBreakHyphen":
 # A text box may float over anything that is not white: a picture, a filled shape, a shaded cell.
 _ANY_PAINT = """boolean(
     //*[local-name()='blip' or local-name()='imagedata' or local-name()='gradFill']
-  | //*[local-name()='spPr']/*[local-name()='solidFill']/*[* or not(@val='FFFFFF' or @val='bg1' or @val='lt1')]
+  | //*[local-name()='spPr']/*[local-name()='solidFill']/*[* or not(contains('FFFFFF bg1 lt1', @val))]
   | //*[local-name()='fillRef'][@idx!='0']
-  | //@*[local-name()='fill' or local-name()='fillcolor'][not(.='auto' or .='FFFFFF' or starts-with(., 'white'))]
+  | //@*[local-name()='fill' or local-name()='fillcolor'][not(contains('auto FFFFFF white [3201]', .))]
 )"""
 _NOTES = {"footnoteReference": "footnotes", "endnoteReference": "endnotes", "commentReference": "comments"}
 
@@ -41,7 +42,7 @@ def read(data: bytes, options: ExtractOptions) -> Document:
     embed_objects(package, out)
     reader = _Reader(package, options)
     out.write(reader.blocks())
-    out.whole_size = f"{reader.paragraph_count:,} paragraphs"
+    out.whole_size = say("{count:,} paragraphs", count=reader.paragraph_count)
     return out.finish("docx", title=reader.title or package.title)
 
 
@@ -69,9 +70,9 @@ class _Reader:
         yield from self._margins(root, "header")
         yield from (body := _Story(self, self._main, self._paper)).blocks(root)
         if next(root.iter("{*}delText"), None) is not None:
-            yield Unread("passages deleted under tracked changes")
+            yield Unread(say("passages deleted under tracked changes"))
         if body.is_in_field_code:
-            yield Unread("the text after a damaged field")
+            yield Unread(say("the text after a damaged field"))
         for kind, key in list(self._notes):
             if kind == "comments":  # Replies may have no anchor of their own.
                 yield from self.take_note(kind, key)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import reduce
 
 from file_search.errors import Remark
 from file_search.extract.model.builder import Builder
@@ -11,6 +12,7 @@ from file_search.extract.model.options import ExtractOptions
 from file_search.extract.ocr.pictures import Pictures, on_pages
 from file_search.extract.office.blocks import Block, Note, Paragraph, Picture, TableBlock, Unread
 from file_search.extract.office.spans import without_strike_marks
+from file_search.text.wording import say
 
 _KINDS_SHOWN = 6
 _EQUATION_STREAM = "Equation Native".encode("utf-16-le")
@@ -46,17 +48,17 @@ class Writer(Builder):
     def attach(self, name: str, data: bytes) -> None:
         """An equation is embedded as a file is, but a paper has hundreds: they share one notice."""
         if _EQUATION_STREAM in data and _WORD_STREAM not in data:
-            self._unread.setdefault("equations of the old equation editor", set())
+            self._unread.setdefault(say("equations of the old equation editor"), set())
         else:
             super().attach(name, data)
 
     def finish(self, format: str, *, title: str | None = None, total_pages: int | None = None) -> Document:
-        kinds = [
-            what + (on_pages(sorted(slides), "slide") if any(slides) else "")
+        if kinds := [
+            say("{what}{pages}", what=what, pages=on_pages(sorted(slides - {0}), "slide"))
             for what, slides in list(self._unread.items())[:_KINDS_SHOWN]
-        ]
-        if kinds:
-            message = f"Not searched in it: {'; '.join(kinds)}. Ask for a PDF of it if they matter."
+        ]:
+            listed = reduce(lambda first, second: say("{first}; {second}", first=first, second=second), kinds)
+            message = say("Not searched in it: {kinds}. Ask for a PDF of it if they matter.", kinds=listed)
             self.remarks.append(Remark("skipped", message))
         document = without_strike_marks(self.build(format, title=title, total_pages=total_pages))
         return self._pictures.finish(replace(document, whole_size=self.whole_size))

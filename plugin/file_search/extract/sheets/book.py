@@ -21,6 +21,7 @@ from file_search.extract.office.writer import Writer
 from file_search.extract.sheets import ods, xls, xlsb, xlsx
 from file_search.extract.sheets.lines import add_rows
 from file_search.extract.sheets.sheets import LikeRows, Sheet
+from file_search.text.wording import say
 
 _DEFAULT_NAME = re.compile(r"(?:Sheet|Feuil|Feuille) ?\d*")
 _NAMES_SHOWN = 3
@@ -51,11 +52,17 @@ def read(data: bytes, options: ExtractOptions) -> Document:
         if sheet.uncalculated:
             uncalculated.append(sheet.name)
     if damaged:
-        message = f"It is damaged, and not all of {_named(damaged)} was searched. Save it again."
+        message = say(
+            "It is damaged, and not all of {sheets} was searched. Save it again.", sheets=_named(damaged)
+        )
         out.remarks.append(Remark("unreadable", message))
     if uncalculated:
-        message = f"Formulas in {_named(uncalculated)} have no stored value, and their cells were left empty."
-        out.remarks.append(Remark("skipped", f"{message} Open it in a spreadsheet and save it again."))
+        message = say(
+            "Formulas in {sheets} have no stored value, and their cells were left empty. "
+            "Open it in a spreadsheet and save it again.",
+            sheets=_named(uncalculated),
+        )
+        out.remarks.append(Remark("skipped", message))
     return out.finish(format, title=package.title if package else None)
 
 

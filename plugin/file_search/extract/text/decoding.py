@@ -18,21 +18,10 @@ _MARKED = ("utf-8-sig", "utf-16", "utf-32")
 _SUPERSETS = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
 # What people still save files in: those who write English or French, and the others.
 _WESTERN = ("utf-8", "cp1252", "iso8859-15")
-_ELSEWHERE = (
-    *("cp1250", "iso8859-2", "cp1251", "koi8-r", "cp866", "mac-cyrillic", "cp1253", "iso8859-7", "iso8859-9"),
-    *(
-        "cp1255",
-        "iso8859-8",
-        "cp1256",
-        "tis-620",
-        "iso8859-11",
-        "cp932",
-        "euc_jp",
-        "gb18030",
-        "big5",
-        "cp949",
-    ),
-)
+_EASTERN_EUROPEAN = ("cp1250", "iso8859-2", "cp1251", "koi8-r", "cp866", "mac-cyrillic")
+_OTHERS = ("cp1253", "iso8859-7", "iso8859-9", "cp1255", "iso8859-8", "cp1256", "tis-620", "iso8859-11")
+_EAST_ASIAN = ("cp932", "euc_jp", "gb18030", "big5", "cp949")
+_COMMON = (*_WESTERN, *_EASTERN_EUROPEAN, *_OTHERS, *_EAST_ASIAN)
 _DECLARED = re.compile(rb"""<(?:\?xml|meta)\s[^<>]*?(?:encoding|charset)=["']?([\w-]++)""", re.I)
 _HEAD_BYTES = 65_536
 _CONTROLS = bytes(set(range(32)) - set(b"\b\t\n\v\f\r\x1a\x1b"))
@@ -55,15 +44,8 @@ def decode(
 
     `partial` says that `data` was cut, perhaps inside a character. Raises ExtractionError if it is not text.
     """
-    used: str = json.detect_encoding(data)  # It knows the byte order marks, and UTF-16 without one.
-    if used not in _MARKED and not (any(data[:4]) and data[:16].count(0) >= len(data[:16]) / 3):
-        used = "utf-8"
     is_utf8 = _is_utf8(data, partial)
-    is_known = used in _MARKED or encoding is not None or (used == "utf-8" and is_utf8)
-    if encoding and used not in _MARKED and not used.startswith(encoding):
-        used = "utf-8" if is_utf8 and not data.isascii() else encoding
-    elif used == "utf-8" and not is_known:
-        used = detect(data)
+    used, is_known = _encoding_of(data, encoding, is_utf8=is_utf8)
     if (not is_utf8 or 0 in data) and _is_binary(data[:_HEAD_BYTES].decode(used, "replace"), used):
         message = say("It is a binary file, which cannot be searched. If it is text, name its encoding.")
         raise ExtractionError("skipped", message)
@@ -83,22 +65,34 @@ def decode(
     return data, remarks
 
 
+def _encoding_of(data: bytes, named: str | None, *, is_utf8: bool) -> tuple[str, bool]:
+    """With whether it is known, and not guessed."""
+    apparent: str = json.detect_encoding(data)  # It knows the byte order marks, and UTF-16 without one.
+    is_wide = apparent != "utf-8" and any(data[:4]) and data[:16].count(0) >= len(data[:16]) / 3
+    if apparent in _MARKED or (is_wide and named and apparent.startswith(named)):
+        return apparent, True
+    if named:
+        return "utf-8" if is_utf8 and not data.isascii() else named, True
+    if is_wide:
+        return apparent, False
+    return ("utf-8", True) if is_utf8 else (detect(data), False)
+
+
 def detect(data: bytes) -> str:
     """The likeliest encoding of bytes that are not valid UTF-8. It may be UTF-8, damaged."""
     import cchardet
 
     declared = _DECLARED.search(data, 0, 2048)
-    if declared and (name := codec_for(declared[1].decode())) in (*_WESTERN, *_ELSEWHERE):
+    if declared and (name := codec_for(declared[1].decode())) in _COMMON:
         return str(name)
     sample = b"".join(islice((line for line in io.BytesIO(data) if not line.isascii()), 1_000))[: 1 << 20]
     # A few accents fit many languages: at equal weights, `théière` is read as the Slovene `théičre`.
     # This one misread 2 of 300 French sentences, where equal weights misread 20.
     weight = min(0.5 + sum(byte > 127 for byte in set(sample)) / 60, 0.9)
-    weights = dict.fromkeys(_WESTERN, 1.0) | dict.fromkeys(_ELSEWHERE, weight)
     scores = [
-        (weights[name] * (guess["confidence"] or 0), name)
+        ((1 if name in _WESTERN else weight) * (guess["confidence"] or 0), name)
         for guess in cchardet.detect_all(sample)
-        if (name := codec_for(guess["encoding"] or "")) and name in weights
+        if (name := codec_for(guess["encoding"] or "")) and name in _COMMON
     ]
     return max(scores, default=(0, "utf-8"))[1]
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from file_search.errors import Remark
 from file_search.extract.model.document import Document, Heading
 from file_search.extract.model.options import ExtractOptions
+from file_search.extract.ocr.pictures import not_searched
 from file_search.extract.text.escapes import blank, unescape_json, with_readable, without_data_uris
 from file_search.text.markers import FILLER
 
@@ -34,10 +35,7 @@ def read(data: bytes, options: ExtractOptions) -> Document:
 def _on_pictures(text: str) -> tuple[Remark, ...]:
     """They are mostly plots, whose words are in the code above them, so they are not worth OCR."""
     count = sum(len(picture[2]) > _ORNAMENT_CHARACTERS for picture in _PICTURE.finditer(text))
-    if not count:
-        return ()
-    pictures = "A picture in it was" if count == 1 else f"{count} pictures in it were"
-    return (Remark("skipped", f"{pictures} not searched."),)
+    return (Remark("skipped", not_searched(count)),) if count else ()
 
 
 def _headings(text: str) -> tuple[Heading, ...]:

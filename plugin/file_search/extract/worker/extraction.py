@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from file_search.errors import ExtractionError, Remark
 from file_search.extract.model.document import Document, Embedded
-from file_search.extract.worker.jobs import Job, failure
+from file_search.extract.worker.jobs import Job, explain, failure, no_valid_text
 from file_search.extract.worker.spool import Spool
-from file_search.limits import Limits
 from file_search.process import pool
 from file_search.process.protocol import Request
 from file_search.process.worker import WorkerError
+from file_search.text.wording import say
 
 _SERVE = "file_search.extract.worker.jobs:serve"
 
@@ -51,27 +51,13 @@ def run_in_worker(job: Job, data: bytes, spool: Spool | None = None) -> Document
     except ExtractionError as error:
         return Document(remarks=(error.remark,))
     except WorkerError as error:
-        return failure("unreadable", explain(error, limits), transient=True)
+        return failure("unreadable", explain(error.cause, error.detail, limits), transient=True)
     except ValueError as error:
-        return failure("unreadable", f"The reader of {job.format} files returned no valid text: {error}.")
+        return failure("unreadable", no_valid_text(job, str(error)))
     if reply.disk_error:
-        message = f"Some files in it could not be unpacked to a temporary file: {reply.disk_error.strerror}."
+        message = say(
+            "Some files in it could not be unpacked to a temporary file: {cause}.",
+            cause=str(reply.disk_error.strerror),
+        )
         return replace(document, remarks=(*document.remarks, Remark("unreadable", message)), transient=True)
     return document
-
-
-def explain(error: WorkerError, limits: Limits) -> str:
-    """What went wrong with a file, and what to do."""
-    memory = f"over {limits.parse_memory_bytes:,} bytes of memory (parse_memory_bytes)"
-    return {
-        "not_started": (
-            f"The process that reads such files could not start ({error.detail}). Check the installation."
-        ),
-        "timeout": (
-            f"Reading it took over {limits.parse_timeout_seconds:g} s (parse_timeout_seconds) and was "
-            "stopped. A later run will try again."
-        ),
-        "memory": f"Reading it needs {memory}. Split the file.",
-        "crashed": f"Its reader crashed: it is damaged, or needs {memory}. Save it again, or split it.",
-        "raised": f"It is damaged and could not be read ({error.detail}). Save or export it again.",
-    }[error.cause]

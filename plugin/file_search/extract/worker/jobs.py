@@ -11,7 +11,9 @@ from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.text.hiding import with_invisible_letters_hidden
 from file_search.extract.text.mojibake import with_mojibake_mended
-from file_search.process.protocol import resolve
+from file_search.limits import Limits
+from file_search.process.protocol import Cause, resolve
+from file_search.text.wording import say
 
 
 class Job(NamedTuple):
@@ -20,7 +22,7 @@ class Job(NamedTuple):
     options: ExtractOptions
     path: str | None = None
     partial: bool = False
-    whole_size: str | None = None
+    whole_bytes: int = 0
 
     def to_arguments(self) -> dict[str, Any]:
         return {**self._asdict(), "options": asdict(self.options)}
@@ -34,33 +36,65 @@ def failure(code: RemarkCode, message: str, *, transient: bool = False) -> Docum
     return Document(remarks=(Remark(code, message),), transient=transient)
 
 
+def explain(cause: Cause, detail: str, limits: Limits) -> str:
+    """What went wrong with a file, and what to do."""
+    memory = say("over {limit:,} bytes of memory (parse_memory_bytes)", limit=limits.parse_memory_bytes)
+    return {
+        "not_started": say(
+            "The process that reads such files could not start ({cause}). Check the installation.",
+            cause=detail,
+        ),
+        "timeout": say(
+            "Reading it took over {seconds:g} s (parse_timeout_seconds) and was stopped. "
+            "A later run will try again.",
+            seconds=limits.parse_timeout_seconds,
+        ),
+        "memory": say("Reading it needs {memory}. Split the file.", memory=memory),
+        "crashed": say(
+            "Its reader crashed: it is damaged, or needs {memory}. Save it again, or split it.", memory=memory
+        ),
+        "raised": say(
+            "It is damaged and could not be read ({cause}). Save or export it again.", cause=detail
+        ),
+    }[cause]
+
+
+def no_valid_text(job: Job, cause: str) -> str:
+    return say(
+        "The reader of {format} files returned no valid text: {cause}.", format=job.format, cause=cause
+    )
+
+
 def run(job: Job, data: bytes) -> Document:
     """Call the extractor and apply the cut. A failure comes back as a remark."""
     try:
         read = resolve(job.target)
     except Exception as error:  # noqa: BLE001 - importing runs a third party's code
         cause = f"{type(error).__name__}: {getattr(error, 'name', None) or job.target.partition(':')[0]}"
-        message = f"The reader of {job.format} files could not be loaded ({cause}). Install it again."
+        message = say(
+            "The reader of {format} files could not be loaded ({cause}). Install it again.",
+            format=job.format,
+            cause=cause,
+        )
         return failure("unreadable", message, transient=True)
     try:
         if job.path:
             with open(job.path, "rb") as stream:
                 data = stream.read()
         document = with_invisible_letters_hidden(with_mojibake_mended(read(data, job.options)))
-        document = cut(document, job.options.max_text_bytes, partial=job.partial, whole_size=job.whole_size)
+        whole_size = say("{size:bytes}", size=job.whole_bytes) if job.whole_bytes else None
+        document = cut(document, job.options.max_text_bytes, partial=job.partial, whole_size=whole_size)
         is_blank = not document.text or document.text.isspace()
         if is_blank and not (document.remarks or document.embedded):
-            return replace(document, remarks=(Remark("skipped", "It holds no text."),))
+            return replace(document, remarks=(Remark("skipped", say("It holds no text.")),))
     except ExtractionError as error:
         return Document(remarks=(error.remark,))
     except MemoryError:
-        limit = job.options.limits.parse_memory_bytes
-        message = f"Reading it needs over {limit:,} bytes of memory (parse_memory_bytes). Split the file."
-        return failure("unreadable", message, transient=True)
+        return failure("unreadable", explain("memory", "", job.options.limits), transient=True)
     except Exception as error:  # noqa: BLE001 - parsers raise anything; their messages may quote the file
-        message = f"It is damaged and could not be read ({type(error).__name__}). Save or export it again."
+        is_passing = isinstance(error, OSError | ImportError | FileSearchError)
         return failure(
-            "unreadable", message, transient=isinstance(error, OSError | ImportError | FileSearchError)
+            "unreadable", explain("raised", type(error).__name__, job.options.limits), transient=is_passing
         )
     return document
 
@@ -72,8 +106,7 @@ def serve(data: bytes, **job: Any) -> Iterator[bytes]:
     try:
         yield document.to_bytes()
     except (AttributeError, TypeError, ValueError) as error:
-        message = f"The reader of {asked.format} files returned no valid text."
-        raise ExtractionError("unreadable", message) from error
+        raise ExtractionError("unreadable", no_valid_text(asked, type(error).__name__)) from error
     for file in document.embedded:
         yield json.dumps([file.name, file.remark and vars(file.remark)]).encode()
         yield file.data

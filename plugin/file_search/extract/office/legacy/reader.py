@@ -22,7 +22,7 @@ from file_search.extract.office.writer import Writer
 from file_search.text.wording import say
 
 _DAMAGE = (struct.error, LookupError, OSError, StopIteration, zlib.error)
-_UNCHECKED = Unread("some of its text, and the formatting of symbols and exponents, as it is damaged")
+_UNCHECKED = Unread(say("some of its text, and the formatting of symbols and exponents, as it is damaged"))
 _WRAPPED_FILES = ("Package", "CONTENTS")
 
 
@@ -80,7 +80,7 @@ def _embed_objects(file: OleFileIO, out: Writer) -> None:
         if path := next(filter(file.exists, paths), None):
             out.attach(f"object{number}.bin", file.openstream(path).read())
         else:
-            out.write([Unread("embedded objects, such as equations and charts")])
+            out.write([Unread(say("embedded objects, such as equations and charts"))])
 
 
 def _slides(document: anydoc.Document, deck: Deck) -> Iterator[list[Block]]:
