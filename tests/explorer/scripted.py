@@ -191,7 +191,8 @@ def _responses(turn, calls):
         "object": "response",
         "created_at": 1,
         "model": "scripted",
-        "status": "completed",
+        "status": "incomplete" if turn.finish_reason else "completed",
+        "incomplete_details": turn.finish_reason and {"reason": turn.finish_reason},
         "output": output,
         "usage": {"input_tokens": read, "output_tokens": written, "total_tokens": read + written},
     }
@@ -206,7 +207,7 @@ def _anthropic(turn, calls):
         "content": [
             {"type": "tool_use", "id": id, "name": name, "input": given} for id, name, given in calls
         ],
-        "stop_reason": "tool_use",
+        "stop_reason": turn.finish_reason or "tool_use",
         "usage": {"input_tokens": turn.tokens[0], "output_tokens": turn.tokens[1]},
     }
 
@@ -222,7 +223,11 @@ def _anthropic_events(message):
             {"type": "content_block_stop", "index": index},
         ]
     events += [
-        {"type": "message_delta", "delta": {"stop_reason": "tool_use"}, "usage": message["usage"]},
+        {
+            "type": "message_delta",
+            "delta": {"stop_reason": message["stop_reason"]},
+            "usage": message["usage"],
+        },
         {"type": "message_stop"},
     ]
     return "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events).encode()
@@ -232,7 +237,9 @@ def _gemini(turn, calls):
     parts = [{"functionCall": {"id": id, "name": name, "args": given}} for id, name, given in calls]
     read, written = turn.tokens
     return {
-        "candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}],
+        "candidates": [
+            {"content": {"role": "model", "parts": parts}, "finishReason": turn.finish_reason or "STOP"}
+        ],
         "modelVersion": "scripted",
         "usageMetadata": {
             "promptTokenCount": read,

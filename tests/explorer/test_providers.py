@@ -111,3 +111,41 @@ def test_missing_key_names_its_variable(monkeypatch):
     monkeypatch.delenv("ANTHROPIC_API_KEY")
     with pytest.raises(FileSearchError, match=r"`ANTHROPIC_API_KEY` environment variable\.$"):
         Explorer("anthropic:scripted")
+
+
+def refusal(status, /, **error):
+    return Turn(status=status, error={"error": error}, headers={"Retry-After": "0"})
+
+
+REGION = "Country, region, or territory not supported"
+
+
+@pytest.mark.parametrize(
+    ("provider", "turn", "cause"),
+    [
+        ("openai", Turn(finish_reason="max_output_tokens"), "reply_too_long"),
+        ("openai", Turn(finish_reason="content_filter"), "content_filter"),
+        (
+            "openai",
+            refusal(403, code="unsupported_country_region_territory", message=REGION),
+            "access_denied",
+        ),
+        ("openai", refusal(200, code="server_error", message="Upstream failed"), "server_error"),
+        ("anthropic", Turn(finish_reason="max_tokens"), "reply_too_long"),
+        ("anthropic", Turn(finish_reason="refusal"), "content_filter"),
+        ("anthropic", refusal(403, type="forbidden", message="Request not allowed"), "access_denied"),
+        ("anthropic", refusal(200, type="api_error", message="Upstream failed"), "server_error"),
+        ("google", Turn(finish_reason="MAX_TOKENS"), "reply_too_long"),
+        ("google", Turn(finish_reason="SAFETY"), "content_filter"),
+        ("google", Turn(error={"promptFeedback": {"blockReason": "SAFETY"}}), "content_filter"),
+        ("google", refusal(403, code=403, status="PERMISSION_DENIED", message=REGION), "access_denied"),
+        ("google", refusal(200, code=402, message="No credit"), "out_of_credit"),
+    ],
+)
+def test_each_provider_s_failure_has_its_true_cause(model, monkeypatch, provider, turn, cause):
+    monkeypatch.setattr("random.uniform", lambda low, high: 0)  # No wait between retries.
+    monkeypatch.setenv("OPENAI_BASE_URL", model.base_url)  # For the Responses API.
+    model.script[:] = [call("list_files"), *[turn] * 6]
+    explorer = Explorer(f"{provider}:scripted", base_url=None if provider == "openai" else model.origin)
+    result = explorer.ask(QUESTION, POLICIES)
+    assert (result.verdict, result.cause) == ("unfinished", cause), result.message

@@ -9,9 +9,12 @@ from file_search.errors import FileSearchError
 from file_search.process.extras import needs_extra
 
 with needs_extra("agent"):
+    import httpx2
     from pydantic_ai import exceptions
     from pydantic_ai.models import Model, infer_model
     from pydantic_ai.providers import infer_provider_class
+
+    from file_search.explorer.failures import restore_error_status
 
 _DOMAINS = {"anthropic": ".anthropic.com", "google": ".googleapis.com", "openai": ".openai.com"}
 """The providers of the extra `agent`, and where their keys belong."""
@@ -57,15 +60,21 @@ def _on_server(provider: str, provider_class: Any, name: str, base_url: str) -> 
     url, key = HttpUrl(base_url), os.environ.get("FILE_SEARCH_MODEL_API_KEY") or None
     if provider in _DOMAINS and not (url.scheme == "https" and str(url.host).endswith(_DOMAINS[provider])):
         key = key or "none"  # Given no key at all, a client would take the provider's from the environment.
+    # It keeps no connection open, so it needs no closing. The exploration has its own time limit.
+    client = httpx2.AsyncClient(
+        event_hooks={"response": [restore_error_status]},
+        limits=httpx2.Limits(max_keepalive_connections=0),
+        timeout=httpx2.Timeout(None, connect=5),
+    )
+    server: dict[str, Any] = {"base_url": str(url), "api_key": key, "http_client": client}
     if provider == "openai":
         from pydantic_ai.models.openai import OpenAIChatModel
         from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
         # `openai:` alone means the Responses API; what compatible servers all speak is Chat Completions.
-        key = key or os.environ.get("OPENAI_API_KEY")
-        server = OpenAICompatibleProvider("openai-compatible", base_url=str(url), api_key=key)
-        return OpenAIChatModel(name, provider=server)
+        server["api_key"] = key or os.environ.get("OPENAI_API_KEY")
+        return OpenAIChatModel(name, provider=OpenAICompatibleProvider("openai-compatible", **server))
     try:
-        return infer_model(f"{provider}:{name}", lambda _: provider_class(base_url=str(url), api_key=key))
+        return infer_model(f"{provider}:{name}", lambda _: provider_class(**server))
     except TypeError as error:
         raise exceptions.UserError("Its provider takes no base URL: use openai:NAME with it") from error
