@@ -71,7 +71,7 @@ def test_the_bundle_is_valid_and_serves_the_folders_that_were_picked(wheel, fold
 
 
 def test_the_manual_s_line_for_uvx_serves_a_folder_from_a_git_url(folders, tmp_path):
-    (line,) = (one.code for one in code_blocks((DOCS / "en/mcp.md").read_text()) if "uvx" in one.code)
+    (line,) = (one.code for one in code_blocks((DOCS / "en/desktop.md").read_text()) if "uvx" in one.code)
     line = line.replace("git+URL", f"git+{ROOT.as_uri()}").replace("/path/to/folder", folders[0])
     configuration = json.loads(line)["mcpServers"]["file-search"]
     (reply,) = replies(configuration, tmp_path, ("file_search", {"query": "termination for convenience"}))
