@@ -15,7 +15,7 @@ CALL = ("file_search", {"query": "Acme discount pricing", "top_k": 25})
 
 @pytest.fixture(params=LANGUAGES)
 def run_example(request, monkeypatch):
-    """The `result` of the example that imports that adapter. `run_sync` leaves its loop open, so it is ours."""
+    """The `result` of that adapter's example. `run_sync` leaves its event loop open, so it is ours."""
     monkeypatch.chdir(ROOT)
 
     def run(adapter, model):

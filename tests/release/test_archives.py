@@ -13,7 +13,7 @@ SOURCES = {
     "file_search_api": "api/file_search_api",
     "file_search_api/docs": "docs",
 }
-SHIPPED_KINDS = {".css", ".html", ".js", ".json", ".md", ".png", ".py", ".svg", ".typed"}
+SHIPPED_KINDS = {".css", ".html", ".js", ".json", ".md", ".png", ".py", ".svg", ".toml", ".typed"}
 
 
 def files_in(folder):
