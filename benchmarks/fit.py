@@ -19,8 +19,21 @@ from benchmarks.asked.sets import Question as Asked
 from benchmarks.common import parser_for, show_progress, write_json
 from benchmarks.ranking import all_sets
 from benchmarks.scoring import sample
-from benchmarks.stages import Indexed
-from file_search.search.rank.weights import BY_JUDGEMENT, SIGNALS
+from benchmarks.stages import SIGNALS, Indexed
+
+BY_JUDGEMENT = (
+    "in_heading",
+    "in_header",
+    "is_row",
+    "is_title",
+    "all_in_line",
+    "all_in_sentence",
+    "in_order",
+    "bound_in_order",
+    "names_row",
+    "is_contents_entry",
+)
+"""The signals that the fit leaves as they are: questions in prose hardly exercise them."""
 
 # What a set weighs beside an asked one, and how many of its cases are used.
 OTHER_SETS = {
@@ -121,7 +134,7 @@ def main() -> None:
     options = parser_for(__doc__, needs="asked").parse_args()
     fitted = fit(list(examples_in(options.data)), SIGNALS, BY_JUDGEMENT)
     show_progress("")
-    print("SIGNALS = {", *(f'    "{name}": {weight},' for name, weight in fitted.items()), "}", sep="\n")
+    print(*(f'    "{name}": {weight},' for name, weight in fitted.items()), sep="\n")
     if options.json:
         write_json(options.json, fitted)
 

@@ -5,20 +5,25 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from benchmarks.asked.sets import Place
 from benchmarks.common import CACHE
 from file_search.extract import Document, ExtractOptions, cache_key, extract
 from file_search.search import FileNames, Index, Segment
 from file_search.search.index.arrays import Floats
 from file_search.search.query.terms import read_wordings
+from file_search.search.rank import signals
 from file_search.search.rank.bands import assign_bands
 from file_search.search.rank.candidates import find_candidates
 from file_search.search.rank.paging import best_lines
 from file_search.search.rank.ranking import rank
-from file_search.search.rank.scoring import explain
 from file_search.search.rank.shares import WeightedWording, weigh_terms
 from file_search.search.rank.surroundings import Surroundings
+from file_search.search.rank.weights import QUERY_SIGNALS, TERM_SIGNALS
 from file_search.settings import NodeSettings
+
+SIGNALS = TERM_SIGNALS | QUERY_SIGNALS
 
 
 class Explanation(NamedTuple):
@@ -57,6 +62,13 @@ class Indexed:
             for line in best_lines(selection, ranking, 2)
         ]
         return Explanation(weighted.wordings[0], places, explain(around, weighted.wordings[0]), hits)
+
+
+def explain(around: Surroundings, asked: WeightedWording) -> dict[str, Floats]:
+    """Each signal's value for each passage, before its weight."""
+    zeros = np.zeros(len(around.passages))
+    values = {name: asked.share_of(getattr(signals, name)(around)) for name in TERM_SIGNALS}
+    return values | {name: zeros + getattr(signals, name)(around, asked) for name in QUERY_SIGNALS}
 
 
 def _read(path: Path) -> Document:

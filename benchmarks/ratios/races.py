@@ -1,5 +1,6 @@
 """The two sides of each race. A side runs in a fresh process, and returns seconds, imports aside."""
 
+import os
 import subprocess
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -47,6 +48,7 @@ def _timed(work: Callable[[], object], clock: Clock = perf_counter) -> float:
 
 
 def read_pdfs(files: Files, clock: Clock) -> float:
+    os.environ["FILE_SEARCH_OCR_LANGUAGES"] = "none"  # pdftotext reads no pictures.
     run = FileSearch(list(files), whole_files=True).run()
     return _timed(lambda: run.grep_files("Total", limit=0).total_matches, clock)
 

@@ -2,9 +2,8 @@
 
 from benchmarks.common import ROOT, markdown_table
 from benchmarks.sets import files_in
-from benchmarks.stages import Indexed
+from benchmarks.stages import SIGNALS, Indexed
 from benchmarks.wording import Wording
-from file_search.search.rank.weights import SIGNALS
 
 QUERY = "Acme seat prices"
 FOLDER = ROOT / "examples" / "market"

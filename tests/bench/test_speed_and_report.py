@@ -11,9 +11,9 @@ from benchmarks.report.pages import stale_pages
 from benchmarks.sets import OWN_CASES, files_in
 from benchmarks.speed import __main__ as speed
 from benchmarks.speed.corpora import make_queries, small_files, ten_copies
+from benchmarks.stages import SIGNALS
 from benchmarks.systems.lines import Lines
 from benchmarks.wording import ENGLISH
-from file_search.search.rank.weights import SIGNALS
 
 FILES = files_in(OWN_CASES / "agent-code" / "files")
 

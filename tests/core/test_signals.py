@@ -3,7 +3,6 @@
 import pytest
 
 from file_search.search.rank import weights
-from file_search.search.rank.signals import QUERY_SIGNALS, TERM_SIGNALS
 from tests.core.helpers import search
 
 FILL = "Nothing of note is said in this sentence, which only keeps others apart.\n\n" * 6
@@ -43,12 +42,6 @@ CASES = {
     "in_previous_sentence": (
         "heron stork",
         page("A stork came. It sat. The wrong heron left.", "It sat. A stork came. The right heron left."),
-    ),
-    "often_in_line": (
-        "heron",
-        page(
-            "The wrong heron came. It sat.\nThe heron left.", "The right heron came. The heron left.\nIt sat."
-        ),
     ),
     "often_in_paragraph": (
         "heron stork",
@@ -105,12 +98,7 @@ CASES = {
         "heron",
         two(page("The wrong heron.", "A coots."), page("The right heron.", "A heron.")),
     ),
-    "left_to_file": (
-        "heron stork",
-        two(page("The wrong heron."), page("The right heron.", *["A stork."] * 9)),
-    ),
     "is_row": ("heron", {"a.log": "bird,side\nheron,wrong\n", "b.csv": "bird,side\nheron,right\n"}),
-    "is_heading": ("heron", {"a.md": page("The wrong heron.", "## Right heron")}),
     "is_title": ("heron", {"a.md": f"# Wrong heron\n\n{FILL}## Right heron\n\n{FILL}"}),
     "all_in_line": (
         "heron stork",
@@ -127,23 +115,29 @@ CASES = {
 }
 
 
-def test_every_signal_has_a_weight_and_a_case():
-    assert (
-        {signal.__name__ for signal in (*TERM_SIGNALS, *QUERY_SIGNALS)} == set(weights.SIGNALS) == set(CASES)
-    )
+SPREADING = {"SAME_SECTION", "SAME_SHORT_FILE", "SAME_FILE", "SAME_SENTENCE", "SAME_TEXT", "NEXT_LINE"}
+
+
+def keep_only(name, monkeypatch):
+    """Silence every other signal and rule, but for `in_passage`, from which the others may take."""
+    for signals in (weights.TERM_SIGNALS, weights.QUERY_SIGNALS):
+        for other in signals.keys() - {name}:
+            monkeypatch.setitem(signals, other, float(other == "in_passage"))
+    for other in SPREADING - {name}:
+        monkeypatch.setattr(weights, other, 1.0)
+
+
+def test_every_signal_has_a_case():
+    assert {*weights.TERM_SIGNALS, *weights.QUERY_SIGNALS} == set(CASES)
 
 
 @pytest.mark.parametrize("signal", CASES)
 def test_a_signal_decides_its_case(signal, monkeypatch):
     query, files = CASES[signal]
-    for other in weights.SIGNALS.keys() - {signal}:
-        monkeypatch.setitem(weights.SIGNALS, other, 0.0)
-    if signal != "in_passage":  # Something for a signal that counts against a line to take from.
-        monkeypatch.setitem(weights.SIGNALS, "in_passage", 1.0)
-    for name in ("SAME_SECTION", "SAME_SHORT_FILE", "SAME_FILE", "SAME_SENTENCE", "SAME_ROW", "NEXT_LINE"):
-        monkeypatch.setattr(weights, name, 1.0)
+    keep_only(signal, monkeypatch)
     assert first_of(files, query) == "right"
-    monkeypatch.setitem(weights.SIGNALS, signal, 0.0)
+    signals = weights.TERM_SIGNALS if signal in weights.TERM_SIGNALS else weights.QUERY_SIGNALS
+    monkeypatch.setitem(signals, signal, 0.0)
     assert first_of(files, query) == "wrong"
 
 
@@ -174,17 +168,7 @@ def test_a_rare_word_counts_for_more_than_a_common_one():
     ],
 )
 def test_a_line_gives_way_after_a_better_one_from_the_same_place(name, files, monkeypatch):
-    for signal in weights.SIGNALS.keys() - {"in_passage"}:
-        monkeypatch.setitem(weights.SIGNALS, signal, 0.0)
-    for other in {
-        "SAME_SECTION",
-        "SAME_SHORT_FILE",
-        "SAME_FILE",
-        "SAME_SENTENCE",
-        "SAME_ROW",
-        "NEXT_LINE",
-    } - {name}:
-        monkeypatch.setattr(weights, other, 1.0)
+    keep_only(name, monkeypatch)
     assert first_of(files, "heron") == "right"
     monkeypatch.setattr(weights, name, 1.0)
     assert first_of(files, "heron") == "wrong"
@@ -194,6 +178,17 @@ def test_a_row_that_a_document_prints_again_gives_way_to_another():
     tables = (f"| bird | count |\n| - | - |\n| heron | {count} |" for count in (11, 11, 22))
     snippets = [match.snippet for match in search({"a.md": page(*tables)}, "heron").matches]
     assert snippets == ["| heron | 11 |", "| heron | 22 |", "| heron | 11 |"]
+
+
+def test_a_paragraph_that_another_file_repeats_gives_way_to_another_answer():
+    files = {f"{name}.txt": "The heron is grey." for name in "abcdef"} | {"g.txt": "The heron is tall."}
+    assert [match.file for match in search(files, "heron").matches][:3] == ["a.txt", "g.txt", "b.txt"]
+
+
+def test_of_two_rows_with_one_label_the_fuller_comes_first():
+    note = "| Bought | Amount |\n| - | - |\n| Goodwill | 5 |\n\nThis goodwill is new goodwill."
+    sheet = "| Assets | 2030 | 2029 |\n| - | - | - |\n| Goodwill | 67 | 66 |"
+    assert search({"a.md": page(note, FILL * 3, sheet)}, "goodwill").matches[0].snippet.endswith("66 |")
 
 
 @pytest.mark.parametrize("alternatives", [None, ["income from operations", "total revenue"]])

@@ -11,9 +11,17 @@ from itertools import repeat
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from file_search.search.index.arrays import Flags, Ints, blocks, group_of, merged, rank_within, run_starts
+from file_search.search.index.arrays import (
+    Flags,
+    Ints,
+    blocks,
+    group_of,
+    merged,
+    rank_within,
+    run_starts,
+    slices,
+)
 from file_search.search.index.boundaries import Boundaries
 from file_search.search.index.cutting import PLACE_BITS
 from file_search.search.index.segment import Segment
@@ -149,20 +157,26 @@ class Selection:
         """Whether `pattern` is in each passage, or starts within `margin` bytes before it in its line."""
         found = np.empty(len(passages), bool)
         for block in blocks(len(passages)):
-            found[block] = self.search(passages[block], pattern, margin)
+            for text, own, starts, ends in self._extents(passages[block], margin):
+                matches = map(pattern.search, repeat(text), starts.tolist(), ends.tolist())
+                found[block][own] = list(map(bool, matches))
         return found
 
-    def search(self, passages: Ints, pattern: re.Pattern[bytes], margin: int = 0) -> NDArray[np.object_]:
-        """The same, as a match or None for each."""
+    def texts(self, passages: Ints, limit: int) -> list[bytes]:
+        """The first `limit` bytes of each passage's search text."""
+        found = np.empty(len(passages), object)
+        for text, own, starts, ends in self._extents(passages):
+            found[own] = np.array(slices(text, starts, np.minimum(ends, starts + limit)), object)
+        return list(map(bytes.strip, found))
+
+    def _extents(self, passages: Ints, margin: int = 0) -> Iterator[tuple[bytes, Ints | slice, Ints, Ints]]:
+        """For each segment: its text, which of `passages` it has, and where they start and end in it."""
         files = self.files_of(passages)
         local = passages - self.shifts.take(files)
-        found = np.empty(len(passages), object)
         for segment, own in self.by_segment(files):
             offsets, at = segment.boundaries.offsets, local[own]
             starts = np.maximum(offsets[at] - margin, offsets[segment.boundaries.lines[at]])
-            matches = map(pattern.search, repeat(segment.text), starts.tolist(), offsets[at + 1].tolist())
-            found[own] = np.fromiter(matches, object, len(at))
-        return found
+            yield segment.text, own, starts, offsets[at + 1]
 
     def postings(self, spelling: str) -> Ints:
         lists = [part.renumber(part.segment.postings_of(spelling), PLACE_BITS) for part in self.parts]

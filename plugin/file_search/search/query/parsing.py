@@ -54,8 +54,6 @@ class Query(NamedTuple):
     pieces: tuple[Piece, ...]
     words: tuple[Word, ...]
     asks_for: Literal["date", "amount"] | None
-    end_of_question: int
-    """The last piece of its first question, or of all."""
 
     @property
     def phrases(self) -> tuple[Piece, ...]:
@@ -69,8 +67,7 @@ def parse(query: str) -> Query:
     phones = {digits: typed for typed in _PHONE.findall(text) if (digits := _phone_digits(typed)) != typed}
     joined = _PHONE.sub(lambda number: _phone_digits(number[0]), text)
     joined = _SPACED_THOUSANDS.sub(lambda number: number[0].replace(" ", "'"), joined)
-    pieces = _pieces(joined)
-    for piece, typed in enumerate(pieces):
+    for piece, typed in enumerate(_pieces(joined)):
         for at, between in enumerate(_LITERAL.split(typed)):
             if at % 2:
                 shown = phones.get(between) or between.replace("'", " ")
@@ -93,7 +90,6 @@ def parse(query: str) -> Query:
         tuple(Piece(parts) for parts in distinct_parts if parts),
         tuple(words),
         "date" if _ASKS_WHEN.search(text) else "amount" if _ASKS_AMOUNT.search(text) else None,
-        next((piece for piece, typed in enumerate(pieces) if typed.endswith("?")), len(pieces)),
     )
 
 

@@ -13,15 +13,13 @@ from file_search.process import deadlines
 from file_search.search.index.arrays import Floats, Ints, blocks, rank_within
 from file_search.search.index.selection import Selection
 from file_search.search.query.keyword import KeywordMatches
-from file_search.search.rank import weights as w
 from file_search.search.rank.fusion import fuse
 from file_search.search.rank.occurrences import FULL_CREDIT
-from file_search.search.rank.shares import SHORT_QUERY_TERMS, WeightedQuery
+from file_search.search.rank.shares import WeightedQuery
 
 NAMED_FILE_SCORE = 9.0
 """For the start of a file whose name is the query. It is above what any text earns."""
-_POOL = 128
-_POOL_OF_SHORT_QUERY = 64
+_POOL = 192
 _POOL_OF_EQUALS = 512
 """Where many passages hold the whole query, only their context can tell them apart."""
 _POOL_OF_A_FILE = 32
@@ -87,7 +85,7 @@ def _first_pass_scores(selection: Selection, query: WeightedQuery, passages: Int
         for row in wording.rows:
             holding, credits = query.occurrences.passages[row], query.occurrences.credits[row]
             for block in blocks(len(holding)):
-                earned = credits[block] * (wording.shares[row] * w.OUTSIDE_POOL / FULL_CREDIT)
+                earned = credits[block] * (wording.shares[row] / FULL_CREDIT)
                 np.add.at(scores, positions.take(holding[block]), earned)
         yield scores
 
@@ -102,14 +100,13 @@ def _mark_matches(kinds: Ints, selection: Selection, passages: Ints, matches: Ke
     steps[:-1].cumsum(out=kinds)
 
 
-def choose_pool(priorities: Floats, term_count: int) -> Ints:
+def choose_pool(priorities: Floats) -> Ints:
     """The positions of the highest priorities, in order. Of equals, the earlier come first."""
-    size = _POOL_OF_SHORT_QUERY if term_count <= SHORT_QUERY_TERMS else _POOL
-    if len(priorities) <= size:
+    if len(priorities) <= _POOL:
         return np.arange(len(priorities))
-    cut = np.partition(priorities, -size - 1)[-size - 1]
+    cut = np.partition(priorities, -_POOL - 1)[-_POOL - 1]
     above, level = (priorities > cut).nonzero()[0], (priorities == cut).nonzero()[0]
-    return np.sort(np.concatenate([above, level[: size - len(above) if len(above) else _POOL_OF_EQUALS]]))
+    return np.sort(np.concatenate([above, level[: _POOL - len(above) if len(above) else _POOL_OF_EQUALS]]))
 
 
 def choose_pool_by_file(priorities: Floats, files: Ints) -> Ints:

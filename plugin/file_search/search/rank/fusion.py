@@ -65,8 +65,8 @@ def spread(
         * (w.SAME_FILE**by_file if around.files[0] != around.files[-1] else 1)
         ** rank_within(around.files.take(best_first))
     )
-    if (rows := around.in_table.take(best_first)).any():
-        kept[order[rows]] *= w.SAME_ROW ** (rank_within(around.hashes(best_first[rows])) > 0)
+    texts = np.array([hash(around.texts[at]) for at in best_first.tolist()])
+    kept[order] *= w.SAME_TEXT ** (rank_within(texts) > 0)
     # A hit's context already shows the lines next to it.
     touches = (ends.line.take(firsts[:-1]) == starts.line.take(firsts[1:])) & ~run_starts(
         around.files.take(firsts)

@@ -1,5 +1,6 @@
 """Takes the candidates through the stages that order them: pool, score, fuse and spread."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from file_search.process import deadlines
 from file_search.search.index.arrays import Floats, Ints, distinct
 from file_search.search.index.selection import Selection
+from file_search.search.rank import signals, weights
 from file_search.search.rank.candidates import (
     NAMED_FILE_SCORE,
     Candidates,
@@ -16,8 +18,7 @@ from file_search.search.rank.candidates import (
 )
 from file_search.search.rank.fusion import ABOVE_ANY_SCORE, fuse, spread
 from file_search.search.rank.names import FileNames
-from file_search.search.rank.scoring import score
-from file_search.search.rank.shares import WeightedQuery
+from file_search.search.rank.shares import WeightedQuery, WeightedWording
 from file_search.search.rank.surroundings import Surroundings
 
 POINTS = 1000  # Scores are shown, and so compared, to three decimals.
@@ -65,7 +66,7 @@ def rank(
     if by_file:
         pool = choose_pool_by_file(priorities, selection.files_of(candidates.passages))
     else:
-        pool = choose_pool(priorities, len(query.occurrences.terms))
+        pool = choose_pool(priorities)
         if len(query.wordings) > 1:  # However much the alternatives find, the query's own matches are scored.
             own = (candidates.keyword[0] == Keyword.WHOLE_WORDS).nonzero()[0]
             pool = distinct(np.append(pool, own[:_MATCHES_IN_POOL]))
@@ -76,12 +77,23 @@ def rank(
     deadlines.check()
     pooled = candidates.take(pool)
     around = Surroundings(selection, query.occurrences, names, pooled.passages)
-    scores = fuse(score(around, query.wordings), pooled.keyword == Keyword.WHOLE_WORDS)
+    scores = fuse(_scores(around, query.wordings), pooled.keyword == Keyword.WHOLE_WORDS)
     scores[pooled.scores == NAMED_FILE_SCORE] = NAMED_FILE_SCORE
     relevances = dict(zip(pooled.passages.tolist(), _relevance(scores).tolist(), strict=True))
     rescored = candidates.scores.copy()
     rescored[pool] = spread(around, query.wordings, scores, precedence.take(pool))
     return Ranking(candidates._replace(scores=rescored), bands, pool, relevances, runner_up)
+
+
+def _scores(around: Surroundings, wordings: Sequence[WeightedWording]) -> Iterator[Floats]:
+    """For each wording, the weighted sum of the signals: about 2 where a passage holds all of it."""
+    by_term = sum(weight * getattr(signals, name)(around) for name, weight in weights.TERM_SIGNALS.items())
+    for asked in wordings:
+        deadlines.check()
+        scores = asked.share_of(by_term)
+        for name, weight in weights.QUERY_SIGNALS.items():
+            scores += weight * getattr(signals, name)(around, asked)
+        yield scores
 
 
 def _relevance(scores: Floats) -> Floats:

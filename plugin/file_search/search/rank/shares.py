@@ -1,7 +1,7 @@
 """How much of a query each of its terms stands for. In a wordy question, a few words carry the meaning."""
 
 from collections.abc import Sequence
-from math import exp, log1p
+from math import log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -9,15 +9,12 @@ import numpy as np
 from file_search.search.index.arrays import Floats, Ints
 from file_search.search.index.selection import Selection
 from file_search.search.query.expansion import Term
-from file_search.search.query.parsing import Query
 from file_search.search.query.terms import Wording
 from file_search.search.rank import weights as w
 from file_search.search.rank.occurrences import FULL_CREDIT, Occurrences
 
-SHORT_QUERY_TERMS = 4
 _NEAR_PASSAGES = 16
 _LONG_WORD = 10
-_LONG_QUERY = 8
 
 
 class WeightedWording(NamedTuple):
@@ -26,10 +23,6 @@ class WeightedWording(NamedTuple):
     """The row of each of its terms in the `Occurrences`."""
     shares: Floats
     """By row. They sum to 1, and a term that occurs nowhere takes a little."""
-
-    @property
-    def is_short(self) -> bool:
-        return 1 < len(self.rows) <= SHORT_QUERY_TERMS
 
     def share_of(self, values: Floats) -> Floats:
         """For each passage, the sum of `values`, which are by row, each counting for its share."""
@@ -53,10 +46,7 @@ def weigh_terms(selection: Selection, wordings: Sequence[Wording]) -> WeightedQu
     ]
     weighted = []
     for wording, rows in zip(wordings, occurrences.rows, strict=True):
-        weights = [
-            rarities[row] * _emphasis(term, wording.query)
-            for term, row in zip(wording.terms, rows, strict=True)
-        ]
+        weights = [rarities[row] * term.weight for term, row in zip(wording.terms, rows, strict=True)]
         shares = np.zeros(len(rarities))
         shares[rows] = np.array(weights) / (sum(weights) or 1)
         weighted.append(WeightedWording(wording, rows, shares))
@@ -64,23 +54,12 @@ def weigh_terms(selection: Selection, wordings: Sequence[Wording]) -> WeightedQu
 
 
 def _rarity(term: Term, passages: Ints, total_credit: int, passage_count: int) -> float:
-    """What the files say of a term: BM25's IDF, and more if it comes in bursts, as a subject does."""
+    """BM25's IDF, and more for a term that is long or comes in bursts, as a subject does."""
     if not len(passages):
         return 1.0
     best_credit = next(iter(term.variants.values()))[0]
     count = min(len(passages), total_credit / FULL_CREDIT / best_credit)
     idf = log1p((passage_count - count + 0.5) / (count + 0.5))
     in_bursts = np.count_nonzero(passages[1:] - passages[:-1] <= _NEAR_PASSAGES) / len(passages)
-    return float(idf**w.RARITY_POWER * (1 + w.BURST * in_bursts))
-
-
-def _emphasis(term: Term, query: Query) -> float:
-    """What the query alone says of a term."""
-    word = term.word
-    emphasis = term.weight * (1 + w.LONG_WORD * min(len(word.text) / _LONG_WORD, 1))
-    if term.correction:
-        emphasis *= w.CORRECTED
-    if word.piece > query.end_of_question:
-        emphasis *= w.AFTER_QUESTION
-    wordiness = min(max(len(query.words) / _LONG_QUERY - 1, 0), 1)
-    return emphasis * (1 - w.OPENING * wordiness * exp(-word.place / 4))
+    length = min(len(term.word.text) / _LONG_WORD, 1)
+    return float(idf**w.RARITY_POWER * (1 + w.BURST * in_bursts) * (1 + w.LONG_WORD * length))

@@ -1,24 +1,23 @@
-"""The signals whose weighted sum is a passage's score. Their weights are in `weights.SIGNALS`.
+"""The signals whose weighted sum is a passage's score. `weights.py` lists them, by name.
 
 A term signal gives a value from 0 to 1 for each term and passage, which then counts by the term's share of
-the query. A query signal gives one value for each passage. To add one: write its function, list it below,
-give it a weight, and run `python -m benchmarks.fit`. In the formulas, `has` is 1 where the stretch holds the
-term, `count` is how often, and `size` is its length in bytes.
+the query. A query signal gives one value for each passage. In the formulas, `has` is 1 where the stretch
+holds the term, `count` is how often, and `size` is its length in bytes.
 """
 
 import re
-from collections.abc import Callable
 from itertools import compress, pairwise
 
 import numpy as np
 
 from file_search.search.index.arrays import Floats
 from file_search.search.index.cutting import MAX_WORDS
-from file_search.search.rank.shares import SHORT_QUERY_TERMS, WeightedWording
+from file_search.search.rank.shares import WeightedWording
 from file_search.search.rank.surroundings import Surroundings
 
+_SHORT_QUERY_TERMS = 4
 _FIRST_PLACES = np.uint64(0b1111)
-_LABEL_WORD = re.compile(r"[^\W\d_]+")
+_SINGLE_VALUE = 0.7
 _YEAR = re.compile(rb"[12](?<![0-9].)[0-9]{3}\b")
 _NUMBER = re.compile(rb"[0-9](?<!\w.)(?!(?<=[12])[0-9]{3}\b)")  # But not a year.
 
@@ -38,18 +37,13 @@ def in_previous_sentence(around: Surroundings) -> Floats:
     return around.has.previous_sentence * around.lacks
 
 
-def often_in_line(around: Surroundings) -> Floats:
-    """count / (count + 0.7 + size / 600), as in BM25. A line that repeats `refund` is about it."""
-    return around.count.line / (around.count.line + (0.7 + around.size.line / 600))
-
-
 def in_paragraph(around: Surroundings) -> Floats:
     """has(paragraph). The terms stand in different sentences of one paragraph, or items of one list."""
     return around.has.paragraph
 
 
 def often_in_paragraph(around: Surroundings) -> Floats:
-    """count / (count + 1 + size / 500). The same, where the paragraph is wrapped or is a list."""
+    """count / (count + 1 + size / 500), as in BM25. A paragraph that repeats `refund` is about it."""
     return around.count.paragraph / (around.count.paragraph + (1 + around.size.paragraph / 500))
 
 
@@ -93,11 +87,6 @@ def often_in_file(around: Surroundings) -> Floats:
     return around.count.file / (around.count.file + (1 + around.size.file / 2000))
 
 
-def left_to_file(around: Surroundings) -> Floats:
-    """count / (count + 6), if its sentence lacks the term. The same, for a subject that no title names."""
-    return around.count.file / (around.count.file + 6) * around.lacks
-
-
 def opens_sentence(around: Surroundings) -> Floats:
     """has(passage), among a sentence's first four words. `The deposit is two months` is about the deposit."""
     is_early = (around.places & _FIRST_PLACES != 0) & (around.passages == around.starts.sentence)
@@ -109,13 +98,6 @@ def is_row(around: Surroundings) -> Floats:
     return around.has.passage * around.in_table
 
 
-def is_heading(around: Surroundings) -> Floats:
-    """has(passage), in a heading. `## Trial period` leads to the whole answer."""
-    return around.has.passage * (
-        (around.passages < around.ends.heading) & (around.passages >= around.ends.title)
-    )
-
-
 def is_title(around: Surroundings) -> Floats:
     """has(passage), in the title. It counts against it: every hit of the file already shows its title."""
     return around.has.passage * (around.passages < around.ends.title)
@@ -123,14 +105,14 @@ def is_title(around: Surroundings) -> Floats:
 
 def all_in_line(around: Surroundings, asked: WeightedWording) -> Floats | float:
     """1 if the line has every term of a short query. `acme refund` on one line, rather than on two."""
-    return around.has.line[asked.rows].min(0) if asked.is_short else 0.0
+    return around.has.line[asked.rows].min(0) if 1 < len(asked.rows) <= _SHORT_QUERY_TERMS else 0.0
 
 
 def all_in_sentence(around: Surroundings, asked: WeightedWording) -> Floats | float:
     """From 0 to 1 as the sentence holds from 80% to all of a longer query: it is quoted, however it wraps."""
-    return (
-        0.0 if len(asked.rows) <= SHORT_QUERY_TERMS else (5 * asked.share_of(around.has.sentence) - 4).clip(0)
-    )
+    if len(asked.rows) <= _SHORT_QUERY_TERMS:
+        return 0.0
+    return (5 * asked.share_of(around.has.sentence) - 4).clip(0)
 
 
 def in_order(around: Surroundings, asked: WeightedWording) -> Floats | float:
@@ -147,20 +129,16 @@ def bound_in_order(around: Surroundings, asked: WeightedWording) -> Floats | flo
 
 
 def names_row(around: Surroundings, asked: WeightedWording) -> Floats | float:
-    """(The share of a row's label that is the query's words)³, times the square of the query's share in it.
+    """How nearly a row's label is the query, and the query the label. More for a row with more values.
 
-    `Total assets | 411` for `total assets`, rather than `Total deferred tax assets | 27`.
+    `Total assets | 411 | 364` for `total assets`, rather than `Total deferred tax assets | 27`.
     """
-    if not around.row_labels:
-        return 0.0
     variants = {name for term in asked.wording.terms for name in term.variants}
-    shares = {}
-    for label in set(around.row_labels.values()):
-        words = _LABEL_WORD.findall(label.decode(errors="ignore"))
-        shares[label] = sum(len(word) for word in words if word in variants) / max(sum(map(len, words)), 1)
     named = np.zeros(len(around.passages))
-    named[list(around.row_labels)] = [shares[label] for label in around.row_labels.values()]
-    values: Floats = named**3 * asked.share_of(around.has.passage) ** 2
+    for at, (words, value_count) in around.row_labels.items():
+        share_of_label = sum(len(word) for word in words if word in variants) / sum(map(len, words))
+        named[at] = share_of_label**3 * (1 if value_count > 1 else _SINGLE_VALUE)
+    values: Floats = named * asked.share_of(around.has.passage) ** 2
     return values
 
 
@@ -206,38 +184,3 @@ def _pairs_in_place(around: Surroundings, asked: WeightedWording, counted: list[
     credits = np.minimum(around.has.passage[firsts], around.has.passage[seconds]) * is_in_place
     total: Floats = (credits * np.minimum(asked.shares[firsts], asked.shares[seconds])[:, None]).sum(0)
     return total
-
-
-TERM_SIGNALS: tuple[Callable[[Surroundings], Floats], ...] = (
-    in_passage,
-    in_sentence,
-    in_previous_sentence,
-    often_in_line,
-    in_paragraph,
-    often_in_paragraph,
-    often_in_window,
-    often_in_vicinity,
-    in_opening,
-    in_heading,
-    in_header,
-    in_title,
-    left_to_title,
-    often_in_file,
-    left_to_file,
-    opens_sentence,
-    is_row,
-    is_heading,
-    is_title,
-)
-QUERY_SIGNALS: tuple[Callable[[Surroundings, WeightedWording], Floats | float], ...] = (
-    all_in_line,
-    all_in_sentence,
-    in_order,
-    bound_in_order,
-    names_row,
-    is_brief,
-    opens_section,
-    has_year,
-    has_number,
-    is_contents_entry,
-)

@@ -1,7 +1,6 @@
 """What the signals read: for each passage of the pool, how much of each term stands around it."""
 
 import re
-from zlib import crc32
 
 import numpy as np
 
@@ -13,8 +12,9 @@ from file_search.search.index.selection import Selection
 from file_search.search.rank.names import FileNames
 from file_search.search.rank.occurrences import FULL_CREDIT, Occurrences
 
-_START = re.compile(rb".{0,1000}")
+_MAX_TEXT_BYTES = 1_000
 _LABEL = re.compile(rb"([a-z\x80-\xff](?:[^|;,\n]|, ){0,200})([|;,]?)")
+_WORD = re.compile(r"[^\W\d_]+")
 
 
 class Surroundings:
@@ -23,8 +23,8 @@ class Surroundings:
     def __init__(
         self, selection: Selection, occurrences: Occurrences, names: FileNames, passages: Ints
     ) -> None:
-        self._selection = selection
         self.passages = passages
+        self.texts = selection.texts(passages, limit=_MAX_TEXT_BYTES)
         self.files = files = selection.files_of(passages)
         self.is_prose: Flags = selection.is_prose.take(files)
         shifts = selection.shifts.take(files)
@@ -64,17 +64,14 @@ class Surroundings:
         """Where the term is in the passage, as bits."""
 
     @cached_property
-    def row_labels(self) -> dict[int, bytes]:
-        """By position in the pool, each row's first cell with words, if others follow it."""
-        rows = (self.in_table & (self.passages == self.starts.line)).nonzero()[0]
-        found = zip(rows.tolist(), self._selection.search(self.passages[rows], _LABEL), strict=True)
-        return {at: label[1] for at, label in found if label and label[2]}
-
-    def hashes(self, chosen: Ints) -> Ints:
-        """For these positions in the pool, a number that is equal for equal passages of one file."""
-        found = self._selection.search(self.passages.take(chosen), _START)
-        hashes: Ints = np.array([crc32(match[0]) for match in found]) | self.files.take(chosen) << 32
-        return hashes
+    def row_labels(self) -> dict[int, tuple[list[str], int]]:
+        """By position in the pool: the words of a row's first cell that has any, and how many cells follow."""
+        labels = {}
+        for at in (self.in_table & (self.passages == self.starts.line)).nonzero()[0].tolist():
+            label = _LABEL.search(self.texts[at])
+            if label and label[2] and (words := _WORD.findall(label[1].decode(errors="ignore"))):
+                labels[at] = words, self.texts[at].count(label[2], label.end(1))
+        return labels
 
     def holds(self, pattern: re.Pattern[bytes]) -> Flags:
-        return self._selection.have(self.passages, pattern)
+        return np.array([pattern.search(text) is not None for text in self.texts], bool)

@@ -1,75 +1,59 @@
 """Every number that the ranking depends on: one set, for all files and languages.
 
-`python -m benchmarks.fit` fits `SIGNALS`, on half of the asked questions and on the other sets. The rest
-were chosen one at a time on the same questions, and most are flat near their value. Those marked "by
+`python -m benchmarks.fit` fits those of the signals, on half of the asked questions and on the other sets. The
+rest were chosen one at a time on the same questions, and most are flat near their value. Those marked "by
 judgement" concern what those sets lack, and are checked on the model-labelled ones.
 """
 
-# What each signal of `signals.py` weighs.
-SIGNALS = {
-    "in_passage": 0.26,
-    "in_sentence": 0.26,
-    "in_previous_sentence": 0.19,
-    "often_in_line": 0.09,
-    "in_paragraph": 0.23,
-    "often_in_paragraph": 0.1,
-    "often_in_window": 0.21,
-    "often_in_vicinity": 0.4,
-    "in_opening": 0.12,
+# What each function of `signals.py` weighs: those that are asked of each term, then of the whole query.
+TERM_SIGNALS = {
+    "in_passage": 0.32,
+    "in_sentence": 0.15,
+    "in_previous_sentence": 0.2,
+    "in_paragraph": 0.3,
+    "often_in_paragraph": 0.12,
+    "often_in_window": 0.23,
+    "often_in_vicinity": 0.42,
+    "in_opening": 0.09,
     "in_heading": 0.1,
     "in_header": 0.6,
-    "in_title": 0.3,
-    "left_to_title": 0.46,
-    "often_in_file": 0.47,
-    "left_to_file": 0.33,
-    "opens_sentence": 0.1,
+    "in_title": 0.37,
+    "left_to_title": 0.49,
+    "often_in_file": 0.54,
+    "opens_sentence": 0.11,
     "is_row": 0.3,
-    "is_heading": 0.08,
-    "is_title": -0.5,
+    "is_title": -0.9,
+}
+QUERY_SIGNALS = {
     "all_in_line": 0.2,
     "all_in_sentence": 0.3,
-    "in_order": 0.2,
+    "in_order": 0.15,
     "bound_in_order": 0.7,
-    "names_row": 0.6,
-    "is_brief": 0.32,
-    "opens_section": 0.26,
-    "has_year": 0.16,
-    "has_number": 0.13,
+    "names_row": 0.8,
+    "is_brief": 0.44,
+    "opens_section": 0.37,
+    "has_year": 0.14,
+    "has_number": 0.11,
     "is_contents_entry": -0.6,
 }
-BY_JUDGEMENT = (
-    "in_heading",
-    "in_header",
-    "is_row",
-    "is_title",
-    "all_in_line",
-    "all_in_sentence",
-    "in_order",
-    "bound_in_order",
-    "names_row",
-    "is_contents_entry",
-)
-"""The signals that the fit leaves as they are: questions in prose hardly exercise them."""
-OUTSIDE_POOL = 1.0
-"""What a passage that is not scored in full earns for holding the whole query."""
 
 # How the scores of several wordings become one.
-FUSION_POWER = 3
-QUERY_WEIGHT = 1.5
+FUSION_POWER = 2
+QUERY_WEIGHT = 1.3
 """In that mean, where each alternative weighs 1."""
 KEYWORD_MATCH = 0.2
 """Added where a line holds a wording literally."""
 
 # What a line of prose keeps of its score, for each better line in the same place.
-SAME_SECTION = 0.84
+SAME_SECTION = 0.75
 """Or page."""
 SAME_SHORT_FILE = 0.98
 """Instead, in a file that has neither sections nor pages."""
 SAME_FILE = 0.975
-SAME_SENTENCE = 0.8
-SAME_ROW = 0.9
-"""A row or a header that a document prints again."""
-NEXT_LINE = 0.95
+SAME_SENTENCE = 0.9
+SAME_TEXT = 0.85
+"""A row, a header or a paragraph that is printed again, in any file."""
+NEXT_LINE = 0.93
 """These three count once."""
 LEAST_KEPT = 0.5
 
@@ -109,11 +93,6 @@ BURST = 0.6
 """Added for a word whose occurrences follow each other closely."""
 LONG_WORD = 0.6
 """Added for a word of ten letters or more, and less for a shorter one: short words are the vague ones."""
-CORRECTED = 0.75
-AFTER_QUESTION = 0.6
-"""For what follows the first question mark, which tends to say how to answer."""
-OPENING = 0.7
-"""Taken from the first words of a long query, which tend to frame the question rather than ask it."""
 LIGHT_WORD = 0.25
 CHARACTER = 0.5
 """A single Han character, beside the pairs that it is in. By judgement."""
