@@ -31,6 +31,6 @@ def test_the_check_passes_on_its_own_figures_and_fails_once_the_ranking_is_worse
     assert results.read_results("asked")["en-tiny"]["file_search"]["three"]["hit_at_5"] == 100
     check.main(["--data", str(data)])
     for signal in ("in_title", "left_to_title"):
-        monkeypatch.setitem(weights.SIGNALS, signal, 0)
+        monkeypatch.setitem(weights.TERM_SIGNALS, signal, 0)
     with pytest.raises(SystemExit, match="hit@5 fell on: en-tiny, question"):
         check.main(["--data", str(data)])

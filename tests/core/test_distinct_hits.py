@@ -115,3 +115,22 @@ def test_a_line_that_matches_only_by_its_hidden_part_comes_last():
     text = f"<html><body>\n{hidden * 12}<p>Ask for a refund within a week.</p>\n</body></html>"
     matches = search({"a.html": text}, "refund period").matches
     assert [match.hidden for match in matches] == [None, True, True, True, True]
+
+
+def test_in_one_line_of_json_the_record_is_that_of_the_match():
+    paths = {f"/p{at}": {"get": {"summary": "needle" if at == 40 else "other thing"}} for at in range(80)}
+    assert search({"a.json": json.dumps({"paths": paths})}, "needle").matches[0].record == "paths"
+
+
+def test_the_context_of_a_window_is_the_text_next_to_it():
+    line = "Far start. " + "Words before. " * 60 + "The heron came. " + "Words after. " * 60
+    (match,) = search({"a.txt": f"Line above.\n{line}\nLine below."}, "heron").matches
+    (before,), (after,) = match.before, match.after
+    assert before.lstrip("…") + match.snippet + after.rstrip("…") in line
+
+
+def test_beside_hits_several_cut_files_share_a_notice():
+    files = [Attachment(f"{bird}.txt", f"{bird}\n" * 500) for bird in ("coot", "heron", "swan")]
+    notices = FileSearch(files, max_text_bytes=1024).run().file_search("heron").notices
+    assert [notice.file for notice in notices] == ["heron.txt", None]
+    assert "coot.txt, swan.txt" in notices[1].message

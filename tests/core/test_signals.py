@@ -181,7 +181,8 @@ def test_a_row_that_a_document_prints_again_gives_way_to_another():
 
 
 def test_a_paragraph_that_another_file_repeats_gives_way_to_another_answer():
-    files = {f"{name}.txt": "The heron is grey." for name in "abcdef"} | {"g.txt": "The heron is tall."}
+    files = {f"{name}.txt": f"{SPOKEN}the heron is grey." for name in "abcdef"}
+    files["g.txt"] = f"{SPOKEN}the heron is tall."
     assert [match.file for match in search(files, "heron").matches][:3] == ["a.txt", "g.txt", "b.txt"]
 
 

@@ -7,13 +7,24 @@ from contextlib import suppress
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, model_validator
+from rapidfuzz import fuzz, process
 
 from file_search.inputs.metadata import MAX_FILTERS, Filter
 from file_search.settings import NodeSettings
 from file_search.tools.context import Context
+from file_search.tools.sizes import clipped
 
 MAX_CONTEXT_LINES = 40
 
+_MAX_UNKNOWN_NAMED = 3
+# What models call an argument, where no likeness of spelling leads to its name.
+_ALSO_KNOWN_AS = {
+    "top_k": ("k", "limit", "max_results", "n", "num_results"),
+    "file": ("path", "paths", "glob", "document"),
+    "pattern": ("query", "regex", "file", "path", "glob"),
+    "limit": ("top_k", "max_count", "max_results", "head_limit"),
+    "alternatives": ("queries", "synonyms"),
+}
 _MEANS_DEFAULT = ("", "none", "null")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -37,9 +48,18 @@ class Arguments(BaseModel):
         )
         return arguments
 
-    @property
-    def unknown(self) -> tuple[str, ...]:
-        return self._unknown
+    def ignored(self, settings: NodeSettings) -> str:
+        """Names the keys that were passed over, each with the argument that it may mean."""
+        valid, sentences = self.offered(settings) if self._unknown else [], []
+        for name in self._unknown[:_MAX_UNKNOWN_NAMED]:
+            alike = process.extract(name[:60].lower(), valid, scorer=fuzz.ratio, score_cutoff=60)
+            meant = [one for one in reversed(valid) if name in _ALSO_KNOWN_AS.get(one, ())]
+            meant += [one for one, _, _ in alike]
+            guess = f": did you mean {meant[0]}?" if meant else "."
+            sentences.append(f"{clipped(name, 40)} is not an argument and was ignored{guess}")
+        if len(self._unknown) > _MAX_UNKNOWN_NAMED or not all(one.endswith("?") for one in sentences):
+            sentences.append(f"Valid: {', '.join(valid)}.")
+        return " ".join(sentences)
 
     @classmethod
     def offered(cls, settings: NodeSettings | None) -> list[str]:

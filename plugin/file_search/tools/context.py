@@ -10,8 +10,11 @@ from file_search.limits import Limits
 from file_search.runs.corpus import Corpus
 from file_search.runs.rules import RunNotice
 from file_search.settings import NodeSettings
+from file_search.text.wording import say
 
-LATE = "It came after this run's first call, so it was not searched. It awaits the next run: attach it there."
+LATE = say(
+    "It came after this run's first call, so it was not searched. It awaits the next run: attach it there."
+)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -24,8 +24,8 @@ _MAX_BLANK_LINES = 100
 def add_context(location: Location, document: Document, count: int, sent: set[int]) -> None:
     """Fill in `before` and `after` with up to `count` non-blank lines each, in file order.
 
-    `sent` has the numbers of the file's lines that the reply holds, and gains these. When they are for
-    reading, what the snippet leaves out of its own line counts as the nearest line.
+    `sent` has the numbers of the file's lines that the reply holds, and gains these. What the snippet leaves
+    out of its own line counts as the nearest line, unless it is a glance at data or at a short rest.
     """
     if not count:
         return
@@ -33,12 +33,13 @@ def add_context(location: Location, document: Document, count: int, sent: set[in
     width = GLANCE_CHARACTERS if count <= MAX_GLANCE_LINES else READING_CHARACTERS
     above: list[str] = []
     below: list[str] = []
-    if count > MAX_GLANCE_LINES and location.column:
+    if location.column and (document.wraps or count > MAX_GLANCE_LINES):
+        short = width if count <= MAX_GLANCE_LINES else 0
         text, start = document.lines(first, last), location.column - 1
         end = start + len(location.snippet)
-        if text[:start].strip():
+        if len(text[:start].strip()) > short:
             above.append(_shown(document, first, text[:start], 0, width, from_end=True))
-        if text[end:].strip():
+        if len(text[end:].strip()) > short:
             below.append(_shown(document, first, text[end:], end, width, from_end=False))
     upward, downward = range(first - 1, 0, -1), range(last + 1, document.line_count + 1)
     above += islice(_lines(document, upward, sent, width, from_end=True), count - len(above))

@@ -12,13 +12,8 @@ from operator import itemgetter
 from pydantic import BaseModel, Field, field_validator
 
 from file_search.process import deadlines
-from file_search.tools.arguments import (
-    MAX_CONTEXT_LINES,
-    Arguments,
-    Conditions,
-    OnlyFiles,
-    scope,
-)
+from file_search.text.wording import say
+from file_search.tools.arguments import MAX_CONTEXT_LINES, Arguments, Conditions, OnlyFiles, scope
 from file_search.tools.base import Tool
 from file_search.tools.context import Context
 from file_search.tools.context_lines import add_context
@@ -37,10 +32,11 @@ _SCAN_OVERHEAD_BYTES = 500
 _SPECIAL = re.compile(r"[\\.+*?()\[\]{}|^$]")
 
 DESCRIPTION = """\
-Find every line that matches a regular expression, in file order, with the count in all and by file. Use it \
-for exact forms (amounts, dates, identifiers) and to list or count all occurrences; use file_search to find \
-the best lines on a subject. Spaces, quotes and accents match however they were typed. RE2 syntax: no \
-look-around or backreferences. A match stays within one line: message says where else a phrase wraps. \
+Find every line of the whole files that matches a regular expression, in file order, with the count in all \
+and by file. Use it for exact forms (amounts, dates, identifiers) and to list or count all occurrences; use \
+file_search for the best lines on a subject, or a log's distinct messages. Spaces, quotes and accents match \
+however they were typed. RE2 syntax: no look-around or backreferences. A match stays within one line: \
+message says where else a phrase wraps. \
 A match omits a header or section that is the same as the previous match's."""
 
 
@@ -208,7 +204,9 @@ def _fill(context: Context, reply: GrepReply, matches: Iterator[Location]) -> No
         if (size := json_size(match)) > room:
             if not reply.matches:
                 reply.matches = fitted([match], room)
-                reply.notices.append(Notice(code="reply_shortened", message="Some context was left out."))
+                reply.notices.append(
+                    Notice(code="reply_shortened", message=say("Some context was left out."))
+                )
             return
         reply.matches.append(match)
         room -= size

@@ -49,7 +49,7 @@ def _steps(settings: NodeSettings) -> Iterator[str]:
         yield (
             "file_search cuts long files. When a truncated notice names a file that may hold the answer, "
             "call again with whole_files true, and keep it on for that file."
-        )
+        ) + (" read_file and grep_files read whole files." if settings.navigation else "")
     if settings.metadata_keys:
         yield f"When the question names them, narrow with filters on: {', '.join(settings.metadata_keys)}."
     if settings.tables:
@@ -59,4 +59,7 @@ def _steps(settings: NodeSettings) -> Iterator[str]:
         )
     if settings.page_images:
         yield "For a chart, a picture, or a figure that looks misread, look at the page with view_page."
-    yield "Cite the file and line number for each claim, and quote verbatim."
+    yield (
+        "Cite the file and line number for each claim, and quote verbatim. A hit's record says whose line "
+        "it is: its speaker, mail, log entry or path."
+    )

@@ -1,50 +1,28 @@
-"""What a reply owns up to: whatever was cut, skipped or ignored, summarised so that it fits any reply."""
+"""What a reply says was cut, skipped or ignored, summarised so that it fits any reply."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from rapidfuzz import fuzz, process
-
 from file_search.extract import LEFTOVER, Remark
 from file_search.runs.corpus import Corpus, File
-from file_search.text.wording import say
+from file_search.text.wording import joined, listed, say
 from file_search.tools.arguments import Arguments
 from file_search.tools.context import LATE, Context
 from file_search.tools.replies import NO_FILES_MESSAGE, Notice
 from file_search.tools.sizes import clipped, count_within, json_size
 
-_NEWER = (
+_NEWER = say(
     "A newer version came after this run's first call. Only the earlier one was searched, until the next run."
 )
-_MISREAD = "Words with accents or in other scripts may have been misread: see notices."
-
 _MAX_IN_FULL = 5
+_MAX_CUTS_BESIDE_HITS = 2
 _MAX_CHARACTERS_IN_FULL = 800
 _MAX_MESSAGE_CHARACTERS = 450
 _MAX_NAMES_CHARACTERS = 300
-_MAX_PICTURE_NAMES_CHARACTERS = 90
-_MAX_ARGUMENTS_NAMED = 3
+_FEW_NAMES_CHARACTERS = 90
 _MAX_LOGO_BYTES = 32 * 1024
 _SHARE_OF_REPLY = 1 / 3
 _ROOMY_REPLY_CHARACTERS = 6_000
-
-_SUMMARIES = {
-    "truncated": ("was only partly read", "were only partly read"),
-    "skipped": ("was skipped", "were skipped"),
-    "unreadable": ("could not be read, in whole or in part",) * 2,
-    "needs_password": ("needs a password", "need a password"),
-    "needs_ocr": ("has scans or pictures that were not read", "have scans or pictures that were not read"),
-    "encoding_guessed": ("was read in a guessed encoding", "were read in a guessed encoding"),
-    "added_after_start": ("awaits the next run", "await the next run"),
-}
-# What models call an argument, where no likeness of spelling leads to its name.
-_ALSO_KNOWN_AS = {
-    "top_k": ("k", "limit", "max_results", "n", "num_results"),
-    "file": ("path", "paths", "glob", "document"),
-    "pattern": ("query", "regex", "file", "path", "glob"),
-    "limit": ("top_k", "max_count", "max_results", "head_limit"),
-    "alternatives": ("queries", "synonyms"),
-}
 
 
 class _Entry(NamedTuple):
@@ -59,10 +37,10 @@ def cut_advice(context: Context, arguments: Arguments | None) -> str:
     if context.settings.whole_files:
         return ""
     if not context.settings.allow_whole_files:
-        return "Only the builder of this agent can lift the cut."
+        return say("Only the builder of this agent can lift the cut.")
     # A tool without that argument reads whole by itself.
     is_whole = getattr(arguments, "whole_files", arguments is not None)
-    return "" if is_whole else "Call again with whole_files true to read the rest."
+    return "" if is_whole else say("Call again with whole_files true to read the rest.")
 
 
 def notices_for(
@@ -70,45 +48,39 @@ def notices_for(
     positions: Collection[int] | None = None,
     arguments: Arguments | None = None,
     *,
-    foremost: Sequence[str] = (),
+    with_hits: Sequence[str] = (),
     left_out: bool = False,
     names: str | Sequence[str] | None = None,
 ) -> list[Notice]:
     """Notices on the call's `arguments`, on the run, and on the files at `positions` (by default all).
 
-    Where not all files can be named, those called `foremost` come first: they are the ones with hits.
-    `left_out` is for a reply that could be taken to cover a whole folder. `names` are those that the call
-    asked for, if not as `file`.
+    Where not all files can be named, those `with_hits` come first. `left_out` is for a reply that could be
+    taken to cover a whole folder. `names` are those that the call asked for, if not as `file`.
     """
     general = [_notice(code, message) for code, message in context.notices]
-    if arguments is not None and arguments.unknown:
-        general.insert(0, _ignored(arguments, context))
+    if arguments is not None and (ignored := arguments.ignored(context.settings)):
+        general.insert(0, _notice("ignored_argument", ignored))
     names = names or getattr(arguments, "file", None)
     filters = getattr(arguments, "filters", None) or ()
     is_tight = context.settings.max_reply_characters < _ROOMY_REPLY_CHARACTERS
     if left_out and (why := context.corpus.left_out.message(names, filters, brief=is_tight)):
         general.append(_notice("left_out", why))
-    if names and (absent := context.corpus.absent(names)):
-        listed = clipped(", ".join(absent), _MAX_NAMES_CHARACTERS)
-        general.append(_notice("ignored_argument", f"No file is called {listed}. See list_files."))
-    if not context.corpus.remarks and not context.late_files:
-        return general
-    by_code, leftovers = _entries(context, positions, cut_advice(context, arguments))
-    blank = [*filter(_is_blank, by_code.get("skipped", ()))]
-    if foremost and len(blank) > 1:  # Most repositories have some, and every reply would pay for their names.
+    if names and (absent := clipped(", ".join(context.corpus.absent(names)), _MAX_NAMES_CHARACTERS)):
+        general.append(_notice("ignored_argument", f"No file is called {absent}. See list_files."))
+
+    by_code: dict[str, list[_Entry]] = {}
+    for kind, entry in _entries(context, positions, cut_advice(context, arguments), bool(with_hits)):
+        by_code.setdefault(kind, []).append(entry)
+    # Most repositories have some of these, and every reply would pay for their names.
+    if count := len(by_code.pop("leftover", ())):
+        message = say("Build leftovers and lock files were skipped: {count:,}.", count=count)
+        general.append(_notice("skipped", message))
+    if len(blank := by_code.pop("blank", [])) > 1:
         general.append(_notice("skipped", say("{count:,} files hold no text.", count=len(blank))))
-        if rest := [entry for entry in by_code.pop("skipped") if not _is_blank(entry)]:
-            by_code["skipped"] = rest
-    ranks = {name: rank for rank, name in enumerate(dict.fromkeys(foremost))}
-    for entries in by_code.values():
-        if len(entries) > _MAX_IN_FULL:
-            entries.sort(key=lambda entry: ranks.get(entry.name, len(ranks)))
-    if leftovers:
-        general.append(_notice("skipped", f"Build leftovers and lock files were skipped: {leftovers:,}."))
+    elif blank:
+        by_code.setdefault("skipped", []).extend(blank)
     notices = [
-        notice
-        for code, entries in by_code.items()
-        for notice in _detailed(context, code, entries, has_hits=bool(foremost))
+        one for code, entries in by_code.items() for one in _detailed(context, code, entries, with_hits)
     ]
     if json_size(general + notices) > context.settings.max_reply_characters * _SHARE_OF_REPLY:
         notices = [_summary(context, code, entries, names_room=40) for code, entries in by_code.items()]
@@ -116,44 +88,45 @@ def notices_for(
 
 
 def why_nothing_was_searched(context: Context, positions: Sequence[int], notices: list[Notice]) -> str | None:
-    files = context.corpus.files
-    if not any(file.document.text for file in files):
-        return f"{NO_FILES_MESSAGE}: see notices for why." if notices else f"{NO_FILES_MESSAGE}."
-    return None if positions else "No file meets the filters."
+    if any(file.document.text for file in context.corpus.files):
+        return None if positions else "No file meets the filters."
+    return f"{NO_FILES_MESSAGE}{': see notices for why' if notices else ''}."
 
 
 def no_match(finding: str, advice: str, notices: list[Notice]) -> str:
     """The message of a reply without hits. Unread text is the likelier cause, so it comes before `advice`."""
-    if any(notice.code not in ("encoding_guessed", "ignored_argument") for notice in notices):
-        return f"{finding} Some text was not searched: see notices. {advice}"
-    if any(notice.code == "encoding_guessed" for notice in notices):
-        return f"{finding} {_MISREAD} {advice}"
+    codes = {notice.code for notice in notices}
+    if codes - {"encoding_guessed", "ignored_argument"}:
+        finding += " Some text was not searched: see notices."
+    elif "encoding_guessed" in codes:
+        finding += " Words with accents or in other scripts may have been misread: see notices."
     return f"{finding} {advice}"
 
 
 def _entries(
-    context: Context, positions: Collection[int] | None, on_cuts: str
-) -> tuple[dict[str, list[_Entry]], int]:
-    """What there is to say of files, by code, and how many are build leftovers."""
+    context: Context, positions: Collection[int] | None, on_cuts: str, has_hits: bool
+) -> Iterator[tuple[str, _Entry]]:
+    """What there is to say of each file, after its code, or after "leftover" or "blank"."""
     corpus = context.corpus
     chosen = positions if positions is None or isinstance(positions, range) else set(positions)
-    by_code: dict[str, list[_Entry]] = {}
-    leftovers = 0
     for position, remark in corpus.remarks:
-        file = corpus.files[position]
+        file, kind, advice = corpus.files[position], str(remark.code), ""
         if chosen is not None and position not in chosen and not _affects(file, remark, corpus, chosen):
             continue
         if file.document.format == LEFTOVER:
-            leftovers += 1
-        else:
-            advice = on_cuts if remark.code == "truncated" else _picture_advice(context, remark.code, file)
-            by_code.setdefault(remark.code, []).append(_Entry(file.name, remark.message, advice, file))
-    if context.late_files:
-        names = {file.name for file in corpus.files}
-        by_code["added_after_start"] = [
-            _Entry(name, _NEWER if name in names else LATE) for name in context.late_files
-        ]
-    return by_code, leftovers
+            kind = "leftover"
+        elif kind == "skipped" and has_hits and _is_blank(file, remark):
+            kind = "blank"
+        elif kind == "truncated":
+            advice = on_cuts
+        elif (
+            kind == "needs_ocr" and context.settings.page_images and file.document.format in ("pdf", "image")
+        ):
+            advice = say("view_page shows them.")
+        yield kind, _Entry(file.name, clipped(remark.message, _MAX_MESSAGE_CHARACTERS), advice, file)
+    names = {file.name for file in corpus.files} if context.late_files else ()
+    for name in context.late_files:
+        yield "added_after_start", _Entry(name, _NEWER if name in names else LATE)
 
 
 def _affects(holder: File, remark: Remark, corpus: Corpus, positions: Collection[int]) -> bool:
@@ -163,73 +136,68 @@ def _affects(holder: File, remark: Remark, corpus: Corpus, positions: Collection
     return any(corpus.files[position].name.startswith(f"{holder.name}/") for position in positions)
 
 
-def _is_blank(entry: _Entry) -> bool:
+def _is_blank(file: File, remark: Remark) -> bool:
     """Whether a skipped file had nothing to search: it is empty, or OCR found no text on its pages."""
-    has_blank_pages = entry.file and entry.file.document.page_starts and not entry.file.document.text
-    return bool(has_blank_pages) or entry.message.startswith("The file is empty")
+    has_blank_pages = file.document.page_starts and not file.document.text
+    return bool(has_blank_pages) or remark.message.startswith("The file is empty")
 
 
-def _picture_advice(context: Context, code: str, file: File) -> str:
-    if code == "needs_ocr" and context.settings.page_images and file.document.format in ("pdf", "image"):
-        return "view_page shows them."
-    return ""
-
-
-def _detailed(context: Context, code: str, entries: list[_Entry], *, has_hits: bool) -> Iterator[Notice]:
+def _detailed(
+    context: Context, code: str, entries: list[_Entry], with_hits: Sequence[str]
+) -> Iterator[Notice]:
     """A few files have a notice each. Of many, the first has its own and the others share one."""
+    is_few = len(entries) <= (_MAX_CUTS_BESIDE_HITS if code == "truncated" and with_hits else _MAX_IN_FULL)
+    if not is_few:
+        ranks = {name: rank for rank, name in enumerate(dict.fromkeys(with_hits))}
+        entries.sort(key=lambda entry: ranks.get(entry.name, len(ranks)))
+    # Most reports have a picture somewhere, most folders a logo, and every reply would pay for it.
     if code == "needs_ocr" and all(
         one.file
-        and (len(entries) > 1 if one.file.document.text else has_hits and one.file.size <= _MAX_LOGO_BYTES)
+        and (len(entries) > 1 if one.file.document.text else with_hits and one.file.size <= _MAX_LOGO_BYTES)
         for one in entries
     ):
-        # Most reports have a picture somewhere, most folders a logo, and every reply would pay for it.
-        yield _summary(context, code, entries, names_room=_MAX_PICTURE_NAMES_CHARACTERS)
+        yield _summary(context, code, entries, names_room=_FEW_NAMES_CHARACTERS)
         return
     in_full = [
-        _notice(code, f"{one.message[:_MAX_MESSAGE_CHARACTERS]} {one.advice}".rstrip(), file=one.name)
-        for one in entries[: _MAX_IN_FULL if len(entries) <= _MAX_IN_FULL else 1]
+        _notice(code, joined(one.message, one.advice), file=one.name)
+        for one in entries[: None if is_few else 1]
     ]
     count = max(count_within(in_full, _MAX_CHARACTERS_IN_FULL), 1)
     yield from in_full[:count]
     if rest := entries[count:]:
-        yield _summary(context, code, rest, names_room=_MAX_NAMES_CHARACTERS, more="more ")
+        yield _summary(context, code, rest, names_room=_MAX_NAMES_CHARACTERS, more=True)
 
 
 def _summary(
-    context: Context, code: str, entries: list[_Entry], *, names_room: int, more: str = ""
+    context: Context, code: str, entries: list[_Entry], *, names_room: int, more: bool = False
 ) -> Notice:
     names = list(dict.fromkeys(entry.name for entry in entries))
-    named = names[: count_within(names, names_room)]
-    count = f"{len(names):,} {more}{'file' if len(names) == 1 else 'files'}"
-    message = f"{count} {_SUMMARIES[code][len(names) > 1]}"
-    if code == "truncated":
-        message += _pages_left([entry.file for entry in entries if entry.file])
-    if named:
-        others = f" and {len(names) - len(named):,} others" if len(named) < len(names) else ""
-        message += f": {', '.join(named)}{others}"
+    named, count = names[: count_within(names, names_room)], len(names)
+    files = say("{count:,} {count:file|files}", count=count)
+    if more:
+        files = say("{count:,} more {count:file|files}", count=count)
+    what = _what_happened(code, files=files, count=count)
+    documents = [entry.file.document for entry in entries if entry.file and code == "truncated"]
+    if (left := sum(max((one.total_pages or 0) - len(one.page_starts), 0) for one in documents)) > 1:
+        what = say("{what} ({count:,} pages are left)", what=what, count=left)
+    message = (
+        say("{what}: {names}.", what=what, names=listed(named, count)) if named else say("{what}.", what=what)
+    )
     advice = next((entry.advice for entry in entries if entry.advice), "")
-    for_display = {"file_count": len(names), "files": named} if context.highlights else {}
-    return _notice(code, f"{message}. {advice}".rstrip(), **for_display)
+    for_display = {"file_count": count, "files": named} if context.highlights else {}
+    return _notice(code, joined(message, advice), **for_display)
 
 
-def _pages_left(files: Sequence[File]) -> str:
-    left = sum(max((file.document.total_pages or 0) - len(file.document.page_starts), 0) for file in files)
-    return f" ({left:,} pages are left)" if left > 1 else ""
-
-
-def _ignored(arguments: Arguments, context: Context) -> Notice:
-    valid = arguments.offered(context.settings)
-    sentences = []
-    for name in arguments.unknown[:_MAX_ARGUMENTS_NAMED]:
-        nearest = next((one for one in reversed(valid) if name in _ALSO_KNOWN_AS.get(one, ())), None)
-        if nearest is None:
-            found = process.extractOne(name[:60].lower(), valid, scorer=fuzz.ratio, score_cutoff=60)
-            nearest = found[0] if found else None
-        guess = f": did you mean {nearest}?" if nearest else "."
-        sentences.append(f"{clipped(name, 40)} is not an argument and was ignored{guess}")
-    if len(arguments.unknown) > _MAX_ARGUMENTS_NAMED or not all(one.endswith("?") for one in sentences):
-        sentences.append(f"Valid: {', '.join(valid)}.")
-    return _notice("ignored_argument", " ".join(sentences))
+def _what_happened(code: str, **values: str | int) -> str:
+    return {
+        "truncated": say("{files} {count:was|were} only partly read", **values),
+        "skipped": say("{files} {count:was|were} skipped", **values),
+        "unreadable": say("{files} could not be read, in whole or in part", **values),
+        "needs_password": say("{files} {count:needs|need} a password", **values),
+        "needs_ocr": say("{files} {count:has|have} scans or pictures that were not read", **values),
+        "encoding_guessed": say("{files} {count:was|were} read in a guessed encoding", **values),
+        "added_after_start": say("{files} {count:awaits|await} the next run", **values),
+    }[code]
 
 
 def _notice(code: str, message: str, **fields: Any) -> Notice:

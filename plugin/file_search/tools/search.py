@@ -13,10 +13,7 @@ from file_search.tools.context_lines import add_context
 from file_search.tools.fitting import fitted
 from file_search.tools.locations import Location, locate
 from file_search.tools.notices import no_match, notices_for, why_nothing_was_searched
-from file_search.tools.replies import (
-    MAX_SNIPPET_CHARACTERS,
-    Notice,
-)
+from file_search.tools.replies import MAX_SNIPPET_CHARACTERS, Notice
 from file_search.tools.search_contract import (
     DESCRIPTION,
     MAX_ALTERNATIVES,
@@ -70,7 +67,7 @@ def _search(context: Context, arguments: SearchArguments) -> SearchReply:
         mode=mode,
         total_keyword_matches=results.total_keyword_matches,
         matches=[],
-        notices=ignored + notices_for(context, positions, arguments, foremost=with_hits, left_out=may_miss),
+        notices=ignored + notices_for(context, positions, arguments, with_hits=with_hits, left_out=may_miss),
     )
     if results.whole_word_matches != results.total_keyword_matches:
         reply.whole_word_matches = results.whole_word_matches
@@ -97,7 +94,11 @@ def _alternatives(context: Context, arguments: SearchArguments) -> tuple[list[st
         context.check_length("An alternative", wording)
     if searched == wordings:
         return searched, []
-    message = f"Only the first {MAX_ALTERNATIVES} of the {len(wordings):,} alternatives were searched."
+    message = say(
+        "Only the first {most} of the {count:,} alternatives were searched.",
+        most=MAX_ALTERNATIVES,
+        count=len(wordings),
+    )
     return searched, [Notice(code="ignored_argument", message=message)]
 
 
@@ -219,16 +220,16 @@ def _shorten(context: Context, reply: SearchReply, offset: int) -> None:
     losses = []
     if json_size(reply.query) > budget * _WORDS_SHARE:
         reply.query = clipped(reply.query, _MAX_WORD_CHARACTERS)
-        losses.append("The query is not repeated in full.")
+        losses.append(say("The query is not repeated in full."))
     if json_size(reply.last_match) > room_in(context, reply):
         reply.last_match = None
     reply.matches = fitted(matches, room_in(context, reply))
     if len(reply.matches) < len(matches):
         reply.next_offset = offset + len(reply.matches)
-        losses.append("Some context and the last hits were left out. Go on from next_offset.")
+        losses.append(say("Some context and the last hits were left out. Go on from next_offset."))
     elif reply.matches != matches:
-        losses.append("Some context was left out. Lower top_k to see more around each hit.")
-    message = f"A reply holds {budget:,} characters. {' '.join(losses)}"
+        losses.append(say("Some context was left out. Lower top_k to see more around each hit."))
+    message = joined(say("A reply holds {budget:,} characters.", budget=budget), *losses)
     reply.notices.append(Notice(code="reply_shortened", message=message))
 
 

@@ -14,13 +14,7 @@ from file_search.tools.arguments import (
     as_list,
 )
 from file_search.tools.locations import Location
-from file_search.tools.replies import (
-    Notice,
-    Reply,
-    optional,
-    optional_dict,
-    optional_list,
-)
+from file_search.tools.replies import Notice, Reply, optional, optional_dict, optional_list
 
 MAX_TOP_K = 25
 MAX_ALTERNATIVES = 4

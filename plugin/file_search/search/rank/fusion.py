@@ -10,6 +10,7 @@ from file_search.search.rank.shares import WeightedWording
 from file_search.search.rank.surroundings import Surroundings
 
 ABOVE_ANY_SCORE = 100.0
+_MIN_COPY_BYTES = 60
 
 
 def fuse(by_wording: Iterable[Floats], is_keyword_match: Flags) -> Floats:
@@ -41,8 +42,8 @@ def spread(
 ) -> Floats:
     """The scores, lowered for each better line from the same place, so that no page fills the hits.
 
-    A line of higher `precedence` is better whatever its score. The rows of a table and the lines of a log or
-    a program are each an answer of their own, and keep their scores.
+    A line of higher `precedence` is better whatever its score. The rows of a data file and the lines of a log
+    or a program are each an answer of their own, and keep their scores.
     """
     if not around.is_prose.any():
         return scores
@@ -52,26 +53,25 @@ def spread(
     merits = np.maximum.reduceat(scores + precedence * ABOVE_ANY_SCORE, firsts)
     order = (-merits).argsort(kind="stable")
     best_first = firsts.take(order)
+    files = around.files.take(best_first)
 
     is_whole_file = (ends.section - starts.section == ends.file - starts.file).take(best_first)
     # A query that names a file's title asks for that file, so the rules on files fade.
-    in_title = np.max([one.share_of(around.has.title) for one in wordings], axis=0)
-    by_file = 1 - in_title.take(best_first)
+    by_file = 1 - np.max([one.share_of(around.has.title) for one in wordings], axis=0).take(best_first)
+    texts = np.add.reduceat(np.array(list(map(hash, around.texts))), firsts).take(order)
+    # A few words, such as a heading, mean something else in another file.
+    texts += files * (around.size.line.take(best_first) < _MIN_COPY_BYTES)
     kept = np.empty(len(firsts))
     kept[order] = (
         np.where(is_whole_file, w.SAME_SHORT_FILE**by_file, w.SAME_SECTION)
         ** rank_within(starts.section.take(best_first))
+        * (w.SAME_FILE**by_file if around.files[0] != around.files[-1] else 1) ** rank_within(files)
         * w.SAME_SENTENCE ** (rank_within(starts.sentence.take(best_first)) > 0)
-        * (w.SAME_FILE**by_file if around.files[0] != around.files[-1] else 1)
-        ** rank_within(around.files.take(best_first))
+        * w.SAME_TEXT ** (rank_within(texts) > 0)
     )
-    texts = np.array([hash(around.texts[at]) for at in best_first.tolist()])
-    kept[order] *= w.SAME_TEXT ** (rank_within(texts) > 0)
     # A hit's context already shows the lines next to it.
-    touches = (ends.line.take(firsts[:-1]) == starts.line.take(firsts[1:])) & ~run_starts(
-        around.files.take(firsts)
-    )[1:]
-    touching = touches.nonzero()[0]
-    kept[touching + (merits[touching] >= merits[touching + 1])] *= w.NEXT_LINE
+    ends_at_next = ends.line[firsts[:-1]] == starts.line[firsts[1:]]
+    above = (ends_at_next & (np.diff(around.files[firsts]) == 0)).nonzero()[0]
+    kept[above + (merits[above] >= merits[above + 1])] *= w.NEXT_LINE
     lowered: Floats = scores * np.maximum(kept, w.LEAST_KEPT).take(opens_line.cumsum() - 1)
     return np.where(around.is_prose, lowered, scores)

@@ -143,8 +143,8 @@ def names_row(around: Surroundings, asked: WeightedWording) -> Floats | float:
 
 
 def is_brief(around: Surroundings, asked: WeightedWording) -> Floats | float:
-    """60 / (60 + size of the paragraph). In prose, a line on its own often leads to an answer."""
-    return np.where(around.is_prose, 60 / (60 + around.size.paragraph), 0)
+    """60 / (60 + size of the paragraph, from 20). In prose, a line on its own often leads to an answer."""
+    return np.where(around.is_prose, 60 / (60 + around.size.paragraph.clip(20)), 0)
 
 
 def opens_section(around: Surroundings, asked: WeightedWording) -> Floats | float:

@@ -65,12 +65,12 @@ class Surroundings:
 
     @cached_property
     def row_labels(self) -> dict[int, tuple[list[str], int]]:
-        """By position in the pool: the words of a row's first cell that has any, and how many cells follow."""
+        """By position in the pool: the words of a row's label, and how many cells follow it."""
         labels = {}
         for at in (self.in_table & (self.passages == self.starts.line)).nonzero()[0].tolist():
             label = _LABEL.search(self.texts[at])
             if label and label[2] and (words := _WORD.findall(label[1].decode(errors="ignore"))):
-                labels[at] = words, self.texts[at].count(label[2], label.end(1))
+                labels[at] = words, self.texts[at].rstrip(b"|").count(label[2], label.end(1))
         return labels
 
     def holds(self, pattern: re.Pattern[bytes]) -> Flags:

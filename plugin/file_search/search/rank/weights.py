@@ -1,8 +1,8 @@
 """Every number that the ranking depends on: one set, for all files and languages.
 
-`python -m benchmarks.fit` fits those of the signals, on half of the asked questions and on the other sets. The
-rest were chosen one at a time on the same questions, and most are flat near their value. Those marked "by
-judgement" concern what those sets lack, and are checked on the model-labelled ones.
+`python -m benchmarks.fit` fits the signals' weights, on half of the asked questions and on the other sets.
+The rest were chosen one at a time, and most are flat near their value. Those marked "by judgement" concern
+what those sets lack, and are checked on the model-labelled ones.
 """
 
 # What each function of `signals.py` weighs: those that are asked of each term, then of the whole query.
@@ -52,7 +52,7 @@ SAME_SHORT_FILE = 0.98
 SAME_FILE = 0.975
 SAME_SENTENCE = 0.9
 SAME_TEXT = 0.85
-"""A row, a header or a paragraph that is printed again, in any file."""
+"""A row or a header that is printed again, or a sentence that another file has too."""
 NEXT_LINE = 0.93
 """These three count once."""
 LEAST_KEPT = 0.5

@@ -32,7 +32,7 @@ class Hit(NamedTuple):
     fuzzy_ratio: float
     """With several wordings, these two are of the one that the line fits best."""
     spans: tuple[Span, ...] = ()
-    """What to highlight, as columns of `text[start:end]`. Only if it was asked for."""
+    """What to highlight, as columns of `text[start:end]`. It may be empty unless it was asked for."""
     is_hidden: bool = False
     """Whether it rests on text that a viewer does not show."""
 
@@ -106,12 +106,13 @@ def make_hits(
             for start, end in document.hidden_columns(first, source)
             if start < hit.end and hit.start < end
         ]
-        if highlight or hidden:
+        # In one long line of JSON or XML, the path depends on where the match is.
+        if highlight or hidden or (len(source) > width and not document.wraps):
             sought = [piece for wording in at.matched for piece in _held(text, extent, [wording])[1]]
             shown = _in_step(document, first, last)[columns[0] : columns[1]]
             terms = query.occurrences.terms if fuzzy else ()
             hit = hit._replace(
-                spans=highlights(shown, sought, terms) if highlight else (),
+                spans=highlights(shown, sought, terms),
                 is_hidden=bool(hidden)
                 and rests_on_hidden(source[hit.start : hit.end], shown, hidden, sought, terms),
             )
