@@ -19,7 +19,7 @@ from file_search.search.rank.shares import WeightedQuery
 
 NAMED_FILE_SCORE = 9.0
 """For the start of a file whose name is the query. It is above what any text earns."""
-_POOL = 192
+_POOL = 128
 _POOL_OF_EQUALS = 512
 """Where many passages hold the whole query, only their context can tell them apart."""
 _POOL_OF_A_FILE = 32

@@ -87,7 +87,9 @@ def rank(
 
 def _scores(around: Surroundings, wordings: Sequence[WeightedWording]) -> Iterator[Floats]:
     """For each wording, the weighted sum of the signals: about 2 where a passage holds all of it."""
-    by_term = sum(weight * getattr(signals, name)(around) for name, weight in weights.TERM_SIGNALS.items())
+    by_term = np.zeros(around.lacks.shape)
+    for name, weight in weights.TERM_SIGNALS.items():
+        by_term += weight * getattr(signals, name)(around)
     for asked in wordings:
         deadlines.check()
         scores = asked.share_of(by_term)
