@@ -174,8 +174,9 @@ def test_prompt_that_fits_is_not_taken_for_cut(explore, model):
 @pytest.mark.parametrize(("last", "verdict"), [(FROM_LOG, "answered"), (ABSENT, "unfinished")])
 def test_reply_to_a_prompt_that_was_cut_in_silence_is_not_used(explore, model, last, verdict):
     model.context_tokens = 4_096
-    result, steps = explore(call("read_file", file="log.txt"), ABSENT, last, files=LOG)
-    assert (kinds(steps), result.verdict, result.usage.turns) == (["call", "retry"], verdict, 2)
+    looks = Turn([("read_file", {"file": "log.txt"}), ("grep_files", {"pattern": "pets"})])
+    result, steps = explore(looks, ABSENT, last, files=LOG)
+    assert (kinds(steps), result.verdict, result.usage.turns) == (["call", "call", "retry"], verdict, 2)
     assert "dropped" in model.results()[0]["message"]
     assert "OLLAMA_CONTEXT_LENGTH" in result.message
 

@@ -91,3 +91,23 @@ def test_absence_is_not_concluded_from_one_table_while_another_file_is_cut(explo
     query = call("query_tables", sql="SELECT * FROM orders WHERE item = 'sofas'")
     result, _ = explore(query, *[ABSENT] * 3, files=node)
     assert result.verdict == "unfinished"
+
+
+@pytest.mark.parametrize(
+    "look",
+    [
+        call("read_file", file="travel.md"),
+        call("grep_files", pattern="pets", file="travel.md"),
+        call("file_search", query="pets", file="travel.md", whole_files=True),
+    ],
+)
+def test_absence_is_not_concluded_from_one_file_of_several(explore, look):
+    result, steps = explore(look, *[ABSENT] * 3)
+    assert (result.verdict, kinds(steps)) == ("unfinished", ["call", "rejected", "rejected"])
+    assert "without searching all the files" in result.message
+
+
+def test_a_comparison_and_a_count_are_steps_like_any_other(explore):
+    compare = call("read_file", file="travel.md", compare_to="expenses.md")
+    result, steps = explore(compare, call("grep_files", pattern="Policy", limit=0), ABSENT)
+    assert ([step.tool for step in steps], result.verdict) == (["read_file", "grep_files"], "not_in_files")

@@ -47,6 +47,7 @@ def test_it_searches_serves_and_says_how_to_add_an_extra(wheel, tmp_path, monkey
         "mcp": ["file-search", "mcp", "examples"],
         "agent": ["file-search", "ask", "Why?", "examples", "--model", "openai:any"],
         "tables": ["file-search", "sql", "SELECT 1", "examples"],
+        "client": ["python", "-c", "import file_search.client"],
         "langchain": ["python", "-c", "import file_search.hosts.langchain"],
         "langflow": ["python", "-c", "import file_search.hosts.langflow.node"],
         "openai-agents": ["python", "-c", "import file_search.hosts.openai_agents"],

@@ -36,8 +36,8 @@ class Review:
     @property
     def doubt_on_absence(self) -> str | None:
         """Why the model cannot yet say that the files do not hold the answer."""
-        if not (self.is_supported or self._trail.searched):
-            return "The answer was declared absent without searching the files."
+        if not self._trail.searched:
+            return "The answer was declared absent without searching all the files."
         if self._has_cuts and not self._trail.searched_whole:
             return "The answer was declared absent, but some files were searched only up to their cut."
         return None
@@ -71,7 +71,10 @@ class Review:
             reasons = ["The answer cites nothing."]
             advice = "Answer again with evidence from the files, or with found false if there is none."
         elif not draft.found and (doubt := self.doubt_on_absence):
-            reasons, advice = [doubt], f"Search first{', with whole_files true' if self._has_cuts else ''}."
+            reasons, advice = (
+                [doubt],
+                f"Search with no file or filters{', and whole_files true' if self._has_cuts else ''}.",
+            )
         else:
             return None
         return Objection("rejected", reasons, advice)

@@ -10,10 +10,8 @@ from file_search.tools.replies import Reference
 
 class Trail:
     def __init__(self) -> None:
-        self.searched = False
-        """Whether the model has looked past the previews."""
-        self.searched_whole = False
-        """Whether it searched past the cuts. A query on one table or a read of one page rules nothing out."""
+        self.searched = self.searched_whole = False
+        """Whether it searched all the files, and past their cuts. A look at a few rules nothing out."""
         self.consulted: dict[str, None] = {}
         self.read: set[str] = set()
         self._unfollowed: list[tuple[str, Reference]] = []
@@ -25,7 +23,6 @@ class Trail:
             return "call", f"list_files: {_count(len(reply.files), 'file')}"
         if tool == "query_tables" and reply.tables is not None:
             return "call", f"query_tables: {_count(len(reply.tables), 'table')}"
-        self.searched = True
         step = self._describe_read(reply) if tool == "read_file" else None
         for passage in getattr(reply, "matches", [reply]):
             if passage.file:
@@ -37,7 +34,9 @@ class Trail:
             return "call", f"query_tables {arguments.get('sql')}: {_count(reply.total_rows or 0, 'row')}"
         if tool == "view_page":
             return "call", f"view_page {reply.file}: page {reply.page} of {reply.total_pages}"
-        self.searched_whole |= tool == "grep_files" or bool(arguments.get("whole_files"))
+        if not (arguments.get("file") or arguments.get("filters")):
+            self.searched = True
+            self.searched_whole |= tool == "grep_files" or bool(arguments.get("whole_files"))
         wordings = [arguments.get("query", arguments.get("pattern")), *(arguments.get("alternatives") or ())]
         words = " or ".join(json.dumps(wording, ensure_ascii=False) for wording in wordings)
         files = arguments.get("file") or []
