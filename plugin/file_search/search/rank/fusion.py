@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from file_search.search.index.arrays import Flags, Floats, Ints, rank_within, run_starts
+from file_search.search.index.templates import scrambled
 from file_search.search.rank import weights as w
 from file_search.search.rank.shares import WeightedWording
 from file_search.search.rank.surroundings import Surroundings
 
 ABOVE_ANY_SCORE = 100.0
 _MIN_COPY_BYTES = 60
+_MAX_COMPARED_BYTES = 10_000
 
 
 def fuse(by_wording: Iterable[Floats], is_keyword_match: Flags) -> Floats:
@@ -58,9 +60,7 @@ def spread(
     is_whole_file = (ends.section - starts.section == ends.file - starts.file).take(best_first)
     # A query that names a file's title asks for that file, so the rules on files fade.
     by_file = 1 - np.max([one.share_of(around.has.title) for one in wordings], axis=0).take(best_first)
-    texts = np.add.reduceat(np.array(list(map(hash, around.texts))), firsts).take(order)
-    # A few words, such as a heading, mean something else in another file.
-    texts += files * (around.size.line.take(best_first) < _MIN_COPY_BYTES)
+    texts = np.add.reduceat(_text_hashes(around), firsts).take(order)
     kept = np.empty(len(firsts))
     kept[order] = (
         np.where(is_whole_file, w.SAME_SHORT_FILE**by_file, w.SAME_SECTION)
@@ -75,3 +75,14 @@ def spread(
     kept[above + (merits[above] >= merits[above + 1])] *= w.NEXT_LINE
     lowered: Floats = scores * np.maximum(kept, w.LEAST_KEPT).take(opens_line.cumsum() - 1)
     return np.where(around.is_prose, lowered, scores)
+
+
+def _text_hashes(around: Surroundings) -> Ints:
+    """By passage: a number that is equal for equal text. A few words mean something else in another file."""
+    hashes = scrambled(around.passages).view(np.int64)
+    # Only lines of one length need reading.
+    sizes = around.size.line.astype(np.intp).clip(max=_MAX_COMPARED_BYTES)
+    may_repeat = (np.bincount(sizes[run_starts(around.starts.line)])[sizes] > 1).nonzero()[0]
+    owners = np.where(sizes < _MIN_COPY_BYTES, around.files, -1).take(may_repeat).tolist()
+    hashes[may_repeat] = list(map(hash, zip(around.texts(may_repeat), owners, strict=True)))
+    return hashes

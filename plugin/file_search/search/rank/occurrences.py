@@ -83,9 +83,9 @@ class Occurrences:
         """The passages of one row's occurrences, once each, and its credit in each."""
         deadlines.check()
         passages = (self._keys[start:end] >> _PASSAGE_SHIFT).astype(np.int32) & _PASSAGE_MASK
-        is_first = run_starts(passages, closed=True)
-        before = self.credit_before[start : end + 1][is_first]
-        return passages[is_first[:-1]], np.minimum(before[1:] - before[:-1], FULL_CREDIT).astype(np.int16)
+        firsts = run_starts(passages, closed=True).nonzero()[0]
+        before = self.credit_before[start : end + 1].take(firsts)
+        return passages.take(firsts[:-1]), np.minimum(before[1:] - before[:-1], FULL_CREDIT).astype(np.int16)
 
     def _row_of(self, term: Term, known: dict[object, int]) -> int:
         row = known.setdefault((term.word.text, *term.variants.items()), len(self.terms))

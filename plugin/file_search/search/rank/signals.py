@@ -133,6 +133,8 @@ def names_row(around: Surroundings, asked: WeightedWording) -> Floats | float:
 
     `Total assets | 411 | 364` for `total assets`, rather than `Total deferred tax assets | 27`.
     """
+    if not around.row_labels:
+        return 0.0
     variants = {name for term in asked.wording.terms for name in term.variants}
     named = np.zeros(len(around.passages))
     for at, (words, value_count) in around.row_labels.items():

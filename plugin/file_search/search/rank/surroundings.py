@@ -23,8 +23,8 @@ class Surroundings:
     def __init__(
         self, selection: Selection, occurrences: Occurrences, names: FileNames, passages: Ints
     ) -> None:
+        self._selection = selection
         self.passages = passages
-        self.texts = selection.texts(passages, limit=_MAX_TEXT_BYTES)
         self.files = files = selection.files_of(passages)
         self.is_prose: Flags = selection.is_prose.take(files)
         shifts = selection.shifts.take(files)
@@ -63,15 +63,19 @@ class Surroundings:
         self.places = occurrences.places(bounds[:, 0, 0], bounds[:, 0, 1])
         """Where the term is in the passage, as bits."""
 
+    def texts(self, chosen: Ints) -> list[bytes]:
+        """The start of the search text at these positions in the pool."""
+        return self._selection.texts(self.passages.take(chosen), _MAX_TEXT_BYTES) if len(chosen) else []
+
     @cached_property
     def row_labels(self) -> dict[int, tuple[list[str], int]]:
         """By position in the pool: the words of a row's label, and how many cells follow it."""
-        labels = {}
-        for at in (self.in_table & (self.passages == self.starts.line)).nonzero()[0].tolist():
-            label = _LABEL.search(self.texts[at])
+        rows, labels = (self.in_table & (self.passages == self.starts.line)).nonzero()[0], {}
+        for at, text in zip(rows.tolist(), self.texts(rows), strict=True):
+            label = _LABEL.search(text)
             if label and label[2] and (words := _WORD.findall(label[1].decode(errors="ignore"))):
-                labels[at] = words, self.texts[at].rstrip(b"|").count(label[2], label.end(1))
+                labels[at] = words, text.rstrip(b"|").count(label[2], label.end(1))
         return labels
 
     def holds(self, pattern: re.Pattern[bytes]) -> Flags:
-        return np.array([pattern.search(text) is not None for text in self.texts], bool)
+        return self._selection.have(self.passages, pattern)
