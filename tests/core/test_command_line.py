@@ -81,7 +81,7 @@ def test_a_terminal_gets_highlights_and_no_markup_or_escape_from_a_file(tmp_path
         "A plain first line of text.\n" * 9 + "[bold]ﬁne Prices\x1b]0;title\x07 rose\n"
     )
     output = in_terminal("search", "pricing", tmp_path)
-    assert "\x1b[31m\x1b[1mPrices\x1b[0m" in output
+    assert "\x1b[1;31mPrices\x1b[0m" in output
     assert "[red]a.log" in output
     assert "[bold]" in output
     assert "\x1b]0;" not in output

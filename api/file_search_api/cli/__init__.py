@@ -1,6 +1,10 @@
 """The `file-search` command. Its modules import the node inside their commands, so `--help` is instant."""
 
-from collections.abc import Callable
+import atexit
+import gc
+import os
+import sys
+from collections.abc import Callable, Iterable
 from typing import Annotated
 
 import typer
@@ -56,21 +60,34 @@ def _options(
     """
 
 
-app = typer.Typer(
-    callback=_options,
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-_groups = {name: typer.Typer(help=summary, no_args_is_help=True) for name, summary in _GROUPS.items()}
-for _name, _group in _groups.items():
-    app.add_typer(_group, name=_name)
-for _words, _function in _COMMANDS.items():
-    _parent, _, _name = _words.rpartition(" ")
-    _groups.get(_parent, app).command(_name)(as_command(_function))
+def _app(commands: Iterable[str]) -> typer.Typer:
+    made = typer.Typer(
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    groups = {"": made}
+    for command in commands:
+        group, _, name = command.rpartition(" ")
+        if group not in groups:
+            groups[group] = typer.Typer(help=_GROUPS[group], no_args_is_help=True)
+            made.add_typer(groups[group], name=group)
+        groups[group].command(name)(as_command(_COMMANDS[command]))
+    return made
+
+
+app = _app(_COMMANDS)
 
 
 def main() -> None:
+    """Agents call this once for each search, so what a short process does not need is left undone."""
+    asked = [command for command in sys.argv[1:2] if command in _COMMANDS]
+    if asked and asked[0] not in ("serve", "mcp", "sync"):
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread for each core.
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # It would look in every installed package.
+        gc.set_threshold(200_000)  # Imports make that many objects, and no garbage.
+        atexit.register(gc.freeze)
     # On Windows, Typer would expand `--file "*.txt"` against the current folder, as if it were a shell.
-    app(prog_name="file-search", windows_expand_args=False)
+    _app(asked or _COMMANDS)(prog_name="file-search", windows_expand_args=False)

@@ -15,10 +15,11 @@ if TYPE_CHECKING:
     from file_search import FileEntry, Location, ReadReply
 
 _PREVIEW_CHARACTERS = 76
+_FILE, _NUMBER, _MATCH, _PLACE, _CAUTION, _DIM = "1;35", "32", "1;31", "2;36", "33", "2"  # ANSI styles.
 
 
-def _styled(text: str, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> str:
-    return text and typer.style(printable(text), fg=colour, bold=bold or None, dim=dim or None)
+def _styled(text: str, style: str) -> str:
+    return text and f"\x1b[{style}m{printable(text)}\x1b[0m"
 
 
 def _show(*parts: str) -> None:
@@ -30,7 +31,7 @@ def _pipe(lines: Iterable[str]) -> None:
 
 
 def _margin(line_number: int | str = "") -> str:
-    return _styled(f"{line_number:>6}  ", "green")
+    return _styled(f"{line_number:>6}  ", _NUMBER)
 
 
 def _dotted(*parts: object) -> str:
@@ -59,14 +60,14 @@ def print_entries(entries: Sequence[FileEntry], *, with_outline: bool) -> None:
             continue
         lines = f"over {entry.lines_read:,} lines" if entry.lines is None else counted(entry.lines, "line")
         facts = _dotted(entry.date, entry.pages and counted(entry.pages, "page"), lines, decimal(entry.size))
-        _show(_styled(entry.file, "magenta", bold=True), "  ", _styled(facts, dim=True))
+        _show(_styled(entry.file, _FILE), "  ", _styled(facts, _DIM))
         if entry.title:
-            _show("  ", _styled(entry.title))
+            _show("  ", printable(entry.title))
         elif preview := (entry.preview or "").replace("\n", " "):
             ellipsis = "…" if len(preview) > _PREVIEW_CHARACTERS else ""
-            _show("  ", _styled(preview[:_PREVIEW_CHARACTERS] + ellipsis, dim=True))
+            _show("  ", _styled(preview[:_PREVIEW_CHARACTERS] + ellipsis, _DIM))
         for one in headings:
-            _show(_margin(one.line_number), "  " * (one.level - 1), _styled(one.text))
+            _show(_margin(one.line_number), "  " * (one.level - 1), printable(one.text))
 
 
 def print_lines(replies: Iterable[ReadReply]) -> None:
@@ -90,9 +91,9 @@ def print_lines(replies: Iterable[ReadReply]) -> None:
             if not sys.stdout.isatty():
                 piped.append(line + aside)
                 continue
-            _show(_margin(digits), printable(text), _styled(aside, "cyan", dim=True))
+            _show(_margin(digits), printable(text), _styled(aside, _PLACE))
             for target in dict.fromkeys(targets.pop(int(digits), ())):
-                _show(_margin(), _styled(target, "cyan", dim=True))
+                _show(_margin(), _styled(target, _PLACE))
         _pipe(piped)
 
 
@@ -111,7 +112,7 @@ def print_matches(matches: Iterable[Location], *, with_context: bool) -> None:
         heading = _dotted(section, match.record, match.header) if in_terminal or with_context else ""
         place = _dotted(_position(match), (is_new_file or heading != last_heading) and heading)
         if in_terminal and is_new_file:
-            _show("\n" if last else "", _styled(match.file, "magenta", bold=True))
+            _show("\n" if last else "", _styled(match.file, _FILE))
         elif last and with_context and (is_new_file or not _follows(match, last)):
             _pipe(["--"])
         (_show_match if in_terminal else _pipe_match)(match, place)
@@ -130,12 +131,12 @@ def _pipe_match(match: Location, place: str) -> None:
 
 def _show_match(match: Location, place: str) -> None:
     for line in match.before:
-        _show(_margin(), _styled(line, dim=True))
+        _show(_margin(), _styled(line, _DIM))
     text = "".join(_highlighted(match)).replace("\n", f"\n{_margin()}")
-    asides = _styled(_aside(place), "cyan", dim=True), _styled(_aside(_cautions(match)), "yellow")
+    asides = _styled(_aside(place), _PLACE), _styled(_aside(_cautions(match)), _CAUTION)
     _show(_margin(match.line_number), text, *asides)
     for line in match.after:
-        _show(_margin(), _styled(line, dim=True))
+        _show(_margin(), _styled(line, _DIM))
 
 
 def _follows(match: Location, last: Location) -> bool:
@@ -165,10 +166,10 @@ def _cautions(match: Location) -> str:
 
 def _highlighted(match: Location) -> Iterator[str]:
     if (match.column or 1) > 1:
-        yield _styled(f"{match.first_field} …" if match.first_field else "…", dim=True)
+        yield _styled(f"{match.first_field} …" if match.first_field else "…", _DIM)
     reached = 0
     for start, end in match.highlights:
         yield printable(match.snippet[reached:start])
-        yield _styled(match.snippet[start:end], "red", bold=True)
+        yield _styled(match.snippet[start:end], _MATCH)
         reached = end
     yield printable(match.snippet[reached:])

@@ -1,16 +1,13 @@
 """`file-search search`."""
 
 import sys
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from file_search.hosts.citations import describe_place, remarks
 from file_search_api.cli.common import AsJson, Offset, OnlyFile, Paths, Reading, finish, progress_bar
 from file_search_api.cli.layouts import print_matches
-
-if TYPE_CHECKING:
-    from file_search import SearchReply
 
 
 def search(
@@ -50,22 +47,6 @@ def search(
         files = [match.file for match in reply.matches]
         grouped = sorted(reply.matches, key=lambda match: files.index(match.file))
         print_matches(grouped if is_laid_out else reply.matches, with_context=bool(context_lines))
-    finish(reply, *_remarks(reply), found=bool(reply.matches), as_json=as_json)
-
-
-def _remarks(reply: "SearchReply") -> Iterator[str]:
-    total = reply.total_keyword_matches
-    yield from (f'Searched "{found}" for "{typed}".' for typed, found in reply.corrections.items())
-    if reply.unmatched_words:
-        yield f"Not in the files: {', '.join(reply.unmatched_words)}."
-    if reply.whole_word_matches is not None:
-        yield f"As whole words: {reply.whole_word_matches:,} of {total:,} lines."
-    if last := reply.last_match:
-        yield f"The last match in {last.file} is on line {last.line_number}."
-    if reply.files_without_match:
-        yield f"No match in: {', '.join(reply.files_without_match)}."
-    if reply.files_cut:
-        yield f"No match before the cut in: {', '.join(reply.files_cut)}."
-    if reply.next_offset is not None:
-        held = f"{total:,} lines hold every word. " if total > len(reply.matches) else ""
-        yield f"{held}More with --offset {reply.next_offset}."
+    more = f"More with --offset {reply.next_offset}." if reply.next_offset else None
+    last = f"The last match: {describe_place(reply.last_match.model_dump())}." if reply.last_match else None
+    finish(reply, *remarks(reply.model_dump()), last, more, found=bool(reply.matches), as_json=as_json)

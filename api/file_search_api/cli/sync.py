@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from file_search import Folder
 
 _POLL_SECONDS, _RETRY_SECONDS = 1, 10
+_MAX_POLLS_FOR_QUIET = 30  # A log that never stops growing must not hold back the other files.
 
 
 def sync(
@@ -61,18 +62,20 @@ def sync(
 
 
 def _watch(folder: "Folder", once: Callable[[], bool]) -> None:
-    """Polls, since network drives and containers' mounts send no events. A change must first hold still."""
-    synced, seen = None, _versions(folder)
+    """Polls, since network drives and containers' mounts send no events."""
+    synced, seen, polls = None, _versions(folder), 0
     while True:
-        if (latest := _versions(folder)) == seen and latest != synced:
+        time.sleep(_POLL_SECONDS)
+        earlier, seen = seen, _versions(folder)
+        polls = 0 if seen == synced else polls + 1
+        # Once the folder is quiet, so that a file that is being copied is not sent in part.
+        if polls and (seen == earlier or polls >= _MAX_POLLS_FOR_QUIET):
             try:
                 once()
-                synced = latest
+                synced, polls = seen, 0
             except FileSearchError as error:
                 print_error(error)
                 time.sleep(_RETRY_SECONDS)
-        seen = latest
-        time.sleep(_POLL_SECONDS)
 
 
 def _versions(folder: "Folder") -> dict[str, tuple[int, ...]]:

@@ -1,7 +1,7 @@
 """Replies in words, for where a host shows them to a person or puts them in a prompt."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 _BACKTICKS = re.compile("`+")
@@ -16,6 +16,11 @@ _IN_WORDS = {
     "ocr": "read by OCR",
     "hidden": "hidden text, which a viewer does not show",
 }
+_LISTS = {
+    "unmatched_words": "Not in the files",
+    "files_without_match": "No match in",
+    "files_cut": "No match before the cut in",
+}
 
 
 def describe_place(match: Mapping[str, Any]) -> str:
@@ -29,6 +34,16 @@ def describe_place(match: Mapping[str, Any]) -> str:
     return ", ".join(parts)
 
 
+def remarks(reply: Mapping[str, Any]) -> Iterator[str]:
+    """What qualifies the hits of a `file_search` reply, but for its message and notices."""
+    yield from (f'Searched "{found}" for "{typed}".' for typed, found in reply.get("corrections", {}).items())
+    if (total := reply["total_keyword_matches"]) > len(reply["matches"]):
+        yield f"{total:,} lines hold every word."
+    if "whole_word_matches" in reply:
+        yield f"As whole words: {reply['whole_word_matches']:,} of {total:,} lines."
+    yield from (f"{words}: {', '.join(reply[key])}." for key, words in _LISTS.items() if reply.get(key))
+
+
 def as_markdown(reply: Mapping[str, Any]) -> str:
     """A `file_search` reply: each hit marked by `>` among its context, then whatever qualifies the hits.
 
@@ -36,15 +51,7 @@ def as_markdown(reply: Mapping[str, Any]) -> str:
     """
     paragraphs = list(map(_paragraph, reply["matches"]))
     notes = [] if paragraphs and "message" not in reply else [reply.get("message", "No match.")]
-    if reply["total_keyword_matches"] > len(paragraphs):
-        notes.append(f"{reply['total_keyword_matches']:,} lines hold every word of the query.")
-    notes += (f"Searched {found} for {typed}." for typed, found in reply.get("corrections", {}).items())
-    if reply.get("files_without_match"):
-        notes.append(f"No match in: {', '.join(reply['files_without_match'])}.")
-    if reply.get("files_cut"):
-        notes.append(f"No match before the cut in: {', '.join(reply['files_cut'])}.")
-    if "unmatched_words" in reply:
-        notes.append(f"Not in the files: {', '.join(reply['unmatched_words'])}.")
+    notes += remarks(reply)
     for notice in reply.get("notices", ()):
         notes.append(f"{notice['file']}: {notice['message']}" if "file" in notice else notice["message"])
     if "last_match" in reply:
