@@ -63,11 +63,9 @@ def _quoted(text: str) -> str:
 
 
 def _contents() -> str:
-    rows = (
-        f"| [{entry.title}](docs/en/{entry.file}) | {entry.summary} |"
-        for entries in contents("en").values()
-        for entry in entries
-    )
+    """The pages of the index's first group, which are a newcomer's."""
+    first_pages, *_ = contents("en").values()
+    rows = (f"| [{entry.title}](docs/en/{entry.file}) | {entry.summary} |" for entry in first_pages)
     return "\n".join(["| Page | Subject |", "| --- | --- |", *rows])
 
 
