@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self, cast
 
+import file_search as package  # Its replies' classes are imported on first use, as their tools are.
 from file_search.errors import FileSearchError
 from file_search.inputs.attachments import Files, as_inputs
 from file_search.inputs.metadata import Filters
@@ -12,20 +13,13 @@ from file_search.runs.local.fixed import Progress
 from file_search.runs.local.record import RunRecord
 from file_search.runs.rules import RunNotice
 from file_search.settings import Mode
-from file_search.tools import find_tool
-from file_search.tools.base import RawArguments, ReplyT, Tool
+from file_search.tools import TOOLS, find_tool
+from file_search.tools.base import RawArguments
 from file_search.tools.calls import execute, wanted_whole
 from file_search.tools.context import Context
-from file_search.tools.grep import GREP_FILES, GrepReply
-from file_search.tools.listing import LIST_FILES, ListReply
 from file_search.tools.naming import Naming
 from file_search.tools.observing import Call, OnCall, observed
-from file_search.tools.query_tables import QUERY_TABLES, TablesReply
-from file_search.tools.read import READ_FILE, ReadReply
 from file_search.tools.replies import ErrorReply, Reply
-from file_search.tools.search import FILE_SEARCH
-from file_search.tools.search_contract import SearchReply
-from file_search.tools.view_page import VIEW_PAGE, ViewReply
 
 _MAX_WAITING_NAMED = 5
 
@@ -53,9 +47,9 @@ class BaseRun(ABC):
         whole_files: bool | None = False,
         filters: Filters = None,
         highlights: bool = False,
-    ) -> SearchReply:
+    ) -> "package.SearchReply":
         """The `top_k` best lines for `query` and its `alternatives`, in `file` (names or globs) or in all."""
-        return self._typed_call(FILE_SEARCH, locals())
+        return cast("package.SearchReply", self._typed_call("file_search", locals()))
 
     def list_files(
         self,
@@ -64,9 +58,9 @@ class BaseRun(ABC):
         *,
         whole_files: bool | None = False,
         filters: Filters = None,
-    ) -> ListReply:
+    ) -> "package.ListReply":
         """Preview every file, or those that fit `pattern`. A single file comes with its full outline."""
-        return self._typed_call(LIST_FILES, locals())
+        return cast("package.ListReply", self._typed_call("list_files", locals()))
 
     def read_file(
         self,
@@ -80,13 +74,13 @@ class BaseRun(ABC):
         compare_to: str | None = None,
         whole_files: bool | None = False,
         highlights: bool = False,
-    ) -> ReadReply:
+    ) -> "package.ReadReply":
         """Numbered lines of `file`, or of a page or section of it. `next_start_line` says where to go on.
 
         With `compare_to`, the reply has the `changes` since that file in place of `text`.
         Files are read past the cuts if the node allows it, whatever `whole_files` says.
         """
-        return self._typed_call(READ_FILE, locals())
+        return cast("package.ReadReply", self._typed_call("read_file", locals()))
 
     def grep_files(
         self,
@@ -100,20 +94,24 @@ class BaseRun(ABC):
         whole_files: bool | None = False,
         filters: Filters = None,
         highlights: bool = False,
-    ) -> GrepReply:
+    ) -> "package.GrepReply":
         """The lines that the regular expression `pattern` matches, in file order. The syntax is RE2's.
 
         Files are read past the cuts if the node allows it, whatever `whole_files` says.
         """
-        return self._typed_call(GREP_FILES, locals())
+        return cast("package.GrepReply", self._typed_call("grep_files", locals()))
 
-    def query_tables(self, sql: str | None = None, file: str | Sequence[str] | None = None) -> TablesReply:
+    def query_tables(
+        self, sql: str | None = None, file: str | Sequence[str] | None = None
+    ) -> "package.TablesReply":
         """The result of one SELECT over the files' tables, or without `sql` their schema. Needs `tables`."""
-        return self._typed_call(QUERY_TABLES, locals())
+        return cast("package.TablesReply", self._typed_call("query_tables", locals()))
 
-    def view_page(self, file: str, page: int | None = None, line_number: int | None = None) -> ViewReply:
+    def view_page(
+        self, file: str, page: int | None = None, line_number: int | None = None
+    ) -> "package.ViewReply":
         """A picture of a PDF's page or of an image file, with that line marked. Needs `page_images`."""
-        return self._typed_call(VIEW_PAGE, locals())
+        return cast("package.ViewReply", self._typed_call("view_page", locals()))
 
     def call(self, name: str, arguments: RawArguments = None) -> str:
         """Make a model's tool call, from a dict or JSON text, and return JSON text for the model.
@@ -156,10 +154,10 @@ class BaseRun(ABC):
     @abstractmethod
     def _call(self, name: str, arguments: RawArguments, *, highlights: bool = False) -> Reply: ...
 
-    def _typed_call(self, tool: Tool[Any, ReplyT], parameters: Mapping[str, Any]) -> ReplyT:
+    def _typed_call(self, name: str, parameters: Mapping[str, Any]) -> Any:
         """`parameters` are those of the tool's method, which are named as the tool's arguments are."""
-        arguments = {name: parameters[name] for name in tool.arguments.model_fields}
-        return cast(ReplyT, self._call(tool.name, arguments, highlights=parameters.get("highlights", False)))
+        arguments = {key: parameters[key] for key in TOOLS[name].arguments.model_fields}
+        return self._call(name, arguments, highlights=parameters.get("highlights", False))
 
 
 class Run(BaseRun):

@@ -103,6 +103,20 @@ def test_help_loads_no_heavy_library():
     }
 
 
+def test_a_search_loads_nothing_that_it_does_not_use(tmp_path):
+    (tmp_path / "notes.txt").write_text("Acme has new prices.")
+    program = (
+        "import atexit, sys; atexit.register(lambda: print(*sys.modules)); import file_search_api.cli as c"
+    )
+    command = [sys.executable, "-c", f"{program}; c.main()", "search", "acme", tmp_path]
+    loaded = set(subprocess.check_output(command, text=True).split())
+    unused = {"asyncio", "httpx2", "opentelemetry", "pathspec", "re2", "rich", "file_search.tables.catalogue"}
+    unused |= {
+        f"file_search.tools.{tool}" for tool in ("grep", "listing", "query_tables", "read", "view_page")
+    }
+    assert ("file_search.tools.search" in loaded, loaded & unused) == (True, set())
+
+
 def test_an_encoding_can_be_named_and_spares_the_files_in_utf8(tmp_path):
     (tmp_path / "dos.txt").write_bytes("Accès refusé à la société".encode("cp850"))
     (tmp_path / "new.txt").write_bytes("Une société".encode())

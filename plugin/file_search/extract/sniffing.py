@@ -6,9 +6,10 @@ The signatures are longer than those of `filetype` and `puremagic`, for which a 
 
 import re
 
+from file_search.process.lazy import lazy_regex
 from file_search.text.wording import say
 
-_SIGNATURES = re.compile(
+_SIGNATURES = lazy_regex(
     rb"""(?P<tar>.{257}ustar(?:\x00[0]{2}|\ \ \0))
     |(?P<pdf>(?:\xef\xbb\xbf)?\s{0,64}%PDF-\d)
     |(?P<zip>PK(?:\x03\x04|\x05\x06))
@@ -41,7 +42,7 @@ UNSUPPORTED = {
     "media": say("It is audio or video, which cannot be searched. Attach a transcript."),
 }
 
-_TEXT_SIGNATURES = re.compile(
+_TEXT_SIGNATURES = lazy_regex(
     rb"""\s{0,200}+(?:
     (?P<html>(?:<\?xml[^>]{0,200}>\s*+)?(?:<!--.{0,500}?-->\s*+)?
         <(?i:!doctype\ html|html|head|body|table)[\s>])
@@ -55,7 +56,7 @@ _TEXT_SIGNATURES = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 # Headers that only mail software writes. A note that opens with "From:" and "To:" stays text.
-_MAIL = re.compile(
+_MAIL = lazy_regex(
     rb"""(?:\xef\xbb\xbf)?(?:
         From\ \S++\ ++\w{3},?\ [^\n]{0,20}\d:\d\d[^\n]*+\n[\w-]++:     # a mailbox
       | (?:[\w-]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)*?                    # any headers, then one of these
@@ -65,7 +66,7 @@ _MAIL = re.compile(
     )""",
     re.VERBOSE,
 )
-_QUOTED = re.compile(rb'"[^"]*"')
+_QUOTED = lazy_regex(rb'"[^"]*"')
 
 
 def binary_kind(data: bytes, extension: str) -> str | None:

@@ -11,10 +11,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
-
 from file_search.errors import FileSearchError
-from file_search.inputs.ignores import IgnoreFile, inherited_ignores, is_ignored, read_ignores
+from file_search.inputs.ignores import IgnoreFile, compiled, inherited_ignores, is_ignored, read_ignores
 from file_search.inputs.left_out import Reason
 from file_search.inputs.selection import expand_braces
 
@@ -41,12 +39,12 @@ class Globs:
         self._parts = [one.rstrip("/").split("/") for one in plain]
         lines = [line for one in plain for line in {one, re.sub(r"(?<!\\)[\[\]#]", r"\\\g<0>", one)}]
         try:
-            self._spec = GitIgnoreSpec.from_lines(lines)
+            self._spec = compiled(lines) if lines else None
         except ValueError as error:
             raise FileSearchError("invalid_file", f"include and exclude take globs. {error}") from error
 
     def match(self, name: str) -> bool:
-        return bool(self._parts) and self._spec.match_file(name)
+        return self._spec is not None and self._spec.match_file(name)
 
     def mention(self, folder: str) -> bool:
         """Whether a pattern spells out a folder of that name."""

@@ -5,16 +5,25 @@ count when it lies inside a repository, unless they ignore that folder itself, w
 """
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pathspec import GitIgnoreSpec
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 
 @dataclass(frozen=True)
 class IgnoreFile:
     folder: str
-    patterns: GitIgnoreSpec
+    patterns: "GitIgnoreSpec"
+
+
+def compiled(lines: Iterable[str]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec  # Slow to import, and many folders have no pattern.
+
+    return GitIgnoreSpec.from_lines(lines)
 
 
 def inherited_ignores(root: str) -> tuple[IgnoreFile, ...]:
@@ -35,13 +44,13 @@ def read_ignores(folder: str) -> tuple[IgnoreFile, ...]:
         lines = path.read_text("utf-8-sig", errors="replace").splitlines() if path.is_file() else []
     except OSError:
         return ()
-    return (IgnoreFile(folder, GitIgnoreSpec.from_lines(filter(_is_pattern, lines))),) if lines else ()
+    return (IgnoreFile(folder, compiled(filter(_is_pattern, lines))),) if lines else ()
 
 
 def _is_pattern(line: str) -> bool:
     """Git passes over a line that it cannot parse, where pathspec refuses the whole file."""
     try:
-        GitIgnoreSpec.from_lines([line])
+        compiled([line])
     except ValueError:
         return False
     return True

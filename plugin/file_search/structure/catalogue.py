@@ -4,27 +4,26 @@ Each table is built on first use and then answers in constant time, however many
 """
 
 import posixpath
-import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
 from typing import NamedTuple
 from unicodedata import normalize
 
-from file_search.process.lazy import cached_property
+from file_search.process.lazy import cached_property, lazy_regex
 from file_search.structure.dates import MONTH
 from file_search.structure.labels import ATTACHMENTS, KINDS, Label, any_of, leading_label
 from file_search.structure.stretches import Stretch
 from file_search.structure.words import DOCUMENT_WORDS, FUNCTION_WORDS, latinised
 
 _MAX_TITLE_WORDS = 40
-_DATED_ACT = re.compile(
+_DATED_ACT = lazy_regex(
     rf"(?:accord|avenant|convention|contrat|protocole)[a-z ]{{0,40}} du \d\d?(?:er)? {MONTH} \d{{4}}"
 )
-_TITLE_PARTS = re.compile(r" [-–—:|] |: ")
-_SORTING_PREFIX = re.compile(r"^\d{1,3}[ _.-]+")
+_TITLE_PARTS = lazy_regex(r" [-–—:|] |: ")
+_SORTING_PREFIX = lazy_regex(r"^\d{1,3}[ _.-]+")
 _BUNDLE_WORDS = {"exhibits", "schedules", "annexes", "appendices", "attachments", "avenants"}
-_ATTACHMENT_WORD = re.compile(any_of([word for word, kind in KINDS.items() if kind in ATTACHMENTS]))
-_DEPENDENT = re.compile(r"(?:\w+ ){0,3}?(?:amendment|addendum|avenant)\b")
+_ATTACHMENT_WORD = lazy_regex(any_of([word for word, kind in KINDS.items() if kind in ATTACHMENTS]))
+_DEPENDENT = lazy_regex(r"(?:\w+ ){0,3}?(?:amendment|addendum|avenant)\b")
 
 _Titles = tuple[dict[str, list[int]], list[int]]
 

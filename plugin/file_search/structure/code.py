@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from file_search.process import deadlines
+from file_search.process.lazy import lazy_regex
 from file_search.structure.marks import MAX_MARKS
 
 _MAX_LINE_CHARACTERS = 300
 _MAX_SIGNATURE_CHARACTERS = 1_000
 
 # Strings and comments. One that is left open runs to its end all the same, so no text is read twice.
-_NOT_CODE = re.compile(
+_NOT_CODE = lazy_regex(
     r""""{3}.*?(?:"{3}|\Z) | '{3}.*?(?:'{3}|\Z) | /\*(?<![^\s(]/\*).*?(?:\*/|\Z) | `[^`]*+`
     | "(?>[^"\\\n]+|\\.)*"? | '(?>[^'\\\n]|\\.){0,200}'
     | (?://|\#(?<!\S\#)(?!\w+[(=.;]))[^\n]*+""",
@@ -26,7 +27,7 @@ _MODIFIERS = r"""(?>(?:(?:export|default|declare|public|private|protected|intern
 _NAME = r"(?P<name>[^\W\d][\w$]*+)"
 _TYPE = r"class|interface|struct|enum\ class|enum|trait|object|record|protocol|extension|module|mod"
 _DEFINITIONS = [
-    re.compile(pattern, re.VERBOSE)
+    lazy_regex(pattern, re.VERBOSE)
     for pattern in (
         # func (server *Server) Start(
         rf"func\ \((?:\w++\ )?\*?(?P<owner>\w++)[^)]*+\)\ {_NAME}",
@@ -44,18 +45,18 @@ _DEFINITIONS = [
     )
 ]
 # public static List<Item> parse(    void Cart::add(    async sign(
-_CALL_OR_METHOD = re.compile(
+_CALL_OR_METHOD = lazy_regex(
     rf"(?:[\w<>\[\],.?*&: ]*?[ *&])??(?:(?P<owner>\w++)::)?{_NAME}(?:<[\w, ]*+>)? ?\("
 )
 # The parameters, then a result or exceptions, then the brace that opens a body.
-_BODY = re.compile(r"(?>[^(){};]++|\([^()]*+\)|\{[^{}();]*+\})*\)(?:[ :][^(){};=\n]*+)?\s*+\{")
-_STATEMENT = re.compile(
+_BODY = lazy_regex(r"(?>[^(){};]++|\([^()]*+\)|\{[^{}();]*+\})*\)(?:[ :][^(){};=\n]*+)?\s*+\{")
+_STATEMENT = lazy_regex(
     r"\b(?:if|else|for|foreach|while|do|switch|match|when|case|try|catch|return|new|throw|await|yield|with"
     r"|using|lock|synchronized(?= ?\()|function|func|go|defer|select|until|unless|elseif|elsif|elif|loop)\b"
 )
 # What stands at a definition's own depth without ending it: the rest of a signature, a brace, a label.
-_GOES_ON = re.compile(r"[)\]{>]|\}[:,)].*[{(]\s*$|(?:where|rescue|ensure)\b|(?:public|private|protected):")
-_CLOSES = re.compile(r"\}|end\b|\);")
+_GOES_ON = lazy_regex(r"[)\]{>]|\}[:,)].*[{(]\s*$|(?:where|rescue|ensure)\b|(?:public|private|protected):")
+_CLOSES = lazy_regex(r"\}|end\b|\);")
 
 
 @dataclass(slots=True)

@@ -9,6 +9,7 @@ import re
 from datetime import date
 
 from file_search.extract import Document
+from file_search.process.lazy import lazy_regex
 from file_search.structure.formats import is_prose
 from file_search.structure.labels import any_of
 from file_search.structure.reading import opening
@@ -20,25 +21,25 @@ _TOP_CHARACTERS = 500
 MONTH = any_of(MONTHS)
 """A pattern for a month's name in latinised text."""
 
-_YEAR = re.compile(r"(?:19|20)\d\d(?<![\da-z]....)(?!\d)")
+_YEAR = lazy_regex(r"(?:19|20)\d\d(?<![\da-z]....)(?!\d)")
 _DAY = r"(\d\d?)(?:st|nd|rd|th|er)?"
-_DAY_MONTH = re.compile(rf"\b{_DAY} +(?:day +)?(?:of +)?({MONTH}) +$")
-_MONTH_DAY = re.compile(rf"\b({MONTH}) +(?:{_DAY} +)?$")
-_NUMERIC = re.compile(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2$")
-_ISO = re.compile(r"[-/.](\d\d)[-/.](\d\d)(?!\d)")
+_DAY_MONTH = lazy_regex(rf"\b{_DAY} +(?:day +)?(?:of +)?({MONTH}) +$")
+_MONTH_DAY = lazy_regex(rf"\b({MONTH}) +(?:{_DAY} +)?$")
+_NUMERIC = lazy_regex(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2$")
+_ISO = lazy_regex(r"[-/.](\d\d)[-/.](\d\d)(?!\d)")
 _FRENCH_CUE = (
     r"en date du|(?:fait|signee?|conclue?|publiee?|mise? a jour|en vigueur)(?: \w+){0,3} (?:le|du|au)|a jour"
 )
-_CUE = re.compile(
+_CUE = lazy_regex(
     rf"\b(?:dated|effective|as of|updated|revised|issued|published|adopted|approved|made|entered into|"
     rf"executed|signed|version|{_FRENCH_CUE}|d effet|a compter du)(?: (?:on|from|this|the|as|of|le))* ?$"
 )
 _OWN = "invoice|issue|release|effective|document|report|quote|statement|revision|publication|agreement"
 _OWN += "|facture|facturation|emission|devis|signature"
 # What stands before the date in its line or its cell: "Date", "Invoice date", "Date de la facture".
-_OWN_LABEL = re.compile(rf"date|.*\b(?:{_OWN}) date|date (?:\w\w? ){{1,2}}(?:{_OWN})\b.{{0,40}}")
-_OTHER_LABEL = re.compile(r"\b(?:date|due|by|until|before|expir\w*|deadline|echeance|limite|avant|au)\b")
-_FRENCH = re.compile(r" (?:le|les|des|du|et) ")
+_OWN_LABEL = lazy_regex(rf"date|.*\b(?:{_OWN}) date|date (?:\w\w? ){{1,2}}(?:{_OWN})\b.{{0,40}}")
+_OTHER_LABEL = lazy_regex(r"\b(?:date|due|by|until|before|expir\w*|deadline|echeance|limite|avant|au)\b")
+_FRENCH = lazy_regex(r" (?:le|les|des|du|et) ")
 
 
 def date_of(document: Document, title: str | None) -> str | None:

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from file_search.process.lazy import lazy_regex
+
 _SPELLINGS = {
     "section": "section sections sec. § §§",
     "article": "article articles art.",
@@ -59,7 +61,7 @@ NUMBER = (
     r"(?>(?>\d{1,4}|[IVX]{1,7}|[A-Z])(?>(?:[.-]\d{1,4}){0,5})(?:er|ER|(?<=\d)[A-Za-z](?!\w))?"
     rf"(?:[ \xa0](?:bis|ter)\b)?(?!\w)|{_SPELT}(?![\w-]))"
 )
-_PIECE = re.compile(r"(\d+|I(?=er|ER)|[^\W\d]+)(?:er|ER)?")
+_PIECE = lazy_regex(r"(\d+|I(?=er|ER)|[^\W\d]+)(?:er|ER)?")
 
 
 class Label(NamedTuple):
@@ -91,7 +93,7 @@ def label_of(word: str | None, number: str) -> Label:
     return Label(kind, parts, f"{'' if kind in CLAUSES else kind} {'.'.join(map(str, pieces))}")
 
 
-_LEADING = re.compile(
+_LEADING = lazy_regex(
     rf"""[\s*_]*+(?:(?P<word>(?ai:{any_of(KINDS)}))[\s_-]*+(?:{NUMBER_SIGN}[\s_]*+)?
     ["“']?(?<![a-zA-Z])(?P<number>{NUMBER}(?:\([a-z]\))?)["”']?
     |(?P<bare>\d{{1,3}}(?:\.\d{{1,3}}){{0,5}}|[IVX]{{1,7}}(?=[.)]))[.)]?(?=\s|$))""",

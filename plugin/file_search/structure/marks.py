@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from file_search.process.lazy import lazy_regex
 from file_search.structure.labels import (
     ATTACHMENTS,
     KINDS,
@@ -31,7 +32,7 @@ REST_CHARACTERS = 140
 _SINGULAR = [word for word in KINDS if not word.endswith(("s", "§§"))]
 _WORD = any_of([spell(word) for word in _SINGULAR for spell in (str.title, str.upper)])
 _BLANK = r"[ \t\f]"
-_LINE_START = re.compile(
+_LINE_START = lazy_regex(
     rf"""\n{_BLANK}*+(?>\*\*|__|)(?=[\dA-Z§É])
     (?: (?P<bare>\d{{1,3}}+(?>(?:\.\d{{1,3}}+){{0,5}})|[IVX]{{1,7}}+(?=\.))(?P<stop>[.)]?+)(?![\d,%/])
       | (?P<word>{_WORD}){_BLANK}*+(?:{NUMBER_SIGN}{_BLANK}*+)?["“]?(?<![a-zA-Z])
@@ -41,35 +42,35 @@ _LINE_START = re.compile(
     re.VERBOSE,
 )
 # Text taken from a page often runs its clauses together. This finds the first dot of such a number.
-_RUN_IN_DOT = re.compile(
+_RUN_IN_DOT = lazy_regex(
     r"\.(?<=\d\.)(?:(?<=[^\n] \d\.)|(?<=[^\n] \d\d\.))"
     r"(?>\d{1,2}(?:\.\d{1,2}){0,3}\.?|)(?=[ ]{0,9}+[\"“]?[A-Z])"
 )
-_RUN_IN_LABEL = re.compile(
+_RUN_IN_LABEL = lazy_regex(
     rf"\.[\"”)]? ++(?:-?\d{{1,3}}-? ++)?(ARTICLE|SECTION|Article|EXHIBIT|SCHEDULE|APPENDIX|ANNEXE?) ++"
     rf"({NUMBER})(?=[ .:–—-]*+(?:[A-Z]|\n))"
 )
 # Légifrance puts the caption first: "Maternité Article 19".
-_CAPTION_FIRST = re.compile(r"Article (?<= Article )(\d{1,3}(?:er)?(?: bis| ter)?) ?(?=\n)")
-_BELOW = re.compile(rf"\s{{1,200}}+(?!{_WORD} )([A-ZÀ-Ý][^\n]{{0,100}}+)")
-_SHORT_LINE = re.compile(r"\n\n([A-ZÀ-Ý][a-zà-ÿ][A-Za-zÀ-ÿ &'’/]{2,58}+)(?=\n)")
-_INITIAL = re.compile(r"[A-Z]\.")  # As after the "I." of "I.D. Corp."
-_UNENDED_LINE = re.compile(r"[^\n]{60} [a-z]+ \w+,?\n\Z")
-_UNDERLINE = re.compile(r"\n(?:={3,}+|-{3,}+|~{3,}+) *+(?=\n)")
-_MARKDOWN = re.compile(r"\n {0,3}+(?:(?P<fence>`{3,}+|~{3,}+)|(?P<hashes>#{1,6}+)[ \t])(?P<rest>[^\n]*+)")
-_FRONT_MATTER = re.compile(r"\n---\n\w.{0,4000}?\n---(?=\n)", re.DOTALL)
-_INLINE_MARKUP = re.compile(
+_CAPTION_FIRST = lazy_regex(r"Article (?<= Article )(\d{1,3}(?:er)?(?: bis| ter)?) ?(?=\n)")
+_BELOW = lazy_regex(rf"\s{{1,200}}+(?!{_WORD} )([A-ZÀ-Ý][^\n]{{0,100}}+)")
+_SHORT_LINE = lazy_regex(r"\n\n([A-ZÀ-Ý][a-zà-ÿ][A-Za-zÀ-ÿ &'’/]{2,58}+)(?=\n)")
+_INITIAL = lazy_regex(r"[A-Z]\.")  # As after the "I." of "I.D. Corp."
+_UNENDED_LINE = lazy_regex(r"[^\n]{60} [a-z]+ \w+,?\n\Z")
+_UNDERLINE = lazy_regex(r"\n(?:={3,}+|-{3,}+|~{3,}+) *+(?=\n)")
+_MARKDOWN = lazy_regex(r"\n {0,3}+(?:(?P<fence>`{3,}+|~{3,}+)|(?P<hashes>#{1,6}+)[ \t])(?P<rest>[^\n]*+)")
+_FRONT_MATTER = lazy_regex(r"\n---\n\w.{0,4000}?\n---(?=\n)", re.DOTALL)
+_INLINE_MARKUP = lazy_regex(
     r""" \\(?P<escaped>[!-/:-@\[-`{-~]) | \*++ | `++ | (?<!\w)_++ | (?<!_)_++(?!\w)    # \- *a* `b` _c_
       | \]\([^()]*+\) | [\[\]] | \{\#[^{}]*+\} | [ \t]\#++[ \t]*+$                    # [a](b) {#id} ##
     """,
     re.VERBOSE,
 )
-_ENTITY = re.compile(r"&#?\w{1,32};")
+_ENTITY = lazy_regex(r"&#?\w{1,32};")
 
 _LEADS_TO_A_NUMBER = FUNCTION_WORDS.union(KINDS, ("version", "release", "rule", "table", "figure"))
 _SEPARATORS = " \t\xa0.:-–—―*_"
-_CAPTION_END = re.compile(r"[.:;](?<! v\.)(?<! vs\.)(?:\s|$)|\s(?:\d+\.\d|\([a-z]\)|-{3})|\*\*")
-_CAPITALS_RUN = re.compile(r"[^a-zà-ÿ]{4,}(?=\s[A-ZÀ-Ý][a-zà-ÿ])")
+_CAPTION_END = lazy_regex(r"[.:;](?<! v\.)(?<! vs\.)(?:\s|$)|\s(?:\d+\.\d|\([a-z]\)|-{3})|\*\*")
+_CAPITALS_RUN = lazy_regex(r"[^a-zà-ÿ]{4,}(?=\s[A-ZÀ-Ý][a-zà-ÿ])")
 
 
 @dataclass(slots=True)

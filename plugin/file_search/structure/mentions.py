@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from file_search.extract import Document
+from file_search.process.lazy import lazy_regex
 from file_search.structure.labels import (
     ATTACHMENTS,
     CLAUSES,
@@ -31,14 +32,14 @@ _ITEM = (
     rf"""(?P<quote>["“])?(?<![a-zA-Z])(?:(?P<code>[LRD]\.?\s{{0,2}}\d{{1,4}}(?:-\d{{1,3}}){{0,4}})|(?P<number>{NUMBER}(?:\([a-z]\))?))"""
     r"""(?:\(\w{1,4}\)){0,6}(?(quote)[.,]?["”]|)"""
 )
-_FIRST = re.compile(_WORD + _ITEM)
-_KIND_IN_LATIN = re.compile(rf" {any_of(_KIND_WORDS)}(?![a-z])")
+_FIRST = lazy_regex(_WORD + _ITEM)
+_KIND_IN_LATIN = lazy_regex(rf" {any_of(_KIND_WORDS)}(?![a-z])")
 _ASIDE = (
     r"""(?:\s*+(?:\([^()]{1,80}\)|\[[^\[\]]{1,20}\]|«[^»]{1,80}»|["“][^"“”]{1,80}["“”]|[A-Z]\b(?!['’])))"""
 )
 _JOIN = r"(?:\s*+,)?\s*+(?:(?:and/or|and|or|through|to|et|ou|à)\s++|[&–]\s*+|(?<=,\s))(?:l['’]\s*+)?"
-_NEXT = re.compile(rf"{_ASIDE}{{0,2}}{_JOIN}(?P<item>(?:{_WORD})?{_ITEM})")
-_TAIL = re.compile(
+_NEXT = lazy_regex(rf"{_ASIDE}{{0,2}}{_JOIN}(?P<item>(?:{_WORD})?{_ITEM})")
+_TAIL = lazy_regex(
     rf"""(?:{_ASIDE}|(?:\s*+,)?\s*+(?:and|or|through|et|ou)(?=\s++\()|,(?=\s*+\()|,?\s++et\s++s(?:eq\.?|uivants|\.)
         |,?\s++(?:alinéa|al\.|paragraph|point)\s++\w{{1,3}}\b,?|,?\s++inclusive,?
         |[.-](?-i:[IVX]{{1,4}}|[A-Z]|[a-z](?:\.(?=\sof))?)(?!\w)|,?\s++[a-h](?=\s++d[eu]\b)|,\s++\d\w{{1,2}}\s++alinéa\b,?){{0,6}}\s*+
@@ -50,22 +51,22 @@ _TAIL = re.compile(
     )?""",
     re.VERBOSE | re.IGNORECASE,
 )
-_MAIN_DOCUMENT = re.compile(
+_MAIN_DOCUMENT = lazy_regex(
     r"(?i:(agreement|contract|contrat|accord|convention|policy)(?>\s++collective|))\b"
     r"(?!\s++(?:[A-Z][a-z]|dated|between|d[eu]s?\s|d['’]|national|interprof))"
 )
-_DATE = re.compile(r"\d{1,2}(?:er)?\s++[^\W\d]{3,9}\s++\d{4}")
-_LAW = re.compile(
+_DATE = lazy_regex(r"\d{1,2}(?:er)?\s++[^\W\d]{3,9}\s++\d{4}")
+_LAW = lazy_regex(
     r"(?:[A-Z][a-z]{1,20}\s++){0,3}(?:Act|Code)\b|(?:GDPR|RGPD|ECHR|TFEU|TFUE|CEDH|CGI|ERISA|UCC|IRC)\b"
 )
-_LAW_BEFORE = re.compile(
+_LAW_BEFORE = lazy_regex(
     r"(?:\b(?:act|code|law|statutes?|regulations?|regs?|rules?|directive|stat|ann|u\.?s\.?c|c\.?f\.?r|gdpr|rgpd|irc|"
     r"such|said|ledit|its|their|son|ses|leurs?|former|ancien(?:ne)?s?)\.?,?|"
     r"\b(?:loi|décret|arrêté|ordonnance|(?:modifié|créé) par)\s[^.;()]{1,45}[,-])\s*+(?:l['’])?$",
     re.IGNORECASE,
 )
-_CAPITALISED = re.compile(r"(?:[A-Z][\w-]*+\s*+){1,6}")
-_STATUTE = re.compile(
+_CAPITALISED = lazy_regex(r"(?:[A-Z][\w-]*+\s*+){1,6}")
+_STATUTE = lazy_regex(
     rb"ection\s++(\d{1,3})(?:\(\w{1,4}\)){0,4}\s++of\s++the\s++(?:[A-Z\d][\w.]{0,20}\s++){0,5}?(?:Act|Code)\b"
 )
 _EVERYDAY_WORDS = frozenset({"part", "partie", "title", "schedule", "exhibit", "attachment"})

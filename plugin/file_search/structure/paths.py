@@ -6,19 +6,20 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from file_search.extract import Document
+from file_search.process.lazy import lazy_regex
 from file_search.structure.catalogue import Catalogue, loose
 
-_LINK = re.compile(
+_LINK = lazy_regex(
     r"""\[(?<!!\[)(?P<text>[^\[\]]{1,150}+)\]
     (?:\(\s?(?:<(?P<spaced>[^<>\n]{1,300}+)>|(?P<path>(?>(?:[^\s()]|\([^\s()]{0,40}\)){1,300})))
       (?:\s["'][^"'\n]{0,100}["'])?\s?\)
       |\[(?P<id>[^\[\]\n]{0,60}+)\])""",
     re.VERBOSE,
 )
-_DEFINITION = re.compile(rb"^ {0,3}\[([^\[\]\n]{1,150}+)\]:[ \t]*+<?([^\s<>]{1,300})", re.MULTILINE)
-_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]{1,20}:|//|www\.")
-_EXTENSION = re.compile(r"\.(?<=[\w)]\.)[A-Za-z][A-Za-z0-9]{0,7}+(?![\w(/]|\.\w)")
-_NAME_START = re.compile(r"""(?<![^\s"'`“«‘’(\[<*=:,;|])[^\s"'`“«‘\[<*]""")
+_DEFINITION = lazy_regex(rb"^ {0,3}\[([^\[\]\n]{1,150}+)\]:[ \t]*+<?([^\s<>]{1,300})", re.MULTILINE)
+_SCHEME = lazy_regex(r"[a-zA-Z][a-zA-Z0-9+.-]{1,20}:|//|www\.")
+_EXTENSION = lazy_regex(r"\.(?<=[\w)]\.)[A-Za-z][A-Za-z0-9]{0,7}+(?![\w(/]|\.\w)")
+_NAME_START = lazy_regex(r"""(?<![^\s"'`“«‘’(\[<*=:,;|])[^\s"'`“«‘\[<*]""")
 _DOCUMENT_EXTENSIONS = frozenset({".csv", ".doc", ".docx", ".md", ".pdf", ".pptx", ".txt", ".xls", ".xlsx"})
 _MAX_NAME_WORDS = 24
 

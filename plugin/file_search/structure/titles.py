@@ -3,6 +3,7 @@
 import re
 
 from file_search.extract import Document
+from file_search.process.lazy import lazy_regex
 from file_search.structure.formats import is_markdown, is_prose
 from file_search.structure.labels import ATTACHMENTS, leading_label
 from file_search.structure.marks import without_markup
@@ -16,15 +17,15 @@ _OPENING_LINES = 8
 _LETTERHEAD_CHARACTERS = 500
 
 # What authoring programs leave in a file's properties.
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = lazy_regex(
     r"^\W*(?:anonymous|untitled|unknown|unspecified|sans titre|title|titre|(?:word )?document|slide|sheet|"
     r"feuil(?:le)?|(?:powerpoint )?pr[ée]sentation(?: powerpoint)?|)[\W\d]*$|"
     r"^microsoft \w+ - |\.[a-z]{3,4}$|^[^\s_]*_\S*$",
     re.IGNORECASE,
 )
-_MARKDOWN_TITLE = re.compile(r"^(?:# +|title: +[\"']?)([^\n]*[^\s\"'])", re.MULTILINE)
+_MARKDOWN_TITLE = lazy_regex(r"^(?:# +|title: +[\"']?)([^\n]*[^\s\"'])", re.MULTILINE)
 # What may stand above a title.
-_COVER_NOTE = re.compile(
+_COVER_NOTE = lazy_regex(
     r"""\W*+ (?: \d*\W*$ | .*\bpage\ \d+(?:\ of\ \d+)?$ | page\ \d
       | (?:\d\ )?ex(?:hibit)?\W{0,2}\d | execution\  | draft\W*$ | for\ immediate\ release | source:
       | (?:table\ of\ )?contents | sommaire | table\ des\ mati
@@ -34,13 +35,13 @@ _COVER_NOTE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # An official form opens with the authority's letterhead. It is known by its number, and by who filled it in.
-_FORM = re.compile(
+_FORM = lazy_regex(
     r"^[\W_]*+((?i:form|formulaire|cerfa)\s(?:[Nn][°o.]+\s?)?[A-Z-]*\d[\w*/-]*)[\W_]*$", re.MULTILINE
 )
-_FILER = re.compile(r"(?i)([^\W_][^\n|_]{1,80}?)[\s_]++\((?:exact\s)?name\sof\s")
-_WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\u2fff]{2}")
+_FILER = lazy_regex(r"(?i)([^\W_][^\n|_]{1,80}?)[\s_]++\((?:exact\s)?name\sof\s")
+_WORD = lazy_regex(r"[^\W\d_]{3}|[^\x00-\u2fff]{2}")
 # Found by its last letter, which is far rarer than the space before it.
-_CONTRACT_WORD = re.compile(r"T(?:(?<=( AGREEMENT))|(?<=( CONTRACT)))\b")
+_CONTRACT_WORD = lazy_regex(r"T(?:(?<=( AGREEMENT))|(?<=( CONTRACT)))\b")
 
 
 def title_of(document: Document) -> str | None:

@@ -1,22 +1,42 @@
 """Each tool's arguments, reply and description, defined once."""
 
+from collections.abc import Iterator, Mapping
+from importlib import import_module
 from typing import Any
 
 from file_search.errors import FileSearchError
 from file_search.settings import NodeSettings
 from file_search.tools.base import Tool
-from file_search.tools.grep import GREP_FILES
-from file_search.tools.listing import LIST_FILES
-from file_search.tools.query_tables import QUERY_TABLES
-from file_search.tools.read import READ_FILE
-from file_search.tools.search import FILE_SEARCH
-from file_search.tools.view_page import VIEW_PAGE
 
-TOOLS: dict[str, Tool[Any, Any]] = {
-    tool.name: tool for tool in (FILE_SEARCH, LIST_FILES, READ_FILE, GREP_FILES, QUERY_TABLES, VIEW_PAGE)
-}
 
-_NAVIGATION = (LIST_FILES.name, READ_FILE.name, GREP_FILES.name)
+class _Tools(Mapping[str, Tool[Any, Any]]):
+    """Each is imported when it is first asked for, so that a command pays for its own alone."""
+
+    def __init__(self, **modules: str) -> None:
+        self._modules = modules
+
+    def __getitem__(self, name: str) -> Tool[Any, Any]:
+        tool: Tool[Any, Any] = getattr(import_module(f"{__name__}.{self._modules[name]}"), name.upper())
+        return tool
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._modules)
+
+    def __len__(self) -> int:
+        return len(self._modules)
+
+
+# Each tool's name, and the module that defines it under that name in capitals.
+TOOLS = _Tools(
+    file_search="search",
+    list_files="listing",
+    read_file="read",
+    grep_files="grep",
+    query_tables="query_tables",
+    view_page="view_page",
+)
+
+_NAVIGATION = ("list_files", "read_file", "grep_files")
 # These answer only where their setting is on.
 _SETTING_OF = {"query_tables": "tables", "view_page": "page_images"}
 
@@ -35,8 +55,8 @@ def find_tool(name: str, settings: NodeSettings | None = None) -> Tool[Any, Any]
 def offered_tools(settings: NodeSettings) -> list[Tool[Any, Any]]:
     """The tools that a model is told about. A program may call the navigation tools all the same."""
     return [
-        tool
-        for name, tool in TOOLS.items()
+        TOOLS[name]
+        for name in TOOLS
         if _is_on(name, settings) and (settings.navigation or name not in _NAVIGATION)
     ]
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from file_search import tables
 from file_search.extract import Document, Table
 from file_search.process import deadlines
 from file_search.structure import Place
-from file_search.tables import table_name
 from file_search.tools.context import Context
 from file_search.tools.records import first_field
 from file_search.tools.references import add_structure
@@ -104,7 +104,7 @@ def locate(
     if document.tables and (table := document.table_of(line_number)):
         fields |= table_fields(context, document, table, line_number)
     if context.settings.tables:
-        fields["table"] = table_name(context.corpus, position, line_number)
+        fields["table"] = tables.table_name(context.corpus, position, line_number)
     if context.highlights:
         inside = ((max(first, start), min(last, start + len(snippet))) for first, last in spans)
         fields["highlights"] = [(first - start, last - start) for first, last in inside if first < last]

@@ -8,26 +8,27 @@ from dataclasses import replace
 
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
+from file_search.process.lazy import lazy_regex
 from file_search.text.markers import FILLER
 
 _UNICODE = r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}"
-_JSON_ESCAPE = re.compile(rf'{_UNICODE}|\\["\\/bfnrt]')
-_YAML_ESCAPE = re.compile(
+_JSON_ESCAPE = lazy_regex(rf'{_UNICODE}|\\["\\/bfnrt]')
+_YAML_ESCAPE = lazy_regex(
     rf'{_UNICODE}|\\U[0-9a-fA-F]{{8}}|\\x[0-9a-fA-F]{{2}}|\\["\\/ 0abefnrtvNLP_]|\\$', re.M
 )
-_SETTINGS_ESCAPE = re.compile(rf"\\\\|{_UNICODE}|\\U[0-9a-fA-F]{{8}}")
+_SETTINGS_ESCAPE = lazy_regex(rf"\\\\|{_UNICODE}|\\U[0-9a-fA-F]{{8}}")
 _CHARACTERS = r'(?:[^"\\\n]++|\\.)*+'
 _RUN = rf'"{_CHARACTERS}"|\{{(?=[^{{}}]{{0,200}}"text")(?:"{_CHARACTERS}"|[^{{}}\[\]"])*+\}}'
-_RUNS = re.compile(rf'"text"\s*+:\s*+(\[(?:\s*+(?:{_RUN})\s*+,?){{2,}}+\s*+\])')
-_RUN_PART = re.compile(
+_RUNS = lazy_regex(rf'"text"\s*+:\s*+(\[(?:\s*+(?:{_RUN})\s*+,?){{2,}}+\s*+\])')
+_RUN_PART = lazy_regex(
     rf'"(?!text")\w++"\s*+:\s*+(?:"{_CHARACTERS}")?|(?:"text"\s*+:\s*+)?"(?P<words>{_CHARACTERS})"|[^"]++'
 )
 # YAML has escapes only in quoted scalars, which open after a key, a dash, a bracket or indentation.
-_YAML_QUOTED = re.compile(
+_YAML_QUOTED = lazy_regex(
     r"""(?:^ *+|[-:?] ++|[\[{,] *+|":)(?:"(?:[^"\\]++|\\.)*+"|'(?:[^'\n]++|'')*+')""", re.M | re.S
 )
-COLOUR = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
-_DATA_URI = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{40,}+")
+COLOUR = lazy_regex(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
+_DATA_URI = lazy_regex(r"(?<=;base64,)[A-Za-z0-9+/=]{40,}+")
 
 
 def padded(replacement: str, source: str) -> str:

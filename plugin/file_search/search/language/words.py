@@ -4,23 +4,23 @@ A word is a run of letters, digits and marks. `maxRetryCount` is three words and
 are written without spaces, each character is a word, and so is each pair.
 """
 
-import re
 import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
 
+from file_search.process.lazy import lazy_regex
 from file_search.search.index.arrays import Flags, Ints, distinct, merged, run_starts
 
 SEPARATOR, LETTER, UNSPACED = 1, 2, 3
 
 # Thai and Lao, Myanmar, Khmer, kana, Han, and Hangul, whose words carry their particles.
-_UNSPACED = re.compile(
+_UNSPACED = lazy_regex(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U000323af]"
 )
-_ASCII_RUNS = re.compile("[A-Za-z0-9]+")
-_RUNS = re.compile(f"{chr(LETTER)}+|{chr(UNSPACED)}+")
-_HUMPS = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_ASCII_RUNS = lazy_regex("[A-Za-z0-9]+")
+_RUNS = lazy_regex(f"{chr(LETTER)}+|{chr(UNSPACED)}+")
+_HUMPS = lazy_regex("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 # Filled in as characters are met: classing all of Unicode would take longer than most builds.
 _CLASSES = np.zeros(0x110000, np.uint8)

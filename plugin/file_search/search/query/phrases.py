@@ -14,7 +14,7 @@ import numpy as np
 
 from file_search.extract import ASIDE
 from file_search.process import deadlines
-from file_search.process.lazy import cached_property
+from file_search.process.lazy import cached_property, lazy_regex
 from file_search.search.index.arrays import Ints, distinct
 from file_search.search.language.words import runs
 from file_search.text.markers import FURNITURE
@@ -26,13 +26,13 @@ Text: TypeAlias = bytes | memoryview
 """A view spares the copy of a line of megabytes."""
 
 _GROUP_GAP = rb"[ .()-]{0,2}"
-_ASIDE = re.compile(ASIDE.encode() + rb"[^\n]*")
+_ASIDE = lazy_regex(ASIDE.encode() + rb"[^\n]*")
 # Chinese and Japanese, whose lines may end anywhere in a word. In UTF-8 they start with bytes E3 to E9.
-_MAY_BREAK = re.compile("(?<=[\u3000-\u9fff])(?=[\u3000-\u9fff])")
-_OUTSIDE_NUMBER = re.compile(rb"[^0-9a-z .()-]")
-_OUTSIDE_MARKS = re.compile(rb"[^ \n*_`>]")
-_LINE_END = re.compile(rb"\n")
-_MARKDOWN_MARKS = re.compile(
+_MAY_BREAK = lazy_regex("(?<=[\u3000-\u9fff])(?=[\u3000-\u9fff])")
+_OUTSIDE_NUMBER = lazy_regex(rb"[^0-9a-z .()-]")
+_OUTSIDE_MARKS = lazy_regex(rb"[^ \n*_`>]")
+_LINE_END = lazy_regex(rb"\n")
+_MARKDOWN_MARKS = lazy_regex(
     rb"""
       (?<=\n) \ {0,3} > [\ >]*                      # of a quotation
     | (?<=[\ \n]) [*_`]{1,4} (?=[^\ \n*_`])         # before a word: is **not

@@ -7,6 +7,7 @@ from sys import intern
 
 from file_search.extract import Document
 from file_search.process import deadlines
+from file_search.process.lazy import lazy_regex
 from file_search.structure.reading import as_read, opening
 from file_search.structure.records.base import Place, Records, label_of
 from file_search.structure.records.stamps import (
@@ -26,7 +27,7 @@ _BLOCK_LINES = 20_000
 # What may stand before a timestamp. After the words of a sentence, it is only mentioned.
 _LEVEL_OR_ADDRESS = r"(?=\S) (?: (?!\ [a-z]+\ [^\[-]) [^\n{] ){0,80}?"
 _UP_TO_TIME_KEY = r'(?=[^\n]*[="]) [^\n]{0,2000}? ["\ ] (?:@?timestamp|\w*time|ts|\$?date|@t) "?[:=]\ ?"?'
-_ENTRY = re.compile(
+_ENTRY = lazy_regex(
     rf"""^(?:
         (?: {_LEVEL_OR_ADDRESS} | {_UP_TO_TIME_KEY} )
         (?<!\d) (?P<day>{DAY}) {BETWEEN} (?P<clock>(?=\d+:\d+:){CLOCK}|\d\d:\d\d\b) (?:\ (?P<year>20\d\d)\])?
@@ -36,11 +37,11 @@ _ENTRY = re.compile(
     )""",
     re.VERBOSE | re.MULTILINE,
 )
-_EVERY_LINE = re.compile(rf"(?:{_ENTRY.pattern})?[^\n]*+\n", _ENTRY.flags)
-_NOT_INDENTED = re.compile(r"\S")
-_LEVEL = re.compile(r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERR(?:OR)?|SEVERE|FATAL|CRITICAL)\b|\[\d+\]")
+_EVERY_LINE = lazy_regex(rf"(?:{_ENTRY.pattern})?[^\n]*+\n", _ENTRY.flags)
+_NOT_INDENTED = lazy_regex(r"\S")
+_LEVEL = lazy_regex(r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERR(?:OR)?|SEVERE|FATAL|CRITICAL)\b|\[\d+\]")
 # What follows the time in a chat: a name, and a colon.
-_SPEAKER = re.compile(r"\]?(?: -)? (?:<\w+>|(?!\w+ [a-z])[^\W_a-z][^\n:\[\]=]{0,40}:|[+~][^\n:]{1,40}:) ")
+_SPEAKER = lazy_regex(r"\]?(?: -)? (?:<\w+>|(?!\w+ [a-z])[^\W_a-z][^\n:\[\]=]{0,40}:|[+~][^\n:]{1,40}:) ")
 
 
 def is_log(document: Document) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from file_search.extract import Document
 from file_search.process import deadlines
+from file_search.process.lazy import lazy_regex
 from file_search.structure.labels import leading_label
 from file_search.structure.reading import as_read, opening
 from file_search.structure.records.base import Message, Place, Records, label_of
@@ -29,7 +30,7 @@ _NAME = r"(?P<speaker>[^\W\da-zß-ÿ_][^\n:|\[\]()=\"“”*;?!]{0,59}?)"
 _CAPITALISED = r"[A-ZÀ-Ý][\w'’-]*+(?:\.? (?:d[eu] |van |von )?[A-ZÀ-Ý][\w'’-]*+){0,3}"
 # Each way of opening a turn. A file keeps to one.
 _OPENINGS = [
-    re.compile(rf"^{pattern}", re.MULTILINE)
+    lazy_regex(rf"^{pattern}", re.MULTILINE)
     for pattern in (
         # [14/03/2025 10:05] Ana: …   14/03/2025, 10:05 - Ana: …   10:05:00 From Ana to Everyone: …
         # With no name, it is a line of the program's own, which ends the turn before it.
@@ -48,12 +49,12 @@ _OPENINGS = [
         rf"(?P<alone>)(?P<speaker>{_CAPITALISED})(?:(?: --| [-–—]|,) [A-Z][^\n.?!]{{1,80}})?$",
     )
 ]
-_VOICE = re.compile(
+_VOICE = lazy_regex(
     r"<v[.\w]*+ ([^<>]*+)>|^(?:- )?([A-ZÀ-Ý][\w.'’-]*+(?: [A-ZÀ-Ý\d][\w.'’-]*+){0,3}) ?:\s", re.MULTILINE
 )
-_CUE_START = re.compile(r"([\d:.,]+) *-->")
-_SPEECH = re.compile(r"[.?!…]\W*$|(?:\S+\s+){6}")
-_TALK = re.compile(r"\?|\b(?:I|[Jj]e|[Tt]hanks?|[Mm]erci|Yes|Yeah|Okay|Oui)\b|\b[Jj]['’]")
+_CUE_START = lazy_regex(r"([\d:.,]+) *-->")
+_SPEECH = lazy_regex(r"[.?!…]\W*$|(?:\S+\s+){6}")
+_TALK = lazy_regex(r"\?|\b(?:I|[Jj]e|[Tt]hanks?|[Mm]erci|Yes|Yeah|Okay|Oui)\b|\b[Jj]['’]")
 _TITLE_CHARACTERS = 300
 
 

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from file_search.extract import Document
 from file_search.process import deadlines
+from file_search.process.lazy import lazy_regex
 from file_search.structure.records.base import MAX_LABEL_CHARACTERS, Place, Records
 
 _Ints = NDArray[np.int64]
@@ -92,8 +93,8 @@ def offsets_of(document: Document, place: Place) -> tuple[int, int]:
     return line_start + len(line[: place.column].encode()), line_start + len(line[:focus].encode())
 
 
-_JSON_KEY = re.compile(rb'(?>(?:\s|//[^\n]*+)*)()(?:("(?>(?:[^"\\\n]|\\.)*)")\s*+:)?')
-_JSON_FIELD = re.compile(rb'\{\s*+("[^"\n]*+"\s*+:\s*+(?:"(?>(?:[^"\\\n]|\\.)*)"|[\w.+-]++))')
+_JSON_KEY = lazy_regex(rb'(?>(?:\s|//[^\n]*+)*)()(?:("(?>(?:[^"\\\n]|\\.)*)")\s*+:)?')
+_JSON_FIELD = lazy_regex(rb'\{\s*+("[^"\n]*+"\s*+:\s*+(?:"(?>(?:[^"\\\n]|\\.)*)"|[\w.+-]++))')
 _JSON_STEPS = np.zeros(256, np.int8)
 _JSON_STEPS[[*b"{["]], _JSON_STEPS[[*b"}]"]] = 1, -1
 _IS_JSON_SIGN = np.isin(np.arange(256), [*b'{}[],"\n'])
@@ -134,13 +135,13 @@ def _json_signs(text: bytes) -> Iterator[_Ints]:
 
 
 _YAML_KEY = rb"""(?P<key>"[^"\n]*+"|'[^'\n]*+'|[^\s#'"\[{][^\n]{0,200}?)[ ]*+:(?=\s)"""
-_YAML_LINE = re.compile(
+_YAML_LINE = lazy_regex(
     rb"^(?P<indent>[ ]*+)(?P<dashes>(?>(?:-(?:[ ]++|$))*))(?=[^#\n]|(?<=-)$)(?:%s(?P<block>[ ]++[|>])?)?"
     % _YAML_KEY,
     re.MULTILINE,
 )
-_YAML_NAME = re.compile(rb"-\s|%s" % _YAML_KEY)
-_YAML_FIELD = re.compile(rb"-\s++([^\n:]++: [^\n]++)")
+_YAML_NAME = lazy_regex(rb"-\s|%s" % _YAML_KEY)
+_YAML_FIELD = lazy_regex(rb"-\s++([^\n:]++: [^\n]++)")
 
 
 class YamlTree(Tree):
@@ -177,10 +178,10 @@ class YamlTree(Tree):
         return _YAML_FIELD.match(text, start, start + _MAX_NAME_BYTES)
 
 
-_XML_ASIDE = re.compile(rb"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<[?!]", re.DOTALL)
-_XML_TAG = re.compile(rb"<([^\s/>]*+)([^>]*+)")
-_XML_FIELD = re.compile(rb"<[^\s<>]++>\s*+<([^\s<>]++)>([^<\n]++)(?=</)")
-_XML_IDENTITY = re.compile(
+_XML_ASIDE = lazy_regex(rb"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<[?!]", re.DOTALL)
+_XML_TAG = lazy_regex(rb"<([^\s/>]*+)([^>]*+)")
+_XML_FIELD = lazy_regex(rb"<[^\s<>]++>\s*+<([^\s<>]++)>([^<\n]++)(?=</)")
+_XML_IDENTITY = lazy_regex(
     rb"""\s((?:[\w:]*[:_])?(?:id|name|key|ref|code))=(?:"([^"]{1,60})"|'([^']{1,60})')""", re.I
 )
 
