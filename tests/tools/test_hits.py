@@ -9,9 +9,10 @@ from file_search.cache.memory import MemoryCache
 from file_search.extract import Document, Remark
 from file_search.runs.corpus import Corpus, File
 from file_search.settings import NodeSettings
-from file_search.tools import GREP_FILES, READ_FILE
 from file_search.tools.context import Context
+from file_search.tools.grep import GREP_FILES
 from file_search.tools.notices import notices_for
+from file_search.tools.read import READ_FILE
 from tests.core.helpers import codes, run_on
 
 LONG = "The tenant must not, " + "whether in person or through an agent, " * 12 + "sublet the flat."
