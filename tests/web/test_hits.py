@@ -143,5 +143,5 @@ def test_hit_says_whose_it_is_how_many_are_like_it_and_what_is_hidden(modal):
     expect(hit.locator(".hidden-text")).to_contain_text("walrus costs 99")
     modal.assert_accessible()
     hit.get_by_role("button").click()
-    expect(modal.dialog.locator(".hidden-text mark").first).to_contain_text("costs")
+    expect(modal.dialog.locator(".hidden-text")).to_have_text("walrus costs 99")
     expect(modal.dialog).not_to_contain_text("⟦")
