@@ -189,3 +189,17 @@ def test_work_that_nobody_made_wait_gains_no_time(monkeypatch):
     monkeypatch.setattr(pacing, "thread_time", itertools.count().__next__)
     pacer, lane = pacing.Pacer(), Lane("test", threads=1, share=1, max_queued=2, wait_seconds=60)
     assert asyncio.run(pacer.run(lane, "heavy", lambda supervisor: [supervisor(), supervisor()])) == [0, 0]
+
+
+def test_long_calls_run_one_at_a_time(monkeypatch):
+    slept = []
+    monkeypatch.setattr(pacing, "thread_time", itertools.count().__next__)
+    monkeypatch.setattr(pacing, "monotonic", lambda: 100.0)
+    monkeypatch.setattr(pacing, "sleep", slept.append)
+    pacer, lane = pacing.Pacer(), Lane("test", threads=1, share=1, max_queued=2, wait_seconds=60)
+
+    def work(supervisor):
+        return supervisor() + supervisor()
+
+    waits = [asyncio.run(pacer.run(lane, account, work)) for account in ("one", "two", "three")]
+    assert waits == [0, *slept] == pytest.approx([0, 0.05, 0.1])

@@ -2,6 +2,7 @@
 
 Threads share one interpreter, so a thread for each account is not enough: beside a busy one, every step of a
 quick request waits for its turn. So long work sleeps at its checks while a young request is in progress.
+It notices one only at its next check, so long calls also run one at a time, in slices.
 An account that has just had long work is heavy: even the start of its work gives way to the other accounts.
 """
 
@@ -10,7 +11,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from time import monotonic, thread_time
+from time import monotonic, sleep, thread_time
 from typing import TypeVar
 
 from cachetools import TTLCache
@@ -24,6 +25,8 @@ Result = TypeVar("Result")
 # Usual calls take a few milliseconds of CPU.
 _LONG_FROM_CPU_SECONDS = 0.05
 _YOUNG_SECONDS = 0.1
+# No longer, so that what is left of a call's last slice is over before the next call could need one.
+_SLICE_SECONDS = _LONG_FROM_CPU_SECONDS
 _HEAVY_SECONDS = 5
 _MAX_HEAVY_ACCOUNTS = 1_000
 # Under a constant flow of requests, long work still gets a tenth of the time. It takes it in rare turns:
@@ -54,6 +57,7 @@ class Pacer:
         self._arrivals: dict[_Arrival, None] = {}  # The requests in progress, in order.
         self._heavy: TTLCache[str, None] = TTLCache(_MAX_HEAVY_ACCOUNTS, _HEAVY_SECONDS)
         self._changed = threading.Condition()
+        self._booked_until = 0.0  # The end of the last slice that long work has booked.
 
     @contextmanager
     def request(self, account: Callable[[], str | None]) -> Iterator[None]:
@@ -85,13 +89,24 @@ class Pacer:
             free_until = used if account in self._heavy else used + _LONG_FROM_CPU_SECONDS
         # By thread, since an index is built on several. Those that the work starts are long from the first.
         turns = {threading.get_ident(): _Turn(used + _LONG_FROM_CPU_SECONDS, free_until, _MAX_WAIT_SECONDS)}
+        slice_end = 0.0
 
         def supervise() -> float:
+            nonlocal slice_end
             if abandoned.is_set():
                 raise FileSearchError("cancelled", "The call was stopped, since its caller had gone.")
             if (turn := turns.get(threading.get_ident())) is None:
                 turn = turns[threading.get_ident()] = _Turn(0, 0, _MAX_WAIT_SECONDS)
-            return self._give_way(account, began, turn)
+            waited = 0.0
+            # A thread that only watches a worker process uses next to no CPU, and needs no slice.
+            if thread_time() > max(turn.long_from, _LONG_FROM_CPU_SECONDS):
+                with self._changed:
+                    if (now := monotonic()) > slice_end:
+                        waited = max(self._booked_until - now, 0)
+                        slice_end = self._booked_until = now + waited + _SLICE_SECONDS
+            if waited:
+                sleep(waited)
+            return waited + self._give_way(account, began, turn)
 
         return supervise
 
