@@ -132,7 +132,7 @@ def test_no_rows_stay_in_the_temporary_folder_even_those_of_a_killed_host(tmp_pa
 
 
 def sql_workers():
-    children = psutil.Process().children()
+    children = [one for one in psutil.Process().children() if one.status() != psutil.STATUS_ZOMBIE]
     return [one for one in children if any("duckdb" in part.path for part in one.memory_maps())]
 
 

@@ -10,27 +10,21 @@ from file_search.extract.text.escapes import COLOUR
 from file_search.process import deadlines
 from file_search.runs.corpus import Corpus
 from file_search.structure.records import times_of_lines
-from file_search.tables.staging import CELL, write_rows
+from file_search.tables.staging import CELL, StagedRow, write_rows
 from file_search.text.numbers import parse_number
-from file_search.text.wording import say
 
 _BLOCK_LINES = 50_000
-_TIMES = say(
-    "is in UTC for mail and JSON chats, and as written elsewhere. The year 0004 stands for a missing year."
-)
 
 
 class BuiltIn(NamedTuple):
     columns: Mapping[str, str]
     """Names and SQL types. The first is `file`."""
     write: Callable[[Corpus, int, IO[bytes], bool], object]
-    """Stages the rows of the file at a position, which is their first cell. The flag asks for `costly`."""
+    """Stages a file's rows, each after the file's position and its line. The flag asks for `costly`."""
     count_rows: Callable[[Corpus, int], int] | None = None
     """How many rows that file gives. A table without it, or without rows, is left out of the list."""
     costly: str | None = None
     """A column that is filled only once a statement uses it."""
-    remarks: Mapping[str, str] = {}
-    """What a statement that names a column must be told of it."""
 
 
 def _write_lines(corpus: Corpus, position: int, stream: IO[bytes], with_times: bool) -> None:
@@ -48,7 +42,7 @@ def _write_lines(corpus: Corpus, position: int, stream: IO[bytes], with_times: b
         stream.write("".join(map(form.__mod__, zip(range(first, stop), lines, times, strict=False))).encode())
 
 
-def _cells(corpus: Corpus, position: int) -> Iterator[list[str]]:
+def _cells(corpus: Corpus, position: int) -> Iterator[StagedRow]:
     grids = grids_of(corpus.files[position].document)
     for ordinal, grid in enumerate(grids, 1):
         sheet = grid.sheet or (str(ordinal) if len(grids) > 1 else "")
@@ -58,12 +52,12 @@ def _cells(corpus: Corpus, position: int) -> Iterator[list[str]]:
                 if text:
                     found = parse_number(value, decimal_comma=decimal_comma)
                     number = f"{found.value / (100 if found.unit == '%' else 1)}" if found else ""
-                    yield [sheet, str(row.number), str(column), text, number, str(row.line)]
+                    yield position, row.line, [sheet, str(row.number), str(column), text, number]
 
 
-def _messages(corpus: Corpus, position: int) -> Iterator[list[str]]:
+def _messages(corpus: Corpus, position: int) -> Iterator[StagedRow]:
     for one in corpus.structure.messages(position):
-        yield [one.time or "", one.sender or "", one.subject or "", one.text, str(one.line_number)]
+        yield position, one.line_number, [one.time or "", one.sender or "", one.subject or "", one.text]
 
 
 def _count_messages(corpus: Corpus, position: int) -> int:
@@ -75,14 +69,6 @@ def _count_messages(corpus: Corpus, position: int) -> int:
     return count
 
 
-def _writer(
-    rows: Callable[[Corpus, int], Iterator[list[str]]],
-) -> Callable[[Corpus, int, IO[bytes], bool], object]:
-    return lambda corpus, position, stream, _: write_rows(
-        zip(repeat(position), rows(corpus, position)), stream
-    )
-
-
 def _columns(declared: str) -> dict[str, str]:
     return dict(map(str.split, f"file VARCHAR, {declared}".split(",")))
 
@@ -90,19 +76,17 @@ def _columns(declared: str) -> dict[str, str]:
 BUILT_IN = {
     "messages": BuiltIn(
         _columns("time TIMESTAMP, sender VARCHAR, subject VARCHAR, text VARCHAR, _line BIGINT"),
-        _writer(_messages),
+        lambda corpus, position, stream, _: write_rows(_messages(corpus, position), stream),
         _count_messages,
-        remarks={"time": _TIMES},
     ),
     "cells": BuiltIn(
         _columns("sheet VARCHAR, row BIGINT, column BIGINT, text VARCHAR, number DOUBLE, _line BIGINT"),
-        _writer(_cells),
+        lambda corpus, position, stream, _: write_rows(_cells(corpus, position), stream),
     ),
     "lines": BuiltIn(
         _columns("line_number BIGINT, page BIGINT, text VARCHAR, time TIMESTAMP"),
         _write_lines,
         lambda corpus, position: corpus.files[position].document.line_count,
         costly="time",
-        remarks={"time": _TIMES},
     ),
 }

@@ -7,7 +7,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
-from itertools import chain
 from posixpath import basename, splitext
 from typing import IO, NamedTuple
 
@@ -16,7 +15,7 @@ from file_search.process import deadlines
 from file_search.runs.corpus import File
 from file_search.tables.names import ALL, column_names, distinct, slug
 from file_search.tables.sources.source import Source
-from file_search.tables.staging import CELL, LINES_PER_FILE, Layout, Roles
+from file_search.tables.staging import CELL, Layout, Tag
 from file_search.text.wording import say
 
 _MIN_COLUMNS = 2
@@ -63,66 +62,51 @@ def _name(parts: Sequence[Entry], names: Sequence[str]) -> str:
 
 
 def write_like(parts: Sequence[Entry], files: Sequence[File], stream: IO[bytes]) -> Layout:
-    """Stage the rows of all `parts`. The nth has its line numbers raised by n * LINES_PER_FILE."""
+    """Stage the rows of all `parts`, each cell under the column of its name."""
     places: dict[str, int] = {}
     header: list[str] = []
-    layouts, roles, plain, start = [], [], [], 0
-    for number, entry in enumerate(parts):
+    tags: list[Tag] = []
+    layouts, plain, findings = [], [], []
+    for entry in parts:
         deadlines.check()
-        layout = entry.source.write(files[entry.position].document, staged := BytesIO())
+        file = files[entry.position]
+        layout = entry.source.write(file.document, staged := BytesIO())
         own = [name.casefold() for name in column_names(layout.header)]
         for name, written in zip(own, layout.header, strict=True):
             if places.setdefault(name, len(places)) == len(header):
                 header.append(written)
         own_places = [places[name] for name in own]
         rows = _rows(staged.getvalue().decode(), layout, own_places)
-        offset = number * LINES_PER_FILE
-        stream.write("".join(f"{offset + line}{CELL}{cells}\n" for line, cells in rows).encode())
+        stream.write(
+            "".join(f"{line}{CELL}{len(tags) + tag}{CELL}{cells}\n" for line, tag, cells in rows).encode()
+        )
+        tags += [tag._replace(file=file.name) for tag in layout.tags]
         layouts.append(layout)
-        roles.append(_moved(layout.roles, start, own_places))
         plain.append({(own_places[at], type_) for at, type_ in layout.plain_types})
-        start += staged.getvalue().count(b"\n")
-    names = [files[entry.position].name for entry in parts]
-    together = Roles._make(list(chain(*lists)) for lists in zip(*roles, strict=True))
+        for finding in layout.findings:
+            message = say("In {file}: {warning}", file=file.name, warning=finding.message)
+            findings.append(finding._replace(message=message))
     return Layout(
         header,
         decimal_comma=all(layout.decimal_comma for layout in layouts),
-        warnings=[
-            say("In {file}: {warning}", file=name, warning=warning)
-            for name, layout in zip(names, layouts, strict=True)
-            for warning in layout.warnings
-        ],
         only_records=all(layout.only_records for layout in layouts),
         plain_types=sorted(set.intersection(*plain)),
-        hidden_lines=[
-            number * LINES_PER_FILE + line for number, one in enumerate(layouts) for line in one.hidden_lines
-        ],
-        roles=together if any(label for _, label in together.groups) else together._replace(groups=()),
-        files=names,
+        tags=tags,
+        findings=findings,
+        skipped=sum(layout.skipped for layout in layouts),
     )
 
 
-def _moved(roles: Roles, start: int, places: list[int]) -> Roles:
-    """For rows that are staged from `start` on, with their cells at these `places`."""
-    return Roles(
-        skipped=[start + row for row in roles.skipped],
-        totals=[start + row for row in roles.totals],
-        labels=[(start + row, places[column]) for row, column in roles.labels],
-        doubtful=[start + row for row in roles.doubtful],
-        groups=list(({start: None} | {start + row: label for row, label in roles.groups}).items()),
-    )
-
-
-def _rows(staged: str, layout: Layout, places: list[int]) -> Iterator[tuple[int, str]]:
-    """Each staged row's line, and its cells at their `places`."""
+def _rows(staged: str, layout: Layout, places: list[int]) -> Iterator[tuple[int, int, str]]:
+    """Each staged row's line, its tag, and its cells at their `places`."""
     is_in_order = places == list(range(len(places)))
     has_quotes = layout.delimiter != CELL and '"' in staged
     rows = (staged if has_quotes else staged.replace(layout.delimiter, CELL)).split("\n")[:-1]
     for own_line, row in enumerate(rows, layout.first_line):
         if has_quotes:
             row = CELL.join(split_record(f"{row}\n", layout.delimiter))
-        line, _, cells = row.partition(CELL)
+        line, tag, cells = f"{row}{CELL}".split(CELL, 2)
         if not is_in_order:
             placed = dict(zip(places, cells.split(CELL), strict=False))
             cells = CELL.join(placed.get(place, "") for place in range(max(places) + 1))
-        yield int(line or own_line), cells
+        yield int(line or own_line), int(tag or 0), cells

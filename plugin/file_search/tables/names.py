@@ -12,10 +12,6 @@ from collections.abc import Iterable, Sequence
 from posixpath import basename, splitext
 
 LINE_COLUMN = "_line"
-FILE_COLUMN = "_file"
-GROUP_COLUMN = "_group"
-LABEL_COLUMN = "_label"
-HIDDEN_COLUMN = "_hidden"
 PART_SEPARATOR = "__"
 ALL = f"all{PART_SEPARATOR}"
 """Opens the name of a table for like files. No file's table has it, since `all` is a word of SQL."""

@@ -80,7 +80,8 @@ class _Session:
         self._worker, self._catalogue, self._limits = worker, catalogue, limits
 
     def query(self, sql: str, room: int) -> Answer:
-        plan = Plan(*self._ask("plan", sql))
+        with self._uncrowded(()):
+            plan = Plan(*self._ask("plan", sql))
         if unknown := [name for name in plan.tables if not self._catalogue.key_of(name)]:
             raise unknown_table(unknown[0], self._catalogue)
         every = self._catalogue.names() if plan.catalogue else []

@@ -1,6 +1,6 @@
 """Brings one table into a worker, and says what its rows rest on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from file_search.runs.corpus import File
@@ -9,7 +9,7 @@ from file_search.tables.built_in import BUILT_IN
 from file_search.tables.catalogue import Catalogue
 from file_search.tables.like_files import Entry, write_like
 from file_search.tables.names import ALL, TOTALS
-from file_search.tables.staging import Layout
+from file_search.tables.staging import MAX_COLUMNS, Layout
 from file_search.tables.workers import SqlWorker
 from file_search.text.wording import joined, say
 
@@ -25,9 +25,9 @@ def load(worker: SqlWorker, catalogue: Catalogue, name: str, seconds: float, *, 
         else:
             layout = parts[0].source.write(files[parts[0].position].document, stream)
         stream.close()
-        table = _loaded(worker.change("load_table", name, layout._replace(warnings=()), seconds=seconds))
-    warnings = dict.fromkeys([*layout.warnings, *_ends(parts), *_copies(parts, files)])
-    findings = [*(Finding("table_layout", warning) for warning in warnings), *table.findings]
+        table = _loaded(worker.change("load_table", name, layout._replace(findings=()), seconds=seconds))
+    warnings = [Finding("table_layout", warning) for warning in _warnings(parts, files, layout)]
+    findings = [*layout.findings, *warnings, *table.findings]
     return table._replace(findings=findings, basis=_basis(name, parts, table, layout))
 
 
@@ -39,8 +39,7 @@ def _load_built_in(worker: SqlWorker, catalogue: Catalogue, name: str, seconds: 
             built_in.write(corpus, position, stream, fills)
         stream.close()
         table = _loaded(worker.change("load_built_in", name, built_in.columns, names, seconds=seconds))
-    findings = [Finding("ambiguous_values", remark, column) for column, remark in built_in.remarks.items()]
-    return table._replace(findings=findings, unfilled=None if fills else built_in.costly)
+    return table._replace(unfilled=None if fills else built_in.costly)
 
 
 def _loaded(answer: Sequence[Any]) -> Loaded:
@@ -48,17 +47,20 @@ def _loaded(answer: Sequence[Any]) -> Loaded:
     return table._replace(findings=unpacked(table.findings))
 
 
-def _ends(parts: Sequence[Entry]) -> Sequence[str]:
-    message = "It ends on line {line}. The rows below have another header, and another table."
-    return [say(message, line=part.source.last_line) for part in parts if part.source.goes_on][:1]
-
-
-def _copies(parts: Sequence[Entry], files: Sequence[File]) -> list[str]:
+def _warnings(parts: Sequence[Entry], files: Sequence[File], layout: Layout) -> Iterator[str]:
+    if not any(layout.header):
+        yield say("No header was found, so every row is data.")
+    if (count := len(layout.header)) > MAX_COLUMNS:
+        yield say("Only the first {kept} of its {count:,} columns were read.", kept=MAX_COLUMNS, count=count)
+    if ends := [part.source.last_line for part in parts if part.source.goes_on]:
+        yield say(
+            "It ends on line {line}. The rows below have another header, and another table.", line=ends[0]
+        )
     seen: dict[str, str] = {}
     for file in (files[part.position] for part in parts):
         if (first := seen.setdefault(file.key, file.name)) != file.name:
-            return [say("{file} is a copy of {first}, and both are counted.", file=file.name, first=first)]
-    return []
+            yield say("{file} is a copy of {first}, and both are counted.", file=file.name, first=first)
+            return
 
 
 def _basis(name: str, parts: Sequence[Entry], table: Loaded, layout: Layout) -> str:
@@ -76,7 +78,7 @@ def _basis(name: str, parts: Sequence[Entry], table: Loaded, layout: Layout) -> 
         False: say("The file's own total is not their sum."),
         None: None,
     }
-    count = len(layout.roles.skipped)
+    count = layout.skipped
     skipped = say("{count:,} {count:heading or note was|headings or notes were} left out.", count=count)
     check = checks[layout.total_agrees]
     return joined(where, check, aside if table.totals else None, skipped if count else None)

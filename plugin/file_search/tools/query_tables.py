@@ -32,9 +32,10 @@ _MAX_BASES = 3
 DESCRIPTION = """\
 Count, sum, average or rank with SQL (DuckDB) over all the rows of the attached tables: CSV, sheets, JSON \
 and the tables in documents. Call it without sql first, for the tables and their columns. Put column names \
-in double quotes. Select _line to cite a row. For logs and transcripts, use regexp_extract on the table \
-lines(file, line_number, page, text, time). For an odd layout, cells(file, sheet, "row", "column", text, \
-number, _line) has every cell. Read the notices: they say what was guessed or left out."""
+in double quotes. Select _line to cite a row. For logs, use regexp_extract on the table \
+lines(file, line_number, page, text, time). Mail, chats and transcripts are in messages(file, time, sender, \
+subject, text, _line), in UTC. For an odd layout, cells(file, sheet, "row", "column", text, number, _line) \
+has every cell. Read the notices: they say what was guessed or left out."""
 
 
 class TablesArguments(Arguments):

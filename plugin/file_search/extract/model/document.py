@@ -50,6 +50,8 @@ class Table:
     """In a workbook, the row number of each line from `first_line` on."""
     merged_columns: tuple[int, ...] = ()
     """Those, from 0, where a cell spans rows and is repeated on each."""
+    is_regular: bool = False
+    """Whether it is a CSV file's only table, and has no heading or note, so that SQL need not look again."""
 
 
 class Hidden(NamedTuple):

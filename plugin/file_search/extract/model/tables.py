@@ -6,6 +6,7 @@ from itertools import pairwise
 from file_search.extract.model.document import Table
 from file_search.extract.model.grid import Grid
 from file_search.extract.roles.frames import find_tables
+from file_search.extract.sheets.delimited_grid import DelimitedGrid
 
 
 def tables_of(grids: Iterable[Grid]) -> tuple[Table, ...]:
@@ -16,6 +17,7 @@ def tables_of(grids: Iterable[Grid]) -> tuple[Table, ...]:
 def _tables(grid: Grid) -> Iterator[Table]:
     frames, margins = find_tables(grid), dict(grid.parts)
     edges = {edge for frame in frames for edge in (frame.first_row, frame.last_row + 1)}
+    is_regular = len(frames) == 1 and not frames[0].skipped and isinstance(grid, DelimitedGrid)
     margin = 0
     for first, end in pairwise(sorted({*edges, *margins, grid.height + 1})):
         margin = margins.get(first, margin)
@@ -25,4 +27,5 @@ def _tables(grid: Grid) -> Iterator[Table]:
             for frame in sorted(side_by_side, key=lambda frame: frame.columns.start):
                 names += [*[""] * (frame.columns.start - len(names)), *frame.names]
             numbers = () if grid.sheet is None else grid.numbers(first, end - 1)
-            yield Table(*lines, grid.header_line(names[margin:]) or None, grid.sheet, numbers)
+            header = grid.header_line(names[margin:]) or None
+            yield Table(*lines, header, grid.sheet, numbers, is_regular=is_regular)

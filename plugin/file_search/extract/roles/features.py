@@ -51,7 +51,9 @@ def evidence_of(grid: Grid, shapes: Sequence[Shape]) -> Iterator[Evidence]:
 def _possible(features: set[str]) -> Sequence[Role]:
     may_name = not features.isdisjoint(_NAMES_WITHOUT_WORDS)
     if "rule" in features or {"unlabelled_words", "no_figures_above"} <= features:
-        return "title", "header", "group", "note"
+        return (
+            ("title", "header") if "lone_over_figures" in features else ("title", "header", "group", "note")
+        )
     if "numbered_note" in features:
         return ("note",)
     if (
@@ -149,6 +151,7 @@ class _Context:
             return of_any_row | {
                 "lone": row.first == left,
                 "lone_to_the_right": row.first != left,
+                "lone_over_figures": bool(row.words & over & ~left),
                 "lone_value": bool(row.values & (over | under | before.values & after.values)),
                 "continues_a_column": bool(above or below) and not row.follows_gap and is_like_the_last,
                 "lone_in_plain_list": is_in_plain_list and is_bare,

@@ -61,6 +61,8 @@ class _Syntax:
 
 def skim_layout(grid: Grid, first: int, last: int, columns: range) -> list[Run]:
     """A title, a header or a note has no figure where the rows above have theirs."""
+    if isinstance(grid, DelimitedGrid) and any(table.is_regular for table in grid.document.tables):
+        return around([grid.number_at(grid.document.tables[0].first_line)], first, last)
     syntax, odd, start = _Syntax(grid), list[int](), first + _HEAD_ROWS
     while start < last - _HEAD_ROWS and len(odd) < MAX_ODD_ROWS:
         sample = list(grid.rows(start - _SAMPLE_ROWS, start))

@@ -1,7 +1,7 @@
 """Tells a table's totals from its records: the rows that a sum over a column would count twice."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from math import lgamma, log, log10
 from typing import NamedTuple
 
@@ -40,15 +40,14 @@ _LOOKS = ("sparse", "emphasised", "outdented")
 class Totals(NamedTuple):
     """Rows go by their numbers."""
 
-    rows: Sequence[int] = ()
+    rows: Mapping[int, Sequence[int]] = {}
+    """Each total, with the columns in which it has words where records have numbers or dates."""
     groups: Sequence[tuple[int, str | None]] = ()
     """The label that the records stand under, from each of these rows on."""
     agrees: bool | None = None
     """Whether the table's own total is the sum of its records. None if it has none."""
     doubtful: Sequence[int] = ()
     """Records that may be totals."""
-    labels: Sequence[tuple[int, int]] = ()
-    """The row and column of each total's words that stand where records have numbers or dates."""
 
 
 def find_totals(grid: Grid, frame: Frame) -> Totals:
@@ -100,15 +99,10 @@ def _judged(body: Body, stated: Collection[int]) -> Totals:
     if len(totals) == len(body.rows):  # A table of totals has nothing that they could count twice.
         totals, scores = set(), {}
     return Totals(
-        [body.rows[at].number for at in sorted(totals)],
+        {body.rows[at].number: list(columns_in(body.rows[at].words & body.values)) for at in totals},
         find_groups(body, totals),
         _agrees(body, totals),
         [body.rows[at].number for at, score in scores.items() if score > _DOUBT and at not in totals],
-        [
-            (body.rows[at].number, one)
-            for at in totals
-            for one in columns_in(body.rows[at].words & body.values)
-        ],
     )
 
 

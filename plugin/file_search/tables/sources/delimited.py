@@ -1,82 +1,73 @@
 """A CSV file's table. Its rows are staged a block at a time, without Python touching each cell."""
 
-import re
+from bisect import bisect_left
+from collections.abc import Iterator
 from itertools import islice
 from statistics import mode
 from typing import IO
 
 from file_search.extract.model.grid import Row
 from file_search.extract.roles.frames import Frame
-from file_search.extract.sheets.delimited import MAX_RECORD_LINES
 from file_search.extract.sheets.delimited_blocks import block_end, is_regular
-from file_search.extract.sheets.delimited_grid import DelimitedGrid, quoted_cell, split_record
+from file_search.extract.sheets.delimited_grid import DelimitedGrid, split_record
 from file_search.process import deadlines
 from file_search.tables.names import CODE_NAME
 from file_search.tables.sources.plain_columns import PlainColumns
-from file_search.tables.staging import BREAK, CELL, Layout, padded
+from file_search.tables.sources.tags import Tagger
+from file_search.tables.staging import BREAK, Layout, padded
 
 _SAMPLE_ROWS = 60
 
 
-def write(grid: DelimitedGrid, frame: Frame, names: list[str], stream: IO[bytes]) -> Layout:
-    first_line = line = grid.line_of(frame.first_row)
-    start, text = grid.offset_of(line), grid.data
-    if frame.last_row < grid.height:
-        text = text[: grid.offset_of(grid.line_of(frame.last_row + 1))]
+def write(grid: DelimitedGrid, frame: Frame, names: list[str], tagger: Tagger, stream: IO[bytes]) -> Layout:
+    """Each line of the file gives one staged row, so that a row's position tells its line."""
     names = padded(names, width := _width(grid, frame))[:width]
-    delimiter, plain = grid.delimiter.encode(), PlainColumns(grid.delimiter, len(names))
-    while start < len(text):
+    plain = PlainColumns(grid.delimiter, width)
+    for first, last, block in _blocks(grid, frame):
         deadlines.check()
-        end = block_end(text, start)
-        block = text[start:end]
-        if plain.see(block) or is_regular(memoryview(block), grid.delimiter, doubled_quotes=True):
-            rows = block.replace(b"\n", b"\n" + delimiter)
-            stream.writelines((delimiter, memoryview(rows)[:-1]))
-            last = line + len(rows) - len(block) - 1  # It grew by a byte for each line.
-        else:
-            last = line + block.count(b"\n") - 1
-            for _ in range(grid.document.record_of(last)[1] - last):
-                end, last = text.index(b"\n", end) + 1, last + 1
-            stream.write(_rewritten(text[start:end].decode(), grid.delimiter, line).encode())
-        start, line = end, last + 1
-    return Layout(
-        names,
-        first_line,
-        grid.delimiter,
-        decimal_comma=grid.delimiter == ";",
-        plain_types=[
-            (at, type_)
-            for at, type_ in plain.types.items()
-            if type_ != "CENTS" or not CODE_NAME.search(names[at])
-        ],
-    )
+        is_untagged = bisect_left(tagger.marked_rows, first) == bisect_left(tagger.marked_rows, last + 1)
+        fits = is_untagged and plain.fits(block)
+        if fits or (is_untagged and is_regular(memoryview(block), grid.delimiter, doubled_quotes=True)):
+            if not fits:
+                plain.see(block)
+            start = f"{grid.delimiter}{tagger.tag_of(first) or ''}{grid.delimiter}".encode()
+            stream.writelines((start, memoryview(block.replace(b"\n", b"\n" + start))[: -len(start)]))
+            continue
+        edge, rows = grid.delimiter, list(tagger.tagged(grid.rows(first, last), lambda row: row.cells))
+        records = [_record(padded(cells, width), edge) for _, _, cells in rows]
+        plain.see("".join(records).encode())
+        starts = (f"{line}{edge}{tag}{edge}" for line, tag, _ in rows)
+        stream.write("".join(map(str.__add__, starts, records)).encode())
+        stream.write(f"{edge}\n".encode() * (block.count(b"\n") - len(rows)))
+    types = [
+        (at, one) for at, one in plain.types.items() if one != "CENTS" or not CODE_NAME.search(names[at])
+    ]
+    return Layout(names, grid.line_of(frame.first_row), grid.delimiter, plain_types=types)
+
+
+def _blocks(grid: DelimitedGrid, frame: Frame) -> Iterator[tuple[int, int, bytes]]:
+    """Whole records, with the numbers of the first and the last."""
+    first, start = frame.first_row, grid.start_of(frame.first_row)
+    while first <= frame.last_row:
+        last = min(grid.row_at(block_end(grid.data, start) - 1), frame.last_row)
+        end = grid.start_of(last + 1)
+        yield first, last, grid.data[start:end]
+        first, start = last + 1, end
+
+
+def _record(cells: list[str], delimiter: str) -> str:
+    """On one line, with quotes that every parser reads alike."""
+    return delimiter.join('"' + cell.replace('"', '""').replace("\n", BREAK) + '"' for cell in cells) + "\n"
 
 
 def _width(grid: DelimitedGrid, frame: Frame) -> int:
     """That of its header or of most rows, empty cells included. A row with more has lost its alignment."""
 
     def width(row: Row) -> int:
-        return len(split_record(grid.document.lines(row.line, row.last_line) + "\n", grid.delimiter))
+        record = grid.data[grid.start_of(row.number) : grid.start_of(row.number + 1)]
+        return len(split_record(record.decode(), grid.delimiter))
 
     headers = [width(next(grid.rows(number))) for number in frame.header_rows]
     rows = islice(grid.rows(frame.first_row, frame.last_row), _SAMPLE_ROWS)
     widths = [width(row) for row in rows if row.number not in frame.skipped]
     return max(*headers, mode(widths or [1]), 1) if headers else max(widths, default=1)
-
-
-def _rewritten(block: str, delimiter: str, line: int) -> str:
-    """Records as search reads them, each made one regular line. Empty rows make up the count of lines."""
-    pieces = re.split(f"({quoted_cell(delimiter).pattern})", block.replace(CELL, " ").replace(BREAK, " "))
-    pieces[::2] = [piece.replace(delimiter, CELL) for piece in pieces[::2]]
-    pieces[1::2] = [
-        cell.replace(delimiter, CELL)
-        if cell.count("\n") > MAX_RECORD_LINES
-        else cell[1:-1].replace('""', '"').replace("\n", BREAK)
-        for cell in pieces[1::2]
-    ]
-    rows = []
-    for cells in "".join(pieces).replace('"', '""').replace(CELL, f'"{delimiter}"').split("\n")[:-1]:
-        breaks = cells.count(BREAK)
-        rows.append(f'{line}{delimiter}"{cells}"\n' + f"{delimiter}\n" * breaks)
-        line += breaks + 1
-    return "".join(rows)

@@ -3,22 +3,28 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 from typing import IO
 
 from file_search.extract import Document
 from file_search.extract.grids import grids_of
 from file_search.extract.model.grid import MAX_COLUMNS, Grid, Row
 from file_search.extract.roles.frames import Frame, find_tables
+from file_search.extract.roles.totals import find_totals
+from file_search.extract.roles.words import SCALE
 from file_search.extract.sheets.delimited_grid import DelimitedGrid
+from file_search.tables.answers import Finding
 from file_search.tables.names import distinct, slug
 from file_search.tables.sources import delimited
-from file_search.tables.sources.roles import with_roles
 from file_search.tables.sources.source import Source
-from file_search.tables.staging import EXACT, Layout, padded, write_rows
+from file_search.tables.sources.tags import Tagger
+from file_search.tables.staging import EXACT, MAX_LINES_NAMED, Layout, padded, write_rows
 from file_search.text.numbers import is_currency
-from file_search.text.wording import say
+from file_search.text.wording import listed, say
 
 _ITEM_BYTES = 100
+_CAPTION_LINES = 8
+_MAX_CAPTION_CHARACTERS = 300
 _STORED_NUMBER = re.compile(r"-?\d++(?:\.\d++)?(?:e[-+]?\d++)?")
 _LEADING_ZERO = re.compile(r"0\d[\d -]*+")
 
@@ -72,35 +78,68 @@ def _write(
     grid_in: Callable[[Document], Grid], frame: Frame, columns: range, document: Document, stream: IO[bytes]
 ) -> Layout:
     grid = grid_in(document)
-    return with_roles(_stage(grid, frame, columns, stream), document, grid, frame, columns.start)
-
-
-def _stage(grid: Grid, frame: Frame, columns: range, stream: IO[bytes]) -> Layout:
+    totals = find_totals(grid, frame)
+    tagger = Tagger(grid, frame, totals, columns)
     names = [*[""] * (frame.columns.start - columns.start), *padded(frame.names, len(frame.columns))]
     if isinstance(grid, DelimitedGrid) and len(columns) == MAX_COLUMNS:
-        return delimited.write(grid, frame, names, stream)
-    width = write_rows(_staged_rows(grid, frame, columns), stream)
+        layout = delimited.write(grid, frame, names, tagger, stream)
+    else:
+        cells_of = (
+            attrgetter("cells") if grid.sheet is None else partial(_stored_cells, _columns_with_units(grid))
+        )
+        width = write_rows(tagger.tagged(grid.rows(frame.first_row, frame.last_row), cells_of), stream)
+        layout = Layout(padded(names, width))
     merged = {
         span.left - columns.start
         for span in grid.spans
         if frame.first_row <= span.top < min(span.bottom, frame.last_row) and span.left in columns
     }
-    decimal_comma = isinstance(grid, DelimitedGrid) and grid.delimiter == ";"
-    hidden = (grid.lines_of(row, row) for row in grid.hidden_rows if frame.first_row <= row <= frame.last_row)
-    return Layout(
-        padded(names, width),
-        decimal_comma=decimal_comma,
-        warnings=[say("Its sheet is hidden.")] if grid.is_hidden else [],
+    return layout._replace(
+        decimal_comma=isinstance(grid, DelimitedGrid) and grid.delimiter == ";",
         merged_columns=sorted(merged),
-        hidden_lines=[lines[0] for lines in hidden if lines],
+        tags=list(tagger.tags),
+        findings=list(_findings(document, grid, frame, totals.doubtful)),
+        skipped=sum(row <= frame.last_row for row in frame.skipped),
+        total_agrees=totals.agrees,
     )
 
 
-def _staged_rows(grid: Grid, frame: Frame, columns: range) -> Iterator[tuple[int, list[str]]]:
-    with_units = _columns_with_units(grid)
-    for row in grid.rows(frame.first_row, frame.last_row):
-        cells = row.cells if grid.sheet is None else _stored_cells(row, with_units)
-        yield row.line, cells[columns.start : columns.stop]
+def _findings(document: Document, grid: Grid, frame: Frame, doubtful: Sequence[int]) -> Iterator[Finding]:
+    if grid.is_hidden:
+        yield Finding("table_layout", say("Its sheet is hidden."))
+    if hidden := sum(frame.first_row <= row <= frame.last_row for row in grid.hidden_rows):
+        message = say(
+            "It includes {count:,} {count:row|rows} that the sheet hides. WHERE NOT _hidden leaves them out.",
+            count=hidden,
+        )
+        yield Finding("table_layout", message, answered_by="_hidden")
+    if scale := _scale(document, grid, frame):
+        message = say(
+            "Line {line} says {unit!r}. The figures were left as they are written.",
+            line=scale[0],
+            unit=scale[1],
+        )
+        yield Finding("table_layout", message)
+    if doubtful:
+        lines = [str(next(grid.rows(row)).line) for row in doubtful[:MAX_LINES_NAMED]]
+        message = say(
+            "It may hold totals, which a sum would count twice. If so, leave them out by _line: {lines}.",
+            lines=listed(lines, len(doubtful)),
+        )
+        yield Finding("total_row", message)
+
+
+def _scale(document: Document, grid: Grid, frame: Frame) -> tuple[int, str] | None:
+    """The line that says "in thousands", and its words. In a document, a caption stands above the table."""
+    if frame.unit:
+        return next(grid.rows(frame.unit[0])).line, frame.unit[1]
+    top = next(grid.rows()).line if grid.sheet is None else 0
+    for line in reversed(range(max(top - _CAPTION_LINES, 1), top)):
+        if document.table_of(line):
+            break
+        if scale := SCALE.search(document.readable_lines(line)[:_MAX_CAPTION_CHARACTERS]):
+            return line, scale[0]
+    return None
 
 
 def _columns_with_units(grid: Grid) -> list[int]:
@@ -113,7 +152,7 @@ def _columns_with_units(grid: Grid) -> list[int]:
     return [column for column, found in units.items() if len(found) > 1 or is_currency(min(found))]
 
 
-def _stored_cells(row: Row, with_units: Sequence[int]) -> list[str]:
+def _stored_cells(with_units: Sequence[int], row: Row) -> list[str]:
     cells = list(map(_stored, row.cells, row.values))
     for column in with_units:
         unit = row.style(column).unit

@@ -1,4 +1,4 @@
-"""Finds the columns of a CSV file that hold only bare numbers or ISO dates, so that they are loaded typed.
+"""Finds the columns of a CSV file that hold only bare numbers, ISO dates or tidy text, to load them as such.
 
 One pattern checks a whole block of rows. Storing such a column as text, checking each cell and converting it
 gives the same table, in twice the time.
@@ -30,17 +30,16 @@ class PlainColumns:
         self.types: dict[int, str] = {}
         """The columns, from 0, in which every cell seen so far is empty or of that type."""
 
-    def see(self, block: bytes) -> bool:
-        """Take account of whole lines. True if each is a record whose quotes all wrap cells."""
+    def see(self, block: bytes) -> None:
+        """Take account of whole lines."""
         if self._must_guess:
             self._must_guess = False
             self._guess(block[: block.rfind(b"\n", 0, _FIRST_BYTES) + 1])
-        if self.types and not self._fits(block):
+        if self.types and not self.fits(block):
             columns = dict(enumerate(self._columns(block)))
             self.types = {at: type_ for at, type_ in self.types.items() if _are(type_, columns.get(at, ()))}
-            if not self._fits(block):
+            if not self.fits(block):
                 self.types = {}
-        return bool(self.types)
 
     def _guess(self, rows: bytes) -> None:
         for at, cells in enumerate(self._columns(rows)[: self._width]):
@@ -54,14 +53,18 @@ class PlainColumns:
         except csv.Error:  # A cell is longer than it takes.
             return []
 
-    def _fits(self, block: bytes) -> bool:
+    def fits(self, block: bytes) -> bool:
+        """Whether each line is a record of the types seen so far, whose quotes all wrap cells."""
+        if not self.types:
+            return False
         edge = f"\\x{ord(self._delimiter):02x}"
         cells = [rf'(?:[^"\n{edge}]*|"(?:[^"\n]|"")*")'] * self._width
         for at, type_ in self.types.items():
-            cells[at] = f'(?:{PLAIN_TYPES[type_]}|"(?:{PLAIN_TYPES[type_]})?")?'
+            unquoted = PLAIN_TYPES[type_].replace("[^", f"[^{edge}")
+            cells[at] = f'(?:{unquoted}|"(?:{PLAIN_TYPES[type_]})?")?'
         lines = rf"(?:(?:{edge.join(cells)})?\n)*"
         return re2.compile(lines.encode(), _OPTIONS).fullmatch(block) is not None
 
 
 def _are(type_: str, cells: Sequence[str]) -> bool:
-    return all(re.fullmatch(PLAIN_TYPES[type_], cell, re.ASCII) for cell in set(cells) if cell)
+    return all(cell.isascii() and re.fullmatch(PLAIN_TYPES[type_], cell) for cell in set(cells) if cell)

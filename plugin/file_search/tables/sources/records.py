@@ -14,6 +14,7 @@ from typing import IO, Any, Literal, NamedTuple, TypeAlias
 
 from file_search.extract import Document
 from file_search.process import deadlines
+from file_search.tables.answers import Finding
 from file_search.tables.names import distinct, slug
 from file_search.tables.sources.source import Source
 from file_search.tables.staging import EXACT, MAX_COLUMNS, Layout, write_rows
@@ -144,7 +145,7 @@ def _write(start: int, container: _Container, document: Document, stream: IO[byt
 
     text, in_array = document.text.decode(), container == "array"
     items = _keyed_items(text, start) if container == "object" else _items(text, start, in_array, faults)
-    write_rows(((line, cells(item)) for line, item in items), stream)
+    write_rows(((line, 0, cells(item)) for line, item in items), stream)
     warnings = []
     if faults and in_array:
         warnings.append(
@@ -166,7 +167,9 @@ def _write(start: int, container: _Container, document: Document, stream: IO[byt
                 count=len(left_out),
             )
         )
-    return Layout(list(columns) or [""], warnings=warnings, only_records=True)
+    return Layout(
+        list(columns) or [""], findings=[Finding("table_layout", one) for one in warnings], only_records=True
+    )
 
 
 def _items(text: str, position: int, in_array: bool, faults: list[int]) -> Iterator[tuple[int, Any]]:

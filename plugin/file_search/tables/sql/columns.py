@@ -7,11 +7,6 @@ from typing import Any, NamedTuple
 from duckdb import DuckDBPyConnection
 
 STORAGE = "storage"
-STAGED = f"{STORAGE}._staged"
-"""The table that is being loaded."""
-LINE = "_line_of(line, rowid)"
-"""The source line of one of its rows."""
-MAX_LINES_NAMED = 8
 
 
 class Form(NamedTuple):
@@ -23,9 +18,20 @@ class Form(NamedTuple):
     line: int
 
 
-@dataclass(frozen=True)
-class Column:
+class Rows(NamedTuple):
+    """The stored table that is being given its types."""
+
     connection: DuckDBPyConnection
+    name: str
+    line: str
+    """SQL for a row's source line."""
+
+    def select(self, expressions: str, condition: str = "true") -> list[tuple[Any, ...]]:
+        return self.connection.execute(f"SELECT {expressions} FROM {self.name} WHERE {condition}").fetchall()
+
+
+class Column(NamedTuple):
+    rows: Rows
     cell: str
     """What the stored table calls it."""
     name: str
@@ -34,19 +40,21 @@ class Column:
 
     def aggregate(self, expressions: str, source: str = "cells") -> tuple[Any, ...]:
         """One row of aggregates over `source`, a query on `cells(v, line)`: those that are not empty."""
-        cells = f"SELECT {self.cell}, {LINE} FROM {STAGED} WHERE {self.cell} NOT NULL"
+        cells = f"SELECT {self.cell}, {self.rows.line} FROM {self.rows.name} WHERE {self.cell} NOT NULL"
         query = f"WITH cells(v, line) AS ({cells}) SELECT {expressions} FROM {source}"
-        return self.connection.execute(query).fetchall()[0]
+        return self.rows.connection.execute(query).fetchall()[0]
 
     def alter(self, type_: str, expression: str) -> None:
         """Replace each cell by `expression`, in which `{v}` stands for it."""
         value = expression.replace("{v}", self.cell)
-        self.connection.execute(f"ALTER TABLE {STAGED} ALTER {self.cell} TYPE {type_} USING {value}")
+        self.rows.connection.execute(
+            f"ALTER TABLE {self.rows.name} ALTER {self.cell} TYPE {type_} USING {value}"
+        )
 
     def derived(self, suffix: str, name: str, expression: str) -> "Column":
         """A new column of text, from `expression` on this one's cells."""
-        added = Column(self.connection, f"{self.cell}_{suffix}", name)
-        self.connection.execute(f"ALTER TABLE {STAGED} ADD {added.cell} VARCHAR")
+        added = Column(self.rows, f"{self.cell}_{suffix}", name)
+        self.rows.connection.execute(f"ALTER TABLE {self.rows.name} ADD {added.cell} VARCHAR")
         added.alter("VARCHAR", expression.replace("{v}", self.cell))
         return added
 
@@ -59,16 +67,16 @@ class Reading:
 
     On text that does not fit it gives NULL and never fails, since DuckDB converts deleted rows too.
     """
-    fits_all: bool = False
-    """Whether every cell is known to fit already, which saves counting."""
     doubts: Sequence[str] = ()
     """What it guesses or changes. Each goes on from the column's name."""
     unit: str = "NULL"
     """SQL for a cell's currency or unit."""
 
 
-def literal(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
+def literal(value: str | bool | None) -> str:
+    if not isinstance(value, str):
+        return "NULL" if value is None else str(value)
+    return "'" + value.replace("'", "''").replace("\0", "") + "'"
 
 
 def matches(pattern: str, value: str = "v") -> str:

@@ -47,6 +47,8 @@ class Database:
                 "threads": threads,
                 "memory_limit": f"{int(memory_bytes * _MEMORY_SHARE)}B",
                 "temp_directory": "",
+                # The stacks of the eight that DuckDB 2 would start count toward the worker's memory.
+                **({} if duckdb.__version__.startswith("1.") else {"async_threads": 0}),
             }
         )
         self._connection.execute(
@@ -57,7 +59,6 @@ class Database:
         )
 
     def load_table(self, name: str, layout: Sequence[Any]) -> Loaded:
-        self._connection.execute(f"DROP VIEW IF EXISTS {quoted(name)}")  # It may be declared.
         table = loading.load_table(self._connection, self._path, name, Layout(*layout))
         return table._replace(findings=packed(table.findings))
 

@@ -14,7 +14,7 @@ from file_search.text.wording import say
 _ISO_DAY = r"\d{4}-\d\d-\d\d"
 _ISO_MOMENT = _ISO_DAY + r"(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?Z?)?"
 _ISO = {"DATE": _ISO_DAY, "TIMESTAMP": _ISO_MOMENT}
-PLAIN = {type_: Reading(type_, f"TRY_CAST({{v}} AS {type_})", fits_all=True) for type_ in _ISO}
+PLAIN = {type_: Reading(type_, f"TRY_CAST({{v}} AS {type_})") for type_ in _ISO}
 
 _PARTS = "['a', 'b', 'c', 'hour', 'minute', 'second', 'half', 'zone', 'zone_minute']"
 
@@ -50,7 +50,7 @@ def plain_reading(column: Column, sample: Collection[str]) -> Reading | None:
 
 
 def reading(column: Column, *, expect_day_first: bool) -> Reading:
-    column.connection.execute(_MACROS)
+    column.rows.connection.execute(_MACROS)
     forms = """(
         SELECT v, n, line, p, _day_of(p, true) AS early, _day_of(p, false) AS late FROM (
             SELECT v, count(*) AS n, min(line) AS line, _date_parts(v) AS p FROM cells GROUP BY v))"""

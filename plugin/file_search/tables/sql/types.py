@@ -5,27 +5,28 @@ becomes NULL, is counted, and keeps its text in a column beside the others.
 """
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from file_search.tables.answers import Finding
 from file_search.tables.names import distinct, quoted
 from file_search.tables.sql import dates, numbers, times
-from file_search.tables.sql.columns import LINE, STAGED, Column, Form, Reading, matches
-from file_search.tables.staging import EXACT, LINES_PER_FILE
+from file_search.tables.sql.columns import Column, Form, Reading, matches
+from file_search.tables.staging import BREAK, EXACT
 from file_search.text.dates import DATE, TIME
 from file_search.text.numbers import MAX_CHARACTERS, MISSING, is_currency, is_missing
 from file_search.text.wording import say
 
-Samples = Mapping[Column, Collection[str]]
-
-_AMOUNTS = Reading(numbers.DECIMAL, "TRY_CAST({v} AS DECIMAL(18,4))", fits_all=True)
+_AMOUNTS = Reading(numbers.DECIMAL, "TRY_CAST({v} AS DECIMAL(18,4))")
 _PLAIN = dates.PLAIN | {
-    "BIGINT": Reading("BIGINT", "TRY_CAST({v} AS BIGINT)", fits_all=True),
+    "BIGINT": Reading("BIGINT", "TRY_CAST({v} AS BIGINT)"),
     "CENTS": _AMOUNTS,
     "DECIMAL": _AMOUNTS,
 }
 """Those of `staging.PLAIN_TYPES`, which take one pass."""
+_TIDY = rf"[!-<>-~À-ÿ{EXACT}](?:[ -~À-ÿ]*[!-~À-ÿ])?"
+"""Most cells, which tidying would leave as they are."""
 _BOOLEAN = r"(?i)true|false|vrai|faux"
 _AS_BOOLEAN = Reading(
     "BOOLEAN", f"CASE WHEN {matches(_BOOLEAN, '{v}')} THEN lower({{v}}) IN ('true', 'vrai') END"
@@ -40,14 +41,9 @@ _KINDS = {
 }
 _MAX_EXAMPLE_CHARACTERS = 40
 _MAX_UNITS_NAMED = 8
+_SAMPLE_ROWS = 200
 _MIN_SHARE = 0.2
 """If this share of a sample fits a type, all the cells are worth a look."""
-
-
-class Plain(NamedTuple):
-    readings: dict[Column, Reading]
-    marks: set[str]
-    """The decimal marks that they prove."""
 
 
 class Typed(NamedTuple):
@@ -65,50 +61,67 @@ class _Proposal(NamedTuple):
     units: Sequence[str] = ()
 
 
-def plain_readings(samples: Samples) -> Plain:
-    """The columns that were loaded typed or hold only ISO dates, which need no closer look."""
-    readings = {}
-    for column, sample in samples.items():
-        if column.plain_type:
-            readings[column] = _PLAIN[column.plain_type]
-        elif sample and (found := dates.plain_reading(column, sample)):
-            readings[column] = found
-    return Plain(readings, {"."} if _AMOUNTS in readings.values() else set())
-
-
 def as_loaded(cell: str, plain_type: str | None) -> str:
-    """What to select from the staged rows for a column."""
-    if not plain_type:
+    """What to select from the staged rows: a plain value, or the text that one would type for a cell."""
+    if plain_type == "TEXT":
         return cell
-    reading = _PLAIN[plain_type]
-    return f"CAST({reading.expression.replace('{v}', cell)} AS {reading.type}) AS {cell}"
+    if plain_type:
+        reading = _PLAIN[plain_type]
+        return f"CAST({reading.expression.replace('{v}', cell)} AS {reading.type}) AS {cell}"
+    spaced = f"translate({cell}, '{BREAK}\xa0\u202f', '\n  ')"
+    # Exports write ="001" to keep Excel from dropping the zeros.
+    tidy = f"""nullif(trim(nfc_normalize(regexp_replace({spaced}, '^="(.*)"$', '\\1')), ' \t\n'), '')"""
+    return f"CASE WHEN {matches(_TIDY, cell)} THEN {cell} ELSE {tidy} END AS {cell}"
 
 
-def convert(samples: Samples, plain: Plain, *, decimal_comma: bool) -> Typed:
-    """Give every column its type, in place."""
-    patterns = {one: _likeliest(samples[one]) for one in samples if one not in plain.readings}
+def convert(columns: Sequence[Column], rows: int, *, decimal_comma: bool, has_stored: bool) -> Typed:
+    """Give every column its type, in place. With `has_stored`, cells may be marked EXACT."""
+    samples = dict(_samples([column for column in columns if not column.plain_type], rows))
+    patterns = {column: _likeliest(sample) for column, sample in samples.items()}
     forms = _forms([column for column, pattern in patterns.items() if pattern == numbers.NUMBER])
     parsed = {column: {form: numbers.parse(form) for form in forms[column]} for column in forms}
     found = {column: list(filter(None, parsed[column].values())) for column in forms}
-    marks = plain.marks.union(*map(numbers.proven_marks, found.values()))
-    typed = Typed([], [], [])
-    for column in samples:
+    marks = {"." for column in columns if column.plain_type in ("CENTS", "DECIMAL")}
+    marks.update(*map(numbers.proven_marks, found.values()))
+    typed, texts = Typed([], [], []), []
+    for column in columns:
         pattern, proposal = patterns.get(column), None
-        if column in plain.readings:
-            proposal = _Proposal(plain.readings[column])
+        if column.plain_type:
+            proposal = _Proposal(_PLAIN[column.plain_type])
         elif column in forms:
             others = [form for form, number in parsed[column].items() if not number]
             if found[column] and not numbers.are_codes(column, found[column], others):
                 reading = numbers.reading(found[column], others, marks, expect_comma=decimal_comma)
                 fitting = sum(number.form.cells for number in found[column])
                 proposal = _Proposal(reading, fitting, others, numbers.units(found[column]))
+        elif pattern == DATE and (iso := dates.plain_reading(column, samples[column])):
+            proposal = _Proposal(iso)
         elif pattern == DATE:
             proposal = _tried(column, dates.reading(column, expect_day_first=decimal_comma or marks == {","}))
         elif pattern:
             proposal = _tried(column, times.reading(column) if pattern == TIME else _AS_BOOLEAN)
-        if not (proposal and _apply(column, proposal, samples, typed)):
-            _keep_as_text(column)
+        if not (proposal and _apply(column, proposal, columns, typed)):
+            texts.append(column)
+    if texts and has_stored:
+        [are_marked] = texts[0].rows.select(", ".join(f"bool_or({one.cell} ^@ '{EXACT}')" for one in texts))
+        for column in compress(texts, are_marked):
+            column.alter("VARCHAR", f"ltrim({{v}}, '{EXACT}')")
     return typed
+
+
+def _samples(columns: Sequence[Column], rows: int) -> Iterator[tuple[Column, set[str]]]:
+    """Values from all over each column, and its first ones if it is mostly empty."""
+    step = rows // _SAMPLE_ROWS | 1
+    sample = (
+        columns[0].rows.select(", ".join(one.cell for one in columns), f"rowid % {step} = 0")
+        if columns
+        else []
+    )
+    for position, column in enumerate(columns):
+        cells = [row[position] for row in sample if row[position] is not None]
+        if step > 1 and 2 * len(cells) <= len(sample):
+            cells += column.aggregate("list(v)", f"(FROM cells LIMIT {_SAMPLE_ROWS})")[0] or []
+        yield column, set(cells)
 
 
 def _likeliest(sample: Collection[str]) -> str | None:
@@ -128,14 +141,14 @@ def _forms(columns: Sequence[Column]) -> dict[Column, list[Form]]:
     """In one pass over all these columns, as a wide table would spend its time starting queries."""
     forms: dict[str, list[Form]] = {column.cell: [] for column in columns}
     if columns:
-        cells = ", ".join(forms)
+        cells, rows = ", ".join(forms), columns[0].rows
         query = rf"""
             SELECT name, arg_min(v, line), count(*), min(line) AS first
-            FROM (UNPIVOT (SELECT {LINE} AS line, {cells} FROM {STAGED})
+            FROM (UNPIVOT (SELECT {rows.line} AS line, {cells} FROM {rows.name})
                 ON {cells} INTO NAME name VALUE v)
             GROUP BY name, if(regexp_full_match(v, '\D{{8,}}'), '', translate(v, '23456789', '11111111'))
             ORDER BY first"""
-        for cell, *form in columns[0].connection.execute(query).fetchall():
+        for cell, *form in rows.connection.execute(query).fetchall():
             forms[cell].append(Form(*form))
     return {column: forms[column.cell] for column in columns}
 
@@ -222,9 +235,4 @@ def _count(forms: Sequence[Form]) -> int:
 
 def _example(form: Form) -> str:
     text = form.example.lstrip(EXACT)[:_MAX_EXAMPLE_CHARACTERS]
-    return say("{text!r} on line {line}", text=text, line=form.line % LINES_PER_FILE)
-
-
-def _keep_as_text(column: Column) -> None:
-    if column.aggregate("count(*)", f"cells WHERE v >= '{EXACT}' AND v < ' '")[0]:  # Seldom needs a scan.
-        column.alter("VARCHAR", f"ltrim({{v}}, '{EXACT}')")
+    return say("{text!r} on line {line}", text=text, line=form.line)
