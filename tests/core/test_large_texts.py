@@ -1,4 +1,4 @@
-"""Large texts are read in stretches and indexed within the memory that was set aside."""
+"""Large texts are read in chunks and indexed within the memory that was set aside."""
 
 import random
 import tracemalloc
@@ -16,7 +16,7 @@ from tests.core.helpers import all_matches, run_on
 
 @pytest.mark.parametrize("query", ["a-a", '"aa b"', '"b aa b" a-', '"b b b"', "120120120"])
 @pytest.mark.parametrize("name", ["a.txt", "a.md", "a.log"])
-def test_keyword_matches_do_not_depend_on_where_stretches_end(name, query, monkeypatch):
+def test_keyword_matches_do_not_depend_on_where_chunks_end(name, query, monkeypatch):
     words = ["aa", "b", "b", "**b**", "a-a-a", "\n", "\n", "12 01 20 120"]
     run = run_on({name: " ".join(random.Random(0).choices(words, k=500))})
 
@@ -25,7 +25,7 @@ def test_keyword_matches_do_not_depend_on_where_stretches_end(name, query, monke
 
     whole = found()
     for module in (keyword, phrases):
-        monkeypatch.setattr(module, "STRETCH_BYTES", 7)
+        monkeypatch.setattr(module, "CHUNK_BYTES", 7)
     assert found() == whole != []
 
 

@@ -57,7 +57,8 @@ PIECES = st.one_of(
 def test_lines_match_as_in_pythons_own_unicode_engine(pattern, lines, ignore_case):
     flags = re.IGNORECASE if ignore_case else 0
     expected = [number for number, line in enumerate(lines, 1) if re.search(pattern, line, flags)]
-    assert lines_matching(pattern, "\n".join(lines), ignore_case=ignore_case) == expected
+    # In prose, a line that ends in a hyphen would also read on into the next.
+    assert lines_matching(pattern, "\n".join(lines), "a.log", ignore_case=ignore_case) == expected
 
 
 def test_nested_repetition_on_a_long_line_returns():

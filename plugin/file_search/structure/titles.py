@@ -68,7 +68,7 @@ def _written_title(document: Document) -> str:
         return f"{form[1]} - {filer[1]}" if filer else form[1]
     lines = [*filter(None, map(str.strip, text.split("\n", 4 * _OPENING_LINES)[:-1]))] or [text]
     for place, line in enumerate(lines[:_OPENING_LINES]):
-        if _COVER_NOTE.match(line) or is_date(line.rpartition(": ")[2]):
+        if _COVER_NOTE.match(line, 0, MAX_TITLE_CHARACTERS) or is_date(line.rpartition(": ")[2]):
             continue
         following = lines[place + 1] if place + 1 < len(lines) else ""
         if line.rpartition(" ")[2].lower() in FUNCTION_WORDS - {"a"} and is_capitalised(following):

@@ -6,6 +6,7 @@ faster, by working only on the characters outside ASCII.
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal
 
@@ -111,15 +112,15 @@ def _reshaped(text: bytes) -> bytes:
     return text
 
 
-def source_column(readable: str, folded_column: int) -> int:
-    """The position in `readable` of the character at `folded_column` of its search text."""
-    low, high = 0, len(readable)
+def source_column(readable: str, folded_column: int, fold: Callable[[str], str] = search_text) -> int:
+    """The position in `readable` of what is at `folded_column` once it is folded. Its end is one too."""
+    low, high = 0, len(readable) + 1
     while high - low > 1:
         middle = (low + high) // 2
         # A mark folds together with the letter before it, so a cut stays clear of marks where it can.
-        nearby = range(middle, min(high, middle + 8))
+        nearby = range(middle, min(high, middle + 8, len(readable)))
         middle = next((cut for cut in nearby if not _may_compose(readable[cut])), middle)
-        size = len(search_text(readable[low:middle]))
+        size = len(fold(readable[low:middle]))
         if size <= folded_column:
             low, folded_column = middle, folded_column - size
         else:

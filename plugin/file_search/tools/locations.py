@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field
 from file_search import tables
 from file_search.extract import Document, Table
 from file_search.process import deadlines
-from file_search.structure import Place
+from file_search.runs.corpus import Corpus
+from file_search.structure import Link, Place
 from file_search.tools.context import Context
 from file_search.tools.records import first_field
-from file_search.tools.references import add_structure
 from file_search.tools.replies import (
     MAX_SNIPPET_CHARACTERS,
     SUPERSEDED_BY,
@@ -22,6 +22,8 @@ from file_search.tools.replies import (
 
 PAGE_LABEL = "The page's printed number, if it differs."
 _MAX_DISPLAYED_HEADER_CHARACTERS = 4_000
+_MAX_REFERENCES = 8
+_MAX_LINES_SCANNED = 12
 
 
 class Location(BaseModel):
@@ -68,49 +70,67 @@ def locate(
 
     `spans` are the columns of `text` that matched, and `is_hidden` whether the match rests on hidden text.
     """
-    file = context.corpus.files[position]
+    corpus, file = context.corpus, context.corpus.files[position]
     document, (start, end) = file.document, shown
     snippet = text[start:end]
     line_number += text.count("\n", 0, start)
-    fields: dict[str, Any] = {"file": file.name, "line_number": line_number, "snippet": snippet}
-    if file.id is not None:
-        fields["file_id"] = file.id
-    if file.superseded_by:
-        fields["superseded_by"] = file.superseded_by
-    if "\n" in snippet:
-        fields["end_line_number"] = line_number + snippet.count("\n")
-    if len(snippet) < len(text):
-        fields["column"] = start - text.rfind("\n", 0, start)
-    if start:
-        fields["first_field"] = first_field(document, line_number, text, shown)
+    skipped = start - text.rfind("\n", 0, start) - 1
     focus = min((first - start for first, _ in spans if first >= start), default=0)
-    place = Place(line_number, fields.get("column", 1) - 1, focus)
-    fields["record"] = context.corpus.structure.record(position, place)
-    if document.page_starts:
-        fields["page"] = document.page_of(line_number)
-        fields["page_label"] = document.page_label_of(line_number)
-    if document.is_ocr(line_number):
-        fields["ocr"] = True
+    deadlines.check()  # Each hit in a line of megabytes takes milliseconds.
+    # A window of a long line is centred on its hit, and may start in the clause before.
+    section = corpus.structure.outline(position).at(
+        line_number, skipped + len(snippet) // 2 if skipped else 0
+    )
+    fields: dict[str, Any] = {
+        "file": file.name,
+        "file_id": file.id,
+        "superseded_by": file.superseded_by,
+        "line_number": line_number,
+        "end_line_number": line_number + snippet.count("\n") if "\n" in snippet else None,
+        "column": skipped + 1 if len(snippet) < len(text) else None,
+        "snippet": snippet,
+        "first_field": first_field(document, line_number, text, shown) if start else None,
+        "record": corpus.structure.record(position, Place(line_number, skipped, focus)),
+        "page": document.page_of(line_number),
+        "page_label": document.page_label_of(line_number),
+        "section": section.text if section else None,
+        "table": tables.table_name(corpus, position, line_number) if context.settings.tables else None,
+        "ocr": document.is_ocr(line_number) or None,
+        "references": _references(corpus, position, line_number, skipped, snippet),
+    }
     if document.hidden:
         parts = [
-            snippet[a:b]
-            for a, b in document.hidden_columns(line_number, snippet, fields.get("column", 1) - 1)
+            snippet[first:last] for first, last in document.hidden_columns(line_number, snippet, skipped)
         ]
         is_all_hidden = bool(parts) and "".join("".join(parts).split()) == "".join(snippet.split())
-        fields |= {
-            "hidden": is_hidden or is_all_hidden or None,
-            "hidden_text": [] if is_all_hidden else parts,
-        }
-    if document.tables and (table := document.table_of(line_number)):
+        fields["hidden"] = is_hidden or is_all_hidden or None
+        fields["hidden_text"] = [] if is_all_hidden else parts
+    if table := document.table_of(line_number):
         fields |= table_fields(context, document, table, line_number)
-    if context.settings.tables:
-        fields["table"] = tables.table_name(context.corpus, position, line_number)
     if context.highlights:
         inside = ((max(first, start), min(last, start + len(snippet))) for first, last in spans)
         fields["highlights"] = [(first - start, last - start) for first, last in inside if first < last]
-    deadlines.check()  # Each hit in a line of megabytes takes milliseconds.
-    add_structure(context.corpus, position, fields)
     return fields
+
+
+def _references(corpus: Corpus, position: int, line_number: int, start: int, snippet: str) -> list[Reference]:
+    """Those that touch the snippet. Of too many, those that lead somewhere are kept first."""
+    links: dict[object, Link] = {}
+    for piece in snippet.split("\n", _MAX_LINES_SCANNED)[:_MAX_LINES_SCANNED]:
+        for link in corpus.structure.links(position, line_number, start, start + len(piece)):
+            links.setdefault((link.text, link.target), link)
+        line_number, start = line_number + 1, 0
+    best = sorted(links.values(), key=lambda link: link.target is None)[:_MAX_REFERENCES]
+    return [as_reference(corpus, link) for link in links.values() if link in best]
+
+
+def as_reference(corpus: Corpus, link: Link) -> Reference:
+    if link.target is None:
+        return Reference(text=link.text, from_line=link.line_number)
+    position, line_number = link.target
+    return Reference(
+        text=link.text, from_line=link.line_number, file=corpus.files[position].name, line_number=line_number
+    )
 
 
 def table_fields(context: Context, document: Document, table: Table, line_number: int) -> dict[str, Any]:

@@ -19,18 +19,10 @@ from file_search.tools.arguments import Arguments
 from file_search.tools.base import Tool
 from file_search.tools.compare import Change, Comparison, compare
 from file_search.tools.context import Context
-from file_search.tools.locations import PAGE_LABEL, table_fields
+from file_search.tools.locations import PAGE_LABEL, as_reference, table_fields
 from file_search.tools.notices import cut_advice, notices_for
 from file_search.tools.ranges import LineRange, invalid
-from file_search.tools.references import as_reference
-from file_search.tools.replies import (
-    SUPERSEDED_BY,
-    Notice,
-    Reference,
-    Reply,
-    optional,
-    optional_list,
-)
+from file_search.tools.replies import SUPERSEDED_BY, Notice, Reference, Reply, optional, optional_list
 from file_search.tools.sizes import clipped, count_within, json_size, room_in
 
 _FIRST_TRY_CHARACTERS = 2_000

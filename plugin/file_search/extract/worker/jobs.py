@@ -82,8 +82,9 @@ def run(job: Job, data: bytes) -> Document:
             with open(job.path, "rb") as stream:
                 data = stream.read()
         document = with_invisible_letters_hidden(with_mojibake_mended(read(data, job.options)))
-        whole_size = say("{size:bytes}", size=job.whole_bytes) if job.whole_bytes else None
-        document = cut(document, job.options.max_text_bytes, partial=job.partial, whole_size=whole_size)
+        if (limit := job.options.max_text_bytes) and (job.partial or len(document.text) > limit):
+            whole_size = say("{size:bytes}", size=job.whole_bytes) if job.whole_bytes else None
+            document = cut(document, limit, partial=job.partial, whole_size=whole_size)
         is_blank = not document.text or document.text.isspace()
         if is_blank and not (document.remarks or document.embedded):
             return replace(document, remarks=(Remark("skipped", say("It holds no text.")),))

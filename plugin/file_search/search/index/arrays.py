@@ -12,7 +12,7 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
 
-_STRETCH_BYTES = 1 << 17
+_CHUNK_BYTES = 1 << 17
 BLOCK_ITEMS = 1 << 17
 
 
@@ -76,13 +76,13 @@ def slices(text: bytes, starts: Ints, ends: Ints) -> list[bytes]:
 
 
 def as_lines(text: bytes, starts: Ints, lengths: Ints) -> bytes:
-    """The spans in turn, each between two line ends. Works a stretch at a time, to bound its memory."""
+    """The spans in turn, each between two line ends. Works a chunk at a time, to bound its memory."""
     codes = np.frombuffer(text, np.uint8)
     bounds = np.concatenate([[0], (lengths + 1).cumsum()])
     joined = np.empty(bounds[-1] + 1, np.uint8)
-    for low in range(0, bounds[-1], _STRETCH_BYTES):
+    for low in range(0, bounds[-1], _CHUNK_BYTES):
         deadlines.check()
-        high = min(low + _STRETCH_BYTES, bounds[-1])
+        high = min(low + _CHUNK_BYTES, bounds[-1])
         first, end = bounds.searchsorted(low, "right") - 1, bounds.searchsorted(high)
         counts = np.diff(bounds[first : end + 1].clip(low, high))
         joined[low:high] = codes.take(

@@ -14,7 +14,6 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from file_search.process import deadlines
-from file_search.process.lazy import cached_property
 from file_search.search.index.arrays import PADDING, Ints, as_lines, compact, distinct, eight_bytes
 from file_search.text.folding import unaccent, unaccented_bytes
 
@@ -25,8 +24,6 @@ MAX_WORD_CHARACTERS = 48
 _MAX_WORD_BYTES = 4 * MAX_WORD_CHARACTERS
 # After this many occurrences of a substring, numpy finds the rest faster than a loop.
 _FEW_OCCURRENCES = 64
-_FEW_WORDS = 60
-_SCATTER = 0x9E3779B1
 
 
 class WordList:
@@ -35,29 +32,11 @@ class WordList:
     def __init__(self, text: bytes) -> None:
         self.text = text
         self.bounds: Ints = compact((np.frombuffer(self.text, np.uint8) == 10).nonzero()[0])
-        self._hash_bits = min(len(text).bit_length(), 22)
         self.at = self.bounds.data  # Indexing a memoryview gives plain integers, and quickly.
 
     @property
     def nbytes(self) -> int:
-        return len(self.text) + self.bounds.nbytes + (1 << self._hash_bits)
-
-    def may_hold(self, part: bytes) -> bool:
-        """False for most parts that no word has, a typo among them, without reading the words."""
-        seen = self._seen_fours
-        fours = (int.from_bytes(part[at : at + 4], "little") for at in range(len(part) - 3))
-        return all(seen[(four * _SCATTER & 0xFFFFFFFF) >> 32 - self._hash_bits] for four in fours)
-
-    @cached_property
-    def _seen_fours(self) -> bytes:
-        """Which hashes the sequences of four bytes in these words have."""
-        seen = np.zeros(1 << self._hash_bits, bool)
-        for start in range(0, len(self.text) - 3, 1 << 20):
-            deadlines.check()
-            size = min(len(self.text) - 3 - start, 1 << 20)
-            fours = np.ndarray((size,), "<u4", self.text, start, strides=(1,))
-            seen[fours * np.uint32(_SCATTER) >> 32 - self._hash_bits] = True
-        return seen.tobytes()
+        return len(self.text) + self.bounds.nbytes
 
     def __getitem__(self, number: int) -> str:
         return self.text[self.at[number] + 1 : self.at[number + 1]].decode()
@@ -77,9 +56,9 @@ class Vocabulary:
         self.word_count = bisect_left(self._keys, _key(_CODE_MARK))
         """Of the words without a digit."""
 
-        # For typos: the words by length, each with the set of its letters, its first two and its last two.
+        # For typos: the words by length, each with the set of its letters.
         text = unaccented.text[: unaccented.at[self.word_count]]
-        points = np.frombuffer(text, np.uint8) if text.isascii() else _code_points(text.decode())
+        points = np.frombuffer(text.decode().encode("utf-32-le"), "<u4")
         starts = (points == 10).nonzero()[0]
         bits = np.uint32(1) << (points & 31)
         bits[starts] = 0
@@ -87,16 +66,11 @@ class Vocabulary:
         self._by_length = lengths.argsort(kind="stable").astype(np.int32)
         self._length_starts: list[int] = lengths[self._by_length].searchsorted(np.arange(257)).tolist()
         self._letters = np.bitwise_or.reduceat(bits, starts)[self._by_length]
-        pairs = points.astype(np.uint16) << 8
-        pairs[:-1] += points[1:].astype(np.uint16)
-        starts = starts[self._by_length]
-        self._heads = pairs.take(starts + 1, mode="clip")
-        self._tails = pairs.take(starts + lengths[self._by_length] - 1, mode="clip")
 
     @property
     def nbytes(self) -> int:
         lists = sum(words.nbytes for words in {self._spelled, self._unaccented})
-        arrays = (self._keys, self._by_length, self._letters, self._heads, self._tails)
+        arrays = (self._keys, self._by_length, self._letters)
         return int(10_000 + lists + sum(array.nbytes for array in arrays))
 
     def to_arrays(self) -> dict[str, Ints]:
@@ -141,7 +115,7 @@ class Vocabulary:
         words = self._unaccented if unaccented else self._spelled
         text, needle = words.text, part.encode()
         found: list[int] = []
-        position = text.find(needle) if words.may_hold(needle) else -1
+        position = text.find(needle)
         while position >= 0 and len(found) < _FEW_OCCURRENCES:
             found.append(position)
             position = text.find(needle, text.find(b"\n", position))
@@ -166,28 +140,12 @@ class Vocabulary:
         """The words at most `edits` typing slips away, each with its unaccented spelling."""
         first = self._length_starts[max(len(unaccented) - edits, 1)]
         end = self._length_starts[len(unaccented) + edits + 1]
-        if end - first <= _FEW_WORDS:
-            return self._measured(unaccented, edits, self._by_length[first:end].tolist())
         ours = np.uint32(sum({1 << (ord(character) & 31) for character in unaccented}))
-        # A slip adds one letter to the set and removes one, at most. Few words pass this test.
+        # A slip adds one letter to the set and removes one, at most. Few words pass these tests.
         differences = self._letters[first:end] ^ ours
-        is_near = np.bitwise_count(differences) <= 2 * edits
-        if edits == 1 and len(unaccented) >= 5:  # One slip cannot reach both ends.
-            head, tail = (
-                (ord(one) << 8) + ord(other) & 0xFFFF
-                for one, other in ((unaccented[0], unaccented[1]), (unaccented[-2], unaccented[-1]))
-            )
-            is_near &= (self._heads[first:end] == head) | (self._tails[first:end] == tail)
-        near = is_near.nonzero()[0]
-        if len(near) > _FEW_WORDS:
-            differences = differences.take(near)
-            lost = np.bitwise_count(differences & ours)
-            near = near[np.maximum(lost, np.bitwise_count(differences) - lost) <= edits]
-        return self._measured(unaccented, edits, self._by_length[first:end].take(near).tolist())
-
-    def _measured(self, unaccented: str, edits: int, numbers: list[int]) -> dict[str, str]:
-        if not numbers:
-            return {}
+        near = (np.bitwise_count(differences) <= 2 * edits).nonzero()[0]
+        lost, gained = np.bitwise_count(differences[near] & np.array([[ours], [~ours]]))
+        numbers = self._by_length[first:end].take(near[np.maximum(lost, gained) <= edits]).tolist()
         text, at = self._unaccented.text, self._unaccented.at
         spellings = b"".join([text[at[number] : at[number + 1]] for number in numbers]).decode().split("\n")
         found = process.extract(
@@ -223,12 +181,8 @@ def arrange(text: bytes, starts: Ints, lengths: Ints) -> tuple[Vocabulary, Ints]
 def _key_of(spelling: str) -> int:
     unaccented = unaccent(spelling).encode()
     is_word = (unaccented.isalpha() or not is_code(spelling)) and len(unaccented) <= _MAX_WORD_BYTES
-    return int.from_bytes((unaccented if is_word else _CODE_MARK + unaccented)[:8].ljust(8, b"\0"))
+    return _key(unaccented if is_word else _CODE_MARK + unaccented)
 
 
 def _key(start: bytes) -> int:
     return int.from_bytes(start[:8].ljust(8, b"\0"))
-
-
-def _code_points(text: str) -> Ints:
-    return np.frombuffer(text.encode("utf-32-le"), "<u4")

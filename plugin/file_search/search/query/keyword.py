@@ -27,12 +27,12 @@ from file_search.search.index.boundaries import Boundaries
 from file_search.search.index.cutting import PLACE_BITS
 from file_search.search.index.segment import Segment
 from file_search.search.language.words import inside_words
-from file_search.search.query.phrases import STRETCH_BYTES, Piece, Text
+from file_search.search.query.phrases import CHUNK_BYTES, Piece, Text
 
 # Reading this many lines costs about as much as one more search of the vocabulary.
 _FEW_LINES = 300
 _TELLING_LETTERS = 4
-_STRETCH_LINES = 8_000
+_CHUNK_LINES = 8_000
 _MAX_FURNITURE_LINES = 100
 """In a row: a footer, a header, and the numbers down a margin."""
 _NO_LINES = np.empty(0, np.int64)
@@ -81,10 +81,6 @@ def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | 
             break
     if lines is None:
         lines = _in_files(boundaries, boundaries.line_starts[:-1], files)
-    if not reach and 0 < len(lines) <= _FEW_LINES and _sizes(boundaries, lines).sum() <= 4 * STRETCH_BYTES:
-        words_only = [piece for piece in pieces if piece.is_one_word and piece.parts not in settled]
-        lines = _holding(segment, lines, words_only)
-        settled.update(piece.parts for piece in words_only)
     if not len(lines):
         return NO_MATCHES
     # Whether a word is whole is told the same way however few the lines: by the index.
@@ -100,18 +96,6 @@ def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | 
         whole = _lines_of(segment, [segment.postings_of(word)])
         matches.is_whole[:] &= among(matches.lines, whole) if len(whole) else False
     return matches
-
-
-def _holding(segment: Segment, lines: Ints, pieces: list[Piece]) -> Ints:
-    """Those of a few lines that hold every piece. Most queries end here, with none, at little cost."""
-    boundaries, find = segment.boundaries, segment.text.find
-    starts, ends = boundaries.offsets.take([lines, boundaries.line_ends(lines)]).tolist()
-    kept = list(zip(lines.tolist(), starts, ends, strict=True))
-    for piece in sorted(pieces, key=lambda piece: -len(piece.parts[0])):
-        deadlines.check()
-        needle = piece.parts[0].encode()
-        kept = [(line, start, end) for line, start, end in kept if find(needle, start, end) >= 0]
-    return np.array([line for line, _, _ in kept], lines.dtype)
 
 
 def _postings_holding(segment: Segment, clue: str) -> Iterator[Ints]:
@@ -167,17 +151,17 @@ def _widen(boundaries: Boundaries, body_starts: Ints, lines: Ints, reach: int) -
 
 
 def _read_in_turns(segment: Segment, lines: Ints, pieces: list[Piece], judged: list[str]) -> KeywordMatches:
-    """`_read`, a stretch of text at a time, so that other calls get the interpreter in between."""
+    """`_read`, a chunk of text at a time, so that other calls get the interpreter in between."""
     boundaries, reach = segment.boundaries, max(piece.breaks for piece in pieces)
     if reach and len(boundaries.furniture):
         reach += _MAX_FURNITURE_LINES
     found, first = [], 0
     while first < len(lines):
         deadlines.check()
-        ahead = lines[first : first + _STRETCH_LINES]
+        ahead = lines[first : first + _CHUNK_LINES]
         sizes = _sizes(boundaries, ahead).cumsum()
         # No fewer than a phrase may span, or the lines read twice would outnumber the others.
-        end = min(first + max(int(sizes.searchsorted(STRETCH_BYTES)), reach, 1), len(lines))
+        end = min(first + max(int(sizes.searchsorted(CHUNK_BYTES)), reach, 1), len(lines))
         matches = _read(segment, lines[first : end + reach], pieces, judged)
         found.append([column[matches.lines <= lines[end - 1]] for column in matches])
         first = end
@@ -216,7 +200,7 @@ def _read(segment: Segment, lines: Ints, pieces: list[Piece], judged: list[str])
 
 def _joined(text: bytes, starts: Ints, ends: Ints) -> Text:
     """The spans, parted by a line end."""
-    if (ends - starts).max() < STRETCH_BYTES:
+    if (ends - starts).max() < CHUNK_BYTES:
         return b"\n".join(slices(text, starts, ends))
     # NumPy lets go of the interpreter while it copies a line of megabytes.
     codes, line_end = np.frombuffer(text, np.uint8), np.array([10], np.uint8)

@@ -15,7 +15,7 @@ from file_search.search.index.arrays import Ints, among, distinct, group_of, run
 from file_search.search.index.cutting import PLACE_BITS
 from file_search.search.index.segment import Segment
 from file_search.search.index.selection import Selection
-from file_search.search.query.phrases import STRETCH_BYTES, Piece
+from file_search.search.query.phrases import CHUNK_BYTES, Piece
 from file_search.search.query.respelling import find_matches
 from file_search.search.query.terms import Wording
 from file_search.text.folding import unaccent, unaccented_bytes
@@ -89,13 +89,13 @@ def _sentences_with(segment: Segment, words: Sequence[str]) -> Ints:
 
 
 def _lines_matching(segment: Segment, sentences: Ints, pattern: re.Pattern[str]) -> Iterator[int]:
-    """A stretch of sentences at a time. One that is longer than a stretch is data, and is read no further."""
+    """A chunk of sentences at a time. One that is longer than a chunk is data, and is read no further."""
     boundaries = segment.boundaries
     firsts = boundaries.sentence_starts[sentences]
     starts = boundaries.offsets[firsts]
-    sizes = np.minimum(boundaries.offsets[boundaries.sentence_starts[sentences + 1]] - starts, STRETCH_BYTES)
+    sizes = np.minimum(boundaries.offsets[boundaries.sentence_starts[sentences + 1]] - starts, CHUNK_BYTES)
     ordinals = group_of(boundaries.line_starts, firsts).tolist()
-    edges = run_starts(sizes.cumsum() // STRETCH_BYTES, closed=True).nonzero()[0].tolist()
+    edges = run_starts(sizes.cumsum() // CHUNK_BYTES, closed=True).nonzero()[0].tolist()
     for low, high in pairwise(edges):
         deadlines.check()
         joined = b"\0".join(slices(segment.text, starts[low:high], starts[low:high] + sizes[low:high]))

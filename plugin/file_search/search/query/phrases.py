@@ -19,7 +19,7 @@ from file_search.search.index.arrays import Ints, distinct
 from file_search.search.language.words import runs
 from file_search.text.markers import FURNITURE
 
-STRETCH_BYTES = 256 * 1024
+CHUNK_BYTES = 256 * 1024
 """The most text that one call of `bytes` or `re` is given: those hold the interpreter until they return."""
 
 Text: TypeAlias = bytes | memoryview
@@ -122,7 +122,7 @@ class Piece:
     def count(self, text: bytes, start: int, end: int) -> int:
         if self.breaks or self.in_groups:
             return sum(1 for _ in self._apart(text, start, end))
-        if end - start > STRETCH_BYTES:
+        if end - start > CHUNK_BYTES:
             return len(_ends_of(self._needle, memoryview(text)[start:end]))
         return text.count(self._needle, start, end)
 
@@ -143,19 +143,19 @@ def _ends_of(needle: bytes, text: Text) -> Ints:
     found, start = [np.empty(0, np.int64)], 0
     while start < len(text):
         deadlines.check()
-        between = bytes(text[start : start + STRETCH_BYTES + len(needle) - 1]).split(needle)
+        between = bytes(text[start : start + CHUNK_BYTES + len(needle) - 1]).split(needle)
         ends = (np.fromiter(map(len, between), np.int64, len(between))[:-1] + len(needle)).cumsum() + start
         found.append(ends)
-        start = max([start + STRETCH_BYTES, *ends[-1:].tolist()])
+        start = max([start + CHUNK_BYTES, *ends[-1:].tolist()])
     return np.concatenate(found)
 
 
 def _matches(pattern: re.Pattern[bytes], text: Text, apart: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
-    """`finditer`, by stretches. Each ends after an `apart`, a character that `pattern` never takes."""
+    """`finditer`, by chunks. Each ends after an `apart`, a character that `pattern` never takes."""
     start = 0
     while start < len(text):
         deadlines.check()
-        cut = apart.search(text, start + STRETCH_BYTES)
+        cut = apart.search(text, start + CHUNK_BYTES)
         end = cut.end() if cut else len(text)
         yield from pattern.finditer(text, start, end)
         start = end
@@ -187,8 +187,8 @@ def _phrase_spans(needle: bytes, text: Text, *, inside_words: bool = False) -> I
     found: list[Ints] = [np.empty(0, np.int64)]
     while start < len(codes):
         deadlines.check()
-        # A margin holds the rest of a phrase that starts in the stretch, however wide its gaps.
-        end, margin = start + STRETCH_BYTES, 2 * len(needle)
+        # A margin holds the rest of a phrase that starts in the chunk, however wide its gaps.
+        end, margin = start + CHUNK_BYTES, 2 * len(needle)
         while end + margin < len(codes) and np.count_nonzero(codes[end : end + margin] > 32) < len(needle):
             end, margin = end + margin, 2 * margin
         spans = _spans_in(needle, codes[start : end + margin], inside_words)
@@ -220,8 +220,8 @@ def _overlapping(needle: bytes, text: bytes) -> Iterator[int]:
     previous, start = -len(needle), 0
     while start < len(text):
         deadlines.check()
-        if (at := text.find(needle, start, start + STRETCH_BYTES + len(needle))) < 0:
-            start += STRETCH_BYTES
+        if (at := text.find(needle, start, start + CHUNK_BYTES + len(needle))) < 0:
+            start += CHUNK_BYTES
             continue
         yield at
         # Two occurrences overlap only where the text repeats itself. Then one period is all there is to read.

@@ -59,15 +59,11 @@ def find_matches(selection: Selection, pieces: tuple[Piece, ...]) -> KeywordMatc
         ):
             if other != pieces and files.any():
                 searches.append((other, files if part.selected is None else files & part.selected))
-        for lines, last_lines, is_whole in (keyword_matches(segment, *search) for search in searches):
+        for search in searches:
+            lines, last_lines, is_whole = keyword_matches(segment, *search)
             if len(lines):
-                found.append(
-                    (
-                        part.renumber(lines).astype(np.int32),
-                        part.renumber(last_lines).astype(np.int32),
-                        is_whole,
-                    )
-                )
+                renumbered = (part.renumber(one).astype(np.int32) for one in (lines, last_lines))
+                found.append((*renumbered, is_whole))
     if not found:
         return NO_MATCHES
     lines, last_lines, is_whole = map(np.concatenate, zip(*found, strict=True))
@@ -81,11 +77,7 @@ def find_matches(selection: Selection, pieces: tuple[Piece, ...]) -> KeywordMatc
 def _is_long_number(piece: Piece) -> bool:
     """A phone's, or an account's, which may have letters."""
     text = " ".join(piece.parts)
-    return (
-        not text.isalpha()
-        and bool(_LONG_NUMBER.fullmatch(text))
-        and sum(map(str.isdigit, text)) >= MIN_PHONE_DIGITS
-    )
+    return bool(_LONG_NUMBER.fullmatch(text)) and sum(map(str.isdigit, text)) >= MIN_PHONE_DIGITS
 
 
 def _unescaped(piece: Piece) -> Piece:

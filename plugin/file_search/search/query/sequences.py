@@ -102,9 +102,7 @@ def _spellings(core: str) -> Iterator[tuple[list[str], str]]:
 def _find_phone(selection: Selection, digits: str) -> Ints:
     """Postings of the number in any groups, and with a country's code in place of its 0, or the reverse."""
     national = [f"0{digits[size:]}" for size in (1, 2, 3) if len(digits) - size >= MIN_PHONE_DIGITS]
-    found = []
-    for number in [digits] if digits[0] == "0" else [digits, *national]:
-        found.append(find_grouped(selection, number))
+    found = [find_grouped(selection, number) for number in (digits, *(() if digits[0] == "0" else national))]
     if digits[0] == "0":
         rest = digits[1:]
         glued = spelt(selection, lambda vocabulary: vocabulary.containing(rest))

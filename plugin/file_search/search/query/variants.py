@@ -52,8 +52,7 @@ def relatives(selection: Selection, spelling: str, unaccented: str) -> Variants:
     for language, own in zip(languages, own_stems, strict=True) if len(unaccented) > 2 and alike else ():
         theirs = unaccent("\n".join(stems(language, spellings))).split("\n")
         for other in [other for other, stem in zip(spellings, theirs, strict=True) if stem == own]:
-            is_plural = alike[other].rstrip("sx") == unaccented.rstrip("sx")
-            offer(variants, other, (w.PLURAL if is_plural else w.INFLECTION, INFLECTION_SIMILARITY))
+            offer(variants, other, (w.INFLECTION, INFLECTION_SIMILARITY))
     family = family_of(unaccented)
     variants = {other: variant for other, variant in variants.items() if family_of(alike[other]) == family}
     if script is ARABIC:

@@ -52,8 +52,8 @@ def spread(
     starts, ends = around.starts, around.ends
     opens_line = run_starts(starts.line)
     firsts = opens_line.nonzero()[0]
-    merits = np.maximum.reduceat(scores + precedence * ABOVE_ANY_SCORE, firsts)
-    order = (-merits).argsort(kind="stable")
+    priorities = np.maximum.reduceat(scores + precedence * ABOVE_ANY_SCORE, firsts)
+    order = (-priorities).argsort(kind="stable")
     best_first = firsts.take(order)
     files = around.files.take(best_first)
 
@@ -72,7 +72,7 @@ def spread(
     # A hit's context already shows the lines next to it.
     ends_at_next = ends.line[firsts[:-1]] == starts.line[firsts[1:]]
     above = (ends_at_next & (np.diff(around.files[firsts]) == 0)).nonzero()[0]
-    kept[above + (merits[above] >= merits[above + 1])] *= w.NEXT_LINE
+    kept[above + (priorities[above] >= priorities[above + 1])] *= w.NEXT_LINE
     lowered: Floats = scores * np.maximum(kept, w.LEAST_KEPT).take(opens_line.cumsum() - 1)
     return np.where(around.is_prose, lowered, scores)
 

@@ -43,10 +43,8 @@ class Ranking:
 
     def points(self, chosen: Ints) -> Ints:
         """The scores of some candidates as a reply shows them, in thousandths."""
-        tiers, relevances = (
-            self.candidates.tiers.take(chosen),
-            _relevance(self.candidates.scores.take(chosen)),
-        )
+        tiers = self.candidates.tiers.take(chosen)
+        relevances = _relevance(self.candidates.scores.take(chosen))
         points: Ints = np.ceil(relevances * _RELEVANCE_POINTS.take(tiers)).astype(np.int64)
         points += _BASE_POINTS.take(tiers)
         return np.maximum(points, 1)
@@ -61,6 +59,7 @@ def rank(
     *,
     by_file: bool = False,
 ) -> Ranking:
+    """The full scores take the place of the first pass's, in `candidates`."""
     precedence = candidates.tiers - bands * np.int16(len(Keyword))
     priorities = candidates.scores + precedence * ABOVE_ANY_SCORE
     if by_file:
@@ -80,9 +79,8 @@ def rank(
     scores = fuse(_scores(around, query.wordings), pooled.keyword == Keyword.WHOLE_WORDS)
     scores[pooled.scores == NAMED_FILE_SCORE] = NAMED_FILE_SCORE
     relevances = dict(zip(pooled.passages.tolist(), _relevance(scores).tolist(), strict=True))
-    rescored = candidates.scores.copy()
-    rescored[pool] = spread(around, query.wordings, scores, precedence.take(pool))
-    return Ranking(candidates._replace(scores=rescored), bands, pool, relevances, runner_up)
+    candidates.scores[pool] = spread(around, query.wordings, scores, precedence.take(pool))
+    return Ranking(candidates, bands, pool, relevances, runner_up)
 
 
 def _scores(around: Surroundings, wordings: Sequence[WeightedWording]) -> Iterator[Floats]:

@@ -58,7 +58,6 @@ NEXT_LINE = 0.93
 LEAST_KEPT = 0.5
 
 # What a variant of a word earns, where the word itself earns 1.
-PLURAL = 0.8
 INFLECTION = 0.8
 IRREGULAR = 0.7
 NEAR = 0.8

@@ -35,7 +35,7 @@ def highlights(readable: str, pieces: Sequence[Piece], terms: Sequence[Term]) ->
         if merged and start <= merged[-1][1]:
             start, end = merged[-1][0], max(end, merged.pop()[1])
         merged.append((start, end))
-    column = {at: source_column(readable + " ", len(folded[:at].decode())) for span in merged for at in span}
+    column = {at: source_column(readable, len(folded[:at].decode())) for span in merged for at in span}
     return tuple((column[start], column[end]) for start, end in merged if column[start] < column[end])
 
 

@@ -120,7 +120,7 @@ class _LongLine:
         ordered = sorted(sought, key=lambda piece: -len("".join(piece.parts)))
         found = (piece.spans(self.text, *within, 1) for within in (core, self.extent) for piece in ordered)
         span = next((spans[0] for spans in found if spans), (core[0], core[0]))
-        start, end = (source_column(self.readable + " ", self._characters_before(at)) for at in span)
+        start, end = (source_column(self.readable, self._characters_before(at)) for at in span)
         if start >= len(self.source):  # In an aside, which the source has elsewhere: a link's address.
             start = max(self.source.find(self.readable[start:end]), 0)
             return start, start
@@ -138,7 +138,7 @@ class _LongLine:
         if self._characters_before(high) != len(self.readable) or not search_text(
             self.readable[start : start + 8]
         ).startswith(head):
-            start, end = (source_column(self.readable + " ", column) for column in (start, end))
+            start, end = (source_column(self.readable, column) for column in (start, end))
         # What lies in an aside has no columns, so it never fits.
         return (start, min(end, len(self.source))) if start < len(self.source) else (0, 2 * self.width)
 

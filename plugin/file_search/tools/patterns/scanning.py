@@ -3,7 +3,7 @@
 So `café` is found where JSON or HTML spells it with an escape, and `l'été` where the apostrophe is curly.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -13,6 +13,7 @@ from file_search.extract import ASIDE, FILLER, Document
 from file_search.extract.model.document import count_lines
 from file_search.process import deadlines
 from file_search.search.index.arrays import Ints, distinct
+from file_search.text.folding import source_column
 from file_search.text.lookalikes import as_typed, composed
 from file_search.tools.patterns.matching import Pattern
 from file_search.tools.patterns.syntax import Token, extent, tokens_of
@@ -93,10 +94,10 @@ class Scanner:
         readable = document.readable_lines(line_number)
         for pattern, respell in ((self._exact, _as_read), (self._seen, as_typed)):
             if spans := pattern.spans(respell(readable), within):
-                first = _source_column(readable, spans[0][0], respell)
+                first = source_column(readable, spans[0][0], respell)
                 near = readable[first : first + 16 * (spans[-1][1] - spans[0][0] + 1)]
                 columns = [
-                    first + _source_column(near, at - spans[0][0], respell) for span in spans for at in span
+                    first + source_column(near, at - spans[0][0], respell) for span in spans for at in span
                 ]
                 return list(zip(columns[::2], columns[1::2], strict=True))
         return []
@@ -117,18 +118,3 @@ def _blocks(text: bytes) -> Iterator[tuple[int, bytes]]:
 
 def _as_read(readable: str) -> str:
     return readable.replace(FILLER, "").replace(ASIDE, " ")
-
-
-def _source_column(source: str, column: int, respell: Callable[[str], str]) -> int:
-    """The place in `source` of what is at `column` once it is respelt. Each step halves the text."""
-    low, high = 0, len(source) + 1
-    while high - low > 1:
-        middle = (low + high) // 2
-        # Measured from a little before, since an accent joins the letter that it follows.
-        lead = max(low - 8, 0)
-        size = len(respell(source[lead:middle])) - len(respell(source[lead:low]))
-        if size <= column:
-            low, column = middle, column - size
-        else:
-            high = middle
-    return low
