@@ -82,6 +82,8 @@ def test_it_waits_as_long_as_the_server_asks_within_its_patience(pauses):
     assert pauses == [2, 7, 0.1]
     assert refusal(scripted(busy("2"), busy("2"), retry_seconds=3).tools).code == "busy"
     assert pauses[3:] == [2]
+    assert scripted(busy("Wed, 21 Oct 2015 07:28:00 GMT"), busy("1.5"), no_tools()).tools() == []
+    assert pauses[4:] == [0.1, 1.5]
 
 
 def test_the_async_client_waits_without_blocking(monkeypatch):
@@ -132,6 +134,46 @@ def test_replies_name_what_a_run_could_not_send_within_its_filters(client, tmp_p
         assert found_in(run.call(*SEARCH)) == ["a.txt"]
         notices = [(notice.file, notice.code) for notice in run.file_search("walrus").notices]
     assert notices == [("gone.txt", "unreadable"), ("large.txt", "skipped"), (None, "left_out")]
+
+
+def test_later_turns_name_a_file_that_could_not_be_sent_until_it_is(client):
+    tool = client.create_tool(Attachment("a.txt", "secret"))
+
+    def notices(*files):
+        return [
+            one.file for one in tool.run(files=files, conversation="lacking").file_search("secret").notices
+        ]
+
+    assert notices(Attachment("large.txt", "secret " * 50_000)) == notices() == ["large.txt"]
+    assert notices(Attachment("large.txt", "secret")) == notices() == []
+
+
+def test_a_file_that_is_refused_on_its_way_costs_no_other(server, client):
+    def refuse(request):
+        if b"b.txt" in request.read():
+            return httpx2.Response(413, text="Too large for this proxy.")
+        return server.client.send(request)
+
+    proxied = Client(server.url, server.key, transport=httpx2.MockTransport(refuse))
+    reply = (
+        proxied.create_tool().run(files=[Attachment(f"{name}.txt", "secret") for name in "abc"]).call(*SEARCH)
+    )
+    assert (found_in(reply), json.loads(reply)["notices"][0]["file"]) == (["a.txt", "c.txt"], "b.txt")
+
+
+def test_a_tool_that_was_not_shown_a_turn_s_upload_says_so(client):
+    from langchain.agents import create_agent
+    from langgraph.checkpoint.memory import InMemorySaver
+
+    from file_search.hosts.langchain import file_search_tools
+
+    tools = file_search_tools(client.create_tool(), files=lambda runtime: runtime.context, conversation=True)
+    agent = create_agent(frameworks.scripted_chat_model([None, SEARCH]), tools, checkpointer=InMemorySaver())
+    for files in ([Attachment("a.txt", "secret")], []):
+        state = agent.invoke(
+            {"messages": [("user", "Go.")]}, {"configurable": {"thread_id": "9"}}, context=files
+        )
+    assert json.loads(state["messages"][-2].content)["notices"][0]["code"] == "conversation_expired"
 
 
 def test_a_repeated_file_is_sent_once_even_if_its_path_is_gone(server, client, tmp_path):

@@ -44,6 +44,9 @@ Include = Annotated[
     typer.Option(metavar="GLOB", help="Also read these hidden or ignored files. Repeatable."),
 ]
 Exclude = Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Leave out these files. Repeatable.")]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="That of text that is not UTF-8, such as cp850.")
+]
 CacheDir = Annotated[
     Path | None,
     typer.Option(
@@ -61,9 +64,7 @@ class Reading:
     ] = False
     include: Include = None
     exclude: Exclude = None
-    encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="That of text that is not UTF-8, such as cp850.")
-    ] = None
+    encoding: Encoding = None
     cache_dir: CacheDir = None
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")] = False
 

@@ -33,35 +33,27 @@ def evaluate(
     reading = replace(reading, exclude=[*(reading.exclude or ()), questions.name])
     paths = [path for path in paths if path.resolve() != questions.resolve()] or paths
     run = reading.run(paths)
-    with_left_out = cache(
-        lambda: replace(reading, include=["*"], exclude=[".git", questions.name]).run(paths)
-    )
-    ranks, misses = [], []
+    everything = replace(reading, include=["*"], exclude=[".git", questions.name])
+    with_left_out = cache(lambda: everything.run(paths))
+    first_hits, misses = 0, []
     with progress_bar("Asking") as progress:
-        for done, question in enumerate(asked):
+        for done, (query, alternatives, expect) in enumerate(asked):
             progress(done, len(asked))
-            ranks.append(rank := _rank(run, **question))
+            rank = _rank(run, query, alternatives, expect)
+            first_hits += rank == 1
             if rank is None or rank > 5:
-                cause, file = (
-                    (f"ranked at {rank}", None) if rank else _cause(run, with_left_out, question["expect"])
-                )
-                misses.append(
-                    {"query": question["query"], "expect": question["expect"], "cause": cause, "file": file}
-                )
-    scores = {
-        f"hit_at_{top}": round(100 * sum(rank <= top for rank in filter(None, ranks)) / len(ranks), 1)
-        for top in (1, 5)
-    }
+                cause, file = (f"ranked at {rank}", None) if rank else _cause(run, with_left_out, expect)
+                misses.append({"query": query, "expect": expect, "cause": cause, "file": file})
+    at_1, at_5 = (round(100 * hits / len(asked), 1) for hits in (first_hits, len(asked) - len(misses)))
     if as_json:
-        typer.echo(json.dumps({"questions": len(asked), **scores, "misses": misses}))
+        typer.echo(
+            json.dumps({"questions": len(asked), "hit_at_1": at_1, "hit_at_5": at_5, "misses": misses})
+        )
         return
     for miss in misses:
-        typer.echo(
-            printable(f"{miss['cause']}: {miss['query']}" + (f" ({miss['file']})" if miss["file"] else ""))
-        )
-    typer.echo(
-        "  ".join([f"questions {len(asked):,}", *(f"{name} {score}%" for name, score in scores.items())])
-    )
+        where = f" ({miss['file']})" if miss["file"] else ""
+        typer.echo(printable(f"{miss['cause']}: {miss['query']}{where}"))
+    typer.echo(f"questions {len(asked):,}  hit_at_1 {at_1}%  hit_at_5 {at_5}%")
 
 
 def _rank(run: "Run", query: str, alternatives: list[str] | None, expect: str) -> int | None:
@@ -104,25 +96,24 @@ def _holds(match: "Match", expect: str) -> bool:
     return wanted in found
 
 
-def _questions(path: Path) -> list[dict[str, Any]]:
+def _questions(path: Path) -> list[tuple[str, Any, str]]:
+    """Each one's query, alternatives and expected text."""
     from file_search.errors import ExtractionError
     from file_search.extract.text.decoding import decode
 
-    questions: list[dict[str, Any]] = []
+    questions = []
     try:
         for row in _rows(decode(path.read_bytes())[0].decode().strip()):
             query, expect = (_text(row, name) for name in ("query", "expect"))
             alternatives = row.get("alternatives") or None
             if isinstance(alternatives, str) and not alternatives.startswith("["):
                 alternatives = alternatives.split("|")
-            questions.append({"query": query, "alternatives": alternatives, "expect": expect})
+            questions.append((query, alternatives, expect))
         if not questions:
             raise ValueError("Give JSON Lines, or CSV with the columns query and expect")
     except (ValueError, ExtractionError, csv.Error) as error:
-        problem = getattr(error, "msg", error)
-        raise FileSearchError(
-            "invalid_arguments", f"{path}, question {len(questions) + 1}: {problem}."
-        ) from error
+        message = f"{path}, question {len(questions) + 1}: {getattr(error, 'msg', error)}."
+        raise FileSearchError("invalid_arguments", message) from error
     return questions
 
 
@@ -143,7 +134,5 @@ def _rows(text: str) -> Iterator[dict[str, Any]]:
     header, *rows = [*csv.reader(io.StringIO(text), delimiter=delimiter)] or [[]]
     for cells in (cells for cells in rows if any(cells)):
         if any(cells[len(header) :]):
-            raise ValueError(
-                f"It has more cells than the header: put quotes around a text that has a {delimiter!r}"
-            )
+            raise ValueError(f"It has too many cells: put quotes around a text that has a {delimiter!r}")
         yield dict(zip((name.strip().lower() for name in header), cells, strict=False))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from file_search import FileSearchError
-from file_search_api.cli.common import Exclude, Include, parse_path, print_error, progress_bar
+from file_search_api.cli.common import Encoding, Exclude, Include, parse_path, print_error, progress_bar
 from file_search_api.cli.terminal import print_notices, printable
 
 if TYPE_CHECKING:
@@ -32,12 +32,13 @@ def sync(
     allow_empty: Annotated[bool, typer.Option("--allow-empty", help="Let FOLDER empty the tool.")] = False,
     include: Include = None,
     exclude: Exclude = None,
+    encoding: Encoding = None,
 ) -> None:
     """Make the files of a server's tool match FOLDER. Exit status 1 if some could not be sent."""
     from file_search import Folder
     from file_search.client import Client
 
-    source = Folder(folder, include=include or (), exclude=exclude or ())
+    source = Folder(folder, include=include or (), exclude=exclude or (), encoding=encoding)
     remote = Client(url, api_key).tool(tool)
 
     def once() -> bool:

@@ -11,17 +11,16 @@ from functools import cached_property, partial
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, cast
 
-from cachetools import LRUCache
 from pydantic_core import to_jsonable_python
 
 from file_search.client import syncing
 from file_search.client.connection import BlockingConnection, Connection, Result
 from file_search.client.records import Conversation, StoredFile, StoredTool
-from file_search.client.uploads import Uploads, identity
+from file_search.client.uploads import Unsent, Uploads, identity
 from file_search.errors import FileSearchError
 from file_search.inputs.attachments import Files, Folder
 from file_search.inputs.left_out import LeftOutFiles
-from file_search.inputs.metadata import Filter, Filters, meets, parse_filters
+from file_search.inputs.metadata import Filters, meets, parse_filters
 from file_search.run import BaseRun
 from file_search.runs.rules import TURNS_MISSED
 from file_search.settings import NodeSettings
@@ -64,10 +63,8 @@ class AsyncClient:
 
     async def create_tool(self, /, files: Files = None, **fields: Any) -> "AsyncTool":
         """Upload `files` to a new tool. `fields` are its settings, its `name` and more `file_ids`."""
-        file_ids = [
-            *fields.pop("file_ids", ()),
-            *(file.id for file in await self.upload(files, temporary=True)),
-        ]
+        uploaded = await self.upload(files, temporary=True)
+        file_ids = [*fields.pop("file_ids", ()), *(file.id for file in uploaded)]
         body = {"idempotency_key": uuid.uuid4().hex, "file_ids": file_ids} | fields
         stored = await self._connection.request("POST", "tools", json=body)
         return AsyncTool(self._connection, StoredTool(**stored), Naming(None, None), None)
@@ -121,7 +118,8 @@ class AsyncTool(Offer):
     def __init__(self, connection: Connection, record: StoredTool, naming: Naming, on_call: OnCall) -> None:
         self.id, self.record = record.id, record
         self._connection, self._naming, self._on_call = connection, naming, checked_on_call(on_call)
-        self._missed_turns: LRUCache[str, bool] = LRUCache(100_000)
+        self._lacking: dict[str | None, Unsent] = {}
+        """What the server never got of some conversations, and so cannot say."""
 
     @property
     def settings(self) -> NodeSettings:
@@ -145,28 +143,25 @@ class AsyncTool(Offer):
     ) -> "AsyncRun":
         """As `FileSearch.run`. The files are uploaded, and last as long as the run or its conversation."""
         await self._connection.end_abandoned_runs()
-        run = AsyncRun(
-            self, uuid.uuid4().hex if run_id in (None, "") else str(run_id), parse_filters(filters)
+        in_conversation = None if conversation in (None, "") else _server_id(conversation)
+        run = AsyncRun(self, None if run_id in (None, "") else str(run_id), in_conversation, filters)
+        body = {"id": _server_id(run.id), "tool_id": self.id, "conversation": in_conversation}
+        await self._connection.request(
+            "POST", "runs", json=body | {"filters": to_jsonable_python(run._filters)}
         )
-        body = {"id": _server_id(run.id), "tool_id": self.id, "filters": to_jsonable_python(run._filters)}
-        if conversation not in (None, ""):
-            body["conversation"] = _server_id(conversation)
-            run._has_missed_turns = str(conversation) in self._missed_turns
-        await self._connection.request("POST", "runs", json=body)
-        if run_id in (None, ""):
-            run._abandon = weakref.finalize(run, self._connection.abandoned_runs.append, run._path)
         await run.add_files(files)
         return run
 
     async def forget(self, conversation: str) -> None:
         """Delete a conversation, and the files that were uploaded into it."""
-        self._missed_turns.pop(str(conversation), None)
+        self._lacking.pop(_server_id(conversation), None)
         await self._connection.end_abandoned_runs()
         await self._connection.delete(f"conversations/{_server_id(conversation)}")
 
     def note_missed_turns(self, conversation: str) -> None:
         """Have its later runs say that files of its earlier turns may be missing."""
-        self._missed_turns[str(conversation)] = True
+        notice = Notice(code=TURNS_MISSED[0], message=TURNS_MISSED[1])
+        self._lacking.setdefault(_server_id(conversation), {})[""] = notice, None
 
     async def update(self, /, **fields: Any) -> None:
         """Save settings, a `name` or `file_ids`. With `if_version`, a save made since is a `conflict`."""
@@ -202,13 +197,18 @@ def _awaitable(
 class AsyncRun:
     """A run on a server, with the methods of `Run`."""
 
-    def __init__(self, tool: AsyncTool, run_id: str, filters: Sequence[Filter]) -> None:
-        self.id = run_id
-        self._tool, self._filters, self._path = tool, filters, f"runs/{_server_id(run_id)}"
+    def __init__(
+        self, tool: AsyncTool, run_id: str | None, conversation: str | None, filters: Filters
+    ) -> None:
+        self.id = run_id or uuid.uuid4().hex
+        self._tool, self._conversation, self._filters = tool, conversation, parse_filters(filters)
+        self._path = f"runs/{_server_id(self.id)}"
         self._uploads = Uploads(tool._connection)
         self._sent: set[str] = set()
-        self._has_missed_turns = False
-        self._abandon: weakref.finalize[..., AsyncRun] | None = None
+        # A run with an id of the caller's outlives the caller's reference; any other goes with it.
+        self._abandon = weakref.finalize(self, tool._connection.abandoned_runs.append, self._path)
+        if run_id:
+            self._abandon.detach()
 
     file_search = _awaitable(BaseRun.file_search)
     list_files = _awaitable(BaseRun.list_files)
@@ -234,11 +234,17 @@ class AsyncRun:
         new = [file for file in await self._uploads.survey(files) if identity(file) not in self._sent]
         await self._uploads.send(f"{self._path}/files", new)
         self._sent.update(map(identity, new))
+        if self._conversation:
+            earlier, names = self._tool._lacking.pop(self._conversation, {}), {file.name for file in new}
+            if (
+                lacking := {name: why for name, why in earlier.items() if name not in names}
+                | self._uploads.unsent
+            ):
+                self._tool._lacking[self._conversation] = lacking
 
     async def close(self) -> None:
         await self._tool._connection.delete(self._path)
-        if self._abandon:
-            self._abandon.detach()
+        self._abandon.detach()
 
     async def __aenter__(self) -> Self:
         return self
@@ -261,18 +267,14 @@ class AsyncRun:
 
     def _own_notices(self, *, has_keyword_match: bool) -> list[Notice]:
         """On the files that the server never got, which "no match" must not pass over."""
-        unsent = [
-            notice for notice, metadata in self._uploads.unsent.values() if meets(metadata, self._filters)
-        ]
+        lacking = self._tool._lacking.get(self._conversation, {}) | self._uploads.unsent
+        unsent = [notice for notice, keys in lacking.values() if keys is None or meets(keys, self._filters)]
         notices = unsent[:_MAX_UNSENT_NAMED]
         if others := len(unsent) - len(notices):
             notices.append(Notice(code="skipped", message=f"{others:,} other files could not be sent."))
-        if not has_keyword_match and (
-            left_out := LeftOutFiles(self._uploads.left_out.values()).message(None, self._filters)
-        ):
-            notices.append(Notice(code="left_out", message=left_out))
-        if self._has_missed_turns:
-            notices.append(Notice(code=TURNS_MISSED[0], message=TURNS_MISSED[1]))
+        left_out = LeftOutFiles([] if has_keyword_match else [*self._uploads.left_out.values()])
+        if message := left_out.message(None, self._filters):
+            notices.append(Notice(code="left_out", message=message))
         return notices
 
 

@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from email.utils import mktime_tz, parsedate_tz
 from typing import Any, TypeVar
 
 from file_search.errors import FileSearchError
@@ -35,7 +36,7 @@ class Connection:
         self.abandoned_runs: deque[str] = deque()
         """The paths of runs that nothing can reach. A finalizer must not wait, so the next run ends them."""
         self._retry_seconds = retry_seconds
-        self._max_file_bytes: int | None = None
+        self._limits: dict[str, int] = {}
         try:
             base = httpx2.URL(url.strip().rstrip("/").removesuffix(_PREFIX) + _PREFIX)
         except httpx2.InvalidURL:
@@ -67,8 +68,8 @@ class Connection:
                 if response.is_success and body is not None:
                     return body
                 error = self._error(response.status_code, body or {})
-                if (asked := response.headers.get("retry-after", "")).isdecimal():
-                    pause = max(int(asked), _PAUSES_SECONDS[0])
+                if (asked := _retry_after(response)) is not None:
+                    pause = max(_PAUSES_SECONDS[0], asked)
                 else:
                     pause = next(pauses, None) if response.status_code in _GATEWAY_STATUSES else None
             if pause is None or (waited := waited + pause) >= self._retry_seconds:
@@ -100,13 +101,10 @@ class Connection:
             while True:
                 await self.delete(self.abandoned_runs.popleft())
 
-    async def max_file_bytes(self) -> int:
-        """Known beforehand, a file that is too large is neither read nor sent."""
-        if self._max_file_bytes is None:
-            self._max_file_bytes = (await self.request("GET", "nodes/file_search"))["limits"][
-                "max_file_bytes"
-            ]
-        return self._max_file_bytes
+    async def limit(self, name: str) -> int:
+        """One of the server's. What would pass it need not be read or sent."""
+        self._limits = self._limits or (await self.request("GET", "nodes/file_search"))["limits"]
+        return self._limits[name]
 
     async def offload(self, work: Callable[[], Result]) -> Result:
         """Does work that waits for the disk."""
@@ -147,6 +145,14 @@ class BlockingConnection(Connection):
 
     async def _sleep(self, seconds: float) -> None:
         time.sleep(seconds)
+
+
+def _retry_after(response: httpx2.Response) -> float | None:
+    """In seconds. A proxy may give a date."""
+    given = response.headers.get("retry-after", "")
+    if date := parsedate_tz(given):
+        return mktime_tz(date) - time.time()
+    return float(given) if given.replace(".", "", 1).isdecimal() else None
 
 
 def _json_of(response: httpx2.Response) -> dict[str, Any] | None:

@@ -48,6 +48,11 @@ async def sync(
     uploads = Uploads(connection)
     found = await uploads.survey(folder)
     _check_not_emptied(folder, uploads, is_emptied=bool(pinned) and not found, allow_empty=allow_empty)
+    if len(found) > (most := await connection.limit("max_run_files")):
+        message = (
+            f"{folder.path} has {len(found):,} files, and a tool holds at most {most:,} (max_run_files)."
+        )
+        raise FileSearchError("limit_exceeded", message)
     wanted = {identity(file): file for file in _with_former_labels(found, pinned)}
 
     origin = f"sync:{tool_id}"

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeAlias
 
 from file_search.cache.shared import memory_of
 from file_search.client.connection import Connection
@@ -22,6 +23,9 @@ from file_search.tools.replies import Notice
 # Small enough for a progress bar to move, and for a request that is cut short to lose little.
 _BATCH_FILES, _BATCH_BYTES = 100, 8 * MEGABYTE
 
+Unsent: TypeAlias = dict[str, tuple[Notice, Metadata | None]]
+"""By name, why each file was not sent, and the metadata by which a run's filters may hide it."""
+
 
 @dataclass(frozen=True)
 class Outgoing:
@@ -38,7 +42,7 @@ def identity(file: Outgoing | StoredFile) -> str:
 
 
 class Uploads:
-    """It remembers the files that stay behind: `left_out` of a folder, or `unsent`, by name, with why."""
+    """It remembers the files that stay behind: `left_out` of a folder, or `unsent`."""
 
     _paths: Paths
 
@@ -46,13 +50,13 @@ class Uploads:
         self._connection = connection
         self._surveyed: set[str] = set()
         self.left_out: dict[str, LeftOut] = {}
-        self.unsent: dict[str, tuple[Notice, Metadata]] = {}
+        self.unsent: Unsent = {}
 
     async def survey(self, files: Files) -> list[Outgoing]:
         """The files that can be sent, with their digests."""
         if not (inputs := as_inputs(files)):
             return []
-        limits = Limits(max_file_bytes=await self._connection.max_file_bytes())
+        limits = Limits(max_file_bytes=await self._connection.limit("max_file_bytes"))
         self._paths = Paths(memory_of(None), None, limits)
         return await self._connection.offload(lambda: list(self._outgoing(inputs)))
 
