@@ -78,3 +78,9 @@ def test_questions_may_be_csv_as_a_spreadsheet_saves_it(evaluate, delimiter, enc
 def test_a_wrong_question_is_named(evaluate, questions, words):
     result = evaluate(questions)
     assert (result.exit_code, words in result.stderr) == (2, True)
+
+
+def test_text_is_found_whatever_its_punctuation_and_wherever_a_long_line_is_cut(evaluate, tmp_path):
+    (tmp_path / "one-line.txt").write_text("word " * 9_000 + '"id": [7], ' + "word " * 50_000 + "« fin »")
+    report = json.loads(evaluate(as_lines(("zebra", '"id": [7],'), ("zebra", "« fin »")), "--json").stdout)
+    assert [miss["cause"] for miss in report["misses"]] == ["ranked past 100", "cut"]

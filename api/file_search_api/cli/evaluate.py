@@ -3,9 +3,10 @@
 import csv
 import io
 import json
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,12 +14,15 @@ import typer
 
 from file_search import FileSearchError
 from file_search_api.cli.common import AsJson, Paths, Reading, progress_bar
+from file_search_api.cli.navigate import pages, parts
 from file_search_api.cli.terminal import printable
 
 if TYPE_CHECKING:
-    from file_search import Match, Run
+    from file_search import Run
 
 _DEEPEST_RANK, _PAGE = 100, 25
+_UNREAD = ("skipped", "unreadable", "needs_password", "needs_ocr")
+_ADDED_BY_READING = re.compile(r"^\d+\t|⟦hidden: |⟧", re.MULTILINE)
 
 
 def evaluate(
@@ -33,8 +37,23 @@ def evaluate(
     reading = replace(reading, exclude=[*(reading.exclude or ()), questions.name])
     paths = [path for path in paths if path.resolve() != questions.resolve()] or paths
     run = reading.run(paths)
-    everything = replace(reading, include=["*"], exclude=[".git", questions.name])
-    with_left_out = cache(lambda: everything.run(paths))
+    whole = replace(reading, whole_files=True)
+    readings = {  # Each reads more than the one before. The first that has the text gives the cause.
+        f"ranked past {_DEEPEST_RANK}": reading,
+        "cut": whole,
+        "unread": replace(whole, include=["*"], exclude=[".git", questions.name]),
+    }
+    texts = cache(lambda cause: dict(_texts(readings[cause].run(paths, allow_whole_files=False))))
+
+    def cause_of(expect: str) -> tuple[str, str | None]:
+        """With the file that holds the text, or those that may."""
+        wanted = _plain(expect)
+        for cause in readings:
+            if file := next((name for name, text in texts(cause).items() if wanted in text), None):
+                return cause, file
+        unread = [one.file or one.message for one in run.list_files().notices if one.code in _UNREAD]
+        return ("unread", ", ".join(unread)) if unread else ("absent", None)
+
     first_hits, misses = 0, []
     with progress_bar("Asking") as progress:
         for done, (query, alternatives, expect) in enumerate(asked):
@@ -42,7 +61,7 @@ def evaluate(
             rank = _rank(run, query, alternatives, expect)
             first_hits += rank == 1
             if rank is None or rank > 5:
-                cause, file = (f"ranked at {rank}", None) if rank else _cause(run, with_left_out, expect)
+                cause, file = (f"ranked at {rank}", None) if rank else cause_of(expect)
                 misses.append({"query": query, "expect": expect, "cause": cause, "file": file})
     at_1, at_5 = (round(100 * hits / len(asked), 1) for hits in (first_hits, len(asked) - len(misses)))
     if as_json:
@@ -61,39 +80,28 @@ def _rank(run: "Run", query: str, alternatives: list[str] | None, expect: str) -
     for offset, top_k in [(0, 1), (0, 5), *((start, _PAGE) for start in range(5, _DEEPEST_RANK, _PAGE))]:
         matches = run.file_search(query, top_k, offset=offset, alternatives=alternatives).matches
         for rank, match in enumerate(matches, offset + 1):
-            if _holds(match, expect) and rank <= _DEEPEST_RANK:
+            shown = " ".join([*match.before, match.snippet, *match.after])
+            if _plain(expect) in _plain(shown) and rank <= _DEEPEST_RANK:
                 return rank
     return None
 
 
-def _cause(run: "Run", with_left_out: Callable[[], "Run"], expect: str) -> tuple[str, str | None]:
-    """Why no hit holds `expect`, and the file that does or may."""
-
-    def holder(where: "Run", *, whole_files: bool) -> str | None:
-        phrase = '"{}"'.format(expect.replace('"', " "))
-        reply = where.file_search(phrase, _PAGE, "keyword", context_lines=6, whole_files=whole_files)
-        notices.extend(reply.notices)
-        return next((match.file for match in reply.matches if _holds(match, expect)), None)
-
-    notices: list[Any] = []
-    if file := holder(run, whole_files=False):
-        return f"ranked past {_DEEPEST_RANK}", file
-    if file := holder(run, whole_files=True):
-        return "cut", file
-    unread = [one for one in notices if one.code in ("skipped", "unreadable", "needs_password", "needs_ocr")]
-    if any(one.code == "left_out" for one in notices) and (file := holder(with_left_out(), whole_files=True)):
-        return "unread", file
-    names = dict.fromkeys(one.file or one.message for one in unread)
-    return ("unread", ", ".join(names)) if unread else ("absent", None)
+def _texts(run: "Run") -> Iterator[tuple[str, str]]:
+    for listing in pages(run.list_files(), run.list_files):
+        for entry in listing.files:
+            reader = partial(run.read_file, entry.file)
+            text = "".join(
+                _ADDED_BY_READING.sub("", reply.text) + ("" if reply.next_column else "\n")
+                for reply in parts(reader(), reader)
+            )
+            yield entry.file, _plain(text)
 
 
-def _holds(match: "Match", expect: str) -> bool:
-    """Whatever the case, the accents and the wrapping."""
+def _plain(text: str) -> str:
+    """Without case, accents or wrapping."""
     from file_search.text.folding import search_text, unaccent
 
-    shown = " ".join([*match.before, match.snippet, *match.after])
-    wanted, found = (" ".join(unaccent(search_text(text)).split()) for text in (expect, shown))
-    return wanted in found
+    return " ".join(unaccent(search_text(text)).split())
 
 
 def _questions(path: Path) -> list[tuple[str, Any, str]]:

@@ -44,7 +44,7 @@ def list_files(
     listing = partial(reading.run(paths).list_files, pattern)
     first = listing(offset=offset)
     if not as_json:
-        for reply in _pages(first, listing):
+        for reply in pages(first, listing):
             print_entries(reply.files, with_outline=first.total_files == 1)
     finish(first, found=bool(first.files), as_json=as_json)
 
@@ -71,7 +71,7 @@ def read(
     )
     first = reader(start_line=start_line, column=column)
     if not as_json:
-        print_lines(_parts(first, reader))
+        print_lines(parts(first, reader))
         first.notices = [notice for notice in first.notices if notice.code != "reply_shortened"]
     finish(first, found=bool(first.text), as_json=as_json)
 
@@ -105,7 +105,7 @@ def grep(
         elif count:
             typer.echo(first.total_matches)
         else:
-            matches = (one for reply in _pages(first, matching) for one in reply.matches)
+            matches = (one for reply in pages(first, matching) for one in reply.matches)
             print_matches(islice(matches, limit), with_context=bool(context_lines))
         first.notices = [one for one in first.notices if not one.message.startswith("by_file")]
     finish(first, found=first.total_matches > offset, as_json=as_json)
@@ -121,7 +121,7 @@ def diff(reading: Reading, old: Version, new: Version, as_json: AsJson = False) 
     if first.total_changes is None:
         causes = (f"{notice.file}: {notice.message}" for notice in first.notices)
         raise FileSearchError("unreadable", " ".join((first.message or "", *causes)))
-    for change in () if as_json else (one for reply in _parts(first, comparing) for one in reply.changes):
+    for change in () if as_json else (one for reply in parts(first, comparing) for one in reply.changes):
         heading = f"@@ {old}:{change.old_line} {new}:{change.new_line} @@ {change.section or ''}".rstrip()
         typer.secho(printable(heading), fg="cyan")
         for sign, text, colour in (("-", change.old, "red"), ("+", change.new, "green")):
@@ -160,13 +160,13 @@ def view(
     finish(reply, found=True, as_json=as_json)
 
 
-def _pages(reply: _Paged, call: Callable[..., _Paged]) -> Iterator[_Paged]:
+def pages(reply: _Paged, call: Callable[..., _Paged]) -> Iterator[_Paged]:
     yield reply
     while reply.next_offset is not None:
         yield (reply := call(offset=reply.next_offset))
 
 
-def _parts(reply: "ReadReply", call: Callable[..., "ReadReply"]) -> Iterator["ReadReply"]:
+def parts(reply: "ReadReply", call: Callable[..., "ReadReply"]) -> Iterator["ReadReply"]:
     yield reply
     while reply.next_start_line is not None:
         yield (reply := call(start_line=reply.next_start_line, column=reply.next_column))
