@@ -12,6 +12,7 @@ bench: $(VENV)/.bench
 bench-times: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.asked --data "$(DATA)" --json $(BENCH_RESULTS)/asked.json
 	$(BIN)/python -m benchmarks.speed --data "$(DATA)" --systems all --json $(BENCH_RESULTS)/speed.json
+	$(BIN)/python -m benchmarks.ratios --data "$(DATA)" --json $(BENCH_RESULTS)/ratios.json
 	$(BIN)/python -m benchmarks.segments --data "$(DATA)" --json $(BENCH_RESULTS)/segments.json
 	$(BIN)/python -m benchmarks.report
 

@@ -56,7 +56,7 @@ def by_set_table(figures: Figures, say: Wording) -> str:
     rows = [[say("Set", "Jeu"), say("Cases", "Cas"), *(label_of(system, say) for system in systems)]]
     for name, row in figures.items():
         cells = (
-            " / ".join(say.number(one["hit_at_5"], 1) for one in row[system].values()) for system in systems
+            "/".join(say.number(one["hit_at_5"], 1) for one in row[system].values()) for system in systems
         )
         rows.append([f"`{name}`", str(next(iter(row[systems[0]].values()))["cases"]), *cells])
     return markdown_table(rows)

@@ -1,37 +1,35 @@
 """The generated parts of the benchmarks page. Every figure in them comes from the results."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from benchmarks.asked import tables as asked_tables
-from benchmarks.asked.sets import ASKINGS
-from benchmarks.asked.tables import asking_label, by_set_table, mean_of, means_table, published_mean
+from benchmarks.asked.tables import by_set_table, mean_of, means_table, published_mean
 from benchmarks.common import markdown_table
 from benchmarks.ranking import PUBLIC_SETS, SYSTEMS
+from benchmarks.ratios.table import ratios_table
 from benchmarks.report.example import example
-from benchmarks.results import Figures
+from benchmarks.results import Figures, read_results
 from benchmarks.segments import segments_table
 from benchmarks.speed.corpora import WHOLE
 from benchmarks.speed.tables import figures_table
 from benchmarks.systems import LABELS, OURS, label_of
 from benchmarks.wording import Wording
 
-_MEASURES = {"hit_at_5": "hit@5", "hit_at_1": "hit@1"}
+_MEASURES = ("hit_at_5", "hit_at_1")
 
 
-def blocks(
-    asked: Figures, ranking: Figures, speed: Figures, segments: Figures, say: Wording
-) -> dict[str, str]:
+def blocks(say: Wording) -> dict[str, str]:
     """Markdown by marker name."""
+    asked, ranking, speed = map(read_results, ("asked", "ranking", "speed"))
     return {
         "headline": headline(asked, speed, say),
         "asked": means_table(asked, say, with_hybrid=True),
         "asked-sets": by_set_table(asked, say),
-        "asked-costs": costs_table(asked, say),
+        "asked-costs": costs(asked, say),
         "public-sets": ranking_table(ranking, [name for name in ranking if name in PUBLIC_SETS], say),
-        "other-sets": ranking_table(ranking, [name for name in ranking if name not in PUBLIC_SETS], say),
+        "other-sets": best_peer_table(ranking, [name for name in ranking if name not in PUBLIC_SETS], say),
         "speed": figures_table(speed, say),
-        "segments": segments_table(segments, say),
-        "losses": losses(asked, ranking, say),
+        "segments": segments_table(read_results("segments"), say),
+        "ratios": ratios_table(read_results("ratios"), say),
         "machine": machine(speed, say),
         "example": example(say),
     }
@@ -61,12 +59,14 @@ def headline(asked: Figures, speed: Figures, say: Wording) -> str:
     )
 
 
-def costs_table(asked: Figures, say: Wording) -> str:
-    rows = [["", say("CPU time", "Temps de calcul"), say("Reply", "Réponse")]]
-    for asking in ASKINGS:
-        seconds, size = (mean_of(asked, OURS, asking, measure) for measure in ("seconds", "reply_characters"))
-        rows.append([asking_label(asking, say), say.duration(seconds), say.number(size)])
-    return markdown_table(rows)
+def costs(asked: Figures, say: Wording) -> str:
+    size = say.number(mean_of(asked, OURS, "one", "reply_characters"))
+    one, three = (say.duration(mean_of(asked, OURS, asking, "seconds")) for asking in ("one", "three"))
+    return say(
+        f"The median reply has {size} characters. It takes {one} of CPU, and {three} with three queries.",
+        f"La réponse médiane compte {size} caractères. Elle demande {one} de calcul, et {three} avec trois "
+        "requêtes.",
+    )
 
 
 def ranking_table(ranking: Figures, names: Iterable[str], say: Wording) -> str:
@@ -78,42 +78,16 @@ def ranking_table(ranking: Figures, names: Iterable[str], say: Wording) -> str:
     return markdown_table(rows)
 
 
-def losses(asked: Figures, ranking: Figures, say: Wording) -> str:
-    """Every figure of answers found in which a peer does better, with the best peer's."""
-    rows = [
-        [
-            say("Set", "Jeu"),
-            say("Measure", "Mesure"),
-            say("Behind", "Derrière"),
-            LABELS[OURS],
-            say("Theirs", "Son score"),
-        ]
-    ]
-    for name, measure, values in _contests(asked, ranking, say):
-        best = max(values, key=lambda system: round(values[system], 1))
-        if best != OURS:
-            rows.append(
-                [
-                    f"`{name}`",
-                    measure,
-                    label_of(best, say),
-                    *(say.number(values[one], 1) for one in (OURS, best)),
-                ]
-            )
-    return markdown_table(rows, text_columns=3)
-
-
-def _contests(asked: Figures, ranking: Figures, say: Wording) -> Iterator[tuple[str, str, dict[str, float]]]:
-    """Ours comes first in each, and so wins a tie."""
-    for name, row in asked.items():
-        for asking in ASKINGS:
-            values = {
-                system: row[system][asking]["hit_at_5"] for system in asked_tables.SYSTEMS if system in row
-            }
-            yield name, asking_label(asking, say), values
-    for name, row in ranking.items():
-        for measure, label in _MEASURES.items():
-            yield name, label, {system: row[system][measure] for system in SYSTEMS if system in row}
+def best_peer_table(ranking: Figures, names: Iterable[str], say: Wording) -> str:
+    """Ours beside the peer with the best hit@5, then hit@1."""
+    rows = [[say("Set", "Jeu"), say("Cases", "Cas"), LABELS[OURS], say("Best peer", "Meilleur concurrent")]]
+    for name in names:
+        row = ranking[name]
+        peers = (system for system in row if system != OURS)
+        best = max(peers, key=lambda system: [row[system][measure] for measure in _MEASURES])
+        theirs = f"{_hits(row, best, say)} ({LABELS[best]})"
+        rows.append([f"`{name}`", say.number(row[OURS]["cases"]), _hits(row, OURS, say), theirs])
+    return markdown_table(rows)
 
 
 def machine(speed: Figures, say: Wording) -> str:
@@ -143,4 +117,4 @@ def _hits(by_system: Figures, system: str, say: Wording) -> str:
         value = round(by_system[system][measure], 1)
         is_best = all(value >= round(score[measure], 1) for score in by_system.values())
         parts.append(f"**{say.number(value, 1)}**" if is_best else say.number(value, 1))
-    return " / ".join(parts)
+    return "/".join(parts)

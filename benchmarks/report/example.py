@@ -1,4 +1,4 @@
-"""The worked example of the ranking page: every signal's weight, and what it gives two lines."""
+"""The worked example of the ranking page: what the signals give two lines."""
 
 from benchmarks.common import ROOT, markdown_table
 from benchmarks.sets import files_in
@@ -19,7 +19,8 @@ def example(say: Wording) -> str:
 
     rows = [["Signal", say("Weight", "Poids"), *("`{}:{}`".format(*places[at]) for at in columns)]]
     for name, weight in SIGNALS.items():
-        rows.append(row(f"`{name}`", say.number(weight, 2), (weight * values[name][columns]).tolist()))
+        if values[name][columns].any():
+            rows.append(row(f"`{name}`", say.number(weight, 2), (weight * values[name][columns]).tolist()))
     rows.append(row(say("Sum", "Somme"), "", sums))
     rows.append(row("`score`", "", [score for _, score in hits], 3))
     shares = ", ".join(

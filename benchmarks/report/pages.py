@@ -3,7 +3,6 @@
 from benchmarks.common import ROOT
 from benchmarks.report.blocks import blocks
 from benchmarks.report.markers import fill
-from benchmarks.results import read_results
 from benchmarks.wording import ENGLISH, FRENCH
 
 PAGES = {
@@ -14,10 +13,9 @@ PAGES = {
 
 def stale_pages() -> dict[str, str]:
     """What each page should hold, if it does not."""
-    asked, ranking, speed, segments = map(read_results, ("asked", "ranking", "speed", "segments"))
     stale = {}
     for say, pages in PAGES.items():
-        figures = blocks(asked, ranking, speed, segments, say)
+        figures = blocks(say)
         for page in pages:
             old = (ROOT / page).read_text(encoding="utf-8")
             if (new := fill(old, figures)) != old:

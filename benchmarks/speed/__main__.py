@@ -17,30 +17,25 @@ from pathlib import Path
 from benchmarks.common import ROOT, choose, parser_for, positive, show_progress, write_json
 from benchmarks.machine import describe_machine, version_of
 from benchmarks.results import Figures
-from benchmarks.speed.corpora import CORPORA, MANY, PDF, SMALL, TENFOLD, WHOLE, Query, files_of, make_queries
+from benchmarks.speed.corpora import CORPORA, SMALL, TENFOLD, WHOLE, Query, files_of, make_queries
 from benchmarks.speed.tables import figures_table
 from benchmarks.systems import OURS
 from benchmarks.wording import ENGLISH
 
-SYSTEMS = (OURS, "fts5", "tantivy", "bm25s", "ripgrep", "difflib", "difflib_pruned", "pypdf")
+SYSTEMS = (OURS, "fts5", "tantivy", "bm25s", "ripgrep", "difflib", "difflib_pruned")
 
 _INDEXES = (OURS, "fts5", "tantivy")
 COMPARED = {
     WHOLE: (*_INDEXES, "bm25s", "ripgrep"),
     SMALL: (*_INDEXES, "bm25s", "ripgrep", "difflib", "difflib_pruned"),
     TENFOLD: _INDEXES,
-    MANY: _INDEXES,
-    PDF: (OURS, "pypdf"),
 }
 # What takes seconds needs fewer repeats to give a steady figure.
 _MOST_QUERIES = {"ripgrep": 50, "difflib": 15, "difflib_pruned": 50}
-_MOST_ROUNDS = {TENFOLD: 3, MANY: 3, PDF: 3}
 
 
 def rounds_for(corpus: str, system: str, rounds: int) -> int:
-    if system.startswith("difflib") or (system != OURS and corpus in (TENFOLD, PDF)):
-        return 1
-    return min(rounds, _MOST_ROUNDS.get(corpus, rounds))
+    return 1 if system.startswith("difflib") or corpus == TENFOLD else rounds
 
 
 def probe(system: str, files: Sequence[Path], queries: Sequence[Query], cpu_time: bool) -> dict[str, float]:
@@ -50,7 +45,7 @@ def probe(system: str, files: Sequence[Path], queries: Sequence[Query], cpu_time
     if done.returncode:
         raise SystemExit(f"{system} failed on {files[0].parent}; its error is above.")
     figures: dict[str, float] = json.loads(done.stdout)
-    if system != "pypdf" and not figures["first_lines"]:
+    if not figures["first_lines"]:
         raise SystemExit(f"{system} found nothing for {queries[0].typed!r}, so its time means nothing.")
     return figures
 
@@ -71,7 +66,7 @@ def measure(data: Path, pairs: Sequence[tuple[str, str]], rounds: int, count: in
         for corpus, system in pairs:
             if turn < rounds_for(corpus, system, rounds):
                 show_progress(f"round {turn + 1}: {system} on {corpus}")
-                later = 0 if corpus == PDF else _MOST_QUERIES.get(system, count)
+                later = _MOST_QUERIES.get(system, count)
                 asked = queries[sources[corpus]][: later + 2]
                 samples[corpus, system].append(probe(system, files[corpus], asked, cpu_time))
     figures: Figures = {corpus: {} for corpus in files}
@@ -91,7 +86,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument(
         "--cpu-time",
         action="store_true",
-        help="for a busy machine; leaves out ripgrep and the PDF worker's time",
+        help="for a busy machine; leaves out ripgrep",
     )
     options = parser.parse_args(arguments)
     systems = choose(parser, options.systems, SYSTEMS)

@@ -16,7 +16,8 @@ from benchmarks.sets import files_in
 from benchmarks.systems.lines import Lines
 from benchmarks.typos import misspell
 
-WHOLE, SMALL, TENFOLD, MANY, PDF = CORPORA = ("13mb", "1mb", "130mb", "10k-files", "pdf")
+WHOLE, SMALL, TENFOLD = CORPORA = ("13mb", "1mb", "130mb")
+MANY = "10k-files"
 
 _WORD = re.compile(rb"([A-Za-z]{4,})")
 _FUNCTION_WORDS = re.compile(
@@ -34,8 +35,6 @@ class Query(NamedTuple):
 
 
 def files_of(corpus: str, data: Path) -> Sequence[Path]:
-    if corpus == PDF:
-        return files_in(data / "contracts" / "pdf")
     files = files_in(data / "contracts" / "files")
     if corpus == SMALL:
         return _that_fit(files, 1_000_000)

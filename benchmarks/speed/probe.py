@@ -42,18 +42,15 @@ def measure(system: str, files: list[str], queries: list[Any], cpu_time: bool) -
     hits = searcher.search(first)
     figures = {"first_seconds": clock() - started, "first_lines": len(hits)}
 
-    times, returned, complete = [], 0, 0
+    times, complete = [], 0
     for typed, meant in later:
         started = clock()
         hits = searcher.search(typed)
         times.append(clock() - started)
-        returned += len(hits)
         complete += any(all(word in hit.snippet.lower() for word in meant) for hit in hits)
     if later:
         figures |= {
             "later_seconds": statistics.median(times),
-            "later_p95_seconds": sorted(times)[len(times) * 95 // 100],
-            "lines_per_query": returned / len(later),
             "complete_share": complete / len(later),
         }
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from benchmarks.common import markdown_table
 from benchmarks.results import Figures
-from benchmarks.speed.corpora import MANY, PDF, SMALL, TENFOLD, WHOLE
+from benchmarks.speed.corpora import SMALL, TENFOLD, WHOLE
 from benchmarks.systems import LABELS
 from benchmarks.wording import Wording
 
@@ -14,8 +14,6 @@ def corpus_label(corpus: str, say: Wording) -> str:
         WHOLE: say("13 MB", "13 Mo"),
         SMALL: say("1 MB", "1 Mo"),
         TENFOLD: say("130 MB", "130 Mo"),
-        MANY: say("10,000 files", "10 000 fichiers"),
-        PDF: "PDF",
     }[corpus]
 
 
@@ -25,8 +23,6 @@ def columns(say: Wording) -> dict[str, tuple[str, Callable[[float], str]]]:
         "first_seconds": (say("First answer", "Première réponse"), say.duration),
         "next_run_seconds": (say("Next run", "Exécution suivante"), say.duration),
         "later_seconds": (say("Later query", "Requête suivante"), say.duration),
-        "later_p95_seconds": ("p95", say.duration),
-        "lines_per_query": (say("Lines", "Lignes"), lambda lines: say.number(lines, 1)),
         "complete_share": (say("All 3 words", "Les 3 mots"), say.percent),
         "held_bytes": (say("Memory held", "Mémoire conservée"), say.size),
         "peak_bytes": (say("Peak memory", "Pic de mémoire"), say.size),

@@ -20,7 +20,6 @@ LABELS = {
     "difflib_pruned": "difflib + quick_ratio",
     "minilm": "MiniLM",
     "ripgrep": "ripgrep",
-    "pypdf": "pypdf",
 }
 
 

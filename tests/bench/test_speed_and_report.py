@@ -3,9 +3,10 @@ import re
 
 import pytest
 
-from benchmarks.asked.sets import ASKINGS
 from benchmarks.common import ROOT
-from benchmarks.report.blocks import losses
+from benchmarks.ratios.races import RACES
+from benchmarks.ratios.table import ratios_table
+from benchmarks.report.blocks import best_peer_table
 from benchmarks.report.markers import fill
 from benchmarks.report.pages import stale_pages
 from benchmarks.sets import OWN_CASES, files_in
@@ -56,25 +57,20 @@ def test_the_speed_command_measures_a_row_in_a_fresh_process(tmp_path, capsys):
     assert "Next run" in capsys.readouterr().out
 
 
-def test_every_loss_is_listed_and_no_win_or_tie():
-    def asked(*figures):
-        return {asking: {"hit_at_5": figure} for asking, figure in zip(ASKINGS, figures, strict=True)}
+def test_ours_stands_beside_the_best_peer_and_the_winner_is_in_bold():
+    scores = {"file_search": (90, 70), "fts5": (90, 80), "bm25s": (85, 60)}
+    row = {system: {"cases": 9, "hit_at_5": five, "hit_at_1": one} for system, (five, one) in scores.items()}
+    cells = best_peer_table({"en-b": row}, ["en-b"], ENGLISH).split("\n")[2].split("|")[3:5]
+    assert list(map(str.strip, cells)) == ["**90.0**/70.0", "**90.0**/**80.0** (SQLite FTS5)"]
 
-    table = losses(
-        {
-            "en-a": {
-                "file_search": asked(60, 70, 80),
-                "chunks": asked(61, 70, 70),
-                "hybrid": asked(65, 60, 70),
-            }
-        },
-        {"en-b": {"file_search": {"hit_at_5": 90, "hit_at_1": 70}, "fts5": {"hit_at_5": 90, "hit_at_1": 80}}},
-        ENGLISH,
-    )
-    assert [[cell.strip() for cell in row.split("|")[1:-1]] for row in table.split("\n")[2:]] == [
-        ["`en-a`", "The person's question", "BM25 + embeddings", "60.0", "65.0"],
-        ["`en-b`", "hit@1", "SQLite FTS5", "70.0", "80.0"],
-    ]
+
+def test_a_race_times_both_sides_and_refuses_a_wrong_answer(tmp_path):
+    race = RACES["small-files"]
+    (tmp_path / "a.txt").write_text("Termination needs written notice.")
+    figures = {"file_search": race.ours([tmp_path / "a.txt"]), "theirs": race.theirs([tmp_path / "a.txt"])}
+    assert "10,000 small files" in ratios_table({"small-files": figures}, ENGLISH)
+    with pytest.raises(SystemExit, match="wrong answer"):
+        RACES["grep"].ours([tmp_path / "a.txt"])
 
 
 def test_the_pages_show_the_committed_results():
