@@ -13,6 +13,7 @@ from file_search.runs.local.fixed import Progress
 from file_search.runs.local.record import RunRecord
 from file_search.runs.rules import RunNotice
 from file_search.settings import Mode
+from file_search.text.wording import listed
 from file_search.tools import TOOLS, find_tool
 from file_search.tools.base import RawArguments
 from file_search.tools.calls import execute, wanted_whole
@@ -118,7 +119,7 @@ class BaseRun(ABC):
 
         A mistake gives `{"error": code, "message": ...}`, never an exception.
         """
-        return str(self.reply(name, arguments).model_dump_json())
+        return self.reply(name, arguments).model_dump_json()
 
     def reply(self, name: str, arguments: RawArguments = None) -> Reply:
         """`call`, before it is made JSON text. For a host that passes on the `image` of `view_page`."""
@@ -210,8 +211,6 @@ class Run(BaseRun):
 
 
 def _still_reading(names: Sequence[str]) -> RunNotice:
-    listed = ", ".join(names[:_MAX_WAITING_NAMED])
-    if len(names) > _MAX_WAITING_NAMED:
-        listed += f" and {len(names) - _MAX_WAITING_NAMED:,} others"
-    message = f"Not yet read, so not searched: {listed}. Reading goes on: call again to search them too."
+    named = listed(names[:_MAX_WAITING_NAMED], len(names))
+    message = f"Not yet read, so not searched: {named}. Reading goes on: call again to search them too."
     return "still_reading", message

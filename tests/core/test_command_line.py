@@ -114,6 +114,10 @@ def test_a_search_loads_nothing_that_it_does_not_use(tmp_path):
     unused |= {
         f"file_search.tools.{tool}" for tool in ("grep", "listing", "query_tables", "read", "view_page")
     }
+    typers = subprocess.check_output(
+        [sys.executable, "-c", "import sys, typer; print(*sys.modules)"], text=True
+    )
+    loaded -= set(typers.split())  # Its older releases import rich.
     assert ("file_search.tools.search" in loaded, loaded & unused) == (True, set())
 
 

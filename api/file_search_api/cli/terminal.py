@@ -31,6 +31,8 @@ _AS_OPTIONS = {
     "set allow_empty": "add --allow-empty",
     ", or Attachment(name, data)": "",
     "file_search, which": "file-search search, which",
+    "See list_files": "See file-search list",
+    "view_page shows": "file-search view shows",
 }
 
 
