@@ -6,6 +6,7 @@ import random
 
 import openpyxl
 import pytest
+import xlsxwriter
 from openpyxl.styles import Alignment
 from openpyxl.worksheet.table import Table
 from reportlab.pdfgen.canvas import Canvas
@@ -173,3 +174,34 @@ def test_a_list_keeps_its_records_whatever_their_labels_and_whatever_is_put_arou
         csv.writer(text := io.StringIO()).writerows(sheet)
         reply = ask({"a.csv": text.getvalue()}, "SELECT count(*), sum(Net) FROM a")
         assert (reply["rows"], said(reply)) == ([expected], "")
+
+
+def test_an_average_by_formula_is_no_record_but_a_share_of_the_sum_is_a_cost():
+    book = xlsxwriter.Workbook(saved := io.BytesIO(), {"in_memory": True})
+    sheet = book.add_worksheet("S")
+    for number, row in enumerate([["Item", "Cost"], ["Roof", 500], ["Door", 230], ["Gate", 80]]):
+        sheet.write_row(number, 0, row)
+    formulas = [("Reserve", "=SUM(B2:B4)*0.1", 81), ("Typical", "=AVERAGE(B2:B4)", 270)]
+    for number, (label, formula, value) in enumerate(formulas, 4):
+        sheet.write(number, 0, label)
+        sheet.write_formula(number, 1, formula, None, value)
+    book.close()
+    assert rows({"a.xlsx": saved.getvalue()}, "SELECT sum(Cost) FROM a__s") == [[891]]
+
+
+def test_a_label_that_a_pivot_table_writes_once_is_on_each_row_of_its_group():
+    text = "zone,item,n\nEast,a,105\n,b,300\nEast Total,,405\nWest,a,50\n,b,207\nWest Total,,257\n"
+    assert rows({"a.csv": text}, "SELECT sum(n) FROM a WHERE zone = 'West'") == [[257]]
+
+
+def test_a_long_list_keeps_a_payee_named_total_and_loses_a_category_that_is_one():
+    chance = random.Random(0)
+    payments = [f"2025-03-01,{chance.choice(LABELS)},{chance.randrange(9_999)}\n" for _ in range(3_000)]
+    reply = ask({"a.csv": "day,payee,amount\n" + "".join(payments)}, "SELECT count(*) FROM a")
+    assert (reply["rows"], said(reply)) == ([[3_000]], "")
+    counts = {sex: [chance.randrange(100, 9_999) for _ in range(400)] for sex in "FM"}
+    counts["Total"] = list(map(sum, zip(*counts.values(), strict=True)))
+    lines = (f"{sex},town {at},{count}\n" for sex in counts for at, count in enumerate(counts[sex]))
+    assert rows({"b.csv": "sex,town,n\n" + "".join(lines)}, "SELECT sum(n) FROM b") == [
+        [sum(counts["Total"])]
+    ]

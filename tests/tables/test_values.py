@@ -99,3 +99,9 @@ def test_a_result_says_what_it_rests_on(query):
     assert query("SELECT sum(amount) FROM statement")["basis"].startswith(
         "statement: 3 records, on lines 2 to 5."
     )
+
+
+def test_amounts_beside_a_column_of_several_currencies_get_a_notice():
+    with node({"a.csv": "item,amount,currency\na,10,EUR\nb,25,USD\n"}).run() as run:
+        assert "(EUR, USD)" in run.query_tables("SELECT sum(amount) FROM a").notices[0].message
+        assert not run.query_tables("SELECT currency, sum(amount) FROM a GROUP BY 1").notices

@@ -11,9 +11,10 @@ from file_search.process import deadlines
 from file_search.runs.corpus import Corpus
 from file_search.structure.records import times_of_lines
 from file_search.tables.staging import CELL, StagedRow, write_rows
-from file_search.text.numbers import parse_number
+from file_search.text.numbers import parse_number, suggest_decimal_comma
 
 _BLOCK_LINES = 50_000
+_SAMPLE_ROWS = 200
 
 
 class BuiltIn(NamedTuple):
@@ -46,7 +47,8 @@ def _cells(corpus: Corpus, position: int) -> Iterator[StagedRow]:
     grids = grids_of(corpus.files[position].document)
     for ordinal, grid in enumerate(grids, 1):
         sheet = grid.sheet or (str(ordinal) if len(grids) > 1 else "")
-        decimal_comma = getattr(grid, "delimiter", "") == ";"
+        sample = (cell for row in grid.rows(1, _SAMPLE_ROWS) for cell in row.values)
+        decimal_comma = suggest_decimal_comma(sample, by_default=grid.has_decimal_commas)
         for row in grid.rows():
             for column, (text, value) in enumerate(zip(row.cells, row.values, strict=True), 1):
                 if text:

@@ -69,7 +69,9 @@ def _basis(name: str, parts: Sequence[Entry], table: Loaded, layout: Layout) -> 
         where = say("{records} of {count:,} files.", records=records, count=len(parts))
     else:
         first, last = parts[0].source.first_line, parts[0].source.last_line
-        where = say("{records}, on lines {first} to {last}.", records=records, first=first, last=last)
+        where = say(
+            "{records}, on lines {first} to {last}.", records=records, first=min(first, last), last=last
+        )
     aside = say(
         "{count:,} {count:total is|totals are} in {totals}.", count=table.totals, totals=f"{TOTALS}.{name}"
     )

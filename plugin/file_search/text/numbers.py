@@ -5,6 +5,7 @@ syntax that Python and RE2 share, since DuckDB runs them too.
 """
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 MAX_CHARACTERS = 60
@@ -97,6 +98,13 @@ def parse_number(cell: str, *, decimal_comma: bool = False) -> Number | None:
 def may_have_decimal_comma(cell: str) -> bool:
     """Whether it is a number whose comma can be its decimal mark, as in `12,50 €` or `1,234`."""
     return "," in cell and len(cell) <= MAX_CHARACTERS and _with_comma(cell.strip()) is not None
+
+
+def suggest_decimal_comma(cells: Iterable[str], *, by_default: bool) -> bool:
+    """Whether more of them can be read only with a decimal comma than only with a decimal point."""
+    numbers = (cell for cell in cells if len(cell) <= MAX_CHARACTERS and not cell.isdecimal())
+    lead = sum(bool(_with_comma(cell)) - bool(_with_point(cell)) for cell in numbers)
+    return lead > 0 if lead else by_default
 
 
 def is_currency(text: str) -> bool:

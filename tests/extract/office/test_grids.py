@@ -189,7 +189,7 @@ def test_a_cell_that_its_format_makes_invisible_is_hidden():
         ("SUBTOTAL(9,B2:B4)", (2, 4)),
         ("SUM($B$2:$B$3,B4)", (2, 4)),
         ("+B2+B4", (2, 4)),
-        ("SUBTOTAL(1,B2:B4)", None),
+        ("SUBTOTAL(1,B2:B4)", (2, 4)),
         ("B4+A5", None),
         ("B4", None),
         ("SUM(B2:B4)*0.2", None),

@@ -49,7 +49,7 @@ class Area(NamedTuple):
 
 
 class Sum(NamedTuple):
-    """A cell whose formula adds up other cells of its grid."""
+    """A cell whose formula combines other rows of its column, as a sum or an average does."""
 
     row: int
     column: int
@@ -107,6 +107,11 @@ class Grid:
     def height(self) -> int:
         """The number of its last row."""
         return self.row_at(len(self.data) - 1) if self.data else 0
+
+    @property
+    def has_decimal_commas(self) -> bool:
+        """Whether the kind of file suggests that 1,234 is a fraction."""
+        return False
 
     @property
     def nbytes(self) -> int:

@@ -16,7 +16,7 @@ from file_search.extract.roles.shapes import Shape, columns_in, shapes_of
 from file_search.extract.roles.skim import Run
 from file_search.extract.roles.sums import Figures, find_sums
 from file_search.process import deadlines
-from file_search.text.numbers import Number, may_have_decimal_comma, parse_number
+from file_search.text.numbers import Number, parse_number, suggest_decimal_comma
 
 WORD_CUES = {
     "total": words.TOTAL.search,
@@ -31,6 +31,7 @@ WORD_CUES = {
     "world": words.WORLD.fullmatch,
 }
 
+_OF_A_RESULT = {"result", "total", "bare_total", "emphasised"}
 _MAX_COLUMNS = 16
 _CLOSING_ROWS = 8
 _MAX_LABEL_CHARACTERS = 120
@@ -72,8 +73,9 @@ class Body:
         """For each row, what suggests a total in its words and its looks."""
 
         cells = [[row.cells[at] if at < len(row.cells) else "" for at in self._amounts] for row in rows]
-        distinct = {cell for row in cells for cell in row}
-        comma = any(may_have_decimal_comma(cell) and len(cell.rpartition(",")[2]) != 3 for cell in distinct)
+        comma = suggest_decimal_comma(
+            {cell for row in cells for cell in row}, by_default=grid.has_decimal_commas
+        )
         self._number = lru_cache(4_096)(partial(_amount, decimal_comma=comma))
         self.figures = self._figures([list(map(self._number, row)) for row in cells])
         if sums_the_rest:
@@ -92,7 +94,8 @@ class Body:
             "sparse": 3 * lacks.bit_count() >= max(self.keys.bit_count(), 1),
             "no_label": bool(self.keys) and not self.keys & row.filled and not row.words,
             "emphasised": row.is_emphasised and not self._are_emphasised,
-            "outdented": row.indent < after.indent or _is_numbered_above(row, after),
+            "outdented": (row.indent < after.indent and not words.TOTAL.match(after.label))
+            or _is_numbered_above(row, after),
             "names_its_group": any(self._names_its_group(label, row, before) for label in self.labels[at]),
         }
         return {name for name, holds in looks.items() if holds}
@@ -115,7 +118,10 @@ class Body:
             values.clip(-1e30, 1e30),
             10.0 ** -np.array([_places(column) for column in zip(*numbers, strict=True)]),
             [bool(cues) for cues in self.cues],
-            [not cues.isdisjoint(("result", "total", "bare_total", "emphasised")) for cues in self.cues],
+            [
+                bool(cues & _OF_A_RESULT) and not row.dates
+                for row, cues in zip(self.rows, self.cues, strict=True)
+            ],
             [row.indent for row in self.rows],
         )
 

@@ -61,6 +61,8 @@ def _possible(features: set[str]) -> Sequence[Role]:
         or {"label_and_marks", "figures_follow"} <= features
     ):
         return ("record",)
+    if "under_stated_header" in features and not may_name and features.isdisjoint(("no_label", "units")):
+        return "group", "record"
     if not may_name and features & {"no_words", "many_figures"}:
         return ("record",) if "many_figures" in features else ("title", "note", "record")
     if "between_records" in features and "names_a_figure" not in features and not may_name:
@@ -154,6 +156,8 @@ class _Context:
                 "lone_over_figures": bool(row.words & over & ~left),
                 "lone_value": bool(row.values & (over | under | before.values & after.values)),
                 "continues_a_column": bool(above or below) and not row.follows_gap and is_like_the_last,
+                "lone_after_gap": row.follows_gap,
+                "capitals": row.label.isupper(),
                 "lone_in_plain_list": is_in_plain_list and is_bare,
                 "lone_among_words": (before.words & after.words & ~left) > 0,
                 "lone_among_figures": (over | under).bit_count() > 3,
@@ -213,6 +217,7 @@ class _Context:
             and all(self._is_data[position - 1 : position + 2 : 2]),
             "changes_columns": bool(above and below) and not row.figures and over != under,
             "values_under_names": is_under_names and bool(row.values & before.words) and not is_periods,
+            "under_stated_header": is_under_names and self._ends_header(before) and not row.is_marked,
             "labelled_under_names": is_under_names and row.filled == before.filled,
             "values_as_above": not is_periods and bool(row.values & under),
             "values_as_below": not is_periods and bool(row.values & over),
@@ -220,6 +225,9 @@ class _Context:
             "shares_a_word_below": not is_last and _shares_a_word(row, after),
             "above_series": is_above_series and not any((one.dates | one.years) & left for one in above),
         }
+
+    def _ends_header(self, row: Shape) -> bool:
+        return row.is_marked or row.number in self._headers or row.number == self._grid.frozen_rows
 
     def _data(self, positions: range) -> list[Shape]:
         """The nearest rows of figures, as long as they follow one another."""
@@ -255,9 +263,9 @@ def _runs_on(before: Shape, row: Shape, after: Shape) -> bool:
     if not after.figures or not _has_words(row.label, 2) or row.label.endswith(":"):
         return False
     is_lower = [one.label[0].islower() for one in (before, row, after)]
-    if before.figures:
-        return is_lower in ([False, False, True], [False, True, False])
-    return is_lower[1:] == [False, True] and _has_words(row.label, 5)
+    if is_lower[1:] == [False, True]:
+        return _has_words(row.label, 5) or (bool(before.figures) and not is_lower[0])
+    return is_lower == [False, True, False] and bool(before.figures)
 
 
 def _are_unlike_names(cells: Sequence[str], header: Shape, *, is_amid: bool) -> bool:

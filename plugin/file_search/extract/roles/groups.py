@@ -1,10 +1,12 @@
 """Which label each record stands under. A group is headed by its label alone, or by its subtotal."""
 
 from collections.abc import Collection
+from functools import reduce
+from operator import and_
 from typing import NamedTuple
 
 from file_search.extract.roles.body import Body
-from file_search.extract.roles.shapes import Shape
+from file_search.extract.roles.shapes import Shape, columns_in
 
 
 class _Group(NamedTuple):
@@ -41,6 +43,17 @@ def find_groups(body: Body, totals: Collection[int]) -> list[tuple[int, str | No
             runs.append((row.number, label))
         above = row
     return runs
+
+
+def carried_columns(body: Body, totals: Collection[int]) -> list[int]:
+    """Those that name a group on its first row only, as a pivot table does. Its subtotals prove it."""
+    subtotals = [at for at in totals if at in body.sums and body.sums[at].end < at and at - 1 not in totals]
+    records = [row for at, row in enumerate(body.rows) if at not in totals]
+    if len(subtotals) < 2:
+        return []
+    in_all = reduce(and_, (row.filled & ~row.figures for row in records))
+    in_first_rows = reduce(and_, (body.rows[body.sums[at].end].filled for at in subtotals), records[0].filled)
+    return list(columns_in(in_first_rows & ((in_all & -in_all) - 1))) if in_all else []
 
 
 def _label(heading: Shape) -> str:

@@ -1,7 +1,8 @@
 """Tells a table's totals from its records: the rows that a sum over a column would count twice."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import compress
 from math import lgamma, log, log10
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ import numpy as np
 from file_search.extract.model.grid import Grid
 from file_search.extract.roles.body import Body
 from file_search.extract.roles.frames import Frame
-from file_search.extract.roles.groups import find_groups
+from file_search.extract.roles.groups import carried_columns, find_groups
 from file_search.extract.roles.shapes import columns_in
 from file_search.extract.roles.skim import MAX_ODD_ROWS, around, skim_totals
 from file_search.extract.roles.sums import digits_of_whole, is_sum_of
@@ -27,7 +28,6 @@ _NAMES = ("total", "bare_total", "result", "all", "world")
 _WEIGHED_ALONE = (
     "total",
     "subtotal",
-    "result",
     "balance",
     "part",
     "names_its_group",
@@ -48,46 +48,55 @@ class Totals(NamedTuple):
     """Whether the table's own total is the sum of its records. None if it has none."""
     doubtful: Sequence[int] = ()
     """Records that may be totals."""
+    carried: Sequence[int] = ()
+    """The columns in which an empty cell means the same as above."""
 
 
 def find_totals(grid: Grid, frame: Frame) -> Totals:
-    """Of a long table, the rows that stand out are read, and the others only if those call for it."""
+    """Of a long table, the ends are read, then the rows that stand out, and all only if those call for it."""
     first, last, stated = frame.first_row, frame.last_row, _stated(grid, frame)
     if last - first < _LONG_ROWS:
         return _judged(Body(grid, frame, [(first, last)]), stated)
     ends, is_huge = Body(grid, frame, around((), first, last)), last - first > _MAX_ROWS
+    signs = {*_judged(ends, stated).rows, *_large_and_named(ends)}
     sizes = abs(ends.figures.values)
     has_large_end = len(sizes) > 0 and (2 * sizes[[0, -1]] > sizes.sum(axis=0)).any()
-    named = [
-        row.number for row, cues in zip(ends.rows, ends.cues, strict=True) if cues & {"bare_total", "world"}
-    ]
-    signs = {*_judged(ends, stated).rows, *named}
-    if is_huge and not (signs or stated or has_large_end or ends.headings):
+    is_quiet = not (signs or stated or has_large_end or ends.headings)
+    if is_quiet and is_huge:
         return Totals()
     odd = {first, last, *stated, *skim_totals(grid, first, last, ends.expected)}
-    if len(odd) < _LONG_ROWS + is_huge * MAX_ODD_ROWS and odd >= signs:
+    are_many = len(odd) * len(ends.rows) > 3 * (last - first)  # So many would have shown at its ends.
+    if is_quiet and (len(odd) == 2 or are_many):
+        return Totals()
+    if len(odd) < MAX_ODD_ROWS and odd >= signs and (is_huge or not are_many):
         runs = around([*odd, *frame.skipped], first, last)
-        if len(odd) == 2 and not (signs or stated or has_large_end or ends.headings):
-            return Totals()
         return _judged(Body(grid, frame, runs, sums_the_rest=True), stated)
     if is_huge:
         return Totals(doubtful=sorted(signs))  # To take out only some would hide that there are more.
     return _judged(Body(grid, frame, [(first, last)]), stated)
 
 
+def _large_and_named(body: Body) -> list[int]:
+    """The rows of a category such as Total or World, if they are mostly larger than the others."""
+    are_named = np.array([not cues.isdisjoint(("bare_total", "world")) for cues in body.cues], bool)
+    sizes = abs(body.figures.values).sum(axis=1)
+    named, others = sizes[are_named], sizes[~are_named]
+    are_large = len(named) > 1 and len(others) and np.median(named) > np.quantile(others, 0.8)
+    return [row.number for row in compress(body.rows, are_named)] if are_large else []
+
+
 def _stated(grid: Grid, frame: Frame) -> set[int]:
-    """The rows that the file calls totals. A running sum, which takes in its own row, is none."""
-    rows = {
-        row
-        for row, column, area in grid.sums
-        if column in frame.columns
-        and area.left <= column <= area.right
-        and not area.top <= row <= area.bottom
-    }
+    """The rows that the file calls totals, or works out from other rows of their column."""
+    body, derived = range(frame.first_row, frame.last_row + 1), defaultdict[int, set[int]](set)
+    for row, column, area in grid.sums:
+        if column in frame.columns and row in body and area.bottom >= body.start and area.top < body.stop:
+            derived[column].add(row)
+    # Where most rows of a column are worked out so, they are a series, such as a running sum.
+    rows = {row for own in derived.values() if len(own) <= max(0.6 * len(body), 1) for row in own}
     for area, _, total_rows in grid.ranges:
         if area.left in frame.columns:
             rows.update(range(area.bottom + 1 - total_rows, area.bottom + 1))
-    return {row for row in rows if frame.first_row <= row <= frame.last_row}
+    return rows.intersection(body)
 
 
 def _judged(body: Body, stated: Collection[int]) -> Totals:
@@ -103,6 +112,7 @@ def _judged(body: Body, stated: Collection[int]) -> Totals:
         find_groups(body, totals),
         _agrees(body, totals),
         [body.rows[at].number for at, score in scores.items() if score > _DOUBT and at not in totals],
+        carried_columns(body, totals),
     )
 
 
@@ -172,6 +182,7 @@ def evidence_of(body: Body) -> Iterator[tuple[int, dict[str, float]]]:
             # Its cues
             "named_and_adds_up_everything": is_whole and (is_named or "no_label" in cues),
             "set_apart_and_adds_up": match is not None and not cues.isdisjoint(_LOOKS),
+            "result_and_adds_up": match is not None and "result" in cues,
             "named_and_sparse": is_sparse and is_named,
             "named_and_sparse_and_adds_up": is_sparse and is_named and match is not None,
         }
@@ -227,5 +238,7 @@ def _agrees(body: Body, totals: set[int]) -> bool | None:
         return True
     # Of several rows named Total among the records, each is that of a part.
     named = [at for at in totals if "bare_total" in body.cues[at] and "subtotal" not in body.cues[at]]
-    is_whole = all(values[at].any() and not records[0] < at < records[-1] for at in named)
+    is_whole = all(
+        at not in body.sums and values[at].any() and not records[0] < at < records[-1] for at in named
+    )
     return False if named and is_whole else None

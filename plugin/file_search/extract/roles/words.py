@@ -14,7 +14,8 @@ BARE_TOTAL = re.compile(
 )
 RESULT = re.compile(
     r"""\W* (?:
-        net\b | (?:gross|operating)\ (?:profit|income|loss|earnings|margin|pay) | ebit
+        net\b(?!.*(?:sales|revenue))
+        | (?:gross|operating)\ (?:profit|income|loss|earnings|margin|pay) | ebit
         | (?:profit|income|earnings|loss)\ (?:before|after|from\ op|for\ the) | (?:amount|balance)\ due
         | marge\ (?:brute|commerciale) | r[ée]sultat | valeur\ ajout[ée]e | exc[ée]dent\ brut
         | reste\ [àa]\ payer

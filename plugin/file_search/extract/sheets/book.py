@@ -21,7 +21,7 @@ from file_search.extract.office.writer import Writer
 from file_search.extract.sheets import ods, xls, xlsb, xlsx
 from file_search.extract.sheets.lines import add_rows
 from file_search.extract.sheets.sheets import LikeRows, Sheet
-from file_search.text.wording import say
+from file_search.text.wording import listed, say
 
 _DEFAULT_NAME = re.compile(r"(?:Sheet|Feuil|Feuille) ?\d*")
 _NAMES_SHOWN = 3
@@ -98,6 +98,5 @@ def _add_lines(blocks: Iterable[Block], sheet: Sheet, out: Writer) -> None:
 
 
 def _named(sheets: list[str]) -> str:
-    names = ", ".join(repr(name[:60]) for name in sheets[:_NAMES_SHOWN])
-    more = f" and {len(sheets) - _NAMES_SHOWN} more" if len(sheets) > _NAMES_SHOWN else ""
-    return f"its sheet{'s' * (len(sheets) > 1)} {names}{more}"
+    names = listed([repr(name[:60]) for name in sheets[:_NAMES_SHOWN]], len(sheets))
+    return say("its {count:sheet|sheets} {names}", count=len(sheets), names=names)

@@ -49,6 +49,10 @@ class DelimitedGrid(Grid):
     def height(self) -> int:
         return self.number_at(self.document.line_count)
 
+    @property
+    def has_decimal_commas(self) -> bool:
+        return self.delimiter == ";"
+
     def rows(self, first: int = 1, last: int | None = None) -> Iterator[Row]:
         number = max(first, self.first_row)
         line = self.line_of(number)

@@ -1,4 +1,4 @@
-"""Which cells a formula adds up, as text or in Excel's binary form. No formula is ever calculated."""
+"""Which cells a formula combines, as text or in Excel's binary form. No formula is ever calculated."""
 
 import re
 import struct
@@ -6,10 +6,8 @@ import struct
 from file_search.extract.model.grid import Area
 from file_search.extract.sheets.sheets import areas_in
 
-_CELL = r"\$?[A-Z]{1,3}\$?\d{1,7}"
-_CALL = rf"(?:SUM\(|SUBTOTAL\((?:9|109),)(?:{_CELL}(?::{_CELL})?[,+]?)++\)"
-# SUM(B2:B9), SUBTOTAL(9,B2:B9), +B5+B9 or SUM(B2:B4)+B7
-_SUM = re.compile(rf"\+?(?:{_CALL}|{_CELL}(?=\+))(?:\+(?:{_CALL}|{_CELL}))*+")
+# A share of a sum may be a cost of its own. So may a figure from another sheet, or one that is looked up.
+_IS_NO_TOTAL = re.compile(r"[*/%^!\[]|LOOKUP|INDEX|OFFSET|IF\(")
 _COLUMN_BITS = 0x3FFF
 
 # The tokens of [MS-XLS] 2.5.198, operands first. [MS-XLSB] has the same, with rows of four bytes.
@@ -20,8 +18,7 @@ _BINARY_TOKEN = rb"""[\x25\x45\x65](?P<area>.{%d}) | [\x24\x44\x64](?P<cell>.{%d
 
 
 def summed_by(formula: str) -> list[Area]:
-    """Nothing if the formula does anything else."""
-    return areas_in(formula) if _SUM.fullmatch(formula.replace(" ", "")) else []
+    return [] if _IS_NO_TOTAL.search(formula) else areas_in(formula)
 
 
 def summed_by_tokens(formula: bytes, row_format: str) -> list[Area]:

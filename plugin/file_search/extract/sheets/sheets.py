@@ -88,10 +88,11 @@ class Sheet:
         self.hidden_columns.update(range(max(first, 0), min(last + 1, MAX_COLUMNS)))
 
     def add_sum(self, row: int, column: int, terms: Sequence[Area]) -> None:
-        """Only a sum down its own column makes a total of its row: a running balance draws on another."""
+        """Only several rows of its own column make a total of a row: a running balance draws on another."""
         if terms and all(term.left == term.right == column for term in terms):
             top, bottom = min(term.top for term in terms), max(term.bottom for term in terms)
-            self.sums.append(Sum(row, column, Area(top, column, bottom, column)))
+            if top < bottom and not any(term.top <= row <= term.bottom for term in terms):
+                self.sums.append(Sum(row, column, Area(top, column, bottom, column)))
 
 
 def cell_name(row: int, column: int) -> str:

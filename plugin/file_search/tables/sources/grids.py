@@ -95,7 +95,7 @@ def _write(
         if frame.first_row <= span.top < min(span.bottom, frame.last_row) and span.left in columns
     }
     return layout._replace(
-        decimal_comma=isinstance(grid, DelimitedGrid) and grid.delimiter == ";",
+        decimal_comma=grid.has_decimal_commas,
         merged_columns=sorted(merged),
         tags=list(tagger.tags),
         findings=list(_findings(document, grid, frame, totals.doubtful)),

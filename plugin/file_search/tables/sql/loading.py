@@ -88,8 +88,8 @@ def load_table(connection: DuckDBPyConnection, path: str, name: str, layout: Lay
         findings.append(Finding("table_layout", message))
     findings += [*_merged(every, typed.numbers, layout), *typed.findings]
     count -= empty + total_count
-    if typed.numbers and columns[0] not in typed.numbers and not layout.only_records:
-        findings += _blank_labels(columns[0], next(filter(None, filled)), count)
+    if typed.numbers and filled[every.index(columns[0])] < count + total_count and not layout.only_records:
+        findings += _blank_labels(columns[0], is_total)
 
     shown = {column.name: column.cell for column in (*columns, *typed.copies)}
     for schema, kept in (("main", f"NOT {is_total}"), (TOTALS, is_total)):
@@ -127,12 +127,12 @@ def _merged(columns: Sequence[Column], numbers: Sequence[Column], layout: Layout
             yield Finding("ambiguous_values", message, column.name)
 
 
-def _blank_labels(column: Column, filled: int, rows: int) -> Iterator[Finding]:
-    """For a first column that names each group on its first row only, as a pivot table does."""
-    if (
-        3 < 3 * filled <= 2 * rows
-        and column.rows.select(f"arg_min_null({column.cell}, rowid) NOT NULL")[0][0]
-    ):
+def _blank_labels(column: Column, is_total: str) -> Iterator[Finding]:
+    """For a first column that may name each group on its first row only."""
+    [(rows, filled, starts)] = column.rows.select(
+        f"count(*), count({column.cell}), arg_min_null({column.cell}, rowid) NOT NULL", f"NOT {is_total}"
+    )
+    if starts and filled > 1 and 3 * filled <= 2 * rows:
         sql = f"last_value({quoted(column.name)} IGNORE NULLS) OVER (ORDER BY {LINE_COLUMN})"
         message = say("is empty in many rows. If that means the same as above, use {filled}.", filled=sql)
         yield Finding("ambiguous_values", message, column.name)

@@ -6,7 +6,7 @@ becomes NULL, is counted, and keeps its text in a column beside the others.
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import compress
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 from file_search.tables.answers import Finding
@@ -16,7 +16,7 @@ from file_search.tables.sql.columns import Column, Form, Reading, matches
 from file_search.tables.staging import BREAK, EXACT
 from file_search.text.dates import DATE, TIME
 from file_search.text.numbers import MAX_CHARACTERS, MISSING, is_currency, is_missing
-from file_search.text.wording import say
+from file_search.text.wording import Message, say
 
 _AMOUNTS = Reading(numbers.DECIMAL, "TRY_CAST({v} AS DECIMAL(18,4))")
 _PLAIN = dates.PLAIN | {
@@ -102,6 +102,16 @@ def convert(columns: Sequence[Column], rows: int, *, decimal_comma: bool, has_st
             proposal = _tried(column, times.reading(column) if pattern == TIME else _AS_BOOLEAN)
         if not (proposal and _apply(column, proposal, columns, typed)):
             texts.append(column)
+    for one, other in pairwise(columns):
+        for amounts, units in ((one, other), (other, one)):
+            if (
+                amounts in typed.numbers
+                and len(names := samples.get(units, ())) > 1
+                and all(map(is_currency, names))
+            ):
+                typed.findings.append(
+                    Finding("ambiguous_values", _mixes(sorted(names), units), amounts.name, units.name)
+                )
     if texts and has_stored:
         [are_marked] = texts[0].rows.select(", ".join(f"bool_or({one.cell} ^@ '{EXACT}')" for one in texts))
         for column in compress(texts, are_marked):
@@ -195,11 +205,7 @@ def _apply(column: Column, proposal: _Proposal, columns: Collection[Column], typ
         return False
     if len(units) > 1:
         added = add("unit", reading.unit)
-        message = say(
-            "mixes currencies or units ({units}), which were not converted: group a sum by {column}.",
-            units=", ".join(units[:_MAX_UNITS_NAMED]),
-            column=quoted(added.name),
-        )
+        message = _mixes(units, added)
         note("ambiguous_values", message, added)
     elif measures:
         note("ambiguous_values", say("is in {unit}.", unit=measures[0]))
@@ -227,6 +233,14 @@ def _apply(column: Column, proposal: _Proposal, columns: Collection[Column], typ
     if kind is _NUMBERS:
         typed.numbers.append(column)
     return True
+
+
+def _mixes(units: Sequence[str], column: Column) -> Message:
+    return say(
+        "mixes currencies or units ({units}), which were not converted: group a sum by {column}.",
+        units=", ".join(units[:_MAX_UNITS_NAMED]),
+        column=quoted(column.name),
+    )
 
 
 def _count(forms: Sequence[Form]) -> int:
