@@ -44,6 +44,19 @@ def test_ids_and_the_names_of_days_and_months_are_no_difference():
     assert search({"a.log": text}, "failed").matches[0].similar == 199
 
 
+def test_numbers_of_several_parts_and_ids_in_mixed_case_are_no_difference():
+    values = ["15", "1.5", "1,500.25", "10.0.0.7", "2001:db8::7", "JbGBFcBMKMC7b5", "dcfbde"]
+    text = log_of([f"ERROR got {value} and failed" for value in values] + ["ERROR got none and failed"])
+    matches = search({"a.log": text}, "failed").matches
+    assert {match.line_number: match.similar for match in matches[:2]} == {1: 6, 8: None}
+
+
+def test_words_that_differ_late_or_in_their_order_are_a_difference():
+    messages = ["ConnectionResetFailure", "ConnectionRetryFailure", "left to right", "right to left"]
+    matches = search({"a.log": log_of(f"ERROR {one}" for one in messages)}, "ERROR").matches
+    assert [match.similar for match in matches] == [None] * 4
+
+
 def test_a_number_that_the_query_names_is_a_difference():
     messages = ["status 200 took 500 ms"] * 9 + ["status 404 took 3 ms"] * 5 + ["status 500 took 3 ms"] * 3
     matches = search({"a.log": log_of(messages)}, "status 500", mode="fuzzy").matches

@@ -87,7 +87,7 @@ class Segment:
     def templates(self) -> Ints:
         """Only logs and page furniture need them."""
         with deadlines.paused():
-            return line_templates(self.vocabulary, self.postings, self.posting_starts, self.boundaries.lines)
+            return line_templates(self.text, self.batch_starts, self.boundaries)
 
     def to_bytes(self) -> bytes:
         arrays = (

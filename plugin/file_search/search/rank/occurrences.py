@@ -10,6 +10,7 @@ from file_search.search.index.arrays import Ints, blocks, distinct, run_starts
 from file_search.search.index.cutting import MAX_WORDS, PLACE_BITS
 from file_search.search.index.selection import Selection
 from file_search.search.index.templates import scrambled
+from file_search.search.index.vocabulary import is_code
 from file_search.search.query.expansion import Term
 from file_search.search.query.terms import Wording
 
@@ -108,11 +109,15 @@ class Occurrences:
         return bits
 
     def fingerprints(self, passages: Ints) -> Ints:
-        """For each of `passages`, a hash of which variants it holds and in which places."""
+        """For each of `passages`, a hash of the variants that it holds, and of where it holds numbers."""
+        masks = [
+            _VARIANT_MASK | is_code(name) * (MAX_WORDS - 1 << _VARIANT_BITS) for _, name in self._variants
+        ]
         hashes = np.zeros(self._passage_count, np.uint64)
         for block in blocks(len(self._keys)):
             keys = self._keys[block]
-            np.add.at(hashes, keys >> _PASSAGE_SHIFT & _PASSAGE_MASK, scrambled(keys << 64 - _PASSAGE_SHIFT))
+            own = scrambled(keys & np.take(masks, keys & _VARIANT_MASK))
+            np.add.at(hashes, keys >> _PASSAGE_SHIFT & _PASSAGE_MASK, own)
         return hashes.take(passages)
 
     def best_variants(self, starts: Sequence[int], ends: Sequence[int]) -> list[dict[int, tuple[float, str]]]:
