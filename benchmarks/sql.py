@@ -4,7 +4,6 @@
 
 Each side runs in a new process. The first query is timed from the file's path to the answer: for us that
 holds reading the file, starting the worker and typing the columns; for DuckDB, read_csv into a table.
-A new run's first query on a small table, once a worker has started, is set beside a new DuckDB connection.
 """
 
 import argparse
@@ -71,21 +70,6 @@ def with_file_search(path: Path) -> Timing:
         return _timed(start, lambda: run.query_tables(QUERY).rows)
 
 
-def new_run(folder: Path) -> tuple[float, float]:
-    """The median seconds of a new DuckDB connection, and of a new run's first query."""
-    connections, queries = [], []
-    for rows in range(20, 41):
-        write_orders(path := folder / f"{rows}" / "orders.csv", rows)
-        start = perf_counter()
-        duckdb.connect().close()
-        connections.append(perf_counter() - start)
-        start = perf_counter()
-        with FileSearch([path], tables=True).run() as run:
-            run.query_tables(QUERY)
-        queries.append(perf_counter() - start)
-    return median(connections), median(queries)
-
-
 def measure(system: Callable[[Path], Timing], path: Path, repeats: int) -> Timing:
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as processes:
         first, later, answers = zip(*processes.map(system, [path] * repeats), strict=True)
@@ -101,7 +85,6 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_orders(path := Path(folder, "orders.csv"), options.rows)
         theirs, ours = (measure(system, path, options.repeats) for system in (with_duckdb, with_file_search))
-        connection, first = new_run(Path(folder))
     if ours.answer != theirs.answer:
         raise SystemExit(f"The answers differ: {ours.answer[:2]} and {theirs.answer[:2]}")
     seconds = {
@@ -111,13 +94,8 @@ def main() -> None:
     }
     rows = [[name, *(f"{1000 * one:,.0f}" for one in times)] for name, times in seconds.items()]
     print(markdown_table([[f"{options.rows:,} rows", "First query, ms", "Later, ms"], *rows]))
-    print(
-        f"\nA new run's first query: {1000 * first:.0f} ms, {first / connection:.1f} times a new connection."
-    )
     if options.json:
-        write_json(
-            options.json, {"rows": options.rows, "seconds": seconds, "new_run_ratio": first / connection}
-        )
+        write_json(options.json, {"rows": options.rows, "seconds": seconds})
 
 
 if __name__ == "__main__":
