@@ -164,6 +164,10 @@ class Writer(Random):
         sums = [[cell for cell in column if isinstance(cell, int | float)] for column in columns]
         return Line("total", [label, *(sum(column) if column else "" for column in sums)], indent)
 
+    def average(self, label: str, lines: Sequence[Line]) -> Line:
+        count, (_, *sums) = sum(line.role == "record" for line in lines), self.total(label, lines).cells
+        return Line("total", [label, *(one and one / count for one in sums)])
+
     def records(self, columns: Sequence[Callable[[], object]], count: int, indent: int = 0) -> list[Line]:
         return [Line("record", [column() for column in columns], indent) for _ in range(count)]
 
@@ -214,9 +218,9 @@ class Writer(Random):
                 )
             is_on_top = lines[0].role == "header" and not is_stale and label in TOTALS and self.maybe(0.2)
             lines = [lines[0], total, *lines[1:]] if is_on_top else [*lines, *self.some(0.2, EMPTY), total]
-            lines += self.some(0.1, self.total("Average", self.records(columns, 1)))
+            lines += self.some(0.1, self.average("Average", lines))
         elif figures and len(records) > 2 and self.maybe(0.05):
-            lines.append(self.total("Moyenne", self.records(columns, 1)))
+            lines.append(self.average("Moyenne", lines))
         return lines
 
     def grouped(self) -> list[Line]:

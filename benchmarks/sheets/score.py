@@ -15,8 +15,8 @@ from benchmarks.sheets.sets import Sheet, read_sheets
 from file_search import Attachment, FileSearch, Run
 
 FLOORS = {
-    "saus": {"Framed": 88, "Records kept": 99, "Totals, F1": 75},
-    "troy": {"Framed": 94, "Records kept": 99, "Totals, F1": 80},
+    "saus": {"Framed": 88, "Records kept": 99, "Totals, F1": 72},
+    "troy": {"Framed": 94, "Records kept": 99, "Totals, F1": 85},
 }
 """In percent. The published figures are a sheet or two above them."""
 

@@ -25,7 +25,6 @@ WORD_CUES = {
     "result": words.RESULT.match,
     "balance": words.BALANCE.fullmatch,
     "statistic": words.STATISTIC.search,
-    "average": words.AVERAGE.fullmatch,
     "part": words.PART.match,
     "all": words.ALL.match,
     "world": words.WORLD.fullmatch,

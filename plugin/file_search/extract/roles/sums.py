@@ -48,8 +48,6 @@ class Match(NamedTuple):
     parts: int
     end: int
     """The furthest row that it covers."""
-    of_totals: bool = False
-    """Whether it is made of totals alone, as a surplus is."""
 
 
 def find_sums(figures: Figures, rows: Sequence[int], grand_total: int | None) -> dict[int, Match]:
@@ -130,9 +128,8 @@ def _walk(figures: Figures, rows: Sequence[int], known: dict[int, Match] | None 
         if match is None and not is_up and may_be_result and row not in found:
             match = _best_difference(figures, row, stack)
         if match:
-            of_totals = match.parts > 1 and all(part in found for part in stack[-match.parts :])
             ends = match.end, found.get(match.end, match).end
-            found[row] = match._replace(end=max(ends) if is_up else min(ends), of_totals=of_totals)
+            found[row] = match._replace(end=max(ends) if is_up else min(ends))
             del stack[-match.parts :]
         while is_up and stack and figures.indents[stack[-1]] > figures.indents[row] and not match:
             stack.pop()  # They are some of its parts, and must not count beside it.

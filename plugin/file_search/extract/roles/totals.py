@@ -23,17 +23,9 @@ _LONG_ROWS = 1_000
 _MAX_ROWS = 50_000
 """The most that are judged one by one."""
 _MAX_CATEGORIES = 300
-_CLOSING_ROWS = 8
+_MIN_CATEGORY_DIGITS = 1.5
 _NAMES = ("total", "bare_total", "result", "all", "world")
-_WEIGHED_ALONE = (
-    "total",
-    "subtotal",
-    "balance",
-    "part",
-    "names_its_group",
-    "emphasised",
-    "outdented",
-)
+_WEIGHED_ALONE = ("total", "subtotal", "balance", "part", "names_its_group", "outdented")
 _LOOKS = ("sparse", "emphasised", "outdented")
 
 
@@ -129,16 +121,11 @@ def evidence_of(body: Body) -> Iterator[tuple[int, dict[str, float]]]:
     ends = (at for at in (summed[0], summed[-1]) if at in sums and "bare_total" in body.cues[at])
     grand_totals = {at for at in ends if is_sum_of(body.figures, at, plain)}
     wholes = {at for at, one in sums.items() if _is_whole(body, at, one.end)}
-    closings = (
-        at
-        for at in range(body.closing, len(body.rows))
-        if at in wholes or {"bare_total", "sparse"} <= body.cues[at]
-    )
-    closed = next(closings, len(body.rows))
-    proved = Counter(body.cues[at] for at, match in sums.items() if match.digits > 1 and body.cues[at])
-    alike = Counter(body.cues)
+    closings = wholes | {at for at, cues in enumerate(body.cues) if {"bare_total", "sparse"} <= cues}
+    closed = min((at for at in closings if at >= body.closing), default=len(body.rows))
+    proved = any(match.digits > 1 and body.cues[at] for at, match in sums.items())
     sizes = abs(body.figures.values)
-    are_largest = 2 * ((sizes == sizes.max(axis=0)) & (sizes > 0)).sum(axis=1) > sizes.shape[1]
+    are_largest = 2 * (sizes > np.sort(sizes, axis=0)[-2]).sum(axis=1) > sizes.shape[1]
     everything = sizes.sum()
     for at, (row, cues) in enumerate(zip(body.rows, body.cues, strict=True)):
         match = sums.get(at)
@@ -148,9 +135,7 @@ def evidence_of(body: Body) -> Iterator[tuple[int, dict[str, float]]]:
         is_whole = at in wholes
         digits = match.digits - (0 if is_whole else log10(len(summed))) if match else 0
         is_named, is_sparse = not cues.isdisjoint(_NAMES), "sparse" in cues
-        is_closing = at >= body.closing
-        has_every_key = not is_sparse and body.keys.bit_count() > 1
-        ends_list = is_last and not has_every_key
+        ends_list = is_last and (is_sparse or body.keys.bit_count() < 2)
         share = sizes[at].sum() / everything
         features: dict[str, float] = {
             "any_row": -1,
@@ -163,28 +148,22 @@ def evidence_of(body: Body) -> Iterator[tuple[int, dict[str, float]]]:
             "every_row_adds_up": match is not None and proof > 2 and bool(covered[summed].all()),
             "grand_total_confirms": match is not None and bool(grand_totals - {at}),
             "grand_total_counts_it": -(match is None and bool(grand_totals)),
-            "result_of_totals": match is not None and match.of_totals,
             "repeats_one_row": -(match is not None and match.parts == 1 and proof < 1),
             "includes_others": min(including.get(at, 0), 3) / 3,
             "largest": bool(are_largest[at] and cues),
-            "near_the_sum": ends_list and "total" in cues and 0.43 < share < 0.56 and len(summed) > 3,
             "too_small": -(ends_list and match is None and sizes.shape[1] == 1 and not are_largest[at]),
             "world_outweighs": "world" in cues and share > 0.45 and len(summed) > 3,
-            "is_that_statistic": is_closing and "statistic" in cues and _is_statistic(body, at),
+            "is_that_statistic": at >= body.closing and "statistic" in cues and _is_statistic(body, at),
             # Its place, and the rows like it
             "last": ends_list and "bare_total" in cues,
             "amid_a_list": -(match is None and not (is_first or is_last or is_sparse or proved)),
-            "statistic_at_the_end": is_closing and "average" in cues and not has_every_key,
-            "like_proved_totals": match is None and 2 * proved[cues] >= alike[cues] > 1,
             "under_the_total": at > closed and (is_sparse or "total" in cues),
             "dated": -bool(row.values & body.dates),
-            "has_every_key": -has_every_key,
             # Its cues
             "named_and_adds_up_everything": is_whole and (is_named or "no_label" in cues),
             "set_apart_and_adds_up": match is not None and not cues.isdisjoint(_LOOKS),
-            "result_and_adds_up": match is not None and "result" in cues,
+            "result_and_adds_up": min(match.digits, 1) if match and "result" in cues else 0,
             "named_and_sparse": is_sparse and is_named,
-            "named_and_sparse_and_adds_up": is_sparse and is_named and match is not None,
         }
         yield at, features | dict.fromkeys(cues.intersection(_WEIGHED_ALONE), 1)
 
@@ -198,10 +177,12 @@ def _is_whole(body: Body, at: int, end: int) -> bool:
 def _is_statistic(body: Body, at: int) -> bool:
     """Whether it is the mean, the median or an extreme of the records, in most columns."""
     values = body.figures.values
-    records = np.ma.masked_equal(values[[not cues for cues in body.cues]], 0)
+    records = values[[row for row in body.summed if row < body.closing and row not in body.sums]]
     statistics = (np.ma.mean, np.ma.median, np.ma.min, np.ma.max) if len(records) > 1 else ()
     slack = np.minimum(body.figures.rounding, abs(values[at]) / 50)
-    agreeing = ((abs(one(records, axis=0) - values[at]) <= slack).sum() for one in statistics)
+    # A zero may stand for an empty cell, which no spreadsheet counts.
+    cells = (records, np.ma.masked_equal(records, 0))
+    agreeing = ((abs(one(own, axis=0) - values[at]) <= slack).sum() for one in statistics for own in cells)
     return any(2 * count > np.count_nonzero(values[at]) for count in agreeing)
 
 
@@ -223,18 +204,16 @@ def _including_others(body: Body) -> dict[int, float]:
         if 2 < len(counts) <= min(len(labels) // 2, _MAX_CATEGORIES):
             for label in (label for label, count in counts.items() if 1 < count <= 0.4 * len(labels)):
                 digits = digits_of_whole(body.figures, labels == label) - log10(len(counts))
-                found |= dict.fromkeys(
-                    np.flatnonzero(labels == label).tolist() if digits > 1.5 else (), digits
-                )
+                if digits > _MIN_CATEGORY_DIGITS:
+                    found |= dict.fromkeys(np.flatnonzero(labels == label).tolist(), digits)
     return found
 
 
 def _agrees(body: Body, totals: set[int]) -> bool | None:
     values = body.figures.values
     records = [at for at in range(len(values)) if at not in totals]
-    if any(
-        is_sum_of(body.figures, at, records) for at in sorted(totals)[:1] + sorted(totals)[-_CLOSING_ROWS:]
-    ):
+    outermost = [*sorted(totals)[:1], *(at for at in totals if at >= body.closing), *sorted(totals)[-1:]]
+    if any(is_sum_of(body.figures, at, records) for at in outermost):
         return True
     # Of several rows named Total among the records, each is that of a part.
     named = [at for at in totals if "bare_total" in body.cues[at] and "subtotal" not in body.cues[at]]

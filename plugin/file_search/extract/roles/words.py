@@ -31,8 +31,7 @@ BALANCE = re.compile(
     )(?:\ (?:au|du|as|at|on|from)\ .*|[\W\d]*)""",  # Opening balance, Solde au 31 mars
     _FLAGS,
 )
-AVERAGE = re.compile(r"average|avg|mean|median|moyenne|m[ée]diane", _FLAGS)
-STATISTIC = re.compile(rf"\b(?:{AVERAGE.pattern}|m(?:in|ax)(?:imum)?)\b", _FLAGS)
+STATISTIC = re.compile(r"\b(?:average|avg|mean|median|moyenne|m[ée]diane|m(?:in|ax)(?:imum)?)\b", _FLAGS)
 PART = re.compile(r"\W*(?:dont\b|Dont\W+[a-zé]|(?i:of which)\b)")
 ALL = re.compile(r"\W*(?:all|both|tous|toutes|ensemble)\b", _FLAGS)
 WORLD = re.compile(r"world|monde|france\ enti[eè]re|all|tous", _FLAGS)
