@@ -21,8 +21,9 @@ from file_search.extract.grids import grids_of
 from file_search.extract.model.grid import MAX_COLUMNS, Grid
 from file_search.extract.roles import totals, weights
 from file_search.extract.roles.body import Body
-from file_search.extract.roles.features import ROLES, evidence_of
+from file_search.extract.roles.features import evidence_of
 from file_search.extract.roles.frames import find_tables
+from file_search.extract.roles.rules import ROLES
 from file_search.extract.roles.shapes import shapes_of
 
 EVERYDAY_SHEETS = 2_500

@@ -162,7 +162,7 @@ def test_a_workbook_gives_what_it_says_of_its_cells(name):
     assert (rent.style(1).unit, rent.values[1:3]) == ("€", ["10", "01:30:00"])
     assert grid.sums == (Sum(4, 1, Area(2, 1, 3, 1)),)
     assert (grid.frozen_rows, grid.outline_levels) == (1, ((2, 1), (3, 1)))
-    assert (grid.hidden_rows, grid.hidden_columns) == ((3,), (3,))
+    assert grid.hidden_rows == (3,)
     assert grid.ranges == (() if name == "a.xls" else (Range(Area(1, 0, 3, 3)),))
     assert grid.header_rows == ((1,) if name in ("a.xlsx", "a.ods") else ())
 

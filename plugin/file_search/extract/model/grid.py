@@ -100,7 +100,6 @@ class Grid:
     outline_levels: tuple[tuple[int, int], ...] = ()
     """The rows that are grouped, each with its depth from 1."""
     hidden_rows: tuple[int, ...] = ()
-    hidden_columns: tuple[int, ...] = ()
     is_hidden: bool = False
 
     @property

@@ -1,31 +1,21 @@
-"""What is known of each row of a grid, for telling records from the titles, headers and notes around them.
-
-A rule that no file is known to break narrows a row's possible roles. Anything less sure is a named feature.
-"""
+"""What is known of each row of a grid, for telling records from the titles, headers and notes around them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import pairwise
 from operator import or_
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple
 
 from file_search.extract.model.grid import Grid
 from file_search.extract.roles import words
+from file_search.extract.roles.rules import Role, possible_roles
 from file_search.extract.roles.shapes import Shape, columns_in
 from file_search.text.dates import is_period
-
-Role = Literal["title", "header", "group", "note", "record"]
-"""Totals count as records until `find_totals` has seen them."""
-ROLES: tuple[Role, ...] = get_args(Role)
 
 _REACH = 12
 """How many rows away the nearest figures are looked for."""
 _RUN_ENDS = 4
 """Of a run of like rows, this many are judged at each end."""
-_NAMES_WITHOUT_WORDS = {"periods", "one_year", "counts", "above_series", "first", "marked"}
-"""A row with no word but its label can be a header only by one of these."""
-_STARTS_A_TABLE = {"emphasised", "marked", "under_a_total", "changes_columns", "repeats_a_name", "periods"}
-"""Without one of these, a row between records must follow a gap or name several columns to be a header."""
 
 
 class Evidence(NamedTuple):
@@ -45,34 +35,7 @@ def evidence_of(grid: Grid, shapes: Sequence[Shape]) -> Iterator[Evidence]:
         around = looks[max(position - _RUN_ENDS, 0) : position + _RUN_ENDS + 1]
         if around.count(looks[position]) <= 2 * _RUN_ENDS:
             features = {name for name, holds in context.features(position).items() if holds}
-            yield Evidence(position, features, stated[position] or _possible(features))
-
-
-def _possible(features: set[str]) -> Sequence[Role]:
-    may_name = not features.isdisjoint(_NAMES_WITHOUT_WORDS)
-    if "rule" in features or {"unlabelled_words", "no_figures_above"} <= features:
-        return (
-            ("title", "header") if "lone_over_figures" in features else ("title", "header", "group", "note")
-        )
-    if "numbered_note" in features:
-        return ("note",)
-    if (
-        features & {"label_runs_on", "continues_a_column"}
-        or {"label_and_marks", "figures_follow"} <= features
-    ):
-        return ("record",)
-    if "under_stated_header" in features and not may_name and features.isdisjoint(("no_label", "units")):
-        return "group", "record"
-    if not may_name and features & {"no_words", "many_figures"}:
-        return ("record",) if "many_figures" in features else ("title", "note", "record")
-    if "between_records" in features and "names_a_figure" not in features and not may_name:
-        return "title", "group", "note", "record"
-    if "between_records" in features and features.isdisjoint(_STARTS_A_TABLE):
-        could_be_names = not features.isdisjoint(("gap_above", "names_several_figures"))
-        return ROLES if could_be_names and "unlike_names" not in features else ("group", "record")
-    if "in_plain_list" in features and features.isdisjoint(("opens_as_note", "colon_at_end", "sentence")):
-        return "header", "group", "record"
-    return ROLES
+            yield Evidence(position, features, stated[position] or possible_roles(features))
 
 
 class _Context:
@@ -92,10 +55,12 @@ class _Context:
         self._top = next((at for at, row in enumerate(shapes) if 2 * row.width > self._widest), 0)
         """The first wide row, which is most often the first header."""
         self._first_lone = next((at for at in range(self._top, len(shapes)) if shapes[at].width == 1), 0)
-        self._plain_rows = next((at for at, row in enumerate(shapes) if at and row.follows_gap), len(shapes))
-        """How many rows run on, with none empty, under a first row that names every column."""
-        if not shapes or shapes[0].words.bit_count() < _usual_width(shapes[: self._plain_rows]):
-            self._plain_rows = 0
+        gaps = (at for at in range(self._top + 1, len(shapes)) if shapes[at].follows_gap)
+        self._plain_list = range(self._top + 1, next(gaps, len(shapes)))
+        """The rows that run on, with none empty, under a first header that names every column."""
+        rows = shapes[self._top : self._plain_list.stop]
+        if len(rows) < 2 or rows[0].words.bit_count() < _usual_width(rows):
+            self._plain_list = range(0)
 
     def stated(self, row: Shape) -> Sequence[Role]:
         """The roles that the file leaves open, or none if it says nothing."""
@@ -117,7 +82,7 @@ class _Context:
         near = [*shapes[max(position - 6, 0) : position + 6], *below]
         usual, left = max(one.width for one in near), min(one.first for one in near)
         is_first, is_last, is_text_table = row is before, row is after, not above and not below
-        is_in_plain_list = 0 < position < self._plain_rows and shapes[1].width > 1
+        is_in_plain_list = position in self._plain_list and shapes[self._top + 1].width > 1
         # The columns that have values in the rows of figures below it, and in those above.
         over, under = _union(one.values for one in below), _union(one.values for one in above)
         is_narrow = 2 * row.width <= max(usual, 2)
@@ -148,7 +113,10 @@ class _Context:
             "under_a_total": not is_first and words.TOTAL.search(before.label[:100]) is not None,
         }
         if row.width == 1:
-            is_like_the_last = not is_first and bool(row.values & before.values & ~after.words)
+            # A year above words, or a span of years above single ones, heads a group.
+            is_span = bool(row.years & after.years) and len(row.label) > len(after.label) + 2
+            heads_years = is_span or bool(row.years & after.words and after.figures)
+            is_like_the_last = not is_first and bool(row.values & before.values) and not heads_years
             is_bare = len(row.label) < 40 and ":" not in row.label and not words.NOTE.match(row.label)
             return of_any_row | {
                 "lone": row.first == left,
@@ -161,8 +129,8 @@ class _Context:
                 "lone_in_plain_list": is_in_plain_list and is_bare,
                 "lone_among_words": (before.words & after.words & ~left) > 0,
                 "lone_among_figures": (over | under).bit_count() > 3,
-                "no_words": row.first == left and not row.words and not row.years & after.words,
-                "lone_year": bool(row.years & after.words),
+                "no_words": row.first == left and not row.words and not heads_years,
+                "lone_year": heads_years,
                 "label_runs_on": _runs_on(before, row, after),
                 "under_a_first_group": self._top < self._first_lone <= min(position, self._top + 1),
                 "before_indent": after.indent > row.indent,
@@ -178,10 +146,12 @@ class _Context:
         is_periods = self._periods[position] and bool(below) and not _shares_periods(row, (before, after))
         is_under_names = not is_first and not before.values and not row.follows_gap and before.width > 1
         is_above_series = _is_above_series(row, shapes[position + 1 : position + _REACH], left)
+        is_full_under_names = is_under_names and row.filled == before.filled
+        may_count = bool(below) and (not above or row.follows_gap) and not is_full_under_names
         has_years = any(one.years & ~one.first for one in (*above, *below))
         return of_any_row | {
             # Its width
-            "opens_plain_list": is_first and self._plain_rows > 1,
+            "opens_plain_list": position + 1 == self._plain_list.start,
             "in_plain_list": is_in_plain_list,
             "narrow": is_narrow,
             "pair": row.width == 2 < usual and row.first == left,
@@ -193,6 +163,7 @@ class _Context:
             "figures": bool(row.figures & ~left),
             "many_figures": position != self._top
             and (row.values & ~naming).bit_count() > max(row.width // 2, 2),
+            "opens_a_run": row.width >= usual and bool(row.figures) and self._run_follows(position),
             "dated": not is_periods and bool(row.dates | row.keys & ~naming),
             "words": is_words,
             "no_words": not naming & ~left,
@@ -201,7 +172,7 @@ class _Context:
             and 2 * row.marks.bit_count() >= row.width,
             "periods": is_periods,
             "one_year": row.values == row.years & ~left > 0 and not has_years,
-            "counts": bool(below) and len(rest) > 2 and _counts(rest, by_any_step=position == self._top),
+            "counts": may_count and len(rest) > 2 and _counts(rest, by_any_step=position == self._top),
             "units": is_words and 2 * sum(bool(words.UNIT.fullmatch(cell)) for cell in rest) > len(rest),
             "says_total": not is_words and words.TOTAL.search(row.label[:100]) is not None,
             "numbered_note": row.width < usual
@@ -218,13 +189,18 @@ class _Context:
             "changes_columns": bool(above and below) and not row.figures and over != under,
             "values_under_names": is_under_names and bool(row.values & before.words) and not is_periods,
             "under_stated_header": is_under_names and self._ends_header(before) and not row.is_marked,
-            "labelled_under_names": is_under_names and row.filled == before.filled,
+            "labelled_under_names": is_full_under_names,
             "values_as_above": not is_periods and bool(row.values & under),
             "values_as_below": not is_periods and bool(row.values & over),
             "like_a_neighbour": any(one is not row and one.kinds == row.kinds for one in (before, after)),
             "shares_a_word_below": not is_last and _shares_a_word(row, after),
             "above_series": is_above_series and not any((one.dates | one.years) & left for one in above),
         }
+
+    def _run_follows(self, position: int) -> bool:
+        """Whether the next two rows, or the only one, have the same kinds of cells."""
+        row, *next_two = self._shapes[position : position + 3]
+        return bool(next_two) and all(one.kinds == row.kinds and not one.follows_gap for one in next_two)
 
     def _ends_header(self, row: Shape) -> bool:
         return row.is_marked or row.number in self._headers or row.number == self._grid.frozen_rows
@@ -295,7 +271,7 @@ def _shares_periods(row: Shape, neighbours: Sequence[Shape]) -> bool:
 
 def _is_above_series(row: Shape, below: Sequence[Shape], left: int) -> bool:
     """Whether it has a word in the column where dates start, and go on, further down."""
-    return bool(row.words & left) and len(below) > 2 and all(one.dates & left for one in below[-2:])
+    return bool(row.words & left) and len(below) > 2 and sum(bool(one.dates & left) for one in below) > 1
 
 
 def _shares_a_word(row: Shape, other: Shape) -> bool:
@@ -308,4 +284,6 @@ def _counts(cells: Sequence[str], *, by_any_step: bool) -> bool:
     if not all(cell.isdecimal() and len(cell) < 3 for cell in digits):
         return False
     step = max(int(digits[1]) - int(digits[0]), 1) if by_any_step and len(cells) > 3 else 1
-    return all(two in (one + step, 1) and one != two for one, two in pairwise(map(int, digits)))
+    return all(
+        two == one + step or (one, two) in ((4, 1), (12, 1)) for one, two in pairwise(map(int, digits))
+    )

@@ -8,9 +8,9 @@ from operator import or_
 
 from file_search.extract.model.grid import MAX_COLUMNS, Grid
 from file_search.extract.roles import words
-from file_search.extract.roles.features import Role
 from file_search.extract.roles.layout import roles_of
 from file_search.extract.roles.names import column_names
+from file_search.extract.roles.rules import Role
 from file_search.extract.roles.shapes import Shape, columns_in, shapes_of
 from file_search.extract.roles.skim import skim_layout
 

@@ -7,7 +7,8 @@ roles wins (Viterbi's algorithm), so that a row that says little by itself is se
 from collections.abc import Sequence
 
 from file_search.extract.model.grid import Grid
-from file_search.extract.roles.features import ROLES, Evidence, Role, evidence_of
+from file_search.extract.roles.features import Evidence, evidence_of
+from file_search.extract.roles.rules import ROLES, Role
 from file_search.extract.roles.shapes import Shape
 from file_search.extract.roles.weights import LAYOUT
 from file_search.process import deadlines

@@ -176,7 +176,7 @@ def _best_difference(figures: Figures, row: int, stack: Sequence[int]) -> Match 
         best = int(agrees.sum(axis=1).argmax())
         digits, share = _evidence(values, sums[best], agrees[best], terms[[0, -1]], figures.rounding)
         digits -= log10(parts * len(signs))
-        if share >= 0.5 and (figures.may_subtract[row] or digits >= _MIN_DIGITS or parts == 2):
+        if share >= 0.5 and (figures.may_subtract[row] or digits >= _MIN_DIGITS):
             return Match(max(digits, 0), share, parts, stack[-parts])
     return None
 

@@ -134,6 +134,7 @@ def evidence_of(body: Body) -> Iterator[tuple[int, dict[str, float]]]:
         is_first, is_last = at <= summed[0], at >= summed[-1]
         is_whole = at in wholes
         digits = match.digits - (0 if is_whole else log10(len(summed))) if match else 0
+        beyond_chance = min(match.digits, 1) if match else 0
         is_named, is_sparse = not cues.isdisjoint(_NAMES), "sparse" in cues
         ends_list = is_last and (is_sparse or body.keys.bit_count() < 2)
         share = sizes[at].sum() / everything
@@ -142,7 +143,7 @@ def evidence_of(body: Body) -> Iterator[tuple[int, dict[str, float]]]:
             # Its arithmetic
             "adds_up": match is not None,
             "digits": min(max(digits, 0), 5) / 5,
-            "adds_up_everywhere": match is not None and match.share > 0.7 and sizes.shape[1] > 1,
+            "adds_up_everywhere": beyond_chance if match and match.share > 0.7 and sizes.shape[1] > 1 else 0,
             "adds_up_everything": min(digits, 3) / 3 if is_whole else 0,
             "ends_and_adds_up_everything": min(digits, 3) / 3 if is_whole and is_last else 0,
             "every_row_adds_up": match is not None and proof > 2 and bool(covered[summed].all()),
@@ -162,7 +163,7 @@ def evidence_of(body: Body) -> Iterator[tuple[int, dict[str, float]]]:
             # Its cues
             "named_and_adds_up_everything": is_whole and (is_named or "no_label" in cues),
             "set_apart_and_adds_up": match is not None and not cues.isdisjoint(_LOOKS),
-            "result_and_adds_up": min(match.digits, 1) if match and "result" in cues else 0,
+            "result_and_adds_up": beyond_chance if "result" in cues else 0,
             "named_and_sparse": is_sparse and is_named,
         }
         yield at, features | dict.fromkeys(cues.intersection(_WEIGHED_ALONE), 1)

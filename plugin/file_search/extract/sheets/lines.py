@@ -38,7 +38,6 @@ def add_rows(sheet: Sheet, rows: Iterable[SheetRow | LikeRows], out: Builder) ->
         sums=tuple(sheet.sums),
         outline_levels=tuple(sheet.outline_levels.items()),
         hidden_rows=tuple(sorted(sheet.hidden_rows)),
-        hidden_columns=tuple(sorted(sheet.hidden_columns)),
         is_hidden=sheet.is_hidden,
     )
     out.grids.append(writer.grid.build(facts))
