@@ -209,3 +209,20 @@ def test_markup_in_names_and_content_stays_text(modal):
     modal.choose("JSON")
     expect(modal.panel).to_contain_text(name)
     expect(injected).to_have_count(0)
+
+
+def test_french_notices_say_what_happened_with_its_details(visit, server):
+    files = {
+        "prix.csv": "article;prix\nthéière;12,50 €\ncafé;$3\n".encode("cp1252"),
+        "ventes.csv": b"poste,montant\nLoyer,1200\nEau,30\nGaz,70\nTotal,1300\n",
+        "vide.txt": b"",
+    }
+    modal = visit(f"{server.url}/?tool={server.tool(files, tables=True)}", "fr")
+    expect(modal.row("vide.txt")).to_contain_text("Le fichier est vide.")
+    expect(modal.row("prix.csv")).to_contain_text("a été lu en Windows-1252")
+    modal.tab("sql")
+    modal.run_sql("SELECT sum(prix) FROM prix")
+    expect(modal.panel).to_contain_text("mêle des devises ou des unités ($, €)")
+    modal.run_sql("SELECT sum(montant) FROM ventes")
+    expect(modal.panel.locator(".basis")).to_contain_text("1 total se trouve dans totals.ventes")
+    expect(modal.page.get_by_text("Détail technique")).to_have_count(0)
