@@ -2,7 +2,7 @@
 .PHONY: test-floors
 
 # The quick tests of the parts that call a library.
-FLOOR_TESTS := core extract tables mcp navigation/test_commands.py explorer/test_exploring.py hosts/test_frameworks.py \
+FLOOR_TESTS := client/test_client.py core extract tables mcp navigation/test_commands.py explorer/test_exploring.py hosts/test_frameworks.py \
 	$(addprefix server/test_,calls.py description.py files.py runs.py store.py tools.py)
 
 test-floors: export PYTHONDONTWRITEBYTECODE :=

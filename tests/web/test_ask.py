@@ -209,3 +209,14 @@ def test_french_names_why_the_model_failed(visit, asking_server, model):
         model.script[:] = FAILURES[failure][0]
         modal.ask("Quoi ?")
         expect(modal.panel.get_by_role("alert")).to_contain_text(words)
+
+
+def test_a_hang_after_a_retry_is_named_in_both_languages(visit, model, tmp_path):
+    settings = {"model": "openai:scripted", "model_base_url": model.base_url, "ask_timeout_seconds": 4}
+    with serve(tmp_path, **settings) as server:
+        for language, words in {"en": "had not replied", "fr": "n’a pas répondu à temps"}.items():
+            modal = visit(server.url, language)
+            modal.add({"a.txt": "A walrus.\n"})
+            model.script[:] = [http_error(429), Turn(hangs=True)]
+            modal.ask("Walrus?")
+            expect(modal.panel).to_contain_text(words, timeout=30_000)
