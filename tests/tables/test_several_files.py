@@ -89,3 +89,9 @@ def test_naming_the_tables_loads_none(sql, monkeypatch):
             patch.setattr("file_search.tables.workers.SqlWorker.staging", None)
             assert [f"named{len(sql)}"] in run.query_tables(sql).rows
         assert run.query_tables(f"SELECT n FROM named{len(sql)}").rows == [[1]]
+
+
+def test_only_times_without_a_year_get_a_notice_on_it():
+    sql = "SELECT min(time) FROM lines"
+    assert "year 0004" in said(ask({"a.log": "Mar  3 10:00:01 web sshd[7]: accepted\n" * 3}, sql))
+    assert not said(ask({"b.log": "2025-03-03T10:00:01Z INFO accepted\n" * 3}, sql))

@@ -124,13 +124,15 @@ def evidence_of(body: Body) -> Iterator[tuple[int, dict[str, float]]]:
     closings = wholes | {at for at, cues in enumerate(body.cues) if {"bare_total", "sparse"} <= cues}
     closed = min((at for at in closings if at >= body.closing), default=len(body.rows))
     proved = any(match.digits > 1 and body.cues[at] for at, match in sums.items())
+    recurring = _labels_of_sums(body)
     sizes = abs(body.figures.values)
     are_largest = 2 * (sizes > np.sort(sizes, axis=0)[-2]).sum(axis=1) > sizes.shape[1]
     everything = sizes.sum()
     for at, (row, cues) in enumerate(zip(body.rows, body.cues, strict=True)):
         match = sums.get(at)
-        if not (cues or match or at in including):
-            continue
+        is_dated = bool(row.values & body.dates)
+        if not (cues or at in including or (match and not is_dated)):
+            continue  # A payment may well be the sum of two others.
         is_first, is_last = at <= summed[0], at >= summed[-1]
         is_whole = at in wholes
         digits = match.digits - (0 if is_whole else log10(len(summed))) if match else 0
@@ -149,6 +151,7 @@ def evidence_of(body: Body) -> Iterator[tuple[int, dict[str, float]]]:
             "every_row_adds_up": match is not None and proof > 2 and bool(covered[summed].all()),
             "grand_total_confirms": match is not None and bool(grand_totals - {at}),
             "grand_total_counts_it": -(match is None and bool(grand_totals)),
+            "its_label_always_adds_up": match is not None and not recurring.isdisjoint(body.labels[at]),
             "repeats_one_row": -(match is not None and match.parts == 1 and proof < 1),
             "includes_others": min(including.get(at, 0), 3) / 3,
             "largest": bool(are_largest[at] and cues),
@@ -159,7 +162,7 @@ def evidence_of(body: Body) -> Iterator[tuple[int, dict[str, float]]]:
             "last": ends_list and "bare_total" in cues,
             "amid_a_list": -(match is None and not (is_first or is_last or is_sparse or proved)),
             "under_the_total": at > closed and (is_sparse or "total" in cues),
-            "dated": -bool(row.values & body.dates),
+            "dated": -is_dated,
             # Its cues
             "named_and_adds_up_everything": is_whole and (is_named or "no_label" in cues),
             "set_apart_and_adds_up": match is not None and not cues.isdisjoint(_LOOKS),
@@ -167,6 +170,13 @@ def evidence_of(body: Body) -> Iterator[tuple[int, dict[str, float]]]:
             "named_and_sparse": is_sparse and is_named,
         }
         yield at, features | dict.fromkeys(cues.intersection(_WEIGHED_ALONE), 1)
+
+
+def _labels_of_sums(body: Body) -> set[str]:
+    """Those that several rows have, each of which adds up others."""
+    on_sums = Counter(label for at, one in body.sums.items() if one.parts > 1 for label in body.labels[at])
+    elsewhere = {label for at, labels in enumerate(body.labels) if at not in body.sums for label in labels}
+    return {label for label, count in on_sums.items() if count > 1} - elsewhere
 
 
 def _is_whole(body: Body, at: int, end: int) -> bool:

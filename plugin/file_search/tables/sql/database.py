@@ -63,7 +63,8 @@ class Database:
         return table._replace(findings=packed(table.findings))
 
     def load_built_in(self, name: str, columns: Mapping[str, str], files: Sequence[str]) -> Loaded:
-        return loading.load_built_in(self._connection, self._path, name, columns, files)
+        table = loading.load_built_in(self._connection, self._path, name, columns, files)
+        return table._replace(findings=packed(table.findings))
 
     def declare(self, tables: Mapping[str, Mapping[str, str]]) -> None:
         """Make empty views with these columns, so that the catalogue shows tables that are not loaded."""
