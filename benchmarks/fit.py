@@ -2,8 +2,8 @@
 
 python -m benchmarks.fit --data DIR
 
-It sees the asked questions that are not held out, and a sample of the other sets. A pool's scores
-are read as odds, and the weights make the answer as likely as they can (a softmax loss, by Newton's method).
+It sees the asked questions that are not held out, and a sample of the other sets. From the present
+weights, it descends a smooth form of the share of answers that miss the first five hits.
 """
 
 from collections.abc import Iterable, Iterator
@@ -45,12 +45,11 @@ OTHER_SETS = {
     "fr-typos": (1.0, 600),
     "fr-wrapped": (1.0, 600),
 }
-LOG_ODDS_OF_A_POINT = 10
-SHOWN_FROM = 0.2
-HOPELESS = 0.1
-"""An answer less likely than this pulls little: no weights would find it."""
-SHRINKAGE = 0.005
-STEPS = 20
+CLOSE_SCORES = 0.04
+"""A line that is this far above the answer counts for about three quarters of a place."""
+LINES_SEEN = 25
+PULL_TO_START = 0.15
+STEPS = 150
 
 Array = NDArray[np.float64]
 Question = tuple[tuple[Path, ...], str, frozenset[Place]]
@@ -58,36 +57,43 @@ Question = tuple[tuple[Path, ...], str, frozenset[Place]]
 
 class Example(NamedTuple):
     values: Array
-    """By passage of the pool, and by signal."""
+    """By line, and by signal."""
+    offsets: Array
     is_answer: NDArray[np.bool_]
     weight: float
 
 
 def fit(examples: list[Example], start: dict[str, float], fixed: Iterable[str]) -> dict[str, float]:
-    """Weights near which the loss is least. Those that start above 0 stay at or above it."""
-    values = np.concatenate([example.values for example in examples]) * LOG_ODDS_OF_A_POINT
-    is_answer = np.concatenate([example.is_answer for example in examples])
+    """Weights near `start` at which the loss is least. Those that start above 0 stay at or above it."""
+    values, offsets, is_answer = (np.concatenate([one[at] for one in examples]) for at in range(3))
     sizes = np.array([len(example.is_answer) for example in examples])
     firsts = sizes.cumsum() - sizes
     shares = np.array([example.weight for example in examples]) / sum(example.weight for example in examples)
-    weights = np.array(list(start.values()))
-    floors, is_free = np.where(weights < 0, -np.inf, 0), ~np.isin(list(start), list(fixed))
+    weights = origin = np.array(list(start.values()))
+    floors, is_free = np.where(origin < 0, -np.inf, 0), ~np.isin(list(start), list(fixed))
+    momentum = np.zeros(len(weights))
     for _ in range(STEPS):
-        scores = values @ weights
-        odds = np.exp(scores - np.maximum.reduceat(scores, firsts).repeat(sizes))
-        chances = odds / np.add.reduceat(odds, firsts).repeat(sizes)
-        found = np.add.reduceat(chances * is_answer, firsts)
-        shown = found / (found + SHOWN_FROM)
-        pulls = shares * shown * (1 - shown) / (shown + HOPELESS)
-        slope = (pulls.repeat(sizes) * chances * (1 - is_answer / found.repeat(sizes))) @ values
-        slope += SHRINKAGE * weights
-        means = np.add.reduceat(values * chances[:, None], firsts)
-        curvature = (values.T * (pulls.repeat(sizes) * chances)) @ values - (means.T * pulls) @ means
-        curvature += SHRINKAGE * np.eye(len(weights))
-        moves = is_free & ((weights > floors) | (slope < 0))
-        weights[moves] -= np.linalg.solve(curvature[np.ix_(moves, moves)], slope[moves])
-        weights = np.maximum(weights, floors)
+        scores = values @ weights + offsets
+        best = np.maximum.reduceat(np.where(is_answer, scores, -np.inf), firsts).repeat(sizes)
+        is_best = is_answer & (scores == best)
+        above = ~is_answer * (1 + np.tanh((scores - best) / CLOSE_SCORES / 2)) / 2
+        pulls = (shares * _slope_of_loss(np.add.reduceat(above, firsts))).repeat(sizes)
+        pulls *= above * (1 - above) / CLOSE_SCORES
+        pulls -= is_best * (np.add.reduceat(pulls, firsts) / np.add.reduceat(is_best * 1.0, firsts)).repeat(
+            sizes
+        )
+        slope = (pulls @ values + PULL_TO_START * (weights - origin)) * is_free
+        # Scaling every weight would sharpen the ranks and reorder nothing.
+        free = weights * is_free
+        momentum = 0.8 * momentum + 0.2 * (slope - free * (slope @ free) / (free @ free))
+        weights = np.maximum(weights - momentum, floors)
     return dict(zip(start, weights.round(2).tolist(), strict=True))
+
+
+def _slope_of_loss(ranks: Array) -> Array:
+    """By the lines above the answer. The loss rises mostly around the fifth, and a little at the first."""
+    slopes: Array = 3 * ranks**2 / 4.5**3 / (1 + (ranks / 4.5) ** 3) ** 2 + 0.15 / (1 + ranks) ** 2
+    return slopes
 
 
 def _question_sets(data: Path) -> Iterator[tuple[str, float, list[Question]]]:
@@ -122,12 +128,13 @@ def examples_in(data: Path) -> Iterator[Example]:
     for name, weight, questions in _question_sets(data):
         show_progress(name)
         for files, query, answers in questions:
-            _, places, values, _ = indexed(files).explain(query)
-            is_answer = np.array([place in answers for place in places])
+            _, places, by_name, kept, offsets, _ = indexed(files).explain(query)
+            values = np.array([by_name[name] * kept for name in SIGNALS]).T
+            order = (-(values @ list(SIGNALS.values()) + offsets)).argsort()
+            lines = order[kept[order] > 0][:LINES_SEEN]
+            is_answer = np.array([places[at] in answers for at in lines], bool)
             if is_answer.any():
-                yield Example(
-                    np.array([values[name] for name in SIGNALS]).T, is_answer, weight / len(questions)
-                )
+                yield Example(values[lines], offsets[lines], is_answer, weight / len(questions))
 
 
 def main() -> None:

@@ -11,11 +11,12 @@ from benchmarks.asked.sets import Place
 from benchmarks.common import CACHE
 from file_search.extract import Document, ExtractOptions, cache_key, extract
 from file_search.search import FileNames, Index, Segment
-from file_search.search.index.arrays import Floats
+from file_search.search.index.arrays import Floats, rank_within
 from file_search.search.query.terms import read_wordings
 from file_search.search.rank import signals
 from file_search.search.rank.bands import assign_bands
-from file_search.search.rank.candidates import find_candidates
+from file_search.search.rank.candidates import Keyword, find_candidates
+from file_search.search.rank.fusion import ABOVE_ANY_SCORE, spread
 from file_search.search.rank.paging import best_lines
 from file_search.search.rank.ranking import rank
 from file_search.search.rank.shares import WeightedWording, weigh_terms
@@ -32,6 +33,10 @@ class Explanation(NamedTuple):
     """Where each passage of the pool is."""
     values: dict[str, Floats]
     """By signal, for each of those passages."""
+    kept: Floats
+    """The part of its score that each keeps after the better ones. 0 if it is not the best of its line."""
+    offsets: Floats
+    """What puts keyword matches first, and hidden text last."""
     first_hits: list[tuple[int, float]]
     """The position in the pool and the score of the first two."""
 
@@ -61,7 +66,14 @@ class Indexed:
             (int(passages.searchsorted(line.passage)), line.score)
             for line in best_lines(selection, ranking, 2)
         ]
-        return Explanation(weighted.wordings[0], places, explain(around, weighted.wordings[0]), hits)
+        values = explain(around, weighted.wordings[0])
+        sums = sum(weight * values[name] for name, weight in SIGNALS.items()) + np.zeros(len(passages))
+        order = (-sums).argsort(kind="stable")
+        is_best = np.empty(len(sums), bool)
+        is_best[order] = rank_within(around.starts.line[order]) == 0
+        precedence = (candidates.tiers - bands * len(Keyword))[ranking.pool]
+        kept = spread(around, sums, precedence) / np.where(sums, sums, 1) * is_best
+        return Explanation(weighted.wordings[0], places, values, kept, precedence * ABOVE_ANY_SCORE, hits)
 
 
 def explain(around: Surroundings, asked: WeightedWording) -> dict[str, Floats]:

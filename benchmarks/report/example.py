@@ -10,7 +10,7 @@ FOLDER = ROOT / "examples" / "market"
 
 
 def example(say: Wording) -> str:
-    asked, places, values, hits = Indexed(files_in(FOLDER)).explain(QUERY)
+    asked, places, values, *_, hits = Indexed(files_in(FOLDER)).explain(QUERY)
     columns = [at for at, _ in hits]
     sums = [sum(weight * values[name][at] for name, weight in SIGNALS.items()) for at in columns]
 

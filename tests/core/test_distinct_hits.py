@@ -89,7 +89,8 @@ def test_a_running_header_takes_one_place(tmp_path):
         canvas.showPage()
     canvas.save()
     matches = FileSearch(tmp_path / "a.pdf").run().file_search("wetland survey").matches
-    assert [(match.page, match.similar) for match in matches[:3]] == [(1, 6), (6, None), (2, None)]
+    assert [(match.page, match.similar) for match in matches[:2]] == [(1, 6), (6, None)]
+    assert matches[2].snippet.startswith("Wetland survey")
 
 
 @pytest.mark.parametrize("context_lines", [1, 3, 8])
@@ -135,11 +136,10 @@ def test_in_one_line_of_json_the_record_is_that_of_the_match():
     assert search({"a.json": json.dumps({"paths": paths})}, "needle").matches[0].record == "paths"
 
 
-def test_the_context_of_a_window_is_the_text_next_to_it():
-    line = "Far start. " + "Words before. " * 60 + "The heron came. " + "Words after. " * 60
+def test_a_window_has_no_context_that_is_far_from_it():
+    line = "The heron came. " + "Words after. " * 60
     (match,) = search({"a.txt": f"Line above.\n{line}\nLine below."}, "heron").matches
-    (before,), (after,) = match.before, match.after
-    assert before.lstrip("…") + match.snippet + after.rstrip("…") in line
+    assert (match.before, match.after) == (["Line above."], [])
 
 
 def test_beside_hits_several_cut_files_share_a_notice():

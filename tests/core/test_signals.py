@@ -115,7 +115,7 @@ CASES = {
 }
 
 
-SPREADING = {"SAME_SECTION", "SAME_SHORT_FILE", "SAME_FILE", "SAME_SENTENCE", "SAME_TEXT", "NEXT_LINE"}
+SPREADING = {"SAME_SECTION", "SAME_FILE", "SAME_SENTENCE", "SAME_TEXT", "NEXT_LINE"}
 
 
 def keep_only(name, monkeypatch):
@@ -155,7 +155,6 @@ def test_a_rare_word_counts_for_more_than_a_common_one():
             "SAME_SECTION",
             {"a.md": page("## One", "A heron.", "The wrong heron.", "## Two", "The right heron.")},
         ),
-        ("SAME_SHORT_FILE", two(page("A heron.", "The wrong heron."), page("The right heron.", "A heron."))),
         ("SAME_FILE", two(page("A heron.", "The wrong heron."), page("The right heron.", "A heron."))),
         (
             "SAME_SENTENCE",

@@ -24,8 +24,9 @@ _MAX_BLANK_LINES = 100
 def add_context(location: Location, document: Document, count: int, sent: set[int]) -> None:
     """Fill in `before` and `after` with up to `count` non-blank lines each, in file order.
 
-    `sent` has the numbers of the file's lines that the reply holds, and gains these. What the snippet leaves
-    out of its own line counts as the nearest line, unless it is a glance at data or at a short rest.
+    `sent` has the numbers of the file's lines that the reply holds, and gains these. When they are for
+    reading, what the snippet leaves out of its own line counts as the nearest line. A glance stops at a long
+    rest of a paragraph: the lines beyond would seem to touch the snippet.
     """
     if not count:
         return
@@ -33,15 +34,18 @@ def add_context(location: Location, document: Document, count: int, sent: set[in
     width = GLANCE_CHARACTERS if count <= MAX_GLANCE_LINES else READING_CHARACTERS
     above: list[str] = []
     below: list[str] = []
+    upward, downward = range(first - 1, 0, -1), range(last + 1, document.line_count + 1)
     if location.column and (document.wraps or count > MAX_GLANCE_LINES):
-        short = width if count <= MAX_GLANCE_LINES else 0
         text, start = document.lines(first, last), location.column - 1
         end = start + len(location.snippet)
-        if len(text[:start].strip()) > short:
-            above.append(_shown(document, first, text[:start], 0, width, from_end=True))
-        if len(text[end:].strip()) > short:
-            below.append(_shown(document, first, text[end:], end, width, from_end=False))
-    upward, downward = range(first - 1, 0, -1), range(last + 1, document.line_count + 1)
+        if count <= MAX_GLANCE_LINES:
+            upward = upward if start <= width else range(0)
+            downward = downward if len(text) - end <= width else range(0)
+        else:
+            if text[:start].strip():
+                above.append(_shown(document, first, text[:start], 0, width, from_end=True))
+            if text[end:].strip():
+                below.append(_shown(document, first, text[end:], end, width, from_end=False))
     above += islice(_lines(document, upward, sent, width, from_end=True), count - len(above))
     below += islice(_lines(document, downward, sent, width, from_end=False), count - len(below))
     location.before, location.after = above[::-1], below

@@ -1,13 +1,12 @@
 """The fourth stage, fuse: one score from those of the wordings, then less for what repeats a better hit."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
 from file_search.search.index.arrays import Flags, Floats, Ints, rank_within, run_starts
 from file_search.search.index.templates import scrambled
 from file_search.search.rank import weights as w
-from file_search.search.rank.shares import WeightedWording
 from file_search.search.rank.surroundings import Surroundings
 
 ABOVE_ANY_SCORE = 100.0
@@ -39,9 +38,7 @@ def fuse(by_wording: Iterable[Floats], is_keyword_match: Flags) -> Floats:
     return fused
 
 
-def spread(
-    around: Surroundings, wordings: Sequence[WeightedWording], scores: Floats, precedence: Ints
-) -> Floats:
+def spread(around: Surroundings, scores: Floats, precedence: Ints) -> Floats:
     """The scores, lowered for each better line from the same place, so that no page fills the hits.
 
     A line of higher `precedence` is better whatever its score. The rows of a data file and the lines of a log
@@ -55,17 +52,13 @@ def spread(
     priorities = np.maximum.reduceat(scores + precedence * ABOVE_ANY_SCORE, firsts)
     order = (-priorities).argsort(kind="stable")
     best_first = firsts.take(order)
-    files = around.files.take(best_first)
 
-    is_whole_file = (ends.section - starts.section == ends.file - starts.file).take(best_first)
-    # A query that names a file's title asks for that file, so the rules on files fade.
-    by_file = 1 - np.max([one.share_of(around.has.title) for one in wordings], axis=0).take(best_first)
+    has_sections = (ends.section - starts.section < ends.file - starts.file).take(best_first)
     texts = np.add.reduceat(_text_hashes(around), firsts).take(order)
     kept = np.empty(len(firsts))
     kept[order] = (
-        np.where(is_whole_file, w.SAME_SHORT_FILE**by_file, w.SAME_SECTION)
-        ** rank_within(starts.section.take(best_first))
-        * (w.SAME_FILE**by_file if around.files[0] != around.files[-1] else 1) ** rank_within(files)
+        w.SAME_FILE ** rank_within(around.files.take(best_first))
+        * w.SAME_SECTION ** (rank_within(starts.section.take(best_first)) * has_sections)
         * w.SAME_SENTENCE ** (rank_within(starts.sentence.take(best_first)) > 0)
         * w.SAME_TEXT ** (rank_within(texts) > 0)
     )

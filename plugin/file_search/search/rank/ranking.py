@@ -79,7 +79,7 @@ def rank(
     scores = fuse(_scores(around, query.wordings), pooled.keyword == Keyword.WHOLE_WORDS)
     scores[pooled.scores == NAMED_FILE_SCORE] = NAMED_FILE_SCORE
     relevances = dict(zip(pooled.passages.tolist(), _relevance(scores).tolist(), strict=True))
-    candidates.scores[pool] = spread(around, query.wordings, scores, precedence.take(pool))
+    candidates.scores[pool] = spread(around, scores, precedence.take(pool))
     return Ranking(candidates, bands, pool, relevances, runner_up)
 
 

@@ -7,32 +7,32 @@ what those sets lack, and are checked on the model-labelled ones.
 
 # What each function of `signals.py` weighs: those that are asked of each term, then of the whole query.
 TERM_SIGNALS = {
-    "in_passage": 0.32,
-    "in_sentence": 0.15,
-    "in_previous_sentence": 0.2,
-    "in_paragraph": 0.3,
-    "often_in_paragraph": 0.12,
-    "often_in_window": 0.23,
+    "in_passage": 0.34,
+    "in_sentence": 0.19,
+    "in_previous_sentence": 0.18,
+    "in_paragraph": 0.32,
+    "often_in_paragraph": 0.14,
+    "often_in_window": 0.26,
     "often_in_vicinity": 0.42,
-    "in_opening": 0.09,
+    "in_opening": 0.11,
     "in_heading": 0.1,
     "in_header": 0.6,
-    "in_title": 0.37,
-    "left_to_title": 0.49,
+    "in_title": 0.35,
+    "left_to_title": 0.47,
     "often_in_file": 0.54,
-    "opens_sentence": 0.11,
+    "opens_sentence": 0.13,
     "is_row": 0.3,
     "is_title": -0.9,
 }
 QUERY_SIGNALS = {
-    "all_in_line": 0.2,
+    "all_in_line": 0.35,
     "all_in_sentence": 0.3,
-    "in_order": 0.15,
+    "in_order": 0.25,
     "bound_in_order": 0.7,
     "names_row": 0.8,
-    "is_brief": 0.44,
-    "opens_section": 0.37,
-    "has_year": 0.14,
+    "is_brief": 0.41,
+    "opens_section": 0.39,
+    "has_year": 0.13,
     "has_number": 0.11,
     "is_contents_entry": -0.6,
 }
@@ -45,17 +45,15 @@ KEYWORD_MATCH = 0.2
 """Added where a line holds a wording literally."""
 
 # What a line of prose keeps of its score, for each better line in the same place.
-SAME_SECTION = 0.75
+SAME_SECTION = 0.65
 """Or page."""
-SAME_SHORT_FILE = 0.98
-"""Instead, in a file that has neither sections nor pages."""
-SAME_FILE = 0.975
-SAME_SENTENCE = 0.9
-SAME_TEXT = 0.85
+SAME_FILE = 0.985
+SAME_SENTENCE = 0.85
+SAME_TEXT = 0.92
 """A row or a header that is printed again, or a sentence that another file has too."""
-NEXT_LINE = 0.93
+NEXT_LINE = 0.94
 """These three count once."""
-LEAST_KEPT = 0.5
+LEAST_KEPT = 0.4
 
 # What a variant of a word earns, where the word itself earns 1.
 INFLECTION = 0.8
