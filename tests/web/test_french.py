@@ -41,8 +41,7 @@ def test_every_template_has_its_french_and_no_french_is_left_over():
 def test_the_french_shows_every_value_and_asks_for_no_other():
     for english, french in FRENCH.items():
         given, used = ({name for _, name, _, _ in parts(one) if name} for one in (english, french))
-        # Agreement may need a count where English does not.
-        assert given <= used <= given | {"count"}, english
+        assert used == given, english
 
 
 def test_no_reader_writes_a_notice_that_cannot_be_translated():

@@ -181,7 +181,8 @@ def test_french_has_every_string_and_every_notice(modal, server):
         const { STRINGS } = await import("./static/text/language.js");
         const shape = (value) => typeof value !== "object" ? typeof value + (value.call ? value.length : "")
             : Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, shape(inner)]));
-        return shape(STRINGS);
+        const fr = { ...STRINGS.fr, sentences: {} };  // The English ones come from the server.
+        return shape({ ...STRINGS, fr });
     }""")
     assert shapes["fr"] == shapes["en"]
     notice = server.get("/nodes/file_search")["tools"][0]["reply"]["$defs"]["Notice"]
