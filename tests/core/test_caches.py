@@ -15,6 +15,7 @@ from typer.testing import CliRunner
 
 from file_search import Attachment, Cache, FileSearch, Limits
 from file_search.extract import Document, Remark
+from file_search.process import deadlines
 from file_search.runs.local import loading, texts
 from file_search_api.cli import app
 from tests.core.helpers import EXAMPLES, codes, places
@@ -219,3 +220,13 @@ def test_killing_a_writer_100_times_never_gives_a_wrong_reply(tmp_path):
         if killed_while_writing == 100:
             return
     pytest.fail("Too few writers were killed in the middle of a write.")
+
+
+def test_a_search_counts_the_copies_of_a_very_long_line(monkeypatch):
+    cache, line, counted = Cache(), "[" + '{"city":"Paris"},' * 120_000 + '{"city":"Oslo"}]', []
+    run = FileSearch([Attachment("a.json", line)], whole_files=True, cache=cache).run()
+    run.file_search("Oslo")
+    held = cache.used_bytes
+    monkeypatch.setattr(deadlines, "check", lambda: counted.append(cache.used_bytes - held))
+    assert run.file_search("Oslo").matches
+    assert max(counted) > 3 * len(line)

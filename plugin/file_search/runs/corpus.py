@@ -4,19 +4,23 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from file_search.cache.disk import DiskCache
 from file_search.cache.memory import MemoryCache
 from file_search.extract import Document, Remark
 from file_search.inputs.left_out import LeftOutFiles
 from file_search.inputs.metadata import Filter, Metadata, check_filters, meets
 from file_search.inputs.selection import Selector
+from file_search.limits import MEGABYTE
 from file_search.process import deadlines
 from file_search.runs.rules import Turns
 from file_search.runs.segments import Indexed, Segments
 from file_search.search import FileNames, Index
 from file_search.structure import Structure
 
-_UNCOUNTED_BYTES = 8 * 1024 * 1024  # A usual search takes less, and never waits for memory.
+_UNCOUNTED_BYTES = 8 * MEGABYTE  # A usual search takes less, and never waits for memory.
+_COPIES_OF_A_LINE = 6  # While a hit is cut from it. Minified JSON is one line, of any size.
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -75,6 +79,7 @@ class Corpus:
         # The cache counts the index's segments for as long as they are held here.
         self._segments: tuple[Indexed, ...] = ()
         self._index: Index | None = None
+        self._longest_line: int | None = None
         self._names: FileNames | None = None
         self._structure: Structure | None = None
 
@@ -92,10 +97,17 @@ class Corpus:
 
     def working_memory(self, nbytes: int) -> AbstractContextManager[None]:
         """Counts what a search takes in the cache's budget. One that needs more than is left runs alone."""
+        nbytes += _COPIES_OF_A_LINE * self._longest_line_bytes()
         if nbytes < _UNCOUNTED_BYTES:
             return nullcontext()
         held = sum(one.nbytes for one in self._segments) + sum(file.document.nbytes for file in self.files)
         return self.cache.reserved(min(nbytes, max(self.cache.max_bytes - held, 0) * 3 // 4))
+
+    def _longest_line_bytes(self) -> int:
+        if self._longest_line is None:
+            large = (file.document for file in self.files if len(file.document.text) > MEGABYTE)
+            self._longest_line = max((int(np.diff(one.line_offsets).max()) for one in large), default=0)
+        return self._longest_line
 
     @property
     def names(self) -> FileNames:
