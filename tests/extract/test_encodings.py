@@ -20,7 +20,7 @@ RUSSIAN = "Протокол\nДоговор был подписан в Моск�
     [
         *((FRENCH, name, False) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-32")),
         *((FRENCH, name, True) for name in ("utf-16-le", "utf-16-be", "utf-32-le", "cp1252")),
-        *((JAPANESE, name, True) for name in ("shift_jis", "euc-jp")),
+        *((JAPANESE, name, True) for name in ("shift_jis", "euc-jp", "iso2022-jp")),
         (CHINESE, "gb18030", True),
         *((RUSSIAN, name, True) for name in ("cp1251", "koi8-r", "cp866")),
         ("Zpráva\nPříliš žluťoučký kůň úpěl ďábelské ódy, řekl ředitel.\nKonec\n", "cp1250", True),
@@ -55,6 +55,8 @@ def test_every_encoding_reads_as_the_utf8_file(text, encoding, guessed, line_end
         "Noël à Besançon",
         "item;prix\nthéière;12,5",
         "Größe",
+        "« été »",
+        "les pêcheurs",
         "It’s 5 €",
         "nom;prénom\nDupont;Hélène\nMartin;François",
     ],

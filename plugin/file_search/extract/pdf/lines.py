@@ -17,7 +17,9 @@ _WORD = re.compile(rf"[^\s{GONE}]\S*")
 _LEADER = re.compile(r"[.·…](?: ?[.·…]){3,}|[-=]{4,}")
 # A gap wider than this many text heights is no word space. LaTeX's column gap is one font size.
 _GAP = 0.95
-_RETURN_POINTS = 50
+_RETURN_POINTS = 15
+_LINE_POINTS = 4
+"""The pen goes back and down further than these for a new line, and less for an accent or a subscript."""
 # A character of running text takes about half the height of the line's ink.
 _LOOSE = 0.72
 _VERY_LOOSE = 1.15
@@ -129,14 +131,16 @@ class PageText:
         return line
 
     def _untangled(self, line: Line) -> list[Line]:
-        """PDFium makes one line of columns whose baselines are staggered. Break it at each return."""
-        if self.characters.has_right_to_left or all(one[0] < other[0] for one, other in pairwise(line.spans)):
+        """PDFium may run a line on into the next, as with staggered columns. Break it at each return."""
+        steps = (start - end for (_, end), (start, _) in pairwise(line.spans))
+        if self.characters.has_right_to_left or min(steps) > -_RETURN_POINTS:
             return [line]
-        origins = [(start, *self.characters.origin(start)) for start in self._word_starts(line)]
+        characters = self.characters
         returns = [
             start
-            for (_, x, y), (start, next_x, next_y) in pairwise(origins)
-            if next_x < x - _RETURN_POINTS and next_y < y - 1
+            for before, start in pairwise(self._word_starts(line))
+            if characters.origin(start)[0] < characters.cell(start - 2).right - _RETURN_POINTS
+            and characters.origin(start)[1] < characters.origin(before)[1] - _LINE_POINTS
         ]
         return [self._line(*bounds) for bounds in pairwise([line.start, *returns, line.end])]
 

@@ -75,6 +75,8 @@ def _encoding_of(data: bytes, named: str | None, *, is_utf8: bool) -> tuple[str,
         return "utf-8" if is_utf8 and not data.isascii() else named, True
     if is_wide:
         return apparent, False
+    if b"\x1b$B" in data[:_HEAD_BYTES] and data.isascii():  # It is valid UTF-8 too.
+        return "iso2022_jp", False
     return ("utf-8", True) if is_utf8 else (detect(data), False)
 
 
@@ -87,12 +89,13 @@ def detect(data: bytes) -> str:
         return str(name)
     sample = b"".join(islice((line for line in io.BytesIO(data) if not line.isascii()), 1_000))[: 1 << 20]
     # A few accents fit many languages: at equal weights, `théière` is read as the Slovene `théičre`.
-    # This one misread 2 of 300 French sentences, where equal weights misread 20.
-    weight = min(0.5 + sum(byte > 127 for byte in set(sample)) / 60, 0.9)
+    # So other languages weigh more as the accents grow more varied, and three say nothing.
+    accents = sum(byte > 127 for byte in set(sample))
+    weight, allowed = min(0.5 + accents / 60, 0.9), _COMMON if accents > 3 else _WESTERN
     scores = [
         ((1 if name in _WESTERN else weight) * (guess["confidence"] or 0), name)
         for guess in cchardet.detect_all(sample)
-        if (name := codec_for(guess["encoding"] or "")) and name in _COMMON
+        if (name := codec_for(guess["encoding"] or "")) and name in allowed
     ]
     return max(scores, default=(0, "utf-8"))[1]
 
