@@ -34,6 +34,8 @@ HIDDEN = [
         )
     ),
     *(f"<{name}>{FALSE}</{name}>" for name in ("dialog", "canvas", "div popover")),
+    f'<p style="d\\69splay:none">{FALSE}',
+    f'<svg><text display="none">{FALSE}</text></svg>',
     f'<input type="hidden" value="{FALSE}">',
     f"<p hidden>{FALSE}",
     f'<font color="white">{FALSE}</font>',
@@ -54,6 +56,11 @@ SHOWN = [
     f'<div style="background:#000;height:9em"></div><p style="position:absolute;color:#fff">{FALSE}',
     f"<style>p {{--ink:#000;color:var(--ink)}} .night {{--ink:#fff}}</style><p>{FALSE}",
     f'<p style="transform:translate(-50%, 10px) scale(0.9);left:900px">{FALSE}',
+    f"<style>p {{display:none}} p:first-child {{display:block}}</style><p>{FALSE}",
+    f"<style>p {{opacity:0;animation:fade-in 1s forwards}}</style><p>{FALSE}",
+    f"<style>nav {{ p {{display:none}} }}</style><p>{FALSE}",
+    f'<div style="color-scheme:dark;color:#fff">{FALSE}',
+    f"<style>body {{background:#000}} p {{color:#fff}}</style><p>{FALSE}",
     f"<dialog open>{FALSE}</dialog>",
     f"<ul><li hidden>Old<li>{FALSE}</ul>",
     f'<p style="color:#999;font-size:8px;opacity:0.5">{FALSE}',
@@ -102,14 +109,14 @@ def test_a_line_that_is_partly_hidden_is_judged_by_what_matched(name, unseen):
 
 
 def test_markdown_hides_its_comments_but_not_those_in_code():
-    text = "<!--\nrook\n-->\n\n[//]: # (crow)\n\n`<!-- swan -->`\n\n    <!-- tern -->\n\n"
+    text = "<!--\nrook\n-->\n\n[//]: # (crow)\n[a]: <> (kite)\n\n`<!-- swan -->`\n\n    <!-- tern -->\n\n"
     text += "A <the hidden part> gull <!-- wren\n"
     marked = {
         word
-        for word in ("rook", "crow", "swan", "tern", "gull", "wren")
+        for word in ("rook", "crow", "kite", "swan", "tern", "gull", "wren")
         if "hidden" in hit("a.md", text, word)
     }
-    assert marked == {"rook", "crow"}
+    assert marked == {"rook", "crow", "kite"}
 
 
 def test_the_lines_around_a_hit_mark_what_is_hidden():

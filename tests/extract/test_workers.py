@@ -217,7 +217,7 @@ def test_a_forked_child_has_workers_of_its_own():
 
 def test_a_bundled_copy_needs_only_the_import_path(tmp_path):
     shutil.copytree(Path(file_search.__file__).parent, tmp_path / "file_search")
-    reader = tmp_path / "file_search/extract/mail/letters.py"
+    reader = tmp_path / "file_search/extract/mail/writer.py"
     reader.write_text(reader.read_text().replace('finish("email"', 'finish("bundled"'))
     code = f"import sys; sys.path.insert(0, {str(tmp_path)!r}){PRELUDE}"
     assert script(code + r"print(extract('a.eml', b'To: a', ExtractOptions()).format)") == ["bundled"]

@@ -9,7 +9,7 @@ import os
 from dataclasses import replace
 
 from file_search.errors import ExtractionError, Remark
-from file_search.extract.members import labelled, name_inside, with_members
+from file_search.extract.members import Spool, labelled, name_inside, with_members
 from file_search.extract.model.cuts import is_bulky
 from file_search.extract.model.document import LEFTOVER, Document
 from file_search.extract.model.options import ExtractOptions
@@ -18,7 +18,6 @@ from file_search.extract.sniffing import CONTAINERS, HEAD_BYTES, UNSUPPORTED, bi
 from file_search.extract.text.decoding import decode
 from file_search.extract.worker.extraction import run_in_worker
 from file_search.extract.worker.jobs import Job, failure, run
-from file_search.extract.worker.spool import Spool
 from file_search.process.protocol import resolve
 from file_search.text.wording import say
 

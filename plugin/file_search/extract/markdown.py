@@ -7,23 +7,23 @@ from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.model.tables import tables_of
 from file_search.extract.text import plain
-from file_search.extract.text.escapes import blank, padded
+from file_search.extract.text.escapes import blank, padded, unescape_entities
 from file_search.extract.text.hiding import with_hidden
 from file_search.extract.text.markdown_tables import markdown_grids
-from file_search.extract.text.markup import unescape_entities
 
 _CODE = r"(?s:```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z))|`[^`\n]{1,400}`"
 _ESCAPE = re.compile(rf"(?P<code>{_CODE})|\\(?P<escaped>[-_*#<>\[\]().!+$~|&%])|&#?\w{{1,32}};")
 _MAY_HAVE_ESCAPES = (re.compile(rb"\\[!-/<>\[\]_|~]"), re.compile(rb"&#?\w{1,32};"))
 _MAY_HIDE = (
-    re.compile(rb"<(?:!--|\w++ [^<>]{0,500}(?:hidden|style|color|class))"),
+    re.compile(rb"<(?:!--|script|\w++ [^<>]{0,500}(?:hidden|style|color|class))"),
     re.compile(rb"\]: *+(?:#|<>) "),
 )
+_TAGS = "div|span|p|font|[abiu]|section|small|style|script|t[dhr]|table|h[1-6]|[ou]l|li|em|strong|details|pre"
 _NOT_HTML = re.compile(
     rf"""{_CODE}
     |\n\n(?:(?:\ {{4}}|\t).*+\n)++  # indented code
     |\\<
-    |<(?!!--|/?(?:div|span|p|font|[abiu]|section|small|style|t[dhr]|table)[\s>])  # <the hidden file>""",
+    |<(?!!--|>|/?(?:{_TAGS})[\s>])  # <the hidden file>""",
     re.VERBOSE,
 )
 # A link that leads nowhere and that nothing uses, such as `[//]: # (a note)`.
@@ -63,7 +63,7 @@ def _hidden(source: str) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     for node in Tree(html, StyleSheet(html, lambda _: b"")).nodes:
         is_comment = node.kind == "comment" and html.endswith("-->", 0, node.end)
-        if is_comment or (node.appearance.look.is_hidden and node.kind != "comment"):
+        if is_comment or node.kind == "raw" or (node.appearance.look.is_hidden and node.kind != "comment"):
             spans.append((spans.pop()[0] if spans and spans[-1][1] == node.start else node.start, node.end))
         elif node.kind == "text":
             spans += (note.span() for note in _NOTE.finditer(html, node.start, node.end))

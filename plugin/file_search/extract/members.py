@@ -7,17 +7,18 @@ archives cannot multiply them. A member's name is a label: nothing here opens a 
 import re
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
-from typing import TypeAlias
+from tempfile import SpooledTemporaryFile
+from typing import Self, TypeAlias
 
 from file_search.errors import Remark
 from file_search.extract.model.document import Document, Embedded, Member
-from file_search.extract.worker.spool import Spool
 from file_search.limits import Limits
 from file_search.text.wording import say
 
-Read: TypeAlias = Callable[[str, bytes, Spool], Document]
+Read: TypeAlias = Callable[[str, bytes, "Spool"], Document]
 """Reads one file from its name and bytes, and puts the files inside it on the spool."""
 
 # All the members of a file share this many times `parse_timeout_seconds`.
@@ -25,6 +26,38 @@ _TIMEOUTS = 10
 _NAME_CHARACTERS = 200
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _COMPRESSED = (".gz", ".bz2", ".xz")
+_MEMORY_BYTES = 8 * 1024 * 1024
+
+
+class Spool:
+    """Holds the files that a worker found inside another until each is read, on disk once they are large."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._entries: list[tuple[str, int, int, Remark | None]] = []
+        self._file = SpooledTemporaryFile(_MEMORY_BYTES)  # noqa: SIM115 - closed on exit
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(OSError):  # On a full disk, closing tries the failed write again.
+            self._file.close()
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def add(self, file: Embedded) -> None:
+        """Raises OSError if the temporary folder has no room."""
+        self._file.write(file.data)
+        self._file.flush()
+        self._entries.append((file.name, self.size, len(file.data), file.remark))
+        self.size += len(file.data)
+
+    def __iter__(self) -> Iterator[Embedded]:
+        for name, start, size, remark in self._entries:
+            self._file.seek(start)
+            yield Embedded(name, self._file.read(size), remark)
 
 
 def with_members(name: str, document: Document, spool: Spool, read: Read, limits: Limits) -> Document:

@@ -63,7 +63,7 @@ _EXTENSIONS = {
     _text("yaml", "text.escapes:read_yaml"): "yaml yml",
     _text("code", "text.escapes:read_settings"): "toml properties",
     _text("html", "html.pages:read", wraps=True): "html htm xhtml",
-    _text("xml", "text.markup:read_xml"): "xml svg xsd xsl xslt rss atom xlf xliff plist kml gpx",
+    _text("xml", "text.escapes:read_xml"): "xml svg xsd xsl xslt rss atom xlf xliff plist kml gpx",
     _binary("pdf", "pdf:read"): "pdf",
     _binary("docx", "office.word:read"): "docx docm dotx",
     _binary("pptx", "office.slides:read"): "pptx pptm ppsx potx",

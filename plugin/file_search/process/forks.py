@@ -9,16 +9,16 @@ class _Renewable(Protocol):
     def _after_fork(self) -> None: ...
 
 
-_WATCHED: WeakSet[_Renewable] = WeakSet()
+_OWNERS: WeakSet[_Renewable] = WeakSet()
 
 
 def renew_after_fork(owner: _Renewable) -> None:
     """Have each forked child call `owner._after_fork()`, for as long as `owner` lives."""
-    _WATCHED.add(owner)
+    _OWNERS.add(owner)
 
 
 def _renew() -> None:
-    for owner in list(_WATCHED):
+    for owner in list(_OWNERS):
         owner._after_fork()
 
 

@@ -4,6 +4,7 @@ import struct
 
 import pytest
 from docx import Document
+from docx.enum.dml import MSO_THEME_COLOR as WordThemeColour
 from docx.shared import RGBColor as WordColour
 from pptx.dml.color import RGBColor
 from pptx.enum.dml import MSO_THEME_COLOR
@@ -163,3 +164,19 @@ def test_the_text_of_an_opendocument_master_is_read_once_without_its_prompts():
     styles = open_document("text", f'<style:master-page style:name="M">{master}</style:master-page>')
     parts["styles.xml"] = unzipped(styles)["content.xml"]
     assert lines("a.odp", zipped(parts)) == ["Pay", "Secret", "Pay"]
+
+
+@pytest.mark.parametrize(("row", "is_hidden"), [(0, None), (1, True)])
+def test_a_table_style_may_colour_only_the_header(row, is_hidden):
+    cell = (letter := Document()).add_table(2, 2, style="Light List Accent 1").cell(row, 1)
+    cell.paragraphs[0].add_run("twelve").font.color.theme_color = WordThemeColour.BACKGROUND_1
+    assert hit("a.docx", saved(letter), "twelve").get("hidden") is is_hidden
+
+
+def test_a_placeholder_stands_where_its_layout_puts_it():
+    deck, _ = slide()
+    page = deck.slides.add_slide(deck.slide_layouts[1])
+    page.shapes.add_shape(1, 0, 0, 200_000, 200_000)
+    page.placeholders[1].text = "twelve"
+    whitened(page, page.placeholders[1], None)
+    assert hit("a.pptx", saved(deck), "twelve")["hidden"]

@@ -1,7 +1,7 @@
 """Which declarations of a page's style sheets apply to an element, on a desktop screen.
 
 Selectors are followed as far as names, classes, ids, attributes and ancestors go. Under any other, such as
-`:nth-child(2)`, a colour is taken as unknown, so that no text is called hidden by mistake.
+`:nth-child(2)`, what a rule sets is taken as unknown, so that no text is called hidden by mistake.
 """
 
 import re
@@ -22,10 +22,18 @@ _PIECE = re.compile(r"([^{}]*+)([{}]|\Z)")
 _WIDTH = re.compile(r"(min|max)-(?:device-)?width\s*+:\s*+(\d{1,6})[.\d]*+(r?em)?")
 _SIMPLE = re.compile(r"""([.#]?)([\w-]++)|\[([\w-]++)(?:=["']?([^"'\]]*+)["']?)?\]""")
 _PSEUDO = re.compile(r":[\w:-]++(?:\([^()]*+\))?|.*[+~]|\[[^\[\]]*+\]")
+_ACTION = re.compile(r":(?:hover|focus|active|checked|target|:|before|after)")
+_ESCAPE = re.compile(r"\\([0-9a-f]{2}) ?")
+_ALIASES = {
+    "background-color": "background",
+    "-webkit-text-fill-color": "color",
+    "animation-name": "animation",
+}
 _PROPERTIES = re.compile(
     r"display|visibility|opacity|color|background(-color|-image)?|font(-size|-family|-weight)?|overflow(-[xy])?"
     r"|(max-)?(height|width)|position|(margin-)?(left|top)|right|bottom|clip(-path)?|transform|scale"
     r"|filter|content-visibility|vertical-align|text-(indent|shadow|decoration(-line)?)"
+    r"|-webkit-text-fill-color|animation(-name)?|box-shadow|color-scheme"
 )
 _VARIABLE = re.compile(r"(?<![\w-])(--[\w-]++)\s*+:([^;{}\"'<]{1,100}+)")
 _VARIABLE_USE = re.compile(r"var\(\s*+(--[\w-]++)[^()]*+\)")
@@ -34,6 +42,7 @@ _SCREEN_PIXELS = 1280
 _MAX_RULES_A_KEY = 200
 _MAX_TRIES = 500_000
 _MAX_ANCESTORS = 50
+_MAX_NESTING = 4
 
 
 @dataclass(slots=True, eq=False)
@@ -108,8 +117,12 @@ class StyleSheet:
 
     def _add(self, selector: str, declarations: dict[str, str]) -> None:
         if re.search(r"[:+~^$|]|\*=", selector):
+            may_show = () if _ACTION.search(selector) else ("display", "opacity")
+            unknown = (name for name in declarations if name in ("color", "background", *may_show))
+            declarations = {
+                name: "unknown" for name in unknown if declarations[name].strip() not in ("none", "0")
+            }
             selector = _PSEUDO.sub("", selector)
-            declarations = {name: "unknown" for name in declarations if name in ("color", "background")}
         steps = [
             (frozenset(_keys(compound)), bool(child))
             for child, compound in reversed(re.findall(r"(>?)\s*+([^\s>]++)", selector))
@@ -146,7 +159,7 @@ def _rules(text: str) -> Iterator[tuple[str, dict[str, str]]]:
             passed_over += not _applies(head)
         elif heads:
             if not passed_over and (declarations := _declarations(content)) and not heads[-1].startswith("@"):
-                yield heads[-1], declarations
+                yield " ".join(head for head in heads[-_MAX_NESTING:] if head[:1] != "@"), declarations
             passed_over -= not _applies(heads.pop())
 
 
@@ -164,13 +177,10 @@ def _is_for_screen(query: str) -> bool:
 
 
 def _declarations(text: str) -> dict[str, str]:
-    """Those that bear on what a reader sees. A background's colour goes under `background`."""
+    """Those that bear on what a reader sees."""
+    text = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
     pairs = ((name.strip(), value) for name, _, value in (one.partition(":") for one in text.split(";")))
-    return {
-        name.replace("background-color", "background"): value
-        for name, value in pairs
-        if _PROPERTIES.fullmatch(name)
-    }
+    return {_ALIASES.get(name, name): value for name, value in pairs if _PROPERTIES.fullmatch(name)}
 
 
 def _matches(rule: _Rule, tag: Tag) -> bool:

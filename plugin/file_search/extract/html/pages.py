@@ -19,9 +19,14 @@ from file_search.extract.office.blocks import flatten
 from file_search.extract.office.spans import raised
 from file_search.extract.office.symbols import as_drawn
 from file_search.extract.office.writer import Writer
-from file_search.extract.text.escapes import blank, padded, unescape_json, without_data_uris
+from file_search.extract.text.escapes import (
+    blank,
+    padded,
+    unescape_entities,
+    unescape_json,
+    without_data_uris,
+)
 from file_search.extract.text.hiding import with_hidden
-from file_search.extract.text.markup import unescape_entities
 from file_search.text.markers import ASIDE, FILLER
 
 _PRESENTATION = re.compile(

@@ -14,12 +14,13 @@ from file_search.extract.office.symbols import is_symbol_font
 # What a tag means where no style says otherwise.
 _DEFAULTS = {
     **{name: {"text-decoration": "line-through"} for name in ("s", "del", "strike")},
-    **{name: {"display": "none"} for name in ("template", "datalist", "noembed", "noframes")},
+    **{name: {"display": "none"} for name in ("template", "datalist", "noembed", "noframes", "desc")},
     # What these hold is for browsers that cannot show them.
     **{name: {"visibility": "hidden"} for name in ("iframe", "video", "audio", "canvas")},
     **{name: {"font-weight": "bold"} for name in ("b", "strong")},
     "sup": {"vertical-align": "super"},
     "sub": {"vertical-align": "sub"},
+    "svg": {"background": "unknown"},
     "a": {"color": "#0000ee"},
 }
 _ATTRIBUTES = {
@@ -28,10 +29,11 @@ _ATTRIBUTES = {
     "bgcolor": "background",
     "background": "background-image",
     "face": "font-family",
+    **{name: name for name in ("display", "visibility", "opacity")},  # As SVG has them.
 }
 _POSITIONS: dict[str, Position] = {"super": "superscript", "sub": "subscript"}
 _LENGTH = re.compile(r"(?:^|\s)(-?(?:\d{1,9}(?:\.\d{1,9})?|\.\d{1,9}))([a-z%]*+)")
-_POINTS = {"": 0.75, "px": 0.75, "pt": 1, "rem": 12, "in": 72, "cm": 28, "mm": 2.8}
+_POINTS = {"": 0.75, "px": 0.75, "pt": 1, "rem": 12, "in": 72, "cm": 28, "mm": 2.8, "vh": 8, "vw": 10}
 _NEARLY_ZERO = r"(?:0++(?:\.0\d*+)?|\.0\d*+)%?"
 _COLLAPSED = re.compile(
     rf"""(?:scale[xy]?|opacity|circle)\({_NEARLY_ZERO}(?:px)?[,)\ ]  # scale(0.01)
@@ -40,7 +42,9 @@ _COLLAPSED = re.compile(
     re.VERBOSE,
 )
 _CLEAR = re.compile(r"\w{3,4}\((?:[\d.%]++[ ,/]++){3}0*+(?:\.0\d*+)?%?\)|#\w{3}0|#\w{6}0\w")
-_OPAQUE = re.compile(r"^(rgb|hsl)a?\( *+([\d.%]++)[ ,]++([\d.%]++)[ ,]++([\d.%]++)(?:[ ,/]++1)? *+\)")
+_OPAQUE = re.compile(
+    r"^(rgb|hsl)a?\( *+([\d.%]++)[ ,]++([\d.%]++)[ ,]++([\d.%]++)(?:[ ,/]++(?:1|0?\.9\d*+))? *+\)"
+)
 _NO_PICTURE = re.compile(r" (?:none|(?:no-)?repeat|scroll|0%?)(?!\S)")
 _OFF_SCREEN_POINTS = -700
 _FAR_POINTS = 3_700
@@ -113,7 +117,8 @@ def _restyled(outer: Appearance, declarations: tuple[tuple[str, str], ...]) -> A
 
 
 def _background(style: Mapping[str, str], outer: Appearance) -> Colour | None:
-    if style.get("background-image", "none") != "none":
+    is_painted = style.get("background-image", "none") != "none" or "inset" in style.get("box-shadow", "")
+    if is_painted or style.get("color-scheme", "").removeprefix("only ").startswith("dark"):
         return None
     below = outer.under_floats if style.get("position") in ("absolute", "fixed") else outer.background
     return _colour(_NO_PICTURE.sub("", style.get("background", "")), below, below)
@@ -145,11 +150,12 @@ def _is_removed(style: Mapping[str, str]) -> bool:
         found = (_points(style[name]) for name in names if name in style and style[name][-1:] != "%")
         return [length for length in found if length is not None] or [_DEFAULT_POINTS]
 
+    is_faded = any(re.fullmatch(_NEARLY_ZERO, style.get(name, "")) for name in ("opacity", "scale"))
     is_clipped = any(style.get(f"overflow{axis}") in ("hidden", "clip") for axis in ("", "-x", "-y"))
     return (
         style.get("display") == "none"
         or style.get("content-visibility") == "hidden"
-        or any(re.fullmatch(_NEARLY_ZERO, style.get(name, "")) for name in ("opacity", "scale"))
+        or (is_faded and style.get("animation", "none") == "none")
         or (is_clipped and min(lengths("height", "max-height", "width", "max-width")) <= 1)
         or min(lengths("left", "top", "margin-left", "margin-top", "text-indent")) < _OFF_SCREEN_POINTS
         or max(map(abs, lengths("left", "right", "bottom"))) > _FAR_POINTS

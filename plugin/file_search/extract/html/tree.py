@@ -12,7 +12,7 @@ from typing import Literal
 
 from file_search.extract.html.css import StyleSheet, Tag
 from file_search.extract.html.styles import Appearance, restyled
-from file_search.extract.text.markup import unescape_entities
+from file_search.extract.text.escapes import unescape_entities
 from file_search.text.markers import FILLER
 
 INLINE = re.compile(
@@ -75,7 +75,11 @@ _NO_CHILDREN: list[Node] = []
 class Tree:
     def __init__(self, source: str, sheet: StyleSheet) -> None:
         self.source = source
-        self.root = Node("element", Tag("", {}, None), Appearance.at_root(sheet), 0, 0, [])
+        tag, appearance = Tag("", {}, None), Appearance.at_root(sheet)
+        for name in ("html", "body"):  # A browser supplies them, and a sheet may style them all the same.
+            if not re.search(f"<{name}", source, re.I):
+                appearance = restyled(appearance, tag := Tag(name, {}, tag), sheet)
+        self.root = Node("element", tag, appearance, 0, 0, [])
         self.nodes: list[Node] = []
         """All of them, in the order of the source, which they cover."""
         self._elements: list[Node] = []

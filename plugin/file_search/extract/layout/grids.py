@@ -23,7 +23,7 @@ _BRACKETED = re.compile(r"\([^()]{1,100}\)")
 
 
 @dataclass
-class _Whole:
+class _WholeTable:
     """A table with all its parts."""
 
     columns: list[Span]
@@ -69,7 +69,7 @@ class Grids:
     def __init__(self) -> None:
         self.tables: list[Table] = []
         """What hits show: the rows on each page, with the header and its unit."""
-        self._wholes: list[_Whole] = []
+        self._wholes: list[_WholeTable] = []
         self._lines_since = 0
         """How many stood under the last table, on the pages before this one."""
 
@@ -98,7 +98,7 @@ class Grids:
         self._lines_since += sum(height < ceiling for height in heights)
 
     def _start(self, table: PrintedTable, text: str, unit: tuple[int, str] | None, first_line: int) -> None:
-        self._wholes.append(whole := _Whole(table.columns, text, text if table.has_header else None))
+        self._wholes.append(whole := _WholeTable(table.columns, text, text if table.has_header else None))
         if unit and not SCALE.search(whole.header or ""):
             whole.height = 1
             whole.builder.put(1, first_line + unit[0], [unit[1]])

@@ -12,7 +12,7 @@ from typing import Any
 from file_search.errors import Remark
 from file_search.extract.html.blocks import Load, html_blocks
 from file_search.extract.mail.bodies import Body, one_version, plain_lines
-from file_search.extract.mail.letters import ENCRYPTED, HEADERS, Letters, as_labelled, header_text
+from file_search.extract.mail.writer import ENCRYPTED, HEADERS, MailWriter, as_labelled, header_text
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.text.decoding import decode
@@ -76,20 +76,20 @@ def read(data: bytes, options: ExtractOptions) -> Document:
     data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
     if length := _APPLE_LENGTH.match(data):  # An .emlx file ends with Mail's own notes.
         data = data[length.end() :][: int(length[1])]
-    letters = Letters(options)
+    out = MailWriter(options)
     sources = list(_messages(data))
     if len(sources) == 1:
         message = email.message_from_bytes(_with_whole_head(sources[0]), policy=_POLICY)
-        _write(message, letters)
-        return letters.finish(title=header_text(message["Subject"] or ""))
+        _write(message, out)
+        return out.finish(title=header_text(message["Subject"] or ""))
     for number, source in enumerate(sources, 1):
-        letters.folder = f"message {number}/"
+        out.folder = f"message {number}/"
         try:
-            _write(email.message_from_bytes(_with_whole_head(source), policy=_POLICY), letters, heading=True)
+            _write(email.message_from_bytes(_with_whole_head(source), policy=_POLICY), out, heading=True)
         except (ValueError, LookupError, TypeError, RecursionError):
             message_lost = say("Message {number} is damaged, and was not searched in full.", number=number)
-            letters.remark(Remark("unreadable", message_lost))
-    return letters.finish(whole_size=say("{count:,} messages", count=len(sources)))
+            out.remark(Remark("unreadable", message_lost))
+    return out.finish(whole_size=say("{count:,} messages", count=len(sources)))
 
 
 def _messages(data: bytes) -> Iterator[bytes]:
@@ -99,13 +99,13 @@ def _messages(data: bytes) -> Iterator[bytes]:
         yield data
 
 
-def _write(message: Message, letters: Letters, *, heading: bool = False) -> None:
+def _write(message: Message, out: MailWriter, *, heading: bool = False) -> None:
     charset = next(filter(None, message.get_charsets()), None)
     headers = [(name, header_text(value, charset)) for name in HEADERS for value in message.get_all(name, ())]
-    letters.add_headers(headers, heading=heading)
-    letters.add_body(_body(message, letters, _loader(message)))
+    out.add_headers(headers, heading=heading)
+    out.add_body(_body(message, out, _loader(message)))
     for enclosed in _enclosed(message):
-        _write(enclosed, letters)
+        _write(enclosed, out)
 
 
 def _children(part: Message) -> list[Message]:
@@ -139,58 +139,58 @@ def _loader(message: Message) -> Load:
     return load
 
 
-def _body(part: Message, letters: Letters, load: Load) -> Body:
-    """The lines that `part` shows. Its files and pictures go to `letters`."""
+def _body(part: Message, out: MailWriter, load: Load) -> Body:
+    """The lines that `part` shows. Its files and pictures go to `out`."""
     kind = part.get_content_type()
     if _SEALED.fullmatch(kind):
-        letters.remark(ENCRYPTED)
+        out.remark(ENCRYPTED)
     elif kind == "message/rfc822":
         if _is_attached(part):
-            _attach_message(part, letters)
+            _attach_message(part, out)
     elif part.is_multipart():
-        versions = [lines for child in _children(part) if (lines := _body(child, letters, load))]
+        versions = [lines for child in _children(part) if (lines := _body(child, out, load))]
         if kind == "message/delivery-status":
             return [f"{name}: {header_text(value)}" for c in _children(part) for name, value in c.items()]
         if kind == "multipart/alternative" and versions:
             return one_version(versions)
         return [line for lines in versions for line in lines]
     else:
-        return _leaf(part, kind, letters, load)
+        return _leaf(part, kind, out, load)
     return []
 
 
-def _leaf(part: Message, kind: str, letters: Letters, load: Load) -> Body:
+def _leaf(part: Message, kind: str, out: MailWriter, load: Load) -> Body:
     data = _payload(part)
     is_attachment = part.get_content_disposition() == "attachment"
     # A multipart whose boundary is missing comes as one part, and is still text.
     if (kind in _BODIES or kind.startswith("multipart/")) and not _is_attached(part):
-        if letters.is_full:
+        if out.is_full:
             return []
-        text = letters.decode(data, part.get_content_charset())
+        text = out.decode(data, part.get_content_charset())
         if kind == "text/html":
             return list(html_blocks(text, load))
         for sign, remark in _UNREAD.items():
             if sign.search(text):
-                letters.remark(remark)
+                out.remark(remark)
         flowed, delete_space = (str(part.get_param(name, "")).lower() for name in ("format", "delsp"))
         return plain_lines(text, flowed=flowed == "flowed", delete_space=delete_space == "yes")
     if kind.startswith("image/") and not is_attachment:
-        letters.add_picture(data)
+        out.add_picture(data)
     elif not kind.endswith("-signature") and (is_attachment or not _MACHINERY.fullmatch(kind)):
         if kind.startswith("text/") and (recoded := as_labelled(data, part.get_content_charset())):
             data = recoded.encode(errors="replace")  # As a file of its own, it has no label any more.
         name = part.get_filename() or part.get("Content-Location", "").rpartition("/")[2]
-        letters.attach(header_text(name) or _UNNAMED.get(kind, "attachment"), data)
+        out.attach(header_text(name) or _UNNAMED.get(kind, "attachment"), data)
     return []
 
 
-def _attach_message(part: Message, letters: Letters) -> None:
+def _attach_message(part: Message, out: MailWriter) -> None:
     for message in _children(part):
         data = message.as_bytes(policy=_POLICY)
         if part.get("Content-Transfer-Encoding", "").strip().lower() == "base64":  # Forbidden, but sent.
             data = base64.b64decode(data + b"==")
         subject = header_text(message["Subject"] or "")[:80].replace("/", " ") or "message"
-        letters.attach(header_text(part.get_filename() or "") or f"{subject}.eml", data)
+        out.attach(header_text(part.get_filename() or "") or f"{subject}.eml", data)
 
 
 def _with_whole_head(source: bytes) -> bytes:

@@ -15,7 +15,7 @@ from olefile import OleFileIO
 from file_search.errors import Remark
 from file_search.extract.html.blocks import html_blocks
 from file_search.extract.mail.bodies import Body, plain_lines
-from file_search.extract.mail.letters import ENCRYPTED, Letters, as_labelled
+from file_search.extract.mail.writer import ENCRYPTED, MailWriter, as_labelled
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
 from file_search.extract.office.rtf import RichText
@@ -110,30 +110,30 @@ class _Item:
 
 
 def read(data: bytes, options: ExtractOptions) -> Document:
-    letters = Letters(options)
+    out = MailWriter(options)
     with OleFileIO(io.BytesIO(data)) as file:
         message = _Item(file, file.root, [], _TOP_HEADER, options.encoding or "cp1252")
-        _write(message, letters)
-        return letters.finish(title=message.text(Tag.SUBJECT))
+        _write(message, out)
+        return out.finish(title=message.text(Tag.SUBJECT))
 
 
-def _write(message: _Item, letters: Letters) -> None:
-    letters.add_headers((name, " ".join(value.split())) for name, value in _headers(message))
+def _write(message: _Item, out: MailWriter) -> None:
+    out.add_headers((name, " ".join(value.split())) for name, value in _headers(message))
     html = message.text(Tag.HTML_BODY)
     if not html and (encoded := message.data(Tag.HTML_BODY)):
-        html = letters.decode(encoded, message.code_page(Tag.BODY_CODE_PAGE) or message.charset)
+        html = out.decode(encoded, message.code_page(Tag.BODY_CODE_PAGE) or message.charset)
     lines: Body = [*html_blocks(html, lambda address: b"" if address.startswith("cid:") else None)]
     lines = lines or plain_lines(message.text(Tag.BODY).replace("\r\n", "\n").replace("\r", "\n").rstrip())
     if not lines and (compressed := message.data(Tag.RTF_BODY)):
         lines = [*RichText(decompress(compressed)).blocks]
     attachments = message.items("__attach_version1.0_")
     if any(_is_sealed(attachment) for attachment in attachments):
-        letters.remark(ENCRYPTED)
+        out.remark(ENCRYPTED)
         attachments = []
-    enclosed = [inner for attachment in attachments for inner in _attach(attachment, letters)]
-    letters.add_body(lines)
+    enclosed = [inner for attachment in attachments for inner in _attach(attachment, out)]
+    out.add_body(lines)
     for inner in enclosed:
-        _write(inner, letters)
+        _write(inner, out)
 
 
 def _headers(message: _Item) -> list[tuple[str, str]]:
@@ -166,17 +166,17 @@ def _is_sealed(attachment: _Item) -> bool:
     return attachment.text(Tag.MEDIA_TYPE).lower().endswith(("pkcs7-mime", "pgp-encrypted", "rpmsg-message"))
 
 
-def _attach(attachment: _Item, letters: Letters) -> list[_Item]:
-    """Hand a file or a picture to `letters`. An attached message has no bytes of its own, and is returned."""
+def _attach(attachment: _Item, out: MailWriter) -> list[_Item]:
+    """Hand a file or a picture to `out`. An attached message has no bytes of its own, and is returned."""
     name = attachment.text(Tag.FILE_NAME, Tag.SHORT_FILE_NAME, Tag.NAME) or "attachment"
     data, kind = attachment.data(Tag.ATTACHED_DATA), attachment.text(Tag.MEDIA_TYPE).lower()
     enclosed = attachment.items(f"__substg1.0_{Tag.ATTACHED_DATA:04x}000d", _ENCLOSED_HEADER)
     if enclosed and enclosed[0].text(Tag.MESSAGE_CLASS):
         return enclosed
     if kind.startswith("multipart/"):  # A signed message is kept whole, as it was sent.
-        letters.attach("signed.eml", data)
+        out.attach("signed.eml", data)
     elif kind.startswith("image/") and attachment.text(Tag.CONTENT_ID):
-        letters.add_picture(data)
+        out.add_picture(data)
     else:
-        letters.attach(name, data, None if data else _NOT_INSIDE)
+        out.attach(name, data, None if data else _NOT_INSIDE)
     return []

@@ -44,14 +44,23 @@ class Backdrop:
         self._ground = ground._replace(
             colour=ground.colour_in(fill if is_plain or fill is None else fill.find("{*}solidFill"))
         )
+        self._placeholders = {
+            _key(one): box for top in roots[:0:-1] for one in top.iter("{*}sp") if (box := box_of(one))
+        }
         self._drawn = [(shape, box_of(shape)) for root in roots for shape in _drawn(root)]
 
     def under(self, shape: Element) -> Ground:
         if (fill := shape.find("{*}spPr/{*}solidFill")) is not None:
             return self._ground._replace(colour=self._ground.colour_in(fill))
-        box = box_of(shape)
+        box = box_of(shape) or (self._placeholders.get(key) if (key := _key(shape)) else None)
         is_bare = not any(not box or not other or overlap(box, other) for _, other in self._drawn)
         return self._ground if is_bare and local_name(shape) == "sp" else self._ground._replace(colour=None)
+
+
+def _key(shape: Element) -> str:
+    """A placeholder stands where the one with its key does in the layout, or else in the master."""
+    placeholder = shape.find("./*/{*}nvPr/{*}ph")
+    return "" if placeholder is None else str(placeholder.get("idx", "0"))
 
 
 def box_of(shape: Element) -> Box | None:

@@ -74,8 +74,9 @@ def _slide(root: Element, part: Part, page: Box) -> list[Block]:
         if _role(shape) in _TITLES:
             beside: list[Block] = []
             own = [Paragraph(flatten(own, beside), heading_level=1), *beside]
-        is_hidden = any(map(is_hidden_shape, (shape, *shape.iterancestors("{*}grpSp"))))
-        is_hidden |= not overlap(box_of(shape) or page, page) or (bool(own) and is_covered(shape))
+        holders = (shape, *shape.iterancestors("{*}grpSp"))
+        is_hidden = any(is_hidden_shape(one) or not overlap(box_of(one) or page, page) for one in holders)
+        is_hidden |= bool(own) and is_covered(shape)
         if _role(shape) != "sldNum":
             blocks += as_hidden(own) if is_hidden else own
     # A background is decoration, unless the slide was exported as one picture.

@@ -155,9 +155,11 @@ class _Story:
     def _table(self, table: Element) -> list[Block]:
         rows: list[list[BlockCell]] = []
         header_rows, outer = 0, self._ground
-        self._ground = PLAIN if self._styles.is_shaded(table) else outer
+        shaded_parts = self._styles.shaded_parts(table)
         for row in _descend(table, "tr"):
             if row.find("{*}trPr/{*}del") is None:
+                is_clear = not shaded_parts or (shaded_parts == {"firstRow"} and len(rows) > header_rows)
+                self._ground = outer if is_clear else PLAIN
                 if header_rows == len(rows) and is_set(row, "trPr/tblHeader"):
                     header_rows += 1
                 skipped = min(integer(value_of(row, "trPr/gridBefore"), 0), MAX_SPAN)

@@ -85,10 +85,11 @@ class Styles:
             self._looks[names, outer] = look
         return restyled(self._looks[names, outer], properties)
 
-    def is_shaded(self, table: Element) -> bool:
-        """Whether the table or its style colours cells that do not say so themselves."""
+    def shaded_parts(self, table: Element) -> set[str | None]:
+        """Where the table or its style colours cells that do not say so, such as `firstRow`. None for all."""
         holders = (_find(table, "tblPr"), *self._ancestry(value_of(table, "tblPr/tblStyle")))
-        return any(one is not None and one.find(".//{*}shd") is not None for one in holders)
+        fills = (fill for holder in holders if holder is not None for fill in holder.iter("{*}shd"))
+        return {attribute(next(fill.iterancestors("{*}tblStylePr"), None), "type") for fill in fills}
 
     def heading_level(self, properties: Element | None) -> int | None:
         level = integer(self._resolve(properties).outline_level, _LEVELS)
@@ -182,7 +183,10 @@ def restyled(look: Look, properties: Element | None) -> Look:
             case "rFonts" if font := attribute(setting, "ascii") or attribute(setting, "asciiTheme"):
                 look = look._replace(font=font)
             case "color":
-                look = look._replace(colour=hex_colour(attribute(setting, "val")))
+                is_paper = attribute(setting, "themeColor") == "background1" and not attribute(
+                    setting, "themeShade"
+                )
+                look = look._replace(colour=WHITE if is_paper else hex_colour(attribute(setting, "val")))
             case "sz" if "wordprocessingml" in str(setting.tag):  # In half points.
                 look = look._replace(points=integer(attribute(setting, "val"), 20) / 2)
             case "w" if integer(attribute(setting, "val"), 100) < _NARROWEST_PERCENT:

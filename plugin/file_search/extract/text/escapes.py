@@ -1,10 +1,13 @@
-"""Formats whose lines differ from what they say only by escapes: JSON, YAML and settings.
+"""Formats whose lines differ from what they say only by escapes: JSON, YAML, XML and settings.
 
-They are scanned, not parsed, so a file that is cut off, invalid or nested without end reads like any other.
+They are scanned, not parsed, so a file that is cut off, invalid or nested without end reads like any other,
+and no entity is ever fetched or expanded.
 """
 
+import html
 import re
 from dataclasses import replace
+from html.entities import html5
 
 from file_search.extract.model.document import Document
 from file_search.extract.model.options import ExtractOptions
@@ -29,6 +32,8 @@ _YAML_QUOTED = lazy_regex(
 )
 COLOUR = lazy_regex(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
 _DATA_URI = lazy_regex(r"(?<=;base64,)[A-Za-z0-9+/=]{40,}+")
+_ENTITY = lazy_regex(r"&(?:#[0-9]{1,8};?|#[xX][0-9a-fA-F]{1,8};?|[A-Za-z][A-Za-z0-9]{1,31};|nbsp)")
+_CDATA = lazy_regex(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.S)
 
 
 def padded(replacement: str, source: str) -> str:
@@ -103,3 +108,21 @@ def _unescape(match: re.Match[str]) -> str:
         return padded(bytes.fromhex(source.replace("\\u", "")).decode("utf-16-be"), source)
     code = int(source[2:], 16)
     return padded(chr(code), source) if code <= 0x10FFFF else source
+
+
+def read_xml(data: bytes, options: ExtractOptions) -> Document:
+    """Element and attribute names say what the values mean, so they stay."""
+    text = _CDATA.sub(
+        lambda block: (FILLER * len("<![CDATA[") + block[1]).ljust(len(block[0]), FILLER), data.decode()
+    )
+    return with_readable(data, without_data_uris(unescape_entities(text)))
+
+
+def unescape_entities(text: str) -> str:
+    """Each character stays at its column."""
+    return _ENTITY.sub(_entity, text) if "&" in text else text
+
+
+def _entity(match: re.Match[str]) -> str:
+    source = match[0]
+    return padded(html.unescape(source) if source[1] == "#" else html5.get(source[1:], source), source)

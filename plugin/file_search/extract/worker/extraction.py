@@ -4,9 +4,9 @@ import json
 from dataclasses import replace
 
 from file_search.errors import ExtractionError, Remark
+from file_search.extract.members import Spool
 from file_search.extract.model.document import Document, Embedded
 from file_search.extract.worker.jobs import Job, explain, failure, no_valid_text
-from file_search.extract.worker.spool import Spool
 from file_search.process import pool
 from file_search.process.protocol import Request
 from file_search.process.worker import WorkerError

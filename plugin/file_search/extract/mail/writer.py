@@ -62,7 +62,7 @@ def _in_header(data: bytes, charset: str | None) -> str:
     return as_labelled(data, charset) or data.decode("cp1252", "replace")
 
 
-class Letters:
+class MailWriter:
     """Past the cut it takes no more text, but still takes files: the members do not depend on the cut."""
 
     def __init__(self, options: ExtractOptions) -> None:
