@@ -22,7 +22,7 @@ AUTHOR = "file-search"
 SDK = "dify-plugin>=0.10.2,<1"
 
 _COPIED = ("main.py", "provider.py", "invocation.py", "parameters.py", "_assets/icon.svg")
-_LEFT_OUT = {"hosts", "explorer", "__pycache__"}
+_LEFT_OUT = {"client", "hosts", "explorer", "__pycache__"}
 _OF_THE_HOSTS = ("file_search/hosts/__init__.py", "file_search/hosts/forms.py")
 _OF_THE_SERVER_AND_COMMANDS = (
     *("alembic", "fastapi", "obstore", "platformdirs", "prometheus-client", "pydantic-settings"),
