@@ -14,6 +14,7 @@ from file_search.inputs.metadata import Filter, Metadata, check_filters, meets
 from file_search.inputs.selection import Selector
 from file_search.limits import MEGABYTE
 from file_search.process import deadlines
+from file_search.process.lazy import cached_property
 from file_search.runs.rules import Turns
 from file_search.runs.segments import Indexed, Segments
 from file_search.search import FileNames, Index
@@ -78,48 +79,41 @@ class Corpus:
         self._selector = Selector([file.name for file in files])
         # The cache counts the index's segments for as long as they are held here.
         self._segments: tuple[Indexed, ...] = ()
-        self._index: Index | None = None
-        self._longest_line: int | None = None
-        self._names: FileNames | None = None
-        self._structure: Structure | None = None
 
-    @property
+    @cached_property
     def index(self) -> Index:
-        if self._index is None:
-            with deadlines.paused():
-                files = [(file.group, file.key, file.document) for file in self.files]
-                places = Segments(self.cache, self.disk).place(files)
-                self._segments = tuple(dict.fromkeys(indexed for indexed, _ in places))
-                self._index = Index(
-                    [file.document for file in self.files], [(one.segment, place) for one, place in places]
-                )
-        return self._index
+        with deadlines.paused():
+            files = [(file.group, file.key, file.document) for file in self.files]
+            places = Segments(self.cache, self.disk).place(files)
+            self._segments = tuple(dict.fromkeys(indexed for indexed, _ in places))
+            return Index(
+                [file.document for file in self.files], [(one.segment, place) for one, place in places]
+            )
 
     def working_memory(self, nbytes: int) -> AbstractContextManager[None]:
         """Counts what a search takes in the cache's budget. One that needs more than is left runs alone."""
-        nbytes += _COPIES_OF_A_LINE * self._longest_line_bytes()
+        nbytes += _COPIES_OF_A_LINE * self._longest_line_bytes
         if nbytes < _UNCOUNTED_BYTES:
             return nullcontext()
-        held = sum(one.nbytes for one in self._segments) + sum(file.document.nbytes for file in self.files)
+        held = sum(one.nbytes for one in self._segments) + self._document_bytes
         return self.cache.reserved(min(nbytes, max(self.cache.max_bytes - held, 0) * 3 // 4))
 
+    @cached_property
+    def _document_bytes(self) -> int:
+        return sum(file.document.nbytes for file in self.files)
+
+    @cached_property
     def _longest_line_bytes(self) -> int:
-        if self._longest_line is None:
-            large = (file.document for file in self.files if len(file.document.text) > MEGABYTE)
-            self._longest_line = max((int(np.diff(one.line_offsets).max()) for one in large), default=0)
-        return self._longest_line
+        large = (file.document for file in self.files if len(file.document.text) > MEGABYTE)
+        return max((int(np.diff(one.line_offsets).max()) for one in large), default=0)
 
-    @property
+    @cached_property
     def names(self) -> FileNames:
-        if self._names is None:
-            self._names = FileNames([file.name for file in self.files])
-        return self._names
+        return FileNames([file.name for file in self.files])
 
-    @property
+    @cached_property
     def structure(self) -> Structure:
-        if self._structure is None:
-            self._structure = Structure(self.files, self.cache)
-        return self._structure
+        return Structure(self.files, self.cache)
 
     def drop_from_cache(self, keys: Collection[str]) -> None:
         """Have the cache let go of what was derived from files that are gone, given by their keys."""
