@@ -112,7 +112,9 @@ class Body:
         shape = len(numbers), len(self._amounts)
         values = np.array([[number.value for number in row] for row in numbers], float).reshape(shape)
         are_rates = np.array([[number.unit == "%" for number in row] for row in numbers], bool).reshape(shape)
-        values[are_rates & (2 * are_rates.sum(axis=0) < len(numbers))] = 0  # A margin among amounts.
+        # Among amounts, a margin or a change adds up nothing. Shares do, to 100%.
+        if np.count_nonzero(values[~are_rates]) > len(numbers) / 2:
+            values[are_rates & ~(are_rates & (values == 100)).any(axis=0)] = 0
         return Figures(
             values.clip(-1e30, 1e30),
             10.0 ** -np.array([_places(column) for column in zip(*numbers, strict=True)]),

@@ -124,7 +124,8 @@ def evidence_of(body: Body) -> Iterator[tuple[int, dict[str, float]]]:
     closings = wholes | {at for at, cues in enumerate(body.cues) if {"bare_total", "sparse"} <= cues}
     closed = min((at for at in closings if at >= body.closing), default=len(body.rows))
     proved = any(match.digits > 1 and body.cues[at] for at, match in sums.items())
-    recurring = _labels_of_sums(body)
+    is_covered = bool(covered[summed].all())
+    recurring = _labels_of_sums(body) if is_covered else set()
     sizes = abs(body.figures.values)
     are_largest = 2 * (sizes > np.sort(sizes, axis=0)[-2]).sum(axis=1) > sizes.shape[1]
     everything = sizes.sum()
@@ -148,13 +149,13 @@ def evidence_of(body: Body) -> Iterator[tuple[int, dict[str, float]]]:
             "adds_up_everywhere": beyond_chance if match and match.share > 0.7 and sizes.shape[1] > 1 else 0,
             "adds_up_everything": min(digits, 3) / 3 if is_whole else 0,
             "ends_and_adds_up_everything": min(digits, 3) / 3 if is_whole and is_last else 0,
-            "every_row_adds_up": match is not None and proof > 2 and bool(covered[summed].all()),
+            "every_row_adds_up": match is not None and proof > 2 and is_covered,
             "grand_total_confirms": match is not None and bool(grand_totals - {at}),
             "grand_total_counts_it": -(match is None and bool(grand_totals)),
             "its_label_always_adds_up": match is not None and not recurring.isdisjoint(body.labels[at]),
             "repeats_one_row": -(match is not None and match.parts == 1 and proof < 1),
             "includes_others": min(including.get(at, 0), 3) / 3,
-            "largest": bool(are_largest[at] and cues),
+            "largest": bool(are_largest[at] and cues) and (is_first or is_last),
             "too_small": -(ends_list and match is None and sizes.shape[1] == 1 and not are_largest[at]),
             "world_outweighs": "world" in cues and share > 0.45 and len(summed) > 3,
             "is_that_statistic": at >= body.closing and "statistic" in cues and _is_statistic(body, at),
