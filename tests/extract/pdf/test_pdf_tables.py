@@ -442,3 +442,9 @@ def test_a_title_under_the_years_counts_for_the_columns_that_its_rule_covers():
             canvas.line(middle - 70, 683, middle + 70, 683)
 
     assert records(pdf(draw))[0][0] == "| 2020 Sales | 2019 Sales | 2020 Fuel | 2019 Fuel"
+
+
+def test_a_date_that_wraps_heads_only_its_own_column():
+    rows = [["", "", "January 28,"], ["", "July 29, 2023", "2023", "July 30, 2022"]]
+    data = pdf(cells_at([*rows, ["Funds", "104", "280", "61"], ["Bonds", "117", "203", "26"]], EDGES))
+    assert records(data)[0][0] == "| July 29, 2023 | January 28, 2023 | July 30, 2022"

@@ -19,7 +19,7 @@ from file_search.extract.roles.words import SCALE
 _MAX_LINES_BETWEEN = 5
 _UNIT_WITHIN_LINES = 4
 _ALIGNED_POINTS = 6
-_BRACKETED = re.compile(r"\([^()]{1,100}\)")
+_BRACKETED = re.compile(r"\([^()]{1,160}\)")
 
 
 @dataclass

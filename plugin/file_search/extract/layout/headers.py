@@ -14,17 +14,19 @@ from file_search.extract.roles.words import SCALE
 _OFF_CENTRE = 2
 _WRAPPED = 1.35
 _UNIT_WORDS = 8
+_RIGHT_OF_MIDDLE = 0.65
 _NO_TITLE = re.compile(
     r"""
       :$ | ^[☐☑☒] | ^/[sS]/          # a form's label, a box to tick, a signature
     | ^~?[$€£]\d | ^[\d.,]{1,9}%\    # what starts as an amount does
-    | ^\d{1,3}-\d{4,}$               # a reference: 88-0215232
+    | ^\d{1,3}-\d{4,}$ | ^[A-Z]-\d+$  # a reference: 88-0215232, B-3
     | ^[a-z]\S*\ .*[.;]$             # the end of a sentence
     """,
     re.VERBOSE,
 )
 _PERIOD = re.compile(r"\b(?:19|20)\d\d")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_DAY_AND_YEAR = re.compile(r"\d, (?:19|20)\d\d")
 _ENDS_IN_YEAR = re.compile(r"\b(?:19|20)\d\d\W*$")
 _ENDS_IN_DATE = re.compile(r"\d,?$")
 
@@ -96,11 +98,7 @@ class _Titles(NamedTuple):
         wrapped = [self._wraps_onto(title, titles) for title in titles]
         groups = self._repeated_groups() if any(self.stacks[1:]) else self._even_groups(titles)
         if len(groups) == len(titles) > 1 and all(map(_overlap, groups, homes)) and not all(wrapped):
-            ruled = (_underlined(title, titles, self.rules, self.columns) for title in titles)
-            return spread + [
-                own if len(own) > 1 and set(own) < set(group) and any(self.stacks[1:]) else group
-                for own, group in zip(ruled, groups, strict=True)
-            ]
+            return spread + [self._within(*each, titles) for each in zip(groups, titles, homes, strict=True)]
         homes = [under or home for under, home in zip(wrapped, homes, strict=True)]
         taken = {position for home in homes for position in home}
         for piece, home, under in zip(titles, homes, wrapped, strict=True):
@@ -108,6 +106,18 @@ class _Titles(NamedTuple):
             spread.append(under or self._reach(piece, home, titles, free))
             taken.update(spread[-1])
         return spread
+
+    def _within(self, group: range, title: Piece, home: range, titles: list[Piece]) -> range:
+        """A title heads all its group, unless its rule is shorter or it stands well right of the middle."""
+        if not any(self.stacks[1:]):
+            return group
+        ruled = _underlined(title, titles, self.rules, self.columns)
+        if len(ruled) > 1 and set(ruled) < set(group):
+            return ruled
+        left, right = self.columns.all[group[0]].left, self.columns.all[group[-1]].right
+        if len(group) > 3 and title.centre > left + _RIGHT_OF_MIDDLE * (right - left):
+            return _centred(title, home, set(group), self.columns, self.size)
+        return group
 
     def _wraps_onto(self, piece: Piece, titles: list[Piece]) -> range | None:
         """The columns of the title that this line runs on to: close under it, in line, and not ruled off."""
@@ -151,6 +161,8 @@ class _Titles(NamedTuple):
 
     def _reach(self, piece: Piece, home: range, titles: list[Piece], free: set[int]) -> range:
         is_lowest = not any(self.stacks[1:])
+        if _ENDS_IN_DATE.search(piece.text):  # `January 28,` over `2023`, beside `July 29, 2023`
+            free = {at for at in free if not _DAY_AND_YEAR.search(" ".join(self.stacks[at]))}
         span = _underlined(piece, titles, self.rules, self.columns)
         if len(span) > 1 and free.issuperset(span) and home.start in span:
             is_own = is_lowest and self.columns.under(piece) and not _PERIOD.search(piece.text)
