@@ -26,7 +26,7 @@ WORDS = {
         "whole": "Fichiers entiers",
         "keyword": "Mots-clés",
         "place": "ligne 25 · page 25",
-        "broken": "Illisible, en tout ou en partie.",
+        "broken": "Le PDF est endommagé ou incomplet",
     },
 }
 

@@ -75,7 +75,7 @@ def test_refusals_and_an_outage_are_french_in_french(visit, fragile):
     expect(modal.row("tard.txt")).to_contain_text("En pause")
     modal.assert_accessible()
     shown = " ".join(modal.page.locator(".callout").all_inner_texts()).lower().split()
-    assert {"illisible,", "limite", "injoignable."} <= set(shown)
+    assert {"endommagé", "limite", "injoignable."} <= set(shown)
     assert not {"the", "is", "or", "of"} & set(shown)
 
     modal.field("name").fill("Collé\td’un tableur")
