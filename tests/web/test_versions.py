@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.web.driver import expect, pdf, pinned_names
+from tests.web.driver import PHONE, expect, pdf, pinned_names
 
 pytestmark = pytest.mark.browser
 
@@ -139,3 +139,13 @@ def test_file_is_read_again_in_the_encoding_that_the_user_names(visit, server):
     modal.button("Read again").click()
     expect(modal.rows).to_contain_text(["Read as cp850."])
     assert hits(modal, "prix") == {("a.txt", "Prix: été")}
+
+
+def test_replaced_row_of_a_long_list_keeps_its_name_on_a_phone(visit, server):
+    tool_id = server.tool({f"{number}.txt": b"old" for number in range(10)})
+    modal = visit(f"{server.url}/?tool={tool_id}", viewport=PHONE)
+    modal.replace({"1.txt": "new"})
+    row = modal.page.locator(".removed")
+    name, hint, undo = (row.locator(part).bounding_box() for part in (".file-name", ".hint", ".undo"))
+    assert name["width"] > 20
+    assert hint["x"] + hint["width"] <= undo["x"]

@@ -138,7 +138,7 @@ export default {
     notReplaced: (name) => `« ${name} » n’a pas été remplacé : sa nouvelle version n’a aucun texte lisible.`,
     otherVersion: "Une autre version est conservée",
     byTag: "Filtrer par étiquette",
-    anyTag: "Toutes les étiquettes",
+    anyTag: "Toute étiquette",
     removeUnsearchable: (files) => `Retirer ${count(files, "fichier illisible", "fichiers illisibles")}`,
     repeated: (files) => `${count(files, "fichier")} déjà dans la liste.`,
     excess: (files, limit) =>
