@@ -51,8 +51,8 @@ class Indexed:
 
     def explain(self, query: str) -> Explanation:
         selection, threshold = self._selection, NodeSettings().fuzzy_threshold
-        wordings = read_wordings(selection, [query], keyword=True, fuzzy=True, threshold=threshold)
-        weighted = weigh_terms(selection, wordings)
+        wordings = read_wordings(selection, [query], fuzzy=True, threshold=threshold)
+        weighted = weigh_terms(selection, [wording.with_matches(selection) for wording in wordings])
         candidates = find_candidates(selection, weighted, fuzzy=True)
         bands = assign_bands(selection, candidates, weighted.occurrences).of_candidates
         ranking = rank(selection, weighted, candidates, bands, self._file_names)

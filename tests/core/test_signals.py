@@ -185,6 +185,17 @@ def test_a_paragraph_that_another_file_repeats_gives_way_to_another_answer():
     assert [match.file for match in search(files, "heron").matches][:3] == ["a.txt", "g.txt", "b.txt"]
 
 
+def test_a_sentence_that_suits_every_wording_does_not_push_out_the_row_that_the_query_names():
+    prose = "Goodwill and intangible assets may be impaired."
+    text = page(
+        prose,
+        "Acquired intangible assets.",
+        "| Assets | 2030 | 2029 |\n| - | - | - |\n| Goodwill | 67 | 66 |",
+    )
+    best = search({"a.md": text}, "goodwill", alternatives=["acquired intangible assets"]).matches[0]
+    assert best.snippet == "| Goodwill | 67 | 66 |"
+
+
 def test_of_two_rows_with_one_label_the_fuller_comes_first():
     note = "| Bought | Amount |\n| - | - |\n| Goodwill | 5 |\n\nThis goodwill is new goodwill."
     sheet = "| Assets | 2030 | 2029 |\n| - | - | - |\n| Goodwill | 67 | 66 |"

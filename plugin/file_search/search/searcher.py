@@ -98,11 +98,11 @@ class Index:
         selection = self.select(request.positions)
         texts = list(dict.fromkeys([request.text, *filter(str.strip, request.alternatives)]))
         # One reservation ends before the next is waited for, or two searches could wait for each other.
-        with reserved(working_memory.to_match(selection, len(texts))):
-            wordings = read_wordings(
-                selection, texts, keyword=request.keyword, fuzzy=request.fuzzy, threshold=request.threshold
-            )
+        with reserved(working_memory.to_parse(selection)):
+            wordings = read_wordings(selection, texts, fuzzy=request.fuzzy, threshold=request.threshold)
         with reserved(working_memory.to_rank(selection, wordings)):
+            if request.keyword:
+                wordings = [wording.with_matches(selection) for wording in wordings]
             return self._answer(request, selection, weigh_terms(selection, wordings))
 
     def _answer(self, request: Request, selection: Selection, weighted: WeightedQuery) -> Results:

@@ -35,13 +35,16 @@ class Wording:
     query: Query
     terms: list[Term]
     """One for each distinct content word, or for each word if it has none."""
-    matches: KeywordMatches
     is_foreign: bool
     """Whether it seems to be in another language than the files."""
+    matches: KeywordMatches = NO_MATCHES
+
+    def with_matches(self, selection: Selection) -> "Wording":
+        return replace(self, matches=find_matches(selection, self.query.pieces))
 
 
 def read_wordings(
-    selection: Selection, texts: Sequence[str], *, keyword: bool, fuzzy: bool, threshold: float
+    selection: Selection, texts: Sequence[str], *, fuzzy: bool, threshold: float
 ) -> list[Wording]:
     wordings: list[Wording] = []
     expanded: dict[tuple[str, bool, bool], Term] = {}
@@ -73,8 +76,7 @@ def read_wordings(
             if term.best_similarity < RESPELT[1]:
                 deadlines.check()
                 correct(selection, term, asked_in, threshold)
-        matches = find_matches(selection, query.pieces) if keyword else NO_MATCHES
-        wordings.append(Wording(query, _kept(list(terms.values()), threshold), matches, is_foreign))
+        wordings.append(Wording(query, _kept(list(terms.values()), threshold), is_foreign))
     return wordings
 
 

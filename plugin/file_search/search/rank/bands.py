@@ -70,15 +70,16 @@ def assign_bands(
     group_starts = run_starts(keys).nonzero()[0]
     del keys
     firsts = np.minimum.reduceat(order, group_starts)
+    del order
     follows = np.ones(len(lines), bool)
     follows[firsts] = False
     bands[may_repeat] += if_similar[may_repeat] * follows[opens_line.cumsum(dtype=np.int32) - 1]
-    return Bands(bands, lines[firsts], gaps(group_starts, len(order)) - 1)
+    return Bands(bands, lines[firsts], gaps(group_starts, len(lines)) - 1)
 
 
 def _in_files(selection: Selection, passages: Ints, positions: Collection[int]) -> Flags:
     is_chosen = np.isin(selection.positions, list(positions))
-    return is_chosen.repeat(np.diff(passages.searchsorted(selection.file_starts)))
+    return is_chosen.repeat(np.diff(passages.searchsorted(selection.file_starts.astype(np.int32))))
 
 
 def _add_templates(keys: Ints, selection: Selection, lines: Ints, bands: Ints) -> None:

@@ -62,7 +62,7 @@ def find_candidates(
     is_candidate[list(named)] = True
     for holding in (*query.occurrences.passages, *(one.wording.matches.lines for one in query.wordings)):
         is_candidate[holding] = True
-    passages = is_candidate.nonzero()[0]
+    passages = is_candidate.nonzero()[0].astype(np.int32)
     keyword = np.zeros((len(query.wordings), len(passages)), np.int8)
     for kinds, one in zip(keyword, query.wordings, strict=True):
         deadlines.check()
@@ -77,11 +77,12 @@ def find_candidates(
 
 
 def _first_pass_scores(selection: Selection, query: WeightedQuery, passages: Ints) -> Iterator[Floats]:
-    """For each wording in turn, the share of it that each passage holds."""
+    """For each wording in turn, the share of it that each passage holds. One array serves for all."""
     positions = np.empty(selection.passage_count, np.int32)
     positions[passages] = np.arange(len(passages), dtype=np.int32)
+    scores = np.empty(len(passages))
     for wording in query.wordings:
-        scores = np.zeros(len(passages))
+        scores.fill(0)
         for row in wording.rows:
             holding, credits = query.occurrences.passages[row], query.occurrences.credits[row]
             for block in blocks(len(holding)):

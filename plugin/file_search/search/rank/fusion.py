@@ -25,7 +25,7 @@ def fuse(by_wording: Iterable[Floats], is_keyword_match: Flags) -> Floats:
     fused, best_of_all = np.zeros(is_keyword_match.shape[1]), 0.0
     weights = [w.QUERY_WEIGHT] + [1.0] * (len(is_keyword_match) - 1)
     for scores, is_match, weight in zip(by_wording, is_keyword_match, weights, strict=True):
-        scores[is_match] += w.KEYWORD_MATCH
+        np.add(scores, w.KEYWORD_MATCH, out=scores, where=is_match)
         best = scores.max(initial=1e-9)
         best_of_all = max(best_of_all, best)
         scores /= best

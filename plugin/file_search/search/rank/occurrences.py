@@ -39,15 +39,16 @@ class Occurrences:
         """The similarity and the name of each."""
         self._keys, credits = self._sorted_keys(selection)
         self._row_keys = np.arange(len(self.terms) + 1)[:, None] << _PASSAGE_BITS
-        self.credit_before: Ints = np.zeros(len(self._keys) + 1, np.int64)
-        """The credit of all the occurrences before each, and of all of them."""
+        self.credit_before: Ints = np.zeros(len(self._keys) + 1, np.uint32)
+        """The credit of all the occurrences before each. It wraps: differences hold up to four million."""
         for block in blocks(len(self._keys)):
             self.credit_before[1:][block] = credits.take(self._keys[block] & _VARIANT_MASK)
-        self.credit_before.cumsum(out=self.credit_before)
+        self.credit_before.cumsum(dtype=np.uint32, out=self.credit_before)
 
         row_starts = self._keys.searchsorted(self._row_keys[:, 0] << _PASSAGE_SHIFT)
-        self.total_credits: list[int] = np.diff(self.credit_before.take(row_starts)).tolist()
-        by_row = [self._by_passage(start, end) for start, end in pairwise(row_starts.tolist())]
+        spans = list(pairwise(row_starts.tolist()))
+        self.total_credits = [int(np.diff(self.credit_before[start : end + 1]).sum()) for start, end in spans]
+        by_row = [self._by_passage(start, end) for start, end in spans]
         self.passages = [passages for passages, _ in by_row]
         """By row, the passages that have the term."""
         self.credits = [credits for _, credits in by_row]

@@ -61,7 +61,8 @@ def rank(
 ) -> Ranking:
     """The full scores take the place of the first pass's, in `candidates`."""
     precedence = candidates.tiers - bands * np.int16(len(Keyword))
-    priorities = candidates.scores + precedence * ABOVE_ANY_SCORE
+    priorities = precedence * ABOVE_ANY_SCORE
+    priorities += candidates.scores
     if by_file:
         pool = choose_pool_by_file(priorities, selection.files_of(candidates.passages))
     else:
@@ -77,6 +78,8 @@ def rank(
     pooled = candidates.take(pool)
     around = Surroundings(selection, query.occurrences, names, pooled.passages)
     scores = fuse(_scores(around, query.wordings), pooled.keyword == Keyword.WHOLE_WORDS)
+    if len(query.wordings) > 1:
+        scores += weights.ROW_THAT_QUERY_NAMES * signals.names_row(around, query.wordings[0])
     scores[pooled.scores == NAMED_FILE_SCORE] = NAMED_FILE_SCORE
     relevances = dict(zip(pooled.passages.tolist(), _relevance(scores).tolist(), strict=True))
     candidates.scores[pool] = spread(around, scores, precedence.take(pool))

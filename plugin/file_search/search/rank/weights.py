@@ -43,6 +43,8 @@ QUERY_WEIGHT = 1.3
 """In that mean, where each alternative weighs 1."""
 KEYWORD_MATCH = 0.2
 """Added where a line holds a wording literally."""
+ROW_THAT_QUERY_NAMES = 0.4
+"""Added to the fused score, since the alternatives give such a row nothing. By judgement."""
 
 # What a line of prose keeps of its score, for each better line in the same place.
 SAME_SECTION = 0.65
