@@ -19,12 +19,13 @@ ROOT = Path(__file__).parents[2]
 MARKET = ROOT / "examples" / "market"
 PINNED = [MARKET / name for name in ("competitors.txt", "hosting-agreement.pdf", "note-marche-france.md")]
 SETTINGS = {"navigation": True, "tables": True, "page_images": True}
+# In name order, as a folder gives them.
 TRIGGER = [
     Attachment("call notes é.txt", "Call with Fernhill\r\n\r\nThey pay Acme a kilometre surcharge.\r\n"),
-    Attachment("quotes.csv", 'vendor,remark\nNimbus,"Ships zeppelins,\nbut slowly"\n'),
+    Attachment("gate-new.yaml", "gate:\n  north:\n    keeper: Perpetua\n"),
     Attachment("gate.log", "".join(f"2030-01-01 10:00:0{at} handshake {at} refused\n" for at in range(3))),
     Attachment("gate.yaml", "gate:\n  north:\n    keeper: Ottoline\n"),
-    Attachment("gate-new.yaml", "gate:\n  north:\n    keeper: Perpetua\n"),
+    Attachment("quotes.csv", 'vendor,remark\nNimbus,"Ships zeppelins,\nbut slowly"\n'),
 ]
 LONG_LOG = Attachment("long.log", f"INFO {'all is well ' * 80}\n" * 220 + "FATAL disk is full\n")
 LABELLED = [

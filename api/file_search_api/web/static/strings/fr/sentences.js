@@ -340,7 +340,7 @@ export default {
   "{files} {count:was|were} only partly read": "{files} {count:n’a été lu|n’ont été lus} qu’en partie",
   "{files} {count:was|were} skipped": "{files} {count:a été ignoré|ont été ignorés}",
   "{files} could not be read, in whole or in part":
-    "{files} {count:est illisible|sont illisibles}, en tout ou en partie",
+    "Lecture impossible, en tout ou en partie, pour {files}",
   "{files} {count:needs|need} a password": "{files} {count:demande|demandent} un mot de passe",
   "{files} {count:has|have} scans or pictures that were not read":
     "{files} {count:contient|contiennent} des pages numérisées ou des images qui n’ont pas été lues",
