@@ -60,7 +60,8 @@ class Body:
         self.keys = _usual([row.words | row.dates | row.keys & ~row.measures for row in typical], 0.5)
         """The columns that say what a record is about."""
         amounts = _usual([row.figures | row.years | row.measures for row in rows], 0) & ~self.keys
-        if amounts & (amounts - 1):  # A first column of numbers has years, ranks or ids.
+        is_numbered = [row.label for row in rows[:2]] == ["1", "2"] and bool(self.keys)
+        if is_numbered or amounts.bit_count() > 1:  # A first column of numbers has years, ranks or ids.
             self.keys |= amounts & _usual([row.filled & 1 << frame.columns.start for row in typical], 0.5)
             amounts &= ~(1 << frame.columns.start)
         self.dates = _usual([row.dates | row.keys for row in typical], 0.5) & ~amounts

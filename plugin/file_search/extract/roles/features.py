@@ -38,6 +38,19 @@ def evidence_of(grid: Grid, shapes: Sequence[Shape]) -> Iterator[Evidence]:
             yield Evidence(position, features, stated[position] or possible_roles(features))
 
 
+class _Neighbours(NamedTuple):
+    before: Shape
+    after: Shape
+    """At an end of the grid, these are the row itself."""
+    above: list[Shape]
+    below: list[Shape]
+    """The nearest rows of figures."""
+    usual: int
+    """The width of the widest row nearby."""
+    left: int
+    """The column of the labels."""
+
+
 class _Context:
     def __init__(self, grid: Grid, shapes: Sequence[Shape]) -> None:
         self._grid = grid
@@ -59,7 +72,7 @@ class _Context:
         self._plain_list = range(self._top + 1, next(gaps, len(shapes)))
         """The rows that run on, with none empty, under a first header that names every column."""
         rows = shapes[self._top : self._plain_list.stop]
-        if len(rows) < 2 or rows[0].words.bit_count() < _usual_width(rows):
+        if len(rows) < 2 or rows[1].width == 1 or rows[0].words.bit_count() < _usual_width(rows):
             self._plain_list = range(0)
 
     def stated(self, row: Shape) -> Sequence[Role]:
@@ -81,12 +94,15 @@ class _Context:
         below = self._data(range(position + 1, min(position + _REACH, len(shapes))))
         near = [*shapes[max(position - 6, 0) : position + 6], *below]
         usual, left = max(one.width for one in near), min(one.first for one in near)
+        neighbours = _Neighbours(before, after, above, below, usual, left)
+        by_width = self._of_one_cell if row.width == 1 else self._of_several_cells
+        return self._of_any_row(position, neighbours) | by_width(position, neighbours)
+
+    def _of_any_row(self, position: int, neighbours: _Neighbours) -> dict[str, bool]:
+        row, (before, after, above, below, usual, left) = self._shapes[position], neighbours
         is_first, is_last, is_text_table = row is before, row is after, not above and not below
-        is_in_plain_list = position in self._plain_list and shapes[self._top + 1].width > 1
-        # The columns that have values in the rows of figures below it, and in those above.
-        over, under = _union(one.values for one in below), _union(one.values for one in above)
         is_narrow = 2 * row.width <= max(usual, 2)
-        of_any_row = {
+        return {
             "any_row": True,
             "first": is_first,
             "last": is_last,
@@ -112,33 +128,40 @@ class _Context:
             and _all_have_values([*above, *below], row.first),
             "under_a_total": not is_first and words.TOTAL.search(before.label[:100]) is not None,
         }
-        if row.width == 1:
-            # A year above words, or a span of years above single ones, heads a group.
-            is_span = bool(row.years & after.years) and len(row.label) > len(after.label) + 2
-            heads_years = is_span or bool(row.years & after.words and after.figures)
-            is_like_the_last = not is_first and bool(row.values & before.values) and not heads_years
-            is_bare = len(row.label) < 40 and ":" not in row.label and not words.NOTE.match(row.label)
-            return of_any_row | {
-                "lone": row.first == left,
-                "lone_to_the_right": row.first != left,
-                "lone_over_figures": bool(row.words & over & ~left),
-                "lone_value": bool(row.values & (over | under | before.values & after.values)),
-                "continues_a_column": bool(above or below) and not row.follows_gap and is_like_the_last,
-                "lone_after_gap": row.follows_gap,
-                "capitals": row.label.isupper(),
-                "lone_in_plain_list": is_in_plain_list and is_bare,
-                "lone_among_words": (before.words & after.words & ~left) > 0,
-                "lone_among_figures": (over | under).bit_count() > 3,
-                "no_words": row.first == left and not row.words and not heads_years,
-                "lone_year": heads_years,
-                "label_runs_on": _runs_on(before, row, after),
-                "under_a_first_group": self._top < self._first_lone <= min(position, self._top + 1),
-                "before_indent": after.indent > row.indent,
-                "colon_within": ": " in row.label or "://" in row.label,
-                "full_stop": row.label.endswith("."),
-            }
 
-        rest, top = row.texts(~left), shapes[self._top]
+    def _of_one_cell(self, position: int, neighbours: _Neighbours) -> dict[str, bool]:
+        row, (before, after, above, below, _, left) = self._shapes[position], neighbours
+        over, under = _values(below), _values(above)
+        # A year above words, or a span of years above single ones, heads a group.
+        is_span = bool(row.years & after.years) and len(row.label) > len(after.label) + 2
+        heads_years = is_span or bool(row.years & after.words and after.figures)
+        is_like_the_last = row is not before and bool(row.values & before.values) and not heads_years
+        is_bare = len(row.label) < 40 and ":" not in row.label and not words.NOTE.match(row.label)
+        return {
+            "lone": row.first == left,
+            "lone_to_the_right": row.first != left,
+            "lone_over_figures": bool(row.words & over & ~left),
+            "lone_value": bool(row.values & (over | under | before.values & after.values)),
+            "continues_a_column": bool(above or below) and not row.follows_gap and is_like_the_last,
+            "lone_after_gap": row.follows_gap,
+            "capitals": row.label.isupper(),
+            "lone_in_plain_list": position in self._plain_list and is_bare,
+            "lone_among_words": (before.words & after.words & ~left) > 0,
+            "lone_among_figures": (over | under).bit_count() > 3,
+            "no_words": row.first == left and not row.words and not heads_years,
+            "lone_year": heads_years,
+            "label_runs_on": _runs_on(before, row, after),
+            "under_a_first_group": self._top < self._first_lone <= min(position, self._top + 1),
+            "before_indent": after.indent > row.indent,
+            "colon_within": ": " in row.label or "://" in row.label,
+            "full_stop": row.label.endswith("."),
+        }
+
+    def _of_several_cells(self, position: int, neighbours: _Neighbours) -> dict[str, bool]:
+        shapes, (before, after, above, below, usual, left) = self._shapes, neighbours
+        row, top = shapes[position], shapes[self._top]
+        is_first, is_last, rest = row is before, row is after, row.texts(~left)
+        over, under = _values(below), _values(above)
         # Over figures, 15-64 and 30 days are names too.
         naming = row.words | (row.keys | row.measures) & _union(one.figures for one in below)
         names = row.texts(naming & over & ~left)
@@ -149,11 +172,11 @@ class _Context:
         is_full_under_names = is_under_names and row.filled == before.filled
         may_count = bool(below) and (not above or row.follows_gap) and not is_full_under_names
         has_years = any(one.years & ~one.first for one in (*above, *below))
-        return of_any_row | {
+        return {
             # Its width
             "opens_plain_list": position + 1 == self._plain_list.start,
-            "in_plain_list": is_in_plain_list,
-            "narrow": is_narrow,
+            "in_plain_list": position in self._plain_list,
+            "narrow": 2 * row.width <= usual,
             "pair": row.width == 2 < usual and row.first == left,
             "full": row.width >= usual,
             "no_label": row.first != left,
@@ -176,8 +199,7 @@ class _Context:
             "units": is_words and 2 * sum(bool(words.UNIT.fullmatch(cell)) for cell in rest) > len(rest),
             "says_total": not is_words and words.TOTAL.search(row.label[:100]) is not None,
             "numbered_note": row.width < usual
-            and _is_footnote(row)
-            and not any(one.figures & ~left for one in below),
+            and _is_footnote(row, shapes[max(position - _REACH, 0) : position], below),
             # Beside its neighbours
             "names_a_figure": bool(names),
             "names_several_figures": len(names) > 1,
@@ -215,6 +237,11 @@ def _union(masks: Iterable[int]) -> int:
     return reduce(or_, masks, 0)
 
 
+def _values(rows: Sequence[Shape]) -> int:
+    """The columns in which any of them has a value."""
+    return _union(row.values for row in rows)
+
+
 def _all_have_values(rows: Sequence[Shape], column: int) -> bool:
     return bool(rows) and all(row.values & column for row in rows)
 
@@ -227,11 +254,11 @@ def _has_words(cell: str, count: int) -> bool:
     return len(cell.split(None, count)) >= count
 
 
-def _is_footnote(row: Shape) -> bool:
-    """A mark, then a sentence."""
-    return (
-        row.width == 2 and len(row.label) < 3 and _has_words(row.cells[-1], 3) and row.cells[-1].endswith(".")
-    )
+def _is_footnote(row: Shape, earlier: Sequence[Shape], below: Sequence[Shape]) -> bool:
+    """A mark, then a sentence in a column of figures that has ended."""
+    has_form = row.width == 2 and len(row.label) < 3 and row.cells[-1].endswith(".")
+    ended = _union(one.figures for one in earlier) & ~_union(one.figures for one in below)
+    return has_form and _has_words(row.cells[-1], 3) and bool(row.words & ended)
 
 
 def _runs_on(before: Shape, row: Shape, after: Shape) -> bool:
