@@ -167,3 +167,15 @@ def test_a_log_s_last_match_is_given_however_it_ranks():
     run = run_on({"app.log": "FATAL\nINFO fine\n" * 201})
     assert run.file_search("FATAL").last_match.line_number == 401
     assert run_on({"notes.txt": "FATAL\n" * 200}).file_search("FATAL").last_match is None
+
+
+@pytest.mark.parametrize(
+    "files",
+    [{"a.html": "<p>Hi <span hidden>the bursary</span> there</p>"}, {"a.md": "Hi <!-- bursary --> there"}],
+)
+def test_a_match_in_the_hidden_part_of_a_line_is_highlighted(files):
+    (match,) = run_on(files).file_search("bursary", highlights=True).matches
+    assert (match.hidden, [match.snippet[start:end] for start, end in match.highlights]) == (
+        True,
+        ["bursary"],
+    )

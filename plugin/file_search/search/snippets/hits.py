@@ -111,11 +111,12 @@ def make_hits(
             sought = [piece for wording in at.matched for piece in _held(text, extent, [wording])[1]]
             shown = _in_step(document, first, last)[columns[0] : columns[1]]
             terms = query.occurrences.terms if fuzzy else ()
-            hit = hit._replace(
-                spans=highlights(shown, sought, terms),
-                is_hidden=bool(hidden)
-                and rests_on_hidden(source[hit.start : hit.end], shown, hidden, sought, terms),
-            )
+            snippet = source[hit.start : hit.end]
+            is_hidden = bool(hidden) and rests_on_hidden(snippet, shown, hidden, sought, terms)
+            # Inside a line, hidden words are read as an aside, which has no columns.
+            for start, end in hidden:
+                shown = shown[:start] + snippet[start:end] + shown[end:]
+            hit = hit._replace(spans=highlights(shown, sought, terms), is_hidden=is_hidden)
         hits.append(hit)
     return hits
 
