@@ -171,7 +171,7 @@ def test_a_log_s_last_match_is_given_however_it_ranks():
 
 @pytest.mark.parametrize(
     "files",
-    [{"a.html": "<p>Hi <span hidden>the bursary</span> there</p>"}, {"a.md": "Hi <!-- bursary --> there"}],
+    [{"a.html": "<p>Hi <span hidden>a bursary is</span> there</p>"}, {"a.md": "Hi <!-- bursary --> there"}],
 )
 def test_a_match_in_the_hidden_part_of_a_line_is_highlighted(files):
     (match,) = run_on(files).file_search("bursary", highlights=True).matches
