@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from reportlab.pdfgen.canvas import Canvas
 
 from file_search import Attachment, FileSearch, ViewReply
 
@@ -179,6 +180,14 @@ class Table:
         assert marks == {1: True, 2: None}
         assert [one.get("hidden") for one in found["matches"] if one["file"] == page.name] == [None, True]
         assert read["text"].startswith("1\t⟦hidden: <p hidden>The bursary is 12.</p>⟧\n2\t<p>")
+
+    def test_a_hit_has_its_page_s_printed_number(self, converse):
+        canvas = Canvas(None)
+        canvas.addPageLabel(0, "ROMAN_LOWER", 4)
+        canvas.drawString(72, 700, "The okapi is shy.")
+        calls = [("file_search", {"query": "okapi", "mode": "keyword"})]
+        [reply] = converse([Attachment("preface.pdf", canvas.getpdfdata())], calls)
+        assert [(one["page"], one["page_label"]) for one in parsed(reply)["matches"]] == [(1, "iv")]
 
     def test_a_call_may_read_past_the_cuts(self, converse):
         calls = [("file_search", {"query": "FATAL", "whole_files": whole}) for whole in (False, True)]

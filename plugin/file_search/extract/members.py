@@ -11,11 +11,12 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from tempfile import SpooledTemporaryFile
-from typing import Self, TypeAlias
+from typing import IO, Self, TypeAlias
 
 from file_search.errors import Remark
 from file_search.extract.model.document import Document, Embedded, Member
 from file_search.limits import Limits
+from file_search.process.lazy import cached_property
 from file_search.text.wording import say
 
 Read: TypeAlias = Callable[[str, bytes, "Spool"], Document]
@@ -35,14 +36,19 @@ class Spool:
     def __init__(self) -> None:
         self.size = 0
         self._entries: list[tuple[str, int, int, Remark | None]] = []
-        self._file = SpooledTemporaryFile(_MEMORY_BYTES)  # noqa: SIM115 - closed on exit
+
+    @cached_property
+    def _file(self) -> IO[bytes]:
+        """Made for the first member, since most files have none."""
+        return SpooledTemporaryFile(_MEMORY_BYTES)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with suppress(OSError):  # On a full disk, closing tries the failed write again.
-            self._file.close()
+        if "_file" in vars(self):
+            with suppress(OSError):  # On a full disk, closing tries the failed write again.
+                self._file.close()
 
     def __len__(self) -> int:
         return len(self._entries)
