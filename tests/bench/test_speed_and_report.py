@@ -65,12 +65,12 @@ def test_ours_stands_beside_the_best_peer_and_the_winner_is_in_bold():
 
 
 def test_a_race_times_both_sides_and_refuses_a_wrong_answer(tmp_path):
-    race = RACES["small-files"]
-    (tmp_path / "a.txt").write_text("Termination needs written notice.")
-    figures = {"file_search": race.ours([tmp_path / "a.txt"]), "theirs": race.theirs([tmp_path / "a.txt"])}
-    assert "10,000 small files" in ratios_table({"small-files": figures}, ENGLISH)
+    race, files = RACES["first-sql"], [tmp_path / "orders.csv"]
+    files[0].write_text("region,quantity,price\nNorth,2,1.5\nSouth,1,4\n")
+    figures = {"file_search": race.ours(files), "theirs": race.theirs(files)}
+    assert race.english in ratios_table({"first-sql": figures}, ENGLISH)
     with pytest.raises(SystemExit, match="wrong answer"):
-        RACES["grep"].ours([tmp_path / "a.txt"])
+        RACES["grep"].ours(files)
 
 
 def test_the_pages_show_the_committed_results():
