@@ -3,9 +3,9 @@
 Every result depends only on immutable Documents, so two threads that race compute the same value.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from file_search.cache.memory import MemoryCache
 from file_search.extract import Document
@@ -21,6 +21,8 @@ from file_search.structure.titles import title_of
 
 __all__ = ["Link", "Message", "Outline", "Place", "Section", "Structure", "opening"]
 
+Fact = TypeVar("Fact", str, bool)
+
 _REMEMBERED_LINES = 4_096
 _REMEMBERED_OUTLINES = 256
 
@@ -35,12 +37,19 @@ class NamedDocument(Protocol):
 
 
 def _title(file: NamedDocument, cache: MemoryCache) -> str | None:
-    # Not `get_or_build`: a title is found in less time than threads take to agree on who finds it.
-    title: str | None = cache.get(("title", file.key))
-    if title is None:
-        title = title_of(file.document) or ""
-        cache.put(("title", file.key), title, len(title))
-    return title or None
+    return _remembered(cache, ("title", file.key), lambda: title_of(file.document) or "") or None
+
+
+def _is_log(file: NamedDocument, cache: MemoryCache) -> bool:
+    return _remembered(cache, ("is_log", file.key), lambda: is_log(file.document))
+
+
+def _remembered(cache: MemoryCache, key: tuple[str, str], find: Callable[[], Fact]) -> Fact:
+    """For what every run asks of every file. It is found in less time than `get_or_build` would add."""
+    fact: Fact | None = cache.get(key)
+    if fact is None:
+        cache.put(key, fact := find(), len(str(fact)))
+    return fact
 
 
 def _outline(file: NamedDocument, cache: MemoryCache) -> Outline:
@@ -63,7 +72,7 @@ class Structure:
         self._title = lru_cache(None)(lambda position: _title(files[position], cache))
         self._outline = lru_cache(_REMEMBERED_OUTLINES)(lambda position: _outline(files[position], cache))
         self._records = lru_cache(_REMEMBERED_OUTLINES)(lambda position: _records(files[position], cache))
-        self.is_log = lru_cache(None)(lambda position: is_log(documents[position]))
+        self.is_log = lru_cache(None)(lambda position: _is_log(files[position], cache))
         catalogue = Catalogue([file.name for file in files], self._title)
         self._linker = Linker(documents, catalogue, self._outline)
         self._links: dict[tuple[int, int, int, int | None], list[Link]] = {}
