@@ -94,7 +94,8 @@ def keyword_matches(segment: Segment, pieces: tuple[Piece, ...], files: Flags | 
     for word in words if len(matches.lines) else ():
         deadlines.check()
         whole = _lines_of(segment, [segment.postings_of(word)])
-        matches.is_whole[:] &= among(matches.lines, whole) if len(whole) else False
+        for block in blocks(len(matches.lines)):
+            matches.is_whole[block] &= among(matches.lines[block], whole) if len(whole) else False
     return matches
 
 
@@ -131,6 +132,7 @@ def _in_files(boundaries: Boundaries, lines: Ints, files: Flags | None) -> Ints:
 
 def _is_near(body_starts: Ints, lines: Ints, others: Ints, reach: int) -> Flags:
     """Whether each of `lines` has one of `others` within `reach` lines, furniture aside."""
+    deadlines.check()
     if not reach:
         return among(lines, others)
     ours, theirs = body_starts.searchsorted(lines), body_starts.searchsorted(others)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from file_search.process import deadlines
 from file_search.search.index.arrays import Flags, Ints, among, blocks, gaps, run_starts
 from file_search.search.index.selection import Selection
 from file_search.search.index.templates import scrambled
@@ -65,12 +66,15 @@ def assign_bands(
         lines, keys = lines[opens_line], np.add.reduceat(keys, opens_line.nonzero()[0])
     _add_templates(keys, selection, lines, bands[may_repeat][opens_line])
 
+    deadlines.check()
     order = keys.argsort()
+    deadlines.check()
     keys.sort()
     group_starts = run_starts(keys).nonzero()[0]
     del keys
     firsts = np.minimum.reduceat(order, group_starts)
     del order
+    deadlines.check()
     follows = np.ones(len(lines), bool)
     follows[firsts] = False
     bands[may_repeat] += if_similar[may_repeat] * follows[opens_line.cumsum(dtype=np.int32) - 1]

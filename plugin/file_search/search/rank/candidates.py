@@ -96,8 +96,9 @@ def _mark_matches(kinds: Ints, selection: Selection, passages: Ints, matches: Ke
     own = np.where(matches.is_whole, np.int8(Keyword.WHOLE_WORDS), np.int8(Keyword.INSIDE_WORDS))
     # A step up where a line starts and down where it ends, which a running sum then fills in.
     steps = np.zeros(len(passages) + 1, np.int8)
-    steps[passages.searchsorted(matches.lines)] = own
-    steps[passages.searchsorted(selection.line_ends(matches.lines))] -= own
+    for block in blocks(len(own)):
+        steps[passages.searchsorted(matches.lines[block])] += own[block]
+        steps[passages.searchsorted(selection.line_ends(matches.lines[block]))] -= own[block]
     steps[:-1].cumsum(out=kinds)
 
 

@@ -60,6 +60,7 @@ def rank(
     by_file: bool = False,
 ) -> Ranking:
     """The full scores take the place of the first pass's, in `candidates`."""
+    deadlines.check()
     precedence = candidates.tiers - bands * np.int16(len(Keyword))
     priorities = precedence * ABOVE_ANY_SCORE
     priorities += candidates.scores
