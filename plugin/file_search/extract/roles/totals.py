@@ -88,7 +88,7 @@ def _stated(grid: Grid, frame: Frame) -> set[int]:
     for area, _, total_rows in grid.ranges:
         if area.left in frame.columns:
             rows.update(range(area.bottom + 1 - total_rows, area.bottom + 1))
-    return rows.intersection(body)
+    return {row for row in rows if row in body}
 
 
 def _judged(body: Body, stated: Collection[int]) -> Totals:

@@ -1,7 +1,9 @@
 """A CSV file's table. Its rows are staged a block at a time, without Python touching each cell."""
 
 from bisect import bisect_left
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from statistics import mode
 from typing import IO
@@ -17,16 +19,19 @@ from file_search.tables.sources.tags import Tagger
 from file_search.tables.staging import BREAK, Layout, padded
 
 _SAMPLE_ROWS = 60
+_BLOCKS_AHEAD = 4
+
+_Block = tuple[int, int, bytes]
 
 
 def write(grid: DelimitedGrid, frame: Frame, names: list[str], tagger: Tagger, stream: IO[bytes]) -> Layout:
     """Each line of the file gives one staged row, so that a row's position tells its line."""
     names = padded(names, width := _width(grid, frame))[:width]
     plain = PlainColumns(grid.delimiter, width)
-    for first, last, block in _blocks(grid, frame):
+    for first, last, block, was_plain in _checked_ahead(_blocks(grid, frame), plain):
         deadlines.check()
         is_untagged = bisect_left(tagger.marked_rows, first) == bisect_left(tagger.marked_rows, last + 1)
-        fits = is_untagged and plain.fits(block)
+        fits = is_untagged and (was_plain or plain.fits(block))
         if fits or (is_untagged and is_regular(memoryview(block), grid.delimiter, doubled_quotes=True)):
             if not fits:
                 plain.see(block)
@@ -45,7 +50,7 @@ def write(grid: DelimitedGrid, frame: Frame, names: list[str], tagger: Tagger, s
     return Layout(names, grid.line_of(frame.first_row), grid.delimiter, plain_types=types)
 
 
-def _blocks(grid: DelimitedGrid, frame: Frame) -> Iterator[tuple[int, int, bytes]]:
+def _blocks(grid: DelimitedGrid, frame: Frame) -> Iterator[_Block]:
     """Whole records, with the numbers of the first and the last."""
     first, start = frame.first_row, grid.start_of(frame.first_row)
     while first <= frame.last_row:
@@ -53,6 +58,22 @@ def _blocks(grid: DelimitedGrid, frame: Frame) -> Iterator[tuple[int, int, bytes
         end = grid.start_of(last + 1)
         yield first, last, grid.data[start:end]
         first, start = last + 1, end
+
+
+def _checked_ahead(blocks: Iterator[_Block], plain: PlainColumns) -> Iterator[tuple[int, int, bytes, bool]]:
+    """Each block, and whether it fitted when another thread tried. RE2 lets the caller stage rows meanwhile.
+
+    After the first block, `plain` only gives up types, so a block that fitted still does.
+    """
+    for first in islice(blocks, 1):
+        yield *first, False
+    with ThreadPoolExecutor(2) as pool:
+        checks = ((block, pool.submit(plain.fits, block[2])) for block in blocks)
+        waiting = deque(islice(checks, _BLOCKS_AHEAD))
+        while waiting:
+            block, fitted = waiting.popleft()
+            waiting += islice(checks, 1)
+            yield *block, fitted.result()
 
 
 def _record(cells: list[str], delimiter: str) -> str:
