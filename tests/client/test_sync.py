@@ -3,6 +3,7 @@ import os
 import random
 import signal
 import subprocess
+from functools import partial
 from hashlib import sha256
 
 import httpx2
@@ -177,11 +178,17 @@ def test_it_is_right_after_twenty_kills_at_random(server, client, tool, folder):
 @pytest.mark.slow
 def test_watch_follows_changes_until_it_is_interrupted(server, client, tool, folder):
     command = [*COMMAND, "sync", folder, "--url", server.url, "--tool", tool.id, "--api-key", server.key]
-    with subprocess.Popen([*command, "--watch"], stderr=subprocess.PIPE, text=True) as watcher:
+    # A shell starts a background job with Ctrl-C ignored, and its children inherit that.
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        [*command, "--watch"], stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c
+    ) as watcher:
         try:
             eventually(lambda: digests(pinned(client, tool)) == on_disk(folder))
             (folder / "a.txt").write_text("Edited")
             eventually(lambda: digests(client.files()) == on_disk(folder))
-        finally:
             watcher.send_signal(signal.SIGINT)
+            watcher.wait(30)
+        finally:
+            watcher.kill()
         assert "Traceback" not in watcher.stderr.read()
