@@ -128,7 +128,7 @@ SHIPPED_HTML = (
 
 
 @pytest.mark.slow
-def test_a_figure_merged_over_rows_is_on_each_and_a_sum_is_warned():
+def test_an_amount_merged_over_rows_counts_once():
     book = openpyxl.load_workbook(io.BytesIO(workbook({"1": SHIPPED})))
     book.active.merge_cells("C2:C3")
     book.save(sheet := io.BytesIO())
@@ -148,8 +148,24 @@ def test_a_figure_merged_over_rows_is_on_each_and_a_sum_is_warned():
     }
     for name in "abcde":
         reply = ask(files, f"SELECT Item, Fee FROM {name}__1")
-        assert reply["rows"] == [["x", 12], ["y", 12], ["z", 5]], name
-        assert said(reply).startswith(f'{name}__1."Fee" has cells merged'), name
+        assert reply["rows"] == [["x", 12], ["y", None], ["z", 5]], name
+        assert said(reply).startswith(f'{name}__1."Fee" has figures merged'), name
+    filled = said(reply).partition("use ")[2].removesuffix(".")
+    assert rows(files, f"SELECT {filled} FROM a__1") == [[12], [12], [5]]
+
+
+def test_what_labels_merged_rows_is_on_each_and_the_total_agrees():
+    def order(number, year, rate, fee):
+        merged = "".join(f"<td rowspan=2>{cell}" for cell in (number, year, rate, fee))
+        return f"<tr>{merged}<td>bolts<tr><td>nuts"
+
+    page = "<table><tr><th>No<th>Year<th>VAT<th>Fee<th>Item"
+    page += order(1, 2025, "20%", "$1,250.50") + order(2, 2026, "5%", "$310") + order(3, 2026, "5%", "$75")
+    page += "<tr><td>Total<td><td><td>$1,635.50<td></table>"
+    sql = "SELECT Year, count(No), count(VAT), sum(Fee) FROM a__1 GROUP BY 1 ORDER BY 1"
+    reply = ask({"a.html": page}, sql)
+    assert reply["rows"] == [[2025, 2, 2, 1250.5], [2026, 4, 4, 385]]
+    assert "total agrees" in reply["basis"]
 
 
 def test_a_late_cell_in_the_margin_does_not_end_a_table():

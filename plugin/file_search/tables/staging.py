@@ -65,7 +65,8 @@ class Layout(NamedTuple):
     """Whether the kind of file suggests that 1,234 is a fraction, as semicolons in a CSV do."""
     only_records: bool = False
     """Whether even an empty row is a record, as in JSON, which has no room for titles or notes."""
-    merged_columns: Sequence[int] = ()
+    merged_columns: Sequence[tuple[int, bool]] = ()
+    """Those with cells merged down, and whether these are amounts, which stand on their first row only."""
     plain_types: Sequence[tuple[int, str]] = ()
     """The columns, from 0, whose cells are all known to be empty or of one of PLAIN_TYPES."""
     tags: Sequence[Tag] = (Tag(),)

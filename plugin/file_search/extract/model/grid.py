@@ -72,7 +72,7 @@ class Row(NamedTuple):
     line: int
     last_line: int
     cells: list[str]
-    """As shown. A merged cell stands under its first column, and on each row that it spans."""
+    """As shown. A merged cell stands under its first column, and on each of its rows, unless an amount."""
     values: list[str]
     """As a workbook stores them: `0.075` for `7.5%`, `2026-03-17` for `17/03/26`, and `'1.234` for text that
     could pass for a fraction. Elsewhere, `cells`."""
@@ -92,6 +92,8 @@ class Grid:
     """For each run of lines, such as a page's: its first row, and how many empty columns it leaves out."""
     spans: tuple[Area, ...] = ()
     """Merged cells."""
+    merged_amounts: tuple[int, ...] = ()
+    """The columns in which an amount that is merged down stands on its first row only."""
     header_rows: tuple[int, ...] = ()
     """Those that the file calls a header: `<thead>`, Markdown's, Word's repeated rows, print titles."""
     frozen_rows: int = 0

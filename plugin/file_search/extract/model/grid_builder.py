@@ -1,5 +1,7 @@
 """Makes a Grid from the rows of any format. Merged cells are dealt with here, and nowhere else."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import repeat
@@ -8,12 +10,14 @@ from typing import NamedTuple
 from file_search.extract.model.cells import tidied
 from file_search.extract.model.grid import FIELD, PLAIN, VALUES, Area, Grid, Style
 from file_search.extract.model.hidden import has_hidden, hide, unmarked
+from file_search.text.numbers import CODE, parse_number
 
 # Spans multiply what a few bytes say, so they reach only this far and repeat only this much.
 _MAX_SPANNED_COLUMNS = 256
 _MAX_REPEATED_CHARACTERS = 300
 _SIGNS = ("$", "€", "£")
 _CLOSERS = (")", "%", ")%", "%)")
+_NO_AMOUNT = re.compile(rf"{CODE}|(?:19|20)\d\d|.*%")
 
 
 class Cell(NamedTuple):
@@ -21,6 +25,15 @@ class Cell(NamedTuple):
     columns: int = 1
     rows: int = 1
     style: Style = PLAIN
+
+
+class _Merged(NamedTuple):
+    """A cell that is merged down."""
+
+    area: Area
+    shown: str
+    stored: str
+    is_amount: bool
 
 
 class GridBuilder:
@@ -31,8 +44,11 @@ class GridBuilder:
         self._palette: dict[tuple[Style, ...], int] = {(): 0}
         self._parts = {1: 0}
         self._spans: list[Area] = []
-        self._reaching: list[tuple[Area, str, str]] = []
-        """The cells that are merged down, with what they show and store."""
+        self._reaching: list[_Merged] = []
+        self._amounts_lead = Counter[int]()
+        """For each column, how many more of its cells that are merged down are amounts than are not."""
+        self._repeated_amounts: list[tuple[int, int]] = []
+        """Where each stands again: a position in `_packed`, and a column."""
         self._header_rows: list[int] = []
         self._hidden_rows: list[int] = []
         self._filled: set[int] = set()
@@ -46,7 +62,7 @@ class GridBuilder:
         number = self._number + 1
         covered = {
             column
-            for area, _, _ in self._reaching
+            for area, *_ in self._reaching
             if area.bottom >= number
             for column in range(area.left, area.right + 1)
         }
@@ -99,6 +115,9 @@ class GridBuilder:
                 self._hidden_rows.append(number)
             packed = unmarked(packed)
         position = self._palette.setdefault(styles, len(self._palette))
+        for merged in self._reaching:
+            if merged.is_amount and merged.area.top < number:
+                self._repeated_amounts.append((len(self._packed), merged.area.left))
         self._packed.append(
             f"{number}{FIELD}{line}{FIELD}{last_line or line}{FIELD}{position}{FIELD}{packed}\n"
         )
@@ -113,7 +132,7 @@ class GridBuilder:
         styles: tuple[Style, ...],
     ) -> bool:
         """As `put`, for rows on lines that follow each other, with tidy cells. False if one is merged."""
-        if any(area.bottom >= numbers[0] for area, _, _ in self._reaching):
+        if any(merged.area.bottom >= numbers[0] for merged in self._reaching):
             return False
         self._number, position = numbers[-1], self._palette.setdefault(styles, len(self._palette))
         lines = list(map(str, range(line, line + len(numbers))))
@@ -131,12 +150,18 @@ class GridBuilder:
     def build(self, facts: Grid | None = None) -> Grid:
         """`facts` has whatever else the file says."""
         facts = facts or Grid()
+        amount_columns = set()
+        for position, column in self._repeated_amounts:
+            if self._amounts_lead[column] >= 0:  # A tie is one amount, under a merged header.
+                self._packed[position] = _without(self._packed[position], column)
+                amount_columns.add(column)
         return replace(
             facts,
             data="".join(self._packed).encode(errors="replace"),
             palette=tuple(self._palette),
             parts=tuple(self._parts.items()),
             spans=facts.spans or tuple(self._spans),
+            merged_amounts=tuple(sorted(amount_columns)),
             header_rows=facts.header_rows or tuple(self._header_rows),
             hidden_rows=facts.hidden_rows or tuple(self._hidden_rows),
         )
@@ -157,8 +182,8 @@ class GridBuilder:
         self._filled.update(at for at, text in enumerate(texts) if text.strip())
 
     def _merge(self, cells: list[str], stored: list[str], spans: Sequence[Area]) -> None:
-        self._reaching = [merged for merged in self._reaching if merged[0].bottom >= self._number]
-        for area, shown, value in self._reaching:
+        self._reaching = [merged for merged in self._reaching if merged.area.bottom >= self._number]
+        for area, shown, value, _ in self._reaching:
             if shown:
                 _set(cells, area.left, shown)
                 _set(stored, area.left, value)
@@ -166,7 +191,26 @@ class GridBuilder:
         for area in spans:
             if area.bottom > area.top:
                 shown, value = ("".join(texts[area.left : area.left + 1]) for texts in (cells, stored))
-                self._reaching.append((area, _repeated(shown), _repeated(value)))
+                is_amount = _is_amount(unmarked(shown), value, opens_row=not any(cells[: area.left]))
+                self._amounts_lead[area.left] += 1 if is_amount else -bool(shown)
+                self._reaching.append(_Merged(area, _repeated(shown), _repeated(value), is_amount))
+
+
+def _is_amount(shown: str, stored: str, *, opens_row: bool) -> bool:
+    """A sum must count an amount once. A year, a rate, a code or a row's number holds for each row."""
+    if _NO_AMOUNT.fullmatch(shown) or (opens_row and shown.isdecimal()):
+        return False
+    return parse_number(stored or shown) is not None
+
+
+def _without(packed: str, column: int) -> str:
+    """A packed row with this cell empty, or nothing if it has no other."""
+    shown, _, values = packed.removesuffix("\n").partition(VALUES)
+    number, line, last_line, styles, *cells = shown.split(FIELD)
+    _set(cells, column, "")
+    _set(stored := values.split(FIELD), column, "")
+    shown, values = FIELD.join([number, line, last_line, styles, *cells]), FIELD.join(stored).rstrip(FIELD)
+    return f"{shown.rstrip(FIELD)}{values and VALUES}{values}\n" if any(cells) else ""
 
 
 def _packed(*columns: Iterable[str]) -> Iterable[str]:

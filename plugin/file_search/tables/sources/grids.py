@@ -90,13 +90,13 @@ def _write(
         width = write_rows(tagger.tagged(grid.rows(frame.first_row, frame.last_row), cells_of), stream)
         layout = Layout(padded(names, width))
     merged = {
-        span.left - columns.start
+        span.left
         for span in grid.spans
         if frame.first_row <= span.top < min(span.bottom, frame.last_row) and span.left in columns
     }
     return layout._replace(
         decimal_comma=grid.has_decimal_commas,
-        merged_columns=sorted(merged),
+        merged_columns=[(at - columns.start, at in grid.merged_amounts) for at in sorted(merged)],
         tags=list(tagger.tags),
         findings=list(_findings(document, grid, frame, totals.doubtful)),
         skipped=sum(row <= frame.last_row for row in frame.skipped),

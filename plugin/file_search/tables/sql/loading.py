@@ -119,12 +119,24 @@ def _added_columns(tags: Sequence[Tag], *, are_totals: bool) -> dict[str, str]:
 
 
 def _merged(columns: Sequence[Column], numbers: Sequence[Column], layout: Layout) -> Iterator[Finding]:
-    message = say(
-        "has cells merged over several rows, and repeated on each: a sum counts them more than once."
-    )
+    merged = dict(layout.merged_columns)
     for at, column in enumerate(columns):
-        if at in layout.merged_columns and column in numbers:
+        if merged.get(at):
+            message = say(
+                "has figures merged over several rows. Each is on its first row only, so that a sum counts it"
+                " once. To have it on each row, use {filled}.",
+                filled=_filled_down(column),
+            )
             yield Finding("ambiguous_values", message, column.name)
+        elif at in merged and column in numbers:
+            message = say(
+                "has cells merged over several rows, and repeated on each: a sum counts them more than once."
+            )
+            yield Finding("ambiguous_values", message, column.name)
+
+
+def _filled_down(column: Column) -> str:
+    return f"last_value({quoted(column.name)} IGNORE NULLS) OVER (ORDER BY {LINE_COLUMN})"
 
 
 def _blank_labels(column: Column, is_total: str) -> Iterator[Finding]:
@@ -133,7 +145,7 @@ def _blank_labels(column: Column, is_total: str) -> Iterator[Finding]:
         f"count(*), count({column.cell}), arg_min_null({column.cell}, rowid) NOT NULL", f"NOT {is_total}"
     )
     if starts and filled > 1 and 3 * filled <= 2 * rows:
-        sql = f"last_value({quoted(column.name)} IGNORE NULLS) OVER (ORDER BY {LINE_COLUMN})"
+        sql = _filled_down(column)
         message = say("is empty in many rows. If that means the same as above, use {filled}.", filled=sql)
         yield Finding("ambiguous_values", message, column.name)
 

@@ -267,6 +267,8 @@ export default {
     "Elle a plus de cellules que de colonnes {count:à la ligne|aux lignes} {lines} : des valeurs peuvent être déplacées ou perdues.",
   "has cells merged over several rows, and repeated on each: a sum counts them more than once.":
     "contient des cellules fusionnées sur plusieurs rangées, et répétées sur chacune : une somme les compte plusieurs fois.",
+  "has figures merged over several rows. Each is on its first row only, so that a sum counts it once. To have it on each row, use {filled}.":
+    "contient des nombres fusionnés sur plusieurs rangées. Chacun ne figure que sur la première, pour qu’une somme le compte une fois. Pour l’avoir sur chaque rangée, utilisez {filled}.",
   "is empty in many rows. If that means the same as above, use {filled}.":
     "est vide dans de nombreuses rangées. Si cela signifie « comme au-dessus », utilisez {filled}.",
   "has {text!r} in {count:,} more {count:row|rows}, with another apostrophe, space, dash or form of accent. To match those too, compare {typed} with {expression}.":
