@@ -7,8 +7,15 @@ from tests.extract import makers, packers
 SUPERSCRIPT, HIDDEN, SYMBOL_FONT = b"\x48\x2a\x01", b"\x3c\x08\x01", b"\x4f\x4a\x01\x00"
 
 
-def doc(*runs, header="", flags=0, drawings=b""):
-    """A run is a text, or a text and its formatting."""
+def _sized(data):
+    return struct.pack("<H", len(data)) + data + bytes(len(data) % 2)
+
+
+def doc(*runs, header="", flags=0, drawings=b"", styles=(), paragraphs=b"\0\0"):
+    """A run is a text, or a text and its formatting. A style is its parent and its formatting.
+
+    Style 0 is for paragraphs, and the others for runs. `paragraphs` is the style and formatting of them all.
+    """
     runs = [(run, b"") if isinstance(run, str) else run for run in runs]
     body = "".join(text for text, _ in runs)
     text = (body + header).encode("utf-16-le")
@@ -23,7 +30,15 @@ def doc(*runs, header="", flags=0, drawings=b""):
         0x1A2: struct.pack("<BI2IHIH", 2, 16, 0, len(text) // 2, 0, 1024, 0),
         0xFA: struct.pack("<3I", edges[0], edges[-1], 4),
         0x112: b"\2\0\0\0" + b"".join(bytes([39 + len(name)]) + bytes(39) + name for name in names),
+        0x102: struct.pack("<3I", edges[0], edges[-1], 5),
+        0xA2: _sized(struct.pack("<HH14x", len(styles), 10)),
+        0x22A: drawings,
     }
+    for number, (parent, look) in enumerate(styles):
+        start = struct.pack(
+            "<3H4xH4s", 0xFFE, parent << 4 | (2 if number else 1), 1 if number else 2, 1, b"S"
+        )
+        tables[0xA2] += _sized(start + (b"" if number else _sized(b"\0\0")) + _sized(look))
     main, table = bytearray(1024), b""
     struct.pack_into("<HH6xH", main, 0, 0xA5EC, 0xC1, 0x200 | flags)
     for place, count in ((0x20, 14), (0x3E, 22), (0x98, 93)):
@@ -33,10 +48,12 @@ def doc(*runs, header="", flags=0, drawings=b""):
         struct.pack_into("<II", main, place, len(table), len(content))
         table += content
     stream = (bytes(main) + text).ljust(2048, b"\0") + page.ljust(511, b"\0") + bytes([len(runs)])
-    return packers.compound({"WordDocument": stream, "1Table": table + drawings})
+    size = [len(paragraphs) // 2 + 1] if len(paragraphs) % 2 else [0, len(paragraphs) // 2]
+    stream += (struct.pack("<IIB23x", edges[0], edges[-1], 16) + bytes(size) + paragraphs).ljust(511, b"\0")
+    return packers.compound({"WordDocument": stream + b"\1", "1Table": table})
 
 
-def ppt(*slides, table=(), comment="", more=b""):
+def ppt(*slides, table=(), comment="", more=b"", colour=b"\0\0\0\xfe"):
     """A slide is a text, whose last character is raised if it is a digit. Each has the table and comment."""
 
     def record(kind, content=b"", flags=0):
@@ -44,8 +61,10 @@ def ppt(*slides, table=(), comment="", more=b""):
 
     listing = b""
     for key, text in enumerate(slides, 2):
-        styles = struct.pack("<IHI", len(text) + 1, 0, 0) + struct.pack("<II", len(text) - 1, 0)
-        styles += struct.pack("<IIh", 2, 1 << 19, 30 * text[-1:].isdigit())
+        styles = struct.pack("<IHI", len(text) + 1, 0, 0) + struct.pack(
+            "<II4s", len(text) - 1, 1 << 18, colour
+        )
+        styles += struct.pack("<II4sh", 2, 3 << 18, colour, 30 * text[-1:].isdigit())
         listing += record(1011, struct.pack("<5I", key, 0, 1, 254 + key, 0)) + record(3999, b"\4\0\0\0")
         listing += record(4000, text.encode("utf-16-le")) + record(4001, styles)
     stream = record(1000, record(4080, listing, 0xF), 0xF)

@@ -147,6 +147,63 @@ def test_the_older_formats_hide_slides_and_tiny_text():
     assert lines("a.ppt", binaries.ppt("Twelve", more=settings)) == ["⟦hidden: Twelve⟧"]
 
 
+WHITE_97, NO_PARENT = b"\x70\x68\xff\xff\xff\0", 0xFFF
+NAVY_SHAPE = struct.pack("<HHIHI", 0x13, 0xF00B, 6, 0x181, 0x800000)
+
+
+@pytest.mark.parametrize("look", [binaries.HIDDEN, WHITE_97, b"\x42\x2a\x08", b"\x43\x4a\x02\0"])
+def test_a_doc_hides_a_run_by_its_formatting_or_by_a_style(look):
+    styles = [(NO_PARENT, b""), (NO_PARENT, look), (1, b"")]
+    for own in (look, b"\x30\x4a\x01\0", b"\x30\x4a\x02\0"):
+        assert lines("a.doc", binaries.doc("Pay ", ("not twelve", own), "64,000\r", styles=styles)) == MARKED
+    assert lines("a.doc", binaries.doc("Twelve\r", styles=[(NO_PARENT, look)])) == ["⟦hidden: Twelve⟧"]
+
+
+def test_a_run_of_a_doc_may_undo_its_style_or_be_raised_by_it():
+    styles = [(NO_PARENT, binaries.HIDDEN), (NO_PARENT, binaries.SUPERSCRIPT + b"\x3c\x08\x81")]
+    data = binaries.doc(("Limit 10", b"\x3c\x08\x81"), ("6", b"\x30\x4a\x01\0"), "\r", styles=styles)
+    assert lines("a.doc", data) == ["Limit 10⁶"]
+
+
+@pytest.mark.parametrize(
+    "behind",
+    [{"drawings": NAVY_SHAPE}, {"paragraphs": b"\0\0\x2d\x44\x20\x01"}, {"paragraphs": b"\0\0\x16\x24\x01"}],
+    ids=["background", "shading", "table"],
+)
+def test_white_text_of_a_doc_is_shown_where_a_colour_may_lie_behind_it(behind):
+    assert "hidden" not in hit("a.doc", binaries.doc(("Twelve\r", WHITE_97), **behind), "twelve")
+
+
+@pytest.mark.parametrize("colour", [b"\xff\xff\xff\xfe", b"\0\0\0\x01"], ids=["stated", "from the scheme"])
+@pytest.mark.parametrize(("shapes", "is_hidden"), [(b"", True), (NAVY_SHAPE, None)], ids=["bare", "band"])
+def test_white_text_is_hidden_on_a_bare_slide_of_a_ppt(colour, shapes, is_hidden):
+    more = struct.pack("<HHI4x3s25x", 0x10, 2032, 32, b"\xff\xff\xff")
+    more += struct.pack("<HHI", 0xF, 1036, len(shapes)) + shapes
+    assert hit("a.ppt", binaries.ppt("Twelve", more=more, colour=colour), "twelve").get("hidden") is is_hidden
+
+
+@pytest.mark.parametrize(
+    ("on_slide", "on_master", "style", "is_hidden"),
+    [
+        ("", "", "Clear", True),
+        ("", "", "Navy", None),
+        ('<draw:rect draw:style-name="Navy"/>', "", "Clear", None),
+        ("", '<draw:frame draw:style-name="Clear"><draw:image/></draw:frame>', "Clear", None),
+    ],
+    ids=["bare", "dark slide", "band", "picture on the master"],
+)
+def test_white_text_is_hidden_on_a_bare_slide_of_an_odp(on_slide, on_master, style, is_hidden):
+    box = '<draw:text-box><text:p text:style-name="Clear">twelve</text:p></draw:text-box>'
+    page = f'<draw:page draw:master-page-name="M" draw:style-name="{style}">{on_slide}'
+    page += f'<draw:frame draw:style-name="Clear">{box}</draw:frame></draw:page>'
+    styles = f'<style:master-page style:name="M">{on_master}</style:master-page>'
+    for name, settings in (("Clear", 'fill="none" color="#ffffff"'), ("Navy", 'fill="solid"')):
+        styles += f'<style:style style:name="{name}"><style:properties {settings}/></style:style>'
+    parts = unzipped(open_document("presentation", page))
+    parts["styles.xml"] = unzipped(open_document("text", styles))["content.xml"]
+    assert hit("a.odp", zipped(parts), "twelve").get("hidden") is is_hidden
+
+
 def test_word_art_is_read_in_every_format():
     words = "DRAFT\0".encode("utf-16-le")
     setting = struct.pack("<HHIHI", 0x13, 0xF00B, 6 + len(words), 0xC0C0, len(words)) + words

@@ -47,8 +47,11 @@ def read(data: bytes, options: ExtractOptions) -> Document:
     reader.learn_controls(content)
     slides = content.findall("{*}body/{*}presentation/{*}page")
     masters = {} if styles is None else {attribute(one, "name"): one for one in styles.iter("{*}master-page")}
+    bare_masters = {name for name, master in masters.items() if reader.styles.is_bare(master)}
     for slide in slides:
         out.start_page()
+        is_bare = attribute(slide, "master-page-name") in bare_masters and reader.styles.is_bare(slide)
+        reader.ground = reader.under_frames = Look(background=WHITE) if is_bare else PLAIN
         is_hidden = reader.styles.settings(attribute(slide, "style-name")).get("visibility") == "hidden"
         out.write(as_hidden(reader.blocks(slide)) if is_hidden else reader.blocks(slide))
         # A master's own text, such as "Confidential", is read with the first slide that shows it.
@@ -74,7 +77,8 @@ class Reader:
     def __init__(self, package: Package, folder: str = "") -> None:
         self.styles = Styles()
         self.ground = PLAIN
-        """It has the colour that paragraphs stand on, if that is known."""
+        self.under_frames = PLAIN
+        """These have the colour that paragraphs stand on, outside a frame and in one, if it is known."""
         self._package = package
         self._folder = folder
         self._controls: dict[str | None, str] = {}
@@ -201,7 +205,7 @@ class Reader:
         elif attribute(frame, "class") == "title":
             spans.beside.insert(0, Paragraph(flatten(self.blocks(frame), spans.beside), heading_level=1))
         else:
-            spans.beside += self._on(PLAIN, frame)
+            spans.beside += self._on(self.under_frames, frame)
 
     def _add_object(self, element: Element, folder: str, spans: Spans) -> None:
         """A formula, a chart or a spreadsheet."""

@@ -12,6 +12,7 @@ from file_search.extract.office.spans import Look, Position
 from file_search.extract.office.symbols import TICKS, as_drawn
 
 _MAX_ANCESTORS = 20
+_TEXT_PARTS = ("text-box", "p", "list", "enhanced-geometry", "title", "desc")
 _LENGTH = re.compile(r"(\d{1,6}(?:\.\d{1,20})?)(cm|mm|in|pt)")
 _POINTS = {"cm": 28.35, "mm": 2.835, "in": 72, "pt": 1}
 
@@ -65,6 +66,20 @@ class Styles:
             fill = settings.get("background-color", "").replace("transparent", "")
             self._cell_styles[names] = Style(settings.get("font-weight") == "bold", indent, fill)
         return self._cell_styles[names]
+
+    def is_bare(self, page: Element) -> bool:
+        """Whether a slide or a master is white, with nothing on it but text in clear or white boxes."""
+
+        def is_white(element: Element, default_fill: str) -> bool:
+            settings = self.settings(attribute(element, "style-name"))
+            fill = settings.get("fill", default_fill)
+            return fill == "none" or (fill, settings.get("fill-color")) == ("solid", "#ffffff")
+
+        return is_white(page, "none") and all(
+            is_white(shape, "solid") and all(local_name(part) in _TEXT_PARTS for part in shape)
+            for shape in page
+            if ":draw" in str(shape.tag)
+        )
 
     def open_list(self, element: Element, within: OpenList | None) -> OpenList:
         """A list counts on from the one that holds it, one that it names, or the last of its style."""

@@ -1,18 +1,20 @@
 """What stands on each slide of a .ppt. The layouts are those of [MS-PPT]."""
 
-import re
 import struct
 import zlib
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice, repeat
 from typing import NamedTuple
 
 from olefile import OleFileIO
 
+from file_search.extract.model.hidden import WHITE, Colour
 from file_search.extract.office.blocks import Block, Paragraph, note
 from file_search.extract.office.legacy.conversion import Original
+from file_search.extract.office.legacy.shapes import PICTURE_SETTING, is_painted, word_art
 from file_search.extract.office.spans import PLAIN, Look, Spans, position_of
 from file_search.extract.office.tables import BlockCell, table_blocks
 
@@ -21,16 +23,15 @@ _GROUP, _SHAPE_SETTINGS, _TEXT_BOX, _PLACE, _MORE_SETTINGS = 0xF003, 0xF00B, 0xF
 _STYLES, _SHOW_SETTINGS, _HIDDEN_BIT = 4001, 1017, 0x4
 _EXTENSIONS, _COMMENT, _STRING = 5003, 12000, 4026
 _MASTER, _PLACEHOLDER, _MARGINS, _SHAPE = 1016, 3011, 4057, 0xF004
-_PICTURE_SETTING, _TABLE_SETTING = 0x4104, 0x039F
+_SLIDE, _SCHEME, _DRAWING, _TABLE_SETTING = 1006, 2032, 1036, 0x039F
 _ENCODINGS = {4000: "utf-16-le", 4008: "latin-1"}
 # A run of text lists its settings in a mask. Here are the bits and the size of each, in their order.
 _BEFORE_TABS = {0xF: 2, 1 << 5: 4} | {1 << bit: 2 for bit in (4, 6, 7, 8, 10, 11, 12, 13, 14, 15)}
 _TABS, _AFTER_TABS = 1 << 20, {1 << 16: 2, 7 << 17: 2, 1 << 21: 2}
-_FONT_BIT, _SIZE_BIT, _RISE_BIT = 1 << 16, 1 << 17, 1 << 19
-_CHARACTER_SETTINGS = {0xFFFF: 2, _FONT_BIT: 2, 1 << 21: 2, 1 << 22: 2, 1 << 23: 2, _SIZE_BIT: 2, 1 << 18: 4}
-_CHARACTER_SETTINGS[_RISE_BIT] = 2
-_SETTINGS_RECORD = re.compile(rb"(..)\x0b\xf0....", re.DOTALL)
-_WORDS, _NAME_BITS, _HAS_DATA = 0x00C0, 0x3FFF, 0x8000
+_FONT_BIT, _SIZE_BIT, _COLOUR_BIT, _RISE_BIT = 1 << 16, 1 << 17, 1 << 18, 1 << 19
+_CHARACTER_SETTINGS = {0xFFFF: 2, _FONT_BIT: 2, 1 << 21: 2, 1 << 22: 2, 1 << 23: 2, _SIZE_BIT: 2}
+_CHARACTER_SETTINGS |= {_COLOUR_BIT: 4, _RISE_BIT: 2}
+_IS_NOT_IN_SCHEME = 0xFE
 
 
 class _Record(NamedTuple):
@@ -63,10 +64,22 @@ class Deck:
         self.hidden_slides: set[int] = set()
         slides = list(self._slides(document))
         self.slide_count = len(slides)
+        shown = {id(record) for _, record in slides}  # A title master is stored as a slide is.
+        masters = [
+            one for one in self._current.values() if one.kind in (_MASTER, _SLIDE) and id(one) not in shown
+        ]
+        are_masters_bare = cache(lambda scheme: all(_is_bare(one, scheme or _scheme(one)) for one in masters))
+        self._scheme: tuple[Colour, ...] = ()
+        self._ground: Colour | None = None
+        """The colours of the slide that is being read, and the one behind its text, if that is known."""
         for number, (listed, record) in enumerate(slides, 1):
+            self._scheme = scheme = _scheme(record)
+            is_bare = are_masters_bare(()) and are_masters_bare(scheme) and _is_bare(record, scheme)
+            self._ground = WHITE if is_bare else None
             self._add_text(number, listed)
             self._add_shapes(number, record.body)
             self.blocks[number] += word_art(record.body)
+        self._ground = None
         self.blocks[1] += dict.fromkeys(self._on_every_slide(document))
 
     def objects(self, max_bytes: int) -> Iterator[bytes]:
@@ -105,9 +118,7 @@ class Deck:
     def _add_shapes(self, number: int, container: memoryview) -> None:
         for record in _records(container):
             if record.kind == _SHAPE_SETTINGS:
-                self.pictures[number] += [
-                    value for key, value in _settings(record) if key == _PICTURE_SETTING
-                ]
+                self.pictures[number] += [value for key, value in _settings(record) if key == PICTURE_SETTING]
             elif record.kind == _SHOW_SETTINGS and record.body[10] & _HIDDEN_BIT:
                 self.hidden_slides.add(number)
             elif record.kind == _TEXT_BOX:
@@ -173,7 +184,10 @@ class Deck:
                     settings[bits] = int.from_bytes(styles[position : position + size], "little", signed=True)
                     position += size
             font, rise = self._fonts.get(settings.get(_FONT_BIT, -1), ""), settings.get(_RISE_BIT, 0)
-            yield from repeat(Look(font, position_of(rise), points=settings.get(_SIZE_BIT) or None), count)
+            *stated, index = settings.get(_COLOUR_BIT, -1).to_bytes(4, "little", signed=True)
+            colour = tuple(stated) if index == _IS_NOT_IN_SCHEME else dict(enumerate(self._scheme)).get(index)
+            look = Look(font, position_of(rise), points=settings.get(_SIZE_BIT) or None)
+            yield from repeat(look._replace(colour=colour, background=self._ground), count)
 
 
 def _records(data: memoryview) -> Iterator[_Record]:
@@ -193,6 +207,15 @@ def _shapes(data: memoryview) -> Iterator[list[_Record]]:
     for record in _records(data):
         if record.is_container:
             yield from [list(_atoms(record.body))] if record.kind == _SHAPE else _shapes(record.body)
+
+
+def _scheme(slide: _Record) -> tuple[Colour, ...]:
+    schemes = (one.body for one in _records(slide.body) if (one.kind, one.instance) == (_SCHEME, 1))
+    return tuple(struct.iter_unpack("3Bx", next(schemes, b"")))
+
+
+def _is_bare(slide: _Record, scheme: tuple[Colour, ...]) -> bool:
+    return not any(is_painted(one.body, scheme) for one in _records(slide.body) if one.kind == _DRAWING)
 
 
 def _settings(record: _Record) -> Iterator[tuple[int, int]]:
@@ -218,17 +241,3 @@ def _directory(stream: memoryview) -> Iterator[tuple[int, int]]:
             numbers = (number for (number,) in struct.iter_unpack("<I", record.body))
             for entry in numbers:
                 yield from enumerate(islice(numbers, entry >> 20), entry & 0xFFFFF)
-
-
-def word_art(drawing: bytes | memoryview) -> Iterator[Paragraph]:
-    """Its words are a setting of its shape, in a .doc as well: [MS-ODRAW] 2.3.22.1."""
-    for record in _SETTINGS_RECORD.finditer(drawing):
-        flags = int.from_bytes(record[1], "little")
-        start = record.end() + 6 * (flags >> 4)  # The data of each setting that has some follows them all.
-        if flags & 0xF != 3 or start > len(drawing):
-            continue
-        for key, size in struct.iter_unpack("<HI", drawing[record.end() : start]):
-            if key & _HAS_DATA:
-                if key & _NAME_BITS == _WORDS:
-                    yield Paragraph(str(drawing[start : start + size], "utf-16-le", "replace").rstrip("\0"))
-                start += size

@@ -17,7 +17,8 @@ from file_search.extract.model.options import ExtractOptions
 from file_search.extract.office.blocks import Block, Paragraph, Picture, Unread, as_hidden
 from file_search.extract.office.legacy import word97
 from file_search.extract.office.legacy.conversion import Conversion, Originals
-from file_search.extract.office.legacy.powerpoint97 import Deck, word_art
+from file_search.extract.office.legacy.powerpoint97 import Deck
+from file_search.extract.office.legacy.shapes import word_art
 from file_search.extract.office.writer import Writer
 from file_search.text.wording import say
 

@@ -8,15 +8,16 @@ from itertools import pairwise
 
 from olefile import OleFileIO
 
+from file_search.extract.model.hidden import WHITE
 from file_search.extract.office.legacy.conversion import Original
-from file_search.extract.office.spans import PLAIN, POSITIONS, Look, Spans
+from file_search.extract.office.legacy.shapes import is_painted
+from file_search.extract.office.legacy.word97_styles import Styles
+from file_search.extract.office.spans import Look, Spans
 
 # Where the file's header gives the place of each table.
-_RUN_PAGES, _FONTS, _PIECES = 0xFA, 0x112, 0x1A2
-_PAGE_BYTES = 512
-_DELETED, _STRUCK, _HIDDEN, _POSITION, _FONT, _SYMBOL = 0x0800, 0x0837, 0x083C, 0x2A48, 0x4A4F, 0x6A09
-_HALF_POINTS = 0x4A43
-_OPERAND_BYTES = (1, 1, 2, 4, 2, 2, None, 3)
+_STYLES, _RUN_PAGES, _PARAGRAPH_PAGES, _FONTS, _PIECES, _DRAWINGS = 0xA2, 0xFA, 0x102, 0x112, 0x1A2, 0x22A
+_FLOATING_SHAPES = (0x1DA, 0x1E2)
+_PAGE_BYTES, _PARAGRAPH_ENTRY_BYTES = 512, 13
 _CONTROL = re.compile(r"([\x00-\x08\x0b-\x1f])")
 _PARAGRAPH_ENDS = "\r\x07\x0c\x0e"
 _FIELD_START, _FIELD_RESULT, _FIELD_END = "\x13\x14\x15"
@@ -55,15 +56,25 @@ def _runs(file: OleFileIO) -> Iterator[tuple[str, Look, str]]:
         start, size = struct.unpack_from("<II", main, entry)
         return bytes(tables[start : start + size])
 
-    fonts = _font_names(table(_FONTS))
-    formats = sorted(_formats(main, table(_RUN_PAGES)))
-    starts = [start for start, _ in formats]
+    is_bare = not any(map(table, _FLOATING_SHAPES)) and not is_painted(table(_DRAWINGS))
+    styles = Styles(table(_STYLES), table(_FONTS), WHITE if is_bare else None)
+    of_runs = dict(_formats(main, table(_RUN_PAGES), are_paragraphs=False))
+    of_paragraphs = dict(_formats(main, table(_PARAGRAPH_PAGES), are_paragraphs=True))
+    starts = sorted({0, *of_runs, *of_paragraphs})
+    formats = [(b"", b"")]
+    for start in starts:
+        formats.append((of_runs.get(start, formats[-1][0]), of_paragraphs.get(start, formats[-1][1])))
+    waiting: list[tuple[str, bytes]] = []
     for start, end, encoding in _pieces(table(_PIECES)):
         first = bisect_right(starts, start)
         edges = [start, *starts[first : bisect_right(starts, end - 1)], end]
-        for position, (begin, stop) in enumerate(pairwise(edges), first - 1):
-            look, symbol = _look(formats[position][1] if position >= 0 else b"", fonts)
-            yield main[begin:stop].decode(encoding, "replace"), look, symbol
+        for position, (begin, stop) in enumerate(pairwise(edges), first):
+            of_run, of_paragraph = formats[position]
+            waiting.append((text := main[begin:stop].decode(encoding, "replace"), of_run))
+            if text[-1:] in _PARAGRAPH_ENDS:  # A paragraph has the formatting of its mark.
+                yield from ((text, *styles.look(own, of_paragraph)) for text, own in waiting)
+                waiting.clear()
+    yield from ((text, *styles.look(own, b"")) for text, own in waiting)
 
 
 def _pieces(table: bytes) -> Iterator[tuple[int, int, str]]:
@@ -82,42 +93,15 @@ def _pieces(table: bytes) -> Iterator[tuple[int, int, str]]:
             yield place, place + 2 * (end - first), "utf-16-le"
 
 
-def _formats(main: bytes, table: bytes) -> Iterator[tuple[int, bytes]]:
-    """Where each run starts in the main stream, and its formatting."""
+def _formats(main: bytes, table: bytes, *, are_paragraphs: bool) -> Iterator[tuple[int, bytes]]:
+    """Where each run or paragraph starts in the main stream, and its formatting."""
     count = (len(table) - 4) // 8
     for number in struct.unpack_from(f"<{count}I", table, 4 * count + 4) if count > 0 else ():
         page = main[number * _PAGE_BYTES : (number + 1) * _PAGE_BYTES]
-        runs = page[-1]
-        for index, start in enumerate(struct.unpack_from(f"<{runs}I", page)):
-            at = 2 * page[4 * runs + 4 + index]
-            yield start, page[at + 1 : at + 1 + page[at]] if at else b""
-
-
-def _font_names(table: bytes) -> dict[int, str]:
-    names, position = [], 4
-    while position < len(table):
-        end = position + 1 + table[position]
-        names.append(table[position + 40 : end].decode("utf-16-le", "replace").partition("\0")[0])
-        position = end
-    return dict(enumerate(names))
-
-
-def _look(formatting: bytes, fonts: dict[int, str]) -> tuple[Look, str]:
-    settings, position = {}, 0
-    while position + 2 < len(formatting):
-        code = int.from_bytes(formatting[position : position + 2], "little")
-        size = _OPERAND_BYTES[code >> 13] or formatting[position + 2] + 1
-        settings[code] = int.from_bytes(formatting[position + 2 : position + 2 + size], "little")
-        position += 2 + size
-    if not settings:
-        return PLAIN, ""
-    symbol, font = divmod(settings[_SYMBOL], 1 << 16) if _SYMBOL in settings else (0, settings.get(_FONT, -1))
-    look = Look(
-        fonts.get(font, ""),
-        POSITIONS.get(settings.get(_POSITION, 0), "baseline"),
-        is_struck=bool(settings.get(_STRUCK, 0) & 1),
-        is_hidden=bool(settings.get(_HIDDEN, 0) & 1),
-        is_deleted=bool(settings.get(_DELETED, 0) & 1),
-        points=settings.get(_HALF_POINTS, 0) / 2 or None,
-    )
-    return look, chr(symbol) if symbol else ""
+        entries = page[-1]
+        for index, start in enumerate(struct.unpack_from(f"<{entries}I", page)):
+            at = 2 * page[4 * entries + 4 + index * (_PARAGRAPH_ENTRY_BYTES if are_paragraphs else 1)]
+            size = page[at]
+            if are_paragraphs:  # Their size is in words, and follows a 0 if it is even.
+                at, size = (at, 2 * size - 1) if size else (at + 1, 2 * page[at + 1])
+            yield start, page[at + 1 : at + 1 + size] if at > 1 else b""
