@@ -205,3 +205,8 @@ def test_a_long_list_keeps_a_payee_named_total_and_loses_a_category_that_is_one(
     assert rows({"b.csv": "sex,town,n\n" + "".join(lines)}, "SELECT sum(n) FROM b") == [
         [sum(counts["Total"])]
     ]
+
+
+def test_a_total_that_a_later_one_counts_by_mistake_is_no_record():
+    sheet = "Item,Amount\nbolts,112.40\nnuts,38.15\npins,7.99\nTotal,158.54\nTotal,317.08\n"
+    assert rows({"a.csv": sheet}, "SELECT count(*), sum(Amount) FROM a") == [[3, 158.54]]
