@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from file_search.extract.model.grid import POINTS_A_STEP, Style
 from file_search.extract.model.hidden import hex_colour
+from file_search.extract.office.ancestry import ancestry
 from file_search.extract.office.numerals import LETTER_STYLES, numeral
 from file_search.extract.office.package import Element, attribute, integer, local_name
 from file_search.extract.office.spans import Look, Position
 from file_search.extract.office.symbols import TICKS, as_drawn
 
-_MAX_ANCESTORS = 20
 _TEXT_PARTS = ("text-box", "p", "list", "enhanced-geometry", "title", "desc")
 _LENGTH = re.compile(r"(\d{1,6}(?:\.\d{1,20})?)(cm|mm|in|pt)")
 _POINTS = {"cm": 28.35, "mm": 2.835, "in": 72, "pt": 1}
@@ -46,8 +46,8 @@ class Styles:
     def settings(self, name: str | None) -> dict[str, str]:
         """Those of a style and of its ancestors."""
         settings: dict[str, str] = {}
-        for _ in range(_MAX_ANCESTORS):
-            settings, name = self._settings.get(name, {}) | settings, self._parents.get(name)
+        for style in ancestry(name, self._parents):
+            settings = self._settings[style] | settings
         return settings
 
     def look(self, element: Element, outer: Look) -> Look:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from file_search.extract.model.grid import POINTS_A_STEP, Style
 from file_search.extract.model.hidden import BLACK, WHITE, hex_colour
+from file_search.extract.office.ancestry import ancestry
 from file_search.extract.office.numerals import numeral
 from file_search.extract.office.package import Element, attribute, integer, local_name
 from file_search.extract.office.spans import PLAIN, Look, Position
@@ -57,6 +58,9 @@ class _Format(NamedTuple):
 class Styles:
     def __init__(self, styles: Element | None, numbering: Element | None) -> None:
         self._styles = _children(styles, "style", "styleId")
+        self._parents: dict[str | None, str | None] = {
+            name: value_of(style, "basedOn") for name, style in self._styles.items() if name is not None
+        }
         self._defaults = _find(styles, "docDefaults/rPrDefault/rPr")
         defaults = (
             name for name, style in self._styles.items() if attribute(style, "default") in ("1", "true")
@@ -162,11 +166,7 @@ class Styles:
         return _merge(_own_format(properties), self._formats[name])
 
     def _ancestry(self, name: str | None) -> Iterator[Element]:
-        for _ in range(20):  # Styles may be based on each other in a ring.
-            if name is None or (style := self._styles.get(name)) is None:
-                return
-            yield style
-            name = value_of(style, "basedOn")
+        return (self._styles[one] for one in ancestry(name, self._parents))
 
 
 def restyled(look: Look, properties: Element | None) -> Look:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from file_search.extract.model.hidden import Colour
+from file_search.extract.office.ancestry import ancestry
 from file_search.extract.office.spans import POSITIONS, Look
 
 _DELETED, _STRUCK, _HIDDEN, _POSITION, _FONT, _SYMBOL = 0x0800, 0x0837, 0x083C, 0x2A48, 0x4A4F, 0x6A09
@@ -15,14 +16,16 @@ _NO_SHADING = int.from_bytes(b"\x0a\0\0\0\xff\0\0\0\xff", "little")
 _AS_STYLE, _UNLIKE_STYLE = 0x80, 0x81
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, None, 3)
 _OF_PARAGRAPHS, _OF_RUNS = 1, 2
-_MAX_ANCESTORS = 20
 
 
 class Styles:
     """`page` is the colour behind the text, if that is known."""
 
     def __init__(self, styles: bytes, fonts: bytes, page: Colour | None) -> None:
-        self._styles = dict(_styles(styles))
+        self._parents: dict[int, int] = {}
+        self._settings: dict[int, dict[int, int]] = {}
+        for number, parent, settings in _styles(styles):
+            self._parents[number], self._settings[number] = parent, settings
         self._fonts = dict(enumerate(_font_names(fonts)))
         self._page = page
         self.look = cache(self._look)
@@ -51,14 +54,13 @@ class Styles:
 
     def _inherited(self, style: int) -> dict[int, int]:
         settings: dict[int, int] = {}
-        for _ in range(_MAX_ANCESTORS):
-            style, own = self._styles.get(style, (-1, {}))
-            settings = own | settings
+        for one in ancestry(style, self._parents):
+            settings = self._settings[one] | settings
         return settings
 
 
-def _styles(table: bytes) -> Iterator[tuple[int, tuple[int, dict[int, int]]]]:
-    """By its number, each style's parent and settings."""
+def _styles(table: bytes) -> Iterator[tuple[int, int, dict[int, int]]]:
+    """Each style's number, parent and settings."""
     if not table:
         return
     position, count, name_at = struct.unpack_from("<3H", table)
@@ -71,7 +73,7 @@ def _styles(table: bytes) -> Iterator[tuple[int, tuple[int, dict[int, int]]]]:
             if kind == _OF_PARAGRAPHS:
                 of_paragraph, at = _sized(style, at)
                 settings = _settings(of_paragraph[2:])
-            yield number, (parent, settings | _settings(_sized(style, at)[0]))
+            yield number, parent, settings | _settings(_sized(style, at)[0])
 
 
 def _sized(data: bytes, position: int) -> tuple[bytes, int]:
