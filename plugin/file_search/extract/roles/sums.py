@@ -63,17 +63,18 @@ def find_sums(figures: Figures, rows: Sequence[int], grand_total: int | None) ->
     for subtotals in ({}, _walk(eager, others), _walk(eager, others[::-1])):
         if is_sum_of(figures, grand_total, parts := [row for row in others if row not in subtotals]):
             end = others[0] if grand_total > others[0] else others[-1]
-            # A sum over a whole column takes in, by mistake, the total that already ended it.
-            earlier = {
-                row: match
-                for row, match in found.items()
-                if (row, match.end) == (others[-1], others[0])
-                and figures.stands_out[row]
-                and match.parts > 1
-                and match.digits >= _CUE_DIGITS
-            }
+            earlier = _closing_total(figures, others, found)
             return subtotals | earlier | {grand_total: Match(_MIN_DIGITS, 1, len(parts), end)}
     return found
+
+
+def _closing_total(figures: Figures, rows: Sequence[int], found: dict[int, Match]) -> dict[int, Match]:
+    """The last row, if it plainly totals the others. A later sum over the column takes it in by mistake."""
+    last = rows[-1]
+    match = found.get(last)
+    if match is None or match.end != rows[0] or not figures.stands_out[last]:
+        return {}
+    return {last: match} if match.parts > 1 and match.digits >= _CUE_DIGITS else {}
 
 
 def is_sum_of(figures: Figures, row: int, parts: Sequence[int]) -> bool:

@@ -68,13 +68,14 @@ class Deck:
         masters = [
             one for one in self._current.values() if one.kind in (_MASTER, _SLIDE) and id(one) not in shown
         ]
-        are_masters_bare = cache(lambda scheme: all(_is_bare(one, scheme or _scheme(one)) for one in masters))
+        are_masters_bare = all(_is_bare(one, _scheme(one)) for one in masters)
+        stay_bare_in = cache(lambda scheme: all(_is_bare(one, scheme) for one in masters))
         self._scheme: tuple[Colour, ...] = ()
         self._ground: Colour | None = None
         """The colours of the slide that is being read, and the one behind its text, if that is known."""
         for number, (listed, record) in enumerate(slides, 1):
             self._scheme = scheme = _scheme(record)
-            is_bare = are_masters_bare(()) and are_masters_bare(scheme) and _is_bare(record, scheme)
+            is_bare = are_masters_bare and (not scheme or stay_bare_in(scheme)) and _is_bare(record, scheme)
             self._ground = WHITE if is_bare else None
             self._add_text(number, listed)
             self._add_shapes(number, record.body)
