@@ -9,13 +9,12 @@ from file_search.extract import Document
 from file_search.structure.clauses import CAPITALS_RANK
 from file_search.structure.marks import MAX_HEADING_CHARACTERS, Mark
 from file_search.structure.words import is_capitalised
+from file_search.text.numbers import YEAR
 
 _MAX_LINES_ABOVE = 9
 _MAX_REPEATS = 3
 # What stands between a title and its table: "(in millions)", "$ in thousands", "Years ended June 30, 2023".
-_QUALIFIER = re.compile(
-    r"(?i)[($€£]|.*\||.*\b(?:thousands|millions|milliers|end(?:ed|ing)|(?:19|20)\d\d)\W*$"
-)
+_QUALIFIER = re.compile(rf"(?i)[($€£]|.*\||.*\b(?:thousands|millions|milliers|end(?:ed|ing)|{YEAR})\W*$")
 _WORD = re.compile(r"[^\W\d]{4}")
 
 

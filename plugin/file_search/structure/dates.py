@@ -15,13 +15,14 @@ from file_search.structure.labels import any_of
 from file_search.structure.reading import opening
 from file_search.structure.words import latinised
 from file_search.text.dates import MONTHS
+from file_search.text.numbers import YEAR
 
 _OPENING_BYTES = 2_500
 _TOP_CHARACTERS = 500
 MONTH = any_of(MONTHS)
 """A pattern for a month's name in latinised text."""
 
-_YEAR = lazy_regex(r"(?:19|20)\d\d(?<![\da-z]....)(?!\d)")
+_YEAR = lazy_regex(rf"{YEAR}(?<![\da-z]....)(?!\d)")
 _DAY = r"(\d\d?)(?:st|nd|rd|th|er)?"
 _DAY_MONTH = lazy_regex(rf"\b{_DAY} +(?:day +)?(?:of +)?({MONTH}) +$")
 _MONTH_DAY = lazy_regex(rf"\b({MONTH}) +(?:{_DAY} +)?$")

@@ -6,6 +6,8 @@ The patterns are written in the syntax that Python and RE2 share, since DuckDB r
 import re
 from typing import NamedTuple
 
+from file_search.text.numbers import YEAR
+
 
 class Calendar(NamedTuple):
     """The names in one language, from January and from Monday."""
@@ -55,12 +57,12 @@ LIKELY_DATE = r"(?i).*(\d{4}|[a-z]{3}).*|\d\d?/\d\d?/\d\d\b.*|\d\d[-.]\d\d[-.]\d
 """1.2.10 is a version: with no year in full and no month's name, only these shapes are taken for dates."""
 
 _MAX_CHARACTERS = 60
-_PERIOD = r"""(?ix)
-    (?:fy\ ?)? (?:19|20)\d\d (?:[-/–]\d\d(?:\d\d)?)?                    # 2024, FY2024, 2024-03, 2023/24
+_PERIOD = rf"""(?ix)
+    (?:fy\ ?)? {YEAR} (?:[-/–]\d\d(?:\d\d)?)?                           # 2024, FY2024, 2024-03, 2023/24
     | (?:[qt][1-4]|[hs][12]) (?:[-\ ]?(?:19|20)?\d\d)?                  # Q1, T3 2024
-    | (?:19|20)\d\d [-\ ]? (?:[qt][1-4]|[hs][12])                       # 2024-Q1
-    | (?:0?[1-9]|1[0-2]) / (?:19|20)\d\d                                # 03/2024
-    | (?P<month>[a-zéû]{3,9}) \.? (?:[-\ /](?:19|20)?\d\d)?             # March, janv. 2024, Jan-24
+    | {YEAR} [-\ ]? (?:[qt][1-4]|[hs][12])                              # 2024-Q1
+    | (?:0?[1-9]|1[0-2]) / {YEAR}                                       # 03/2024
+    | (?P<month>[a-zéû]{{3,9}}) \.? (?:[-\ /](?:19|20)?\d\d)?           # March, janv. 2024, Jan-24
 """
 
 

@@ -26,6 +26,8 @@ MISSING = r"(?i)[-–—.?]+|n\.?/?[acdm]\.?|nan|nil|null|none|tbd|\\N|s\.?/?o\.
 """Ways to write that there is no value."""
 CODE = r"'?0\d+|\+\d{9,}|\d{19,}|\d{2,}[eE]\d+"
 """Digits that are no amount: a zero that a number would lose, a telephone number, a long id, or 12E34."""
+YEAR = r"(?:19|20)\d\d"
+"""Digits that may be a year."""
 NEGATIVE = r"^\D*[-−–(]|[-−]$"
 DOLLARS = r"[-(]?[$£¥] ?[-(]?\d{1,3},\d{3}\)?"
 """Nobody means a fraction by $1,234."""

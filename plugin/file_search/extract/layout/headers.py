@@ -9,6 +9,7 @@ from file_search.extract.layout.columns import Columns
 from file_search.extract.layout.pieces import NARROW_GAP, Piece, PrintedRow, is_figure, unwrap
 from file_search.extract.layout.shapes import Rule, TableRow
 from file_search.extract.roles.words import SCALE
+from file_search.text.numbers import YEAR
 
 # In heights of the type.
 _OFF_CENTRE = 2
@@ -24,10 +25,10 @@ _NO_TITLE = re.compile(
     """,
     re.VERBOSE,
 )
-_PERIOD = re.compile(r"\b(?:19|20)\d\d")
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_DAY_AND_YEAR = re.compile(r"\d, (?:19|20)\d\d")
-_ENDS_IN_YEAR = re.compile(r"\b(?:19|20)\d\d\W*$")
+_PERIOD = re.compile(rf"\b{YEAR}")
+_YEAR = re.compile(YEAR)
+_DAY_AND_YEAR = re.compile(rf"\d, {YEAR}")
+_ENDS_IN_YEAR = re.compile(rf"\b{YEAR}\W*$")
 _ENDS_IN_DATE = re.compile(r"\d,?$")
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise, zip_longest
 from operator import attrgetter
 
 from file_search.extract.layout.shapes import Rule, Word
-from file_search.text.numbers import CURRENCY, is_currency, is_number
+from file_search.text.numbers import CURRENCY, YEAR, is_currency, is_number
 
 # In heights of the type. A word space is 0.22, or 0.52 in a typewriter's font.
 _SAME_ROW = 0.4
@@ -29,7 +29,7 @@ _AFTER_FIGURE = ".*xX ⁽⁾⁰¹²³⁴⁵⁶⁷⁸⁹"
 _NOTE_LETTERS = "abcdefgh"
 """As in `74cd`, where a survey names the groups that this one differs from."""
 _IN_PLACE_OF_FIGURE = re.compile(rf"(?i)\(?{CURRENCY}? ?(?:[-—–]{{1,3}}|n/?[am]|nil|[▢✓○◉]) ?[)%€]{{0,2}}")
-_YEAR = re.compile(r"(?:19|20)\d\d[ *⁽⁾⁰¹²³⁴-⁹]{0,8}")
+_YEAR = re.compile(rf"{YEAR}[ *⁽⁾⁰¹²³⁴-⁹]{{0,8}}")
 
 
 LIST_MARKER = re.compile(

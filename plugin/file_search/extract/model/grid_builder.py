@@ -10,14 +10,14 @@ from typing import NamedTuple
 from file_search.extract.model.cells import tidied
 from file_search.extract.model.grid import FIELD, PLAIN, VALUES, Area, Grid, Style
 from file_search.extract.model.hidden import has_hidden, hide, unmarked
-from file_search.text.numbers import CODE, parse_number
+from file_search.text.numbers import CODE, YEAR, parse_number
 
 # Spans multiply what a few bytes say, so they reach only this far and repeat only this much.
 _MAX_SPANNED_COLUMNS = 256
 _MAX_REPEATED_CHARACTERS = 300
 _SIGNS = ("$", "€", "£")
 _CLOSERS = (")", "%", ")%", "%)")
-_NO_AMOUNT = re.compile(rf"{CODE}|(?:19|20)\d\d|.*%")
+_NO_AMOUNT = re.compile(rf"{CODE}|{YEAR}|.*%")
 
 
 class Cell(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 from file_search.extract.model.grid import Grid, Row
 from file_search.process import deadlines
 from file_search.text.dates import is_date, is_time
-from file_search.text.numbers import is_missing, is_number, parse_number
+from file_search.text.numbers import YEAR, is_missing, is_number, parse_number
 
 Kind = Literal["word", "figure", "year", "date", "key", "time", "measure", "mark"]
 _KINDS = get_args(Kind)
@@ -17,7 +17,7 @@ _MAX_CELLS = 100
 """Those further right add nothing to what a row looks like."""
 _THOUSANDS = ("(1,000)", "(000)", "'000")
 """With no other figure in their row, these are a unit."""
-_YEAR = re.compile(r"(?:19|20)\d\d(?:\.0)?|(?:19|20)\d\d[-/–]\d\d(?:\d\d)?")
+_YEAR = re.compile(rf"{YEAR}(?:\.0)?|{YEAR}[-/–]\d\d(?:\d\d)?")
 _KEY = re.compile(r"[^\s@]+@[^\s@]+\.\w+|https?://\S+|[-+(]?\d[\d\s.,:/-]*")
 _MARK = re.compile(r"\([A-Z]{1,2}\)|[^\w%$€£#`]+|#[A-Z/0]+[!?]|[<>~≈] ?[\d.,]+|[\d., ]+[*EFepr]")
 
